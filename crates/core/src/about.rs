@@ -1,0 +1,20 @@
+//! What `plyforge games` says about a game.
+
+/// A game's description.
+#[derive(Clone, Copy, Debug)]
+pub struct About {
+    /// Its name in a spec.
+    pub name: &'static str,
+    /// Other names, each with the spec that it stands for.
+    pub aliases: &'static [(&'static str, &'static str)],
+    /// What it is, in a few words.
+    pub summary: &'static str,
+    /// Its options, each with its values, the default first.
+    pub options: &'static [(&'static str, &'static str)],
+    /// How a position is written.
+    pub position: &'static str,
+    /// What an exact score means.
+    pub score: &'static str,
+    /// Its evaluations, the default first, each with what it counts.
+    pub evaluations: &'static [(&'static str, &'static str)],
+}

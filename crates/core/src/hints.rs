@@ -1,0 +1,94 @@
+//! What a game can tell a search beyond its rules.
+
+use std::hash::{Hash, Hasher};
+
+use crate::{Game, Score, Seat, Turn};
+
+/// A guess at who is ahead in a game that is not over.
+///
+/// ```
+/// # use plyforge_core::{Evaluation, Game, Seat, toys::Ring};
+/// let level = |_: &Ring, _: &<Ring as Game>::State, _: Seat| 0.0;
+/// assert_eq!(level.evaluate(&Ring, &Ring.start(), Seat::FIRST), 0.0);
+/// ```
+pub trait Evaluation<G: Game>: Send + Sync {
+    /// How good the state is for `seat`. With two players, what is good for one is equally bad
+    /// for the other.
+    fn evaluate(&self, game: &G, state: &G::State, seat: Seat) -> f64;
+}
+
+impl<G: Game, F: Fn(&G, &G::State, Seat) -> f64 + Send + Sync> Evaluation<G> for F {
+    #[inline]
+    fn evaluate(&self, game: &G, state: &G::State, seat: Seat) -> f64 {
+        self(game, state, seat)
+    }
+}
+
+/// Knowledge that makes a search faster or its scores finer. Every method has a default, so
+/// `impl Hints for MyGame {}` will do.
+pub trait Hints: Game {
+    /// A well-mixed hash of the state.
+    #[inline]
+    fn key(&self, state: &Self::State) -> u64 {
+        let mut hasher = KeyHasher(0);
+        state.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// How good a move looks before it is searched. Higher is tried sooner.
+    #[inline]
+    fn promise(&self, _state: &Self::State, _mv: Self::Move) -> i32 {
+        0
+    }
+
+    /// A number that is the same for "the same move" in different states, such as its square. The
+    /// search remembers which of them cut off.
+    #[inline]
+    fn move_slot(&self, _state: &Self::State, _mv: Self::Move) -> usize {
+        0
+    }
+
+    /// The score for `seat` of a game that ended `ply` moves after the search's root. Its points
+    /// are the unit of `solve`: by default 1, 0 or -1.
+    #[inline]
+    fn final_score(&self, state: &Self::State, seat: Seat, ply: u32) -> Score {
+        let Turn::Over(payoffs) = self.turn(state) else { return Score::ZERO };
+        match payoffs.share(seat) {
+            0.0 => Score::decided(-1, ply),
+            1.0 => Score::decided(1, ply),
+            _ => Score::ZERO,
+        }
+    }
+
+    /// Whether a longer win can have a larger margin. If not, the first win found is the best.
+    fn margin_can_grow(&self) -> bool {
+        false
+    }
+}
+
+/// Scrambles a word, one to one (the finaliser of SplitMix64).
+#[inline]
+pub const fn mix(word: u64) -> u64 {
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+/// The same hash in every run, which seeded games need and the standard hasher does not promise.
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.0 = mix(self.0.wrapping_add(0x9e37_79b9_7f4a_7c15) ^ u64::from_le_bytes(word));
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,38 @@
+//! The [`Game`] trait and its companions, seeded randomness, specs, the text reader and the
+//! conformance suite.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod about;
+pub mod conformance;
+mod encoding;
+mod error;
+mod game;
+mod hints;
+mod notation;
+mod perft;
+mod position;
+mod rng;
+mod score;
+mod seat;
+pub mod simd;
+mod spec;
+pub mod text;
+pub mod toys;
+mod view;
+mod weights;
+
+pub use about::About;
+pub use encoding::{Encoding, square_symmetry};
+pub use error::{InputError, quoted};
+pub use game::{Game, Moves, Turn};
+pub use hints::{Evaluation, Hints, mix};
+pub use notation::{Notation, write_line};
+pub use perft::perft;
+pub use position::Position;
+pub use rng::Rng;
+pub use score::Score;
+pub use seat::{MAX_SEATS, Payoffs, Seat};
+pub use spec::Spec;
+pub use view::{BoardView, Piece, Tint};
+pub use weights::{parse_weight, read_weights};

@@ -1,0 +1,86 @@
+//! Positions and moves as text.
+
+use crate::{BoardView, Game, InputError, Seat, quoted};
+
+/// How a game's positions and moves are written and read. Three methods are needed; the rest make
+/// reading more forgiving and output more helpful.
+pub trait Notation: Game {
+    /// A legal move's name, which no other move of the state has.
+    fn write_move(&self, state: &Self::State, mv: Self::Move) -> String;
+
+    /// The state on one line.
+    fn write_position(&self, state: &Self::State) -> String;
+
+    /// Reads what [`write_position`](Self::write_position) writes, and refuses impossible states.
+    fn read_position(&self, text: &str) -> Result<Self::State, InputError>;
+
+    /// The legal move with this name, in any case. The game is not over.
+    fn read_move(&self, state: &Self::State, text: &str) -> Result<Self::Move, InputError> {
+        let moves = self.legal_moves(state);
+        let names: Vec<String> = moves.iter().map(|&mv| self.write_move(state, mv)).collect();
+        let found = names.iter().position(|name| name == text);
+        let found = found.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(text)));
+        found.map(|index| moves[index]).ok_or_else(|| {
+            let reason =
+                self.why_illegal(state, text).map(|reason| format!(": {reason}")).unwrap_or_default();
+            let more = if names.len() > 40 { ", ..." } else { "" };
+            let legal = names[..names.len().min(40)].join(", ");
+            InputError::new(format!("{} is not a legal move{reason} (legal: {legal}{more})", quoted(text)))
+        })
+    }
+
+    /// The rule that forbids a move, for the error message.
+    fn why_illegal(&self, _state: &Self::State, _text: &str) -> Option<String> {
+        None
+    }
+
+    /// Splits a list of moves: at commas if it has any, and otherwise at spaces.
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        if text.contains(',') {
+            text.split(',').map(str::trim).filter(|word| !word.is_empty()).collect()
+        } else {
+            text.split_whitespace().collect()
+        }
+    }
+
+    /// Whether this text gives a position as the moves from the start.
+    fn is_move_list(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// The position on a line of a file, without the answer that may follow it.
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        line
+    }
+
+    /// Whether these lines of a file begin a board that is spread over more lines.
+    fn is_unfinished_board(&self, _lines: &str) -> bool {
+        false
+    }
+
+    /// Whether this line of a file can continue such a board.
+    fn continues_board(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// What the player in a seat is called.
+    fn seat_name(&self, seat: Seat) -> String {
+        format!("Player {}", seat.index() + 1)
+    }
+
+    /// The board to draw, if the game has one.
+    fn view(&self, _state: &Self::State) -> Option<BoardView> {
+        None
+    }
+}
+
+/// The names of moves played one after another from `state`.
+pub fn write_line<G: Notation>(game: &G, state: &G::State, moves: &[G::Move]) -> Vec<String> {
+    let mut state = state.clone();
+    let write = |&mv| {
+        let name = game.write_move(&state, mv);
+        state = game.play(&state, mv);
+        name
+    };
+    moves.iter().map(write).collect()
+}

@@ -1,0 +1,160 @@
+//! A state together with the moves that led to it.
+
+use crate::{Game, InputError, Moves, Notation, Payoffs, Turn, quoted, write_line};
+
+/// A game in progress: its rules, the state it began in and the moves since.
+///
+/// ```
+/// # use plyforge_core::{Position, Turn, toys::Ring};
+/// let mut position = Position::new(Ring);
+/// position.play_text("step step")?;
+/// assert_eq!(position.move_names(), ["step", "step"]);
+/// assert!(matches!(position.turn(), Turn::Seat(_)));
+/// # Ok::<(), plyforge_core::InputError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Position<G: Game> {
+    game: G,
+    /// One more than there are moves.
+    states: Vec<G::State>,
+    moves: Vec<G::Move>,
+}
+
+impl<G: Game> Position<G> {
+    /// The start of a game.
+    pub fn new(game: G) -> Position<G> {
+        let start = game.start();
+        Position::from_state(game, start)
+    }
+
+    /// A game that begins in this state.
+    pub fn from_state(game: G, state: G::State) -> Position<G> {
+        Position { game, states: vec![state], moves: Vec::new() }
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The present state.
+    pub fn state(&self) -> &G::State {
+        &self.states[self.moves.len()]
+    }
+
+    /// Every state so far, from the first to the present one.
+    pub fn states(&self) -> &[G::State] {
+        &self.states
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[G::Move] {
+        &self.moves
+    }
+
+    /// What happens next. Unlike [`Game::turn`], this sees draws by repetition.
+    pub fn turn(&self) -> Turn {
+        let occurrences = || self.states.iter().filter(|&state| state == self.state()).count();
+        match self.game.repetition_limit() {
+            Some(limit) if occurrences() >= limit => Turn::Over(Payoffs::draw(self.game.seats())),
+            _ => self.game.turn(self.state()),
+        }
+    }
+
+    /// The legal moves: none if the game is over.
+    pub fn legal_moves(&self) -> Moves<G::Move> {
+        match self.turn() {
+            Turn::Over(_) => Moves::new(),
+            _ => self.game.legal_moves(self.state()),
+        }
+    }
+
+    /// Plays a move, which must be one of the legal ones.
+    pub fn play(&mut self, mv: G::Move) {
+        debug_assert!(self.legal_moves().contains(&mv), "{mv:?} is not legal");
+        self.states.push(self.game.play(self.state(), mv));
+        self.moves.push(mv);
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn undo(&mut self) -> Option<G::Move> {
+        let mv = self.moves.pop()?;
+        self.states.pop();
+        Some(mv)
+    }
+}
+
+impl<G: Notation> Position<G> {
+    /// Reads a position, given as a state or, where the game allows it, as moves from the start.
+    pub fn parse(game: G, text: &str) -> Result<Position<G>, InputError> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if game.is_move_list(text) {
+            let mut position = Position::new(game);
+            position.play_text(text)?;
+            return Ok(position);
+        }
+        let state = game.read_position(text)?;
+        Ok(Position::from_state(game, state))
+    }
+
+    /// Plays a list of moves, in which forced passes may be left out. On an error none is played.
+    pub fn play_text(&mut self, text: &str) -> Result<(), InputError> {
+        let before = self.moves.len();
+        let words = self.game.split_moves(text);
+        for (index, word) in words.iter().enumerate() {
+            if let Err(error) = self.play_word(word) {
+                self.moves.truncate(before);
+                self.states.truncate(before + 1);
+                return Err(if words.len() > 1 { error.at(format!("move {}", index + 1)) } else { error });
+            }
+        }
+        Ok(())
+    }
+
+    fn play_word(&mut self, word: &str) -> Result<(), InputError> {
+        let mut passes = 0;
+        loop {
+            let legal = self.legal_moves();
+            if legal.is_empty() {
+                return Err(InputError::new(format!("{} cannot be played: the game is over", quoted(word))));
+            }
+            match self.game.read_move(self.state(), word) {
+                Ok(mv) => {
+                    self.play(mv);
+                    return Ok(());
+                }
+                Err(_) if self.game.is_pass(legal[0]) && passes < self.game.seats() => self.play(legal[0]),
+                Err(error) => return Err(error),
+            }
+            passes += 1;
+        }
+    }
+
+    /// The names of the moves so far.
+    pub fn move_names(&self) -> Vec<String> {
+        write_line(&self.game, &self.states[0], &self.moves)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::toys::Ring;
+
+    #[test]
+    fn the_third_occurrence_of_a_state_is_a_draw() {
+        let mut position = Position::new(Ring);
+        position.play_text("wait wait wait").unwrap();
+        assert!(matches!(position.turn(), Turn::Seat(_)));
+        position.play_text("wait").unwrap();
+        assert_eq!(position.turn(), Turn::Over(Payoffs::draw(2)));
+    }
+
+    #[test]
+    fn a_list_with_a_bad_move_plays_none_and_says_which() {
+        let mut position = Position::new(Ring);
+        let error = position.play_text("step, jump").unwrap_err().to_string();
+        assert!(error.starts_with("move 2: 'jump' is not a legal move"), "{error}");
+        assert!(position.moves().is_empty());
+    }
+}
