@@ -1,0 +1,48 @@
+//! The ten levels of `best`.
+//!
+//! The first nine are bounded by depth and nodes, not time, so each plays alike on every machine.
+
+use crate::Limits;
+
+/// The level that holds nothing back.
+pub const STRONGEST_LEVEL: usize = 10;
+
+/// How one level plays.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Level {
+    pub limits: Limits,
+    /// The share of moves chosen at random from those that are not seen to lose.
+    pub slips: f64,
+    pub uses_solver: bool,
+}
+
+impl Level {
+    pub(super) fn new(level: usize) -> Level {
+        let (depth, nodes, slips) = match level {
+            0 | 1 => (Some(1), None, 0.8),
+            2 => (Some(2), None, 0.65),
+            3 => (Some(2), None, 0.35),
+            4 => (Some(3), None, 0.2),
+            5 => (Some(4), None, 0.1),
+            6 => (Some(5), Some(100_000), 0.04),
+            7 => (Some(7), Some(100_000), 0.0),
+            8 => (None, Some(150_000), 0.0),
+            9 => (None, Some(1_500_000), 0.0),
+            _ => (None, None, 0.0),
+        };
+        Level { limits: Limits { depth, time: None, nodes }, slips, uses_solver: level >= 8 }
+    }
+
+    /// The level's limits, tightened by the user's.
+    pub(super) fn within(&self, user: Limits) -> Limits {
+        fn least<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
+            a.into_iter().chain(b).min()
+        }
+        Limits {
+            depth: least(self.limits.depth, user.depth),
+            time: user.time,
+            nodes: least(self.limits.nodes, user.nodes),
+        }
+        .or_one_second()
+    }
+}

@@ -1,0 +1,171 @@
+//! `best`: the solver where the end is within reach, and the tuned search elsewhere.
+
+mod levels;
+mod solving;
+
+use std::time::Duration;
+
+use plyforge_core::{InputError, Moves, Position, Rng};
+
+use self::levels::Level;
+pub use self::levels::STRONGEST_LEVEL;
+use crate::player::{chooser, is_duel};
+use crate::solve::{Solver, SolverSettings};
+use crate::{
+    Analysis, Clock, Limits, Mcts, MctsSettings, Outcome, Playable, Player, Request, SharedEvaluation,
+    Source, Tuned, TunedSettings, Verdict,
+};
+
+/// The share of a move's budget that the solver gets before the search takes over.
+const SOLVER_SHARE: f64 = 0.7;
+/// A rough speed, to turn time into nodes when judging whether to try the solver at all.
+const SOLVER_NODES_A_SECOND: f64 = 2e7;
+
+/// The strongest player for a game, or one of nine weaker ones.
+pub struct Best<G: Playable> {
+    level: Level,
+    limits: Limits,
+    threads: usize,
+    search: Tuned<G>,
+    solver: Option<Box<dyn Solver<G>>>,
+    /// For games with chance or more than two seats.
+    sampler: Mcts<G>,
+    rng: Rng,
+}
+
+impl<G: Playable> Best<G> {
+    /// The player at a level from 1 to 10. Its tables share `hash` megabytes.
+    pub fn new(
+        game: &G,
+        evaluation: SharedEvaluation<G>,
+        level: usize,
+        limits: Limits,
+        threads: usize,
+        hash: Option<usize>,
+    ) -> Result<Self, InputError> {
+        crate::memory::check(hash.unwrap_or(0))?;
+        let (strength, level) = (level, Level::new(level));
+        let limits = level.within(limits);
+        let search = TunedSettings {
+            limits,
+            threads,
+            hash: hash.map(|hash| hash.div_ceil(4)),
+            ordered: true,
+            varied: true,
+        };
+        let solver_hash = hash.map_or(search.table_bytes() >> 19, |hash| hash - hash.div_ceil(4)).max(1);
+        let sims = (strength < STRONGEST_LEVEL)
+            .then(|| 3u64.pow(strength as u32 + 1).min(limits.nodes.unwrap_or(u64::MAX)));
+        let sampling = Limits { depth: None, nodes: sims.or(limits.nodes), ..limits };
+        let defaults = MctsSettings::default();
+        Ok(Best {
+            level,
+            limits,
+            threads,
+            search: Tuned::new(evaluation, search)?,
+            solver: if level.uses_solver {
+                game.solver(&SolverSettings { threads, hash: solver_hash })?
+            } else {
+                None
+            },
+            sampler: Mcts::new(MctsSettings {
+                limits: sampling,
+                threads,
+                hash: hash.unwrap_or(defaults.hash),
+                ..defaults
+            })?,
+            rng: Rng::new(0),
+        })
+    }
+
+    /// A careless move: any that the level's search does not see losing, unless it sees a win.
+    fn slip(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
+        let every_move = Request { watch: request.watch.clone(), every_move: true, ..*request };
+        let mut analysis = self.search.search(position, &every_move, &self.limits, position.legal_moves());
+        let outcome = |verdict: Option<Verdict>| verdict.and_then(|verdict| verdict.outcome);
+        let playable =
+            analysis.moves.iter().take_while(|row| outcome(row.verdict) != Some(Outcome::Loss)).count();
+        if playable > 0 && outcome(analysis.verdict) != Some(Outcome::Win) {
+            let row = &analysis.moves[self.rng.below(playable)];
+            if row.mv != analysis.best {
+                // This is the move's score, and so no longer the position's.
+                let verdict = row.verdict.map(|verdict| Verdict::estimate(verdict.score));
+                (analysis.best, analysis.verdict, analysis.pv) = (row.mv, verdict, vec![row.mv]);
+            }
+        }
+        analysis.moves.retain(|_| request.every_move);
+        analysis
+    }
+
+    /// Gives the solver its share of the budget and, if that is not enough, the search the rest.
+    fn solve_or_search(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
+        let (game, state, limits) = (position.game(), position.state(), self.limits);
+        let mut moves: Moves<G::Move> = position.legal_moves();
+        let by_time =
+            limits.time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64 * self.threads as u64);
+        let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
+        let is_worth_trying = |solver: &dyn Solver<G>| {
+            solver.moves_left(state) <= limits.deepest() && solver.is_within_reach(state, nodes)
+        };
+        // Only the search can be traced, and a game need not wait for its only move to be solved.
+        let wanted = request.trace.is_none() && (moves.len() > 1 || request.explain || limits.time.is_none());
+        let Some(solver) = self.solver.as_deref_mut().filter(|solver| wanted && is_worth_trying(*solver))
+        else {
+            return self.search.search(position, request, &limits, moves);
+        };
+
+        let share = Limits {
+            depth: None,
+            time: limits.time.map(|time| time.mul_f64(SOLVER_SHARE)),
+            nodes: limits.nodes.map(|nodes| (nodes as f64 * SOLVER_SHARE) as u64),
+        };
+        let clock = Clock::start(&share, &request.watch);
+        let solution = solver.solve(state, &clock);
+        if let Some(solved) = solution.best.zip(solution.score()) {
+            let mut analysis =
+                solving::elaborate(game, solver, state, solved, request, &clock, &mut self.rng);
+            (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
+            return analysis;
+        }
+
+        let rest = Limits {
+            time: limits.time.map(|time| time.saturating_sub(Duration::from_secs_f64(clock.seconds()))),
+            nodes: limits.nodes.map(|nodes| nodes.saturating_sub(clock.nodes())),
+            ..limits
+        };
+        if solution.losing.len() < moves.len() && !request.every_move {
+            moves.retain(|mv| !solution.losing.contains(mv));
+        }
+        let mut analysis = self.search.search(position, request, &rest, moves);
+        let searched =
+            analysis.verdict.filter(|verdict| verdict.exact || verdict.outcome == Some(Outcome::Win));
+        if let Some(safe) = solving::safe_move(&solution).filter(|_| searched.is_none()) {
+            // A proof outranks an opinion. The score is the least that the move is proven to get.
+            let outcome = (solution.lower > 0.0).then_some(Outcome::Win);
+            analysis.verdict = Some(Verdict { outcome, ..Verdict::estimate(solution.lower) });
+            (analysis.best, analysis.pv, analysis.source) = (safe, vec![safe], Source::Solver);
+        }
+        (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
+        analysis
+    }
+}
+
+impl<G: Playable> Player<G> for Best<G> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+        chooser(position)?;
+        if !is_duel(position.game(), position.state()) {
+            self.sampler.choose(position, request)
+        } else if self.rng.unit() < self.level.slips {
+            Ok(self.slip(position, request))
+        } else {
+            Ok(self.solve_or_search(position, request))
+        }
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.rng = Rng::new(seed);
+        self.search.new_game(self.rng.bits());
+        self.sampler.new_game(self.rng.bits());
+        self.solver.iter_mut().for_each(|solver| solver.clear());
+    }
+}

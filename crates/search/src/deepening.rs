@@ -1,0 +1,111 @@
+//! Iterative deepening's bookkeeping: searching to depth 1, 2, 3 and so on leaves an answer ready
+//! whenever time runs out (Slate and Atkin, "Chess 4.5", 1977).
+
+use plyforge_core::{Position, Score};
+
+use crate::trace::TraceNode;
+use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Playable, Request, Verdict};
+
+/// A move's score at some depth.
+#[derive(Clone, Copy)]
+pub(crate) struct Scored<M> {
+    pub mv: M,
+    pub score: Score,
+    /// Whether every line that was needed ran to the end of the game.
+    pub complete: bool,
+}
+
+/// What the search of one depth found.
+pub(crate) struct Iteration<M> {
+    pub score: Score,
+    pub complete: bool,
+    pub pv: Vec<M>,
+    /// Each move, if every move was asked for.
+    pub moves: Vec<Scored<M>>,
+    pub trace: Option<TraceNode>,
+}
+
+/// The analysis so far.
+pub(crate) struct Deepening<'a, G: Playable> {
+    position: &'a Position<G>,
+    request: &'a Request<'a>,
+    clock: &'a Clock,
+    pub analysis: Analysis<G::Move>,
+}
+
+impl<'a, G: Playable> Deepening<'a, G> {
+    pub(crate) fn new(position: &'a Position<G>, request: &'a Request<'a>, clock: &'a Clock) -> Self {
+        Deepening { position, request, clock, analysis: Analysis::of(position.legal_moves()[0]) }
+    }
+
+    /// Takes a completed depth, and says whether a deeper one could tell anything new.
+    pub(crate) fn record(&mut self, depth: u32, mut found: Iteration<G::Move>) -> bool {
+        let game = self.position.game();
+        // A win within the depth searched is the fastest there is, since no move was skipped.
+        let verdict = |score: Score, complete: bool| {
+            let within_reach = score.plies().is_some_and(|plies| plies <= depth);
+            Verdict::of(score, complete || within_reach && !game.margin_can_grow())
+        };
+        let analysis = &mut self.analysis;
+        let (nodes, seconds) = (self.clock.nodes(), self.clock.seconds());
+        let row = DepthRow {
+            depth,
+            nodes: nodes - analysis.nodes,
+            seconds: seconds - analysis.seconds,
+            branching: analysis
+                .depths
+                .last()
+                .map(|last| (nodes - analysis.nodes) as f64 / last.nodes.max(1) as f64),
+            verdict: verdict(found.score, found.complete),
+            pv: found.pv.clone(),
+        };
+        if let Some(on_depth) = self.request.on_depth {
+            on_depth(&row.named(game, self.position.state()));
+        }
+        if self.request.explain {
+            self.clock.watch().set_note(format!("depth {depth} done"));
+        }
+        found.moves.sort_by(|a, b| b.score.partial_cmp(&a.score).unwrap_or(std::cmp::Ordering::Equal));
+        analysis.moves =
+            found.moves.iter().map(|it| MoveRow::scored(it.mv, verdict(it.score, it.complete))).collect();
+        (analysis.best, analysis.verdict, analysis.pv) = (found.pv[0], Some(row.verdict), found.pv);
+        (analysis.depth, analysis.nodes, analysis.seconds) = (depth, nodes, seconds);
+        analysis.trace = found.trace.map(Box::new);
+        let settled =
+            row.verdict.exact && analysis.moves.iter().all(|row| row.verdict.is_some_and(|it| it.exact));
+        analysis.depths.push(row);
+        !settled
+    }
+
+    pub(crate) fn finish(mut self) -> Analysis<G::Move> {
+        (self.analysis.nodes, self.analysis.seconds) = (self.clock.nodes(), self.clock.seconds());
+        self.analysis
+    }
+}
+
+/// The best line found from each ply of the path being searched.
+pub(crate) struct BestLines<M>(Vec<Vec<M>>);
+
+impl<M: Copy> BestLines<M> {
+    pub(crate) fn new() -> BestLines<M> {
+        BestLines(vec![Vec::new(); MAX_DEPTH as usize + 2])
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self, ply: u32) {
+        self.0[ply as usize].clear();
+    }
+
+    /// The best line from `ply` is now `mv`, followed by the best line from the next ply.
+    #[inline]
+    pub(crate) fn extend(&mut self, ply: u32, mv: M) {
+        let (line, rest) = self.0[ply as usize..].split_at_mut(1);
+        line[0].clear();
+        line[0].push(mv);
+        line[0].extend_from_slice(&rest[0]);
+    }
+
+    pub(crate) fn at_root(&self) -> &[M] {
+        &self.0[0]
+    }
+}

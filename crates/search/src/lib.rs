@@ -1,0 +1,29 @@
+//! Searches that work for any game: minimax, alpha-beta, MCTS and exact solving, with their clock,
+//! tables and traces.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod analysis;
+mod best;
+mod clock;
+mod deepening;
+mod mcts;
+pub mod memory;
+mod path;
+mod playable;
+mod player;
+mod simple;
+pub mod solve;
+mod textbook;
+pub mod trace;
+mod tuned;
+
+pub use analysis::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
+pub use best::{Best, STRONGEST_LEVEL};
+pub use clock::{Clock, Limits, MAX_DEPTH, Meter, Stopped, Watch};
+pub use mcts::{Mcts, MctsSettings};
+pub use playable::{Playable, SharedEvaluation};
+pub use player::{Player, Request};
+pub use simple::{Greedy, Random};
+pub use textbook::{Algorithm, Textbook};
+pub use tuned::{Tuned, TunedSettings};

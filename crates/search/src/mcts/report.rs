@@ -1,0 +1,139 @@
+//! Reading the answer off the trees.
+
+use std::cmp::Reverse;
+
+use plyforge_core::Seat;
+
+use super::node::{Node, Proof};
+use super::tree::Tree;
+use crate::trace::{Kind, MAX_TRACE_NODES, TraceNode};
+use crate::{Analysis, MoveRow, Outcome, Playable, Verdict};
+
+/// Sorts the fastest proven win first, then the most visited move, and the quickest loss last.
+fn rank<M>(node: &Node<M>, mover: Option<Seat>) -> impl Ord + use<M> {
+    let class = match node.proof.winner().filter(|_| mover.is_some()) {
+        Some((winner, plies)) if Some(winner) == mover => 1000 - plies as i32,
+        Some((_, plies)) => plies as i32 - 1000,
+        None => 0,
+    };
+    Reverse((class, node.visits, node.wins.to_bits()))
+}
+
+fn verdict<M>(node: &Node<M>, seat: Seat, largest_payoff: f64) -> Option<Verdict> {
+    let proven = |sign: f64, plies| Verdict {
+        outcome: Some(Outcome::of(sign)),
+        plies,
+        ..Verdict::estimate(sign * largest_payoff)
+    };
+    match node.proof.winner() {
+        Some((winner, plies)) => {
+            Some(proven(if winner == seat { 1.0 } else { -1.0 }, (plies < Proof::FAR).then_some(plies + 1)))
+        }
+        None if node.proof == Proof::DRAW => Some(proven(0.0, None)),
+        None => (node.visits > 0)
+            .then(|| Verdict::estimate((2.0 * node.wins / f64::from(node.visits) - 1.0) * largest_payoff)),
+    }
+}
+
+/// The root's moves with the counts of all trees added up, best first.
+fn merged_root<G: Playable>(trees: &[Tree<G>], seat: Seat) -> Vec<Node<G::Move>> {
+    let mut merged = trees[0].nodes[trees[0].nodes[0].children()].to_vec();
+    for other in trees[1..].iter().flat_map(|tree| &tree.nodes[tree.nodes[0].children()]) {
+        if let Some(node) = merged.iter_mut().find(|node| node.mv == other.mv) {
+            (node.visits, node.wins) = (node.visits.saturating_add(other.visits), node.wins + other.wins);
+            node.proof = if node.proof == Proof::NONE { other.proof } else { node.proof };
+        }
+    }
+    merged.sort_by_key(|node| rank(node, Some(seat)));
+    merged
+}
+
+pub(super) fn analysis<G: Playable>(trees: &[Tree<G>], seat: Seat) -> Analysis<G::Move> {
+    let (mut moves, largest_payoff) = (merged_root(trees, seat), trees[0].largest_payoff);
+    // Once every move is proven, the visits no longer matter: a draw is the best that is left.
+    let all_proven = moves.iter().all(|node| node.proof != Proof::NONE);
+    let row = |node: &mut Node<G::Move>| MoveRow {
+        mv: node.mv,
+        verdict: verdict(node, seat, largest_payoff),
+        visits: Some(node.visits.into()),
+        wins: Some(node.wins),
+    };
+    let mut analysis = Analysis::of(moves[0].mv);
+    analysis.moves = moves.iter_mut().map(row).collect();
+    analysis.verdict = analysis.moves[0].verdict.map(|verdict| match verdict.outcome {
+        // The best move draws, but an unproven one might still win.
+        Some(Outcome::Draw) if !all_proven => Verdict::estimate(verdict.score),
+        _ => verdict,
+    });
+    analysis.pv = line(&trees[0], analysis.best);
+    analysis.depth = trees.iter().map(|tree| tree.depth as u32).max().unwrap_or(0).max(1);
+    analysis
+}
+
+fn line<G: Playable>(tree: &Tree<G>, first: G::Move) -> Vec<G::Move> {
+    let (mut line, mut state) = (Vec::new(), tree.root_state.clone());
+    let mut next = tree.nodes[tree.nodes[0].children()].iter().find(|node| node.mv == first);
+    while let Some(node) = next {
+        line.push(node.mv);
+        state = tree.game.play(&state, node.mv);
+        let tried =
+            tree.nodes[node.children()].iter().filter(|child| child.visits > 0 || child.proof != Proof::NONE);
+        next = tried.min_by_key(|child| rank(child, tree.mover(&state)));
+    }
+    line
+}
+
+/// The visited part of a tree, as far down as fits.
+pub(super) fn trace<G: Playable>(tree: &Tree<G>, seat: Seat, deepest: u32) -> TraceNode {
+    let (mut level, mut kept, mut fits) = (vec![0], 1, 0);
+    while fits < deepest && !level.is_empty() {
+        level = level.iter().flat_map(|&node| visited_children(tree, node)).collect();
+        kept += level.len();
+        if kept > MAX_TRACE_NODES && fits > 0 {
+            break;
+        }
+        fits += 1;
+    }
+    let mut root = trace_node(tree, 0, &tree.root_state, seat, fits);
+    root.visits = Some((
+        tree.nodes[0].visits.into(),
+        visited_children(tree, 0).map(|child| tree.nodes[child].wins).sum(),
+    ));
+    root
+}
+
+fn visited_children<G: Playable>(tree: &Tree<G>, node: usize) -> impl Iterator<Item = usize> {
+    tree.nodes[node].children().filter(|&child| tree.nodes[child].visits > 0)
+}
+
+fn count_below<G: Playable>(tree: &Tree<G>, node: usize) -> u64 {
+    visited_children(tree, node).map(|child| 1 + count_below(tree, child)).sum()
+}
+
+fn trace_node<G: Playable>(
+    tree: &Tree<G>,
+    node: usize,
+    state: &G::State,
+    hero: Seat,
+    levels: u32,
+) -> TraceNode {
+    let kind = match tree.game.turn(state) {
+        plyforge_core::Turn::Over(_) => Kind::End,
+        plyforge_core::Turn::Chance => Kind::Chance,
+        plyforge_core::Turn::Seat(seat) if seat == hero => Kind::Max,
+        plyforge_core::Turn::Seat(_) => Kind::Min,
+    };
+    let mut traced = TraceNode::new(None, kind);
+    traced.visits = Some((tree.nodes[node].visits.into(), tree.nodes[node].wins));
+    if levels == 0 {
+        traced.omitted = count_below(tree, node);
+        return traced;
+    }
+    for child in visited_children(tree, node) {
+        let mv = tree.nodes[child].mv;
+        let below = trace_node(tree, child, &tree.game.play(state, mv), hero, levels - 1);
+        traced.children.push(TraceNode { mv: Some(tree.game.write_move(state, mv)), ..below });
+    }
+    traced.children.sort_by_key(|child| Reverse(child.visits.map(|(visits, _)| visits)));
+    traced
+}

@@ -1,0 +1,125 @@
+//! Memory for tables: checked against what the machine has, and paid for only as it is touched.
+#![allow(unsafe_code)]
+
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::MmapMut;
+use plyforge_core::InputError;
+
+/// One cache line.
+pub type Line = [AtomicU64; 8];
+
+const LINE: usize = size_of::<Line>();
+const HUGE_PAGE: usize = 2 << 20;
+/// Smaller requests are not worth asking the system about.
+const SURELY_FITS_MB: usize = 256;
+
+/// The megabytes that this process can still have, if the system says.
+pub fn available_mb() -> Option<usize> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let in_container =
+        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let bytes = system.available_memory().min(in_container);
+    (bytes > 0).then_some((bytes >> 20) as usize)
+}
+
+/// Refuses a size that the machine cannot hold.
+pub fn check(megabytes: usize) -> Result<(), InputError> {
+    match (megabytes > SURELY_FITS_MB).then(available_mb).flatten() {
+        Some(available) if megabytes > available => Err(InputError::new(format!(
+            "a hash of {megabytes} MB is more than the {available} MB of memory available"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Zeroed cache lines that threads share.
+pub struct Slab {
+    map: MmapMut,
+    /// Bytes skipped so that the lines begin on a huge page.
+    offset: usize,
+    lines: usize,
+}
+
+impl Slab {
+    /// As many lines as fit in `bytes`, and at least one.
+    pub fn new(bytes: usize) -> Result<Slab, InputError> {
+        check(bytes >> 20)?;
+        let lines = (bytes / LINE).max(1);
+        let alignment = if bytes >= HUGE_PAGE { HUGE_PAGE } else { LINE };
+        let map = MmapMut::map_anon(lines * LINE + alignment)
+            .map_err(|error| InputError::new(format!("cannot have a hash of {} MB: {error}", bytes >> 20)))?;
+        #[cfg(target_os = "linux")]
+        if alignment == HUGE_PAGE {
+            // Huge pages spare a deep search most of its TLB misses. Without them it is only slower.
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Ok(Slab { offset: map.as_ptr().addr().wrapping_neg() % alignment, map, lines })
+    }
+
+    /// Sets every word to zero.
+    pub fn clear(&mut self) {
+        // Fresh pages are cheaper than wiping a large table, most of which may never have been used.
+        match (self.lines * LINE > 8 * HUGE_PAGE).then(|| Slab::new(self.lines * LINE)) {
+            Some(Ok(fresh)) => *self = fresh,
+            _ => self.map[self.offset..][..self.lines * LINE].fill(0),
+        }
+    }
+
+    /// The line that a well-mixed hash belongs in, chosen by the hash's high bits.
+    #[inline(always)]
+    pub fn line(&self, hash: u64) -> &Line {
+        &self[((u128::from(hash) * self.lines as u128) >> 64) as usize]
+    }
+}
+
+impl Deref for Slab {
+    type Target = [Line];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Line] {
+        // SAFETY: the map is private, writable, lives as long as `self`, and holds `lines` aligned
+        // lines after `offset`. Any bytes are valid atomics, and shared access is only through them.
+        unsafe { std::slice::from_raw_parts(self.map.as_ptr().add(self.offset).cast(), self.lines) }
+    }
+}
+
+/// Starts fetching a line that will soon be read.
+#[inline(always)]
+pub fn prefetch(line: &Line) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing, and SSE is part of x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(line.as_ptr().cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(load(&line[0]));
+}
+
+/// Reads a word of a table, in no particular order with other threads' writes.
+#[inline(always)]
+pub fn load(word: &AtomicU64) -> u64 {
+    word.load(Relaxed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_larger_than_the_machine_is_refused() {
+        assert!(Slab::new(1 << 50).is_err());
+    }
+
+    #[test]
+    fn clearing_zeroes_small_and_large_tables() {
+        for bytes in [0, 4096, 32 << 20] {
+            let mut slab = Slab::new(bytes).unwrap();
+            slab.line(u64::MAX)[7].store(5, Relaxed);
+            slab.clear();
+            assert_eq!(load(&slab.line(u64::MAX)[7]), 0);
+        }
+    }
+}

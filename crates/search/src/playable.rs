@@ -1,0 +1,36 @@
+//! What a game brings to its players.
+
+use std::sync::Arc;
+
+use plyforge_core::{Evaluation, Hints, InputError, Notation, Seat, Spec};
+
+use crate::solve::{Solver, SolverSettings};
+
+/// An evaluation that threads and players share.
+pub type SharedEvaluation<G> = Arc<dyn Evaluation<G>>;
+
+/// A game that every player can play. `impl Playable for MyGame {}` will do; an evaluation makes
+/// the depth searches stronger.
+pub trait Playable: Notation + Hints {
+    /// The evaluation called `name`, or the game's strongest. It takes its weights from `options`.
+    /// The default calls every unfinished game level.
+    fn evaluation(
+        &self,
+        name: Option<&str>,
+        _options: &mut Spec,
+    ) -> Result<SharedEvaluation<Self>, InputError> {
+        match name {
+            None => Ok(Arc::new(|_: &Self, _: &Self::State, _: Seat| 0.0)),
+            Some(name) => Err(InputError::unknown("evaluation", name, [])),
+        }
+    }
+
+    /// A solver made for this game. Without one, the generic search solves it.
+    #[doc(hidden)]
+    fn solver(&self, _settings: &SolverSettings) -> Result<Option<Box<dyn Solver<Self>>>, InputError> {
+        Ok(None)
+    }
+}
+
+impl Playable for plyforge_core::toys::Ring {}
+impl Playable for plyforge_core::toys::Pile {}

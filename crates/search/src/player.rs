@@ -1,0 +1,71 @@
+//! What every player can be asked.
+
+use plyforge_core::{Game, InputError, Position, Seat, Turn};
+
+use crate::{Analysis, DepthRow, Watch};
+
+/// What is wanted from a player besides a move. The default is nothing.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Request<'a> {
+    /// Follows or stops the search.
+    pub watch: Watch,
+    /// Spend a little more for a full account: every depth from 1, and a solver's whole line.
+    pub explain: bool,
+    /// Score every move, not only the best.
+    pub every_move: bool,
+    /// Record the searched tree down to this many moves from the root.
+    pub trace: Option<u32>,
+    /// Called as each depth is completed.
+    #[allow(clippy::type_complexity)]
+    pub on_depth: Option<&'a dyn Fn(&DepthRow<String>)>,
+}
+
+/// Anything that chooses moves.
+///
+/// ```
+/// # use plyforge_core::{Game, InputError, Position, toys::Ring};
+/// # use plyforge_search::{Analysis, Player, Request};
+/// struct LastMove;
+///
+/// impl<G: Game> Player<G> for LastMove {
+///     fn choose(&mut self, position: &Position<G>, _: &Request) -> Result<Analysis<G::Move>, InputError> {
+///         position.legal_moves().pop().map(Analysis::of).ok_or(InputError::new("the game is over"))
+///     }
+/// }
+///
+/// assert_eq!(LastMove.choose(&Position::new(Ring), &Request::default())?.best, "step");
+/// # Ok::<(), InputError>(())
+/// ```
+pub trait Player<G: Game>: Send {
+    /// Chooses a move for the seat whose turn it is. It is an error if there is no such seat, or if
+    /// the player does not suit the game.
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError>;
+
+    /// Forgets every earlier search, and seeds the player's random choices.
+    fn new_game(&mut self, _seed: u64) {}
+}
+
+/// The seat that has to choose.
+pub(crate) fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
+    match position.turn() {
+        Turn::Seat(seat) => Ok(seat),
+        Turn::Chance => Err(InputError::new("chance moves next, so there is no move to choose")),
+        Turn::Over(_) => Err(InputError::new("the game is over, so there is no move to choose")),
+    }
+}
+
+/// Whether this is a game for minimax: two players and no chance.
+pub(crate) fn is_duel<G: Game>(game: &G, state: &G::State) -> bool {
+    game.seats() == 2 && !game.has_chance(state)
+}
+
+/// The seat that has to choose, in a game for minimax.
+pub(crate) fn duellist<G: Game>(position: &Position<G>, player: &str) -> Result<Seat, InputError> {
+    if !is_duel(position.game(), position.state()) {
+        return Err(InputError::new(format!(
+            "{player} needs two players and no chance; mcts suits this game"
+        )));
+    }
+    chooser(position)
+}

@@ -1,0 +1,116 @@
+//! Exact solving: the interface, a solver for any small game, and the parts that the games' own
+//! solvers are built from.
+
+mod generic;
+mod narrowing;
+mod split;
+mod table;
+
+use plyforge_core::{Game, InputError, Moves, Position, Turn};
+
+pub use self::generic::GenericSolver;
+pub use self::narrowing::{Narrowing, Prover};
+pub use self::split::{Cancel, Team};
+pub use self::table::{Bounds, ExactTable};
+use crate::player::is_duel;
+use crate::{Clock, Playable, Stopped};
+
+/// What a solver may use.
+#[derive(Clone, Copy, Debug)]
+pub struct SolverSettings {
+    /// The number of threads.
+    pub threads: usize,
+    /// The table's size in megabytes.
+    pub hash: usize,
+}
+
+/// What is proven about a position's value, for the side to move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution<M> {
+    /// The value is at least this.
+    pub lower: f64,
+    /// The value is at most this. The two differ only if the solver was stopped.
+    pub upper: f64,
+    /// A move that gets at least `lower`; none if the game is over.
+    pub best: Option<M>,
+    /// Moves proven to lose, some or all of them.
+    pub losing: Vec<M>,
+}
+
+impl<M> Solution<M> {
+    /// The value, if the solver finished.
+    pub fn score(&self) -> Option<f64> {
+        (self.lower == self.upper).then_some(self.lower)
+    }
+
+    /// The same solution with its moves in another form.
+    pub fn map<N>(self, mut convert: impl FnMut(M) -> N) -> Solution<N> {
+        let best = self.best.map(&mut convert);
+        Solution {
+            lower: self.lower,
+            upper: self.upper,
+            best,
+            losing: self.losing.into_iter().map(convert).collect(),
+        }
+    }
+}
+
+/// Finds the values of a two-player game without chance.
+pub trait Solver<G: Game>: Send {
+    /// Solves a state that is not over, or as much of it as the clock allows.
+    fn solve(&mut self, state: &G::State, clock: &Clock) -> Solution<G::Move>;
+
+    /// The first of `moves` that gets at least `score`.
+    fn first_reaching(
+        &mut self,
+        state: &G::State,
+        moves: &Moves<G::Move>,
+        score: f64,
+        clock: &Clock,
+    ) -> Result<Option<G::Move>, Stopped>;
+
+    /// Whether there is a fair chance of solving the state within this many nodes.
+    fn is_within_reach(&self, state: &G::State, nodes: u64) -> bool;
+
+    /// The most moves that the game can still last, passes aside.
+    fn moves_left(&self, state: &G::State) -> u32;
+
+    /// Forgets every earlier search.
+    fn clear(&mut self);
+}
+
+/// The exact values of a game's positions, from its own solver if it has one.
+pub struct Exact<G: Playable> {
+    special: Option<Box<dyn Solver<G>>>,
+    generic: GenericSolver<G>,
+}
+
+impl<G: Playable> Exact<G> {
+    /// The solver, unless its table does not fit in memory.
+    pub fn new(game: &G, settings: &SolverSettings) -> Result<Self, InputError> {
+        crate::memory::check(settings.hash)?;
+        Ok(Exact {
+            special: game.solver(settings)?,
+            generic: GenericSolver::new(game.clone(), settings.hash),
+        })
+    }
+
+    /// Solves a position, which may be over.
+    pub fn solve(&mut self, position: &Position<G>, clock: &Clock) -> Result<Solution<G::Move>, InputError> {
+        let (game, state) = (position.game(), position.state());
+        if !is_duel(game, state) || game.repetition_limit().is_some() {
+            return Err(InputError::new(
+                "solving needs two players, no chance and no repetition; analyse this with mcts",
+            ));
+        }
+        Ok(match (position.turn(), &mut self.special) {
+            (Turn::Over(_), _) => {
+                let score = game.final_score(state, game.viewpoint(state), 0).points();
+                Solution { lower: score, upper: score, best: None, losing: Vec::new() }
+            }
+            (_, Some(solver)) => solver.solve(state, clock),
+            (_, None) => self.generic.solve(state, clock),
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! The tree that a search really visited.
+//!
+//! The searches are generic over a tracer and call it at every node. The one for ordinary searches
+//! does nothing and compiles to nothing.
+
+mod recorder;
+mod write;
+
+use plyforge_core::{Game, Score};
+
+pub(crate) use recorder::Recorder;
+
+/// A trace keeps no more nodes than this. The rest are counted in [`TraceNode::omitted`].
+pub const MAX_TRACE_NODES: usize = 100_000;
+
+/// Two scores, the lower first, for the side to move at the root.
+pub type Interval = (Score, Score);
+
+/// Every score.
+pub(crate) fn everything() -> Interval {
+    (-Score::INFINITY, Score::INFINITY)
+}
+
+/// What happens at a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// The side that is to move at the root chooses.
+    Max,
+    /// Another side chooses.
+    Min,
+    /// Chance chooses.
+    Chance,
+    /// The game is over.
+    End,
+    /// The depth ran out, and the evaluation gave the value.
+    Horizon,
+    /// The state has occurred before, which counts as a draw.
+    Repetition,
+    /// The transposition table had the answer.
+    Table,
+    /// The search never came here, because the branch was cut.
+    Cut,
+}
+
+/// A node of a trace. Its scores are for the side to move at the root.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TraceNode {
+    /// The move that leads here; none at the root.
+    pub mv: Option<String>,
+    /// What happens here.
+    pub kind: Kind,
+    /// The `[alpha, beta]` window that the node was entered with.
+    pub window: Option<Interval>,
+    /// The range that its value was known to lie in, after each child in turn.
+    pub ranges: Vec<Interval>,
+    /// The value that it returned.
+    pub value: Option<Score>,
+    /// From MCTS: the simulations through it, and those won by the side that moved into it.
+    pub visits: Option<(u64, f64)>,
+    /// The children in the order searched. One that was searched twice is here twice.
+    pub children: Vec<TraceNode>,
+    /// The number of nodes below that the trace leaves out.
+    pub omitted: u64,
+}
+
+impl TraceNode {
+    pub(crate) fn new(mv: Option<String>, kind: Kind) -> TraceNode {
+        let (ranges, children) = (Vec::new(), Vec::new());
+        TraceNode { mv, kind, window: None, ranges, value: None, visits: None, children, omitted: 0 }
+    }
+}
+
+/// Is told of each node that a depth search visits. Scores are for the side to move at the root.
+pub(crate) trait Tracer<G: Game> {
+    /// The search enters a node, by `mv` unless it is the root.
+    #[inline(always)]
+    fn enter(&mut self, _mv: Option<G::Move>, _state: &G::State, _window: Interval) {}
+
+    /// The node is answered without looking at its children: its value lies in `range`.
+    #[inline(always)]
+    fn answer(&mut self, _kind: Kind, _range: Interval) {}
+
+    /// The search leaves the node.
+    #[inline(always)]
+    fn leave(&mut self, _value: Score) {}
+
+    /// The tree, once the root has been left.
+    fn take(&mut self) -> Option<TraceNode> {
+        None
+    }
+}
+
+/// The tracer of a search that nobody watches.
+pub(crate) struct NoTrace;
+
+impl<G: Game> Tracer<G> for NoTrace {}

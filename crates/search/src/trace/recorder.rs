@@ -1,0 +1,103 @@
+//! Building a trace from the nodes that a search reports.
+
+use plyforge_core::{Notation, Score, Seat, Turn};
+
+use super::{Interval, Kind, MAX_TRACE_NODES, TraceNode, Tracer, everything};
+
+/// A node that the search has entered and not yet left.
+struct Open<G: Notation> {
+    node: TraceNode,
+    mv: Option<G::Move>,
+    state: G::State,
+    /// What is known about each legal move; `None` until it has been searched.
+    children: Vec<(G::Move, Option<Interval>)>,
+    kept: bool,
+}
+
+/// Works out each node's range from its children's, and its cut branches from the rules, so that a
+/// search has only to say where it went.
+pub(crate) struct Recorder<'a, G: Notation> {
+    game: &'a G,
+    hero: Seat,
+    deepest: usize,
+    open: Vec<Open<G>>,
+    kept: usize,
+    finished: Option<TraceNode>,
+}
+
+impl<'a, G: Notation> Recorder<'a, G> {
+    pub(crate) fn new(game: &'a G, hero: Seat, deepest: u32) -> Self {
+        Recorder { game, hero, deepest: deepest as usize, open: Vec::new(), kept: 0, finished: None }
+    }
+}
+
+impl<G: Notation> Open<G> {
+    /// Max's value is the largest of its children's, so each end of its range is the largest of
+    /// theirs; a child that was not searched could be anything. Min is the mirror image.
+    fn learn(&mut self, game: &G, mv: Option<G::Move>, (low, high): Interval) {
+        if self.children.is_empty() {
+            game.moves(&self.state, |legal| self.children.push((legal, None)));
+        }
+        if let Some((_, known)) = self.children.iter_mut().find(|child| Some(child.0) == mv) {
+            // A second search of a move adds to the first, unless a table entry made them disagree.
+            let both = known.map(|(old_low, old_high)| (low.max(old_low), high.min(old_high)));
+            *known = Some(both.filter(|both| both.0 <= both.1).unwrap_or((low, high)));
+        }
+        let pick = if self.node.kind == Kind::Max { Score::max } else { Score::min };
+        let ranges = self.children.iter().map(|child| child.1.unwrap_or(everything()));
+        self.node.ranges.extend(ranges.reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1))));
+    }
+}
+
+impl<G: Notation> Tracer<G> for Recorder<'_, G> {
+    fn enter(&mut self, mv: Option<G::Move>, state: &G::State, window: Interval) {
+        if mv.is_none() {
+            self.open.clear();
+            self.kept = 0;
+        }
+        // The root's own moves are always kept, so that a trace too large to keep still shows them.
+        let kept = self.open.len() <= self.deepest && (self.kept < MAX_TRACE_NODES || self.open.len() == 1);
+        self.kept += usize::from(kept);
+        let name = mv
+            .zip(self.open.last())
+            .filter(|_| kept)
+            .map(|(mv, parent)| self.game.write_move(&parent.state, mv));
+        let kind = if self.game.turn(state) == Turn::Seat(self.hero) { Kind::Max } else { Kind::Min };
+        let mut node = TraceNode::new(name, kind);
+        node.window = kept.then(|| (window.0.rounded(), window.1.rounded()));
+        self.open.push(Open { node, mv, state: state.clone(), children: Vec::new(), kept });
+    }
+
+    fn answer(&mut self, kind: Kind, range: Interval) {
+        if let Some(open) = self.open.last_mut() {
+            open.node.kind = kind;
+            open.node.ranges.push(range);
+        }
+    }
+
+    fn leave(&mut self, value: Score) {
+        let Some(Open { mut node, mv, state, children, kept }) = self.open.pop() else { return };
+        node.value = Some(value);
+        if kept && self.open.len() < self.deepest {
+            let cut = children.iter().filter(|child| child.1.is_none());
+            self.kept += cut.clone().count();
+            node.children.extend(
+                cut.map(|child| TraceNode::new(Some(self.game.write_move(&state, child.0)), Kind::Cut)),
+            );
+        }
+        let Some(parent) = self.open.last_mut() else {
+            self.finished = Some(node);
+            return;
+        };
+        parent.learn(self.game, mv, node.ranges.last().copied().unwrap_or(everything()));
+        if kept {
+            parent.node.children.push(node);
+        } else {
+            parent.node.omitted += 1 + node.omitted;
+        }
+    }
+
+    fn take(&mut self) -> Option<TraceNode> {
+        self.finished.take()
+    }
+}

@@ -1,0 +1,81 @@
+//! Which move to try first. Alpha-beta cuts most when the best move comes first.
+//!
+//! The table's move leads. The others follow by the game's own hint, plus what this search has
+//! learned: the last moves to cut at the same ply (killers), and those that cut most often anywhere
+//! (Schaeffer, "The History Heuristic and Alpha-Beta Search Enhancements in Practice", 1989).
+
+use plyforge_core::{Hints, MAX_SEATS, Seat};
+
+use crate::MAX_DEPTH;
+
+const SLOTS: usize = 256;
+/// History stays within this size; a sixteenth of it is added to a move's promise.
+const HISTORY_LIMIT: i32 = 1024;
+const KILLER_BONUS: i32 = 48;
+
+/// A move waiting to be searched.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<M> {
+    pub mv: M,
+    /// Its place in the game's own order.
+    pub index: u32,
+    pub rank: i32,
+}
+
+pub(super) struct Ordering<G: Hints> {
+    killers: Vec<Option<G::Move>>,
+    history: [[i32; SLOTS]; MAX_SEATS],
+}
+
+impl<G: Hints> Ordering<G> {
+    pub(super) fn new() -> Self {
+        Ordering { killers: vec![None; MAX_DEPTH as usize + 1], history: [[0; SLOTS]; MAX_SEATS] }
+    }
+
+    /// Ranks the moves. Just above the leaves the game's hint costs more than it saves.
+    #[inline]
+    pub(super) fn rank(
+        &self,
+        game: &G,
+        state: &G::State,
+        seat: Seat,
+        ply: u32,
+        depth: u32,
+        moves: &mut [Candidate<G::Move>],
+    ) {
+        for candidate in moves {
+            let promise = if depth > 1 { game.promise(state, candidate.mv) } else { 0 };
+            let history = self.history[seat.index()][game.move_slot(state, candidate.mv) % SLOTS] / 16;
+            let killer = if self.killers[ply as usize] == Some(candidate.mv) { KILLER_BONUS } else { 0 };
+            candidate.rank = promise.saturating_add(history + killer);
+        }
+    }
+
+    /// Learns from a cut: the last of the moves `tried` made it, and the others failed to.
+    #[inline]
+    pub(super) fn learn(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        seat: Seat,
+        ply: u32,
+        depth: u32,
+        tried: &[Candidate<G::Move>],
+    ) {
+        let step = (depth * depth).min(256) as i32;
+        for (place, candidate) in tried.iter().enumerate() {
+            let history = &mut self.history[seat.index()][game.move_slot(state, candidate.mv) % SLOTS];
+            let change = if place + 1 == tried.len() { step } else { -step };
+            *history += change - *history * step / HISTORY_LIMIT;
+        }
+        self.killers[ply as usize] = tried.last().map(|candidate| candidate.mv);
+    }
+}
+
+/// Brings the highest rank to the front. A cut usually comes early, so a full sort would be wasted.
+#[inline]
+pub(super) fn promote_best<M>(moves: &mut [Candidate<M>]) {
+    let best = (1..moves.len())
+        .fold(0, |best, index| if moves[index].rank > moves[best].rank { index } else { best });
+    moves.swap(0, best);
+}

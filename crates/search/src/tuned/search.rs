@@ -1,0 +1,257 @@
+//! One thread's principal variation search (Marsland and Campbell, "Parallel Search of Strongly
+//! Ordered Game Trees", 1982).
+//!
+//! Scores are for the seat that moves at the node, and are negated only when the seat changes. No
+//! move is skipped or shortened, so a depth's score is minimax's.
+
+use plyforge_core::{Evaluation, Position, Score, Seat, Turn};
+
+use super::ordering::{Candidate, Ordering, promote_best};
+use super::table::{COMPLETE, Entry, Table};
+use crate::deepening::{BestLines, Iteration, Scored};
+use crate::path::Path;
+use crate::trace::{Interval, Kind, Tracer, everything};
+use crate::{Clock, Meter, Playable, Stopped};
+
+/// What all threads of a search have in common.
+pub(super) struct Shared<'a, G: Playable> {
+    pub position: &'a Position<G>,
+    pub evaluation: &'a dyn Evaluation<G>,
+    pub table: Option<&'a Table>,
+    pub clock: &'a Clock,
+    pub ordered: bool,
+}
+
+/// Where in the tree a node is, and what is asked about it.
+#[derive(Clone, Copy)]
+struct Frame {
+    seat: Seat,
+    depth: u32,
+    ply: u32,
+    alpha: Score,
+    beta: Score,
+    /// Whether its value is wanted, or only which side of `alpha` that lies on.
+    principal: bool,
+}
+
+pub(super) struct Search<'a, G: Playable, T> {
+    game: &'a G,
+    shared: &'a Shared<'a, G>,
+    hero: Seat,
+    pub meter: Meter<'a>,
+    tracer: T,
+    path: Path,
+    lines: BestLines<G::Move>,
+    ordering: Ordering<G>,
+    /// The moves of every node on the path, one list after another.
+    stack: Vec<Candidate<G::Move>>,
+    /// The number of values so far that rest on a guess.
+    guesses: u64,
+    /// A move that beat the first at a depth which was then interrupted.
+    pub improvement: Option<(Score, Vec<G::Move>)>,
+}
+
+impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
+    pub(super) fn new(shared: &'a Shared<'a, G>, tracer: T) -> Self {
+        let game = shared.position.game();
+        Search {
+            game,
+            shared,
+            hero: game.viewpoint(shared.position.state()),
+            meter: shared.clock.meter(),
+            tracer,
+            path: Path::of(shared.position),
+            lines: BestLines::new(),
+            ordering: Ordering::new(),
+            stack: Vec::with_capacity(1024),
+            guesses: 0,
+            improvement: None,
+        }
+    }
+
+    /// Searches the root's moves to one depth, and moves the best to the front for the next.
+    pub(super) fn root(
+        &mut self,
+        moves: &mut [G::Move],
+        depth: u32,
+        every_move: bool,
+    ) -> Result<Iteration<G::Move>, Stopped> {
+        let state = self.shared.position.state();
+        let mut frame = Frame {
+            seat: self.hero,
+            depth,
+            ply: 0,
+            alpha: -Score::INFINITY,
+            beta: Score::INFINITY,
+            principal: true,
+        };
+        self.meter.tick()?;
+        self.tracer.enter(None, state, everything());
+        self.guesses = 0;
+        let (mut score, mut scored) = (-Score::INFINITY, Vec::new());
+        for index in 0..moves.len() {
+            let (mv, guesses) = (moves[index], self.guesses);
+            let value = self.try_move(state, mv, frame, index == 0 || every_move)?;
+            if every_move {
+                scored.push(Scored { mv, score: value, complete: self.guesses == guesses });
+            }
+            if value > score {
+                score = value;
+                self.lines.extend(0, mv);
+                self.improvement = (index > 0).then(|| (score, self.lines.at_root().to_vec()));
+                if self.shared.ordered {
+                    moves[..=index].rotate_right(1);
+                }
+            }
+            if !every_move {
+                frame.alpha = score;
+            }
+        }
+        self.improvement = None;
+        self.tracer.leave(score);
+        let pv = self.lines.at_root().to_vec();
+        Ok(Iteration { score, complete: self.guesses == 0, pv, moves: scored, trace: self.tracer.take() })
+    }
+
+    /// A move after the first is expected to be worse. A null window proves that cheaply, and only a
+    /// move that turns out better is searched again for its value.
+    #[inline(always)]
+    fn try_move(
+        &mut self,
+        state: &G::State,
+        mv: G::Move,
+        frame: Frame,
+        first: bool,
+    ) -> Result<Score, Stopped> {
+        if frame.principal && !first && frame.depth > 1 {
+            let value =
+                self.follow(state, mv, Frame { beta: frame.alpha.next_up(), principal: false, ..frame })?;
+            if value <= frame.alpha || value >= frame.beta {
+                return Ok(value);
+            }
+        }
+        self.follow(state, mv, frame)
+    }
+
+    /// The value of a move, for the seat that makes it.
+    #[inline(always)]
+    fn follow(&mut self, state: &G::State, mv: G::Move, frame: Frame) -> Result<Score, Stopped> {
+        self.meter.tick()?;
+        let (child, depth, ply) = (self.game.play(state, mv), frame.depth - 1, frame.ply + 1);
+        self.tracer.enter(Some(mv), &child, self.for_hero(frame.seat, (frame.alpha, frame.beta)));
+        self.path.push(self.game, &child);
+        self.lines.clear(ply);
+        let value = match self.game.turn(&child) {
+            Turn::Over(_) => self.leaf(Kind::End, frame.seat, self.game.final_score(&child, frame.seat, ply)),
+            _ if self.path.repeats() => self.leaf(Kind::Repetition, frame.seat, Score::ZERO),
+            _ if depth == 0 => {
+                let estimate = self.shared.evaluation.evaluate(self.game, &child, frame.seat);
+                self.leaf(Kind::Horizon, frame.seat, Score::estimate(estimate))
+            }
+            Turn::Seat(seat) if seat == frame.seat => self.node(&child, Frame { depth, ply, ..frame })?,
+            _ => {
+                let (seat, alpha, beta) = (frame.seat.opponent(), -frame.beta, -frame.alpha);
+                -self.node(&child, Frame { seat, depth, ply, alpha, beta, ..frame })?
+            }
+        };
+        self.path.pop();
+        self.tracer.leave(self.for_hero(frame.seat, (value, value)).0);
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn leaf(&mut self, kind: Kind, seat: Seat, value: Score) -> Score {
+        self.guesses += u64::from(kind != Kind::End);
+        self.tracer.answer(kind, self.for_hero(seat, (value, value)));
+        value
+    }
+
+    fn node(&mut self, state: &G::State, mut frame: Frame) -> Result<Score, Stopped> {
+        // Step 1: the table may answer. The principal line is searched anyway, to keep it whole.
+        let table = self.shared.table.filter(|_| frame.depth > 1).map(|table| (table, self.game.key(state)));
+        let entry = table.and_then(|(table, key)| table.get(key));
+        if let Some(value) = entry.filter(|_| !frame.principal).and_then(|entry| self.recall(entry, frame)) {
+            return Ok(value);
+        }
+
+        // Step 2: list the moves, the table's first. It often cuts before the others need ranking.
+        let (start, first_alpha, guesses) = (self.stack.len(), frame.alpha, self.guesses);
+        let stack = &mut self.stack;
+        self.game
+            .moves(state, |mv| stack.push(Candidate { mv, index: (stack.len() - start) as u32, rank: 0 }));
+        let end = self.stack.len();
+        let remembered =
+            entry.and_then(|entry| entry.best).filter(|&index| self.shared.ordered && start + index < end);
+        self.stack.swap(start, start + remembered.unwrap_or(0));
+        let first_unranked = start + usize::from(remembered.is_some());
+
+        // Step 3: search them until one cuts.
+        let (mut best, mut best_index) = (-Score::INFINITY, remembered);
+        for at in start..end {
+            if self.shared.ordered && at >= first_unranked && at + 1 < end {
+                if at == first_unranked {
+                    self.ordering.rank(
+                        self.game,
+                        state,
+                        frame.seat,
+                        frame.ply,
+                        frame.depth,
+                        &mut self.stack[at..],
+                    );
+                }
+                promote_best(&mut self.stack[at..]);
+            }
+            let Candidate { mv, index, .. } = self.stack[at];
+            let value = self.try_move(state, mv, frame, at == start)?;
+            best = best.max(value);
+            if value > frame.alpha {
+                best_index = Some(index as usize);
+                if value >= frame.beta {
+                    self.ordering.learn(
+                        self.game,
+                        state,
+                        frame.seat,
+                        frame.ply,
+                        frame.depth,
+                        &self.stack[start..=at],
+                    );
+                    break;
+                }
+                frame.alpha = value;
+                self.lines.extend(frame.ply, mv);
+            }
+        }
+        self.stack.truncate(start);
+
+        // Step 4: remember the result.
+        if let Some((table, key)) = table {
+            let depth = if self.guesses == guesses { COMPLETE } else { frame.depth as u8 };
+            let (at_least, at_most) = (best > first_alpha, best < frame.beta);
+            table.put(
+                key,
+                Entry { score: best.later(-(frame.ply as i32)), at_least, at_most, depth, best: best_index },
+            );
+        }
+        Ok(best)
+    }
+
+    /// The entry's score, if it is deep enough and lies outside the window.
+    #[inline(always)]
+    fn recall(&mut self, entry: Entry, frame: Frame) -> Option<Score> {
+        let score = entry.score.later(frame.ply as i32);
+        let outside = entry.at_least && score >= frame.beta || entry.at_most && score <= frame.alpha;
+        if u32::from(entry.depth) < frame.depth || !outside {
+            return None;
+        }
+        self.guesses += u64::from(entry.depth != COMPLETE);
+        let low = if entry.at_least { score } else { -Score::INFINITY };
+        let high = if entry.at_most { score } else { Score::INFINITY };
+        self.tracer.answer(Kind::Table, self.for_hero(frame.seat, (low, high)));
+        Some(score)
+    }
+
+    #[inline(always)]
+    fn for_hero(&self, seat: Seat, (low, high): Interval) -> Interval {
+        if seat == self.hero { (low, high) } else { (-high, -low) }
+    }
+}
