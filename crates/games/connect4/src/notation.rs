@@ -1,0 +1,247 @@
+//! A move is a column from 1. A position is the columns played (`4453`), or the rows of the board,
+//! top first, as 0 for empty and 1 and 2 for the players.
+//!
+//! In rows, the player with fewer stones moves, and player 1 if they have as many. `:2` after the
+//! rows gives that move to player 2, which happens when player 2 started.
+
+use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+
+use crate::{Bits, Board, Column, ConnectFour, State};
+
+fn is_separator(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '/' | ',' | '|' | ';' | '[' | ']')
+}
+
+fn impossible(reason: String) -> InputError {
+    InputError::new(format!("impossible position: {reason}"))
+}
+
+impl<B: Board> ConnectFour<B> {
+    fn area(&self) -> usize {
+        (self.board.width() * self.board.height()) as usize
+    }
+
+    /// Who has the square in this row, counted from the top, and column.
+    fn owner(&self, state: &State<B::Bits>, row: usize, column: usize) -> Option<usize> {
+        let square = self.board.square(column as u32, self.board.height() - 1 - row as u32);
+        (0..2).find(|&seat| (state.stones(Seat::new(seat)) & square).any())
+    }
+
+    /// Each player's stones.
+    fn read_rows(&self, text: &str) -> Result<[B::Bits; 2], InputError> {
+        let (width, height) = (self.board.width(), self.board.height());
+        let letters: Vec<char> = text.chars().filter(|&letter| !is_separator(letter)).collect();
+        if let Some(letter) = letters.iter().find(|letter| !matches!(letter, '0'..='2')) {
+            return Err(InputError::new(format!(
+                "the rows of a board hold 0, 1 and 2, not {}",
+                quoted(&letter.to_string())
+            )));
+        }
+        let rows = text.split(is_separator).filter(|row| row.len() > 1 && row.len() < letters.len());
+        if let Some(row) = rows.into_iter().find(|row| row.len() != width as usize) {
+            return Err(InputError::new(format!("the row {} does not have {width} squares", quoted(row))));
+        }
+        if letters.len() != self.area() {
+            return Err(InputError::new(format!(
+                "a {width}x{height} board has {} squares, not {}",
+                self.area(),
+                letters.len()
+            )));
+        }
+        let mut stones = [B::Bits::ZERO; 2];
+        for (index, letter) in (0..).zip(letters).filter(|&(_, letter)| letter != '0') {
+            let owner = &mut stones[usize::from(letter == '2')];
+            *owner = *owner | self.board.square(index % width, height - 1 - index / width);
+        }
+        Ok(stones)
+    }
+
+    /// The side to move, by the counts unless `asked` or a finished game says otherwise.
+    fn side_to_move(&self, stones: [B::Bits; 2], asked: Option<&str>) -> Result<Seat, InputError> {
+        let [first, second] = stones.map(Bits::count);
+        match (first - second, asked.map(str::trim)) {
+            (0, None) if self.board.has_four(stones[0]) => Ok(Seat::SECOND),
+            (-1 | 0, None | Some("1")) => Ok(Seat::FIRST),
+            (0 | 1, None | Some("2")) => Ok(Seat::SECOND),
+            (-1..=1, Some(asked)) => Err(impossible(format!(
+                "with {first} and {second} stones, it is not the turn of {}",
+                quoted(asked)
+            ))),
+            _ => Err(impossible(format!("player 1 has {first} stones and player 2 has {second}"))),
+        }
+    }
+
+    fn check_stones(&self, state: &State<B::Bits>) -> Result<(), InputError> {
+        let board = self.board;
+        let floating = state.all & !(state.all << 1 | board.bottom());
+        if let Some(column) = (0..board.width()).find(|&column| (floating & board.column(column)).any()) {
+            return Err(impossible(format!("a stone floats in column {}", column + 1)));
+        }
+        // A line of four must have been made by the last move, which put a stone on top of a column.
+        let tops = state.other() & !(state.all >> 1);
+        let could_be_last = |column| !board.has_four(state.other() & !(tops & board.column(column)));
+        if board.has_four(state.own) || !(0..board.width()).any(could_be_last) {
+            return Err(impossible("play went on after a line of four was made".to_owned()));
+        }
+        Ok(())
+    }
+}
+
+impl<B: Board> Notation for ConnectFour<B> {
+    fn write_move(&self, _: &Self::State, column: Column) -> String {
+        (column.0 + 1).to_string()
+    }
+
+    fn write_position(&self, state: &Self::State) -> String {
+        let digit = |row, column| self.owner(state, row, column).map_or('0', |seat| ['1', '2'][seat]);
+        let row = |row| (0..self.board.width() as usize).map(|column| digit(row, column)).collect();
+        let rows: Vec<String> = (0..self.board.height() as usize).map(row).collect();
+        let second_started = state.seat == Seat::SECOND && state.all.count() % 2 == 0;
+        rows.join("/") + if second_started { ":2" } else { "" }
+    }
+
+    fn read_position(&self, text: &str) -> Result<Self::State, InputError> {
+        let (rows, asked) = text.split_once(':').map_or((text, None), |(rows, asked)| (rows, Some(asked)));
+        let stones = self.read_rows(rows)?;
+        let seat = self.side_to_move(stones, asked)?;
+        let state = State { own: stones[seat.index()], all: stones[0] | stones[1], seat };
+        self.check_stones(&state).map(|()| state)
+    }
+
+    fn why_illegal(&self, _: &Self::State, text: &str) -> Option<String> {
+        Some(match text.parse() {
+            Ok(column) if (1..=self.board.width()).contains(&column) => "the column is full".to_owned(),
+            _ => format!("the columns are 1 to {}", self.board.width()),
+        })
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let words = text.split(is_separator).filter(|word| !word.is_empty());
+        let split = |word: &'a str| {
+            let runs_together = word.starts_with(|letter: char| letter.is_ascii_digit());
+            word.split_inclusive(move |_| runs_together)
+        };
+        words.flat_map(split).collect()
+    }
+
+    /// Two columns cannot take more stones than they have squares, so many low digits are rows.
+    fn is_move_list(&self, text: &str) -> bool {
+        let letters = || text.chars().filter(|&letter| !is_separator(letter));
+        let low = letters().filter(|letter| matches!(letter, '0'..='2')).count();
+        let too_many =
+            low > 2 * self.board.height() as usize && (text.contains('0') || low == letters().count());
+        !(text.contains(['/', ':']) || too_many && low + 4 > letters().count().min(self.area()))
+    }
+
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        let line = line.split('#').next().unwrap_or(line).trim();
+        let first = line.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or(line);
+        if self.is_move_list(line) && self.is_move_list(first) {
+            // Three or more single digits are moves set apart; otherwise the first word is all of them.
+            let spaced =
+                line.split_whitespace().count() > 2 && line.split_whitespace().all(|word| word.len() == 1);
+            let run = first.split(',').next().filter(|run| run.len() > 1).unwrap_or(first);
+            return if spaced || first.ends_with(',') && first.len() == 2 { line } else { run };
+        }
+        let beyond = line.char_indices().filter(|&(_, letter)| !is_separator(letter)).nth(self.area());
+        match beyond {
+            Some((at, ':')) => line[at..].find(char::is_whitespace).map_or(line, |end| &line[..at + end]),
+            Some((at, _))
+                if !line[..at].ends_with(|letter: char| letter.is_ascii_digit() || letter == '/') =>
+            {
+                &line[..at]
+            }
+            _ => line,
+        }
+    }
+
+    /// A top row without a gap could be a list of moves, and is read as one.
+    fn is_unfinished_board(&self, lines: &str) -> bool {
+        let mut rows = lines.lines();
+        rows.next().is_some_and(|top| top.contains('0') && self.continues_board(top))
+            && rows.count() + 1 < self.board.height() as usize
+    }
+
+    fn continues_board(&self, line: &str) -> bool {
+        let mut letters = line.chars().filter(|&letter| !is_separator(letter));
+        let is_row = letters.clone().count() == self.board.width() as usize
+            && letters.all(|letter| matches!(letter, '0'..='2'));
+        // In "121212 0" the last digit is an answer.
+        is_row && line.split_whitespace().count() != 2
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        ["Red", "Yellow"][seat.index() % 2].to_owned()
+    }
+
+    fn view(&self, state: &Self::State) -> Option<BoardView> {
+        let pieces = [Piece::new('R', Tint::Red), Piece::new('Y', Tint::Yellow)];
+        let piece = |row, column| self.owner(state, row, column).map(|seat| pieces[seat]);
+        let mut view = BoardView::grid(self.board.height() as usize, self.board.width() as usize, piece);
+        view.columns = (1..=self.board.width()).map(|column| column.to_string()).collect();
+        view.rows.fill(String::new());
+        view.background = Some(Tint::Blue);
+        Some(view)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::{Game, Position, Turn};
+
+    use super::*;
+    use crate::tests::standard;
+
+    const GAP: &str = "0000000/0000000";
+
+    fn read(line: &str) -> Result<State<u64>, String> {
+        let position = Position::parse(standard(), standard().strip_answer(line));
+        position.map(|position| *position.state()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn moves_and_rows_in_their_many_spellings_give_one_position() {
+        let rows = format!("{GAP}/{GAP}/0002000/0021100");
+        let spellings = [
+            "4 4 5 3".to_owned(),
+            "4,4,5,3".to_owned(),
+            "4, 4, 5, 3".to_owned(),
+            "4453 -2".to_owned(),
+            "4453,-2".to_owned(),
+            "4453\t1 0 0 -2 0 1 1".to_owned(),
+            rows.replace('/', ""),
+            rows.replace('/', " ") + " 1",
+            rows.replace('/', "\n"),
+            rows + " -2",
+        ];
+        for spelling in spellings {
+            assert_eq!(read(&spelling), Ok(read("4453").unwrap()), "{spelling}");
+        }
+    }
+
+    #[test]
+    fn either_player_may_have_started() {
+        let state = read(&format!("{GAP}/{GAP}/0000000/0002000")).unwrap();
+        assert_eq!(standard().turn(&state), Turn::Seat(Seat::FIRST));
+        let next = standard().play(&state, Column(0));
+        assert_eq!(read(&standard().write_position(&next)), Ok(next));
+    }
+
+    #[test]
+    fn a_bad_position_is_refused_with_the_reason() {
+        let cases = [
+            ("4444444".to_owned(), "move 7: '4' is not a legal move: the column is full"),
+            ("4450".to_owned(), "move 4: '0' is not a legal move: the columns are 1 to 7"),
+            ("71717171".to_owned(), "the game is over"),
+            (format!("{GAP}/{GAP}/0001000/0000002"), "a stone floats in column 4"),
+            (format!("{GAP}/{GAP}/0000000/1110000"), "player 1 has 3 stones and player 2 has 0"),
+            (format!("{GAP}/{GAP}/2222000/1111000"), "play went on"),
+            (format!("{GAP}/{GAP}/0000000"), "42 squares, not 35"),
+            (format!("{GAP}/{GAP}/000000/00000001"), "does not have 7 squares"),
+            (format!("{GAP}/{GAP}/0000000/0003000"), "not '3'"),
+        ];
+        for (text, reason) in cases {
+            assert!(read(&text).unwrap_err().contains(reason), "{text}: {:?}", read(&text));
+        }
+    }
+}

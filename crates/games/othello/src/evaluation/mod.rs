@@ -1,0 +1,110 @@
+//! The evaluations. Each is one side's total less the other's.
+
+pub(crate) mod mix;
+mod squares;
+
+use std::sync::Arc;
+
+use plyforge_core::{Evaluation, InputError, Seat, Spec, read_weights, with_simd};
+use plyforge_search::SharedEvaluation;
+
+use crate::board::{count, each};
+use crate::kernel::Kernel;
+use crate::{ABOUT, Othello, State};
+
+pub(crate) fn by_name(
+    game: &Othello,
+    name: &str,
+    options: &mut Spec,
+) -> Result<SharedEvaluation<Othello>, InputError> {
+    let weights = match name {
+        "discs" => Weights::Discs(read_weights(options, [("disc", 1.0)])?[0]),
+        "mobility" => Weights::Mobility(read_weights(options, [("move", 1.0)])?[0]),
+        "squares" => Weights::Squares(Box::new(squares::table(&game.board, options)?)),
+        "mix" => Weights::Mix(read_weights(options, mix::DEFAULTS)?),
+        _ => {
+            return Err(InputError::unknown(
+                "evaluation",
+                name,
+                ABOUT.evaluations.iter().map(|known| known.0),
+            ));
+        }
+    };
+    Ok(with_simd!(game.simd, kernel => Arc::new(Weighted { kernel, weights })))
+}
+
+enum Weights {
+    Discs(f32),
+    Mobility(f32),
+    Squares(Box<[f32; 64]>),
+    Mix(mix::Weights),
+}
+
+struct Weighted<K> {
+    kernel: K,
+    weights: Weights,
+}
+
+impl<K: Kernel> Weighted<K> {
+    #[inline(always)]
+    fn for_mover(&self, game: &Othello, state: &State) -> f32 {
+        let State { own, other, moves, .. } = *state;
+        match &self.weights {
+            Weights::Discs(weight) => weight * (count(own) - count(other)) as f32,
+            Weights::Mobility(weight) => {
+                weight * (count(moves) - count(self.kernel.moves(other, own) & game.board.squares)) as f32
+            }
+            Weights::Squares(table) => {
+                let total = |discs| each(discs).map(|bit| table[bit as usize % 64]).sum::<f32>();
+                total(own) - total(other)
+            }
+            Weights::Mix(weights) => mix::evaluate(self.kernel, &game.board, weights, own, other, moves),
+        }
+    }
+}
+
+impl<K: Kernel> Evaluation<Othello> for Weighted<K> {
+    fn evaluate(&self, game: &Othello, state: &State, seat: Seat) -> f64 {
+        let for_mover = self.kernel.run(
+            #[inline(always)]
+            || self.for_mover(game, state),
+        );
+        f64::from(if seat == state.seat { for_mover } else { -for_mover })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::Position;
+
+    use super::*;
+    use crate::tests::game;
+
+    fn for_black(spec: &str, position: &str) -> f64 {
+        let (game, mut spec) = (game("size=4"), Spec::parse(spec).unwrap());
+        let evaluation = by_name(&game, spec.clone().name(), &mut spec).unwrap();
+        evaluation.evaluate(&game, Position::parse(game.clone(), position).unwrap().state(), Seat::FIRST)
+    }
+
+    #[test]
+    fn each_evaluation_counts_what_it_says_whoever_is_to_move() {
+        for position in ["X--- -XO- -OXO ---- X", "X--- -XO- -OXO ---- O"] {
+            assert_eq!(for_black("discs", position), 0.0);
+            // Black has c1, d2, a3 and b4; White has b1, a2 and c4.
+            assert_eq!(for_black("mobility:move=2.5", position), 2.5);
+            assert_eq!(for_black("squares", position), 50.0 + 10.0);
+            assert_eq!(for_black("squares:corner=7,c=0", position), 7.0);
+        }
+    }
+
+    #[test]
+    fn the_description_gives_the_default_weights() {
+        for (defaults, (_, text)) in
+            [&mix::DEFAULTS[..], &squares::DEFAULTS[..]].into_iter().zip(ABOUT.evaluations)
+        {
+            let listed: Vec<String> =
+                defaults.iter().map(|(name, weight)| format!("{name}={weight}")).collect();
+            assert!(text.ends_with(&listed.join(", ")), "{text}");
+        }
+    }
+}

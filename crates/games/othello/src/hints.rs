@@ -1,0 +1,64 @@
+//! What the searches are told about Othello.
+
+use plyforge_core::simd::Simd;
+use plyforge_core::{Hints, InputError, Score, Seat, Spec, mix, with_simd};
+use plyforge_search::solve::{Solver, SolverSettings};
+use plyforge_search::{Playable, SharedEvaluation};
+
+use crate::board::{around, count};
+use crate::kernel::Kernel;
+use crate::{Move, Othello, State, evaluation, solver};
+
+impl Othello {
+    /// A move looks good if it takes a corner, keeps away from empty ones, and leaves few replies.
+    #[inline(always)]
+    fn promise_with(&self, kernel: impl Kernel, state: &State, mv: Move) -> i32 {
+        let (next, corners, disc) = (self.play_with(kernel, state, mv), self.board.corners, 1 << (mv.0 % 64));
+        let risky = around(corners & !(next.own | next.other));
+        let place = 100 * count(disc & corners)
+            - 30 * count(disc & risky)
+            - 40 * count(disc & risky & !self.board.rim);
+        place - 20 * count(next.moves) - 60 * count(next.moves & corners)
+    }
+}
+
+impl Hints for Othello {
+    #[inline]
+    fn key(&self, state: &State) -> u64 {
+        mix(state.own ^ mix(state.other ^ 0x9e37_79b9_7f4a_7c15))
+    }
+
+    #[inline]
+    fn promise(&self, state: &State, mv: Move) -> i32 {
+        with_simd!(self.simd, kernel => kernel.run(#[inline(always)] move || self.promise_with(kernel, state, mv)))
+    }
+
+    #[inline]
+    fn move_slot(&self, _: &State, mv: Move) -> usize {
+        mv.0.into()
+    }
+
+    #[inline]
+    fn final_score(&self, state: &State, seat: Seat, ply: u32) -> Score {
+        Score::decided(self.board.final_margin(state.discs(seat), state.discs(seat.opponent())), ply)
+    }
+
+    fn margin_can_grow(&self) -> bool {
+        true
+    }
+}
+
+impl Playable for Othello {
+    fn evaluation(
+        &self,
+        name: Option<&str>,
+        options: &mut Spec,
+    ) -> Result<SharedEvaluation<Self>, InputError> {
+        evaluation::by_name(self, name.unwrap_or("mix"), options)
+    }
+
+    /// The 4x4 board is small enough for the generic search.
+    fn solver(&self, settings: &SolverSettings) -> Result<Option<Box<dyn Solver<Self>>>, InputError> {
+        (self.board.size > 4).then(|| solver::new(self, settings)).transpose()
+    }
+}

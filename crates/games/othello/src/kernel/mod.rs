@@ -1,0 +1,97 @@
+//! The two operations that Othello spends its time in, for each vector path: finding the legal
+//! moves, and the discs that a move flips.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use plyforge_core::simd::Simd;
+
+/// The kernels of one path. They are fast only inside [`Simd::run`].
+pub(crate) trait Kernel: Simd {
+    /// The squares of the 8x8 board where the owner of `own` can move.
+    fn moves(self, own: u64, other: u64) -> u64;
+
+    /// The discs that a move on an empty square flips: none if it is not legal.
+    fn flips(self, own: u64, other: u64, square: u32) -> u64;
+
+    /// The bit number of the `n`th square, from 0.
+    #[inline(always)]
+    fn nth(self, squares: u64, n: u32) -> u32 {
+        (0..n).fold(squares, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
+    }
+}
+
+/// The squares in each direction from a square: the four toward higher bits, then their opposites.
+#[repr(align(64))]
+struct Rays([u64; 8]);
+
+static RAYS: [Rays; 64] = {
+    const STEPS: [(i32, i32); 8] = [(0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1)];
+    let mut rays = [const { Rays([0; 8]) }; 64];
+    let mut index = 0;
+    while index < 64 * 8 {
+        let (square, (down, right)) = (index / 8, STEPS[index % 8]);
+        let (mut row, mut column) = (square as i32 / 8 + down, square as i32 % 8 + right);
+        while 0 <= row && row < 8 && 0 <= column && column < 8 {
+            rays[square].0[index % 8] |= 1 << (8 * row + column);
+            (row, column) = (row + down, column + right);
+        }
+        index += 1;
+    }
+    rays
+};
+
+#[inline(always)]
+fn rays(square: u32) -> &'static [u64; 8] {
+    &RAYS[square as usize % 64].0
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::simd::Level;
+    use plyforge_core::{Rng, with_simd};
+
+    use super::*;
+    use crate::board::each;
+
+    /// The rule as a person would apply it, a square at a time.
+    fn flips_by_walking(own: u64, other: u64, square: u32) -> u64 {
+        let mut flips = 0;
+        for (down, right) in (-1..=1).flat_map(|down| (-1..=1).map(move |right| (down, right))) {
+            let steps =
+                (1..8).map(|step| (square as i32 / 8 + step * down, square as i32 % 8 + step * right));
+            let on_board = steps.take_while(|(row, column)| (0..8).contains(row) && (0..8).contains(column));
+            let line: Vec<u64> = on_board.map(|(row, column)| 1 << (8 * row + column)).collect();
+            let run = line.iter().take_while(|&bit| bit & other != 0).count();
+            if line.get(run).is_some_and(|bit| bit & own != 0) {
+                flips |= line[..run].iter().sum::<u64>();
+            }
+        }
+        flips
+    }
+
+    #[test]
+    fn every_path_agrees_with_the_rule_on_random_boards() {
+        let mut rng = Rng::new(1);
+        for round in 0..20_000 {
+            let taken = (0..=round % 4).fold(0, |taken, _| taken | rng.bits());
+            let own = (0..=round % 3).fold(taken, |own, _| own & rng.bits());
+            let other = taken ^ own;
+            let expected: Vec<_> =
+                each(!taken).map(|square| (square, flips_by_walking(own, other, square))).collect();
+            let moves: u64 = expected.iter().filter(|pair| pair.1 != 0).map(|pair| 1 << pair.0).sum();
+            for level in Level::available() {
+                with_simd!(level, kernel => {
+                    assert_eq!(kernel.moves(own, other), moves, "{}", level.name());
+                    for (n, &(square, flips)) in expected.iter().enumerate() {
+                        assert_eq!(kernel.flips(own, other, square), flips, "{}", level.name());
+                        assert_eq!(kernel.nth(!taken, n as u32), square, "{}", level.name());
+                    }
+                });
+            }
+        }
+    }
+}

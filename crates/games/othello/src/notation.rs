@@ -1,0 +1,256 @@
+//! A position is OBF: the squares from a1, row by row, then the side to move. A move is a square or
+//! `pass`, and a position may also be the moves from the start.
+//!
+//! Boards pasted from other programs are read too: in rows, with coordinates around them, and with
+//! other letters for the discs.
+
+use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+
+use crate::board::{CENTRE, count};
+use crate::{Move, Othello, State};
+
+const PASSES: [&str; 4] = ["pass", "pa", "ps", "--"];
+
+/// `Some(None)` is an empty square.
+fn read_square(letter: char) -> Option<Option<Seat>> {
+    match letter.to_ascii_lowercase() {
+        'x' | '*' | 'b' | '●' => Some(Some(Seat::FIRST)),
+        'o' | 'w' | '○' => Some(Some(Seat::SECOND)),
+        '-' | '.' | '_' | '·' => Some(None),
+        _ => None,
+    }
+}
+
+fn read_side(word: &str) -> Option<Seat> {
+    match word.to_lowercase().as_str() {
+        "black" => Some(Seat::FIRST),
+        "white" => Some(Seat::SECOND),
+        word => read_square(word.parse().ok()?)?,
+    }
+}
+
+/// The length of the move that the text begins with, if it begins with one.
+fn move_length(text: &str) -> Option<usize> {
+    let square = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..]).then_some(2);
+    let is_pass = |pass: &&str| text.get(..pass.len()).is_some_and(|start| start.eq_ignore_ascii_case(pass));
+    square.or_else(|| PASSES.into_iter().find(is_pass).map(str::len))
+}
+
+fn is_move_number(word: &str) -> bool {
+    word.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+impl Othello {
+    /// The words of a board, without coordinates or rules between the squares.
+    fn board_words<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let (header, size) = (&"abcdefgh"[..self.board.size], self.board.size);
+        let lines = text.split(';').next().unwrap_or_default().lines();
+        let lines =
+            lines.filter(move |line| !line.replace([' ', '\t', '|'], "").eq_ignore_ascii_case(header));
+        let words = lines
+            .flat_map(|line| line.split(|letter: char| letter.is_whitespace() || "|/,".contains(letter)));
+        words.filter(move |word| {
+            !word.is_empty() && !word.parse().is_ok_and(|row: usize| (1..=size).contains(&row))
+        })
+    }
+
+    /// The squares, and the word after them.
+    fn split_board(&self, text: &str) -> (Vec<char>, Option<String>) {
+        let (mut squares, mut words, area) = (Vec::new(), self.board_words(text), self.board.area as usize);
+        for word in words.by_ref() {
+            squares.extend(word.chars());
+            // One long word is the whole board, so that a short one does not swallow the side to move.
+            if squares.len() >= area || word.chars().count() > area / 2 {
+                break;
+            }
+        }
+        let next = words.next().map(str::to_owned);
+        if squares.len() == area + 1 && next.as_deref().and_then(read_side).is_none() {
+            let side = squares.pop().map(String::from);
+            return (squares, side);
+        }
+        (squares, next)
+    }
+
+    fn owner(&self, state: &State, index: usize) -> Option<usize> {
+        (0..2).find(|&seat| state.discs(Seat::new(seat)) >> self.board.bit_of(index) & 1 == 1)
+    }
+
+    fn square_name(&self, index: usize) -> String {
+        format!("{}{}", char::from(b'a' + (index % self.board.size) as u8), index / self.board.size + 1)
+    }
+}
+
+impl Notation for Othello {
+    fn write_move(&self, _: &State, mv: Move) -> String {
+        if mv == Move::PASS { "pass".to_owned() } else { self.square_name(self.board.index_of(mv.0.into())) }
+    }
+
+    fn write_position(&self, state: &State) -> String {
+        let letter = |index| self.owner(state, index).map_or('-', |seat| ['X', 'O'][seat]);
+        (0..self.board.area as usize).map(letter).chain([' ', ['X', 'O'][state.seat.index()]]).collect()
+    }
+
+    fn read_position(&self, text: &str) -> Result<State, InputError> {
+        let ((squares, side), size) = (self.split_board(text), self.board.size);
+        let mut discs = [0, 0];
+        for (index, &letter) in squares.iter().enumerate().take(size * size) {
+            let Some(square) = read_square(letter) else {
+                let (name, found) = (self.square_name(index), quoted(&letter.to_string()));
+                return Err(InputError::new(format!("square {name} is {found}, not X, O or -")));
+            };
+            square.into_iter().for_each(|seat| discs[seat.index()] |= 1 << self.board.bit_of(index));
+        }
+        if squares.len() != size * size {
+            return Err(InputError::new(format!(
+                "the {size}x{size} board has {} squares, not {}",
+                size * size,
+                squares.len()
+            )));
+        }
+        let side = side.ok_or_else(|| {
+            InputError::new("which side is to move? Add a space and X or O after the squares")
+        })?;
+        let seat = read_side(&side)
+            .ok_or_else(|| InputError::new(format!("the side to move is X or O, not {}", quoted(&side))))?;
+        if CENTRE & !(discs[0] | discs[1]) != 0 {
+            return Err(InputError::new("impossible position: the four centre squares are never empty"));
+        }
+        Ok(self.state(discs[seat.index()], discs[seat.opponent().index()], seat))
+    }
+
+    fn why_illegal(&self, state: &State, text: &str) -> Option<String> {
+        let area = self.board.area as usize;
+        Some(match (0..area).find(|&index| self.square_name(index).eq_ignore_ascii_case(text)) {
+            Some(index) if self.owner(state, index).is_some() => "the square is taken".to_owned(),
+            Some(_) => format!("it flips no disc for {}", self.seat_name(state.seat)),
+            None if text == "pass" => "only a player with no move may pass".to_owned(),
+            None => format!("the squares are a1 to {}", self.square_name(area - 1)),
+        })
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let mut moves = Vec::new();
+        for mut word in text
+            .split(|letter: char| letter.is_whitespace() || letter == ',')
+            .filter(|word| !is_move_number(word))
+        {
+            while !word.is_empty() {
+                let length = move_length(word)
+                    .filter(|&length| !word[length..].starts_with(|next: char| next.is_ascii_digit()));
+                let (mv, rest) = word.split_at(length.unwrap_or(word.len()));
+                moves.push(if PASSES.iter().any(|pass| pass.eq_ignore_ascii_case(mv)) { "pass" } else { mv });
+                word = rest;
+            }
+        }
+        moves
+    }
+
+    fn is_move_list(&self, text: &str) -> bool {
+        let first = text.split_whitespace().next().unwrap_or_default();
+        first.is_empty()
+            || is_move_number(first)
+            || matches!(first.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'1'..=b'9', ..])
+    }
+
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        let line = line.split(';').next().unwrap_or(line).trim_end();
+        match line.rsplit_once(char::is_whitespace) {
+            Some((moves, score)) if self.is_move_list(line) && score.parse::<f64>().is_ok() => moves,
+            _ => line,
+        }
+    }
+
+    fn is_unfinished_board(&self, lines: &str) -> bool {
+        let (squares, side) = self.split_board(lines);
+        let in_rows = lines.lines().all(|line| self.continues_board(line));
+        side.is_none() && (in_rows || squares.len() == self.board.area as usize) && !lines.contains(';')
+    }
+
+    /// A row, the coordinates above or below the rows, or the side to move.
+    fn continues_board(&self, line: &str) -> bool {
+        let words: Vec<&str> = self.board_words(line).collect();
+        let squares = words.concat().chars().take_while(|&letter| read_square(letter).is_some()).count();
+        let is_side =
+            words.first().is_some_and(|word| read_side(word).is_some()) && words.len() < self.board.size;
+        words.is_empty() || is_side || (self.board.size..=self.board.size + 1).contains(&squares)
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        ["Black", "White"][seat.index() % 2].to_owned()
+    }
+
+    fn view(&self, state: &State) -> Option<BoardView> {
+        let (pieces, size) = ([Piece::new('X', Tint::Black), Piece::new('O', Tint::White)], self.board.size);
+        let mut view = BoardView::grid(size, size, |row, column| {
+            self.owner(state, row * size + column).map(|seat| pieces[seat])
+        });
+        let [black, white] = [Seat::FIRST, Seat::SECOND].map(|seat| count(state.discs(seat)));
+        (view.background, view.caption) =
+            (Some(Tint::Green), Some(format!("Black (X) {black}, White (O) {white}")));
+        Some(view)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::{Position, conformance};
+
+    use super::*;
+    use crate::tests::game;
+
+    const AFTER_F5: &str = "---------------------------OX------XXX-------------------------- O";
+
+    fn read(text: &str) -> Result<String, String> {
+        let position =
+            Position::parse(game(""), game("").strip_answer(text)).map_err(|error| error.to_string())?;
+        Ok(game("").write_position(position.state()))
+    }
+
+    #[test]
+    fn a_board_is_read_with_coordinates_and_with_its_side_joined_on_or_spelled_out() {
+        let spaced = |row: usize| {
+            AFTER_F5[8 * row..][..8].chars().map(|letter| format!(" {letter}")).collect::<String>()
+        };
+        let rows: String = (0..8).map(|row| format!("{}{} {}\n", row + 1, spaced(row), row + 1)).collect();
+        let spellings = [
+            format!("  A B C D E F G H\n{rows}  A B C D E F G H\nWhite to move"),
+            AFTER_F5.replace(' ', ""),
+            format!("{AFTER_F5}; D6:+0;"),
+            format!("{AFTER_F5} +0"),
+            "1. F5".to_owned(),
+            "f5 -2".to_owned(),
+        ];
+        for spelling in spellings {
+            assert_eq!(read(&spelling).as_deref(), Ok(AFTER_F5), "{spelling}");
+        }
+    }
+
+    #[test]
+    fn a_bad_position_is_refused_with_the_reason() {
+        let cases = [
+            (AFTER_F5[1..].to_owned(), "64 squares, not 63"),
+            (format!("-{AFTER_F5}"), "64 squares, not 65"),
+            (AFTER_F5.replace(" O", " Z"), "the side to move is X or O, not 'Z'"),
+            (AFTER_F5.replace("OX", "?X"), "square d4 is '?'"),
+            (AFTER_F5.replace("OX", "-X"), "centre squares"),
+            ("f5f5".to_owned(), "move 2: 'f5' is not a legal move: the square is taken (legal: f4, d6, f6)"),
+            ("f5a1".to_owned(), "it flips no disc for White"),
+            ("f5 pass".to_owned(), "only a player with no move may pass"),
+            ("f5d66".to_owned(), "'d66' is not a legal move: the squares are a1 to h8"),
+        ];
+        for (text, reason) in cases {
+            assert!(read(&text).unwrap_err().contains(reason), "{text}: {:?}", read(&text));
+        }
+    }
+
+    #[test]
+    fn moves_may_run_together_with_or_without_their_passes() {
+        let games = (0..).map(|seed| conformance::random_game(&Position::new(game("")), seed));
+        let played = games.into_iter().find(|played| played.moves().contains(&Move::PASS)).unwrap();
+        for pass in ["pass", "PA", "--", ""] {
+            let text = played.move_names().concat().replace("pass", pass);
+            assert_eq!(Position::parse(game(""), &text).unwrap().moves(), played.moves(), "{text}");
+        }
+    }
+}

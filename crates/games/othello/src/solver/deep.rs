@@ -1,0 +1,160 @@
+//! The null-window search of positions with many empty squares.
+
+use plyforge_search::solve::{Bounds, Cancel, ExactTable, Team};
+use plyforge_search::{Meter, Stopped};
+
+use super::ordering::{Candidate, Candidates};
+use super::p;
+use super::shallow::{Discs, Rules, WORST, odd_quadrants};
+use crate::board::count;
+use crate::kernel::Kernel;
+use crate::stability::SafeLines;
+
+/// What all threads of a search have in common.
+pub(super) struct Shared<K> {
+    pub rules: Rules<K>,
+    pub table: ExactTable,
+    pub team: Team,
+}
+
+pub(super) struct Search<'a, 'm, K> {
+    pub shared: &'a Shared<K>,
+    pub meter: &'a mut Meter<'m>,
+    pub cancel: &'a Cancel<'a>,
+}
+
+impl<K: Kernel> Search<'_, '_, K> {
+    /// A lower bound of at least `threshold`, or an upper bound below it.
+    pub(super) fn probe(&mut self, discs: Discs, empties: i32, threshold: i32) -> Result<i32, Stopped> {
+        self.search(discs, self.shared.rules.moves(discs), empties, threshold)
+    }
+
+    #[inline(always)]
+    fn search(&mut self, discs: Discs, moves: u64, empties: i32, threshold: i32) -> Result<i32, Stopped> {
+        let rules = &self.shared.rules;
+        if empties <= 5 + p(6) {
+            let (score, nodes) = rules.few(discs, threshold);
+            self.meter.add(nodes.into());
+            return Ok(score);
+        }
+        rules.kernel.run(
+            #[inline(always)]
+            move || self.node(discs, moves, empties, threshold),
+        )
+    }
+
+    #[inline(always)]
+    fn search_move(&mut self, candidate: &Candidate, empties: i32, threshold: i32) -> Result<i32, Stopped> {
+        Ok(-self.search(candidate.child, candidate.replies, empties - 1, 1 - threshold)?)
+    }
+
+    #[inline(always)]
+    fn node(&mut self, discs: Discs, mut moves: u64, empties: i32, threshold: i32) -> Result<i32, Stopped> {
+        let Shared { rules, table, team } = self.shared;
+        self.meter.tick()?;
+        if moves == 0 {
+            return match rules.ending(discs) {
+                Some(score) => Ok(score),
+                None => {
+                    Ok(-self.search(discs.passed(), rules.moves(discs.passed()), empties, 1 - threshold)?)
+                }
+            };
+        }
+
+        // Step 1: the opponent's stable discs may already be too many.
+        if rules.board.area - 2 * count(discs.other) + 2 * (empties + p(10)) < threshold {
+            let most = rules.board.area
+                - 2 * count(SafeLines::new(&rules.board, discs.own | discs.other).stable(discs.other));
+            if most < threshold {
+                return Ok(most);
+            }
+        }
+
+        // Step 2: the table may answer. If it only knows a good move, that may cut on its own.
+        let (uses_table, nodes_before) = (empties >= 8 + p(7), self.meter.nodes());
+        let (mut best, mut best_square) = (WORST, Bounds::NO_MOVE);
+        if uses_table {
+            self.cancel.check()?;
+            let known = table.get(discs.key());
+            if let Some(score) = known.answer(threshold) {
+                return Ok(score);
+            }
+            if known.best != Bounds::NO_MOVE {
+                let child = rules.play(discs, known.best.into());
+                (best, best_square) =
+                    (-self.search(child, rules.moves(child), empties - 1, 1 - threshold)?, known.best);
+                moves ^= 1 << known.best;
+            }
+        }
+
+        if best < threshold {
+            // Step 3: rank the other moves. The table may answer for one of their positions.
+            let mut candidates = Candidates::new();
+            candidates.fill(rules, discs, moves, odd_quadrants(rules.empty(discs)));
+            if empties > 8 + p(7) {
+                candidates.0.iter().for_each(|candidate| table.prefetch(candidate.child.key()));
+            }
+            if empties >= 12 + p(11) {
+                candidates.0.retain(|candidate| {
+                    match table.get(candidate.child.key()).answer(1 - threshold) {
+                        Some(score) => {
+                            (best, best_square) = (best, best_square).max((-score, candidate.square));
+                            false
+                        }
+                        None => true,
+                    }
+                });
+            }
+            if empties >= 13 + p(12) && best < threshold && candidates.0.len() > 1 {
+                candidates.look_ahead(
+                    rules,
+                    ((empties - 13 - p(12) + p(14)) / (3 + p(13))) as u32,
+                    Some(threshold),
+                    self.meter,
+                )?;
+            }
+
+            // Step 4: search them until one reaches the threshold.
+            while best < threshold && !candidates.0.is_empty() {
+                let found = if empties >= 12
+                    && best != WORST
+                    && team.should_split(self.meter.nodes() - nodes_before)
+                    && candidates.0.len() > 1
+                {
+                    self.split(&mut candidates, empties, threshold)?
+                } else {
+                    let Some((square, candidate)) = candidates.take_best() else { break };
+                    (self.search_move(&candidate, empties, threshold)?, square)
+                };
+                (best, best_square) = (best.max(found.0), found.1);
+            }
+        }
+
+        // Step 5: remember the result. The more empties, the costlier it would be to lose.
+        if uses_table {
+            let work = (self.meter.nodes() - nodes_before + 1).ilog2();
+            table.put(discs.key(), Bounds::proven(best, threshold, best_square), work);
+        }
+        Ok(best)
+    }
+
+    /// Searches all the candidates, with any threads that are idle.
+    #[cold]
+    #[inline(never)]
+    fn split(
+        &mut self,
+        candidates: &mut Candidates,
+        empties: i32,
+        threshold: i32,
+    ) -> Result<(i32, u8), Stopped> {
+        candidates.0.sort_unstable_by_key(|candidate| -candidate.rank);
+        let (shared, moves) = (self.shared, &candidates.0[..]);
+        let search = |index: usize, meter: &mut Meter, cancel: &Cancel| {
+            Search { shared, meter, cancel }.search_move(&moves[index], empties, threshold)
+        };
+        let (score, index) = shared.team.split(moves.len(), threshold, self.meter, self.cancel, &search)?;
+        let square = moves[index].square;
+        candidates.0.clear();
+        Ok((score, square))
+    }
+}

@@ -1,0 +1,153 @@
+//! The last few empty squares, where nearly all nodes are.
+//!
+//! Each function answers a null-window question: it returns a lower bound of at least `threshold`,
+//! or an upper bound below it.
+
+use crate::board::{Board, count};
+use crate::kernel::Kernel;
+
+/// Below every score.
+pub(super) const WORST: i32 = -127;
+
+/// A position without its colours: `own` is to move.
+#[derive(Clone, Copy)]
+pub(super) struct Discs {
+    pub own: u64,
+    pub other: u64,
+}
+
+impl Discs {
+    #[inline(always)]
+    pub(super) fn passed(self) -> Discs {
+        Discs { own: self.other, other: self.own }
+    }
+
+    #[inline(always)]
+    fn after(self, square: u32, flips: u64) -> Discs {
+        Discs { own: self.other ^ flips, other: self.own | flips | 1 << square }
+    }
+
+    #[inline(always)]
+    pub(super) fn key(self) -> [u64; 2] {
+        [self.own, self.other]
+    }
+}
+
+/// The quadrants that have an odd number of empties. Moving there tends to get the last move there.
+#[inline(always)]
+pub(super) fn odd_quadrants(empty: u64) -> u64 {
+    // Fold each quadrant into its first bit, and spread that bit over the quadrant again.
+    let folded = [1, 2, 8, 16].into_iter().fold(empty, |bits, step| bits ^ bits >> step);
+    (folded & 0x0000_0011_0000_0011).wrapping_mul(0x0f0f_0f0f)
+}
+
+/// The rules, bound to one vector path.
+pub(super) struct Rules<K> {
+    pub kernel: K,
+    pub board: Board,
+    pub passes: bool,
+}
+
+impl<K: Kernel> Rules<K> {
+    #[inline(always)]
+    pub(super) fn empty(&self, discs: Discs) -> u64 {
+        self.board.squares ^ discs.own ^ discs.other
+    }
+
+    #[inline(always)]
+    pub(super) fn moves(&self, discs: Discs) -> u64 {
+        self.kernel.moves(discs.own, discs.other) & self.board.squares
+    }
+
+    #[inline(always)]
+    pub(super) fn play(&self, discs: Discs, square: u32) -> Discs {
+        discs.after(square, self.kernel.flips(discs.own, discs.other, square))
+    }
+
+    /// For a side without a move: the final score if that ends the game, and `None` if it passes.
+    #[inline(always)]
+    pub(super) fn ending(&self, discs: Discs) -> Option<i32> {
+        (!self.passes || self.moves(discs.passed()) == 0)
+            .then(|| self.board.final_margin(discs.own, discs.other))
+    }
+
+    /// Any number of empties, though it is only fast for a few. Also returns the nodes visited.
+    #[inline(always)]
+    pub(super) fn few(&self, discs: Discs, threshold: i32) -> (i32, u32) {
+        self.kernel.run(
+            #[inline(always)]
+            move || self.few_node(discs, threshold),
+        )
+    }
+
+    #[inline(always)]
+    fn few_node(&self, discs: Discs, threshold: i32) -> (i32, u32) {
+        let (moves, empty, mut nodes) = (self.moves(discs), self.empty(discs), 1);
+        if moves == 0 {
+            return self.ending(discs).map(|score| (score, 1)).unwrap_or_else(|| {
+                let (score, below) = self.few(discs.passed(), 1 - threshold);
+                (-score, below + 1)
+            });
+        }
+        let (odd, mut best, three_left) = (odd_quadrants(empty), WORST, count(empty) == 3);
+        let mut left = moves;
+        while left != 0 {
+            let square = std::hint::select_unpredictable(left & odd != 0, left & odd, left).trailing_zeros();
+            left ^= 1 << square;
+            let child = self.play(discs, square);
+            let (score, below) = if three_left {
+                self.last_two(child, empty ^ 1 << square, 1 - threshold)
+            } else {
+                self.few(child, 1 - threshold)
+            };
+            (best, nodes) = (best.max(-score), nodes + below);
+            if best >= threshold {
+                break;
+            }
+        }
+        (best, nodes)
+    }
+
+    #[inline(always)]
+    fn last_two(&self, discs: Discs, empty: u64, threshold: i32) -> (i32, u32) {
+        let (a, b) = (empty.trailing_zeros(), 63 - empty.leading_zeros());
+        let (best, nodes) = self.either(discs, a, b, threshold);
+        if best != WORST {
+            return (best, nodes);
+        }
+        match if self.passes { self.either(discs.passed(), a, b, 1 - threshold) } else { (WORST, 0) } {
+            (WORST, _) => (self.board.final_margin(discs.own, discs.other), 1),
+            (best, nodes) => (-best, nodes + 1),
+        }
+    }
+
+    /// The better of the two moves, or `WORST` if neither is legal.
+    #[inline(always)]
+    fn either(&self, discs: Discs, a: u32, b: u32, threshold: i32) -> (i32, u32) {
+        let (mut best, mut nodes) = (WORST, 1);
+        for (square, last) in [(a, b), (b, a)] {
+            let flips = self.kernel.flips(discs.own, discs.other, square);
+            if flips != 0 {
+                (best, nodes) = (best.max(-self.last_one(discs.after(square, flips), last)), nodes + 1);
+                if best >= threshold {
+                    break;
+                }
+            }
+        }
+        (best, nodes)
+    }
+
+    /// The exact score with one square left.
+    #[inline(always)]
+    fn last_one(&self, discs: Discs, square: u32) -> i32 {
+        // The lead now, which is odd.
+        let lead = 2 * count(discs.own) + 1 - self.board.area;
+        match count(self.kernel.flips(discs.own, discs.other, square)) {
+            0 => match count(self.kernel.flips(discs.other, discs.own, square)) {
+                lost if lost > 0 && self.passes => lead - 2 * lost - 1,
+                _ => lead + lead.signum(),
+            },
+            won => lead + 2 * won + 1,
+        }
+    }
+}

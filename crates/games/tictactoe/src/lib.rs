@@ -1,0 +1,124 @@
+//! Tic-tac-toe.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod notation;
+mod rules;
+
+use std::sync::Arc;
+
+use plyforge_core::{About, Encoding, Hints, InputError, Seat, Spec, mix, read_weights, square_symmetry};
+use plyforge_search::{Playable, SharedEvaluation};
+
+use crate::rules::LINES;
+pub use crate::rules::{Square, State, TicTacToe};
+
+/// The game's description.
+pub const ABOUT: About = About {
+    name: "tictactoe",
+    aliases: &[],
+    summary: "Tic-tac-toe",
+    options: &[],
+    position: "nine of x, o and '.', row by row from a1 at the top left; a move is b2",
+    score: "1 for a win, 0 for a draw, -1 for a loss",
+    evaluations: &[("lines", "lines that hold one side's marks alone: two=3, one=1")],
+};
+
+impl Hints for TicTacToe {
+    fn key(&self, state: &State) -> u64 {
+        mix(1 << 32 | u64::from(state.marks[0]) << 16 | u64::from(state.marks[1]))
+    }
+
+    fn promise(&self, _: &State, square: Square) -> i32 {
+        50 * LINES.iter().filter(|&line| line & square.bit() != 0).count() as i32
+    }
+
+    fn move_slot(&self, _: &State, square: Square) -> usize {
+        square.index()
+    }
+}
+
+impl Playable for TicTacToe {
+    fn evaluation(
+        &self,
+        name: Option<&str>,
+        options: &mut Spec,
+    ) -> Result<SharedEvaluation<Self>, InputError> {
+        if let Some(name) = name.filter(|&name| name != "lines") {
+            return Err(InputError::unknown("evaluation", name, ["lines"]));
+        }
+        let [two, one] = read_weights(options, [("two", 3.0), ("one", 1.0)])?;
+        Ok(Arc::new(move |_: &TicTacToe, state: &State, seat: Seat| {
+            let worth = |seat: Seat| -> f32 {
+                let open = LINES.iter().filter(|&line| line & state.marks[seat.opponent().index()] == 0);
+                open.map(|line| {
+                    [0.0, one, two, two][(line & state.marks[seat.index()]).count_ones() as usize]
+                })
+                .sum()
+            };
+            f64::from(worth(seat) - worth(seat.opponent()))
+        }))
+    }
+}
+
+impl Encoding for TicTacToe {
+    fn input_shape(&self) -> [usize; 3] {
+        [2, 3, 3]
+    }
+
+    fn encode(&self, state: &State, inputs: &mut [f32]) {
+        for (index, input) in inputs.iter_mut().enumerate() {
+            *input = f32::from(state.marks[state.seat().index() ^ (index / 9)] >> (index % 9) & 1);
+        }
+    }
+
+    fn actions(&self) -> usize {
+        9
+    }
+
+    fn action(&self, _: &State, square: Square) -> usize {
+        square.index()
+    }
+
+    fn symmetries(&self) -> usize {
+        8
+    }
+
+    fn map_state(&self, state: &State, symmetry: usize) -> State {
+        let map = |marks: u16| {
+            (0..9).map(|square| (marks >> square & 1) << square_symmetry(square, 3, symmetry)).sum()
+        };
+        State { marks: state.marks.map(map) }
+    }
+
+    fn map_move(&self, square: Square, symmetry: usize) -> Square {
+        Square(square_symmetry(square.index(), 3, symmetry) as u8)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::{Game, Position, Turn, conformance, perft};
+
+    use super::*;
+
+    #[test]
+    fn it_conforms_and_plays_as_recorded() {
+        let start = Position::new(TicTacToe);
+        conformance::check(&start, 300);
+        conformance::check_encoding(&start, 50);
+        insta::assert_snapshot!("playthrough", conformance::playthrough(&start, 1));
+    }
+
+    #[test]
+    fn it_has_255168_games_and_549946_nodes() {
+        fn games(state: &State) -> u64 {
+            match TicTacToe.turn(state) {
+                Turn::Over(_) => 1,
+                _ => TicTacToe.legal_moves(state).iter().map(|&mv| games(&TicTacToe.play(state, mv))).sum(),
+            }
+        }
+        assert_eq!(games(&TicTacToe.start()), 255_168);
+        assert_eq!((0..=9).map(|depth| perft(&TicTacToe, &TicTacToe.start(), depth)).sum::<u64>(), 549_946);
+    }
+}
