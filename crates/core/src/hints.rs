@@ -64,6 +64,11 @@ pub trait Hints: Game {
     fn margin_can_grow(&self) -> bool {
         false
     }
+
+    /// How many random moves begin each game of a match, so that the games differ.
+    fn opening_plies(&self) -> u32 {
+        2
+    }
 }
 
 /// Scrambles a word, one to one (the finaliser of SplitMix64).

@@ -1,6 +1,6 @@
 //! A state together with the moves that led to it.
 
-use crate::{Game, InputError, Moves, Notation, Payoffs, Turn, quoted, write_line};
+use crate::{Game, InputError, Moves, Notation, Payoffs, Rng, Turn, quoted, write_line};
 
 /// A game in progress: its rules, the state it began in and the moves since.
 ///
@@ -74,6 +74,21 @@ impl<G: Game> Position<G> {
         debug_assert!(self.legal_moves().contains(&mv), "{mv:?} is not legal");
         self.states.push(self.game.play(self.state(), mv));
         self.moves.push(mv);
+    }
+
+    /// Plays up to `plies` random moves, none of which ends the game.
+    #[doc(hidden)]
+    pub fn wander(&mut self, plies: usize, rng: &mut Rng) {
+        for _ in 0..plies {
+            let mut moves = self.legal_moves();
+            moves.retain(|&mut mv| {
+                !matches!(self.game.turn(&self.game.play(self.state(), mv)), Turn::Over(_))
+            });
+            if moves.is_empty() {
+                return;
+            }
+            self.play(moves[rng.below(moves.len())]);
+        }
     }
 
     /// Takes back the last move, if there is one.

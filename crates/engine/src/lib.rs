@@ -1,1 +1,24 @@
-//! x
+//! The catalogue that turns specs into games and players, and the work that is done with them.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod any;
+pub mod catalogue;
+mod estimate;
+mod players;
+mod positions;
+mod saved;
+
+pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
+pub use estimate::Estimate;
+pub use players::{PLAYER_OPTIONS, PLAYERS, PlayerSpec};
+pub use positions::{Entry, PositionFile};
+pub use saved::SavedGame;
+
+/// No search is given more threads than this.
+pub const MAX_THREADS: usize = 1024;
+
+/// The number of threads that can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
+}

@@ -1,1 +1,72 @@
-//! x
+//! Plays, analyses and solves board games.
+//!
+//! # The games that come with it
+//!
+//! [`AnyGame`] opens a game by its spec, as the command line does. Moves are their names.
+//!
+//! ```
+//! use plyforge::{AnyGame, Request, Watch};
+//!
+//! let game = AnyGame::new("connect4")?;
+//! let position = game.position("226744515337")?;
+//!
+//! let analysis = game.player("alphabeta:depth=8")?.choose(&position, &Request::default())?;
+//! assert!(position.legal_moves().contains(&analysis.best));
+//!
+//! let solution = game.solver(1, 64)?.solve(&position, &Watch::default())?;
+//! assert_eq!(solution.score(), Some(7.0));
+//! # Ok::<(), plyforge::InputError>(())
+//! ```
+//!
+//! # A game of your own
+//!
+//! Implement [`Game`] and [`Notation`], and add `impl Hints` and `impl Playable`, which may be empty.
+//! The game then has every search through [`player`], exact values through [`solve`], and matches
+//! through [`Match`]. [`conformance`] tests its rules. `examples/nim` in the repository does all that.
+
+pub use plyforge_arena::{Match, Standing, Standings};
+pub use plyforge_core::{
+    BoardView, Evaluation, Game, Hints, InputError, Moves, Notation, Payoffs, Piece, Position, Rng, Score,
+    Seat, Spec, Tint, Turn, perft,
+};
+pub use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
+use plyforge_engine::{PlayerSpec, cores};
+pub use plyforge_search::solve::Solution;
+use plyforge_search::solve::{Exact, SolverSettings};
+pub use plyforge_search::trace::{Kind as TraceKind, TraceNode};
+pub use plyforge_search::{
+    Analysis, DepthRow, MoveRow, Outcome, Playable, Player, Request, SharedEvaluation, Source, Verdict, Watch,
+};
+
+/// The laws that every game obeys, checked on random games.
+pub mod conformance {
+    pub use plyforge_core::conformance::check;
+}
+
+/// The player that a spec such as `alphabeta:depth=6` names, for any game.
+///
+/// ```
+/// # use plyforge_core::toys::Ring as MyGame;
+/// use plyforge::{Position, Request};
+///
+/// let analysis = plyforge::player(&MyGame, "mcts:sims=1")?.choose(&Position::new(MyGame), &Request::default())?;
+/// assert_eq!(analysis.nodes, 1);
+/// # Ok::<(), plyforge::InputError>(())
+/// ```
+pub fn player<G: Playable>(game: &G, spec: &str) -> Result<Box<dyn Player<G>>, InputError> {
+    PlayerSpec::parse(spec)?.build(game, cores())
+}
+
+/// The value of a position with perfect play, for the side to move, and a move that gets it. The
+/// game has two players, no chance and no repetition. The solver remembers up to 256 MB of states.
+///
+/// ```
+/// # let my_game = plyforge_core::toys::Pile { seats: 2, dice: false };
+/// let solution = plyforge::solve(&plyforge::Position::new(my_game))?;
+/// assert!(solution.score().is_some() && solution.best.is_some());
+/// # Ok::<(), plyforge::InputError>(())
+/// ```
+pub fn solve<G: Playable>(position: &Position<G>) -> Result<Solution<G::Move>, InputError> {
+    let mut solver = Exact::new(position.game(), &SolverSettings { threads: 1, hash: 256 })?;
+    solver.solve(position, &plyforge_search::Clock::unlimited())
+}

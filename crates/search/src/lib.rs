@@ -22,7 +22,7 @@ pub use analysis::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
 pub use best::{Best, STRONGEST_LEVEL};
 pub use clock::{Clock, Limits, MAX_DEPTH, Meter, Stopped, Watch};
 pub use mcts::{Mcts, MctsSettings};
-pub use playable::{Playable, SharedEvaluation};
+pub use playable::{GameVisitor, Playable, SharedEvaluation};
 pub use player::{Player, Request};
 pub use simple::{Greedy, Random};
 pub use textbook::{Algorithm, Textbook};

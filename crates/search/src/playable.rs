@@ -32,5 +32,14 @@ pub trait Playable: Notation + Hints {
     }
 }
 
+/// Work to be done on a game whose type is known only at run time. It is compiled for each type.
+pub trait GameVisitor {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work.
+    fn visit<G: Playable + PartialEq>(self, game: G) -> Self::Output;
+}
+
 impl Playable for plyforge_core::toys::Ring {}
 impl Playable for plyforge_core::toys::Pile {}

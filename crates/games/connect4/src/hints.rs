@@ -30,6 +30,10 @@ impl<B: Board> Hints for ConnectFour<B> {
         }
     }
 
+    fn opening_plies(&self) -> u32 {
+        4
+    }
+
     #[inline]
     fn move_slot(&self, state: &Self::State, column: Column) -> usize {
         let square: u128 = self.landing(state, column).into();

@@ -13,6 +13,7 @@ mod solver;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
+use plyforge_search::GameVisitor;
 
 pub use crate::bits::Bits;
 pub use crate::board::{Board, Custom, Standard};
@@ -34,6 +35,17 @@ pub const ABOUT: About = About {
         ("lines", "lines that hold one side's stones alone: four=100, three=50, two=10"),
     ],
 };
+
+/// Gives the visitor the game that a spec's options describe.
+pub fn open<V: GameVisitor>(spec: &mut Spec, simd: Level, visitor: V) -> Result<V::Output, InputError> {
+    let variant = Variant::from_spec(spec, simd)?;
+    spec.finish()?;
+    Ok(match variant {
+        Variant::Standard(game) => visitor.visit(game),
+        Variant::Small(game) => visitor.visit(game),
+        Variant::Large(game) => visitor.visit(game),
+    })
+}
 
 /// The game on one of the three kinds of board. Each is compiled on its own.
 #[allow(missing_docs)]

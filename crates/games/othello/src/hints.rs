@@ -43,6 +43,10 @@ impl Hints for Othello {
         Score::decided(self.board.final_margin(state.discs(seat), state.discs(seat.opponent())), ply)
     }
 
+    fn opening_plies(&self) -> u32 {
+        self.board.size as u32 - 2
+    }
+
     fn margin_can_grow(&self) -> bool {
         true
     }

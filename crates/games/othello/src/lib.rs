@@ -14,6 +14,7 @@ mod stability;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
+use plyforge_search::GameVisitor;
 
 use crate::board::Board;
 pub use crate::rules::{Move, Othello, State};
@@ -36,6 +37,12 @@ pub const ABOUT: About = About {
         ("discs", "discs on the board: disc=1"),
     ],
 };
+
+/// Gives the visitor the game that a spec's options describe.
+pub fn open<V: GameVisitor>(spec: &mut Spec, simd: Level, visitor: V) -> Result<V::Output, InputError> {
+    let game = Othello::from_spec(spec, simd)?;
+    spec.finish().map(|()| visitor.visit(game))
+}
 
 impl Othello {
     /// The game that a spec's options describe.

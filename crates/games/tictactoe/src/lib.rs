@@ -7,8 +7,9 @@ mod rules;
 
 use std::sync::Arc;
 
+use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Hints, InputError, Seat, Spec, mix, read_weights, square_symmetry};
-use plyforge_search::{Playable, SharedEvaluation};
+use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
 
 use crate::rules::LINES;
 pub use crate::rules::{Square, State, TicTacToe};
@@ -24,6 +25,11 @@ pub const ABOUT: About = About {
     evaluations: &[("lines", "lines that hold one side's marks alone: two=3, one=1")],
 };
 
+/// Gives the visitor the game that a spec's options describe.
+pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
+    spec.finish().map(|()| visitor.visit(TicTacToe))
+}
+
 impl Hints for TicTacToe {
     fn key(&self, state: &State) -> u64 {
         mix(1 << 32 | u64::from(state.marks[0]) << 16 | u64::from(state.marks[1]))
@@ -35,6 +41,11 @@ impl Hints for TicTacToe {
 
     fn move_slot(&self, _: &State, square: Square) -> usize {
         square.index()
+    }
+
+    /// Every first move draws, but most second moves lose.
+    fn opening_plies(&self) -> u32 {
+        1
     }
 }
 

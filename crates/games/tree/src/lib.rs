@@ -7,8 +7,9 @@ mod notation;
 
 use std::sync::Arc;
 
-use plyforge_core::{About, Game, Hints, Payoffs, Score, Seat, Turn};
-use plyforge_search::Playable;
+use plyforge_core::simd::Level;
+use plyforge_core::{About, Game, Hints, InputError, Payoffs, Score, Seat, Spec, Turn};
+use plyforge_search::{GameVisitor, Playable};
 
 use crate::node::{Node, Shape};
 
@@ -23,8 +24,13 @@ pub const ABOUT: About = About {
     evaluations: &[],
 };
 
+/// Gives the visitor the game that a spec's options describe.
+pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
+    spec.finish().map(|()| visitor.visit(Tree))
+}
+
 /// The game whose position is its own tree. Max sits in seat 0 and gets the leaf's number.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tree;
 
 /// What is left of the tree, and who chooses next.
@@ -95,6 +101,10 @@ impl Hints for Tree {
             Turn::Over(payoffs) => Score::estimate(payoffs[seat]),
             _ => Score::ZERO,
         }
+    }
+
+    fn opening_plies(&self) -> u32 {
+        0
     }
 }
 

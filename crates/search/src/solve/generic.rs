@@ -43,7 +43,7 @@ impl<G: Hints> GenericSolver<G> {
             Ok::<(), Stopped>(())
         });
         let upper = if finished.is_ok() { alpha.points() } else { f64::INFINITY };
-        Solution { lower: alpha.points(), upper, best: Some(best), losing: Vec::new() }
+        Solution::new(alpha.points(), upper, Some(best))
     }
 
     /// The value for `seat` if it lies inside the window, and otherwise a bound on it.

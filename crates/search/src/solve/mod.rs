@@ -35,10 +35,19 @@ pub struct Solution<M> {
     /// A move that gets at least `lower`; none if the game is over.
     pub best: Option<M>,
     /// Moves proven to lose, some or all of them.
+    #[doc(hidden)]
     pub losing: Vec<M>,
+    /// The nodes visited.
+    pub nodes: u64,
+    /// The time taken.
+    pub seconds: f64,
 }
 
 impl<M> Solution<M> {
+    pub(crate) fn new(lower: f64, upper: f64, best: Option<M>) -> Solution<M> {
+        Solution { lower, upper, best, losing: Vec::new(), nodes: 0, seconds: 0.0 }
+    }
+
     /// The value, if the solver finished.
     pub fn score(&self) -> Option<f64> {
         (self.lower == self.upper).then_some(self.lower)
@@ -46,13 +55,9 @@ impl<M> Solution<M> {
 
     /// The same solution with its moves in another form.
     pub fn map<N>(self, mut convert: impl FnMut(M) -> N) -> Solution<N> {
-        let best = self.best.map(&mut convert);
-        Solution {
-            lower: self.lower,
-            upper: self.upper,
-            best,
-            losing: self.losing.into_iter().map(convert).collect(),
-        }
+        let Solution { lower, upper, best, losing, nodes, seconds } = self;
+        let (best, losing) = (best.map(&mut convert), losing.into_iter().map(convert).collect());
+        Solution { lower, upper, best, losing, nodes, seconds }
     }
 }
 
@@ -104,13 +109,14 @@ impl<G: Playable> Exact<G> {
                 "solving needs two players, no chance and no repetition; analyse this with mcts",
             ));
         }
-        Ok(match (position.turn(), &mut self.special) {
+        let solution = match (position.turn(), &mut self.special) {
             (Turn::Over(_), _) => {
                 let score = game.final_score(state, game.viewpoint(state), 0).points();
-                Solution { lower: score, upper: score, best: None, losing: Vec::new() }
+                Solution::new(score, score, None)
             }
             (_, Some(solver)) => solver.solve(state, clock),
             (_, None) => self.generic.solve(state, clock),
-        })
+        };
+        Ok(Solution { nodes: clock.nodes(), seconds: clock.seconds(), ..solution })
     }
 }

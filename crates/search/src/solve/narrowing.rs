@@ -125,7 +125,7 @@ impl<G: Hints, P: Prover<G>> Solver<G> for Narrowing<G, P> {
         // When the clock runs out, what the root has proven so far is the answer.
         let _ = self.narrow(state, &mut root, clock);
         let losing = root.moves.iter().filter(|&&(_, upper)| upper < 0).map(|&(mv, _)| mv).collect();
-        Solution { lower: root.lower.into(), upper: root.upper().into(), best: Some(root.moves[0].0), losing }
+        Solution { losing, ..Solution::new(root.lower.into(), root.upper().into(), Some(root.moves[0].0)) }
     }
 
     fn first_reaching(

@@ -33,7 +33,9 @@ impl TraceNode {
         self.json().to_string()
     }
 
-    fn json(&self) -> Value {
+    /// What [`to_json`](Self::to_json) writes.
+    #[doc(hidden)]
+    pub fn json(&self) -> Value {
         let interval = |&(low, high): &Interval| json!([score_json(low), score_json(high)]);
         let fields = [
             ("move", Some(json!(self.mv))),

@@ -1,0 +1,149 @@
+//! A game from the catalogue.
+
+use std::fmt;
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Position, Seat};
+use plyforge_search::solve::{Exact, SolverSettings};
+use plyforge_search::{GameVisitor, Playable};
+
+use super::{AnyPlayer, AnyPosition, AnySolver};
+use crate::{MAX_THREADS, PlayerSpec, catalogue, cores};
+
+/// One of plyforge's own games, named by a spec.
+///
+/// ```
+/// # use plyforge_engine::AnyGame;
+/// let game = AnyGame::new("connect4:width=5,height=4")?;
+/// assert_eq!(game.position("33")?.legal_moves(), ["1", "2", "3", "4", "5"]);
+/// # Ok::<(), plyforge_core::InputError>(())
+/// ```
+#[derive(Clone)]
+pub struct AnyGame {
+    spec: String,
+    pub(crate) rules: Arc<dyn ErasedGame>,
+}
+
+impl AnyGame {
+    /// The game that a spec such as `othello:size=6` names.
+    pub fn new(spec: &str) -> Result<AnyGame, InputError> {
+        Ok(AnyGame { spec: spec.trim().to_owned(), rules: catalogue::visit(spec, Erase)? })
+    }
+
+    /// The spec that it was made from.
+    pub fn spec(&self) -> &str {
+        &self.spec
+    }
+
+    /// The number of players.
+    pub fn seats(&self) -> usize {
+        self.rules.seats()
+    }
+
+    /// What the player in a seat is called, such as `Black`.
+    pub fn seat_name(&self, seat: Seat) -> String {
+        self.rules.seat_name(seat)
+    }
+
+    /// The start of a game.
+    pub fn start(&self) -> AnyPosition {
+        self.rules.start()
+    }
+
+    /// Reads a position.
+    pub fn position(&self, text: &str) -> Result<AnyPosition, InputError> {
+        self.rules.position(text)
+    }
+
+    /// The player that a spec such as `mcts:sims=1000` names.
+    pub fn player(&self, spec: &str) -> Result<AnyPlayer, InputError> {
+        self.rules.player(&PlayerSpec::parse(spec)?)
+    }
+
+    /// An exact solver with this many threads and a table of `hash` megabytes.
+    pub fn solver(&self, threads: usize, hash: usize) -> Result<AnySolver, InputError> {
+        self.rules
+            .solver(&SolverSettings { threads: threads.clamp(1, MAX_THREADS), hash: hash.clamp(1, 1 << 40) })
+    }
+}
+
+/// Games are equal if their rules are, however their specs were written.
+impl PartialEq for AnyGame {
+    fn eq(&self, other: &AnyGame) -> bool {
+        self.rules.is_game_of(&other.start())
+    }
+}
+
+impl fmt::Debug for AnyGame {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("AnyGame").field(&self.spec).finish()
+    }
+}
+
+/// What is asked of a game, without its types.
+pub(crate) trait ErasedGame: Send + Sync {
+    fn is_game_of(&self, position: &AnyPosition) -> bool;
+    fn seats(&self) -> usize;
+    fn seat_name(&self, seat: Seat) -> String;
+    fn start(&self) -> AnyPosition;
+    fn position(&self, text: &str) -> Result<AnyPosition, InputError>;
+    fn player(&self, spec: &PlayerSpec) -> Result<AnyPlayer, InputError>;
+    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError>;
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str;
+    fn is_unfinished_board(&self, lines: &str) -> bool;
+    fn continues_board(&self, line: &str) -> bool;
+}
+
+struct Erased<G>(G);
+
+impl<G: Playable + PartialEq> ErasedGame for Erased<G> {
+    fn is_game_of(&self, position: &AnyPosition) -> bool {
+        position.typed::<G>().is_some_and(|position| *position.game() == self.0)
+    }
+
+    fn seats(&self) -> usize {
+        self.0.seats()
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        self.0.seat_name(seat)
+    }
+
+    fn start(&self) -> AnyPosition {
+        AnyPosition::erase(Position::new(self.0.clone()))
+    }
+
+    fn position(&self, text: &str) -> Result<AnyPosition, InputError> {
+        Position::parse(self.0.clone(), text).map(AnyPosition::erase)
+    }
+
+    fn player(&self, spec: &PlayerSpec) -> Result<AnyPlayer, InputError> {
+        Ok(AnyPlayer::erase(&self.0, spec.name(), spec.build(&self.0, cores())?))
+    }
+
+    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError> {
+        Ok(AnySolver::erase(&self.0, Exact::new(&self.0, settings)?))
+    }
+
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        self.0.strip_answer(line)
+    }
+
+    fn is_unfinished_board(&self, lines: &str) -> bool {
+        self.0.is_unfinished_board(lines)
+    }
+
+    fn continues_board(&self, line: &str) -> bool {
+        self.0.continues_board(line)
+    }
+}
+
+struct Erase;
+
+impl GameVisitor for Erase {
+    type Output = Arc<dyn ErasedGame>;
+
+    fn visit<G: Playable + PartialEq>(self, game: G) -> Arc<dyn ErasedGame> {
+        Arc::new(Erased(game))
+    }
+}

@@ -1,0 +1,209 @@
+//! Players by name.
+
+use plyforge_core::{InputError, Spec};
+use plyforge_search::{
+    Algorithm, Best, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Playable, Player, Random,
+    STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
+};
+
+use crate::MAX_THREADS;
+
+/// Each player's name, and what it is.
+pub const PLAYERS: &[(&str, &str)] = &[
+    ("human", "you, in play"),
+    ("random", "any legal move"),
+    ("greedy", "looks one move ahead"),
+    ("minimax", "the textbook search, which visits every node"),
+    (
+        "alphabeta",
+        "the tuned search; plain=yes is the textbook one; order=no and hash=0 switch its parts off",
+    ),
+    ("mcts", "Monte Carlo tree search; c=1 is the exploration constant; solver=no turns proofs off"),
+    ("best", "the strongest for the game; level=1 to 10"),
+];
+
+/// The options that several players share.
+pub const PLAYER_OPTIONS: &[(&str, &str)] = &[
+    ("depth", "moves to look ahead"),
+    ("time", "for a move, such as 100ms or 2s; 1s if there is no other limit"),
+    ("nodes", "nodes to visit for a move"),
+    ("sims", "simulations for a move"),
+    ("eval", "an evaluation; its weights follow as options, or come from file=FILE"),
+    ("threads", "threads to search with"),
+    ("hash", "megabytes for tables and trees"),
+    ("name", "what reports call the player"),
+];
+
+/// The largest count that a spec's numbers hold exactly.
+const MOST_NODES: u64 = 1 << 53;
+
+/// A player's spec, from which any number of players can be built.
+#[derive(Clone, Debug)]
+pub struct PlayerSpec {
+    name: String,
+    spec: Spec,
+}
+
+impl PlayerSpec {
+    /// Reads a spec. Its options are checked when a player is built for a game.
+    pub fn parse(text: &str) -> Result<PlayerSpec, InputError> {
+        let mut spec = Spec::parse(text)?;
+        let name =
+            spec.text("name").filter(|name| !name.is_empty()).unwrap_or_else(|| text.trim().to_owned());
+        match spec.name() {
+            "human" => spec.finish()?,
+            kind if PLAYERS.iter().any(|known| known.0 == kind) => {}
+            kind => return Err(InputError::unknown("player", kind, PLAYERS.iter().map(|known| known.0))),
+        }
+        Ok(PlayerSpec { name, spec })
+    }
+
+    /// Its `name`, or else the whole spec.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether a person makes the moves.
+    pub fn is_human(&self) -> bool {
+        self.spec.name() == "human"
+    }
+
+    /// The threads and the megabytes that it asks for, where it says.
+    pub fn demands(&self) -> Result<(Option<usize>, Option<usize>), InputError> {
+        let mut spec = self.spec.clone();
+        Ok((threads(&mut spec)?, hash(&mut spec, 0)?))
+    }
+
+    /// Builds the player. Unless told otherwise, `best` at full strength against the clock takes
+    /// `cores` threads, and every other player one.
+    pub fn build<G: Playable>(&self, game: &G, cores: usize) -> Result<Box<dyn Player<G>>, InputError> {
+        let spec = &mut self.spec.clone();
+        let player: Box<dyn Player<G>> = match self.spec.name() {
+            "random" => Box::new(Random::default()),
+            "greedy" => Box::new(Greedy::new(evaluation(game, spec)?)),
+            "minimax" => textbook(Algorithm::Minimax, game, spec)?,
+            "alphabeta" => alphabeta(game, spec)?,
+            "mcts" => mcts(spec)?,
+            "best" => best(game, spec, cores)?,
+            _ => return Err(InputError::new("human can move only in the play command")),
+        };
+        spec.finish().map(|()| player)
+    }
+}
+
+fn textbook<G: Playable>(
+    algorithm: Algorithm,
+    game: &G,
+    spec: &mut Spec,
+) -> Result<Box<dyn Player<G>>, InputError> {
+    let limits = limits(spec)?;
+    spec.take("threads", "1 for a textbook search", |text| (text == "1").then_some(()))?;
+    Ok(Box::new(Textbook::new(algorithm, evaluation(game, spec)?, limits)))
+}
+
+fn alphabeta<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
+    if spec.flag("plain")? == Some(true) {
+        return textbook(Algorithm::AlphaBeta, game, spec);
+    }
+    let settings = TunedSettings {
+        limits: limits(spec)?,
+        threads: threads(spec)?.unwrap_or(1),
+        hash: hash(spec, 0)?,
+        ordered: spec.flag("order")?.unwrap_or(true),
+        varied: false,
+    };
+    Ok(Box::new(Tuned::new(evaluation(game, spec)?, settings)?))
+}
+
+fn mcts<G: Playable>(spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
+    let defaults = MctsSettings::default();
+    no_book(spec)?;
+    Ok(Box::new(Mcts::new(MctsSettings {
+        limits: Limits { depth: None, time: spec.duration("time")?, nodes: least_of_sims_and_nodes(spec)? },
+        exploration: spec.real("c", 0.0..=1000.0)?.unwrap_or(defaults.exploration),
+        proving: spec.flag("solver")?.unwrap_or(defaults.proving),
+        threads: threads(spec)?.unwrap_or(1),
+        hash: hash(spec, 1)?.unwrap_or(defaults.hash),
+    })?))
+}
+
+fn best<G: Playable>(game: &G, spec: &mut Spec, cores: usize) -> Result<Box<dyn Player<G>>, InputError> {
+    let level =
+        spec.number("level", 1..=STRONGEST_LEVEL as u64)?.map_or(STRONGEST_LEVEL, |level| level as usize);
+    let limits = Limits { nodes: least_of_sims_and_nodes(spec)?, ..limits(spec)? };
+    // A second thread makes a search unrepeatable, which a clock does anyway.
+    let only_the_clock = level == STRONGEST_LEVEL && limits.depth.is_none() && limits.nodes.is_none();
+    let (threads, hash) = (threads(spec)?.unwrap_or(if only_the_clock { cores } else { 1 }), hash(spec, 1)?);
+    Ok(Box::new(Best::new(game, evaluation(game, spec)?, level, limits, threads, hash)?))
+}
+
+fn limits(spec: &mut Spec) -> Result<Limits, InputError> {
+    no_book(spec)?;
+    Ok(Limits {
+        depth: spec.number("depth", 1..=MAX_DEPTH.into())?.map(|depth| depth as u32),
+        time: spec.duration("time")?,
+        nodes: spec.number("nodes", 1..=MOST_NODES)?,
+    })
+}
+
+fn least_of_sims_and_nodes(spec: &mut Spec) -> Result<Option<u64>, InputError> {
+    Ok(spec.number("sims", 1..=MOST_NODES)?.into_iter().chain(spec.number("nodes", 1..=MOST_NODES)?).min())
+}
+
+fn threads(spec: &mut Spec) -> Result<Option<usize>, InputError> {
+    Ok(spec.number("threads", 1..=MAX_THREADS as u64)?.map(|threads| threads as usize))
+}
+
+fn hash(spec: &mut Spec, least: u64) -> Result<Option<usize>, InputError> {
+    Ok(spec.number("hash", least..=u32::MAX.into())?.map(|megabytes| megabytes as usize))
+}
+
+fn no_book(spec: &mut Spec) -> Result<(), InputError> {
+    spec.take("book", "no, since there are no opening books", |text| (text == "no").then_some(())).map(drop)
+}
+
+/// The weights are options of the player, or are inside the quotes of `eval="lines:two=5"`.
+fn evaluation<G: Playable>(game: &G, spec: &mut Spec) -> Result<SharedEvaluation<G>, InputError> {
+    let Some(text) = spec.text("eval") else { return game.evaluation(None, spec) };
+    let (name, weights) = text.split_once(':').unwrap_or((&text, ""));
+    spec.add_options(weights)?;
+    game.evaluation(Some(&name.trim().to_lowercase()), spec)
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_search::Request;
+
+    use crate::AnyGame;
+
+    fn score(player: &str) -> f64 {
+        let game = AnyGame::new("connect4").unwrap();
+        let analysis =
+            game.player(player).unwrap().choose(&game.position("44").unwrap(), &Request::default());
+        analysis.unwrap().verdict.unwrap().score
+    }
+
+    #[test]
+    fn weights_are_read_beside_the_evaluation_or_inside_it() {
+        assert_eq!(score("greedy:eval=lines"), 30.0);
+        assert_eq!(score("greedy:eval=lines,two=1"), 3.0);
+        assert_eq!(score(r#"greedy:eval="lines:two=2,three=0""#), 6.0);
+    }
+
+    #[test]
+    fn a_bad_spec_says_what_is_wrong() {
+        let game = AnyGame::new("connect4").unwrap();
+        for (spec, message) in [
+            ("alfabeta", "did you mean 'alphabeta'?"),
+            ("mcts:sim=5", "did you mean 'sims'?"),
+            ("best:level=11", "level must be a whole number from 1 to 10"),
+            ("best:eval=line", "did you mean 'lines'?"),
+            ("alphabeta:hash=4000000000", "of memory available"),
+            ("random:depth=2", "unknown option 'depth'"),
+            ("human", "only in the play command"),
+        ] {
+            let error = game.player(spec).err().unwrap().to_string();
+            assert!(error.contains(message), "{spec}: {error}");
+        }
+    }
+}

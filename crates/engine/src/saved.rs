@@ -1,0 +1,91 @@
+//! The record that `play` saves and resumes.
+
+use plyforge_core::{InputError, Turn, quoted};
+use plyforge_records::Record;
+
+use crate::{AnyGame, AnyPosition};
+
+/// A game, finished or not, and who plays it.
+#[derive(Clone, Debug)]
+pub struct SavedGame {
+    /// The position, with the moves that led to it.
+    pub position: AnyPosition,
+    /// The players' specs in seat order, or none if the record names none.
+    pub players: Vec<String>,
+}
+
+impl SavedGame {
+    /// The record's text.
+    pub fn write(&self, game: &AnyGame) -> String {
+        let mut first = self.position.clone();
+        while first.undo() {}
+        let mut tags = vec![("Game".to_owned(), game.spec().to_owned())];
+        tags.extend((1..).map(|seat| format!("Player{seat}")).zip(self.players.iter().cloned()));
+        if first.text() != game.start().text() {
+            tags.push(("Position".to_owned(), first.text()));
+        }
+        if let Turn::Over(payoffs) = self.position.turn() {
+            let payoffs: Vec<String> = payoffs.as_slice().iter().map(f64::to_string).collect();
+            tags.push(("Payoffs".to_owned(), payoffs.join(" ")));
+        }
+        let moves = self.position.move_names();
+        let separator = if moves.iter().any(|name| name.contains(' ')) { ", " } else { " " };
+        Record { tags, moves: moves.join(separator) }.to_string()
+    }
+
+    /// Reads a record of `game`. If the game's spec has no options, the record's are used, and the
+    /// game that is returned has them.
+    pub fn read(game: &AnyGame, text: &str) -> Result<(AnyGame, SavedGame), InputError> {
+        let record = Record::parse(text)?;
+        if record == Record::default() {
+            return Err(InputError::new("there is no game in it"));
+        }
+        let game = record.tag("Game").map_or(Ok(game.clone()), |spec| variant(game, spec))?;
+        let first =
+            record.tag("Position").map(|text| game.position(text).map_err(|error| error.at("Position")));
+        let mut position = first.unwrap_or_else(|| Ok(game.start()))?;
+        position.play_text(&record.moves)?;
+        let players = (1..=game.seats()).map(|seat| record.tag(&format!("Player{seat}")).map(str::to_owned));
+        let players = players.collect::<Option<_>>().unwrap_or_default();
+        Ok((game, SavedGame { position, players }))
+    }
+}
+
+fn variant(asked: &AnyGame, recorded: &str) -> Result<AnyGame, InputError> {
+    let game = AnyGame::new(recorded)?;
+    let plain = AnyGame::new(recorded.split(':').next().unwrap_or_default())?;
+    if *asked == game || !asked.spec().contains(':') && *asked == plain {
+        return Ok(game);
+    }
+    Err(InputError::new(format!("it is a game of {}, not {}", quoted(recorded), quoted(asked.spec()))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn saved(spec: &str, start: &str, moves: &str) -> String {
+        let game = AnyGame::new(spec).unwrap();
+        let mut position = game.position(start).unwrap();
+        position.play_text(moves).unwrap();
+        SavedGame { position, players: vec!["human".into(), "best:level=2".into()] }.write(&game)
+    }
+
+    #[test]
+    fn a_saved_game_resumes_with_its_options_start_moves_and_players() {
+        let text = saved("connect4:width=5,height=4", "00000/00000/00000/00200", "1 2");
+        let (game, resumed) = SavedGame::read(&AnyGame::new("connect4").unwrap(), &text).unwrap();
+        assert_eq!(resumed.position.text(), "00000/00000/00000/12200");
+        assert_eq!(resumed.players, ["human", "best:level=2"]);
+        assert_eq!(resumed.write(&game), text);
+    }
+
+    #[test]
+    fn a_record_of_another_game_or_variant_is_refused() {
+        let text = saved("othello:size=6", "", "");
+        for spec in ["connect4", "othello:size=6,passes=no"] {
+            let error = SavedGame::read(&AnyGame::new(spec).unwrap(), &text).unwrap_err();
+            assert!(error.to_string().starts_with("it is a game of 'othello:size=6'"));
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! `plyforge games`.
+
+use plyforge_core::About;
+use plyforge_engine::catalogue::GAMES;
+use plyforge_engine::{PLAYER_OPTIONS, PLAYERS};
+use serde_json::{Value, json};
+
+use crate::console::{Console, Status};
+use crate::show::table::{row, table};
+
+pub fn run(console: &Console) -> anyhow::Result<Status> {
+    for about in GAMES {
+        console.answer(|| as_json(about), || as_text(about))?;
+    }
+    if !console.json {
+        let list =
+            |items: &[(&str, &str)]| table("<<<", items.iter().map(|(name, text)| row!["", name, text]));
+        console.print(&format!("Players\n{}\n\nTheir options\n{}", list(PLAYERS), list(PLAYER_OPTIONS)))?;
+    }
+    Ok(Status::Done)
+}
+
+fn as_json(about: &About) -> Value {
+    let object = |items: &[(&str, &str)]| items.iter().copied().collect::<Value>();
+    json!({
+        "game": about.name,
+        "summary": about.summary,
+        "aliases": object(about.aliases),
+        "options": object(about.options),
+        "position": about.position,
+        "score": about.score,
+        "evaluations": object(about.evaluations),
+        "players": object(PLAYERS),
+    })
+}
+
+fn as_text(about: &About) -> String {
+    let aliases = about.aliases.iter().map(|(alias, spec)| row!["", alias, format!("means {spec}")]);
+    let options = about.options.iter().map(|(key, values)| row!["", format!("{key}="), values]);
+    let notation = [row!["", "position", about.position], row!["", "solve score", about.score]];
+    let evaluations = about.evaluations.iter().map(|(name, text)| row!["", format!("eval={name}"), text]);
+    let rows = aliases.chain(options).chain(notation).chain(evaluations);
+    format!("{}: {}\n{}\n", about.name, about.summary, table("<<<", rows))
+}

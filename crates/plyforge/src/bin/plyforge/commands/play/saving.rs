@@ -1,0 +1,65 @@
+//! Writing a game's record without losing any other file, or half of this one.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use plyforge::InputError;
+use plyforge_core::quoted;
+
+/// The files that hold this game, and so may be written again.
+pub struct SaveFiles {
+    /// The latest is last.
+    own: Vec<PathBuf>,
+    /// The one that is written after every move.
+    pub automatic: Option<PathBuf>,
+}
+
+impl SaveFiles {
+    pub fn new(resumed: Option<PathBuf>, automatic: Option<PathBuf>) -> Result<SaveFiles, InputError> {
+        let files = SaveFiles { own: resumed.into_iter().filter(|path| path.is_file()).collect(), automatic };
+        files.automatic.as_deref().map_or(Ok(()), |path| files.check(path)).map(|()| files)
+    }
+
+    /// Where a bare `save` goes: the file last used, or a name that is free.
+    pub fn usual(&self) -> PathBuf {
+        let free =
+            || (1..).map(|number| PathBuf::from(format!("game-{number}.txt"))).find(|path| !path.exists());
+        self.own.last().cloned().or_else(free).unwrap_or_default()
+    }
+
+    fn check(&self, path: &Path) -> Result<(), InputError> {
+        let is_own = self.own.iter().any(|own| own.canonicalize().ok() == path.canonicalize().ok());
+        match path.metadata() {
+            Ok(found) if !found.is_file() || found.len() > 0 && !is_own => Err(InputError::new(format!(
+                "{} exists and is not this game's file; choose another name",
+                quoted(&path.to_string_lossy())
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn write(&mut self, path: &Path, record: &str) -> anyhow::Result<()> {
+        self.check(path)?;
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        replace(&target, record)
+            .with_context(|| format!("cannot save {}", quoted(&path.to_string_lossy())))?;
+        self.own.retain(|own| own != path);
+        self.own.push(path.to_owned());
+        Ok(())
+    }
+}
+
+/// The file is replaced whole, or left as it was.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let create = |draft: &Path| fs::File::create_new(draft);
+    let mut draft = tempfile::Builder::new().prefix(".plyforge").make_in(folder, create)?;
+    if let Ok(old) = path.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|error| error.error)
+}

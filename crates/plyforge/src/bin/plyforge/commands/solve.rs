@@ -1,0 +1,69 @@
+//! `plyforge solve`.
+
+use clap::builder::RangedU64ValueParser;
+use plyforge::{Outcome, Solution};
+use plyforge_engine::cores;
+use plyforge_search::memory;
+use serde_json::{Value, json};
+
+use crate::console::{Console, Status};
+use crate::input::Positions;
+use crate::show::board;
+use crate::show::json::{merged, subject};
+use crate::show::numbers::{count, signed, time};
+
+/// The table's size in megabytes, unless that is more than half of the memory available.
+const DEFAULT_HASH: usize = 256;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    positions: Positions,
+    /// Threads to solve with [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = super::threads())]
+    threads: Option<usize>,
+    /// The table's size in megabytes [default: 256]
+    #[arg(long, value_name = "MB", value_parser = RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
+    hash: Option<usize>,
+    /// Search even where an opening book has the answer; no game has a book
+    #[arg(long)]
+    no_book: bool,
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
+    let game = arguments.positions.game()?;
+    let affordable = || memory::available_mb().map_or(DEFAULT_HASH, |free| DEFAULT_HASH.min(free / 2));
+    let mut solver =
+        game.solver(arguments.threads.unwrap_or_else(cores), arguments.hash.unwrap_or_else(affordable))?;
+    arguments.positions.answer_each(&game, console, |position, line| {
+        let solution = solver.solve(position, &console.watch)?;
+        let as_text = || {
+            let heading =
+                line.map_or_else(|| board::position(&game, position) + "\n", |line| format!("Line {line}: "));
+            heading + &sentence(&game.seat_name(position.viewpoint()), &solution)
+        };
+        console.answer(|| merged([subject(position, line), as_json(&solution)]), as_text)
+    })
+}
+
+fn as_json(solution: &Solution<String>) -> Value {
+    let Solution { lower, upper, best, nodes, seconds, .. } = solution;
+    let bounds =
+        if solution.score().is_none() { json!({ "lower": lower, "upper": upper }) } else { Value::Null };
+    merged([json!({ "score": solution.score(), "move": best, "nodes": nodes, "seconds": seconds }), bounds])
+}
+
+fn sentence(side: &str, solution: &Solution<String>) -> String {
+    let cost = format!("{} nodes, {}", count(solution.nodes), time(solution.seconds));
+    let value = match solution.score() {
+        Some(score) => format!("{} ({}) for {side}", signed(score), Outcome::of(score).name()),
+        None => {
+            format!("unfinished: from {} to {} for {side}", signed(solution.lower), signed(solution.upper))
+        }
+    };
+    match &solution.best {
+        Some(best) if solution.score().is_some() => format!("{value}, by {best}; {cost}"),
+        Some(best) => format!("{value}, best so far {best}; {cost}"),
+        None => format!("{value}, and the game is over"),
+    }
+}

@@ -1,0 +1,109 @@
+//! The ways of giving positions, which the commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use plyforge::{AnyGame, AnyPosition, InputError};
+use plyforge_engine::{Entry, PositionFile};
+use serde_json::json;
+
+use crate::console::{Console, Status};
+
+/// One position, typed.
+#[derive(Args)]
+pub struct Typed {
+    /// The position, in the game's notation [default: the start]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Moves to play from there, separated by spaces or commas
+    #[arg(long, value_name = "MOVES")]
+    moves: Option<String>,
+}
+
+impl Typed {
+    pub fn is_given(&self) -> bool {
+        self.position.is_some() || self.moves.is_some()
+    }
+
+    pub fn read(&self, game: &AnyGame) -> Result<AnyPosition, InputError> {
+        let read = |text| PositionFile::read_one(game, text).map_err(|error| error.at("--position"));
+        let mut position = self.position.as_deref().map_or_else(|| Ok(game.start()), read)?;
+        position.play_text(self.moves.as_deref().unwrap_or_default()).map_err(|error| error.at("--moves"))?;
+        Ok(position)
+    }
+}
+
+/// A game with one position, or a file of them.
+#[derive(Args)]
+pub struct Positions {
+    /// The game, such as connect4 or othello:size=6
+    game: String,
+    /// A file of positions, one a line; - is standard input
+    #[arg(conflicts_with_all = ["position", "moves"])]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    typed: Typed,
+}
+
+impl Positions {
+    pub fn game(&self) -> Result<AnyGame, InputError> {
+        AnyGame::new(&self.game)
+    }
+
+    /// Calls `answer` with each position and, if it is from a file, its line. A bad line of a file
+    /// is reported in its place, and the others are still answered.
+    pub fn answer_each(
+        &self,
+        game: &AnyGame,
+        console: &Console,
+        mut answer: impl FnMut(&AnyPosition, Option<usize>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Status> {
+        let Some(path) = &self.file else {
+            let position = self.typed.read(game)?;
+            return console.working("", || answer(&position, None)).map(|()| console.finish());
+        };
+        let entries = open(game, path)?;
+        let answer_all = || {
+            let mut status = Status::Done;
+            for entry in entries {
+                let Entry { line, position } = entry?;
+                let attempt = || answer(&position?, Some(line));
+                // Standard input may keep us waiting, and waiting is not work.
+                let answered = if path.is_file() {
+                    console.label(&format!("line {line}"));
+                    attempt()
+                } else {
+                    console.working(&format!("line {line}"), attempt)
+                };
+                if let Err(error) = answered {
+                    report(console, line, &error.downcast()?)?;
+                    status = Status::BadInput;
+                }
+                if console.watch.is_stopped() {
+                    break;
+                }
+            }
+            Ok(status.max(console.finish()))
+        };
+        if path.is_file() { console.working("", answer_all) } else { answer_all() }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.file.is_some()
+    }
+}
+
+fn open(game: &AnyGame, path: &Path) -> Result<PositionFile, InputError> {
+    PositionFile::open(game, path).map_err(|error| match game.position(&path.to_string_lossy()) {
+        Ok(_) => InputError::new(format!("{error}; to give a position, write --position before it")),
+        Err(_) => error,
+    })
+}
+
+fn report(console: &Console, line: usize, error: &InputError) -> anyhow::Result<()> {
+    if console.json {
+        return console.print(&json!({ "line": line, "error": error.to_string() }).to_string());
+    }
+    console.tell(&format!("error: line {line}: {error}"));
+    Ok(())
+}

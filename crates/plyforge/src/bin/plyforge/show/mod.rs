@@ -1,0 +1,7 @@
+//! How things are written for people and for programs.
+
+pub mod analysis;
+pub mod board;
+pub mod json;
+pub mod numbers;
+pub mod table;

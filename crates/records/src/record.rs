@@ -1,0 +1,118 @@
+//! The tag-and-moves syntax, which chess's PGN and draughts' PDN share.
+
+use std::fmt;
+
+use plyforge_core::{InputError, quoted};
+
+/// Lines of moves are broken before they pass this width.
+const WIDTH: usize = 80;
+
+/// One game as text. It knows no rules.
+///
+/// ```
+/// # use plyforge_records::Record;
+/// let record = Record::parse("[Game \"othello\"]\n\nf5 d6 {the perpendicular} c3\n")?;
+/// assert_eq!(record.tag("game"), Some("othello"));
+/// assert_eq!(record.moves, "f5 d6 c3");
+/// # Ok::<(), plyforge_core::InputError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    /// Names and values, in order.
+    pub tags: Vec<(String, String)>,
+    /// The moves as one list, without comments.
+    pub moves: String,
+}
+
+impl Record {
+    /// Reads one game.
+    pub fn parse(text: &str) -> Result<Record, InputError> {
+        let (mut tags, mut words, mut open_comment) = (Vec::new(), String::new(), None);
+        for (line, number) in text.lines().map(str::trim).zip(1..) {
+            let here = |error: InputError| error.at(format!("line {number}"));
+            if open_comment.is_none() && line.starts_with('[') {
+                if !words.trim().is_empty() {
+                    return Err(here(InputError::new("a second game begins here; give a file with one")));
+                }
+                tags.push(read_tag(line).map_err(here)?);
+            } else if open_comment.is_some() || !line.starts_with(['#', '%']) {
+                for letter in line.chars().chain([' ']) {
+                    match (letter, open_comment) {
+                        ('{', None) => open_comment = Some(number),
+                        ('}', Some(_)) => (open_comment, words) = (None, words + " "),
+                        (_, None) => words.push(letter),
+                        (_, Some(_)) => {}
+                    }
+                }
+            }
+        }
+        match open_comment {
+            Some(number) => Err(InputError::new(format!("line {number}: a comment is not closed with }}"))),
+            None => Ok(Record { tags, moves: words.split_whitespace().collect::<Vec<_>>().join(" ") }),
+        }
+    }
+
+    /// The value of the first tag with this name, in any case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+}
+
+fn read_tag(line: &str) -> Result<(String, String), InputError> {
+    let refusal =
+        || InputError::new(format!("expected a tag such as [Game \"name\"], found {}", quoted(line)));
+    let inside = line[1..].strip_suffix(']').and_then(|inside| inside.trim_end().strip_suffix('"'));
+    let (name, escaped) = inside.and_then(|inside| inside.split_once('"')).ok_or_else(refusal)?;
+    let (mut value, mut letters) = (String::new(), escaped.chars().peekable());
+    while let Some(letter) = letters.next() {
+        let unescaped = letters.next_if(|&next| letter == '\\' && matches!(next, '\\' | '"'));
+        value.push(unescaped.unwrap_or(letter));
+    }
+    Ok((name.trim().to_owned(), value))
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, value) in &self.tags {
+            let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+            writeln!(formatter, "[{name} \"{value}\"]")?;
+        }
+        let mut column = WIDTH;
+        for word in self.moves.split_whitespace() {
+            let starts_line = column + 1 + word.len() > WIDTH;
+            column = if starts_line { word.len() } else { column + 1 + word.len() };
+            write!(formatter, "{}{word}", if starts_line { '\n' } else { ' ' })?;
+        }
+        writeln!(formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_is_read_back_as_it_was_written() {
+        let tags = vec![("Player1".to_owned(), r#"best:name="A \ ]B""#.to_owned())];
+        let record = Record { tags, moves: ["8/5 6/5"; 40].join(", ") };
+        assert!(record.to_string().lines().all(|line| line.len() <= WIDTH));
+        assert_eq!(Record::parse(&record.to_string()), Ok(record));
+    }
+
+    #[test]
+    fn a_comment_may_span_lines_and_hold_brackets() {
+        assert_eq!(Record::parse("# note\n4{one\n[two]}5\n").unwrap().moves, "4 5");
+    }
+
+    #[test]
+    fn a_broken_record_is_refused_with_its_line() {
+        for (text, message) in [
+            ("\n[Game othello]", "line 2: expected a tag"),
+            ("[", "line 1: expected a tag"),
+            ("4 {oops\n5", "line 1: a comment is not closed"),
+            ("[Game \"a\"]\n4\n[Game \"b\"]", "line 3: a second game"),
+        ] {
+            assert!(Record::parse(text).unwrap_err().to_string().starts_with(message), "{text}");
+        }
+    }
+}
