@@ -200,28 +200,31 @@ mod tests {
 
     use super::*;
 
-    /// Plays the first legal move, and notes the first two moves of each game.
-    struct Spy(Arc<Mutex<Vec<Vec<String>>>>, bool);
+    /// Plays the first legal move, and notes the two random moves that began the game.
+    #[derive(Clone, Default)]
+    struct Spy(Arc<Mutex<Vec<Vec<String>>>>);
 
     impl<G: Playable> Player<G> for Spy {
         fn choose(&mut self, position: &Position<G>, _: &Request) -> Result<Analysis<G::Move>, InputError> {
-            if std::mem::take(&mut self.1) {
-                self.0.lock().unwrap().push(position.move_names()[..2].to_vec());
+            if position.moves().len() == 2 {
+                self.0.lock().unwrap().push(position.move_names());
             }
             Ok(Analysis::of(position.legal_moves()[0]))
-        }
-
-        fn new_game(&mut self, _: u64) {
-            self.1 = true;
         }
     }
 
     #[test]
     fn both_games_of_a_pair_start_from_the_same_position() {
-        let (seen, game) = (Arc::new(Mutex::new(Vec::new())), Pile { seats: 2, dice: false });
-        let spy = seen.clone();
-        let contest = Match::new(game).own_player("spy", move || Spy(spy.clone(), false)).player("random");
-        contest.unwrap().games(40).threads(1).run().unwrap();
+        let Spy(seen) = Spy::default();
+        let seat = |contest: Match<Pile>, spy: Spy| contest.own_player("spy", move || spy.clone());
+        let spies = [Spy(seen.clone()), Spy(seen.clone())];
+        spies
+            .into_iter()
+            .fold(Match::new(Pile { seats: 2, dice: false }), seat)
+            .games(40)
+            .threads(1)
+            .run()
+            .unwrap();
         let seen = seen.lock().unwrap();
         assert!(seen.len() == 40 && seen.chunks(2).all(|pair| pair[0] == pair[1]));
         assert!(seen.iter().any(|opening| *opening != seen[0]));

@@ -109,7 +109,7 @@ impl Notation for Othello {
             )));
         }
         let side = side.ok_or_else(|| {
-            InputError::new("which side is to move? Add a space and X or O after the squares")
+            InputError::new("the side to move is missing: add a space and X or O after the squares")
         })?;
         let seat = read_side(&side)
             .ok_or_else(|| InputError::new(format!("the side to move is X or O, not {}", quoted(&side))))?;

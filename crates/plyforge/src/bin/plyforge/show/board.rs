@@ -46,7 +46,8 @@ fn board(view: &BoardView, position: &AnyPosition) -> String {
             format!("{style}{left}{letter}{right}{style:#}")
         }
         None => {
-            let mark = if legal.contains(&view.square_name(row, column)) { '+' } else { '.' };
+            let is_move = !view.rows[row].is_empty() && legal.contains(&view.square_name(row, column));
+            let mark = if is_move { '+' } else { '.' };
             let style = ground.fg_color(view.background.map(|_| colour(Tint::White, false)));
             format!("{style} {mark} {style:#}")
         }

@@ -1,0 +1,204 @@
+//! Every search against every other, and against brute force, on random positions of every game.
+
+use std::collections::HashMap;
+
+use plyforge_core::conformance::random_game;
+use plyforge_core::simd::Level;
+use plyforge_core::{Position, Turn};
+use plyforge_engine::{PlayerSpec, catalogue};
+use plyforge_search::solve::{Exact, SolverSettings};
+use plyforge_search::{Analysis, Clock, GameVisitor, Outcome, Playable, Request};
+use proptest::prelude::*;
+
+/// Each game on each of its boards.
+fn every_game() -> Vec<String> {
+    let boards = (4..=9)
+        .flat_map(|width| (4..=9).map(move |height| format!("connect4:width={width},height={height}")));
+    let othellos = [4, 6, 8]
+        .into_iter()
+        .flat_map(|size| ["yes", "no"].map(|passes| format!("othello:size={size},passes={passes}")));
+    boards.chain(othellos).chain(["tictactoe".to_owned(), "tree".to_owned()]).collect()
+}
+
+fn choose<G: Playable>(spec: &str, position: &Position<G>, every_move: bool) -> Analysis<G::Move> {
+    let mut request = Request::default();
+    (request.explain, request.every_move) = (true, every_move);
+    PlayerSpec::parse(spec).unwrap().build(position.game(), 1).unwrap().choose(position, &request).unwrap()
+}
+
+/// The value for the viewpoint, by the rules alone: every move, with no bound and no cut.
+fn brute_force<G: Playable>(game: &G, state: &G::State, known: &mut HashMap<G::State, f64>) -> f64 {
+    if let Turn::Over(_) = game.turn(state) {
+        return game.final_score(state, game.viewpoint(state), 0).points();
+    }
+    if !known.contains_key(state) {
+        let values = game.legal_moves(state).into_iter().map(|mv| move_value(game, state, mv, known));
+        let value = values.fold(f64::MIN, f64::max);
+        known.insert(state.clone(), value);
+    }
+    known[state]
+}
+
+fn move_value<G: Playable>(
+    game: &G,
+    state: &G::State,
+    mv: G::Move,
+    known: &mut HashMap<G::State, f64>,
+) -> f64 {
+    let child = game.play(state, mv);
+    brute_force(game, &child, known)
+        * if game.viewpoint(&child) == game.viewpoint(state) { 1.0 } else { -1.0 }
+}
+
+/// Whether the tree of every move to the end has no more than `budget` nodes.
+fn fits<G: Playable>(game: &G, state: &G::State, budget: &mut i64) -> bool {
+    *budget -= 1;
+    let is_over = matches!(game.turn(state), Turn::Over(_));
+    *budget >= 0
+        && (is_over || game.legal_moves(state).iter().all(|&mv| fits(game, &game.play(state, mv), budget)))
+}
+
+/// The earliest position that brute force can afford, in a random game that was made to last.
+fn late_position<G: Playable>(game: G, seed: u64) -> Position<G> {
+    (0..)
+        .find_map(|attempt| {
+            let (mut position, mut rng) =
+                (Position::new(game.clone()), plyforge_core::Rng::stream(seed, attempt));
+            position.wander(1000, &mut rng);
+            let mut affordable = None;
+            while fits(&game, position.state(), &mut 60_000) {
+                affordable = Some(position.clone());
+                if position.undo().is_none() {
+                    break;
+                }
+            }
+            affordable
+        })
+        .unwrap()
+}
+
+struct DepthSearchesAgree {
+    seed: u64,
+    depth: u32,
+}
+
+impl GameVisitor for DepthSearchesAgree {
+    type Output = ();
+
+    fn visit<G: Playable>(self, game: G) {
+        let mut position = random_game(&Position::new(game), self.seed);
+        for _ in 0..=self.seed as usize % position.moves().len() {
+            position.undo();
+        }
+        let search = |player: &str| choose(&format!("{player}depth={}", self.depth), &position, false);
+        let (minimax, plain) = (search("minimax:"), search("alphabeta:plain=yes,"));
+        let score =
+            |analysis: &Analysis<G::Move>| analysis.verdict.map(|verdict| (verdict.score, verdict.plies));
+        assert_eq!((score(&plain), &plain.pv), (score(&minimax), &minimax.pv), "{:?}", position.state());
+        assert!(plain.nodes <= minimax.nodes);
+        // A table may lend a deeper result to a position that a pass reaches sooner.
+        for tuned in ["alphabeta:hash=0,", "alphabeta:hash=0,order=no,"] {
+            assert_eq!(score(&search(tuned)), score(&minimax), "{tuned} {:?}", position.state());
+        }
+    }
+}
+
+struct ExactAnswersAreRight {
+    seed: u64,
+}
+
+impl GameVisitor for ExactAnswersAreRight {
+    type Output = ();
+
+    fn visit<G: Playable>(self, game: G) {
+        let (position, known) = (late_position(game.clone(), self.seed), &mut HashMap::new());
+        let (state, text) = (position.state(), game.write_position(position.state()));
+        let value = brute_force(&game, state, known);
+
+        let mut solver =
+            Exact::new(&game, &SolverSettings { threads: 1 + self.seed as usize % 2, hash: 1 }).unwrap();
+        let solution = solver.solve(&position, &Clock::unlimited()).unwrap();
+        assert_eq!(solution.score(), Some(value), "{text}");
+        assert_eq!(move_value(&game, state, solution.best.unwrap(), known), value, "{text}");
+
+        for player in
+            ["best:depth=200,hash=1", "alphabeta:depth=200,hash=1", "alphabeta:depth=200,hash=1,threads=2"]
+        {
+            let analysis = choose(player, &position, self.seed.is_multiple_of(3));
+            assert_eq!(
+                analysis.verdict.map(|it| (it.score, it.exact)),
+                Some((value, true)),
+                "{player} {text}"
+            );
+            assert_eq!(move_value(&game, state, analysis.best, known), value, "{player} {text}");
+            for row in analysis.moves {
+                assert_eq!(
+                    row.verdict.unwrap().score,
+                    move_value(&game, state, row.mv, known),
+                    "{player} {text}"
+                );
+            }
+        }
+
+        let sampled = choose("mcts:sims=3000", &position, false);
+        if let Some(outcome) = sampled.verdict.unwrap().outcome {
+            assert_eq!(outcome, Outcome::of(value), "{text}");
+            assert_eq!(outcome, Outcome::of(move_value(&game, state, sampled.best, known)), "{text}");
+        }
+    }
+}
+
+/// Trees too large for brute force, where the solvers' tables, bounds and threads come into play.
+struct SolverAgreesWithTheTunedSearch {
+    seed: u64,
+    moves_back: usize,
+}
+
+impl GameVisitor for SolverAgreesWithTheTunedSearch {
+    type Output = ();
+
+    fn visit<G: Playable>(self, game: G) {
+        let mut position = late_position(game.clone(), self.seed);
+        let mut solver = Exact::new(&game, &SolverSettings { threads: 3, hash: 1 }).unwrap();
+        for step in 0..=self.moves_back {
+            let searched = choose("alphabeta:depth=200,nodes=1e6", &position, false).verdict.unwrap();
+            if step > 0 && !searched.exact {
+                return;
+            }
+            let solved = solver.solve(&position, &Clock::unlimited()).unwrap().score();
+            assert_eq!(solved, Some(searched.score), "{}", game.write_position(position.state()));
+            position.undo();
+        }
+    }
+}
+
+fn on_some_path(spec: &str, seed: u64, visitor: impl GameVisitor<Output = ()>) {
+    let paths = Level::available();
+    catalogue::visit_on(spec, paths[(seed >> 8) as usize % paths.len()], visitor).unwrap();
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
+
+    #[test]
+    fn minimax_and_alpha_beta_agree_on_every_game(seed: u64, depth in 1..=5u32) {
+        every_game().iter().for_each(|spec| on_some_path(spec, seed, DepthSearchesAgree { seed, depth }));
+    }
+
+    #[test]
+    fn the_solvers_and_best_agree_with_brute_force_on_every_board(seed: u64) {
+        every_game().iter().for_each(|spec| on_some_path(spec, seed, ExactAnswersAreRight { seed }));
+    }
+
+    #[test]
+    fn the_solvers_agree_with_the_tuned_search_further_from_the_end(seed: u64, moves_back in 3..8usize) {
+        every_game().iter().for_each(|spec| on_some_path(spec, seed, SolverAgreesWithTheTunedSearch { seed, moves_back }));
+    }
+}
+
+#[test]
+fn the_list_of_boards_covers_the_catalogue() {
+    assert!(
+        catalogue::GAMES.iter().all(|about| every_game().iter().any(|spec| spec.starts_with(about.name)))
+    );
+}

@@ -1,0 +1,128 @@
+//! Published answers, from the folder that `PLYFORGE_CORPUS` names. Without it these tests are
+//! ignored. They take a sample of the slow sets; the benchmark checks them whole.
+
+mod common;
+
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Arguments, Trial};
+use serde_json::Value;
+
+use crate::common::{answer, answers};
+
+fn main() {
+    let corpus = std::env::var_os("PLYFORGE_CORPUS").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let trial = |name: &str, file: &str, test: Box<dyn FnOnce(&Path) + Send>| {
+        let path = corpus.clone().unwrap_or_default().join(file);
+        Trial::test(name, move || {
+            test(&path);
+            Ok(())
+        })
+        .with_ignored_flag(corpus.is_none())
+    };
+    let mut trials = vec![
+        trial(
+            "connect_four_perft_matches_to_depth_11",
+            "connect4/perft.txt",
+            Box::new(|path| perft("connect4", path, 11)),
+        ),
+        trial(
+            "othello_perft_matches_to_depth_12",
+            "othello/perft.tsv",
+            Box::new(|path| perft("othello", path, 12)),
+        ),
+        trial(
+            "boards_up_to_6x6_have_their_known_values",
+            "connect4/values-by-size.txt",
+            Box::new(board_values),
+        ),
+        trial("a_match_reads_the_xot_openings", "othello/openings/xot-small.txt", Box::new(openings)),
+    ];
+    for (set, count) in
+        [("L3_R1", 1000), ("L2_R1", 1000), ("L2_R2", 1000), ("L1_R1", 1000), ("L1_R2", 50), ("L1_R3", 3)]
+    {
+        let name = format!("the_first_{count}_of_{set}_have_their_scores");
+        trials.push(trial(&name, &format!("connect4/Test_{set}"), Box::new(move |path| pons(path, count))));
+    }
+    for (set, count) in [("1-19", 19), ("20-39", 20), ("40-59", 3)] {
+        let name = format!("the_first_{count}_of_ffo_{set}_have_their_scores_and_moves");
+        trials.push(trial(
+            &name,
+            &format!("othello/endgames/fforum-{set}.obf"),
+            Box::new(move |path| ffo(path, count)),
+        ));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// The lines that begin with a number, split into words.
+fn rows(path: &Path) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(path).unwrap();
+    let rows =
+        text.lines().filter(|line| line.trim_start().starts_with(|letter: char| letter.is_ascii_digit()));
+    rows.map(|line| line.split_whitespace().map(String::from).collect()).collect()
+}
+
+fn perft(game: &str, path: &Path, deepest: u32) {
+    let rows = rows(path);
+    for depth in (1..=deepest).map(|depth| depth.to_string()) {
+        let row = rows.iter().find(|row| row[0] == depth).unwrap();
+        assert_eq!(answer(&["perft", game, &depth])["nodes"].to_string(), row[1], "depth {depth}");
+    }
+}
+
+fn board_values(path: &Path) {
+    let is_small = |row: &&Vec<String>| row[..2].iter().all(|size| ["4", "5", "6"].contains(&size.as_str()));
+    let rows = rows(path);
+    assert_eq!(rows.iter().filter(is_small).count(), 9);
+    for row in rows.iter().filter(is_small) {
+        let game = format!("connect4:width={},height={}", row[0], row[1]);
+        let area: i64 = row[..2].iter().map(|size| size.parse::<i64>().unwrap()).product();
+        let margin = || (area - row[3].parse::<i64>().unwrap()) / 2 + 1;
+        let score = match row[2].as_str() {
+            "+" => margin(),
+            "-" => -margin(),
+            _ => 0,
+        };
+        assert_eq!(answer(&["solve", &game])["score"], score, "{game}");
+    }
+}
+
+fn openings(path: &Path) {
+    let found = answer(&[
+        "match",
+        "othello",
+        "greedy",
+        "greedy",
+        "--games",
+        "200",
+        "--openings",
+        path.to_str().unwrap(),
+    ]);
+    assert_eq!(found["distinct_games"], 200);
+}
+
+/// The first `count` lines as they are, each with its answer.
+fn solved(game: &str, path: &Path, count: usize) -> Vec<(String, Value)> {
+    let text = std::fs::read_to_string(path).unwrap();
+    let lines: Vec<&str> = text.split_inclusive('\n').take(count).collect();
+    let found = answers(&["solve", game, "-"], lines.concat());
+    assert_eq!(found.len(), count);
+    lines.into_iter().map(String::from).zip(found).collect()
+}
+
+fn pons(path: &Path, count: usize) {
+    for (line, found) in solved("connect4", path, count) {
+        assert_eq!(Some(found["score"].to_string().as_str()), line.split_whitespace().nth(1), "{line}");
+    }
+}
+
+fn ffo(path: &Path, count: usize) {
+    for (line, found) in solved("othello", path, count) {
+        let scores: Vec<(String, i64)> = (line.split(';').filter_map(|part| part.trim().split_once(':')))
+            .map(|(square, score)| (square.to_lowercase(), score.parse().unwrap()))
+            .collect();
+        assert_eq!(found["score"], scores[0].1, "{line}");
+        assert!(scores.contains(&(found["move"].as_str().unwrap().to_owned(), scores[0].1)), "{line}");
+    }
+}
