@@ -9,6 +9,16 @@ use crate::{Bits, Board};
 /// No board is wider.
 const WIDEST: usize = 9;
 
+// What makes a move look good, fitted to the nodes that positions from our own games take. A move
+// that forces the reply mostly spends a threat for nothing, and so ranks low.
+const THREAT: i64 = 24;
+const THREAT_ON_OWN_ROW: i64 = 12;
+const FORCING: i64 = -10;
+const UNDER_OWN_THREAT: i64 = -20;
+const ON_OWN_ROW: i64 = 2;
+const CANNOT_LOSE: i64 = 4;
+const CENTRAL: i64 = 2;
+
 /// A position in which the side to move cannot win at once, and has a move that does not lose at once.
 #[derive(Clone, Copy)]
 pub(super) struct Node<B> {
@@ -75,15 +85,15 @@ impl<B: Bits> Children<B> {
         let mut children =
             Children { stone: zeros, dangers: zeros, safe: zeros, least: [0; WIDEST], rank: [0; WIDEST] };
         let mut centrality = [0; WIDEST];
-        for lane in 0..B::LANES {
+        for (lane, centrality) in centrality.iter_mut().enumerate().take(B::LANES) {
             let (column, width) = (lane as u32, board.width());
             children.stone[lane] = node.safe & board.column(column.min(width - 1)).when(column < width);
-            centrality[lane] = i64::from(16 - (2 * column as i32 + 1 - width as i32).abs());
+            *centrality = i64::from(16 - (2 * column as i32 + 1 - width as i32).abs());
         }
         // If the players answer each other in each column, the last to move gets the rows of the top's parity.
         let own_rows = if node.empties & 1 == 1 { board.top_parity() } else { !board.top_parity() };
         let reachable = !board.above(node.dangers & !own_rows) & !(node.dangers << 1);
-        for lane in 0..B::LANES {
+        for (lane, &centrality) in centrality.iter().enumerate().take(B::LANES) {
             let stone = children.stone[lane];
             if size_of::<B>() > 8 && !stone.any() {
                 continue; // Wide words are not vectorised, so an empty lane is worth skipping.
@@ -93,16 +103,14 @@ impl<B: Bits> Children<B> {
             children.least[lane] = -i64::from(child.upper_bound(board));
 
             let useful = child.dangers & reachable;
-            let promise = i64::from(child.dangers.count())
-                .wrapping_mul(p(0))
-                .wrapping_add(i64::from(useful.count()).wrapping_mul(p(1)))
-                .wrapping_add(i64::from((useful & own_rows).count()).wrapping_mul(p(2)))
-                .wrapping_add(if (child.dangers & board.playable(child.all)).any() { p(3) } else { 0 })
-                .wrapping_add(if (stone << 1 & node.threats).any() { p(4) } else { 0 })
-                .wrapping_add(i64::from(child.safe.count()).wrapping_mul(p(5)))
-                .wrapping_add(if (stone & own_rows).any() { p(6) } else { 0 })
-                .wrapping_add(if children.least[lane] >= 0 { p(7) } else { 0 })
-                .wrapping_add(centrality[lane].wrapping_mul(p(8)));
+            let bonus = |condition: bool, weight: i64| if condition { weight } else { 0 };
+            let promise = (i64::from(useful.count()).wrapping_mul(THREAT))
+                .wrapping_add(i64::from((useful & own_rows).count()).wrapping_mul(THREAT_ON_OWN_ROW))
+                .wrapping_add(bonus((child.dangers & board.playable(child.all)).any(), FORCING))
+                .wrapping_add(bonus((stone << 1 & node.threats).any(), UNDER_OWN_THREAT))
+                .wrapping_add(bonus((stone & own_rows).any(), ON_OWN_ROW))
+                .wrapping_add(bonus(children.least[lane] >= 0, CANNOT_LOSE))
+                .wrapping_add(centrality.wrapping_mul(CENTRAL));
             children.rank[lane] = if stone.any() { promise.wrapping_add(1000) << 4 | lane as i64 } else { 0 };
         }
         children
@@ -136,9 +144,3 @@ impl<B: Bits> Children<B> {
         (best != 0).then_some(column)
     }
 }
-pub static mut PARAMS: [i64; 16] = [8, 16, 12, 10, -20, 0, 0, 10, 2, 8, 0, 0, 0, 0, 0, 0]; // TUNE
-#[allow(unsafe_code)]
-#[inline(always)]
-pub fn p(i: usize) -> i64 {
-    unsafe { PARAMS[i] }
-} // TUNE

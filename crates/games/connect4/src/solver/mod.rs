@@ -23,15 +23,6 @@ pub(crate) fn new<B: Board>(
     game: &ConnectFour<B>,
     settings: &SolverSettings,
 ) -> Result<Box<dyn Solver<ConnectFour<B>>>, InputError> {
-    #[allow(unsafe_code)]
-    if let Ok(v) = std::env::var("P") {
-        for kv in v.split(',') {
-            let (k, v) = kv.split_once('=').unwrap();
-            unsafe {
-                children::PARAMS[k.parse::<usize>().unwrap()] = v.parse().unwrap();
-            }
-        }
-    } // TUNE
     let board = game.board;
     let table = Table::new(settings.hash << 20, board.width() * (board.height() + 1), settings.threads > 1)?;
     let team = Team::new(settings.threads)?;

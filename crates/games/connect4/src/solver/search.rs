@@ -4,10 +4,13 @@ use plyforge_core::simd::Simd;
 use plyforge_search::solve::{Bounds, Cancel, Team};
 use plyforge_search::{Meter, Stopped};
 
-use super::children::{Children, Node, p};
+use super::children::{Children, Node};
 use super::key;
 use super::table::Table;
 use crate::{Bits, Board};
+
+/// With fewer empty squares, searching again is quicker than waiting for the table.
+const TABLE_EMPTIES: i32 = 11;
 
 /// A table key, and whether it is the mirror image's.
 type Key<B> = (B, bool);
@@ -76,7 +79,7 @@ impl<B: Board, S: Simd> Search<'_, '_, B, S> {
         let orient =
             |column: u8| if mirrored { (board.width() as u8 - 1).wrapping_sub(column) } else { column };
         let (mut best, nodes_before) = (-100, self.meter.nodes());
-        let uses_table = node.empties >= p(9) as i32;
+        let uses_table = node.empties >= TABLE_EMPTIES;
         if uses_table {
             self.cancel.check()?;
             let known = table.get(key);

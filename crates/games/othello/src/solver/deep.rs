@@ -4,11 +4,18 @@ use plyforge_search::solve::{Bounds, Cancel, ExactTable, Team};
 use plyforge_search::{Meter, Stopped};
 
 use super::ordering::{Candidate, Candidates};
-use super::p;
 use super::shallow::{Discs, Rules, WORST, odd_quadrants};
 use crate::board::count;
 use crate::kernel::Kernel;
 use crate::stability::SafeLines;
+
+/// With this many empty squares or fewer, `shallow` takes over.
+const FEW: i32 = 5;
+// The fewest empty squares at which each of these repays its cost.
+const TABLE: i32 = 8;
+const CHILDREN_IN_TABLE: i32 = 12;
+const SPLIT: i32 = 12;
+const LOOK_AHEAD: i32 = 13;
 
 /// What all threads of a search have in common.
 pub(super) struct Shared<K> {
@@ -32,7 +39,7 @@ impl<K: Kernel> Search<'_, '_, K> {
     #[inline(always)]
     fn search(&mut self, discs: Discs, moves: u64, empties: i32, threshold: i32) -> Result<i32, Stopped> {
         let rules = &self.shared.rules;
-        if empties <= 5 + p(6) {
+        if empties <= FEW {
             let (score, nodes) = rules.few(discs, threshold);
             self.meter.add(nodes.into());
             return Ok(score);
@@ -62,7 +69,7 @@ impl<K: Kernel> Search<'_, '_, K> {
         }
 
         // Step 1: the opponent's stable discs may already be too many.
-        if rules.board.area - 2 * count(discs.other) + 2 * (empties + p(10)) < threshold {
+        if rules.board.area - 2 * count(discs.other) + 2 * empties < threshold {
             let most = rules.board.area
                 - 2 * count(SafeLines::new(&rules.board, discs.own | discs.other).stable(discs.other));
             if most < threshold {
@@ -71,7 +78,7 @@ impl<K: Kernel> Search<'_, '_, K> {
         }
 
         // Step 2: the table may answer. If it only knows a good move, that may cut on its own.
-        let (uses_table, nodes_before) = (empties >= 8 + p(7), self.meter.nodes());
+        let (uses_table, nodes_before) = (empties >= TABLE, self.meter.nodes());
         let (mut best, mut best_square) = (WORST, Bounds::NO_MOVE);
         if uses_table {
             self.cancel.check()?;
@@ -91,10 +98,10 @@ impl<K: Kernel> Search<'_, '_, K> {
             // Step 3: rank the other moves. The table may answer for one of their positions.
             let mut candidates = Candidates::new();
             candidates.fill(rules, discs, moves, odd_quadrants(rules.empty(discs)));
-            if empties > 8 + p(7) {
+            if empties > TABLE {
                 candidates.0.iter().for_each(|candidate| table.prefetch(candidate.child.key()));
             }
-            if empties >= 12 + p(11) {
+            if empties >= CHILDREN_IN_TABLE {
                 candidates.0.retain(|candidate| {
                     match table.get(candidate.child.key()).answer(1 - threshold) {
                         Some(score) => {
@@ -105,10 +112,10 @@ impl<K: Kernel> Search<'_, '_, K> {
                     }
                 });
             }
-            if empties >= 13 + p(12) && best < threshold && candidates.0.len() > 1 {
+            if empties >= LOOK_AHEAD && best < threshold && candidates.0.len() > 1 {
                 candidates.look_ahead(
                     rules,
-                    ((empties - 13 - p(12) + p(14)) / (3 + p(13))) as u32,
+                    (empties + 2 - LOOK_AHEAD) as u32 / 3,
                     Some(threshold),
                     self.meter,
                 )?;
@@ -116,21 +123,21 @@ impl<K: Kernel> Search<'_, '_, K> {
 
             // Step 4: search them until one reaches the threshold.
             while best < threshold && !candidates.0.is_empty() {
-                let found = if empties >= 12
+                let found = if empties >= SPLIT
                     && best != WORST
                     && team.should_split(self.meter.nodes() - nodes_before)
                     && candidates.0.len() > 1
                 {
                     self.split(&mut candidates, empties, threshold)?
                 } else {
-                    let Some((square, candidate)) = candidates.take_best() else { break };
-                    (self.search_move(&candidate, empties, threshold)?, square)
+                    let Some(candidate) = candidates.take_best() else { break };
+                    (self.search_move(&candidate, empties, threshold)?, candidate.square)
                 };
                 (best, best_square) = (best.max(found.0), found.1);
             }
         }
 
-        // Step 5: remember the result. The more empties, the costlier it would be to lose.
+        // Step 5: remember the result. The more it cost, the longer it is kept.
         if uses_table {
             let work = (self.meter.nodes() - nodes_before + 1).ilog2();
             table.put(discs.key(), Bounds::proven(best, threshold, best_square), work);

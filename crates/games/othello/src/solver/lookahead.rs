@@ -70,7 +70,7 @@ fn node<K: Kernel>(
     let mut candidates = Candidates::new();
     candidates.fill(rules, discs, moves, 0);
     while best < beta
-        && let Some((_, candidate)) = candidates.take_best()
+        && let Some(candidate) = candidates.take_best()
     {
         best = best.max(-value(rules, candidate.child, depth - 1, (-beta, -alpha.max(best)), meter)?);
     }

@@ -19,23 +19,7 @@ use crate::board::count;
 use crate::kernel::Kernel;
 use crate::{Move, Othello, State};
 
-pub static mut PARAMS: [i64; 16] = [0; 16]; // TUNE
-#[allow(unsafe_code)]
-#[inline(always)]
-pub fn p(i: usize) -> i32 {
-    unsafe { PARAMS[i] as i32 }
-} // TUNE
-
 pub(crate) fn new(game: &Othello, settings: &SolverSettings) -> Result<Box<dyn Solver<Othello>>, InputError> {
-    #[allow(unsafe_code)]
-    if let Ok(v) = std::env::var("P") {
-        for kv in v.split(',') {
-            let (k, v) = kv.split_once('=').unwrap();
-            unsafe {
-                PARAMS[k.parse::<usize>().unwrap()] = v.parse().unwrap();
-            }
-        }
-    } // TUNE
     let (table, team) =
         (ExactTable::new(settings.hash << 20, settings.threads > 1)?, Team::new(settings.threads)?);
     Ok(with_simd!(game.simd, kernel => {
@@ -71,7 +55,7 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
         candidates.fill(rules, discs, state.moves, 0);
         candidates.look_ahead(rules, depth - 1, None, &mut meter)?;
         let moves: Moves<Move> =
-            std::iter::from_fn(|| candidates.take_best()).map(|(square, _)| Move(square)).collect();
+            std::iter::from_fn(|| candidates.take_best()).map(|candidate| Move(candidate.square)).collect();
         Ok((
             if moves.is_empty() { Moves::from_elem(Move::PASS, 1) } else { moves },
             (guess / 2.0).round() as i32 * 2,
@@ -81,12 +65,7 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
     /// The cost of a question falls steeply with its distance from the value, so the search walks
     /// there from the guess and seldom overshoots.
     fn next_threshold(&self, lower: i32, upper: i32, last: i32, asked: u32) -> i32 {
-        let stride = 2 * (asked as i32 * p(8) / 4).min(4);
-        let aim = match last {
-            _ if asked == 0 => last,
-            _ if last == lower => last + 2 + stride.min((upper - lower) / 4 * 2),
-            _ => last - stride.min((upper - lower) / 4 * 2),
-        };
+        let aim = if asked > 0 && last == lower { last + 2 } else { last };
         aim.clamp(lower + 2, upper)
     }
 

@@ -4,10 +4,23 @@
 use arrayvec::ArrayVec;
 use plyforge_search::{Meter, Stopped};
 
+use super::lookahead;
 use super::shallow::{Discs, Rules};
-use super::{lookahead, p};
 use crate::board::{around, count, each};
 use crate::kernel::Kernel;
+
+// What makes a move look good, fitted to the nodes that endgames from our own games take.
+const REPLY: i32 = -16;
+const CORNER_REPLY: i32 = -16;
+const FRONTIER: i32 = -2;
+const CORNER: i32 = 10;
+const X_SQUARE: i32 = -8;
+const ODD_QUADRANT: i32 = 8;
+/// What a disc of the look-ahead's value counts for. The root wants the best move, not a quick one.
+const DISC: f32 = 6.0;
+const DISC_AT_ROOT: f32 = 64.0;
+/// Values further than this from the threshold are all alike.
+const REACH: f32 = 36.0;
 
 /// A move, with the position after it.
 #[derive(Clone, Copy)]
@@ -38,12 +51,12 @@ impl Candidates {
             let (child, disc) = (rules.play(discs, square), 1 << square);
             let replies = rules.moves(child);
             let has = |squares: u64| i32::from(disc & squares != 0);
-            let rank = -16 * count(replies)
-                - (16 + p(0)) * count(replies & board.corners)
-                - (4 + p(1)) * count(around(child.other) & (empty ^ disc))
-                + (16 + p(2)) * has(board.corners)
-                - (8 + p(3)) * has(risky & !board.rim)
-                + (8 + p(4)) * has(odd);
+            let rank = REPLY * count(replies)
+                + CORNER_REPLY * count(replies & board.corners)
+                + FRONTIER * count(around(child.other) & (empty ^ disc))
+                + CORNER * has(board.corners)
+                + X_SQUARE * has(risky & !board.rim)
+                + ODD_QUADRANT * has(odd);
             self.0.push(Candidate { child, replies, rank, square: square as u8 });
         }
     }
@@ -58,22 +71,20 @@ impl Candidates {
         threshold: Option<i32>,
         meter: &mut Meter,
     ) -> Result<(), Stopped> {
-        let reach = (20 + p(9)) as f32;
         let (low, high) =
-            threshold.map_or((-1e3, 1e3), |threshold| (threshold as f32 - reach, threshold as f32 + reach));
+            threshold.map_or((-1e3, 1e3), |threshold| (threshold as f32 - REACH, threshold as f32 + REACH));
         for candidate in &mut self.0 {
             let value = -lookahead::value(rules, candidate.child, depth, (-high, -low), meter)?;
             candidate.rank +=
-                (value.clamp(low, high) * if threshold.is_some() { (8 + p(5)) as f32 } else { 64.0 }) as i32;
+                (value.clamp(low, high) * if threshold.is_some() { DISC } else { DISC_AT_ROOT }) as i32;
         }
         Ok(())
     }
 
-    /// Removes the best-ranked move, and returns its square and the position after it.
+    /// Removes the best-ranked move.
     #[inline(always)]
-    pub(super) fn take_best(&mut self) -> Option<(u8, Candidate)> {
+    pub(super) fn take_best(&mut self) -> Option<Candidate> {
         let keys = self.0.iter().enumerate().map(|(index, candidate)| candidate.rank << 6 | index as i32);
-        let best = self.0.swap_remove(keys.max()? as usize % 64);
-        Some((best.square, best))
+        Some(self.0.swap_remove(keys.max()? as usize % 64))
     }
 }
