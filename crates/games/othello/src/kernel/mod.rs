@@ -5,9 +5,12 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod last;
 mod portable;
 
 use plyforge_core::simd::Simd;
+
+pub(crate) use self::last::last_flips;
 
 /// The kernels of one path. They are fast only inside [`Simd::run`].
 pub(crate) trait Kernel: Simd {

@@ -4,7 +4,7 @@
 //! or an upper bound below it.
 
 use crate::board::{Board, count};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, last_flips};
 
 /// Below every score.
 pub(super) const WORST: i32 = -127;
@@ -142,8 +142,8 @@ impl<K: Kernel> Rules<K> {
     fn last_one(&self, discs: Discs, square: u32) -> i32 {
         // The lead now, which is odd.
         let lead = 2 * count(discs.own) + 1 - self.board.area;
-        match count(self.kernel.flips(discs.own, discs.other, square)) {
-            0 => match count(self.kernel.flips(discs.other, discs.own, square)) {
+        match last_flips(discs.own, square) {
+            0 => match last_flips(discs.other, square) {
                 lost if lost > 0 && self.passes => lead - 2 * lost - 1,
                 _ => lead + lead.signum(),
             },
