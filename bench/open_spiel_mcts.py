@@ -1,0 +1,23 @@
+"""Prints the seconds that OpenSpiel's C++ MCTS takes for GAME and SIMULATIONS, from the start."""
+
+import sys
+import time
+
+import pyspiel  # type: ignore[import-not-found]
+
+
+def main(name: str, simulations: int) -> None:
+    """One random playout a simulation, and no solver."""
+    game = pyspiel.load_game(name)
+    playouts = pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=0)
+    bot = pyspiel.MCTSBot(
+        game, playouts, uct_c=2.0, max_simulations=simulations, max_memory_mb=4000, solve=False, seed=0, verbose=False
+    )
+    state = game.new_initial_state()
+    started = time.perf_counter()
+    bot.step(state)
+    print(time.perf_counter() - started)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]))

@@ -1,0 +1,207 @@
+#!/usr/bin/env python3
+"""Measures plyforge's speed, memory and strength, and checks every exact score on the way.
+
+Run it on a quiet machine. It exits 1 if an answer is wrong or a target is missed.
+"""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+OPEN_SPIEL = "open_spiel==2.0.2"
+
+Answer = dict[str, Any]
+
+
+@dataclass
+class Row:
+    """One line of the report."""
+
+    what: str
+    result: str
+    passed: bool = True
+
+
+@dataclass
+class Bench:
+    """The program under test and its data."""
+
+    binary: Path
+    corpus: Path
+    repeats: int
+
+    def run(self, *arguments: str, text: str = "", simd: str = "") -> list[Answer]:
+        """The JSON Lines of a command."""
+        command = [str(self.binary), *arguments, "--json"]
+        environment = {**os.environ, "PLYFORGE_SIMD": simd}
+        done = subprocess.run(command, input=text, env=environment, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise RuntimeError(f"{' '.join(arguments)}: {done.stderr.strip() or done.stdout.strip()}")
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def lines(self, name: str) -> list[str]:
+        """The lines of a corpus file that hold data."""
+        lines = (self.corpus / name).read_text().splitlines()
+        return [line for line in lines if line.strip() and not line.startswith(("#", "%"))]
+
+    def solve(self, game: str, lines: list[str], threads: int = 1, simd: str = "") -> tuple[float, int]:
+        """The seconds and nodes for lines that carry their scores, start-up included."""
+        started = time.perf_counter()
+        answers = self.run("solve", game, "-", "--threads", str(threads), text="\n".join(lines), simd=simd)
+        seconds = time.perf_counter() - started
+        for line, answer in zip(lines, answers, strict=True):
+            if answer["score"] != int(re.findall(r"[ :]([-+]?\d+)", line)[0]):
+                raise RuntimeError(f"wrong score {answer['score']} for {line}")
+        return seconds, sum(answer["nodes"] for answer in answers)
+
+    def medians(self, *measures: Callable[[], float]) -> list[float]:
+        """The median of each measure. They take turns, so that a busy spell hits them alike."""
+        rounds = [[measure() for measure in measures] for _ in range(self.repeats)]
+        return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def sets(bench: Bench) -> Iterator[Row]:
+    """The published test sets, on one thread."""
+    pons = [(name, 1000) for name in ("L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2")] + [("L1_R3", 50)]
+    work = [("connect4", f"{name}, {count} positions", f"connect4/Test_{name}", count) for name, count in pons]
+    for name, file, count in [("1-19", "1-19", 19), ("20-39", "20-39", 20), ("40-49", "40-59", 10)]:
+        work.append(("othello", f"FFO {name}", f"othello/endgames/fforum-{file}.obf", count))
+    for game, title, file, count in work:
+        seconds, nodes = bench.solve(game, bench.lines(file)[:count])
+        yield Row(title, f"all right; {seconds:.2f} s, {nodes:,} nodes")
+
+
+def boards(bench: Bench) -> Iterator[Row]:
+    """The values of the empty Connect Four boards up to 6x6."""
+    for line in bench.lines("connect4/values-by-size.txt"):
+        width, height, winner, last_move = line.split()[:4]
+        if int(width) <= 6 and int(height) <= 6:
+            [answer] = bench.run("solve", f"connect4:width={width},height={height}", "--threads", "1")
+            margin = 0 if winner == "=" else (int(width) * int(height) - int(last_move)) // 2 + 1
+            right = answer["score"] == (-margin if winner == "-" else margin)
+            yield Row(f"{width}x{height}", f"{answer['score']:+}; {answer['seconds']:.2f} s", right)
+
+
+def vectors(bench: Bench) -> Iterator[Row]:
+    """Each vector path of the Othello solver against the portable one."""
+    lines = bench.lines("othello/endgames/fforum-40-59.obf")[:3]
+    fastest = bench.run("bench")[0]["simd"]
+    paths = ["portable", "avx2", "avx512"]
+    paths = paths[: paths.index(fastest) + 1]
+
+    def on(path: str) -> Callable[[], float]:
+        return lambda: bench.solve("othello", lines, simd=path)[0]
+
+    portable, *others = bench.medians(*map(on, paths))
+    yield Row("FFO 40-42, portable", f"{portable:.2f} s")
+    for path, seconds in zip(paths[1:], others, strict=True):
+        ratio = portable / seconds
+        yield Row(f"FFO 40-42, {path}", f"{seconds:.2f} s, {ratio:.2f} times portable", ratio >= 1.3)
+
+
+def threads(bench: Bench) -> Iterator[Row]:
+    """Two threads against one, on a single hard position."""
+
+    def compare(title: str, game: str, line: str) -> Row:
+        one, two = bench.medians(lambda: bench.solve(game, [line], 1)[0], lambda: bench.solve(game, [line], 2)[0])
+        return Row(title, f"{one:.2f} s on one thread, {two:.2f} s on two: {one / two:.2f} times", one / two >= 1.3)
+
+    yield compare("FFO 45", "othello", bench.lines("othello/endgames/fforum-40-59.obf")[5])
+    yield compare("Connect Four after 4 4 4", "connect4", "444 -1")
+
+
+def open_spiel_python() -> Path:
+    """A Python that has OpenSpiel, installed from PyPI on first use."""
+    python = HERE / ".venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", str(HERE / ".venv")], check=True)
+    subprocess.run([str(python), "-m", "pip", "install", "-q", "--disable-pip-version-check", OPEN_SPIEL], check=True)
+    return python
+
+
+def mcts(bench: Bench) -> Iterator[Row]:
+    """Simulations a second from the start, against OpenSpiel's, and the memory of a million."""
+    python = open_spiel_python()
+
+    def compare(game: str, their_name: str, sims: int, target: int) -> Row:
+        def theirs() -> float:
+            return float(subprocess.check_output([python, HERE / "open_spiel_mcts.py", their_name, str(sims)]))
+
+        def ours() -> float:
+            return float(bench.run("analyse", game, "--player", f"mcts:sims={sims},solver=no")[0]["seconds"])
+
+        own, peer = bench.medians(ours, theirs)
+        result = f"{sims / own:,.0f} a second against {sims / peer:,.0f}: {peer / own:.1f} times"
+        return Row(f"{game}, {sims:,} simulations", result, peer / own >= target)
+
+    yield compare("connect4", "connect_four", 100_000, 15)
+    yield compare("othello", "othello", 5_000, 100)
+    for game in ("connect4", "othello"):
+        command = [str(bench.binary), "analyse", game, "--player", "mcts:sims=1000000"]
+        quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+        _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0)
+        megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+        yield Row(f"{game}, a million simulations", f"{megabytes:.0f} MB at the peak", status == 0 and megabytes < 150)
+
+
+def strength(bench: Bench) -> Iterator[Row]:
+    """Each level of `best` against the one below, and each default evaluation against the others."""
+
+    def contest(game: str, stronger: str, weaker: str, games: int) -> Row:
+        [answer] = bench.run("match", game, stronger, weaker, "--games", str(games), "--seed", "1")
+        score = answer["players"][0]["score"]
+        return Row(f"{game}: {stronger} against {weaker}", f"{score:.0%} of {games} games", score > 0.5)
+
+    for game, evaluations in [("connect4", ["lines"]), ("othello", ["squares", "mobility", "discs"])]:
+        for name in evaluations:
+            yield contest(game, "alphabeta:depth=4", f"alphabeta:depth=4,eval={name}", 1000)
+        yield contest(game, "best:level=1", "random", 1000)
+        for level in range(2, 11):
+            games = {8: 200, 9: 100, 10: 30}.get(level, 1000)
+            yield contest(game, f"best:level={level}", f"best:level={level - 1}", games)
+
+
+PARTS = {part.__name__: part for part in (sets, boards, vectors, threads, mcts, strength)}
+
+
+def main() -> int:
+    """Prints a Markdown table for each part that is asked for."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--corpus", type=Path, default=os.environ.get("PLYFORGE_CORPUS"), help="the test sets")
+    parser.add_argument("--binary", type=Path, help="the program to measure (default: a fresh release build)")
+    parser.add_argument("--repeats", type=int, default=5, help="runs behind each ratio (default: 5)")
+    options = parser.parse_args()
+    names = options.parts or list(PARTS)
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"unknown part {min(unknown)}; choose from {', '.join(PARTS)}")
+    if options.corpus is None and set(names) - {"mcts", "strength"}:
+        parser.error("give the folder of the test sets with --corpus or PLYFORGE_CORPUS")
+    if options.binary is None:
+        subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)
+    binary = options.binary or HERE.parent / "target" / "release" / "plyforge"
+    bench, passed = Bench(binary.resolve(), options.corpus or Path(), max(options.repeats, 1)), True
+    try:
+        for name in names:
+            print(f"\n| {name} | result |\n|---|---|")
+            for row in PARTS[name](bench):
+                print(f"| {row.what} | {row.result}{'' if row.passed else ' (MISSED)'} |", flush=True)
+                passed &= row.passed
+    except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
