@@ -38,6 +38,10 @@ pub use plyforge_search::{
     Analysis, DepthRow, MoveRow, Outcome, Playable, Player, Request, SharedEvaluation, Source, Verdict, Watch,
 };
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
+
 /// The laws that every game obeys, checked on random games.
 pub mod conformance {
     pub use plyforge_core::conformance::check;
