@@ -30,7 +30,11 @@ pub fn read_weights<const N: usize>(
     let names = defaults.map(|(name, _)| name);
     let mut weights = defaults.map(|(_, weight)| weight);
     if let Some(path) = spec.text("file") {
-        for (index, line) in text::read(Path::new(&path))?.lines().enumerate() {
+        let text = text::read(Path::new(&path))?;
+        if text.trim().is_empty() {
+            return Err(InputError::new(format!("{} is empty", quoted(&path))));
+        }
+        for (index, line) in text.lines().enumerate() {
             let setting = read_line(line, &names);
             let setting =
                 setting.map_err(|error| error.at(format!("{}, line {}", quoted(&path), index + 1)))?;

@@ -41,8 +41,12 @@ fn read_grid(text: &str, size: usize) -> Result<Vec<f32>, InputError> {
     let mut weights = Vec::new();
     for (index, line) in text.lines().enumerate() {
         let line = line.split('#').next().unwrap_or_default();
-        let words = line.split(|letter: char| letter.is_whitespace() || ",;[]{}()\"".contains(letter));
-        let row = words.filter(|word| !word.is_empty()).map(parse_weight).collect::<Result<Vec<_>, _>>();
+        let words = line.split(|letter: char| letter.is_whitespace() || ",;[]{}\"".contains(letter));
+        // Round brackets may hold a row. Around one number they are an accountant's minus, and refused.
+        let bare = words.map(|word| {
+            if word.starts_with('(') && word.ends_with(')') { word } else { word.trim_matches(['(', ')']) }
+        });
+        let row = bare.filter(|word| !word.is_empty()).map(parse_weight).collect::<Result<Vec<_>, _>>();
         let row = row.and_then(|row| match row.len() {
             count if count % size == 0 || count == 1 => Ok(row),
             count => Err(InputError::new(format!("a row has {size} numbers, not {count}"))),
@@ -64,7 +68,13 @@ mod tests {
 
     #[test]
     fn a_table_may_be_pasted_from_a_spreadsheet_or_a_program() {
-        for text in ["1 2\n3 -4.5\n", "# mine\n[[1, 2],\n [3, -4.5]]", "1;2\n\n3;\u{2212}4.5", "1,2,3,-4.5"] {
+        for text in [
+            "1 2\n3 -4.5\n",
+            "# mine\n[[1, 2],\n [3, -4.5]]",
+            "1;2\n\n3;\u{2212}4.5",
+            "1,2,3,-4.5",
+            "((1, 2), (3, -4.5))",
+        ] {
             assert_eq!(read_grid(text, 2), Ok(vec![1.0, 2.0, 3.0, -4.5]), "{text}");
         }
     }
@@ -76,6 +86,7 @@ mod tests {
             "line 2: 'x' is not a number from -1000000 to 1000000"
         );
         assert_eq!(read_grid("1 2 3\n4", 2).unwrap_err().to_string(), "line 1: a row has 2 numbers, not 3");
+        assert!(read_grid("1 (2)\n3 4", 2).is_err());
         assert!(read_grid("1 2", 2).is_err() && read_grid("1 2\nnan 4", 2).is_err());
     }
 }

@@ -62,7 +62,10 @@ impl Positions {
             let position = self.typed.read(game)?;
             return console.working("", || answer(&position, None)).map(|()| console.finish());
         };
-        let entries = open(game, path)?;
+        let mut entries = open(game, path)?.peekable();
+        if entries.peek().is_none() {
+            console.tell("warning: the file holds no positions");
+        }
         let answer_all = || {
             let mut status = Status::Done;
             for entry in entries {
