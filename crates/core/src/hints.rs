@@ -65,6 +65,11 @@ pub trait Hints: Game {
         false
     }
 
+    /// The most moves that the game can still last, passes aside, if there is a limit.
+    fn moves_left(&self, _state: &Self::State) -> Option<u32> {
+        None
+    }
+
     /// How many random moves begin each game of a match, so that the games differ.
     fn opening_plies(&self) -> u32 {
         2

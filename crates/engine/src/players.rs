@@ -85,7 +85,11 @@ impl PlayerSpec {
             "alphabeta" => alphabeta(game, spec)?,
             "mcts" => mcts(spec)?,
             "best" => best(game, spec, cores)?,
-            _ => return Err(InputError::new("human can move only in the play command")),
+            _ => {
+                return Err(InputError::new(
+                    "human is not a program: it can only take a seat in the play command",
+                ));
+            }
         };
         spec.finish().map(|()| player)
     }
@@ -200,7 +204,7 @@ mod tests {
             ("best:eval=line", "did you mean 'lines'?"),
             ("alphabeta:hash=4000000000", "of memory available"),
             ("random:depth=2", "unknown option 'depth'"),
-            ("human", "only in the play command"),
+            ("human", "a seat in the play command"),
         ] {
             let error = game.player(spec).err().unwrap().to_string();
             assert!(error.contains(message), "{spec}: {error}");

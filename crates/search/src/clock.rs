@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 /// No search looks further ahead than this.
 pub const MAX_DEPTH: u32 = 200;
 
-/// A meter counts at most this many nodes between two looks at the clock.
+/// A meter counts this many nodes before its first look at the clock.
+const FIRST_INTERVAL: u64 = 8;
+/// It counts at most this many between two looks.
 const LONGEST_INTERVAL: u64 = 4096;
-/// Under a deadline, it aims to look this often, however long a node takes.
+/// It aims to look this often, however long a node takes.
 const POLL_PERIOD: Duration = Duration::from_micros(100);
 
 /// What a search may spend on a move. It stops at whichever limit comes first.
@@ -27,6 +29,13 @@ impl Limits {
     /// These limits, or a second a move if there are none.
     pub fn or_one_second(self) -> Limits {
         if self == Limits::default() { Limits { time: Some(Duration::from_secs(1)), ..self } } else { self }
+    }
+
+    /// No more of `megabytes` than a timed search can use. The first touch of each page of a table
+    /// is a pause that the clock cannot interrupt, and a large table has many.
+    pub(crate) fn usable_hash(&self, megabytes: usize, threads: usize) -> usize {
+        let usable = self.or_one_second().time.map(|time| (time.as_millis() as usize * threads).div_ceil(8));
+        megabytes.min(usable.unwrap_or(usize::MAX).max(1))
     }
 
     /// The greatest depth allowed.
@@ -125,8 +134,14 @@ impl Clock {
 
     /// A node counter for one thread.
     pub fn meter(&self) -> Meter<'_> {
-        let interval = if self.deadline.is_some() { 8 } else { LONGEST_INTERVAL };
-        let mut meter = Meter { clock: self, nodes: 0, reported: 0, next_look: 0, interval, looked: None };
+        let mut meter = Meter {
+            clock: self,
+            nodes: 0,
+            reported: 0,
+            next_look: 0,
+            interval: FIRST_INTERVAL,
+            looked: None,
+        };
         meter.schedule();
         meter
     }
@@ -224,12 +239,9 @@ impl<'a> Meter<'a> {
         if self.clock.is_out() {
             return Err(Stopped);
         }
-        if self.clock.deadline.is_some() {
-            let now = Instant::now();
-            let slow = self.looked.replace(now).is_some_and(|then| now - then > POLL_PERIOD);
-            self.interval =
-                if slow { self.interval / 2 } else { self.interval * 2 }.clamp(1, LONGEST_INTERVAL);
-        }
+        let now = Instant::now();
+        let slow = self.looked.replace(now).is_some_and(|then| now - then > POLL_PERIOD);
+        self.interval = if slow { self.interval / 2 } else { self.interval * 2 }.clamp(1, LONGEST_INTERVAL);
         self.schedule();
         Ok(())
     }
@@ -268,7 +280,7 @@ mod tests {
     fn a_stopped_watch_ends_an_unlimited_search_at_its_next_look() {
         let clock = Clock::unlimited();
         clock.watch().stop();
-        assert_eq!(nodes_allowed(&clock), LONGEST_INTERVAL);
+        assert_eq!(nodes_allowed(&clock), FIRST_INTERVAL);
     }
 
     #[test]

@@ -57,6 +57,11 @@ impl AnyPosition {
         self.0.final_score()
     }
 
+    /// The most moves that the game can still last, passes aside, if there is a limit.
+    pub fn moves_left(&self) -> Option<u32> {
+        self.0.moves_left()
+    }
+
     /// The legal moves: none if the game is over.
     pub fn legal_moves(&self) -> Vec<String> {
         self.0.legal_moves()
@@ -126,6 +131,7 @@ trait ErasedPosition: Any + Send + Sync {
     fn turn(&self) -> Turn;
     fn viewpoint(&self) -> Seat;
     fn final_score(&self) -> f64;
+    fn moves_left(&self) -> Option<u32>;
     fn legal_moves(&self) -> Vec<String>;
     fn probabilities(&self) -> Vec<f64>;
     fn must_pass(&self) -> bool;
@@ -161,6 +167,10 @@ impl<G: Playable> ErasedPosition for Position<G> {
 
     fn final_score(&self) -> f64 {
         self.game().final_score(self.state(), self.viewpoint(), 0).points()
+    }
+
+    fn moves_left(&self) -> Option<u32> {
+        self.game().moves_left(self.state())
     }
 
     fn legal_moves(&self) -> Vec<String> {

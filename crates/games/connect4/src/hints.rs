@@ -30,6 +30,10 @@ impl<B: Board> Hints for ConnectFour<B> {
         }
     }
 
+    fn moves_left(&self, state: &Self::State) -> Option<u32> {
+        Some(self.empties(state) as u32)
+    }
+
     fn opening_plies(&self) -> u32 {
         4
     }

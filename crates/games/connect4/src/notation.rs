@@ -87,6 +87,21 @@ impl<B: Board> ConnectFour<B> {
     }
 }
 
+/// The moves of a line. They run together as its first word, or are set apart one by one; in `4 2`,
+/// which could be either, the 2 is an answer.
+fn moves_before_answer(line: &str, area: usize) -> &str {
+    let is_gap = |letter: char| letter.is_whitespace() || letter == ',';
+    let words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
+    let one_by_one = words.len() > 2 && words[0].len() == 1
+        || words.len() == 2 && line.contains(',') && words[0].len() == 1;
+    let is_move = |word: &str| match word.parse::<usize>() {
+        Ok(number) if !word.starts_with('+') => (1..=9).contains(&number) && one_by_one || number > area / 2,
+        _ => one_by_one && word.len() == 1,
+    };
+    let answer = words.iter().skip(1).find(|word| !is_move(word));
+    answer.map_or(line, |word| &line[..word.as_ptr().addr() - line.as_ptr().addr()]).trim_end_matches(is_gap)
+}
+
 impl<B: Board> Notation for ConnectFour<B> {
     fn write_move(&self, _: &Self::State, column: Column) -> String {
         (column.0 + 1).to_string()
@@ -137,11 +152,7 @@ impl<B: Board> Notation for ConnectFour<B> {
         let line = line.split('#').next().unwrap_or(line).trim();
         let first = line.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or(line);
         if self.is_move_list(line) && self.is_move_list(first) {
-            // Three or more single digits are moves set apart; otherwise the first word is all of them.
-            let spaced =
-                line.split_whitespace().count() > 2 && line.split_whitespace().all(|word| word.len() == 1);
-            let run = first.split(',').next().filter(|run| run.len() > 1).unwrap_or(first);
-            return if spaced || first.ends_with(',') && first.len() == 2 { line } else { run };
+            return moves_before_answer(line.split(';').next().unwrap_or(line), self.area());
         }
         let beyond = line.char_indices().filter(|&(_, letter)| !is_separator(letter)).nth(self.area());
         match beyond {
@@ -243,5 +254,23 @@ mod tests {
         for (text, reason) in cases {
             assert!(read(&text).unwrap_err().contains(reason), "{text}: {:?}", read(&text));
         }
+    }
+
+    #[test]
+    fn an_answer_is_dropped_and_no_move_with_it() {
+        for line in [
+            "4453 -2",
+            "4453 2 1 0",
+            "4453,2",
+            "4 4 5 3",
+            "4 4 5 3 -2",
+            "4 4 5 3 10",
+            "4,4, 5,3",
+            "4, 4, 5, 3 0",
+            "44 53",
+        ] {
+            assert_eq!(moves_before_answer(line, 42).replace([' ', ','], ""), "4453", "{line}");
+        }
+        assert_eq!(moves_before_answer("4 2", 42), "4");
     }
 }

@@ -43,6 +43,10 @@ impl Hints for Othello {
         Score::decided(self.board.final_margin(state.discs(seat), state.discs(seat.opponent())), ply)
     }
 
+    fn moves_left(&self, state: &State) -> Option<u32> {
+        Some(self.board.area as u32 - (state.own | state.other).count_ones())
+    }
+
     fn opening_plies(&self) -> u32 {
         self.board.size as u32 - 2
     }

@@ -54,8 +54,8 @@ impl Othello {
         })
     }
 
-    /// The squares, and the word after them.
-    fn split_board(&self, text: &str) -> (Vec<char>, Option<String>) {
+    /// The squares, the side to move, and the word after that.
+    fn split_board<'a>(&self, text: &'a str) -> (Vec<char>, Option<String>, Option<&'a str>) {
         let (mut squares, mut words, area) = (Vec::new(), self.board_words(text), self.board.area as usize);
         for word in words.by_ref() {
             squares.extend(word.chars());
@@ -64,12 +64,12 @@ impl Othello {
                 break;
             }
         }
-        let next = words.next().map(str::to_owned);
-        if squares.len() == area + 1 && next.as_deref().and_then(read_side).is_none() {
+        let next = words.next();
+        if squares.len() == area + 1 && next.and_then(read_side).is_none() {
             let side = squares.pop().map(String::from);
-            return (squares, side);
+            return (squares, side, next);
         }
-        (squares, next)
+        (squares, next.map(str::to_owned), words.next())
     }
 
     fn owner(&self, state: &State, index: usize) -> Option<usize> {
@@ -92,7 +92,7 @@ impl Notation for Othello {
     }
 
     fn read_position(&self, text: &str) -> Result<State, InputError> {
-        let ((squares, side), size) = (self.split_board(text), self.board.size);
+        let ((squares, side, after), size) = (self.split_board(text), self.board.size);
         let mut discs = [0, 0];
         for (index, &letter) in squares.iter().enumerate().take(size * size) {
             let Some(square) = read_square(letter) else {
@@ -113,6 +113,12 @@ impl Notation for Othello {
         })?;
         let seat = read_side(&side)
             .ok_or_else(|| InputError::new(format!("the side to move is X or O, not {}", quoted(&side))))?;
+        if let Some(word) = after.filter(|word| move_length(word).is_some()) {
+            return Err(InputError::new(format!(
+                "{} follows the board; give moves on their own",
+                quoted(word)
+            )));
+        }
         if CENTRE & !(discs[0] | discs[1]) != 0 {
             return Err(InputError::new("impossible position: the four centre squares are never empty"));
         }
@@ -157,12 +163,16 @@ impl Notation for Othello {
         let line = line.split(';').next().unwrap_or(line).trim_end();
         match line.rsplit_once(char::is_whitespace) {
             Some((moves, score)) if self.is_move_list(line) && score.parse::<f64>().is_ok() => moves,
-            _ => line,
+            _ if self.is_move_list(line) => line,
+            _ => self
+                .split_board(line)
+                .2
+                .map_or(line, |answer| &line[..answer.as_ptr().addr() - line.as_ptr().addr()]),
         }
     }
 
     fn is_unfinished_board(&self, lines: &str) -> bool {
-        let (squares, side) = self.split_board(lines);
+        let (squares, side, _) = self.split_board(lines);
         let in_rows = lines.lines().all(|line| self.continues_board(line));
         side.is_none() && (in_rows || squares.len() == self.board.area as usize) && !lines.contains(';')
     }

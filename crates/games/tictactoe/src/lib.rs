@@ -43,6 +43,10 @@ impl Hints for TicTacToe {
         square.index()
     }
 
+    fn moves_left(&self, state: &State) -> Option<u32> {
+        Some(9 - (state.marks[0] | state.marks[1]).count_ones())
+    }
+
     /// Every first move draws, but most second moves lose.
     fn opening_plies(&self) -> u32 {
         1

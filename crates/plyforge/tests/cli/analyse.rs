@@ -65,6 +65,7 @@ fn players_side_by_side_show_what_pruning_and_ordering_save() {
 fn an_estimate_projects_the_measured_branching_factor() {
     let estimate = &answer(&words("analyse connect4 -p minimax:depth=5 --estimate 6"))["estimate"];
     assert!((estimate["nodes"].as_f64().unwrap() / 137_257.0 - 1.0).abs() < 0.01);
+    assert_eq!(answer(&words("analyse tictactoe -p minimax:depth=4 --estimate 20"))["estimate"]["depth"], 9);
 }
 
 #[test]

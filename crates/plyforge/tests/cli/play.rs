@@ -56,6 +56,15 @@ fn a_saved_game_resumes_with_its_players_and_can_be_taken_back() {
 }
 
 #[test]
+fn a_record_with_notes_is_resumed_and_left_as_it_is() {
+    let (folder, annotated) = (tempfile::tempdir().unwrap(), "[Event \"club night\"]\n4 {my notes} 4\n");
+    fs::write(folder.path().join("g.txt"), annotated).unwrap();
+    let run = play_in(&folder, "play connect4 human human --resume g.txt", "5\nsave\n");
+    assert!(run.out.contains("Saved in game-1.txt") && run.out.contains("Moves played: 4, 4, 5"));
+    assert_eq!(fs::read_to_string(folder.path().join("g.txt")).unwrap(), annotated);
+}
+
+#[test]
 fn save_writes_after_every_move() {
     let folder = tempfile::tempdir().unwrap();
     play_in(&folder, "play tictactoe human human --save t.txt", "b2\na1\n");

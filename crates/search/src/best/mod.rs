@@ -46,6 +46,7 @@ impl<G: Playable> Best<G> {
         crate::memory::check(hash.unwrap_or(0))?;
         let (strength, level) = (level, Level::new(level));
         let limits = level.within(limits);
+        let hash = hash.map(|hash| limits.usable_hash(hash, threads));
         let search = TunedSettings {
             limits,
             threads,

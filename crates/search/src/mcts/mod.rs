@@ -129,9 +129,9 @@ impl<G: Playable> Player<G> for Mcts<G> {
                 analysis.moves[0].verdict = Some(*verdict);
             }
         }
+        (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
         analysis.trace = request.trace.map(|deepest| Box::new(report::trace(&trees[0], seat, deepest)));
         self.kept = trees.into_iter().map(|tree| tree.nodes).collect();
-        (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
         Ok(analysis)
     }
 

@@ -97,7 +97,7 @@ pub(super) fn trace<G: Playable>(tree: &Tree<G>, seat: Seat, deepest: u32) -> Tr
     let mut root = trace_node(tree, 0, &tree.root_state, seat, fits);
     root.visits = Some((
         tree.nodes[0].visits.into(),
-        visited_children(tree, 0).map(|child| tree.nodes[child].wins).sum(),
+        visited_children(tree, 0).fold(0.0, |wins, child| wins + tree.nodes[child].wins),
     ));
     root
 }

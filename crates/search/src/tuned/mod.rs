@@ -42,7 +42,9 @@ impl TunedSettings {
         let by_time = time.map(|time| time.as_micros() as u64 * 16 * self.threads as u64);
         let wanted =
             [by_depth, by_time, nodes.map(|nodes| nodes.saturating_mul(4))].into_iter().flatten().min();
-        self.hash.map_or(wanted.unwrap_or(0).clamp(16 << 10, 64 << 20) as usize, |megabytes| megabytes << 20)
+        self.hash.map_or(wanted.unwrap_or(0).clamp(16 << 10, 64 << 20) as usize, |megabytes| {
+            self.limits.usable_hash(megabytes, self.threads) << 20
+        })
     }
 }
 
@@ -57,6 +59,7 @@ pub struct Tuned<G: Game> {
 impl<G: Playable> Tuned<G> {
     /// The player, unless its table does not fit in memory.
     pub fn new(evaluation: SharedEvaluation<G>, settings: TunedSettings) -> Result<Self, InputError> {
+        crate::memory::check(settings.hash.unwrap_or(0))?;
         let table = (settings.hash != Some(0)).then(|| Table::new(settings.table_bytes())).transpose()?;
         Ok(Tuned { evaluation, settings, table, rng: Rng::new(0) })
     }

@@ -59,12 +59,15 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
     let mut players =
         arguments.players.iter().map(|spec| game.player(spec)).collect::<Result<Vec<_>, _>>()?;
     let analyst = Analyst { arguments, game: &game, console, seed };
+    let only_traces = !console.json && arguments.trace.is_some_and(|format| format != Format::Text);
     let status = arguments.positions.answer_each(&game, console, |position, line| match position.turn() {
+        Turn::Over(_) if only_traces => {
+            console.tell("warning: the game is over, so there is no tree to trace");
+            Ok(())
+        }
         Turn::Over(_) => analyst.finished(position, line),
         _ if console.json => analyst.as_json(&mut players, position, line),
-        _ if arguments.trace.is_some_and(|format| format != Format::Text) => {
-            analyst.traces(&mut players, position)
-        }
+        _ if only_traces => analyst.traces(&mut players, position),
         _ => analyst.as_text(&mut players, position, line),
     })?;
     // Ctrl-C is one way to end an analysis, and its answer stands.
@@ -111,6 +114,11 @@ impl Analyst<'_> {
         )
     }
 
+    /// No search is deeper than the game is long.
+    fn depth_to_estimate(&self, position: &AnyPosition) -> Option<u32> {
+        self.arguments.estimate.map(|depth| depth.min(position.moves_left().unwrap_or(depth)))
+    }
+
     fn heading(&self, position: &AnyPosition, line: Option<usize>) -> String {
         line.map(|line| format!("\nLine {line}\n")).unwrap_or_default()
             + &board::position(self.game, position)
@@ -122,10 +130,11 @@ impl Analyst<'_> {
         position: &AnyPosition,
         line: Option<usize>,
     ) -> anyhow::Result<()> {
-        players.iter_mut().try_for_each(|player| {
+        players.iter_mut().enumerate().try_for_each(|(index, player)| {
+ if index > 0 && self.console.watch.is_stopped() { return Ok(()); }
             let analysis = self.analyse(player, position, &|_| ())?;
             let mut fields = merged([subject(position, line), json!({ "player": player.name() }), json::analysis(&analysis)]);
-            if let Some(depth) = self.arguments.estimate {
+            if let Some(depth) = self.depth_to_estimate(position) {
                 fields["estimate"] = Estimate::from_rows(&analysis.depths, depth).map_or(Value::Null, |it| {
                     json!({ "depth": depth, "nodes": it.nodes, "seconds": it.seconds, "branching": it.branching })
                 });
@@ -175,8 +184,12 @@ impl Analyst<'_> {
                 self.write_trace(&analysis)?;
             }
             console.print(&text::conclusion(side, &analysis))?;
-            if let Some(depth) = self.arguments.estimate {
+            if let Some(depth) = self.depth_to_estimate(position) {
                 console.print(&text::estimate(Estimate::from_rows(&analysis.depths, depth)))?;
+            }
+            if console.watch.is_stopped() {
+                // A search that was cut short is not fit for comparing.
+                break;
             }
             analyses.push((player.name().to_owned(), analysis));
         }

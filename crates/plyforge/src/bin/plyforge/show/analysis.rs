@@ -53,8 +53,9 @@ pub fn moves(side: &str, rows: &[MoveRow<String>]) -> String {
     let line = |row: &MoveRow<String>| {
         let mut cells = row![row.mv, score(row.verdict)];
         if let Some((visits, wins)) = row.visits.zip(row.wins) {
-            let share = 100.0 * wins / visits.max(1) as f64;
-            cells.extend(row![count(visits), count(wins.round() as u64), format!("{share:.1}%")]);
+            let share =
+                if visits > 0 { format!("{:.1}%", 100.0 * wins / visits as f64) } else { "-".to_owned() };
+            cells.extend(row![count(visits), count(wins.round() as u64), share]);
         }
         cells
     };

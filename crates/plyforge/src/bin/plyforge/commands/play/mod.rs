@@ -37,11 +37,15 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow::Result<Status> {
     let game = AnyGame::new(&arguments.game)?;
-    let (game, mut saved) = match &arguments.resume {
-        Some(path) => SavedGame::read(&game, &text::read(path)?)
-            .map_err(|error| error.at(quoted(&path.to_string_lossy())))?,
+    let record = arguments.resume.as_deref().map(text::read).transpose()?;
+    let (game, mut saved) = match arguments.resume.as_ref().zip(record.as_ref()) {
+        Some((path, record)) => {
+            SavedGame::read(&game, record).map_err(|error| error.at(quoted(&path.to_string_lossy())))?
+        }
         None => (game.clone(), SavedGame { position: arguments.typed.read(&game)?, players: Vec::new() }),
     };
+    // Writing over a record would lose any comment or tag that somebody has added to it.
+    let own_file = arguments.resume.filter(|_| record == Some(saved.write(&game)));
     if saved.players.is_empty() || !arguments.players.is_empty() {
         saved.players = fill_seats(arguments.players, game.seats())?;
     }
@@ -56,7 +60,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         |spec: &String| if PlayerSpec::parse(spec)?.is_human() { Ok(None) } else { program(spec).map(Some) };
     let programs = saved.players.iter().map(seat).collect::<Result<_, _>>()?;
     let adviser = program(&arguments.adviser)?;
-    let files = SaveFiles::new(arguments.resume, arguments.save)?;
+    let files = SaveFiles::new(own_file, arguments.save)?;
     console.interruptible(|| {
         Table { console, game, saved, programs, adviser, files, rng, keyboard: None }.play()
     })

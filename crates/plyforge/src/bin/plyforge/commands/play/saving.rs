@@ -33,7 +33,7 @@ impl SaveFiles {
         let is_own = self.own.iter().any(|own| own.canonicalize().ok() == path.canonicalize().ok());
         match path.metadata() {
             Ok(found) if !found.is_file() || found.len() > 0 && !is_own => Err(InputError::new(format!(
-                "{} exists and is not this game's file; choose another name",
+                "{} holds text that saving would lose; choose another name",
                 quoted(&path.to_string_lossy())
             ))),
             _ => Ok(()),
