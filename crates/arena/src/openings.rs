@@ -1,29 +1,74 @@
-//! Where the games of a match begin.
+//! Where games begin.
 
-use plyforge_core::{Hints, Position, Rng};
+use plyforge_core::{InputError, Position, Rng, Turn, mix};
+use plyforge_search::Playable;
+
+use crate::schedule::GameId;
 
 /// Sets the openings' random numbers apart from the games'.
 const STREAM: u64 = 0x6f70_656e_696e_6773;
 
 /// The positions that games begin from, and the random moves that follow them.
-pub(crate) struct Openings<'a, G: Hints> {
-    /// In a seeded order, since a file's neighbours tend to be alike.
-    positions: Vec<&'a Position<G>>,
-    plies: u32,
+pub(crate) struct Openings<G: Playable> {
+    /// Each with the index of its first state in `starts`.
+    positions: Vec<(u32, Position<G>)>,
+    /// The different states that they begin in, as text.
+    pub starts: Vec<String>,
+    pub plies: u32,
     seed: u64,
 }
 
-impl<'a, G: Hints> Openings<'a, G> {
-    pub(crate) fn new(positions: &'a [Position<G>], plies: u32, seed: u64) -> Self {
-        let mut positions: Vec<_> = positions.iter().collect();
-        Rng::new(seed ^ STREAM).shuffle(&mut positions);
-        Openings { positions, plies, seed }
+impl<G: Playable> Openings<G> {
+    pub(crate) fn new(
+        game: &G,
+        given: Option<&[Position<G>]>,
+        plies: Option<u32>,
+    ) -> Result<Self, InputError> {
+        let start = [Position::new(game.clone())];
+        let varies = given.is_some() || game.has_chance(start[0].state());
+        let positions = given.unwrap_or(&start);
+        if positions.is_empty() || positions.iter().any(|position| matches!(position.turn(), Turn::Over(_))) {
+            return Err(InputError::new("games need openings in which the game is not over"));
+        }
+        let first = |position: &Position<G>| game.write_position(&position.states()[0]);
+        let mut starts: Vec<String> = positions.iter().map(first).collect();
+        starts.sort_unstable();
+        starts.dedup();
+        let indexed = |position: &Position<G>| {
+            (starts.binary_search(&first(position)).unwrap_or(0) as u32, position.clone())
+        };
+        let plies = plies.unwrap_or(if varies { 0 } else { game.opening_plies() });
+        Ok(Openings { positions: positions.iter().map(indexed).collect(), starts, plies, seed: 0 })
     }
 
-    /// The opening of a round: the games in which each player has each seat once.
-    pub(crate) fn of_round(&self, round: u64) -> Position<G> {
-        let mut position = self.positions[(round % self.positions.len() as u64) as usize].clone();
-        position.wander(self.plies as usize, &mut Rng::stream(self.seed ^ STREAM, round));
-        position
+    /// Tells one list of openings from another.
+    pub(crate) fn fingerprint(&self) -> String {
+        let line =
+            |(start, position): &(u32, Position<G>)| format!("{start} {}", position.move_names().join(","));
+        let bytes = self
+            .starts
+            .iter()
+            .cloned()
+            .chain(self.positions.iter().map(line))
+            .flat_map(|line| (line + "\n").into_bytes());
+        format!(
+            "{} with hash {:016x}",
+            self.positions.len(),
+            bytes.fold(0, |hash, byte| mix(hash ^ u64::from(byte)))
+        )
+    }
+
+    /// Puts the positions in a seeded order, since a file's neighbours tend to be alike.
+    pub(crate) fn seed(&mut self, seed: u64) {
+        self.seed = seed ^ STREAM;
+        Rng::new(self.seed).shuffle(&mut self.positions);
+    }
+
+    /// The opening that the games of a sitting share. A table has each position before it has one again.
+    pub(crate) fn of(&self, id: GameId) -> (u32, Position<G>) {
+        let index = (id.round() + (mix(id.table()) >> 1)) % self.positions.len() as u64;
+        let (start, mut position) = self.positions[index as usize].clone();
+        position.wander(self.plies as usize, &mut Rng::stream(self.seed, id.sitting()));
+        (start, position)
     }
 }

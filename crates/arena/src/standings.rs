@@ -1,13 +1,11 @@
-//! What the games of a match add up to.
+//! What the games of a match or a tournament add up to.
 
-use std::collections::HashSet;
-
-use plyforge_core::{Hints, Turn, mix};
 use serde::Serialize;
 
-use crate::game::Finished;
+use crate::ratings::{Difference, Ratings, Sprt, Test, USUAL_PRIOR};
+use crate::tally::{Faults, Record, Tally};
 
-/// The result of a match.
+/// The result of a match or a tournament.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Standings {
@@ -15,14 +13,28 @@ pub struct Standings {
     pub games: u64,
     /// How many of them differ in their moves or their seating.
     pub distinct_games: u64,
-    /// The time that the match took.
+    /// Whether that is a count. Above 131,072 it is an estimate, good to about 0.3%.
+    pub distinct_games_exact: bool,
+    /// The time that the games took.
     pub seconds: f64,
+    /// The seed that repeats them.
+    pub seed: u64,
     /// The turns of an average game: its opening and passes count, and chance moves do not.
     pub mean_length: f64,
+    /// At `k`, the number of games of `k` turns.
+    pub lengths: Vec<u64>,
     /// At `k`, the share of turns with `k` legal moves. A forced pass has none.
     pub legal_moves: Vec<f64>,
     /// The players, in the order given.
     pub players: Vec<Standing>,
+    /// The seats, in order.
+    pub seats: Vec<SeatResult>,
+    /// The neighbours in the ranking that the games do not tell apart, by name.
+    pub too_close: Vec<(String, String)>,
+    /// Between two players alone: how much stronger the first is, from the pairs of games.
+    pub elo: Option<Difference>,
+    /// The sequential test, if one was run.
+    pub sprt: Option<Test>,
 }
 
 /// One player's result.
@@ -39,87 +51,138 @@ pub struct Standing {
     pub draws: u64,
     /// Its share of first places, from 0 to 1, with shared ones split.
     pub score: f64,
+    /// Its rating on the Elo scale, on which the players' mean is 0.
+    pub rating: f64,
+    /// The low end of the rating's 95% interval.
+    pub rating_low: f64,
+    /// The high end.
+    pub rating_high: f64,
+    /// The games that it lost by a fault.
+    pub forfeits: u64,
     /// The time that it thought, in all.
     pub think_seconds: f64,
+    /// How often it took each place. Those who tie all take the higher.
+    pub places: Vec<u64>,
+    /// Its wins from each seat.
+    pub wins_by_seat: Vec<u64>,
+    /// Against each player: the games in which it finished ahead, level and behind.
+    pub against: Vec<[u64; 3]>,
+    /// Its forfeits by cause.
+    pub faults: Vec<Forfeits>,
 }
 
-/// A share of first place is a whole number of twelfths, which add up alike in any order.
-const PARTS: f64 = 12.0;
-
-#[derive(Clone, Copy, Default)]
-struct PlayerTally {
-    wins: u64,
-    draws: u64,
-    parts: u64,
-    think_seconds: f64,
+/// One seat's result.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SeatResult {
+    /// What its player is called, such as `Black`.
+    pub name: String,
+    /// The games won from it.
+    pub wins: u64,
+    /// Those in which it shared first place.
+    pub draws: u64,
+    /// Its share of first places.
+    pub score: f64,
 }
 
-/// The running totals of some games.
-#[derive(Default)]
-pub(crate) struct Tally {
-    games: u64,
-    fingerprints: HashSet<u64>,
-    turns_by_moves: Vec<u64>,
-    players: [PlayerTally; plyforge_core::MAX_SEATS],
+/// A player's forfeits of one cause.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Forfeits {
+    /// `crash`, `time`, `flood`, `rubbish`, `illegal` or `resigned`.
+    pub cause: String,
+    /// How many there were.
+    pub count: u64,
+    /// In a report, the number of the first such game.
+    pub game: Option<u64>,
+    /// What happened in that game.
+    pub detail: String,
+    /// The end of the bot's error output in it.
+    pub errors: String,
 }
 
-impl Tally {
-    pub(crate) fn add<G: Hints>(&mut self, finished: &Finished<G>) {
-        let (game, position) = (finished.position.game(), &finished.position);
-        self.games += 1;
-        let keys = position.states().iter().map(|state| game.key(state));
-        self.fingerprints.insert(keys.fold(finished.seating.shift as u64, |print, key| mix(print) ^ key));
-        for (state, &mv) in position.states().iter().zip(position.moves()) {
-            if let Turn::Seat(_) = game.turn(state) {
-                self.count_turns(if game.is_pass(mv) { 0 } else { game.count_moves(state) }, 1);
+/// What standings say besides the totals.
+pub(crate) struct Heading {
+    /// The players to show: their numbers in the roster, and their names.
+    pub players: Vec<(u16, String)>,
+    pub seats: Vec<String>,
+    pub seed: u64,
+    pub seconds: f64,
+    pub sprt: Option<Sprt>,
+}
+
+impl Standings {
+    pub(crate) fn new(
+        mut tally: Tally,
+        Heading { players, seats, seed, seconds, sprt }: Heading,
+    ) -> Standings {
+        let (games, (distinct, distinct_games_exact)) = (tally.games, tally.distinct.count());
+        let results = tally.results.among(&Vec::from_iter(players.iter().map(|player| player.0)));
+        let (ratings, against) =
+            (Ratings::fit(&results, players.len(), USUAL_PRIOR), results.against(players.len()));
+        let standing = |(index, ((number, name), against)): (usize, (&(u16, String), _))| {
+            let (record, [rating, rating_low, rating_high]) =
+                (tally.players[usize::from(*number)], ratings.of(index));
+            let faults = tally.faults.iter().filter(|((player, _), _)| *player == usize::from(*number));
+            let faults: Vec<Forfeits> = faults.map(|(_, faults)| forfeits(faults)).collect();
+            Standing {
+                name: name.clone(),
+                games: record.games,
+                wins: record.wins,
+                draws: record.draws,
+                score: record.score(),
+                rating,
+                rating_low,
+                rating_high,
+                forfeits: faults.iter().map(|forfeits| forfeits.count).sum(),
+                think_seconds: record.microseconds as f64 / 1e6,
+                places: record.places[..seats.len()].to_vec(),
+                wins_by_seat: record.wins_by_seat[..seats.len()].to_vec(),
+                against,
+                faults,
             }
-        }
-        for (index, player) in self.players.iter_mut().enumerate().take(game.seats()) {
-            let share = finished.payoffs.share(finished.seating.seat_of(index));
-            player.wins += u64::from(share == 1.0);
-            player.draws += u64::from(0.0 < share && share < 1.0);
-            player.parts += (share * PARTS).round() as u64;
-            player.think_seconds += finished.think_seconds[index];
-        }
-    }
-
-    fn count_turns(&mut self, moves: usize, turns: u64) {
-        if self.turns_by_moves.len() <= moves {
-            self.turns_by_moves.resize(moves + 1, 0);
-        }
-        self.turns_by_moves[moves] += turns;
-    }
-
-    pub(crate) fn merged(mut self, other: Tally) -> Tally {
-        self.games += other.games;
-        self.fingerprints.extend(other.fingerprints);
-        other
-            .turns_by_moves
-            .into_iter()
-            .enumerate()
-            .for_each(|(moves, turns)| self.count_turns(moves, turns));
-        for (player, other) in self.players.iter_mut().zip(other.players) {
-            player.wins += other.wins;
-            player.draws += other.draws;
-            player.parts += other.parts;
-            player.think_seconds += other.think_seconds;
-        }
-        self
-    }
-
-    pub(crate) fn standings(&self, names: impl Iterator<Item = String>, seconds: f64) -> Standings {
-        let (games, turns) = (self.games, self.turns_by_moves.iter().sum::<u64>() as f64);
-        let standing = |(name, PlayerTally { wins, draws, parts, think_seconds })| {
-            let score = parts as f64 / (PARTS * games.max(1) as f64);
-            Standing { name, games, wins, draws, score, think_seconds }
+        };
+        let seat = |(name, record): (&String, &Record)| SeatResult {
+            name: name.clone(),
+            wins: record.wins,
+            draws: record.draws,
+            score: record.score(),
+        };
+        let (turns, pairs) =
+            (tally.turns_by_moves.iter().sum::<u64>() as f64, tally.pairs.map(|pairs| pairs.1));
+        let elo = pairs.and_then(|pairs| pairs.difference());
+        // Pairs cancel the luck of the opening, so where there are any they have the last word.
+        let too_close = match &elo {
+            Some(elo) => Vec::from_iter((elo.low <= 0.0 && 0.0 <= elo.high).then_some((0, 1))),
+            None => ratings.too_close(),
         };
         Standings {
             games,
-            distinct_games: self.fingerprints.len() as u64,
+            distinct_games: distinct.min(games),
+            distinct_games_exact,
             seconds,
+            seed,
             mean_length: turns / games.max(1) as f64,
-            legal_moves: self.turns_by_moves.iter().map(|&count| count as f64 / turns).collect(),
-            players: names.zip(self.players).map(standing).collect(),
+            legal_moves: tally.turns_by_moves.iter().map(|&count| count as f64 / turns).collect(),
+            players: players.iter().zip(against).enumerate().map(standing).collect(),
+            seats: seats.iter().zip(&tally.seats).map(seat).collect(),
+            too_close: too_close
+                .into_iter()
+                .map(|(a, b)| (players[a].1.clone(), players[b].1.clone()))
+                .collect(),
+            elo,
+            sprt: sprt.zip(pairs).map(|(sprt, pairs)| sprt.test(&pairs)),
+            lengths: tally.games_by_length,
         }
+    }
+}
+
+fn forfeits(Faults { count, first, fault }: &Faults) -> Forfeits {
+    Forfeits {
+        cause: fault.cause.name().to_owned(),
+        count: *count,
+        game: first.1,
+        detail: fault.detail.clone(),
+        errors: fault.errors.clone(),
     }
 }

@@ -18,3 +18,11 @@ pub struct About {
     /// Its evaluations, the default first, each with what it counts.
     pub evaluations: &'static [(&'static str, &'static str)],
 }
+
+impl About {
+    /// The game's spec with those of these options that are there.
+    pub fn spec(&self, options: impl IntoIterator<Item = Option<String>>) -> String {
+        let options: Vec<String> = options.into_iter().flatten().collect();
+        if options.is_empty() { self.name.to_owned() } else { format!("{}:{}", self.name, options.join(",")) }
+    }
+}

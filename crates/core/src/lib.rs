@@ -33,6 +33,6 @@ pub use position::Position;
 pub use rng::Rng;
 pub use score::Score;
 pub use seat::{MAX_SEATS, Payoffs, Seat};
-pub use spec::Spec;
+pub use spec::{Spec, parse_duration};
 pub use view::{BoardView, Piece, Tint};
 pub use weights::{parse_weight, read_weights};

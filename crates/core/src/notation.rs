@@ -63,6 +63,11 @@ pub trait Notation: Game {
         false
     }
 
+    /// The spec that names this game, with the options that differ from their defaults.
+    fn spec(&self) -> String {
+        std::any::type_name::<Self>().to_owned()
+    }
+
     /// What the player in a seat is called.
     fn seat_name(&self, seat: Seat) -> String {
         format!("Player {}", seat.index() + 1)

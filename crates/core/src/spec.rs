@@ -25,6 +25,15 @@ pub struct Spec {
     asked: Vec<&'static str>,
 }
 
+/// Reads a time with its unit, such as `100ms`, `2s` or `5m`, of up to 1000 hours.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    let text = text.trim().to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+    let seconds = number.trim().parse::<f64>().ok()? * units.iter().find(|known| known.0 == unit)?.1;
+    (0.0..=3.6e6).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
+}
+
 impl Spec {
     /// Reads a spec. Names and keys may be in any case; double quotes protect a value.
     pub fn parse(text: &str) -> Result<Spec, InputError> {
@@ -34,10 +43,20 @@ impl Spec {
         Ok(spec)
     }
 
-    /// Adds options written `key=value,key=value`.
-    pub fn add_options(&mut self, text: &str) -> Result<(), InputError> {
+    /// Adds options written `key=value,key=value`. `cmd` takes all the rest, quotes included.
+    pub fn add_options(&mut self, mut text: &str) -> Result<(), InputError> {
         if text.matches('"').count() % 2 == 1 {
             return Err(InputError::new("a double quote is not closed"));
+        }
+        let begins_option = |at: usize| {
+            let before = text[..at].trim_end();
+            (before.is_empty() || before.ends_with(',')) && before.matches('"').count().is_multiple_of(2)
+        };
+        if let Some(at) =
+            text.to_ascii_lowercase().match_indices("cmd=").map(|found| found.0).find(|&at| begins_option(at))
+        {
+            self.options.push(("cmd".to_owned(), text[at + "cmd=".len()..].trim().to_owned()));
+            text = &text[..at];
         }
         let mut in_quotes = false;
         let is_separator = |letter| {
@@ -103,11 +122,7 @@ impl Spec {
     /// Takes a time such as `100ms`, `2s` or `5m`.
     pub fn duration(&mut self, key: &'static str) -> Result<Option<Duration>, InputError> {
         self.take(key, "a time with its unit, such as 100ms or 2s, from 1ms to 1000h", |text| {
-            let text = text.to_lowercase();
-            let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
-            let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
-            let seconds = number.trim().parse::<f64>().ok()? * units.iter().find(|known| known.0 == unit)?.1;
-            (0.001..=3.6e6).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
+            parse_duration(text).filter(|time| *time >= Duration::from_millis(1))
         })
     }
 

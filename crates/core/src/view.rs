@@ -1,5 +1,7 @@
 //! A board described for drawing, by code that knows no rules.
 
+use crate::Seat;
+
 /// A colour of pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -17,6 +19,8 @@ pub enum Tint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Piece {
+    /// Whose it is.
+    pub seat: Seat,
     /// Its letter, which tells the sides apart without colour.
     pub letter: char,
     /// Its colour.
@@ -24,17 +28,17 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// A piece with this letter and colour.
-    pub const fn new(letter: char, tint: Tint) -> Piece {
-        Piece { letter, tint }
+    /// A piece of this seat's.
+    pub const fn new(seat: Seat, letter: char, tint: Tint) -> Piece {
+        Piece { seat, letter, tint }
     }
 }
 
 /// A grid of squares, top row first.
 ///
 /// ```
-/// # use plyforge_core::{BoardView, Piece, Tint};
-/// let view = BoardView::grid(3, 3, |row, column| (row == column).then_some(Piece::new('X', Tint::Red)));
+/// # use plyforge_core::{BoardView, Piece, Seat, Tint};
+/// let view = BoardView::grid(3, 3, |row, column| (row == column).then_some(Piece::new(Seat::FIRST, 'X', Tint::Red)));
 /// assert_eq!(view.square_name(0, 2), "c1");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,12 +5,14 @@
 mod any;
 pub mod catalogue;
 mod estimate;
+mod host;
 mod players;
 mod positions;
 mod saved;
 
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
 pub use estimate::Estimate;
+pub use host::Engine;
 pub use players::{PLAYER_OPTIONS, PLAYERS, PlayerSpec};
 pub use positions::{Entry, PositionFile};
 pub use saved::SavedGame;

@@ -1,10 +1,14 @@
 //! Players by name.
 
-use plyforge_core::{InputError, Spec};
+use std::path::PathBuf;
+
+use plyforge_core::{InputError, Spec, quoted};
+use plyforge_protocols::{Bot, BotSpec};
 use plyforge_search::{
     Algorithm, Best, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Playable, Player, Random,
     STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
 };
+use sha2::{Digest, Sha256};
 
 use crate::MAX_THREADS;
 
@@ -20,6 +24,7 @@ pub const PLAYERS: &[(&str, &str)] = &[
     ),
     ("mcts", "Monte Carlo tree search; c=1 is the exploration constant; solver=no turns proofs off"),
     ("best", "the strongest for the game; level=1 to 10"),
+    ("bot", "an outside program: protocol=plyforge, shape, toronto, gtp or nboard; dir=; cmd= comes last"),
 ];
 
 /// The options that several players share.
@@ -41,24 +46,56 @@ const MOST_NODES: u64 = 1 << 53;
 #[derive(Clone, Debug)]
 pub struct PlayerSpec {
     name: String,
+    text: String,
     spec: Spec,
+    bot: Option<BotSpec>,
 }
 
 impl PlayerSpec {
     /// Reads a spec. Its options are checked when a player is built for a game.
     pub fn parse(text: &str) -> Result<PlayerSpec, InputError> {
         let mut spec = Spec::parse(text)?;
-        let name =
-            spec.text("name").filter(|name| !name.is_empty()).unwrap_or_else(|| text.trim().to_owned());
+        let (text, name) = (text.trim().to_owned(), spec.text("name").filter(|name| !name.is_empty()));
+        let bot = (spec.name() == "bot").then(|| BotSpec::read(&mut spec)).transpose()?;
+        let name = name.or_else(|| bot.as_ref().map(BotSpec::label)).unwrap_or_else(|| text.clone());
         match spec.name() {
             "human" => spec.finish()?,
             kind if PLAYERS.iter().any(|known| known.0 == kind) => {}
             kind => return Err(InputError::unknown("player", kind, PLAYERS.iter().map(|known| known.0))),
         }
-        Ok(PlayerSpec { name, spec })
+        Ok(PlayerSpec { name, text, spec, bot })
     }
 
-    /// Its `name`, or else the whole spec.
+    /// The spec as it was written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// How to run it, if it is an outside program.
+    pub fn bot(&self) -> Option<&BotSpec> {
+        self.bot.as_ref()
+    }
+
+    /// A SHA-256 hash of the files that it is made of: a bot's own, or a player's weights.
+    pub fn hash_of_files(&self) -> Result<String, InputError> {
+        let mut spec = self.spec.clone();
+        let evaluation = spec.text("eval").unwrap_or_default();
+        spec.add_options(evaluation.split_once(':').unwrap_or_default().1)?;
+        let files = self
+            .bot
+            .as_ref()
+            .map_or_else(|| spec.text("file").map(PathBuf::from).into_iter().collect(), BotSpec::files);
+        let mut hash = Sha256::new();
+        for path in files {
+            let copied = std::fs::File::open(&path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
+            let unreadable =
+                |error| InputError::new(format!("cannot read {}: {error}", quoted(&path.to_string_lossy())));
+            hash.update(copied.map_err(unreadable)?.to_le_bytes());
+        }
+        Ok(format!("{:x}", hash.finalize()))
+    }
+
+    /// Its `name`, or else a bot's file or the whole spec.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -77,6 +114,9 @@ impl PlayerSpec {
     /// Builds the player. Unless told otherwise, `best` at full strength against the clock takes
     /// `cores` threads, and every other player one.
     pub fn build<G: Playable>(&self, game: &G, cores: usize) -> Result<Box<dyn Player<G>>, InputError> {
+        if let Some(bot) = &self.bot {
+            return bot.protocol.check_game(&game.spec()).map(|()| Box::new(Bot::new(bot.clone())) as _);
+        }
         let spec = &mut self.spec.clone();
         let player: Box<dyn Player<G>> = match self.spec.name() {
             "random" => Box::new(Random::default()),

@@ -17,8 +17,12 @@ pub struct SavedGame {
 impl SavedGame {
     /// The record's text.
     pub fn write(&self, game: &AnyGame) -> String {
-        let mut first = self.position.clone();
-        while first.undo() {}
+        self.record(game).to_string()
+    }
+
+    /// The record.
+    pub fn record(&self, game: &AnyGame) -> Record {
+        let first = self.position.first();
         let mut tags = vec![("Game".to_owned(), game.spec().to_owned())];
         tags.extend((1..).map(|seat| format!("Player{seat}")).zip(self.players.iter().cloned()));
         if first.text() != game.start().text() {
@@ -30,7 +34,7 @@ impl SavedGame {
         }
         let moves = self.position.move_names();
         let separator = if moves.iter().any(|name| name.contains(' ')) { ", " } else { " " };
-        Record { tags, moves: moves.join(separator) }.to_string()
+        Record { tags, moves: moves.join(separator) }
     }
 
     /// Reads a record of `game`. If the game's spec has no options, the record's are used, and the

@@ -4,6 +4,7 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod analysis;
+mod any_position;
 mod best;
 mod clock;
 mod deepening;
@@ -19,11 +20,12 @@ pub mod trace;
 mod tuned;
 
 pub use analysis::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
+pub use any_position::AnyPosition;
 pub use best::{Best, STRONGEST_LEVEL};
 pub use clock::{Clock, Limits, MAX_DEPTH, Meter, Stopped, Watch};
 pub use mcts::{Mcts, MctsSettings};
 pub use playable::{GameVisitor, Playable, SharedEvaluation};
-pub use player::{Player, Request};
+pub use player::{GameClock, Player, Request, chooser};
 pub use simple::{Greedy, Random};
 pub use textbook::{Algorithm, Textbook};
 pub use tuned::{Tuned, TunedSettings};

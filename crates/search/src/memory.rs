@@ -56,6 +56,9 @@ impl Slab {
             // Huge pages spare a deep search most of its TLB misses. Without them it is only slower.
             let _ = map.advise(memmap2::Advice::HugePage);
         }
+        // A forked process would otherwise keep a copy of every page that is written afterwards.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::DontFork);
         Ok(Slab { offset: map.as_ptr().addr().wrapping_neg() % alignment, map, lines })
     }
 

@@ -38,7 +38,7 @@ pub trait GameVisitor {
     type Output;
 
     /// Does the work.
-    fn visit<G: Playable + PartialEq>(self, game: G) -> Self::Output;
+    fn visit<G: Playable>(self, game: G) -> Self::Output;
 }
 
 impl Playable for plyforge_core::toys::Ring {}

@@ -1,8 +1,29 @@
 //! What every player can be asked.
 
+use std::time::Duration;
+
 use plyforge_core::{Game, InputError, Position, Seat, Turn};
 
-use crate::{Analysis, DepthRow, Watch};
+use crate::{Analysis, DepthRow, Limits, Watch};
+
+/// A clock's time is shared out as if this many moves were always still to come.
+const MOVES_AHEAD: u32 = 16;
+
+/// A player's clock for the whole game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameClock {
+    /// The time that is left.
+    pub left: Duration,
+    /// What is added after each move.
+    pub increment: Duration,
+}
+
+impl GameClock {
+    /// The time to spend on the next move.
+    pub fn budget(self) -> Duration {
+        (self.left / MOVES_AHEAD + self.increment).min(self.left / 5 * 4).max(Duration::from_millis(1))
+    }
+}
 
 /// What is wanted from a player besides a move. The default is nothing.
 #[derive(Default)]
@@ -19,6 +40,20 @@ pub struct Request<'a> {
     /// Called as each depth is completed.
     #[allow(clippy::type_complexity)]
     pub on_depth: Option<&'a dyn Fn(&DepthRow<String>)>,
+    /// The most time for this move. Like `clock` and `depth`, it tightens the player's own limits.
+    pub time: Option<Duration>,
+    /// The player's clock.
+    pub clock: Option<GameClock>,
+    /// The most moves to look ahead.
+    pub depth: Option<u32>,
+}
+
+impl Request<'_> {
+    /// A player's limits for this move: its own, tightened, or a second if that leaves none.
+    pub(crate) fn limits(&self, own: Limits) -> Limits {
+        let time = [own.time, self.time, self.clock.map(GameClock::budget)].into_iter().flatten().min();
+        Limits { time, depth: own.depth.into_iter().chain(self.depth).min(), ..own }.or_one_second()
+    }
 }
 
 /// Anything that chooses moves.
@@ -47,7 +82,7 @@ pub trait Player<G: Game>: Send {
 }
 
 /// The seat that has to choose.
-pub(crate) fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
+pub fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
     match position.turn() {
         Turn::Seat(seat) => Ok(seat),
         Turn::Chance => Err(InputError::new("chance moves next, so there is no move to choose")),

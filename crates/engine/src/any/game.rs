@@ -70,7 +70,7 @@ impl AnyGame {
 /// Games are equal if their rules are, however their specs were written.
 impl PartialEq for AnyGame {
     fn eq(&self, other: &AnyGame) -> bool {
-        self.rules.is_game_of(&other.start())
+        self.start().game_spec() == other.start().game_spec()
     }
 }
 
@@ -82,7 +82,6 @@ impl fmt::Debug for AnyGame {
 
 /// What is asked of a game, without its types.
 pub(crate) trait ErasedGame: Send + Sync {
-    fn is_game_of(&self, position: &AnyPosition) -> bool;
     fn seats(&self) -> usize;
     fn seat_name(&self, seat: Seat) -> String;
     fn start(&self) -> AnyPosition;
@@ -96,11 +95,7 @@ pub(crate) trait ErasedGame: Send + Sync {
 
 struct Erased<G>(G);
 
-impl<G: Playable + PartialEq> ErasedGame for Erased<G> {
-    fn is_game_of(&self, position: &AnyPosition) -> bool {
-        position.typed::<G>().is_some_and(|position| *position.game() == self.0)
-    }
-
+impl<G: Playable> ErasedGame for Erased<G> {
     fn seats(&self) -> usize {
         self.0.seats()
     }
@@ -143,7 +138,7 @@ struct Erase;
 impl GameVisitor for Erase {
     type Output = Arc<dyn ErasedGame>;
 
-    fn visit<G: Playable + PartialEq>(self, game: G) -> Arc<dyn ErasedGame> {
+    fn visit<G: Playable>(self, game: G) -> Arc<dyn ErasedGame> {
         Arc::new(Erased(game))
     }
 }

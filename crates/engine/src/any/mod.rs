@@ -3,8 +3,7 @@
 
 mod game;
 mod player;
-mod position;
 
 pub use game::AnyGame;
 pub use player::{AnyPlayer, AnySolver};
-pub use position::AnyPosition;
+pub use plyforge_search::AnyPosition;

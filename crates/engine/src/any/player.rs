@@ -22,11 +22,7 @@ pub struct AnyPlayer {
 }
 
 impl AnyPlayer {
-    pub(super) fn erase<G: Playable + PartialEq>(
-        game: &G,
-        name: &str,
-        player: Box<dyn Player<G>>,
-    ) -> AnyPlayer {
+    pub(super) fn erase<G: Playable>(game: &G, name: &str, player: Box<dyn Player<G>>) -> AnyPlayer {
         AnyPlayer { name: name.to_owned(), player: Box::new(Bound { game: game.clone(), worker: player }) }
     }
 
@@ -62,7 +58,7 @@ impl AnyPlayer {
 pub struct AnySolver(Box<dyn ErasedSolver>);
 
 impl AnySolver {
-    pub(super) fn erase<G: Playable + PartialEq>(game: &G, solver: Exact<G>) -> AnySolver {
+    pub(super) fn erase<G: Playable>(game: &G, solver: Exact<G>) -> AnySolver {
         AnySolver(Box::new(Bound { game: game.clone(), worker: solver }))
     }
 
@@ -78,10 +74,10 @@ struct Bound<G, W> {
     worker: W,
 }
 
-impl<G: Playable + PartialEq, W> Bound<G, W> {
+impl<G: Playable, W> Bound<G, W> {
     /// Variants may share a type, and a table made for one would give wrong answers for another.
     fn accept<'a>(&self, position: &'a AnyPosition) -> Result<&'a Position<G>, InputError> {
-        let typed = position.typed::<G>().filter(|typed| *typed.game() == self.game);
+        let typed = position.typed::<G>().filter(|typed| typed.game().spec() == self.game.spec());
         typed.ok_or_else(|| InputError::new("the position belongs to another game"))
     }
 }
@@ -91,7 +87,7 @@ trait ErasedPlayer: Send {
     fn new_game(&mut self, seed: u64);
 }
 
-impl<G: Playable + PartialEq> ErasedPlayer for Bound<G, Box<dyn Player<G>>> {
+impl<G: Playable> ErasedPlayer for Bound<G, Box<dyn Player<G>>> {
     fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError> {
         let position = self.accept(position)?;
         Ok(self.worker.choose(position, request)?.named(&self.game, position.state()))
@@ -106,7 +102,7 @@ trait ErasedSolver: Send {
     fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>, InputError>;
 }
 
-impl<G: Playable + PartialEq> ErasedSolver for Bound<G, Exact<G>> {
+impl<G: Playable> ErasedSolver for Bound<G, Exact<G>> {
     fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>, InputError> {
         let position = self.accept(position)?;
         let solution = self.worker.solve(position, &Clock::start(&Limits::default(), watch))?;

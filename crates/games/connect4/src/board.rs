@@ -98,7 +98,7 @@ pub trait Board: Copy + Debug + Send + Sync + 'static {
 }
 
 /// Seven columns of six, known at compile time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Standard;
 
 impl Board for Standard {
@@ -126,7 +126,7 @@ impl Board for Standard {
 }
 
 /// Any size that fits in `B`, spare bits included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Custom<B> {
     width: u32,
     height: u32,

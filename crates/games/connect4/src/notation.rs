@@ -181,12 +181,20 @@ impl<B: Board> Notation for ConnectFour<B> {
         is_row && line.split_whitespace().count() != 2
     }
 
+    fn spec(&self) -> String {
+        let (width, height) = (self.board.width(), self.board.height());
+        crate::ABOUT.spec([
+            (width != 7).then(|| format!("width={width}")),
+            (height != 6).then(|| format!("height={height}")),
+        ])
+    }
+
     fn seat_name(&self, seat: Seat) -> String {
         ["Red", "Yellow"][seat.index() % 2].to_owned()
     }
 
     fn view(&self, state: &Self::State) -> Option<BoardView> {
-        let pieces = [Piece::new('R', Tint::Red), Piece::new('Y', Tint::Yellow)];
+        let pieces = [Piece::new(Seat::FIRST, 'R', Tint::Red), Piece::new(Seat::SECOND, 'Y', Tint::Yellow)];
         let piece = |row, column| self.owner(state, row, column).map(|seat| pieces[seat]);
         let mut view = BoardView::grid(self.board.height() as usize, self.board.width() as usize, piece);
         view.columns = (1..=self.board.width()).map(|column| column.to_string()).collect();

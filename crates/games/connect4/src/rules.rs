@@ -6,7 +6,7 @@ use plyforge_core::{Game, Payoffs, Rng, Seat, Turn};
 use crate::{Bits, Board};
 
 /// Connect Four on a board `B`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct ConnectFour<B> {
     pub(crate) board: B,
     pub(crate) simd: Level,

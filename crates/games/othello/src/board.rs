@@ -9,7 +9,7 @@ pub(crate) const RIGHT_EDGE: u64 = LEFT_EDGE << 7;
 pub(crate) const CENTRE: u64 = 0x0000_0018_1800_0000;
 
 /// A board's size, as masks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Board {
     pub size: usize,
     pub squares: u64,

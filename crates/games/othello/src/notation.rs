@@ -186,12 +186,23 @@ impl Notation for Othello {
         words.is_empty() || is_side || (self.board.size..=self.board.size + 1).contains(&squares)
     }
 
+    fn spec(&self) -> String {
+        let size = self.board.size;
+        crate::ABOUT.spec([
+            (size != 8).then(|| format!("size={size}")),
+            (!self.passes).then(|| "passes=no".to_owned()),
+        ])
+    }
+
     fn seat_name(&self, seat: Seat) -> String {
         ["Black", "White"][seat.index() % 2].to_owned()
     }
 
     fn view(&self, state: &State) -> Option<BoardView> {
-        let (pieces, size) = ([Piece::new('X', Tint::Black), Piece::new('O', Tint::White)], self.board.size);
+        let (pieces, size) = (
+            [Piece::new(Seat::FIRST, 'X', Tint::Black), Piece::new(Seat::SECOND, 'O', Tint::White)],
+            self.board.size,
+        );
         let mut view = BoardView::grid(size, size, |row, column| {
             self.owner(state, row * size + column).map(|seat| pieces[seat])
         });

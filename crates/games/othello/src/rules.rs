@@ -7,7 +7,7 @@ use crate::board::{Board, count, each};
 use crate::kernel::Kernel;
 
 /// Othello. Black, in seat 0, starts.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Othello {
     pub(crate) board: Board,
     /// Whether a player without a move passes. If not, the game ends there.

@@ -78,12 +78,16 @@ impl Notation for TicTacToe {
         line.chars().filter(|&letter| is_square(letter)).count() == 3
     }
 
+    fn spec(&self) -> String {
+        crate::ABOUT.name.to_owned()
+    }
+
     fn seat_name(&self, seat: Seat) -> String {
         ["X", "O"][seat.index() % 2].to_owned()
     }
 
     fn view(&self, state: &State) -> Option<BoardView> {
-        let pieces = [Piece::new('X', Tint::Red), Piece::new('O', Tint::Blue)];
+        let pieces = [Piece::new(Seat::FIRST, 'X', Tint::Red), Piece::new(Seat::SECOND, 'O', Tint::Blue)];
         Some(BoardView::grid(3, 3, |row, column| owner(state, 3 * row + column).map(|seat| pieces[seat])))
     }
 }

@@ -6,7 +6,7 @@ use plyforge_core::{Game, Payoffs, Seat, Turn};
 pub(crate) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
 /// Tic-tac-toe. X starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct TicTacToe;
 
 /// The marks on the board.

@@ -30,7 +30,7 @@ pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::
 }
 
 /// The game whose position is its own tree. Max sits in seat 0 and gets the leaf's number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tree;
 
 /// What is left of the tree, and who chooses next.

@@ -134,6 +134,10 @@ impl Notation for Tree {
         line.starts_with([' ', '\t', ']', '}'])
     }
 
+    fn spec(&self) -> String {
+        crate::ABOUT.name.to_owned()
+    }
+
     fn seat_name(&self, seat: Seat) -> String {
         ["Max", "Min"][seat.index() % 2].to_owned()
     }

@@ -79,7 +79,7 @@ fn saving_never_overwrites_another_file_and_a_failure_does_not_end_the_game() {
     let run = play_in(&folder, "play connect4 human human", "save notes.txt\nsave nowhere/a.txt\n4\n");
     assert!(
         run.out.contains("choose another name")
-            && run.out.contains("cannot save")
+            && run.out.contains("cannot write")
             && run.out.contains("Red plays 4")
     );
     assert_eq!(fs::read_to_string(folder.path().join("notes.txt")).unwrap(), "mine");

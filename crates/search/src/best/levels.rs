@@ -43,6 +43,5 @@ impl Level {
             time: user.time,
             nodes: least(self.limits.nodes, user.nodes),
         }
-        .or_one_second()
     }
 }

@@ -82,7 +82,8 @@ impl<G: Playable> Best<G> {
     /// A careless move: any that the level's search does not see losing, unless it sees a win.
     fn slip(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
         let every_move = Request { watch: request.watch.clone(), every_move: true, ..*request };
-        let mut analysis = self.search.search(position, &every_move, &self.limits, position.legal_moves());
+        let mut analysis =
+            self.search.search(position, &every_move, &request.limits(self.limits), position.legal_moves());
         let outcome = |verdict: Option<Verdict>| verdict.and_then(|verdict| verdict.outcome);
         let playable =
             analysis.moves.iter().take_while(|row| outcome(row.verdict) != Some(Outcome::Loss)).count();
@@ -100,7 +101,7 @@ impl<G: Playable> Best<G> {
 
     /// Gives the solver its share of the budget and, if that is not enough, the search the rest.
     fn solve_or_search(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
-        let (game, state, limits) = (position.game(), position.state(), self.limits);
+        let (game, state, limits) = (position.game(), position.state(), request.limits(self.limits));
         let mut moves: Moves<G::Move> = position.legal_moves();
         let by_time =
             limits.time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64 * self.threads as u64);

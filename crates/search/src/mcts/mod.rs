@@ -90,7 +90,9 @@ fn grow<G: Playable>(tree: &mut Tree<G>, clock: &Clock, quota: u64) {
 
 impl<G: Playable> Player<G> for Mcts<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        let (seat, limits) = (chooser(position)?, self.settings.limits.or_one_second());
+        let seat = chooser(position)?;
+        // A depth does not bound this search, so it does not count as a limit.
+        let limits = Limits { depth: None, ..request.limits(self.settings.limits) }.or_one_second();
         // Simulations are shared out beforehand, so that threads run exactly as many as asked.
         let clock = &Clock::start(&Limits { nodes: None, ..limits }, &request.watch);
         let shortening = Clock::start(

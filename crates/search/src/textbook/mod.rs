@@ -31,7 +31,7 @@ pub struct Textbook<G: Game> {
 impl<G: Playable> Textbook<G> {
     /// The player.
     pub fn new(algorithm: Algorithm, evaluation: SharedEvaluation<G>, limits: Limits) -> Self {
-        Textbook { algorithm, evaluation, limits: limits.or_one_second() }
+        Textbook { algorithm, evaluation, limits }
     }
 
     fn deepen(
@@ -41,7 +41,8 @@ impl<G: Playable> Textbook<G> {
         max: Seat,
         tracer: impl Tracer<G>,
     ) -> Analysis<G::Move> {
-        let clock = Clock::start(&self.limits, &request.watch);
+        let limits = request.limits(self.limits);
+        let clock = Clock::start(&limits, &request.watch);
         let mut deepening = Deepening::new(position, request, &clock);
         let mut walk = Walk {
             game: position.game(),
@@ -57,9 +58,9 @@ impl<G: Playable> Textbook<G> {
         walk.meter.grant(1 + position.legal_moves().len() as u64);
 
         // A fixed depth is searched in full, even past a win: its node count is what people compare.
-        let fixed = self.limits.time.is_none() && self.limits.nodes.is_none();
-        let first = if fixed && !request.explain { self.limits.deepest() } else { 1 };
-        for depth in first..=self.limits.deepest() {
+        let fixed = limits.time.is_none() && limits.nodes.is_none();
+        let first = if fixed && !request.explain { limits.deepest() } else { 1 };
+        for depth in first..=limits.deepest() {
             let Ok(found) = self.search_root(&mut walk, position.state(), depth, request.every_move) else {
                 break;
             };

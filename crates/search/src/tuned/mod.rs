@@ -141,7 +141,7 @@ fn help<G: Playable>(shared: &Shared<G>, mut moves: Moves<G::Move>, deepest: u32
 impl<G: Playable> Player<G> for Tuned<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
         duellist(position, "alphabeta")?;
-        Ok(self.search(position, request, &self.settings.limits.or_one_second(), position.legal_moves()))
+        Ok(self.search(position, request, &request.limits(self.settings.limits), position.legal_moves()))
     }
 
     fn new_game(&mut self, seed: u64) {

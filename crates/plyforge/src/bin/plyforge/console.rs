@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use plyforge::Watch;
+use plyforge_core::text::printable;
 use serde_json::Value;
 
 use crate::show::numbers::{count, whole_numbers};
@@ -52,6 +53,7 @@ impl Shared {
     }
 }
 
+#[derive(Clone)]
 pub struct Console {
     pub json: bool,
     /// Every search runs under this, and Ctrl-C stops it.
@@ -133,6 +135,11 @@ impl Console {
     /// Writes a line to standard error, if it can.
     pub fn tell(&self, line: &str) {
         let _ = self.beside_spinner(|| writeln!(anstream::stderr(), "{line}"));
+    }
+
+    /// Tells of something that does not stop the work.
+    pub fn warn(&self, text: &str) {
+        self.tell(&format!("warning: {}", printable(text)));
     }
 
     fn beside_spinner<T>(&self, write: impl FnOnce() -> T) -> T {

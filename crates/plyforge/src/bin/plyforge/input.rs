@@ -64,7 +64,7 @@ impl Positions {
         };
         let mut entries = open(game, path)?.peekable();
         if entries.peek().is_none() {
-            console.tell("warning: the file holds no positions");
+            console.warn("the file holds no positions");
         }
         let answer_all = || {
             let mut status = Status::Done;
@@ -103,7 +103,8 @@ fn open(game: &AnyGame, path: &Path) -> Result<PositionFile, InputError> {
     })
 }
 
-fn report(console: &Console, line: usize, error: &InputError) -> anyhow::Result<()> {
+/// Tells of a bad line of a file, in its place.
+pub fn report(console: &Console, line: usize, error: &InputError) -> anyhow::Result<()> {
     if console.json {
         return console.print(&json!({ "line": line, "error": error.to_string() }).to_string());
     }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod files;
 mod input;
 mod show;
 mod usage;
@@ -12,7 +13,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use plyforge::InputError;
 
-use crate::commands::{analyse, bench, contest, games, moves, perft, play, solve};
+use crate::commands::{
+    analyse, bench, contest, engine, games, merge, moves, new_bot, perft, play, rate, report, solve,
+};
 use crate::console::{Console, Status};
 
 /// Plays, analyses and solves board games.
@@ -48,6 +51,18 @@ enum Command {
     Solve(solve::Arguments),
     /// Play games between programs, with seats rotated
     Match(contest::Arguments),
+    /// Play a round robin or a gauntlet, and rate the players
+    Tournament(contest::TournamentArguments),
+    /// Show the standings, charts and games of a results file
+    Report(report::Arguments),
+    /// Put the results files of a tournament's shards together
+    Merge(merge::Arguments),
+    /// Rate anybody's results, from CSV
+    Rate(rate::Arguments),
+    /// Be an engine for another program
+    Engine(engine::Arguments),
+    /// Write a Python bot to start from
+    NewBot(new_bot::Arguments),
     /// Time fixed work, and print its node-count signature
     Bench,
 }
@@ -60,7 +75,13 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Perft(arguments) => perft::run(&arguments, console),
         Command::Analyse(arguments) => analyse::run(&arguments, seed.unwrap_or(0), console),
         Command::Solve(arguments) => solve::run(&arguments, console),
-        Command::Match(arguments) => contest::run(&arguments, seed, console),
+        Command::Match(arguments) => contest::run_match(arguments, seed, console),
+        Command::Tournament(arguments) => contest::run_tournament(arguments, seed, console),
+        Command::Report(arguments) => report::run(&arguments, console),
+        Command::Merge(arguments) => merge::run(&arguments, console),
+        Command::Rate(arguments) => rate::run(&arguments, console),
+        Command::Engine(arguments) => engine::run(&arguments, seed),
+        Command::NewBot(arguments) => new_bot::run(&arguments, console),
         Command::Bench => bench::run(console),
     }
 }
@@ -77,7 +98,9 @@ fn main() -> ExitCode {
             return Status::Done;
         }
         console.tell(&format!("error: {error:#}"));
-        if error.is::<InputError>() { Status::BadInput } else { Status::Failed }
+        let is_bad_input =
+            error.is::<InputError>() || matches!(error.downcast_ref(), Some(plyforge_arena::Error::Input(_)));
+        if is_bad_input { Status::BadInput } else { Status::Failed }
     });
     status.into()
 }

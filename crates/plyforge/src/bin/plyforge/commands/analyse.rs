@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
     let only_traces = !console.json && arguments.trace.is_some_and(|format| format != Format::Text);
     let status = arguments.positions.answer_each(&game, console, |position, line| match position.turn() {
         Turn::Over(_) if only_traces => {
-            console.tell("warning: the game is over, so there is no tree to trace");
+            console.warn("the game is over, so there is no tree to trace");
             Ok(())
         }
         Turn::Over(_) => analyst.finished(position, line),
@@ -97,7 +97,7 @@ impl Analyst<'_> {
         player.new_game(self.seed);
         let analysis = player.choose(position, &request)?;
         if request.trace.is_some() && analysis.trace.is_none() {
-            self.console.tell(&format!("warning: {} has no tree to trace", printable(player.name())));
+            self.console.warn(&format!("{} has no tree to trace", player.name()));
         }
         Ok(analysis)
     }

@@ -3,10 +3,15 @@
 pub mod analyse;
 pub mod bench;
 pub mod contest;
+pub mod engine;
 pub mod games;
+pub mod merge;
 pub mod moves;
+pub mod new_bot;
 pub mod perft;
 pub mod play;
+pub mod rate;
+pub mod report;
 pub mod solve;
 
 use clap::builder::RangedU64ValueParser;

@@ -4,4 +4,5 @@ pub mod analysis;
 pub mod board;
 pub mod json;
 pub mod numbers;
+pub mod standings;
 pub mod table;

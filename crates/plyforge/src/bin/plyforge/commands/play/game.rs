@@ -66,7 +66,7 @@ impl Table<'_> {
             if let Some(path) = self.files.automatic.clone()
                 && let Err(error) = self.files.write(&path, &self.saved.write(&self.game))
             {
-                self.console.tell(&format!("warning: {error:#}"));
+                self.console.warn(&format!("{error:#}"));
             }
         }
     }
@@ -77,10 +77,11 @@ impl Table<'_> {
             return self.make(&position.legal_moves()[0], " (forced)");
         }
         let Some(program) = &mut self.programs[seat.index()] else { return self.ask(&side) };
-        let Analysis { best, verdict, .. } = think(self.console, program, position)?;
+        let chosen = think(self.console, program, position);
         if self.console.watch.is_stopped() {
             return Ok(Step::Leave);
         }
+        let Analysis { best, verdict, .. } = chosen.inspect_err(|_| drop(self.leave()))?;
         self.make(
             &best,
             &verdict.map(|verdict| format!(": {}", analysis::score_for(&side, verdict))).unwrap_or_default(),

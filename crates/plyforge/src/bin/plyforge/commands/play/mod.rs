@@ -6,7 +6,7 @@ mod saving;
 
 use std::path::PathBuf;
 
-use plyforge::{AnyGame, InputError, Rng};
+use plyforge::{AnyGame, InputError, Rng, Spec};
 use plyforge_core::{quoted, text};
 use plyforge_engine::{PlayerSpec, SavedGame};
 
@@ -46,6 +46,12 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
     };
     // Writing over a record would lose any comment or tag that somebody has added to it.
     let own_file = arguments.resume.filter(|_| record == Some(saved.write(&game)));
+    let is_bot = |spec: &&String| Spec::parse(spec).is_ok_and(|spec| spec.name() == "bot");
+    if let Some(spec) = saved.players.iter().find(is_bot).filter(|_| arguments.players.is_empty()) {
+        let message =
+            format!("a saved game cannot start a program; to run {}, name the players", quoted(spec));
+        return Err(InputError::new(message).into());
+    }
     if saved.players.is_empty() || !arguments.players.is_empty() {
         saved.players = fill_seats(arguments.players, game.seats())?;
     }

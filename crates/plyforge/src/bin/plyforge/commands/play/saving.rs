@@ -1,12 +1,11 @@
-//! Writing a game's record without losing any other file, or half of this one.
+//! Writing a game's record without losing any other file.
 
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use plyforge::InputError;
 use plyforge_core::quoted;
+
+use crate::files::Draft;
 
 /// The files that hold this game, and so may be written again.
 pub struct SaveFiles {
@@ -42,24 +41,9 @@ impl SaveFiles {
 
     pub fn write(&mut self, path: &Path, record: &str) -> anyhow::Result<()> {
         self.check(path)?;
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        replace(&target, record)
-            .with_context(|| format!("cannot save {}", quoted(&path.to_string_lossy())))?;
+        Draft::replace(path, record)?;
         self.own.retain(|own| own != path);
         self.own.push(path.to_owned());
         Ok(())
     }
-}
-
-/// The file is replaced whole, or left as it was.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |draft: &Path| fs::File::create_new(draft);
-    let mut draft = tempfile::Builder::new().prefix(".plyforge").make_in(folder, create)?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
 }

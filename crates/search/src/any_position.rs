@@ -1,10 +1,10 @@
-//! A position of a game from the catalogue.
+//! A position whose game is chosen at run time.
 
 use std::any::Any;
 use std::fmt;
 
+use crate::{Clock, Limits, Meter, Playable, Watch};
 use plyforge_core::{BoardView, Game, InputError, Position, Rng, Seat, Turn, perft};
-use plyforge_search::{Clock, Limits, Meter, Playable, Watch};
 
 /// Perft reports its progress, and can be stopped, between subtrees of this depth.
 const PERFT_STRIDE: u32 = 6;
@@ -12,16 +12,18 @@ const PERFT_STRIDE: u32 = 6;
 /// A game in progress, with its moves as names.
 ///
 /// ```
-/// # use plyforge_engine::AnyGame;
-/// let mut position = AnyGame::new("tictactoe")?.start();
-/// position.play_text("b2 a1")?;
-/// assert_eq!(position.text(), "o...x....");
+/// # let mut position = plyforge_search::AnyPosition::erase(plyforge_core::Position::new(plyforge_core::toys::Ring));
+/// position.play_text("step step")?;
+/// assert!(position.undo());
+/// assert_eq!(position.move_names(), ["step"]);
 /// # Ok::<(), plyforge_core::InputError>(())
 /// ```
 pub struct AnyPosition(Box<dyn ErasedPosition>);
 
 impl AnyPosition {
-    pub(super) fn erase<G: Playable>(position: Position<G>) -> AnyPosition {
+    /// The same position without its types.
+    #[doc(hidden)]
+    pub fn erase<G: Playable>(position: Position<G>) -> AnyPosition {
         AnyPosition(Box::new(position))
     }
 
@@ -29,6 +31,23 @@ impl AnyPosition {
     #[doc(hidden)]
     pub fn typed<G: Game>(&self) -> Option<&Position<G>> {
         (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    /// The spec of its game.
+    pub fn game_spec(&self) -> String {
+        self.0.game_spec()
+    }
+
+    /// The number of players.
+    pub fn seats(&self) -> usize {
+        self.0.seats()
+    }
+
+    /// The position before the first of the moves so far.
+    pub fn first(&self) -> AnyPosition {
+        let mut first = self.clone();
+        while first.undo() {}
+        first
     }
 
     /// The present state as text.
@@ -107,7 +126,9 @@ impl AnyPosition {
         self.0.perft(depth, watch)
     }
 
-    pub(crate) fn wander(&mut self, plies: usize, rng: &mut Rng) {
+    /// Plays up to `plies` random moves, none of which ends the game.
+    #[doc(hidden)]
+    pub fn wander(&mut self, plies: usize, rng: &mut Rng) {
         self.0.wander(plies, rng);
     }
 }
@@ -126,6 +147,8 @@ impl fmt::Debug for AnyPosition {
 
 trait ErasedPosition: Any + Send + Sync {
     fn duplicate(&self) -> AnyPosition;
+    fn game_spec(&self) -> String;
+    fn seats(&self) -> usize;
     fn text(&self) -> String;
     fn view(&self) -> Option<BoardView>;
     fn turn(&self) -> Turn;
@@ -147,6 +170,14 @@ trait ErasedPosition: Any + Send + Sync {
 impl<G: Playable> ErasedPosition for Position<G> {
     fn duplicate(&self) -> AnyPosition {
         AnyPosition::erase(self.clone())
+    }
+
+    fn game_spec(&self) -> String {
+        self.game().spec()
+    }
+
+    fn seats(&self) -> usize {
+        self.game().seats()
     }
 
     fn text(&self) -> String {

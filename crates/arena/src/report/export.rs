@@ -1,0 +1,140 @@
+//! The games themselves, for other programs.
+
+use std::path::Path;
+
+use plyforge_core::Seat;
+use plyforge_engine::{AnyGame, AnyPosition, SavedGame};
+use plyforge_protocols::Fault;
+use serde_json::{Value, json};
+
+use super::tables::{Cell, count, text};
+use crate::played::Played;
+use crate::store::Member;
+
+/// One game of a results file.
+pub struct GameRecord<'a> {
+    pub(super) played: &'a Played,
+    /// Its last position, with its moves.
+    pub position: &'a AnyPosition,
+    pub(super) game: &'a AnyGame,
+    pub(super) roster: &'a [Member],
+}
+
+impl GameRecord<'_> {
+    /// Its place in the file, from 1.
+    pub fn number(&self) -> u64 {
+        self.played.number.unwrap_or(0)
+    }
+
+    /// The names in seat order.
+    pub fn players(&self) -> Vec<String> {
+        self.played.seats().map(|(_, player)| self.roster[player].name.clone()).collect()
+    }
+
+    /// Who forfeited it, and why.
+    pub fn forfeit(&self) -> Option<&(Seat, Fault)> {
+        self.played.forfeit.as_deref()
+    }
+
+    /// Everything about it.
+    pub fn to_json(&self) -> Value {
+        let forfeit = self.forfeit().map(|(seat, Fault { cause, detail, errors })| {
+            json!({ "seat": seat.index(), "cause": cause.name(), "detail": detail, "errors": errors })
+        });
+        let thinking = self.played.seats().map(|(seat, _)| self.played.thinking[seat.index()] as f64 / 1e6);
+        json!({
+            "game": self.number(),
+            "players": self.players(),
+            "payoffs": self.played.payoffs.as_slice(),
+            "think_seconds": thinking.collect::<Value>(),
+            "start": self.position.first().text(),
+            "moves": self.position.move_names(),
+            "position": self.position.text(),
+            "forfeit": forfeit,
+        })
+    }
+
+    fn to_row(&self) -> Vec<Cell> {
+        let payoffs = self.played.payoffs.as_slice().iter().map(|payoff| Cell::Number(payoff.to_string()));
+        let forfeit =
+            self.forfeit().map(|(seat, fault)| [self.game.seat_name(*seat), fault.cause.name().to_owned()]);
+        let moves = [self.position.first().text(), self.position.move_names().join(", ")];
+        let seats =
+            [count(self.number())].into_iter().chain(self.players().into_iter().map(text)).chain(payoffs);
+        seats
+            .chain([count(self.played.line.choices.len() as u64)])
+            .chain(forfeit.unwrap_or_default().into_iter().chain(moves).map(text))
+            .collect()
+    }
+
+    /// The names are not given as players, which `play --resume` would take for specs.
+    fn to_record(&self) -> String {
+        let mut record = SavedGame { position: self.position.clone(), players: Vec::new() }.record(self.game);
+        record.tags.push(("Number".to_owned(), self.number().to_string()));
+        record.tags.extend((1..).map(|seat| format!("Name{seat}")).zip(self.players()));
+        let forfeit = self
+            .forfeit()
+            .map(|(seat, fault)| format!("{}: {}", self.game.seat_name(*seat), fault.cause.name()));
+        record.tags.extend(forfeit.map(|forfeit| ("Forfeit".to_owned(), forfeit)));
+        record.to_string()
+    }
+}
+
+/// A format for games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    /// A row for each.
+    Csv,
+    /// A line of JSON for each.
+    Json,
+    /// Tags and moves, as `play` saves them.
+    Records,
+}
+
+impl Export {
+    /// The format that a file's ending asks for.
+    pub fn of(path: &Path) -> Export {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => Export::Csv,
+            Some("json" | "jsonl") => Export::Json,
+            _ => Export::Records,
+        }
+    }
+
+    /// What comes before the games.
+    pub fn heading(self, game: &AnyGame) -> String {
+        let seats = || (0..game.seats()).map(|seat| game.seat_name(Seat::new(seat)));
+        let results = seats().chain(seats().map(|seat| format!("{seat} payoff")));
+        let rest = ["turns", "forfeited by", "cause", "start", "moves"].map(String::from);
+        let headings: Vec<Cell> =
+            ["game".to_owned()].into_iter().chain(results).chain(rest).map(text).collect();
+        if self == Export::Csv { csv_line(&headings) } else { String::new() }
+    }
+
+    /// One game, with the line end after it.
+    pub fn write(self, game: &GameRecord) -> String {
+        match self {
+            Export::Csv => csv_line(&game.to_row()),
+            Export::Json => format!("{}\n", game.to_json()),
+            Export::Records => game.to_record() + "\n",
+        }
+    }
+}
+
+pub(super) fn csv_line(cells: &[Cell]) -> String {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+    // Writing to memory does not fail.
+    let _ = writer.write_record(cells.iter().map(Cell::defused));
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_text_in_a_spreadsheet_and_a_number_stays_a_number() {
+        let cells = [text("=1+1"), text(" @a"), text("a;-b"), text("a,\"b\"\n"), Cell::Number("-5".into())];
+        assert_eq!(csv_line(&cells), "'=1+1,' @a,a;'-b,\"a,\"\"b\"\"\\n\",-5\n");
+    }
+}

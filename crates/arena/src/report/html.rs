@@ -1,0 +1,101 @@
+//! A report as one HTML file, which has no script and loads nothing.
+
+use super::{Cell, TABLES, Table, charts, conclusions, warnings};
+use crate::Standings;
+
+const STYLE: &str = include_str!("style.css");
+
+/// Text that stays text, in an element or in an attribute.
+pub(super) fn escape(text: &str) -> String {
+    let text = text.lines().map(plyforge_core::text::printable).collect::<Vec<_>>().join("\n");
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}
+
+/// With `shaded`, the percentages after the names are coloured by their size.
+fn grid(table: &Table, shaded: bool) -> String {
+    let is_number =
+        |column: usize| matches!(table.rows.last().and_then(|row| row.get(column)), Some(Cell::Number(_)));
+    let line = |(index, row): (usize, &Vec<Cell>)| {
+        let tag = if index == 0 { "th" } else { "td" };
+        let cell = |(column, cell): (usize, &Cell)| {
+            let shade =
+                cell.text().parse::<f64>().ok().filter(|_| shaded && index > 0 && column > 1).map(|share| {
+                    format!(
+                        r#" style="background:hsl({} 70% 50%/{:.0}%)""#,
+                        if share < 50.0 { 25 } else { 205 },
+                        (share - 50.0).abs()
+                    )
+                });
+            let class = if is_number(column) { r#" class="number""# } else { "" };
+            format!("<{tag}{class}{}>{}</{tag}>", shade.unwrap_or_default(), escape(cell.text()))
+        };
+        format!("<tr>{}</tr>\n", row.iter().enumerate().map(cell).collect::<String>())
+    };
+    format!(
+        "<div class=\"wide\"><table>\n{}</table></div>\n",
+        table.rows.iter().enumerate().map(line).collect::<String>()
+    )
+}
+
+fn folded(summary: &str, body: &str) -> String {
+    format!("<details><summary>{}</summary>{body}</details>\n", escape(summary))
+}
+
+fn error_outputs(standings: &Standings) -> String {
+    let faults = standings
+        .players
+        .iter()
+        .flat_map(|player| player.faults.iter().map(move |faults| (&player.name, faults)));
+    let outputs = faults.filter(|(_, faults)| !faults.errors.is_empty());
+    outputs
+        .map(|(name, it)| {
+            folded(
+                &format!("Error output of {name} ({})", it.cause),
+                &format!("<pre>{}</pre>", escape(&it.errors)),
+            )
+        })
+        .collect()
+}
+
+/// The page. `settings` are shown at its foot.
+pub fn html(title: &str, standings: &Standings, settings: &[(String, String)]) -> String {
+    let paragraphs = |class: &str, lines: Vec<String>| {
+        lines.iter().map(|line| format!("<p{class}>{}</p>\n", escape(line))).collect::<String>()
+    };
+    let mut body =
+        paragraphs("", conclusions(standings)) + &paragraphs(r#" class="warning""#, warnings(standings));
+    for (name, table) in
+        TABLES.map(|(name, build)| (name, build(standings))).iter().filter(|(_, table)| table.rows.len() > 1)
+    {
+        body += &format!("<h2>{}</h2>\n", escape(table.title));
+        body += &match *name {
+            "standings" => charts::ratings(standings) + &grid(table, false),
+            "seats" | "lengths" | "moves" => {
+                charts::bars(table) + &folded("The figures", &grid(table, false))
+            }
+            "forfeits" => grid(table, false) + &error_outputs(standings),
+            _ => grid(table, *name == "cross"),
+        };
+    }
+    let settings: Vec<String> =
+        settings.iter().map(|(key, value)| escape(&format!("{key}: {value}"))).collect();
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>{STYLE}</style>
+<h1>{title}</h1>
+{body}<footer>{}</footer>
+</html>
+"#,
+        settings.join(" · "),
+        title = escape(title),
+    )
+}

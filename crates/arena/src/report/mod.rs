@@ -1,0 +1,124 @@
+//! What a results file holds, for people and for other programs.
+
+mod charts;
+mod export;
+mod html;
+mod tables;
+mod words;
+
+use std::path::Path;
+
+use plyforge_core::{InputError, Seat};
+use plyforge_engine::{AnyGame, catalogue};
+use plyforge_search::Watch;
+
+pub use self::export::{Export, GameRecord};
+pub use self::html::html;
+pub use self::tables::{Cell, TABLES, Table};
+pub use self::words::{conclusions, too_close, warnings};
+use crate::played::{Replayer, Replaying};
+use crate::ratings::Sprt;
+use crate::standings::Heading;
+use crate::store::{Header, Store};
+use crate::tally::Tally;
+use crate::{Error, Standings, refusal};
+
+/// Which games are wanted. The default is all.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Only those with these numbers, from 1.
+    pub numbers: Vec<u64>,
+    /// Only those that all of these players are in.
+    pub names: Vec<String>,
+}
+
+/// An open results file.
+pub struct Archive {
+    /// Its game.
+    pub game: AnyGame,
+    store: Store,
+    header: Header,
+    replayer: Replayer,
+}
+
+impl Archive {
+    /// Opens a file, which a run may still be writing.
+    pub fn open(path: &Path) -> Result<Archive, Error> {
+        let (store, header) = Store::read(path)?;
+        let (spec, whose) = (header.settings.get("game").map_or("", String::as_str), |error: InputError| {
+            error.at(&store.name)
+        });
+        let replayer =
+            catalogue::visit(spec, Replaying(&header.starts)).and_then(|replayer| replayer).map_err(whose)?;
+        Ok(Archive { game: AnyGame::new(spec)?, store, header, replayer })
+    }
+
+    /// The games that the whole tournament has, unless a sequential test ends it sooner.
+    pub fn planned(&self) -> Option<u64> {
+        self.header.number("planned").filter(|_| !self.header.notes.contains_key("sprt"))
+    }
+
+    /// The settings, and the version of plyforge that last played, as names and values.
+    pub fn settings(&self) -> Vec<(String, String)> {
+        let version =
+            self.header.notes.get("version").map(|version| ("plyforge".to_owned(), version.clone()));
+        self.header.settings.clone().into_iter().chain(version).collect()
+    }
+
+    /// The standings of the selected games, each of which is also given to `visit`.
+    pub fn read(
+        &self,
+        selection: &Selection,
+        watch: &Watch,
+        visit: &mut dyn FnMut(&GameRecord) -> Result<(), Error>,
+    ) -> Result<Standings, Error> {
+        let (roster, seats) = (&self.header.roster, self.game.seats());
+        let players: Vec<(u16, String)> = (0..)
+            .zip(roster)
+            .filter(|(_, member)| !member.withdrawn)
+            .map(|(number, member)| (number, member.name.clone()))
+            .collect();
+        let number_of = |name: &String| {
+            let found = players.iter().find(|player| player.1 == *name).map(|player| player.0);
+            found.ok_or_else(|| {
+                InputError::unknown("player", name, players.iter().map(|player| player.1.as_str()))
+            })
+        };
+        let wanted = selection.names.iter().map(number_of).collect::<Result<Vec<_>, _>>()?;
+
+        let (mut tally, mut games) =
+            (Tally::new(roster.len(), &Vec::from_iter(players.iter().map(|player| player.0)), seats), 0u64);
+        self.store.each_game(&self.header, &self.replayer, |played, position| {
+            games += 1;
+            if games.is_multiple_of(10_000) {
+                watch.set_note(format!("{games} games read"));
+            }
+            if watch.is_stopped() {
+                return Err(Error::Storage("interrupted".to_owned()));
+            }
+            let has_players = wanted.iter().all(|player| played.players[..seats].contains(player));
+            if has_players && (selection.numbers.is_empty() || selection.numbers.contains(&games)) {
+                tally.add(played);
+                visit(&GameRecord { played, position, game: &self.game, roster })?;
+            }
+            Ok(())
+        })?;
+        if let Some(number) = selection.numbers.iter().find(|&&number| number > games) {
+            return Err(refusal(format!("there is no game {number}: {} has {games}", self.store.name)));
+        }
+
+        let is_whole = selection.numbers.is_empty() && selection.names.is_empty();
+        let players = players
+            .into_iter()
+            .filter(|player| is_whole || tally.games == 0 || tally.players[usize::from(player.0)].games > 0)
+            .collect();
+        let heading = Heading {
+            players,
+            seats: (0..seats).map(|seat| self.game.seat_name(Seat::new(seat))).collect(),
+            seed: self.header.number("seed").unwrap_or(0),
+            seconds: self.header.number("seconds").unwrap_or(0.0),
+            sprt: self.header.notes.get("sprt").filter(|_| is_whole).and_then(|text| Sprt::parse(text).ok()),
+        };
+        Ok(Standings::new(tally, heading))
+    }
+}

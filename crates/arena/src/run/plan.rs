@@ -1,0 +1,204 @@
+//! What a run has to play, given what its results file already holds.
+
+use plyforge_core::{InputError, Rng, quoted};
+
+use super::Warn;
+use crate::played::Replayer;
+use crate::ratings::MOST_PLAYERS;
+use crate::schedule::{Fixture, Schedule};
+use crate::store::{Header, Member, Store, Values, enrol};
+use crate::tally::Tally;
+use crate::{Error, Format, MOST_GAMES, Settings, Shard, refusal};
+
+const USUAL_GAMES: u64 = 100;
+const LONGEST_TEST: u64 = 1_000_000;
+
+/// What the plan needs to know of the game and its openings.
+pub(super) struct Terms<'a> {
+    pub game: String,
+    pub seats: usize,
+    pub openings: String,
+    pub plies: u32,
+    pub starts: &'a [String],
+}
+
+pub(super) struct Plan {
+    pub header: Header,
+    /// The entrants' numbers in the roster, in the order given.
+    pub order: Vec<u16>,
+    pub seed: u64,
+    pub games: u64,
+    pub store: Option<Store>,
+    schedule: Schedule,
+    seats: usize,
+}
+
+/// The games in the order of play.
+pub(super) struct Queue<'a> {
+    pub games: u64,
+    schedule: &'a Schedule,
+    shard: Option<Shard>,
+}
+
+impl Queue<'_> {
+    /// The game at this place, if it is this run's to play.
+    pub(super) fn get(&self, index: u64) -> Option<Fixture> {
+        let fixture = self.schedule.fixture(index);
+        (self.shard.is_none_or(|shard| shard.has(fixture.sitting)) && !self.schedule.is_played(fixture.id))
+            .then_some(fixture)
+    }
+}
+
+/// All that decides the games, but for the players.
+fn binding_settings(settings: &Settings, terms: &Terms, seed: u64, first: &Member) -> Values {
+    let format = match settings.format {
+        // With two seats a match is a round robin, and can grow into a larger one.
+        Format::Match if terms.seats > 2 => "match".to_owned(),
+        Format::Gauntlet => format!("gauntlet of {}", first.name),
+        _ => "round robin".to_owned(),
+    };
+    let values = [
+        ("game", Some(terms.game.clone())),
+        ("format", Some(format)),
+        ("seed", Some(seed.to_string())),
+        ("list of openings", Some(terms.openings.clone())),
+        ("number of random plies", Some(terms.plies.to_string())),
+        ("time", settings.time.map(|time| format!("{}s", time.as_secs_f64()))),
+        (
+            "clock",
+            settings
+                .clock
+                .map(|clock| format!("{}s+{}s", clock.left.as_secs_f64(), clock.increment.as_secs_f64())),
+        ),
+    ];
+    values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
+fn check_options(settings: &Settings, seats: usize, players: usize) -> Result<(), Error> {
+    if players > MOST_PLAYERS {
+        return Err(refusal(format!("there are more than {MOST_PLAYERS} players")));
+    }
+    Schedule::new(settings.format, seats, &Vec::from_iter(0..players as u16))?;
+    let problems = [
+        (settings.sprt.is_some() && players != 2, "--sprt compares exactly two players"),
+        (
+            settings.sprt.is_some() && settings.shard.is_some(),
+            "--sprt needs its games in order, so it cannot be sharded",
+        ),
+        (
+            settings.file.is_none() && !settings.replace.is_empty(),
+            "--replace needs the results file, --db FILE",
+        ),
+    ];
+    problems.iter().find(|problem| problem.0).map_or(Ok(()), |problem| Err(refusal(problem.1)))
+}
+
+impl Plan {
+    /// The file is written only when the settings, the roster and `check_entrants` have all passed.
+    pub(super) fn new(
+        settings: &Settings,
+        terms: &Terms,
+        members: &[Member],
+        check_entrants: &dyn Fn() -> Result<(), InputError>,
+        warn: Warn,
+    ) -> Result<Plan, Error> {
+        check_options(settings, terms.seats, members.len())?;
+        let existing = settings.file.as_deref().filter(|path| path.exists()).map(Store::open).transpose()?;
+        let earlier = existing.as_ref().map(Store::header).transpose()?.flatten();
+        let name = existing.as_ref().map_or(String::new(), |store| store.name.clone());
+        let seed = settings.seed.or_else(|| earlier.as_ref()?.number("seed"));
+        let seed = seed.unwrap_or_else(|| if settings.shard.is_some() { 0 } else { Rng::fresh_seed() });
+        let binding = binding_settings(settings, terms, seed, &members[0]);
+        if let Some(Err(why)) = earlier.as_ref().map(|earlier| earlier.check_settings(&binding)) {
+            return Err(refusal(format!("{name} {why}; use the same ones, or another file")));
+        }
+
+        let mut header =
+            Header { settings: binding, starts: terms.starts.to_vec(), ..earlier.unwrap_or_default() };
+        let enrolment =
+            enrol(&mut header.roster, members, &settings.replace).map_err(|error| match existing {
+                Some(_) => error.at(&name),
+                None => error,
+            })?;
+        let schedule = Schedule::new(settings.format, terms.seats, &enrolment.order)?;
+        check_entrants()?;
+        for member in &header.roster {
+            if member.version != members[0].version && !member.withdrawn {
+                warn(&format!(
+                    "{} entered under plyforge {}, and may play otherwise now",
+                    quoted(&member.name),
+                    quoted(&member.version)
+                ));
+            }
+        }
+        let games = count_games(&mut header, settings, schedule.round(), warn);
+
+        let store = existing.map(Ok).or_else(|| settings.file.as_deref().map(Store::open)).transpose()?;
+        if let Some(store) = &store {
+            store.write_header(&header, &enrolment.discarded)?;
+            store.commit(header.number("seconds").unwrap_or(0.0))?;
+        }
+        Ok(Plan { header, order: enrolment.order, seed, games, store, schedule, seats: terms.seats })
+    }
+
+    /// Adds up the games of the file, and strikes them off the schedule.
+    pub(super) fn recall(
+        &mut self,
+        replayer: impl FnOnce(&[String]) -> Result<Replayer, InputError>,
+        settings: &Settings,
+    ) -> Result<Tally, Error> {
+        let mut tally = Tally::new(self.header.roster.len(), &self.order, self.seats);
+        if let Some(store) = &self.store {
+            settings.watch.set_note(format!("reading {}", store.name));
+            store.each_game(&self.header, &replayer(&self.header.starts)?, |game, _| {
+                // A game's number may change as others are added, so only a report gives it.
+                tally.add(&crate::played::Played { number: None, ..game.clone() });
+                self.schedule.mark_played(game.id, self.games);
+                Ok(())
+            })?;
+        }
+        Ok(tally)
+    }
+
+    pub(super) fn queue(&self, settings: &Settings) -> Queue<'_> {
+        Queue { games: self.games, schedule: &self.schedule, shard: settings.shard }
+    }
+}
+
+/// The games in all. After a late entry that is enough for its tables to catch up with the others.
+fn count_games(header: &mut Header, settings: &Settings, round: u64, warn: Warn) -> u64 {
+    let usual = if settings.sprt.is_some() { LONGEST_TEST } else { USUAL_GAMES.next_multiple_of(round) };
+    let asked = settings.games.unwrap_or(usual).min(MOST_GAMES);
+    let games = match ["asked", "planned", "round"].map(|key| header.number::<u64>(key)) {
+        [Some(before), Some(planned), Some(old)] if old == round && before == asked => planned,
+        [_, Some(planned), Some(old @ 1..)] if old < round => {
+            asked.max((planned / old).saturating_mul(round))
+        }
+        // The tables that are left when a player is dropped have had their games.
+        [Some(before), Some(planned), Some(old @ 1..)]
+            if old > round && (before == asked || settings.games.is_none()) =>
+        {
+            planned.div_ceil(old).saturating_mul(round)
+        }
+        _ => asked,
+    };
+    let games = games.min(MOST_GAMES);
+    if games != asked && settings.games.is_some() {
+        warn(&format!(
+            "there are {games} games in all, not {asked}, so that new and old tables have as many each"
+        ));
+    }
+    if !games.is_multiple_of(round) {
+        let even = [games / round * round, games.next_multiple_of(round)].map(|count| count.to_string());
+        let even = if games < round { even[1].clone() } else { even.join(" or ") };
+        warn(&format!("{games} games do not divide evenly among the {round} seatings; {even} would"));
+    }
+    header.notes.extend(
+        [("asked", asked), ("planned", games), ("round", round)]
+            .map(|(key, count)| (key.to_owned(), count.to_string())),
+    );
+    header.notes.insert("version".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
+    header.notes.remove("sprt");
+    header.notes.extend(settings.sprt.map(|sprt| ("sprt".to_owned(), sprt.to_string())));
+    games
+}

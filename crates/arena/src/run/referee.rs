@@ -1,0 +1,187 @@
+//! One game: the turns, the clocks and the forfeits.
+
+use std::time::{Duration, Instant};
+
+use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Rng, Seat, Turn, quoted};
+use plyforge_protocols::{Cause, Fault};
+use plyforge_search::{AnyPosition, Playable, Request};
+
+use super::entrant::{Entrant, Seated};
+use super::workers::{Crew, Table};
+use crate::Settings;
+use crate::openings::Openings;
+use crate::played::{Line, Played};
+use crate::schedule::Fixture;
+
+/// How far one of our own players may overstep its clock. A bot has its `margin`.
+const MARGIN: Duration = Duration::from_millis(250);
+
+/// What all games of a run have in common.
+pub(super) struct Referee<'a, G: Playable> {
+    /// With their names, by their numbers in the roster.
+    pub entrants: Vec<(&'a Entrant<G>, &'a str)>,
+    pub openings: &'a Openings<G>,
+    pub seed: u64,
+    pub settings: &'a Settings,
+    pub crew: &'a Crew,
+}
+
+/// A game in progress.
+struct Game<G: Playable> {
+    position: Position<G>,
+    line: Line,
+    thinking: [Duration; MAX_SEATS],
+    rng: Rng,
+}
+
+/// How a game ends.
+enum Ending {
+    Over(Payoffs),
+    Forfeit(Seat, Fault),
+    Stopped,
+}
+
+/// One worker's players, by number. Each is made when it is first needed.
+type Players<G> = [Option<Seated<G>>];
+
+impl<G: Playable> Referee<'_, G> {
+    pub(super) fn table(&self, slot: usize) -> Table<'_> {
+        let mut players: Vec<_> = self.entrants.iter().map(|_| None).collect();
+        let mut request = Request::default();
+        (request.watch, request.time) = (self.settings.watch.clone(), self.settings.time);
+        Box::new(move |fixture| self.play(fixture, &mut players, &mut request, self.crew.cores_of(slot)))
+    }
+
+    fn play(
+        &self,
+        fixture: &Fixture,
+        players: &mut Players<G>,
+        request: &mut Request,
+        cores: &[usize],
+    ) -> Result<Option<Played>, InputError> {
+        let (start, position) = self.openings.of(fixture.id);
+        let (seats, rng) = (position.game().seats(), Rng::stream(self.seed, fixture.id.0));
+        let mut game = Game { line: Line::of(&position), position, thinking: Default::default(), rng };
+        let ending = match self.seat(fixture, players, &mut game, cores)? {
+            Some(ending) => ending,
+            None => self.take_turns(fixture, players, &mut game, request)?,
+        };
+        for &player in &fixture.players[..seats] {
+            if let Some(Seated::Bot(bot, _)) = &mut players[usize::from(player)] {
+                bot.end(&AnyPosition::erase(game.position.clone()));
+            }
+        }
+        let (payoffs, forfeit) = match ending {
+            // A search that is stopped plays a move that it would not have, and a bot seems late.
+            _ if request.watch.is_stopped() => return Ok(None),
+            Ending::Stopped => return Ok(None),
+            Ending::Over(payoffs) => (payoffs, None),
+            Ending::Forfeit(seat, fault) => {
+                let payoffs: [f64; MAX_SEATS] =
+                    std::array::from_fn(|other| if other == seat.index() { -1.0 } else { 1.0 });
+                (Payoffs::new(&payoffs[..seats]), Some(Box::new((seat, fault))))
+            }
+        };
+        let thinking = game.thinking.map(|time| (time.as_nanos() as u64 + 500) / 1000);
+        Ok(Some(Played {
+            id: fixture.id,
+            number: None,
+            players: fixture.players,
+            payoffs,
+            thinking,
+            start,
+            line: game.line,
+            forfeit,
+        }))
+    }
+
+    /// Gets the players ready. A bot that fails its handshake ends the game there.
+    fn seat(
+        &self,
+        fixture: &Fixture,
+        players: &mut Players<G>,
+        game: &mut Game<G>,
+        mut cores: &[usize],
+    ) -> Result<Option<Ending>, InputError> {
+        let table = &fixture.players[..game.position.game().seats()];
+        for (seat, &number) in table.iter().enumerate() {
+            let ((entrant, name), player) =
+                (self.entrants[usize::from(number)], &mut players[usize::from(number)]);
+            let player = match player {
+                Some(player) => player,
+                None => player.insert(entrant.seat(game.position.game())?),
+            };
+            match player {
+                Seated::Inside(player) => player.new_game(game.rng.bits()),
+                Seated::Bot(bot, _) => {
+                    let log = self.settings.log.as_ref().map(|log| {
+                        let names: Vec<&str> =
+                            table.iter().map(|&player| self.entrants[usize::from(player)].1).collect();
+                        log.labelled(&format!(
+                            "[round {}: {}] {name}",
+                            fixture.id.round() + 1,
+                            names.join(" v ")
+                        ))
+                    });
+                    let own = cores.split_off(..entrant.needs().threads).unwrap_or_default();
+                    bot.prepare(game.rng.bits(), own.to_vec(), log);
+                    let (position, seat) = (AnyPosition::erase(game.position.clone()), Seat::new(seat));
+                    if let Err(fault) = bot.begin(&position, seat, &self.settings.watch)? {
+                        return Ok(Some(Ending::Forfeit(seat, fault)));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn take_turns(
+        &self,
+        fixture: &Fixture,
+        players: &mut Players<G>,
+        game: &mut Game<G>,
+        request: &mut Request,
+    ) -> Result<Ending, InputError> {
+        let (mut clocks, mut since) = ([self.settings.clock; MAX_SEATS], Instant::now());
+        while !request.watch.is_stopped() {
+            let position = &game.position;
+            let (mv, seat) = match position.turn() {
+                Turn::Over(payoffs) => return Ok(Ending::Over(payoffs)),
+                Turn::Chance => (position.game().roll(position.state(), &mut game.rng), None),
+                Turn::Seat(seat) => {
+                    let (number, clock) =
+                        (usize::from(fixture.players[seat.index()]), &mut clocks[seat.index()]);
+                    request.clock = *clock;
+                    let (chosen, margin) = match &mut players[number] {
+                        Some(Seated::Bot(bot, _)) => (bot.ask(position, request), Duration::MAX),
+                        Some(Seated::Inside(player)) => (Ok(player.choose(position, request)?.best), MARGIN),
+                        None => return Ok(Ending::Stopped),
+                    };
+                    let now = Instant::now();
+                    let spent = now - std::mem::replace(&mut since, now);
+                    game.thinking[seat.index()] += spent;
+                    if let Some(clock) = clock {
+                        if spent.saturating_sub(margin) > clock.left {
+                            return Ok(Ending::Forfeit(seat, Fault::new(Cause::Time, "its clock ran out")));
+                        }
+                        clock.left = clock.left.saturating_sub(spent) + clock.increment;
+                    }
+                    match chosen {
+                        Ok(mv) => (mv, Some(seat)),
+                        Err(fault) => return Ok(Ending::Forfeit(seat, fault)),
+                    }
+                }
+            };
+            if let (None, Some(seat)) =
+                (game.line.push(position.game(), position.state(), mv, seat.is_some()), seat)
+            {
+                return Ok(Ending::Forfeit(
+                    seat,
+                    Fault::new(Cause::Illegal, format!("{} is not a legal move", quoted(&format!("{mv:?}")))),
+                ));
+            }
+            game.position.play(mv);
+        }
+        Ok(Ending::Stopped)
+    }
+}

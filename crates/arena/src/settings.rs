@@ -1,0 +1,99 @@
+//! How a tournament is played.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use plyforge_core::{InputError, quoted};
+use plyforge_protocols::Log;
+use plyforge_search::{GameClock, Watch};
+
+use crate::ratings::Sprt;
+
+/// A game's identity has 31 bits for its round.
+pub const MOST_GAMES: u64 = 2_000_000_000;
+
+/// Who meets whom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// One table, whose players move on by a seat from game to game.
+    #[default]
+    Match,
+    /// Every table, in every seating.
+    RoundRobin,
+    /// Every table that has the first player, in every seating.
+    Gauntlet,
+}
+
+/// One of several runs that share a tournament's games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// Reads `I/N`. Shards 0 and N are the same one, so job arrays may count from 0 or from 1.
+    pub fn parse(text: &str) -> Result<Shard, InputError> {
+        match text
+            .split_once('/')
+            .map(|(index, count)| (index.trim().parse::<u64>(), count.trim().parse::<u64>()))
+        {
+            Some((Ok(index), Ok(count))) if index <= count && count > 0 => {
+                Ok(Shard { index: index % count, count })
+            }
+            _ => Err(InputError::new(format!(
+                "a shard is I/N with I from 1 to N, such as 2/8, not {}",
+                quoted(text)
+            ))),
+        }
+    }
+
+    pub(crate) fn has(self, sitting: u64) -> bool {
+        (sitting + 1) % self.count == self.index
+    }
+}
+
+/// Everything about a run but its game, its openings and its players.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// Who meets whom.
+    pub format: Format,
+    /// The games in all. The default is whole rounds of at least 100, and a million under `sprt`.
+    pub games: Option<u64>,
+    /// The default is the results file's, or 0 for a shard, or else a fresh one.
+    pub seed: Option<u64>,
+    /// The random moves that begin a game. The default is a few, and none with openings or chance.
+    pub random_plies: Option<u32>,
+    /// The most time for a move.
+    pub time: Option<Duration>,
+    /// Each player's clock at the start of a game.
+    pub clock: Option<GameClock>,
+    /// The games played at once. The default fills the cores.
+    pub threads: Option<usize>,
+    /// A test that ends the run when it is decided.
+    pub sprt: Option<Sprt>,
+    /// The results file.
+    pub file: Option<PathBuf>,
+    /// The players whose games in that file are thrown away.
+    pub replace: Vec<String>,
+    /// The part of the games that this run plays.
+    pub shard: Option<Shard>,
+    /// Where conversations with bots are written.
+    pub log: Option<Log>,
+    /// Follows or stops the run.
+    pub watch: Watch,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_counted_from_0_or_from_1_cover_each_sitting_once() {
+        for texts in [["0/3", "1/3", "2/3"], ["1/3", "2/3", "3/3"]] {
+            let shards = texts.map(|text| Shard::parse(text).unwrap());
+            assert!((0..10).all(|sitting| shards.iter().filter(|shard| shard.has(sitting)).count() == 1));
+        }
+        assert!(["4/3", "0/0", "1", "-1/2"].iter().all(|text| Shard::parse(text).is_err()));
+    }
+}

@@ -1,0 +1,123 @@
+//! Writing and reading the games of a results file.
+
+use plyforge_core::{MAX_SEATS, Payoffs, Seat};
+use plyforge_protocols::{Cause, Fault};
+use plyforge_search::AnyPosition;
+use rusqlite::Row;
+
+use super::{Header, Store};
+use crate::played::{Line, Played, Replayer};
+use crate::schedule::GameId;
+use crate::{Error, refusal};
+
+/// The index of `player0`, and the number of columns that a seat has.
+const FIRST_SEAT: usize = 3;
+const SEAT_COLUMNS: usize = 3;
+const FORFEIT: usize = FIRST_SEAT + MAX_SEATS * SEAT_COLUMNS + 1;
+/// Games are read this many at a time, so that a slow reader does not hold up a run.
+const PAGE: u32 = 1000;
+
+impl Store {
+    /// Adds those of the games that the file lacks, and returns how many that was.
+    pub(crate) fn add(&self, games: &[Played]) -> Result<u64, Error> {
+        self.begin()?;
+        self.attempt(|connection| {
+            let mut insert = connection
+                .prepare_cached("INSERT OR IGNORE INTO games VALUES (?,?,?, ?,?,?, ?,?,?, ?,?,?, ?,?,?)")?;
+            let mut added = 0;
+            for game in games {
+                insert.raw_bind_parameter(1, game.id.0 as i64)?;
+                insert.raw_bind_parameter(2, game.start)?;
+                insert.raw_bind_parameter(3, &game.line.bytes[..])?;
+                for (seat, player) in game.seats() {
+                    let first = 1 + FIRST_SEAT + SEAT_COLUMNS * seat.index();
+                    insert.raw_bind_parameter(first, player as u16)?;
+                    insert.raw_bind_parameter(first + 1, game.payoffs[seat])?;
+                    insert.raw_bind_parameter(first + 2, game.thinking[seat.index()] as i64)?;
+                }
+                let is_new = insert.raw_execute()? == 1;
+                if let Some((seat, Fault { cause, detail, errors })) =
+                    game.forfeit.as_deref().filter(|_| is_new)
+                {
+                    let values = (game.id.0 as i64, seat.index() as u8, cause.name(), detail, errors);
+                    connection.execute("REPLACE INTO forfeits VALUES (?, ?, ?, ?, ?)", values)?;
+                }
+                added += u64::from(is_new);
+            }
+            Ok(added)
+        })
+    }
+
+    /// Visits the games as they are stored, a page at a time and in the order of their identities.
+    pub(crate) fn each_page(
+        &self,
+        mut visit: impl FnMut(Vec<Played>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        const QUERY: &str =
+            "SELECT * FROM games LEFT JOIN forfeits ON game = id WHERE id > ? ORDER BY id LIMIT ?";
+        let mut last = -1;
+        loop {
+            let page: Vec<Played> = self.attempt(|connection| {
+                connection.prepare_cached(QUERY)?.query_map((last, PAGE), read_game)?.collect()
+            })?;
+            let Some(end) = page.last() else { return Ok(()) };
+            last = end.id.0 as i64;
+            visit(page)?;
+        }
+    }
+
+    /// Visits each game with its number and its last position, having checked it against the rules.
+    pub(crate) fn each_game(
+        &self,
+        header: &Header,
+        replayer: &Replayer,
+        mut visit: impl FnMut(&Played, &AnyPosition) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut number = 0;
+        self.each_page(|page| {
+            page.into_iter().try_for_each(|mut game| {
+                number += 1;
+                game.number = Some(number);
+                let is_seated = game.seats().all(|(_, player)| player < header.roster.len());
+                let position = replayer(&mut game).filter(|_| is_seated);
+                visit(
+                    &game,
+                    &position.ok_or_else(|| {
+                        refusal(format!("{} is damaged: game {number} is impossible", self.name))
+                    })?,
+                )
+            })
+        })
+    }
+}
+
+fn read_game(row: &Row) -> rusqlite::Result<Played> {
+    let (mut players, mut payoffs, mut thinking, mut seats) =
+        ([0; MAX_SEATS], [0.0; MAX_SEATS], [0; MAX_SEATS], 0);
+    while seats < MAX_SEATS
+        && let first = FIRST_SEAT + SEAT_COLUMNS * seats
+        && let Some(player) = row.get(first)?
+    {
+        (players[seats], payoffs[seats]) = (player, row.get(first + 1)?);
+        thinking[seats] = row.get::<_, i64>(first + 2)?.clamp(0, 1 << 48) as u64;
+        seats += 1;
+    }
+    let forfeit = |seat: u8| {
+        let cause = Cause::named(&row.get::<_, String>(FORFEIT + 1)?).filter(|_| usize::from(seat) < seats);
+        let cause = cause.ok_or(rusqlite::Error::IntegralValueOutOfRange(FORFEIT, seat.into()))?;
+        Ok::<_, rusqlite::Error>(Box::new((
+            Seat::new(seat.into()),
+            Fault { cause, detail: row.get(FORFEIT + 2)?, errors: row.get(FORFEIT + 3)? },
+        )))
+    };
+    Ok(Played {
+        id: GameId(row.get::<_, i64>(0)? as u64),
+        number: None,
+        players,
+        payoffs: Payoffs::new(&payoffs[..seats]),
+        thinking,
+        start: row.get(1)?,
+        line: Line { bytes: row.get_ref(2)?.as_blob()?.into(), ..Line::default() },
+        forfeit: row.get::<_, Option<u8>>(FORFEIT)?.map(forfeit).transpose()?,
+    })
+}

@@ -1,0 +1,82 @@
+//! Putting the shards of a tournament together.
+
+use std::path::{Path, PathBuf};
+
+use plyforge_core::quoted;
+
+use super::{Header, Store};
+use crate::{Error, refusal};
+
+/// What a merge did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Merged {
+    /// The games that were added.
+    pub added: u64,
+    /// Those that were there already, and were left as they were.
+    pub repeated: u64,
+    /// The games that the file now holds.
+    pub games: u64,
+    /// The games that the whole tournament has.
+    pub planned: u64,
+}
+
+/// Adds the games of `sources` to `target`, which is made if need be: all of them, or on an error none.
+pub fn merge(target: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
+    let is_target = |source: &&PathBuf| {
+        source.canonicalize().ok().is_some_and(|it| target.canonicalize().ok() == Some(it))
+    };
+    let sources: Vec<&PathBuf> = sources.iter().filter(|source| !is_target(source)).collect();
+    // Everything is checked before the target is made.
+    let has_target = target.metadata().is_ok_and(|found| found.len() > 0);
+    let mut whole: Option<Header> = None;
+    for path in has_target.then_some(target).into_iter().chain(sources.iter().map(|path| path.as_path())) {
+        let (store, header) = Store::read(path)?;
+        whole = Some(match whole {
+            Some(whole) => join(whole, header).map_err(|why| refusal(format!("{} {why}", store.name)))?,
+            None => header,
+        });
+    }
+    let whole = whole.ok_or_else(|| refusal("there is nothing to merge"))?;
+
+    let (store, mut merged) =
+        (Store::open(target)?, Merged { planned: whole.number("planned").unwrap_or(0), ..Merged::default() });
+    let mut seconds: f64 = store.header()?.and_then(|header| header.number("seconds")).unwrap_or(0.0);
+    store.write_header(&whole, &[])?;
+    for path in sources {
+        let ((source, header), before) = (Store::read(path)?, merged.added);
+        source.each_page(|page| {
+            let added = store.add(&page)?;
+            (merged.added, merged.repeated) =
+                (merged.added + added, merged.repeated + page.len() as u64 - added);
+            Ok(())
+        })?;
+        seconds += header.number("seconds").filter(|_| merged.added > before).unwrap_or(0.0);
+    }
+    store.commit(seconds)?;
+    merged.games = store
+        .attempt(|it| it.query_row("SELECT count(*) FROM games", [], |row| row.get::<_, i64>(0)))?
+        as u64;
+    Ok(merged)
+}
+
+/// The header of both. One may have late entries that the other lacks.
+fn join(whole: Header, part: Header) -> Result<Header, String> {
+    part.check_settings(&whole.settings)?;
+    for (known, member) in whole.roster.iter().zip(&part.roster) {
+        if known.name != member.name {
+            return Err(format!(
+                "has other players: {} where the others have {}",
+                quoted(&member.name),
+                quoted(&known.name)
+            ));
+        }
+        if let Some(change) = member
+            .change(known)
+            .or((member.withdrawn != known.withdrawn).then(|| "it was dropped from one".into()))
+        {
+            return Err(format!("has another {}: {change}", quoted(&member.name)));
+        }
+    }
+    let size = |header: &Header| (header.roster.len(), header.number::<u64>("planned"));
+    Ok(if size(&part) > size(&whole) { part } else { whole })
+}

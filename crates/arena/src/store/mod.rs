@@ -1,0 +1,224 @@
+//! The results file: an SQLite database with a tournament's settings, its players and every game.
+//!
+//! Games are added in transactions, so however a run ends, the file holds whole games and no others.
+
+mod games;
+mod merge;
+mod roster;
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use plyforge_core::quoted;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+pub use self::merge::{Merged, merge};
+pub(crate) use self::roster::{Member, enrol};
+use crate::{Error, refusal};
+
+/// "plyf", which marks the file as ours.
+const APPLICATION: i32 = 0x706c_7966;
+const FORMAT: i32 = 1;
+const SCHEMA: &str = include_str!("schema.sql");
+/// A run and a report of the same file wait this long for each other.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+pub(crate) type Values = BTreeMap<String, String>;
+
+/// All that a file holds besides its games.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Header {
+    /// What decides the games. A run with other settings is refused.
+    pub settings: Values,
+    /// What may change from run to run.
+    pub notes: Values,
+    pub roster: Vec<Member>,
+    pub starts: Vec<String>,
+}
+
+impl Header {
+    /// Refuses settings other than these, and names the first that differs.
+    pub(crate) fn check_settings(&self, other: &Values) -> Result<(), String> {
+        let value =
+            |values: &Values, key: &String| values.get(key).map_or("none".to_owned(), |value| quoted(value));
+        match self.settings.keys().chain(other.keys()).find(|&key| self.settings.get(key) != other.get(key)) {
+            Some(key) => Err(format!(
+                "has other settings: its {key} is {}, not {}",
+                value(&self.settings, key),
+                value(other, key)
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn number<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
+        self.settings.get(key).or(self.notes.get(key))?.parse().ok()
+    }
+}
+
+pub(crate) struct Store {
+    connection: Connection,
+    /// The path, fit for a message.
+    pub name: String,
+    _lock: Option<Lock>,
+}
+
+/// Keeps a second run away. It is a file of its own, since SQLite's locks and ours could clash on one.
+struct Lock(PathBuf, File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.0);
+        let _ = self.1.unlock();
+    }
+}
+
+impl Store {
+    /// Opens a file for writing, and makes it if need be.
+    pub(crate) fn open(path: &Path) -> Result<Store, Error> {
+        let (name, mut lock) =
+            (quoted(&path.to_string_lossy()), path.canonicalize().unwrap_or(path.into()).into_os_string());
+        lock.push("-lock");
+        let file =
+            File::options().create(true).append(true).open(&lock).map_err(|error| match error.kind() {
+                std::io::ErrorKind::StorageFull => Error::Storage(format!("cannot write {name}: {error}")),
+                _ => refusal(format!("cannot write {name}: {error}")),
+            })?;
+        // A file system without locks leaves the user to keep runs apart.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(refusal(format!("another run is writing {name}; give each shard a file of its own")));
+        }
+        Store::connect(path, OpenFlags::SQLITE_OPEN_CREATE, Some(Lock(lock.into(), file)))
+    }
+
+    /// Opens a file that has to exist, and returns its header too.
+    pub(crate) fn read(path: &Path) -> Result<(Store, Header), Error> {
+        path.metadata()
+            .map_err(|error| refusal(format!("cannot read {}: {error}", quoted(&path.to_string_lossy()))))?;
+        let store = Store::connect(path, OpenFlags::empty(), None)?;
+        let header = store.header()?.ok_or_else(|| refusal(format!("{} holds no results", store.name)))?;
+        Ok((store, header))
+    }
+
+    /// Even a reader asks to write, so that it can undo what a killed run left half done.
+    fn connect(path: &Path, flags: OpenFlags, lock: Option<Lock>) -> Result<Store, Error> {
+        let (name, flags) = (
+            quoted(&path.to_string_lossy()),
+            flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        );
+        // An absolute path cannot be taken for one of SQLite's special names.
+        let connection = Connection::open_with_flags(std::path::absolute(path).unwrap_or_default(), flags);
+        let connection = connection.map_err(|_| refusal(format!("cannot open {name} as a file")))?;
+        let store = Store { connection, name, _lock: lock };
+        store.attempt(|connection| connection.busy_timeout(PATIENCE))?;
+        Ok(store)
+    }
+
+    /// Does something with the database, and puts its error into words.
+    fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
+        work(&self.connection).map_err(|error| match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => self.foreign(),
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
+                refusal(format!("{} is damaged: {error}", self.name))
+            }
+            Some(_) => {
+                Error::Storage(format!("cannot use {}: {error}; the games stored so far are safe", self.name))
+            }
+        })
+    }
+
+    fn foreign(&self) -> Error {
+        refusal(format!("{} is not a plyforge results file", self.name))
+    }
+
+    /// The header, or `None` if the file is new.
+    pub(crate) fn header(&self) -> Result<Option<Header>, Error> {
+        let number = |query: &str| {
+            self.attempt(|connection| connection.query_row(query, [], |row| row.get::<_, i32>(0)))
+        };
+        let size = self
+            .connection
+            .path()
+            .and_then(|path| std::fs::metadata(path).ok())
+            .map_or(0, |found| found.len());
+        match (number("PRAGMA application_id")?, number("PRAGMA user_version")?, number("PRAGMA page_count")?)
+        {
+            // SQLite takes a file of one byte for an empty one.
+            (0, 0, 0) if size != 1 => return Ok(None),
+            (APPLICATION, FORMAT, _) => {}
+            (APPLICATION, format, _) => {
+                return Err(refusal(format!(
+                    "{} has format {format}, which needs a newer plyforge",
+                    self.name
+                )));
+            }
+            _ => return Err(self.foreign()),
+        }
+        self.attempt(|connection| {
+            let values = |query| {
+                connection.prepare(query)?.query_map([], |row| row.try_into())?.collect::<Result<Values, _>>()
+            };
+            let member = |row: &rusqlite::Row| {
+                let (name, spec, hash, version, withdrawn) = row.try_into()?;
+                Ok(Member { name, spec, hash, version, withdrawn })
+            };
+            let mut players =
+                connection.prepare("SELECT name, spec, hash, version, withdrawn FROM players ORDER BY id")?;
+            let mut starts = connection.prepare("SELECT position FROM starts ORDER BY id")?;
+            Ok(Some(Header {
+                settings: values("SELECT key, value FROM settings")?,
+                notes: values("SELECT key, value FROM notes")?,
+                roster: players.query_map([], member)?.collect::<Result<_, _>>()?,
+                starts: starts.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?,
+            }))
+        })
+    }
+
+    /// Writes the header and throws away the games of some players, all or nothing with the next commit.
+    pub(crate) fn write_header(&self, header: &Header, discarded: &[u16]) -> Result<(), Error> {
+        self.begin()?;
+        self.attempt(|connection| {
+            connection.execute_batch(&format!(
+                "PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}; {SCHEMA}"
+            ))?;
+            connection.execute("DELETE FROM notes", [])?;
+            for (table, values) in [("settings", &header.settings), ("notes", &header.notes)] {
+                let mut insert = connection.prepare(&format!("REPLACE INTO {table} VALUES (?, ?)"))?;
+                values.iter().try_for_each(|pair| insert.execute(pair).map(drop))?;
+            }
+            for (id, Member { name, spec, hash, version, withdrawn }) in (0u32..).zip(&header.roster) {
+                connection.execute(
+                    "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)",
+                    (id, name, spec, hash, version, withdrawn),
+                )?;
+            }
+            let mut insert = connection.prepare("INSERT OR IGNORE INTO starts VALUES (?, ?)")?;
+            (0u32..).zip(&header.starts).try_for_each(|start| insert.execute(start).map(drop))?;
+            for player in discarded {
+                connection
+                    .execute("DELETE FROM games WHERE ? IN (player0, player1, player2, player3)", [player])?;
+                connection.execute("DELETE FROM forfeits WHERE game NOT IN (SELECT id FROM games)", [])?;
+            }
+            Ok(())
+        })
+    }
+
+    fn begin(&self) -> Result<(), Error> {
+        self.attempt(|connection| {
+            if connection.is_autocommit() { connection.execute_batch("BEGIN IMMEDIATE") } else { Ok(()) }
+        })
+    }
+
+    /// Makes what was added since the last commit last, with the time that all the games have taken.
+    pub(crate) fn commit(&self, seconds: f64) -> Result<(), Error> {
+        self.attempt(|connection| {
+            if !connection.is_autocommit() {
+                connection.execute("REPLACE INTO notes VALUES ('seconds', ?)", [seconds.to_string()])?;
+                connection.execute_batch("COMMIT")?;
+            }
+            Ok(())
+        })
+    }
+}

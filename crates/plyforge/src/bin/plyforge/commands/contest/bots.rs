@@ -1,0 +1,120 @@
+//! Entering many bots at once.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use plyforge::{AnyPosition, InputError};
+use plyforge_core::quoted;
+use plyforge_engine::{PlayerSpec, cores};
+use plyforge_protocols::{Bot, Found, Log, Protocol, discover};
+
+use crate::console::Console;
+
+#[derive(clap::Args, Default)]
+pub struct Bots {
+    /// Enter each file or folder that matches, if it passes the handshake
+    #[arg(long = "bots", value_name = "GLOB", num_args = 1..)]
+    pub patterns: Vec<String>,
+    /// What those bots speak: plyforge, shape, toronto, gtp or nboard [default: plyforge]
+    #[arg(long, value_name = "P", value_parser = Protocol::named)]
+    pub protocol: Option<Protocol>,
+    /// More options for each of them, such as memory=512,margin=1s
+    #[arg(long, value_name = "OPTIONS")]
+    pub bot_options: Option<String>,
+}
+
+impl Bots {
+    /// The bots that pass the handshake. The others are listed.
+    pub fn enter(
+        &self,
+        start: &AnyPosition,
+        log: Option<&Log>,
+        console: &Console,
+    ) -> Result<Vec<PlayerSpec>, InputError> {
+        if self.patterns.is_empty() {
+            let stray = InputError::new(
+                "--protocol and --bot-options are for --bots; a single bot is bot:protocol=P,cmd=COMMAND",
+            );
+            return if self.protocol.is_some() || self.bot_options.is_some() {
+                Err(stray)
+            } else {
+                Ok(Vec::new())
+            };
+        }
+        let protocol = self.protocol.unwrap_or_default();
+        protocol.check_position(start)?;
+        let extra = self.bot_options.as_ref().map_or(String::new(), |options| format!("{options},"));
+        let options = format!("protocol={},{extra}", protocol.name());
+        plyforge_protocols::BotSpec::check_options(&options).map_err(|error| error.at("--bot-options"))?;
+
+        let found = discover(&self.patterns)?;
+        let mut verdicts: Vec<_> = found.iter().map(|_| Err(String::new())).collect();
+        let (queue, porter) =
+            (Mutex::new(found.iter().zip(&mut verdicts)), Porter { options: &options, start, log, console });
+        let work = || {
+            while let Some((found, verdict)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+                *verdict = porter.admit(found);
+            }
+        };
+        // Most of a handshake is waiting.
+        std::thread::scope(|scope| {
+            (1..2 * cores()).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
+        for (found, verdict) in found.iter().zip(&verdicts).filter(|_| !console.watch.is_stopped()) {
+            let path = quoted(&found.path.to_string_lossy());
+            match verdict {
+                Ok((_, main)) if found.candidates.len() > 1 => {
+                    console.tell(&format!("{path} plays with {main}"))
+                }
+                Ok(_) => {}
+                Err(why) => console.warn(&format!("skipped {path}: {why}")),
+            }
+        }
+        Ok(verdicts.into_iter().flatten().map(|(spec, _)| spec).collect())
+    }
+}
+
+struct Porter<'a> {
+    options: &'a str,
+    start: &'a AnyPosition,
+    log: Option<&'a Log>,
+    console: &'a Console,
+}
+
+impl Porter<'_> {
+    /// The first candidate that passes, with its file's name, or why none does.
+    fn admit(&self, found: &Found) -> Result<(PlayerSpec, String), String> {
+        let mut reasons = Vec::new();
+        for candidate in found.candidates.iter().take_while(|_| !self.console.watch.is_stopped()) {
+            let file = quoted(&candidate.file_name().unwrap_or_default().to_string_lossy());
+            match self.shake_hands(found, candidate) {
+                Ok(spec) => return Ok((spec, file)),
+                Err(why) if found.path.is_dir() => reasons.push(format!("{file}: {why}")),
+                Err(why) => reasons.push(why),
+            }
+        }
+        Err(if reasons.is_empty() {
+            "it has no Python file or program to run".to_owned()
+        } else {
+            reasons.join("; ")
+        })
+    }
+
+    fn shake_hands(&self, found: &Found, candidate: &Path) -> Result<PlayerSpec, String> {
+        // A quote would end the spec's own, and let a file's name set options.
+        if candidate.to_str().is_none_or(|path| path.contains('"')) || found.name.contains('"') {
+            return Err("its path has a double quote, or is not UTF-8".to_owned());
+        }
+        let spec =
+            PlayerSpec::parse(&found.spec(candidate, self.options)).map_err(|error| error.to_string())?;
+        let mut bot = Bot::new(spec.bot().ok_or("it is no bot")?.clone());
+        bot.prepare(
+            0,
+            Vec::new(),
+            self.log.map(|log| log.labelled(&format!("[handshake] {}", candidate.display()))),
+        );
+        let greeted = bot.probe(self.start, &self.console.watch).map_err(|error| error.to_string())?;
+        greeted.map(|()| spec).map_err(|fault| fault.to_string())
+    }
+}

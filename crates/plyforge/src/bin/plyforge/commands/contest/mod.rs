@@ -1,0 +1,171 @@
+//! `plyforge match` and `plyforge tournament`.
+
+mod bots;
+mod file;
+mod options;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use plyforge::{AnyGame, AnyPosition, InputError, Playable, Standings, Turn};
+use plyforge_arena::{Entrant, Error, Format, Settings, Tournament};
+use plyforge_core::quoted;
+use plyforge_engine::{Entry, PlayerSpec, PositionFile, catalogue};
+use plyforge_protocols::Log;
+use plyforge_search::GameVisitor;
+
+use self::bots::Bots;
+use self::options::Options;
+use crate::console::{Console, Status};
+use crate::files::is_database;
+use crate::show::standings;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game, such as connect4 or othello:size=6
+    game: String,
+    /// A player for each seat
+    #[arg(required = true, value_name = "PLAYER")]
+    players: Vec<String>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+pub struct TournamentArguments {
+    /// The game, or a file that describes the whole tournament
+    #[arg(value_name = "GAME|FILE.toml")]
+    game: String,
+    /// The players
+    #[arg(value_name = "PLAYER")]
+    players: Vec<String>,
+    #[command(flatten)]
+    bots: Bots,
+    /// Play only the tables that have the first player
+    #[arg(long)]
+    gauntlet: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run_match(
+    Arguments { game, players, options }: Arguments,
+    seed: Option<u64>,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    let arguments = TournamentArguments { game, players, bots: Bots::default(), gauntlet: false, options };
+    run(&arguments, Format::Match, seed, console)
+}
+
+pub fn run_tournament(
+    mut arguments: TournamentArguments,
+    mut seed: Option<u64>,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    if arguments.game.to_lowercase().ends_with(".toml") {
+        file::apply(&mut arguments, &mut seed)?;
+    }
+    run(&arguments, if arguments.gauntlet { Format::Gauntlet } else { Format::RoundRobin }, seed, console)
+}
+
+fn run(
+    arguments: &TournamentArguments,
+    format: Format,
+    seed: Option<u64>,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    let (game, options) = (AnyGame::new(&arguments.game)?, &arguments.options);
+    let openings = openings(&game, options)?;
+    let named = arguments.players.iter().map(|spec| Ok((PlayerSpec::parse(spec)?, false)));
+    let mut players = named.collect::<Result<Vec<_>, InputError>>()?;
+    let log = options.log.as_deref().map(|path| open_log(path, console)).transpose()?;
+
+    let start = openings.as_ref().map_or_else(|| game.start(), |openings| openings[0].clone());
+    let found = console.working("shaking hands", || arguments.bots.enter(&start, log.as_ref(), console))?;
+    players.extend(found.into_iter().map(|spec| (spec, true)));
+    if console.watch.is_stopped() {
+        return Ok(console.finish());
+    }
+
+    let settings = Settings { format, seed, log, watch: console.watch.clone(), ..options.settings() };
+    let contest = Contest { players, openings, settings, console };
+    let result = console.working("", || catalogue::visit(&arguments.game, contest))??;
+    let tables: &[&str] = if result.players.len() > 2 {
+        &["standings", "cross", "forfeits"]
+    } else {
+        &["standings", "forfeits"]
+    };
+    standings::print(console, &result, tables)?;
+    Ok(console.finish())
+}
+
+fn openings(
+    game: &AnyGame,
+    Options { openings, typed, .. }: &Options,
+) -> Result<Option<Vec<AnyPosition>>, InputError> {
+    match openings.as_deref() {
+        Some(path) if path != Path::new("none") && typed.is_given() => {
+            Err(InputError::new("give --openings or a position, not both"))
+        }
+        Some(path) if path != Path::new("none") => read_openings(game, path).map(Some),
+        None if !typed.is_given() => Ok(None),
+        _ => Ok(Some(vec![typed.read(game)?])),
+    }
+}
+
+fn read_openings(game: &AnyGame, path: &Path) -> Result<Vec<AnyPosition>, InputError> {
+    let name = quoted(&path.to_string_lossy());
+    let read = |entry: Result<Entry, InputError>| {
+        let Entry { line, position } = entry?;
+        let unfinished = position.and_then(|position| match position.turn() {
+            Turn::Over(_) => Err(InputError::new("the game is over")),
+            _ => Ok(position),
+        });
+        unfinished.map_err(|error| error.at(format!("{name}, line {line}")))
+    };
+    let openings = PositionFile::open(game, path)?.map(read).collect::<Result<Vec<_>, _>>()?;
+    if openings.is_empty() { Err(InputError::new(format!("{name} has no openings"))) } else { Ok(openings) }
+}
+
+/// A log that cannot be written does not stop the games.
+fn open_log(path: &Path, console: &Console) -> Result<Log, InputError> {
+    if path == Path::new("-") {
+        let console = console.clone();
+        return Ok(Log::new(move |line| console.tell(line)));
+    }
+    let refusal =
+        |why: String| InputError::new(format!("cannot log to {}: {why}", quoted(&path.to_string_lossy())));
+    if is_database(path) {
+        return Err(refusal("it is a database".to_owned()));
+    }
+    let file =
+        File::options().create(true).append(true).open(path).map_err(|error| refusal(error.to_string()))?;
+    Ok(Log::new(move |line| drop((&file).write_all(format!("{line}\n").as_bytes()))))
+}
+
+/// The games, compiled for each kind of game so that cheap players keep their speed.
+struct Contest<'a> {
+    /// Each with whether its handshake has been tried.
+    players: Vec<(PlayerSpec, bool)>,
+    openings: Option<Vec<AnyPosition>>,
+    settings: Settings,
+    console: &'a Console,
+}
+
+impl GameVisitor for Contest<'_> {
+    type Output = Result<Standings, Error>;
+
+    fn visit<G: Playable>(self, game: G) -> Self::Output {
+        let enter = |(spec, has_shaken_hands)| {
+            let mut entrant = Entrant::new(spec);
+            entrant.has_shaken_hands = has_shaken_hands;
+            entrant
+        };
+        let openings =
+            self.openings.map(|all| all.iter().filter_map(|position| position.typed().cloned()).collect());
+        let entrants = self.players.into_iter().map(enter).collect();
+        Tournament { game, entrants, openings, settings: self.settings }
+            .run(&|warning| self.console.warn(warning))
+    }
+}

@@ -1,0 +1,150 @@
+//! A bot's command: words, which no shell ever sees.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use plyforge_core::{InputError, quoted};
+
+const PYTHONS: [&str; 2] = ["python3", "python"];
+/// A word with one of these endings is a file that has to exist.
+const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "rb", "pl", "sh", "jar", "lua", "jl"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct CommandLine {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    /// Where it runs.
+    pub folder: PathBuf,
+    /// Whether that folder is the bot's own, and not just where we are.
+    pub has_folder: bool,
+}
+
+pub(super) fn has_ending(path: impl AsRef<Path>, endings: &[&str]) -> bool {
+    path.as_ref()
+        .extension()
+        .is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+pub(super) fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    let may_run = |found: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&found) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let may_run = |_| has_ending(path, &["exe", "com"]);
+    path.is_file() && path.metadata().is_ok_and(may_run)
+}
+
+/// Splits at spaces, except inside double quotes.
+fn split(text: &str) -> Vec<String> {
+    let mut in_quotes = false;
+    let is_gap = |letter: char| {
+        in_quotes ^= letter == '"';
+        letter.is_whitespace() && !in_quotes
+    };
+    text.split(is_gap).filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
+}
+
+/// A bare name is looked for on the PATH, and then in the folder.
+fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
+    let path =
+        std::env::var_os("PATH").filter(|_| !name.contains(std::path::is_separator)).unwrap_or_default();
+    let places = std::env::split_paths(&path).filter(|place| place.is_absolute()).chain([folder.to_owned()]);
+    let endings = ["", std::env::consts::EXE_SUFFIX];
+    places
+        .flat_map(|place| endings.map(|ending| place.join(format!("{name}{ending}"))))
+        .find(|path| is_executable(path))
+}
+
+impl CommandLine {
+    /// Without a `folder` it runs here or, if `beside_script`, where its script is.
+    pub(super) fn read(
+        text: &str,
+        folder: Option<PathBuf>,
+        beside_script: bool,
+    ) -> Result<CommandLine, InputError> {
+        let (mut has_folder, given) = (folder.is_some(), folder.unwrap_or_else(|| ".".into()));
+        let no_folder =
+            || InputError::new(format!("there is no folder {}", quoted(&given.to_string_lossy())));
+        let mut folder =
+            std::path::absolute(&given).ok().filter(|folder| folder.is_dir()).ok_or_else(no_folder)?;
+        let mut words = split(text);
+        // Quotes around the whole command only protect it as a value.
+        if words.len() == 1 && !folder.join(&words[0]).exists() {
+            words = split(&words[0]);
+        }
+        let first = words
+            .first()
+            .cloned()
+            .ok_or_else(|| InputError::new("a bot needs cmd=COMMAND, as its last option"))?;
+        let cannot_start =
+            |word: &str, why: &str| InputError::new(format!("cannot start {}: {why}", quoted(word)));
+
+        let is_script = |word: &&mut String| has_ending(word.as_str(), &SCRIPTS) && !word.starts_with('-');
+        let mut home = None;
+        if let Some(script) = words.iter_mut().find(is_script) {
+            let path = folder.join(&*script);
+            if !path.is_file() && find_program(script, &folder).is_none() {
+                return Err(cannot_start(script, "there is no such file"));
+            }
+            if beside_script && !has_folder && path.is_file() {
+                (*script, home) = (path.to_string_lossy().into_owned(), path.parent().map(Path::to_owned));
+            }
+        }
+        let program = if has_ending(&first, &["py"]) && folder.join(&first).is_file() {
+            words.insert(0, "-u".to_owned());
+            let python = PYTHONS.iter().find_map(|name| find_program(name, &folder));
+            python.ok_or_else(|| cannot_start(&first, "python3 is not on the PATH"))?
+        } else {
+            let why = if folder.join(&first).exists() {
+                "it is not executable"
+            } else {
+                "there is no such program"
+            };
+            find_program(&words.remove(0), &folder).ok_or_else(|| cannot_start(&first, why))?
+        };
+        if let Some(home) = home {
+            (folder, has_folder) = (home, true);
+        }
+        Ok(CommandLine { program, arguments: words, folder, has_folder })
+    }
+
+    pub(super) fn build(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).current_dir(&self.folder).env("PYTHONUNBUFFERED", "1");
+        command
+    }
+
+    pub(super) fn script(&self) -> Option<PathBuf> {
+        let scripts = self.arguments.iter().filter(|word| has_ending(word, &SCRIPTS));
+        scripts.map(|word| self.folder.join(word)).find(|path| path.is_file())
+    }
+
+    pub(super) fn label(&self) -> String {
+        let main = self.script().unwrap_or_else(|| self.program.clone());
+        main.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_is_only_split_into_words() {
+        assert_eq!(
+            split(r#"run  "my bot.py" a,b $HOME;x * it's """#),
+            ["run", "my bot.py", "a,b", "$HOME;x", "*", "it's", ""]
+        );
+    }
+
+    #[test]
+    fn a_command_that_cannot_start_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("notes"), "").unwrap();
+        let error =
+            |text| CommandLine::read(text, Some(folder.path().into()), false).unwrap_err().to_string();
+        assert_eq!(error("no-such-bot -x"), "cannot start 'no-such-bot': there is no such program");
+        assert_eq!(error("\"python3 gone.py\""), "cannot start 'gone.py': there is no such file");
+        assert_eq!(error("./notes"), "cannot start './notes': it is not executable");
+        assert!(error("").contains("needs cmd="));
+    }
+}

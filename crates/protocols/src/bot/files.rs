@@ -1,0 +1,130 @@
+//! Which files a bot is made of. A results file keeps their hash, to notice a bot that has changed.
+//!
+//! Not the whole folder: other people's bots may lie there, and so may what this one writes as it plays.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::command::{CommandLine, has_ending};
+
+const WEIGHTS: [&str; 14] = [
+    "bin",
+    "book",
+    "ckpt",
+    "dat",
+    "h5",
+    "joblib",
+    "keras",
+    "npy",
+    "npz",
+    "onnx",
+    "pkl",
+    "pt",
+    "pth",
+    "safetensors",
+];
+const OUTPUTS: [&str; 4] = ["log", "out", "tmp", "db"];
+/// A line of Python with one of these writes the file that it names.
+const WRITING: [&str; 12] = [
+    "\"w\"", "\"a\"", "\"wb\"", "\"ab\"", "\"w+\"", "\"a+\"", "\"x\"", ".write", ".save", "logging",
+    "Handler(", ".touch",
+];
+
+/// The script or else the program, the files among its arguments, and what those lead to.
+pub(super) fn of(command: &CommandLine) -> Vec<PathBuf> {
+    let arguments =
+        command.arguments.iter().map(|word| command.folder.join(word.rsplit('=').next().unwrap_or(word)));
+    let mut to_visit: Vec<PathBuf> = arguments.filter(|path| !has_ending(path, &OUTPUTS)).collect();
+    let script = command.script();
+    if script.is_none() {
+        to_visit.push(command.program.clone());
+    }
+    // Python names its files, so only other bots need the guess that the weights beside them are theirs.
+    if command.has_folder && !script.as_ref().is_some_and(|script| has_ending(script, &["py"])) {
+        to_visit.extend(entries(&command.folder).filter(|path| has_ending(path, &WEIGHTS)));
+    }
+    let root = script.as_deref().and_then(Path::parent).unwrap_or(&command.folder);
+    let (mut seen, mut files) = (BTreeSet::new(), Vec::new());
+    while let Some(path) = to_visit.pop() {
+        if path.is_file() && path.canonicalize().is_ok_and(|real| seen.insert(real)) {
+            if has_ending(&path, &["py"]) {
+                to_visit.extend(used_by(&path, [root, &command.folder]));
+            }
+            files.push(path);
+        }
+    }
+    files
+}
+
+pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.collect::<BTreeSet<_>>().into_iter()
+}
+
+/// The paths that a Python file may import or read. Most of them do not exist.
+fn used_by(script: &Path, [root, folder]: [&Path; 2]) -> Vec<PathBuf> {
+    let source = plyforge_core::text::read(script).unwrap_or_default().replace('\'', "\"");
+    let strings = |line: &str| line.split('"').skip(1).step_by(2).map(str::to_owned).collect::<Vec<_>>();
+    let writing = source.lines().filter(|line| WRITING.iter().any(|sign| line.contains(sign)));
+    let written: BTreeSet<String> = writing.flat_map(strings).collect();
+    let read = source
+        .lines()
+        .flat_map(strings)
+        .filter(|name| !written.contains(name) && !has_ending(name, &OUTPUTS));
+    let names = read.filter(|name| Path::new(name).is_relative()).chain(imports(&source));
+    let beside = script.parent().unwrap_or(root);
+    names.flat_map(|name| [beside, root, folder].map(|place| place.join(&name))).collect()
+}
+
+/// The files that the modules of `import` and `from` lines would be.
+fn imports(source: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    for statement in source.split(['\n', ';']) {
+        let words: Vec<&str> =
+            statement.split([' ', '\t', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
+        let (package, modules) = match words[..] {
+            ["import", ref modules @ ..] => ("", modules),
+            ["from", package, "import", ref modules @ ..] => (package, modules),
+            _ => continue,
+        };
+        for module in modules {
+            let mut path = String::new();
+            for part in package.split('.').chain(module.split('.')).filter(|part| !part.is_empty()) {
+                files.extend([format!("{path}{part}.py"), format!("{path}{part}/__init__.py")]);
+                path += &format!("{part}/");
+            }
+        }
+    }
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_python_bot_is_its_script_its_modules_and_what_it_reads() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("brain")).unwrap();
+        for (name, text) in [
+            ("bot.py", "import sys, shared\nfrom brain import net\nnotes = open('notes.txt', 'a')"),
+            ("shared.py", "import bot"),
+            ("brain/net.py", "W = load(\"weights.txt\")"),
+            ("weights.txt", ""),
+            ("notes.txt", ""),
+            ("rival.py", ""),
+            ("rival.npy", ""),
+        ] {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        let command = CommandLine {
+            program: "python".into(),
+            arguments: vec!["bot.py".into()],
+            folder: folder.path().into(),
+            has_folder: true,
+        };
+        let names: BTreeSet<_> =
+            of(&command).iter().map(|path| path.file_name().unwrap().to_owned()).collect();
+        assert_eq!(Vec::from_iter(names), ["bot.py", "net.py", "shared.py", "weights.txt"]);
+    }
+}

@@ -1,0 +1,206 @@
+//! An outside program as a player. Each game has a process of its own, so that nothing, not even a
+//! late answer, is carried from one game into the next.
+
+mod command;
+pub(crate) mod discovery;
+mod files;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use plyforge_core::{InputError, Position, Seat, Spec, quoted};
+use plyforge_search::{Analysis, AnyPosition, MAX_DEPTH, Playable, Player, Request, Watch};
+
+use self::command::CommandLine;
+use crate::process::{Confines, Process};
+use crate::protocol::{Allowance, Briefing, Client};
+use crate::{Cause, Fault, Log, Protocol};
+
+const START_UP: Duration = Duration::from_secs(10);
+const MARGIN: Duration = Duration::from_millis(250);
+const MEGABYTES: u64 = 2048;
+/// A bot whose protocol has it exit after a game gets this long to do so.
+const FAREWELL: Duration = Duration::from_millis(500);
+/// A script that prints a line and ends is no bot, and this tells it from one.
+const STAYING_POWER: Duration = Duration::from_millis(300);
+
+/// How to run a bot.
+#[derive(Clone, Debug)]
+pub struct BotSpec {
+    /// What it speaks.
+    pub protocol: Protocol,
+    /// The cores that it is given.
+    pub threads: usize,
+    command: CommandLine,
+    time: Option<Duration>,
+    margin: Duration,
+    depth: Option<u32>,
+    megabytes: u64,
+    /// Toronto's `minimax`, `caching` and `ordering`.
+    switches: [bool; 3],
+}
+
+impl BotSpec {
+    /// Takes a bot's options, and refuses a command that cannot start.
+    pub fn read(spec: &mut Spec) -> Result<BotSpec, InputError> {
+        let (folder, text) = (spec.text("dir").map(PathBuf::from), spec.text("cmd").unwrap_or_default());
+        let bot = BotSpec::without_command(spec)?;
+        Ok(BotSpec { command: CommandLine::read(&text, folder, bot.protocol.is_classroom())?, ..bot })
+    }
+
+    /// Refuses options that many bots are to share, if they are wrong or are each bot's own.
+    pub fn check_options(options: &str) -> Result<(), InputError> {
+        BotSpec::without_command(&mut Spec::parse(&format!("bot:{options}"))?).map(drop)
+    }
+
+    fn without_command(spec: &mut Spec) -> Result<BotSpec, InputError> {
+        let protocol =
+            spec.text("protocol").map_or(Ok(Protocol::default()), |name| Protocol::named(&name))?;
+        let mut switches = [false; 3];
+        for (switch, key) in switches.iter_mut().zip(["minimax", "caching", "ordering"]) {
+            *switch = protocol == Protocol::Toronto && spec.flag(key)? == Some(true);
+        }
+        let margin =
+            spec.take("margin", "a time with its unit, such as 250ms", plyforge_core::parse_duration)?;
+        let (time, depth) = (spec.duration("time")?, spec.number("depth", 1..=MAX_DEPTH.into())?);
+        let (threads, megabytes) = (spec.number("threads", 1..=1024)?, spec.number("memory", 16..=1 << 24)?);
+        spec.finish()?;
+        Ok(BotSpec {
+            protocol,
+            threads: threads.unwrap_or(1) as usize,
+            command: CommandLine::default(),
+            time,
+            margin: margin.unwrap_or(MARGIN),
+            depth: depth.map(|depth| depth as u32),
+            megabytes: megabytes.unwrap_or(MEGABYTES),
+            switches,
+        })
+    }
+
+    /// What reports call it if it has no `name`: its script or its program.
+    pub fn label(&self) -> String {
+        self.command.label()
+    }
+
+    /// The files that make the bot what it is: its program or scripts, their modules and their weights.
+    pub fn files(&self) -> Vec<PathBuf> {
+        files::of(&self.command)
+    }
+}
+
+/// A bot, and its process while it has a game.
+pub struct Bot {
+    spec: BotSpec,
+    cores: Vec<usize>,
+    log: Option<Log>,
+    seed: u64,
+    running: Option<Running>,
+}
+
+struct Running {
+    process: Process,
+    client: Box<dyn Client>,
+    seat: Seat,
+}
+
+impl Bot {
+    /// The bot, not yet started.
+    pub fn new(spec: BotSpec) -> Bot {
+        Bot { spec, cores: Vec::new(), log: None, seed: 0, running: None }
+    }
+
+    /// Sets the seed, the cores and the log of the next game.
+    pub fn prepare(&mut self, seed: u64, cores: Vec<usize>, log: Option<Log>) {
+        (self.running, self.seed, self.cores, self.log) = (None, seed, cores, log);
+    }
+
+    /// Starts the process and shakes hands. The error is the system's, if it would not start one.
+    pub fn begin(
+        &mut self,
+        position: &AnyPosition,
+        seat: Seat,
+        watch: &Watch,
+    ) -> Result<Result<(), Fault>, InputError> {
+        let (spec, confines) =
+            (&self.spec, Confines { megabytes: self.spec.megabytes, cores: self.cores.clone() });
+        self.running = None;
+        spec.protocol.check_position(position)?;
+        let mut process =
+            Process::start(spec.command.build(), &confines, self.log.clone()).map_err(|error| {
+                InputError::new(format!("cannot start {}: {error}", quoted(&spec.command.label())))
+            })?;
+        let mut client = spec.protocol.client(spec.switches);
+        process.allow(START_UP, Duration::ZERO, watch);
+        if let Err(fault) =
+            client.greet(&mut process, &Briefing { position, seat, seed: self.seed, depth: spec.depth })
+        {
+            return Ok(Err(
+                process.convict(Fault { detail: format!("at start-up, {}", fault.detail), ..fault })
+            ));
+        }
+        self.running = Some(Running { process, client, seat });
+        Ok(Ok(()))
+    }
+
+    /// Tries the handshake, and ends the process again.
+    pub fn probe(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Result<(), Fault>, InputError> {
+        let greeted = self.begin(position, Seat::FIRST, watch)?;
+        Ok(match self.running.take().filter(|_| self.spec.protocol.is_classroom()) {
+            Some(Running { mut process, .. }) => {
+                process.check_lasts(STAYING_POWER).map_err(|fault| process.convict(fault))
+            }
+            None => greeted,
+        })
+    }
+
+    /// The bot's move, which is legal. After a fault its process is gone.
+    pub fn ask<G: Playable>(&mut self, position: &Position<G>, request: &Request) -> Result<G::Move, Fault> {
+        let erased = AnyPosition::erase(position.clone());
+        if erased.must_pass() {
+            return Ok(position.legal_moves()[0]);
+        }
+        let Some(mut running) = self.running.take() else {
+            return Err(Fault::new(Cause::Crash, "it is not running"));
+        };
+        let (time, clock) = (self.spec.time.into_iter().chain(request.time).min(), request.clock);
+        let limit = time.into_iter().chain(clock.map(|clock| clock.left)).min();
+        let limit = limit.unwrap_or(self.spec.protocol.usual_time());
+        running.process.allow(limit, self.spec.margin, &request.watch);
+        let name = running.client.ask(&mut running.process, &erased, Allowance { time, clock, limit });
+        let illegal = |error: InputError| Fault::new(Cause::Illegal, error.to_string());
+        match name.and_then(|name| position.game().read_move(position.state(), &name).map_err(illegal)) {
+            Ok(mv) => {
+                self.running = Some(running);
+                Ok(mv)
+            }
+            Err(fault) => Err(running.process.convict(fault)),
+        }
+    }
+
+    /// Tells the bot how the game ended, and ends its process.
+    pub fn end(&mut self, position: &AnyPosition) {
+        if let Some(Running { mut process, mut client, .. }) = self.running.take() {
+            let exits = client.dismiss(&mut process, position);
+            process.release(if exits { FAREWELL } else { FAREWELL / 25 });
+        }
+    }
+}
+
+/// Outside a match there is no game to forfeit, so a fault is an error.
+impl<G: Playable> Player<G> for Bot {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+        let (seat, label) = (plyforge_search::chooser(position)?, self.spec.label());
+        let failed = |fault: Fault| InputError::new(format!("the bot {} failed: {fault}", quoted(&label)));
+        if self.running.as_ref().is_none_or(|running| running.seat != seat) {
+            self.begin(&AnyPosition::erase(position.clone()), seat, &request.watch)?.map_err(failed)?;
+        }
+        let started = Instant::now();
+        let mut analysis = Analysis::of(self.ask(position, request).map_err(failed)?);
+        analysis.seconds = started.elapsed().as_secs_f64();
+        Ok(analysis)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        (self.running, self.seed) = (None, seed);
+    }
+}

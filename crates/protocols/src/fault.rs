@@ -1,0 +1,81 @@
+//! The ways in which a player forfeits a game.
+
+use std::fmt;
+
+/// Why a game was forfeited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    /// The program ended, or could not be started.
+    Crash,
+    /// It did not answer in time.
+    Time,
+    /// It wrote far more than an answer.
+    Flood,
+    /// It wrote something that its protocol does not allow.
+    Rubbish,
+    /// It chose a move that is not legal.
+    Illegal,
+    /// It gave up.
+    Resigned,
+}
+
+const NAMES: [(Cause, &str); 6] = [
+    (Cause::Crash, "crash"),
+    (Cause::Time, "time"),
+    (Cause::Flood, "flood"),
+    (Cause::Rubbish, "rubbish"),
+    (Cause::Illegal, "illegal"),
+    (Cause::Resigned, "resigned"),
+];
+
+impl Cause {
+    /// The cause in one word, as reports and results files have it.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
+    /// The cause with this name.
+    pub fn named(name: &str) -> Option<Cause> {
+        NAMES.iter().find(|known| known.1 == name).map(|known| known.0)
+    }
+}
+
+/// What a player did wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The kind of fault.
+    pub cause: Cause,
+    /// What happened, in words.
+    pub detail: String,
+    /// The end of the program's error output.
+    pub errors: String,
+}
+
+impl Fault {
+    /// A fault with no error output yet.
+    pub fn new(cause: Cause, detail: impl Into<String>) -> Fault {
+        Fault { cause, detail: detail.into(), errors: String::new() }
+    }
+
+    pub(crate) fn rubbish(line: &str, expected: &str) -> Fault {
+        Fault::new(
+            Cause::Rubbish,
+            format!("it wrote {} where {expected} was expected", plyforge_core::quoted(line)),
+        )
+    }
+}
+
+/// One line: what happened, and the last thing that the program said.
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.errors.lines().rfind(|line| !line.trim().is_empty()) {
+            Some(last) => write!(
+                formatter,
+                "{}; its error output ends {}",
+                self.detail,
+                plyforge_core::quoted(last.trim())
+            ),
+            None => formatter.write_str(&self.detail),
+        }
+    }
+}

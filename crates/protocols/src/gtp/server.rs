@@ -1,0 +1,175 @@
+//! Being a GTP engine.
+
+use std::time::Duration;
+
+use plyforge_core::text::Lines;
+use plyforge_core::{InputError, Turn};
+use plyforge_search::{AnyPosition, GameClock, Request};
+
+use super::COLOURS;
+use crate::host::{Host, Say, othello_squares, resize};
+
+const COMMANDS: [&str; 19] = [
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "play",
+    "genmove",
+    "reg_genmove",
+    "undo",
+    "time_settings",
+    "time_left",
+    "final_score",
+    "showboard",
+    "set_game",
+    "list_games",
+];
+const SYNTAX: &str = "syntax error";
+
+type Reply = Result<String, &'static str>;
+
+struct Server<'a> {
+    host: &'a mut dyn Host,
+    position: AnyPosition,
+    /// How many moves had been made before each `play` and `genmove`.
+    undoable: Vec<usize>,
+    /// For each colour: its time, and the moves that this is for, or 0 for the whole game.
+    times: [Option<(Duration, u32)>; 2],
+}
+
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+    let mut server = Server { position: host.start(), host, undoable: Vec::new(), times: [None; 2] };
+    for line in input {
+        let line = line?.to_lowercase();
+        let mut words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
+        let id = match words.first() {
+            Some(id) if id.parse::<u64>().is_ok() => words.remove(0),
+            Some(_) => "",
+            None => continue,
+        };
+        match server.obey(&words) {
+            Ok(text) => say(&format!("={id} {text}\n")),
+            Err(why) => say(&format!("?{id} {why}\n")),
+        }
+        if words == ["quit"] {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn seat(colour: &str) -> Result<usize, &'static str> {
+    COLOURS.iter().position(|name| *name == colour || name[..1] == *colour).ok_or(SYNTAX)
+}
+
+fn time(seconds: &str, moves: &str) -> Result<(Duration, u32), &'static str> {
+    let seconds = seconds.parse().ok().filter(|seconds| (0.0..1e7).contains(seconds));
+    seconds.map(Duration::from_secs_f64).zip(moves.parse().ok()).ok_or(SYNTAX)
+}
+
+impl Server<'_> {
+    fn obey(&mut self, words: &[&str]) -> Reply {
+        match *words {
+            ["protocol_version"] => return Ok("2".to_owned()),
+            ["name"] => return Ok(self.host.name()),
+            ["version"] => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
+            ["known_command", name] => return Ok(COMMANDS.contains(&name).to_string()),
+            ["list_commands"] => return Ok(COMMANDS.join("\n")),
+            ["list_games"] => return Ok("Othello".to_owned()),
+            ["showboard"] => return Ok(self.drawing()),
+            ["final_score"] => return self.final_score(),
+            ["genmove", colour] => {
+                return self
+                    .generate(seat(colour)?)
+                    .and_then(|name| self.play(seat(colour)?, &name).map(|()| name));
+            }
+            ["reg_genmove", colour] => return self.generate(seat(colour)?),
+            ["quit"] | ["komi", _] | ["set_game", "othello" | "reversi"] => {}
+            ["set_game", _] => return Err("unsupported game"),
+            ["boardsize", size] => {
+                resize(self.host, size.parse().map_err(|_| SYNTAX)?).map_err(|_| "unacceptable size")?;
+                self.clear();
+            }
+            ["clear_board"] => self.clear(),
+            ["play", colour, name] => self.play(seat(colour)?, name)?,
+            ["undo"] => {
+                let length = self.undoable.pop().ok_or("cannot undo")?;
+                while self.position.move_names().len() > length && self.position.undo() {}
+            }
+            ["time_settings", main, period, moves] => {
+                let (main, period) = (time(main, "0")?, time(period, moves)?);
+                // A period for no moves is the protocol's way to say that there is no limit.
+                let is_unlimited = !period.0.is_zero() && period.1 == 0;
+                self.times = [[main, period].into_iter().find(|time| !time.0.is_zero() && !is_unlimited); 2];
+            }
+            ["time_left", colour, seconds, moves] => self.times[seat(colour)?] = Some(time(seconds, moves)?),
+            [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX),
+            _ => return Err("unknown command"),
+        }
+        Ok(String::new())
+    }
+
+    fn clear(&mut self) {
+        self.host.new_game(None);
+        (self.position, self.undoable) = (self.host.start(), Vec::new());
+    }
+
+    /// The position with this seat to move, after a pass that was left out. `None` if it is over.
+    fn turn_of(&self, seat: usize) -> Result<Option<AnyPosition>, &'static str> {
+        let mut position = self.position.clone();
+        if position.viewpoint().index() != seat && position.must_pass() {
+            position.play("pass").map_err(|_| "illegal move")?;
+        }
+        match position.turn() {
+            Turn::Seat(mover) if mover.index() != seat => Err("illegal move: it is the other colour's turn"),
+            turn => Ok(matches!(turn, Turn::Seat(_)).then_some(position)),
+        }
+    }
+
+    fn play(&mut self, seat: usize, name: &str) -> Result<(), &'static str> {
+        let length = self.position.move_names().len();
+        match self.turn_of(seat)? {
+            Some(mut position) => {
+                self.position = position.play(name).map(|()| position).map_err(|_| "illegal move")?
+            }
+            None if name == "pass" => {}
+            None => return Err("illegal move"),
+        }
+        self.undoable.push(length);
+        Ok(())
+    }
+
+    fn generate(&mut self, seat: usize) -> Reply {
+        let Some(position) = self.turn_of(seat)? else { return Ok("pass".to_owned()) };
+        let mut request = Request::default();
+        match self.times[seat] {
+            Some((left, 0)) => request.clock = Some(GameClock { left, increment: Duration::ZERO }),
+            time => request.time = time.map(|(time, moves)| time / moves),
+        }
+        let analysis = self.host.choose(&position, &request).map_err(|_| "cannot choose a move")?;
+        if let Some((left, 0)) = &mut self.times[seat] {
+            *left = left.saturating_sub(Duration::from_secs_f64(analysis.seconds));
+        }
+        Ok(analysis.best)
+    }
+
+    fn final_score(&self) -> Reply {
+        let Turn::Over(_) = self.position.turn() else { return Err("cannot score") };
+        let score = self.position.final_score();
+        let winner = if (score > 0.0) == (self.position.viewpoint().index() == 0) { 'B' } else { 'W' };
+        Ok(if score == 0.0 { "0".to_owned() } else { format!("{winner}+{}", score.abs()) })
+    }
+
+    fn drawing(&self) -> String {
+        let (squares, size) = othello_squares(&self.position);
+        let rows: String =
+            (0..size).map(|row| format!("\n{} {}", row + 1, &squares[row * size..][..size])).collect();
+        format!("{} to move\n  {}{rows}", COLOURS[self.position.viewpoint().index()], &"abcdefgh"[..size])
+    }
+}

@@ -1,0 +1,50 @@
+//! The game and the player behind a protocol's server.
+
+use plyforge_core::InputError;
+use plyforge_search::{Analysis, AnyPosition, Request};
+
+/// Writes a line to the other program.
+pub(crate) type Say<'a> = &'a mut dyn FnMut(&str);
+
+/// What a server asks of the engine.
+pub trait Host {
+    /// The name to introduce the engine by.
+    fn name(&self) -> String;
+
+    /// Changes to the game that this spec names. On an error the game stays as it was.
+    fn switch(&mut self, spec: &str) -> Result<(), InputError>;
+
+    /// The start of the game.
+    fn start(&self) -> AnyPosition;
+
+    /// Reads a position of the game.
+    fn position(&self, text: &str) -> Result<AnyPosition, InputError>;
+
+    /// Forgets every earlier search, and takes the other program's seed if it gives one.
+    fn new_game(&mut self, seed: Option<u64>);
+
+    /// Chooses a move.
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError>;
+}
+
+/// Changes to the Othello board of this size, and keeps the rule for passes.
+pub(crate) fn resize(host: &mut dyn Host, size: usize) -> Result<(), InputError> {
+    let passes = if host.start().game_spec().contains("passes=no") { "no" } else { "yes" };
+    host.switch(&format!("othello:size={size},passes={passes}"))
+}
+
+/// The squares of an Othello position as `X`, `O` and `-`, and the board's size.
+pub(crate) fn othello_squares(position: &AnyPosition) -> (String, usize) {
+    let squares = position.text().split(' ').next().unwrap_or_default().to_owned();
+    let size = squares.len().isqrt();
+    (squares, size)
+}
+
+/// Each move so far, with the index of the seat that made it.
+pub(crate) fn moves_by_seat(position: &AnyPosition) -> Vec<(usize, String)> {
+    let mut before = position.clone();
+    let mut seats: Vec<usize> =
+        std::iter::from_fn(|| before.undo().then(|| before.viewpoint().index())).collect();
+    seats.reverse();
+    seats.into_iter().zip(position.move_names()).collect()
+}

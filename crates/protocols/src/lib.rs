@@ -1,0 +1,22 @@
+//! Outside programs, their processes, and the protocols that they speak. Each protocol has a
+//! `client`, with which a bot plays for us, and a `server`, with which we play for another program.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod bot;
+mod classroom;
+mod fault;
+mod gtp;
+mod host;
+mod nboard;
+mod own;
+mod process;
+mod protocol;
+
+pub use bot::discovery::{Found, discover};
+pub use bot::{Bot, BotSpec};
+pub use fault::{Cause, Fault};
+pub use host::Host;
+pub use own::TEMPLATE;
+pub use process::{Log, usable_cores};
+pub use protocol::Protocol;

@@ -1,0 +1,62 @@
+//! Asking an NBoard engine for its moves. Lines that are not the awaited answer are passed over.
+
+use plyforge_search::{AnyPosition, GameClock};
+
+use super::{ggf, read_move};
+use crate::Fault;
+use crate::process::Process;
+use crate::protocol::{Allowance, Briefing, Client};
+
+/// The protocol demands a depth. Today's engines reach this one in a fraction of a second.
+const USUAL_DEPTH: u32 = 12;
+
+#[derive(Default)]
+pub(crate) struct NboardClient {
+    pings: u32,
+}
+
+impl NboardClient {
+    /// Sends the game, and waits until the engine has read it.
+    fn set_game(
+        &mut self,
+        process: &mut Process,
+        position: &AnyPosition,
+        clock: Option<GameClock>,
+    ) -> Result<(), Fault> {
+        self.pings += 1;
+        process.send(&format!("set game {}", ggf::write(position, clock)));
+        process.send(&format!("ping {}", self.pings));
+        let number = self.pings.to_string();
+        process.receive_one(|line| line.split_whitespace().eq(["pong", &number])).map(drop)
+    }
+}
+
+impl Client for NboardClient {
+    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
+        process.send("nboard 2");
+        process.send(&format!("set depth {}", briefing.depth.unwrap_or(USUAL_DEPTH)));
+        self.set_game(process, briefing.position, None)
+    }
+
+    fn ask(
+        &mut self,
+        process: &mut Process,
+        position: &AnyPosition,
+        allowance: Allowance,
+    ) -> Result<String, Fault> {
+        // A time for each move is a clock that is filled up again after each.
+        let increment = allowance.clock.map(|clock| clock.increment).or(allowance.time);
+        self.set_game(
+            process,
+            position,
+            increment.map(|increment| GameClock { left: allowance.limit, increment }),
+        )?;
+        process.send("go");
+        Ok(read_move(process.receive_one(|line| line.starts_with("==="))?.trim_start_matches('=')))
+    }
+
+    fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
+        process.send("quit");
+        true
+    }
+}

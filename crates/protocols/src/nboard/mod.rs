@@ -1,0 +1,19 @@
+//! The protocol of Chris Welty's NBoard, version 2.
+
+mod client;
+mod ggf;
+mod server;
+
+pub(crate) use self::client::NboardClient;
+pub(crate) use self::server::serve;
+
+/// A move's name as the protocol has it.
+fn write_move(name: &str) -> String {
+    if name == "pass" { "PA".to_owned() } else { name.to_uppercase() }
+}
+
+/// Our name for a move that may be followed by its score and time, after slashes or spaces.
+fn read_move(text: &str) -> String {
+    let name = text.trim().split(['/', ' ', '\t']).next().unwrap_or_default().to_lowercase();
+    if name == "pa" { "pass".to_owned() } else { name }
+}

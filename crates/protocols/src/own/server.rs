@@ -1,0 +1,60 @@
+//! Being a bot.
+
+use std::time::Duration;
+
+use plyforge_core::InputError;
+use plyforge_core::text::Lines;
+use plyforge_search::{AnyPosition, GameClock, Request};
+use serde_json::{Value, json};
+
+use super::VERSION;
+use crate::host::{Host, Say};
+
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+    let mut depth = None;
+    for line in input {
+        let line = line?;
+        let answer = match serde_json::from_str::<Value>(&line) {
+            Ok(message) if message["type"] == "hello" => {
+                depth = message["depth"].as_u64().map(|depth| depth as u32);
+                hello(host, &message)
+            }
+            Ok(message) if message["type"] == "turn" => turn(host, &message, depth),
+            Err(error) if !line.trim().is_empty() => {
+                Err(InputError::new(format!("this is not JSON: {error}")))
+            }
+            _ => continue,
+        };
+        say(&answer.unwrap_or_else(|error| json!({ "error": error.to_string() })).to_string());
+    }
+    Ok(())
+}
+
+fn hello(host: &mut dyn Host, message: &Value) -> Result<Value, InputError> {
+    message["game"].as_str().map_or(Ok(()), |spec| host.switch(spec))?;
+    host.new_game(message["seed"].as_u64());
+    Ok(json!({ "protocol": VERSION, "name": host.name() }))
+}
+
+/// The history comes first, since it knows of repetitions.
+fn position(host: &dyn Host, message: &Value) -> Result<AnyPosition, InputError> {
+    let Some((start, history)) = message["start"].as_str().zip(message["history"].as_array()) else {
+        return host.position(
+            message["position"].as_str().ok_or_else(|| InputError::new("a turn needs a position"))?,
+        );
+    };
+    let mut position = host.position(start)?;
+    history.iter().try_for_each(|name| position.play(name.as_str().unwrap_or_default()))?;
+    Ok(position)
+}
+
+fn turn(host: &mut dyn Host, message: &Value, depth: Option<u32>) -> Result<Value, InputError> {
+    let time =
+        |seconds: &Value| seconds.as_f64().map(|seconds| Duration::from_secs_f64(seconds.clamp(0.0, 1e7)));
+    let (mut request, clock) = (Request::default(), &message["clock"]);
+    request.clock = time(&clock["left"])
+        .map(|left| GameClock { left, increment: time(&clock["increment"]).unwrap_or_default() });
+    (request.time, request.depth) = (time(&message["time"]), depth);
+    let analysis = host.choose(&position(host, message)?, &request)?;
+    Ok(json!({ "move": analysis.best, "score": analysis.verdict.map(|verdict| verdict.score) }))
+}

@@ -1,0 +1,197 @@
+//! A bot's process. Whatever it does, a read ends by its deadline, a write never blocks, and
+//! nothing that it started is left running afterwards.
+
+mod log;
+mod output;
+#[cfg(unix)]
+mod warden;
+
+use std::io::{self, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
+use std::thread::{Builder, sleep};
+use std::time::{Duration, Instant};
+
+use plyforge_search::Watch;
+
+pub use self::log::Log;
+use self::output::{Output, Tail};
+use crate::{Cause, Fault};
+
+/// The most that a bot may write, and be sent, for one answer.
+const LARGEST_EXCHANGE: usize = 256 << 20;
+/// The most lines of no consequence that may come before an answer.
+const MOST_SKIPPED: usize = 100_000;
+/// Ctrl-C is noticed this soon.
+const POLL_PERIOD: Duration = Duration::from_millis(50);
+
+/// What a process may use.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Confines {
+    pub megabytes: u64,
+    /// Any, if this is empty.
+    pub cores: Vec<usize>,
+}
+
+pub(crate) struct Process {
+    child: Child,
+    /// When this closes, as it does even if we are killed, the warden ends the bot.
+    lifeline: Option<io::PipeWriter>,
+    input: Option<Sender<String>>,
+    output: Receiver<Output>,
+    tail: Tail,
+    log: Option<Log>,
+    deadline: Instant,
+    /// What a missed deadline is told as.
+    allowed: Duration,
+    watch: Watch,
+    bytes: usize,
+    skipped: usize,
+}
+
+/// The numbers of the cores that bots can be given, where the system lets us choose.
+pub fn usable_cores() -> Vec<usize> {
+    #[cfg(target_os = "linux")]
+    return warden::own_cores();
+    #[cfg(not(target_os = "linux"))]
+    Vec::new()
+}
+
+impl Process {
+    pub(crate) fn start(mut command: Command, confines: &Confines, log: Option<Log>) -> io::Result<Process> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        let (mut child, lifeline) =
+            warden::spawn(command, confines).map(|(child, line)| (child, Some(line)))?;
+        #[cfg(not(unix))]
+        let (mut child, lifeline, _) = (command.spawn()?, None, confines);
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let ((input, to_write), (read, output)) = (channel::<String>(), sync_channel(64));
+        let (deadline, allowed, watch, tail) =
+            (Instant::now(), Duration::ZERO, Watch::default(), Tail::default());
+        let process = Process {
+            child,
+            lifeline,
+            input: Some(input),
+            output,
+            tail,
+            log,
+            deadline,
+            allowed,
+            watch,
+            bytes: 0,
+            skipped: 0,
+        };
+
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
+        let (tail, log) = (process.tail.clone(), process.log.clone());
+        Builder::new()
+            .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
+        Builder::new().spawn(move || output::read_answers(stdout, &read))?;
+        Builder::new().spawn(move || tail.read(stderr, log))?;
+        Ok(process)
+    }
+
+    /// Starts the time for an answer. It is due in `time`, and accepted for `margin` longer.
+    pub(crate) fn allow(&mut self, time: Duration, margin: Duration, watch: &Watch) {
+        (self.deadline, self.allowed, self.watch) = (Instant::now() + time + margin, time, watch.clone());
+        (self.bytes, self.skipped) = (0, 0);
+    }
+
+    /// A bot that has stopped reading is found out when its answer is due.
+    pub(crate) fn send(&mut self, line: &str) {
+        self.log.iter().for_each(|log| log.write('>', line));
+        self.bytes += line.len();
+        self.input.iter().for_each(|input| drop(input.send(format!("{line}\n"))));
+    }
+
+    /// The next line that is not blank.
+    pub(crate) fn receive(&mut self) -> Result<String, Fault> {
+        self.receive_one(|line| !line.is_empty())
+    }
+
+    /// The next line that is `wanted`, without the spaces around it.
+    pub(crate) fn receive_one(&mut self, wanted: impl Fn(&str) -> bool) -> Result<String, Fault> {
+        while self.bytes <= LARGEST_EXCHANGE && self.skipped <= MOST_SKIPPED {
+            let left = self.deadline.saturating_duration_since(Instant::now());
+            if left.is_zero() || self.watch.is_stopped() {
+                return Err(Fault::new(
+                    Cause::Time,
+                    format!("it did not answer within {:?}", rounded(self.allowed)),
+                ));
+            }
+            match self.output.recv_timeout(left.min(POLL_PERIOD)) {
+                Ok(Output::Line(line)) => {
+                    self.log.iter().for_each(|log| log.write('<', &line));
+                    self.bytes += line.len();
+                    if wanted(line.trim()) {
+                        return Ok(line.trim().to_owned());
+                    }
+                    self.skipped += 1;
+                }
+                Ok(Output::Endless) => break,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
+            }
+        }
+        Err(Fault::new(Cause::Flood, "it flooded its output without answering"))
+    }
+
+    fn crash(&mut self) -> Fault {
+        let ending = match self.exit_within(Duration::from_millis(500)).and_then(|status| status.code()) {
+            // The warden passes a signal on as a shell does.
+            Some(code @ 129..=192) if cfg!(unix) => format!("it was ended by signal {}", code - 128),
+            Some(code) => format!("it exited with status {code}"),
+            None => "it closed its output".to_owned(),
+        };
+        Fault::new(Cause::Crash, ending)
+    }
+
+    /// Fails if the bot ends within `time`.
+    pub(crate) fn check_lasts(&mut self, time: Duration) -> Result<(), Fault> {
+        self.exit_within(time).map_or(Ok(()), |_| Err(self.crash()))
+    }
+
+    fn exit_within(&mut self, time: Duration) -> Option<ExitStatus> {
+        let started = Instant::now();
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if started.elapsed() < time => sleep(Duration::from_millis(1)),
+                result => return result.ok().flatten(),
+            }
+        }
+    }
+
+    /// Gives the bot a moment to exit by itself, once it has read all that it was sent.
+    pub(crate) fn release(mut self, time: Duration) {
+        self.input = None;
+        self.exit_within(time);
+    }
+
+    /// Ends the bot, and adds the last of its error output to the fault.
+    pub(crate) fn convict(mut self, fault: Fault) -> Fault {
+        self.end();
+        let fault = Fault { errors: self.tail.text(), ..fault };
+        self.log.iter().for_each(|log| log.write('*', &fault.detail));
+        fault
+    }
+
+    fn end(&mut self) {
+        if self.lifeline.take().is_none() {
+            let _ = self.child.kill();
+        }
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn rounded(time: Duration) -> Duration {
+    Duration::from_millis(time.as_millis() as u64)
+}

@@ -1,0 +1,147 @@
+//! The warden: a small process between us and each bot, which ends the bot and all that it started
+//! when the bot exits or our end of a pipe closes. The system closes that even if we are killed.
+//!
+//! On Linux the warden adopts orphans, so it also finds those that left the bot's process group.
+//! It is forked from a program with threads, and so may only make plain system calls.
+#![allow(unsafe_code)]
+
+use std::io::{self, PipeWriter};
+use std::os::fd::AsRawFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+
+use libc::{c_int, pid_t};
+
+use super::Confines;
+
+/// Starts the command under a warden. The child that is returned is the warden, whose exit status
+/// is the bot's, or 128 plus the signal that ended it.
+pub(super) fn spawn(mut command: Command, confines: &Confines) -> io::Result<(Child, PipeWriter)> {
+    let (watched, lifeline) = io::pipe()?;
+    let (descriptor, confines) = (watched.as_raw_fd(), confines.clone());
+    let split = move || {
+        // SAFETY: these calls take no pointers. The child of this fork goes on to `exec`.
+        match unsafe {
+            // In a session of its own, it outlasts whatever is sent to our terminal or our group.
+            libc::setsid();
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+            libc::fork()
+        } {
+            -1 => Err(io::Error::last_os_error()),
+            0 => {
+                confine(&confines);
+                Ok(())
+            }
+            bot => guard(bot, descriptor),
+        }
+    };
+    // SAFETY: the closure neither allocates nor takes a lock.
+    unsafe { command.pre_exec(split) };
+    Ok((command.spawn()?, lifeline))
+}
+
+/// Applies to the bot, and is inherited by what it starts. A limit that the system refuses is left out.
+fn confine(confines: &Confines) {
+    let bytes = (confines.megabytes << 20) as libc::rlim_t;
+    // SAFETY: every pointer is to a live local of the type that its call expects, an all-zero
+    // `cpu_set_t` is the empty set, and the cores came from a set of the same size.
+    unsafe {
+        libc::setpgid(0, 0);
+        // Unlike a limit on address space, this lets a runtime reserve more than it uses.
+        libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes });
+        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+        #[cfg(target_os = "linux")]
+        {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            if !confines.cores.is_empty() {
+                let mut cores = std::mem::zeroed();
+                confines.cores.iter().for_each(|&core| libc::CPU_SET(core, &mut cores));
+                libc::sched_setaffinity(0, size_of::<libc::cpu_set_t>(), &cores);
+            }
+        }
+    }
+}
+
+/// The warden's whole life.
+fn guard(bot: pid_t, lifeline: c_int) -> ! {
+    // SAFETY: every pointer is to a live local of the type that its call expects, and all zeros are
+    // valid for those types. The descriptors that are closed are this process's own copies.
+    unsafe {
+        let mut signals = std::mem::zeroed();
+        libc::sigfillset(&mut signals);
+        libc::sigprocmask(libc::SIG_SETMASK, &signals, std::ptr::null_mut());
+        libc::setpgid(bot, bot);
+        // Any other pipe that stayed open here would never be seen to close.
+        libc::dup2(lifeline, 0);
+        close_all_but_input();
+
+        // The bot is not reaped yet, so that its number, and its group's, cannot be given to another.
+        let mut closed = libc::pollfd { fd: 0, events: libc::POLLIN, revents: 0 };
+        let mut exit: libc::siginfo_t = std::mem::zeroed();
+        while exit.si_signo == 0 && libc::poll(&mut closed, 1, 5) == 0 {
+            libc::waitid(
+                libc::P_PID,
+                bot as libc::id_t,
+                &mut exit,
+                libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
+            );
+        }
+        libc::kill(-bot, libc::SIGKILL);
+        libc::kill(bot, libc::SIGKILL);
+        let mut status = 0;
+        libc::waitpid(bot, &mut status, 0);
+        while kill_children() {
+            libc::wait(std::ptr::null_mut());
+        }
+        libc::_exit(if libc::WIFSIGNALED(status) {
+            128 + libc::WTERMSIG(status)
+        } else {
+            libc::WEXITSTATUS(status)
+        })
+    }
+}
+
+/// # Safety
+/// Nothing in the process may use a descriptor above 0 afterwards.
+unsafe fn close_all_but_input() {
+    // SAFETY: the caller gives the descriptors up.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        if libc::syscall(libc::SYS_close_range, 1, c_int::MAX, 0) == 0 {
+            return;
+        }
+        for descriptor in 1..libc::sysconf(libc::_SC_OPEN_MAX).clamp(1024, 1 << 16) as c_int {
+            libc::close(descriptor);
+        }
+    }
+}
+
+/// Kills the orphans that the warden has adopted, and says whether there were any.
+fn kill_children() -> bool {
+    let mut list = [0u8; 4096];
+    // SAFETY: the path ends in a zero, and no more is read than the buffer holds.
+    let length = unsafe {
+        let file = libc::open(c"/proc/thread-self/children".as_ptr(), libc::O_RDONLY);
+        let length = libc::read(file, list.as_mut_ptr().cast(), list.len());
+        libc::close(file);
+        length.max(0) as usize
+    };
+    // Each number is followed by a space, unless the buffer cut it short.
+    let words =
+        list[..length].split_inclusive(|&byte| byte == b' ').filter_map(|word| word.strip_suffix(b" "));
+    let children = words.filter_map(|word| str::from_utf8(word).ok()?.parse::<pid_t>().ok());
+    // SAFETY: the call takes no pointers.
+    children.filter(|&child| child > 0 && unsafe { libc::kill(child, libc::SIGKILL) } == 0).count() > 0
+}
+
+/// The cores that this process may run on.
+#[cfg(target_os = "linux")]
+pub(super) fn own_cores() -> Vec<usize> {
+    // SAFETY: an all-zero `cpu_set_t` is the empty set, its size is given, and it is read within that.
+    unsafe {
+        let mut cores = std::mem::zeroed();
+        libc::sched_getaffinity(0, size_of::<libc::cpu_set_t>(), &mut cores);
+        (0..libc::CPU_SETSIZE as usize).filter(|&core| libc::CPU_ISSET(core, &cores)).collect()
+    }
+}
