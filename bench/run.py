@@ -11,6 +11,7 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -48,6 +49,19 @@ class Bench:
         if done.returncode != 0:
             raise RuntimeError(f"{' '.join(arguments)}: {done.stderr.strip() or done.stdout.strip()}")
         return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def peak_megabytes(self, *arguments: str) -> float:
+        """The most memory that a command holds, as Linux reports it while the command runs."""
+        peak = 0
+        with subprocess.Popen([self.binary, *arguments], stdout=subprocess.DEVNULL) as process:
+            # The figure that comes with the exit status would count this script's own memory.
+            while process.poll() is None:
+                found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+                peak = int(found[1]) if found else peak
+                time.sleep(0.002)
+        if process.returncode != 0:
+            raise RuntimeError(f"{' '.join(arguments)} failed")
+        return peak / 1024
 
     def lines(self, name: str) -> list[str]:
         """The lines of a corpus file that hold data."""
@@ -147,11 +161,31 @@ def mcts(bench: Bench) -> Iterator[Row]:
     yield compare("connect4", "connect_four", 100_000, 15)
     yield compare("othello", "othello", 5_000, 100)
     for game in ("connect4", "othello"):
-        command = [str(bench.binary), "analyse", game, "--player", "mcts:sims=1000000"]
-        quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-        _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0)
-        megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-        yield Row(f"{game}, a million simulations", f"{megabytes:.0f} MB at the peak", status == 0 and megabytes < 150)
+        megabytes = bench.peak_megabytes("analyse", game, "--player", "mcts:sims=1000000")
+        yield Row(f"{game}, a million simulations", f"{megabytes:.0f} MB at the peak", megabytes < 150)
+
+
+def arena(bench: Bench) -> Iterator[Row]:
+    """Connect Four games played and stored, start-up included."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "results.db"
+
+        def match(player: str, games: int, cores: int) -> list[str]:
+            file.unlink(missing_ok=True)
+            return ["match", "connect4", player, player, f"--games={games}", f"--threads={cores}", f"--db={file}"]
+
+        def speed(player: str, games: int, cores: int) -> float:
+            arguments, started = match(player, games, cores), time.perf_counter()
+            return float(bench.run(*arguments)[0]["games"] / (time.perf_counter() - started))
+
+        [random] = bench.medians(lambda: speed("random", 1_000_000, 2))
+        result = f"{random:,.0f} a second, {file.stat().st_size / 1e6:.0f} bytes each"
+        yield Row("random games on two cores", result, random >= 200_000)
+        one, two = bench.medians(lambda: speed("mcts:sims=300", 2000, 1), lambda: speed("mcts:sims=300", 2000, 2))
+        result = f"{one:.0f} games a second on one core, {two:.0f} on two: {two / one:.2f} times"
+        yield Row("mcts:sims=300", result, two / one >= 1.8)
+        few, many = (bench.peak_megabytes(*match("random", games, 2)) for games in (100_000, 1_000_000))
+        yield Row("peak memory", f"{few:.1f} MB for 100,000 games, {many:.1f} MB for a million", many < 1.2 * few)
 
 
 def strength(bench: Bench) -> Iterator[Row]:
@@ -171,7 +205,7 @@ def strength(bench: Bench) -> Iterator[Row]:
             yield contest(game, f"best:level={level}", f"best:level={level - 1}", games)
 
 
-PARTS = {part.__name__: part for part in (sets, boards, vectors, threads, mcts, strength)}
+PARTS = {part.__name__: part for part in (sets, boards, vectors, threads, mcts, arena, strength)}
 
 
 def main() -> int:
@@ -185,7 +219,7 @@ def main() -> int:
     names = options.parts or list(PARTS)
     if unknown := set(names) - set(PARTS):
         parser.error(f"unknown part {min(unknown)}; choose from {', '.join(PARTS)}")
-    if options.corpus is None and set(names) - {"mcts", "strength"}:
+    if options.corpus is None and set(names) - {"mcts", "arena", "strength"}:
         parser.error("give the folder of the test sets with --corpus or PLYFORGE_CORPUS")
     if options.binary is None:
         subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)

@@ -1,0 +1,86 @@
+//! Runs that are killed, interrupted or out of disk.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::bots::FAULTY;
+use crate::common::finish;
+use crate::{Desk, timeless};
+
+const TOURNAMENT: &str = "tournament connect4 random greedy mcts:sims=10 --games 60000 --seed 7";
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let met = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        condition()
+    });
+    assert!(met);
+}
+
+#[test]
+fn a_run_killed_at_any_point_resumes_to_the_standings_of_an_unbroken_one() {
+    let (desk, line) = (Desk::new(), format!("{TOURNAMENT} --db r.db"));
+    for millis in (0..12).chain([30, 100, 250, 260, 270, 280, 300, 400, 520]) {
+        let mut run = desk.command(&line).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(millis));
+        run.kill().and_then(|()| run.wait()).unwrap();
+    }
+    let unbroken = timeless(desk.answer(TOURNAMENT));
+    assert_eq!(timeless(desk.answer(&line)), unbroken);
+    assert_eq!(timeless(desk.answer("report r.db")), unbroken);
+}
+
+#[test]
+fn a_run_that_runs_out_of_space_says_so_and_resumes() {
+    let (desk, line) = (Desk::new(), format!("{TOURNAMENT} --db r.db"));
+    for blocks in ["0", "10", "100", "3000"] {
+        let mut limited = Command::new("sh");
+        limited.args([
+            "-c",
+            "trap '' XFSZ; ulimit -f $0; exec \"$@\"",
+            blocks,
+            env!("CARGO_BIN_EXE_plyforge"),
+        ]);
+        let run = limited.args(line.split(' ')).current_dir(desk.0.path()).output().unwrap();
+        assert!(
+            run.status.code() == Some(1)
+                && String::from_utf8_lossy(&run.stderr).contains("error: cannot use 'r.db'"),
+            "{run:?}"
+        );
+    }
+    assert_eq!(timeless(desk.answer(&line)), timeless(desk.answer(TOURNAMENT)));
+}
+
+#[test]
+fn a_second_run_is_kept_off_a_file_and_a_report_is_not() {
+    let (desk, line) =
+        (Desk::new(), "match connect4 mcts:sims=500 random --games 1000000 --threads 1 --db r.db");
+    let mut first = desk.command(line).spawn().unwrap();
+    wait_until(|| desk.run("report r.db --json").json().first().is_some_and(|report| report["games"] != 0));
+    let second = desk.refusal(line);
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(second.contains("another run is writing"));
+}
+
+#[test]
+fn no_process_outlives_a_run_however_it_ends() {
+    for signal in [None, Some("-INT"), Some("-TERM"), Some("-KILL")] {
+        let desk = Desk::new();
+        desk.write("faulty.py", FAULTY);
+        let pids = || std::fs::read_to_string(desk.path("pids")).unwrap_or_default();
+        let any_runs = || pids().lines().any(|pid| Path::new("/proc").join(pid).exists());
+        let line = |fault| format!("match tictactoe bot:time=1m,cmd=faulty.py~{fault} random --games 1");
+        if let Some(signal) = signal {
+            let mut run = desk.command(&line("spawn-and-hang")).spawn().unwrap();
+            wait_until(|| pids().lines().count() == 2);
+            assert!(any_runs());
+            Command::new("sh").args(["-c", "kill $0 $1", signal, &run.id().to_string()]).status().unwrap();
+            run.wait().unwrap();
+            wait_until(|| !any_runs());
+        } else {
+            assert_eq!(finish(&mut desk.command(&line("spawn")), "").status, Some(0));
+            assert!(!pids().is_empty() && !any_runs());
+        }
+    }
+}

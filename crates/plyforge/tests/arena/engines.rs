@@ -1,0 +1,101 @@
+//! `plyforge engine`, as a bot of ours and line by line.
+
+use serde_json::json;
+
+use crate::common::{finish, plyforge};
+use crate::{Desk, column};
+
+fn talk(protocol: &str, input: &str) -> String {
+    let run =
+        finish(&mut plyforge(&["engine", "othello", "--protocol", protocol, "-p", "best:depth=3"]), input);
+    assert_eq!(run.status, Some(0), "{}", run.errors);
+    run.out
+}
+
+fn as_bot(game: &str, protocol: &str, player: &str, options: &str) {
+    let bot = format!(
+        r#"bot:protocol={protocol},cmd="{}"~engine~{game}~--protocol~{protocol}~-p~{player}"#,
+        env!("CARGO_BIN_EXE_plyforge")
+    );
+    let standings = Desk::new().answer(&format!("match {game} {bot} random --seed 1 {options}"));
+    assert_eq!(column(&standings, "forfeits"), json!([0, 0]), "{standings}");
+    assert!(standings["players"][0]["score"].as_f64() > Some(0.7), "{standings}");
+}
+
+#[test]
+fn our_engine_plays_100_games_under_each_protocol_without_a_forfeit() {
+    as_bot("connect4", "plyforge", "alphabeta:depth=3", "--games 100");
+    for protocol in ["plyforge", "shape", "toronto", "gtp", "nboard"] {
+        as_bot("othello", protocol, "alphabeta:depth=3", "--games 100");
+        as_bot("othello:size=6,passes=no", protocol, "alphabeta:depth=5", "--games 10");
+    }
+}
+
+#[test]
+fn a_pass_at_the_end_of_an_nboard_game_is_kept_and_one_left_out_is_made() {
+    let game = "(;GM[Othello]TY[8]BO[8 OOO****OOOOOOOOOOOOOO*O*OOOO*O**OOOO**-*OOOOO**-OO***O**OOOOOOOO *]";
+    assert!(talk("nboard", &format!("nboard 2\nset game {game};)\ngo\n")).contains("=== PA/-48.00"));
+    let answer = talk("nboard", &format!("nboard 2\nset depth 4\nset game {game}B[PA];)\ngo\nping 7\n"));
+    assert!(
+        answer.contains("/48.00/") && !answer.contains("=== PA") && answer.ends_with("pong 7\n"),
+        "{answer}"
+    );
+    assert!(talk("nboard", &format!("set game {game}W[G5//0.1];)\ngo\n")).contains("==="));
+}
+
+#[test]
+fn nboard_gets_hints_and_no_move_for_a_game_that_cannot_be_read() {
+    let hints = talk("nboard", "nboard 2\nsomething new\nmove F5/0.00/1\nhint 3\n");
+    assert!(["D6", "F4", "F6"].iter().all(|square| hints.contains(&format!("search {square}"))), "{hints}");
+    let answer = talk("nboard", "move A1\ngo\n");
+    assert!(answer.starts_with("status error: 'a1' is not a legal move") && !answer.contains("==="));
+}
+
+#[test]
+fn gtp_answers_with_ids_refuses_what_is_wrong_and_takes_moves_back() {
+    let input = "1 protocol_version\n# a comment\nboardsize 19\nplay b A1\nplay w f5\nPLAY B F5\nundo\nundo\n9 what\nquit\nname\n";
+    let expected = [
+        "=1 2",
+        "? unacceptable size",
+        "? illegal move",
+        "? illegal move: it is the other colour's turn",
+        "= ",
+        "= ",
+        "? cannot undo",
+        "?9 unknown command",
+        "= ",
+    ];
+    assert_eq!(talk("gtp", input).split_terminator("\n\n").collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn gtp_scores_a_finished_game() {
+    let moves = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"].iter().zip(["b", "w"].iter().cycle());
+    let plays: String = moves.map(|(square, colour)| format!("play {colour} {square}\n")).collect();
+    assert!(talk("gtp", &format!("{plays}genmove w\nfinal_score\n")).ends_with("= pass\n\n= B+64\n\n"));
+}
+
+#[test]
+fn a_classroom_answer_is_a_column_and_then_a_row() {
+    let board = "((0, 0, 0, 0), (1, 2, 2, 0), (0, 2, 2, 0), (0, 0, 2, 2))";
+    assert_eq!(talk("shape", &format!("1\nSCORE 1 6\n{board}\nFINAL 0 0\n")), "plyforge\n3 1\n");
+}
+
+#[test]
+fn each_protocol_tells_the_time() {
+    let desk = Desk::new();
+    for (protocol, control, told) in [
+        ("plyforge", "--time 2s", r#""time":2.0,"limit":2.0"#),
+        ("plyforge", "--clock 1m+1s", r#""clock":{"left":60.0,"increment":1.0}"#),
+        ("gtp", "--time 2s", "time_settings 0 2 1"),
+        ("gtp", "--clock 1m+1s", "time_left black 60 0"),
+        ("nboard", "--clock 1m+1s", "TI[1:00/0:01]"),
+    ] {
+        let bot = format!(
+            r#"bot:protocol={protocol},cmd="{}"~engine~othello~--protocol~{protocol}"#,
+            env!("CARGO_BIN_EXE_plyforge")
+        );
+        let run = desk.run(&format!("match othello:size=4 {bot} random --games 1 {control} --log"));
+        assert!(run.errors.contains(told), "{}", run.errors);
+    }
+}

@@ -1,0 +1,96 @@
+use serde_json::{Value, json};
+
+use crate::common::answer;
+use crate::{Desk, column, timeless};
+
+const MARKUP: &str = "<img/src=x/onerror=alert(1)>";
+
+fn played() -> (Desk, Value) {
+    let desk = Desk::new();
+    desk.write("bot.py", crate::bots::FAULTY);
+    let players = format!("greedy:name={MARKUP} random:name==1+1 bot:name=broken,cmd=bot.py~crash");
+    let standings =
+        desk.answer(&format!("tournament othello:size=6 {players} --games 12 --seed 1 --db r.db"));
+    (desk, standings)
+}
+
+#[test]
+fn a_report_has_the_standings_of_its_run_and_every_table() {
+    let (desk, mut standings) = played();
+    let mut report = desk.answer("report r.db");
+    assert_eq!(column(&report, "think_seconds"), column(&standings, "think_seconds"));
+    let first = [&mut report, &mut standings].map(|it| it["players"][2]["faults"][0]["game"].take());
+    assert_eq!(timeless(report), timeless(standings));
+
+    let text = desk.run("report r.db").out;
+    assert!(
+        ["Cross-table", "Wins by seat", "Game lengths", "legal moves", "thinking", "my last words"]
+            .iter()
+            .all(|it| text.contains(it))
+    );
+    let game = desk.run(&format!("report r.db --game {}", first[0])).out;
+    assert!(game.contains("forfeits (crash)") && game.contains("Traceback"), "{game}");
+}
+
+#[test]
+fn names_stay_text_in_a_page_and_in_a_spreadsheet() {
+    let (desk, _) = played();
+    let table = desk.run("report r.db --csv --html r.html --export games.csv").out;
+    let page = desk.read("r.html");
+    assert!(
+        page.contains("&lt;img/src")
+            && page.contains("<svg")
+            && !page.contains("<img")
+            && !page.contains("<script")
+    );
+    for csv in [table, desk.read("games.csv")] {
+        assert!(csv.contains(",'=1+1,") && !csv.contains(",=1+1"));
+    }
+    assert_eq!(desk.read("games.csv").lines().count(), 13);
+}
+
+#[test]
+fn exported_games_replay_to_their_positions_and_can_be_picked() {
+    let (desk, _) = played();
+    assert_eq!(desk.answer("report r.db --name =1+1 --export games.jsonl")["games"], 8);
+    for game in desk.read("games.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let moves: Vec<&str> = game["moves"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
+        let replayed = answer(&["moves", "othello:size=6", "--moves", &moves.join(" ")]);
+        assert_eq!(
+            [&replayed["position"], &replayed["over"]],
+            [&game["position"], &json!(game["forfeit"].is_null())]
+        );
+    }
+    desk.answer("report r.db --game 1 --export one.txt");
+    assert!(desk.run("play othello --resume one.txt").out.contains("The game is over"));
+    assert!(desk.refusal("report r.db --game 13").contains("has 12"));
+    assert!(desk.refusal("report r.db --name brokn").contains("did you mean 'broken'?"));
+}
+
+#[test]
+fn a_report_is_never_written_over_a_results_file() {
+    let (desk, _) = played();
+    for flag in ["--html", "--export"] {
+        assert!(desk.refusal(&format!("report r.db {flag} r.db")).contains("is a database"));
+    }
+    assert_eq!(desk.answer("report r.db")["games"], 12);
+}
+
+/// The files hold moves by their place among the legal ones, so this fails if that order changes.
+#[test]
+fn results_files_of_format_1_open_whole() {
+    for (game, fixture, moves) in [
+        ("connect4", &include_bytes!("format-1/connect4.db")[..], "Moves: 5, 5, 7, 3, 4, 1, 6"),
+        (
+            "othello",
+            include_bytes!("format-1/othello.db"),
+            "Moves: f5, d6, c7, f4, g3, g4, f3, e2, f2, g6, f6, d7, e3, g5, e6, g7, f7, d3, h3, h4, h6,",
+        ),
+        ("tictactoe", include_bytes!("format-1/tictactoe.db"), "Moves: c2, a1, b2, b3, a2"),
+    ] {
+        let desk = Desk::new();
+        std::fs::write(desk.path("r.db"), fixture).unwrap();
+        assert!(desk.run("report r.db --game 2").out.contains(moves), "{game}");
+        assert_eq!(desk.answer(&format!("match {game} random greedy --games 4 --db r.db"))["games"], 4);
+    }
+}

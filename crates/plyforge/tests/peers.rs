@@ -1,0 +1,71 @@
+//! Checks against other people's programs. Each is ignored unless its program is installed:
+//! `gtp-rhino` from Debian's `grhino`, and `choix` for the Python that `PLYFORGE_PYTHON` names.
+
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use libtest_mimic::{Arguments, Trial};
+use plyforge::Rng;
+use serde_json::{Value, json};
+
+use crate::common::{answer, answers};
+
+const CHOIX: &str = "import choix, json, sys
+players, games = json.loads(sys.argv[1])
+print(json.dumps(list(choix.ilsr_rankings(players, games, alpha=0, max_iter=10000, tol=1e-12))))";
+
+fn main() {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
+    let rhino = folders.map(|folder| folder.join("gtp-rhino")).find(|path| path.is_file());
+    let python = std::env::var_os("PLYFORGE_PYTHON").map(PathBuf::from);
+    let trial = |name: &str, program: Option<PathBuf>, test: fn(&Path)| {
+        let is_missing = program.is_none();
+        Trial::test(name, move || program.map(|program| test(&program)).ok_or("not installed".into()))
+            .with_ignored_flag(is_missing)
+    };
+    let trials = vec![
+        trial("gtp_rhino_plays_100_games_without_a_forfeit", rhino, rhino_plays),
+        trial("ratings_equal_those_of_choix", python, choix_agrees),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn rhino_plays(rhino: &Path) {
+    let bot = format!("bot:protocol=gtp,cmd={} --level=1", rhino.display());
+    let standings = answer(&["match", "othello", &bot, "best:level=4", "--games", "100"]);
+    assert_eq!([&standings["games"], &standings["players"][0]["forfeits"]], [100, 0], "{standings}");
+    assert!(standings["legal_moves"][0].as_f64() > Some(0.0), "no game had a pass");
+}
+
+fn choix_agrees(python: &Path) {
+    let mut rng = Rng::new(1);
+    for (players, most_seats, count) in [(2, 2, 50), (8, 2, 600), (11, 4, 1000), (30, 9, 500)] {
+        let game = |_| {
+            let mut table = Vec::from_iter(0..players);
+            rng.shuffle(&mut table);
+            table.truncate(2 + rng.below(most_seats - 1));
+            table.sort_by_cached_key(|&player| {
+                (1e9 * -rng.unit().ln() / (4.0 * player as f64 / players as f64).exp()) as u64
+            });
+            table
+        };
+        let games: Vec<Vec<usize>> = (0..count).map(game).collect();
+        let theirs =
+            Command::new(python).args(["-c", CHOIX, &json!([players, games]).to_string()]).output().unwrap();
+        let theirs: Value = serde_json::from_slice(&theirs.stdout).unwrap();
+        let rows: String =
+            games.iter().map(|game| json!(game).to_string().replace(['[', ']'], "") + "\n").collect();
+        let ours = answers(&["rate", "-", "--prior", "0"], rows)[0]["players"].as_array().unwrap().clone();
+        let gap = |player: &Value| {
+            let strength =
+                theirs[player["name"].as_str().unwrap().parse::<usize>().unwrap()].as_f64().unwrap();
+            (player["rating"].as_f64().unwrap() - strength * 400.0 / 10f64.ln()).abs()
+        };
+        let largest = ours.iter().map(gap).fold(0.0, f64::max);
+        println!("{players} players: {largest:.1e} Elo apart at most");
+        assert!(ours.len() == players && largest < 0.1);
+    }
+}
