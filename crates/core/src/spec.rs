@@ -150,6 +150,19 @@ impl Spec {
     }
 }
 
+/// The name and the options that are left, in the order of their keys.
+impl Display for Spec {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut options: Vec<_> = self.options.iter().collect();
+        options.sort_by_key(|(key, _)| (key == "cmd", key));
+        formatter.write_str(&self.name)?;
+        options.iter().enumerate().try_for_each(|(index, (key, value))| {
+            let quote = if value.contains(',') && key != "cmd" { "\"" } else { "" };
+            write!(formatter, "{}{key}={quote}{value}{quote}", if index == 0 { ':' } else { ',' })
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

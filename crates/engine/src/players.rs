@@ -55,18 +55,19 @@ impl PlayerSpec {
     /// Reads a spec. Its options are checked when a player is built for a game.
     pub fn parse(text: &str) -> Result<PlayerSpec, InputError> {
         let mut spec = Spec::parse(text)?;
-        let (text, name) = (text.trim().to_owned(), spec.text("name").filter(|name| !name.is_empty()));
+        let (name, mut identity) = (spec.text("name").filter(|name| !name.is_empty()), spec.clone());
+        identity.text("dir");
         let bot = (spec.name() == "bot").then(|| BotSpec::read(&mut spec)).transpose()?;
-        let name = name.or_else(|| bot.as_ref().map(BotSpec::label)).unwrap_or_else(|| text.clone());
+        let name = name.or_else(|| bot.as_ref().map(BotSpec::label)).unwrap_or_else(|| text.trim().to_owned());
         match spec.name() {
             "human" => spec.finish()?,
             kind if PLAYERS.iter().any(|known| known.0 == kind) => {}
             kind => return Err(InputError::unknown("player", kind, PLAYERS.iter().map(|known| known.0))),
         }
-        Ok(PlayerSpec { name, text, spec, bot })
+        Ok(PlayerSpec { name, text: identity.to_string(), spec, bot })
     }
 
-    /// The spec as it was written.
+    /// The spec in one spelling, without its name and its folder, which do not change how it plays.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -73,11 +73,13 @@ impl Archive {
         visit: &mut dyn FnMut(&GameRecord) -> Result<(), Error>,
     ) -> Result<Standings, Error> {
         let (roster, seats) = (&self.header.roster, self.game.seats());
-        let players: Vec<(u16, String)> = (0..)
+        let mut players: Vec<(u16, String)> = (0..)
             .zip(roster)
             .filter(|(_, member)| !member.withdrawn)
             .map(|(number, member)| (number, member.name.clone()))
             .collect();
+        // A sequential test is about the player that was named first.
+        players.sort_by_key(|player| self.header.notes.contains_key("sprt") && self.header.notes.get("first player") != Some(&player.1));
         let number_of = |name: &String| {
             let found = players.iter().find(|player| player.1 == *name).map(|player| player.0);
             found.ok_or_else(|| {

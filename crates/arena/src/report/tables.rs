@@ -89,7 +89,7 @@ impl Table {
 /// The players with their indices, the best first.
 pub(super) fn ranked(standings: &Standings) -> Vec<(usize, &Standing)> {
     let mut players: Vec<_> = standings.players.iter().enumerate().collect();
-    players.sort_by(|a, b| b.1.rating.total_cmp(&a.1.rating));
+    players.sort_by(|a, b| (a.1.games == 0).cmp(&(b.1.games == 0)).then(b.1.rating.total_cmp(&a.1.rating)));
     players
 }
 

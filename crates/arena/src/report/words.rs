@@ -52,7 +52,9 @@ pub fn conclusions(standings: &Standings) -> Vec<String> {
 pub fn warnings(standings: &Standings) -> Vec<String> {
     let Standings { games, distinct_games, .. } = *standings;
     let repeats = ((distinct_games as f64) < ENOUGH_DISTINCT * games as f64).then(|| {
-        format!("only {distinct_games} of the {games} games differ, and repeats make the intervals too narrow; more openings or --random-plies vary them")
+        let test = if standings.sprt.is_some() { " and the test's verdict worthless" } else { "" };
+        format!("only {distinct_games} of the {games} games differ, and repeats make the intervals too narrow{test}; more openings or --random-plies vary them")
     });
-    repeats.into_iter().collect()
+    let idle = standings.players.iter().filter(|player| player.games == 0 && games > 0);
+    repeats.into_iter().chain(idle.map(|player| format!("{} has no games, so its rating means nothing", player.name))).collect()
 }

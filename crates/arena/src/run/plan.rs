@@ -131,7 +131,9 @@ impl Plan {
                 ));
             }
         }
-        let games = count_games(&mut header, settings, schedule.round(), warn);
+        let stored = existing.as_ref().filter(|_| header.notes.contains_key("round")).map_or(Ok(0), Store::count)?;
+        let games = count_games(&mut header, settings, schedule.round(), stored, warn);
+        header.notes.insert("first player".to_owned(), members[0].name.clone());
 
         let store = existing.map(Ok).or_else(|| settings.file.as_deref().map(Store::open)).transpose()?;
         if let Some(store) = &store {
@@ -166,19 +168,15 @@ impl Plan {
 }
 
 /// The games in all. After a late entry that is enough for its tables to catch up with the others.
-fn count_games(header: &mut Header, settings: &Settings, round: u64, warn: Warn) -> u64 {
+fn count_games(header: &mut Header, settings: &Settings, round: u64, stored: u64, warn: Warn) -> u64 {
     let usual = if settings.sprt.is_some() { LONGEST_TEST } else { USUAL_GAMES.next_multiple_of(round) };
     let asked = settings.games.unwrap_or(usual).min(MOST_GAMES);
     let games = match ["asked", "planned", "round"].map(|key| header.number::<u64>(key)) {
         [Some(before), Some(planned), Some(old)] if old == round && before == asked => planned,
-        [_, Some(planned), Some(old @ 1..)] if old < round => {
-            asked.max((planned / old).saturating_mul(round))
-        }
-        // The tables that are left when a player is dropped have had their games.
-        [Some(before), Some(planned), Some(old @ 1..)]
-            if old > round && (before == asked || settings.games.is_none()) =>
-        {
-            planned.div_ceil(old).saturating_mul(round)
+        [Some(before), _, Some(old @ 1..)] if old != round => {
+            let level = stored.div_ceil(old).saturating_mul(round);
+            // The tables that are left when a player is dropped have had their games.
+            if old > round && level > 0 && (before == asked || settings.games.is_none()) { level } else { asked.max(level) }
         }
         _ => asked,
     };

@@ -152,16 +152,16 @@ impl<G: Playable> Referee<'_, G> {
                     let (number, clock) =
                         (usize::from(fixture.players[seat.index()]), &mut clocks[seat.index()]);
                     request.clock = *clock;
-                    let (chosen, margin) = match &mut players[number] {
-                        Some(Seated::Bot(bot, _)) => (bot.ask(position, request), Duration::MAX),
-                        Some(Seated::Inside(player)) => (Ok(player.choose(position, request)?.best), MARGIN),
+                    let (chosen, charged) = match &mut players[number] {
+                        Some(Seated::Bot(bot, _)) => (bot.ask(position, request), Some(bot.spent())),
+                        Some(Seated::Inside(player)) => (Ok(player.choose(position, request)?.best), None),
                         None => return Ok(Ending::Stopped),
                     };
                     let now = Instant::now();
-                    let spent = now - std::mem::replace(&mut since, now);
+                    let spent = charged.unwrap_or(now - std::mem::replace(&mut since, now));
                     game.thinking[seat.index()] += spent;
                     if let Some(clock) = clock {
-                        if spent.saturating_sub(margin) > clock.left {
+                        if charged.is_none() && spent > clock.left + MARGIN {
                             return Ok(Ending::Forfeit(seat, Fault::new(Cause::Time, "its clock ran out")));
                         }
                         clock.left = clock.left.saturating_sub(spent) + clock.increment;

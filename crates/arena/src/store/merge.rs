@@ -46,6 +46,9 @@ pub fn merge(target: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
         let ((source, header), before) = (Store::read(path)?, merged.added);
         source.each_page(|page| {
             let added = store.add(&page)?;
+            if added < page.len() as u64 && store.count_differing(&page)? > 0 {
+                return Err(refusal(format!("{} has other results for games that are merged already; merge the shards you want into a new file", source.name)));
+            }
             (merged.added, merged.repeated) =
                 (merged.added + added, merged.repeated + page.len() as u64 - added);
             Ok(())
@@ -53,9 +56,7 @@ pub fn merge(target: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
         seconds += header.number("seconds").filter(|_| merged.added > before).unwrap_or(0.0);
     }
     store.commit(seconds)?;
-    merged.games = store
-        .attempt(|it| it.query_row("SELECT count(*) FROM games", [], |row| row.get::<_, i64>(0)))?
-        as u64;
+    merged.games = store.count()?;
     Ok(merged)
 }
 

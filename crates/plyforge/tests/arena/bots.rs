@@ -205,3 +205,16 @@ fn a_bot_can_be_played_against_but_a_saved_game_cannot_start_one() {
     assert!(desk.run("play tictactoe bot:cmd=bot.py random --save g.txt").out.contains("The game is over"));
     assert!(desk.refusal("play tictactoe --resume g.txt").contains("cannot start a program"));
 }
+
+#[test]
+fn a_folder_plays_with_the_file_that_moves_and_never_with_a_stand_in_however_its_path_is_spelt() {
+    let desk = Desk::new();
+    for (name, text) in [("ann/play.py", "print('Colour?')\ninput()\ninput()"), ("ann/smith.py", CLASSROOM), ("ann/rules.py", RULES), ("bo/agent.py", "def"), ("bo/old.py", CLASSROOM), ("bo/rules.py", RULES)] {
+        desk.write(&format!("class/{name}"), text);
+    }
+    for pattern in ["class/*", "./class/../class/*"] {
+        let run = desk.run(&format!("tournament othello:size=4 random --bots {pattern} --protocol shape --games 2 --db r.db --json"));
+        assert_eq!([column(&run.json()[0], "name"), column(&run.json()[0], "forfeits")], [json!(["random", "ann"]), json!([0, 0])]);
+        assert!(run.errors.contains("plays with 'smith.py'; 'play.py' also passes"), "{}", run.errors);
+    }
+}

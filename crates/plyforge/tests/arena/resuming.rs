@@ -122,3 +122,22 @@ fn shards_merge_to_the_whole_and_no_game_is_counted_twice() {
             && !desk.path("new.db").exists()
     );
 }
+
+#[test]
+fn a_late_entry_goes_by_the_games_that_were_played_and_a_report_by_the_player_that_was_tested() {
+    let desk = Desk::new();
+    desk.answer("match connect4 random greedy --games 20 --db r.db");
+    let tested = desk.answer("match connect4 greedy random --sprt --db r.db");
+    assert_eq!(desk.answer("report r.db")["sprt"], tested["sprt"]);
+    assert_eq!(desk.answer(&format!("{THREE} --db r.db"))["games"], 3 * tested["games"].as_u64().unwrap());
+}
+
+#[test]
+fn a_merge_refuses_other_results_for_the_same_games() {
+    let desk = Desk::new();
+    desk.write("bot.py", &crate::bots::FAULTY.replace("sys.argv[1]", "os.environ.get('FAULT')"));
+    let line = "match connect4 bot:cmd=bot.py random --games 2 --seed 1 --db";
+    desk.answer(&format!("{line} a.db"));
+    crate::common::finish(desk.command(&format!("{line} b.db")).env("FAULT", "crash"), "");
+    assert!(desk.refusal("merge a.db b.db").contains("other results"));
+}

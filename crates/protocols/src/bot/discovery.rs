@@ -109,6 +109,11 @@ fn candidates(path: &Path) -> Vec<PathBuf> {
     if files.iter().any(|file| !is_sample(file)) {
         files.retain(|file| own_name(file) != SAMPLES[0] && own_name(file) != SAMPLES[2]);
     }
+    // Nor may an old copy, if the file with the usual name is the broken one.
+    let is_usual = |file: &PathBuf| LIKELY[..2].contains(&own_name(file).to_lowercase().as_str());
+    if files.iter().any(is_usual) {
+        files.retain(is_usual);
+    }
     files.sort_by_key(|file| {
         let name = own_name(file).to_lowercase();
         let likeness = LIKELY.iter().position(|&likely| likely == name).unwrap_or(LIKELY.len());
@@ -141,7 +146,7 @@ mod tests {
         assert_eq!(names(&["b/*"]), ["agent", "notes"]);
         assert_eq!(
             find(&["a"]).unwrap()[0].candidates,
-            ["a/agent.py", "a/a_helper.py"].map(|it| root.path().join(it))
+            ["a/agent.py"].map(|it| root.path().join(it))
         );
         assert!(find(&["c*"]).is_err());
     }

@@ -24,11 +24,8 @@ const WEIGHTS: [&str; 14] = [
     "safetensors",
 ];
 const OUTPUTS: [&str; 4] = ["log", "out", "tmp", "db"];
-/// A line of Python with one of these writes the file that it names.
-const WRITING: [&str; 12] = [
-    "\"w\"", "\"a\"", "\"wb\"", "\"ab\"", "\"w+\"", "\"a+\"", "\"x\"", ".write", ".save", "logging",
-    "Handler(", ".touch",
-];
+/// A line of Python with one of these, or with a mode for writing, writes the file that it names.
+const WRITING: [&str; 5] = [".write", ".save", "logging", "Handler(", ".touch"];
 
 /// The script or else the program, the files among its arguments, and what those lead to.
 pub(super) fn of(command: &CommandLine) -> Vec<PathBuf> {
@@ -65,8 +62,12 @@ pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 fn used_by(script: &Path, [root, folder]: [&Path; 2]) -> Vec<PathBuf> {
     let source = plyforge_core::text::read(script).unwrap_or_default().replace('\'', "\"");
     let strings = |line: &str| line.split('"').skip(1).step_by(2).map(str::to_owned).collect::<Vec<_>>();
-    let writing = source.lines().filter(|line| WRITING.iter().any(|sign| line.contains(sign)));
-    let written: BTreeSet<String> = writing.flat_map(strings).collect();
+    let is_mode = |text: &String| text.len() <= 3 && text.contains(['w', 'a', 'x', '+']) && text.chars().all(|letter| "rwaxbt+".contains(letter));
+    let writes = |line: &&str| WRITING.iter().any(|sign| line.contains(sign)) || strings(line).iter().any(is_mode);
+    let words: BTreeSet<&str> = source.lines().filter(writes).flat_map(identifiers).collect();
+    // The name may have been put in a variable first.
+    let is_written = |line: &&str| writes(line) || line.split_once('=').and_then(|(target, _)| identifiers(target).last()).is_some_and(|name| words.contains(name));
+    let written: BTreeSet<String> = source.lines().filter(is_written).flat_map(strings).collect();
     let read = source
         .lines()
         .flat_map(strings)
@@ -76,10 +77,16 @@ fn used_by(script: &Path, [root, folder]: [&Path; 2]) -> Vec<PathBuf> {
     names.flat_map(|name| [beside, root, folder].map(|place| place.join(&name))).collect()
 }
 
+fn identifiers(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+}
+
 /// The files that the modules of `import` and `from` lines would be.
 fn imports(source: &str) -> Vec<String> {
     let mut files = Vec::new();
-    for statement in source.split(['\n', ';']) {
+    // A list of names may go on over several lines.
+    let source = source.replace("\\\n", " ").replace("(\n", "( ").replace(",\n", ", ");
+    for statement in source.split(['\n', ';', ':']) {
         let words: Vec<&str> =
             statement.split([' ', '\t', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
         let (package, modules) = match words[..] {
@@ -107,7 +114,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join("brain")).unwrap();
         for (name, text) in [
-            ("bot.py", "import sys, shared\nfrom brain import net\nnotes = open('notes.txt', 'a')"),
+            ("bot.py", "try: import sys, shared\nfrom brain import (\n  net,\n)\nLOG = 'notes.txt'\nopen(LOG, mode='at')"),
             ("shared.py", "import bot"),
             ("brain/net.py", "W = load(\"weights.txt\")"),
             ("weights.txt", ""),

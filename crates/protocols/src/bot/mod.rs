@@ -5,6 +5,7 @@ mod command;
 pub(crate) mod discovery;
 mod files;
 
+use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -94,6 +95,7 @@ pub struct Bot {
     cores: Vec<usize>,
     log: Option<Log>,
     seed: u64,
+    spent: Duration,
     running: Option<Running>,
 }
 
@@ -106,7 +108,7 @@ struct Running {
 impl Bot {
     /// The bot, not yet started.
     pub fn new(spec: BotSpec) -> Bot {
-        Bot { spec, cores: Vec::new(), log: None, seed: 0, running: None }
+        Bot { spec, cores: Vec::new(), log: None, seed: 0, spent: Duration::ZERO, running: None }
     }
 
     /// Sets the seed, the cores and the log of the next game.
@@ -114,21 +116,24 @@ impl Bot {
         (self.running, self.seed, self.cores, self.log) = (None, seed, cores, log);
     }
 
-    /// Starts the process and shakes hands. The error is the system's, if it would not start one.
-    pub fn begin(
-        &mut self,
-        position: &AnyPosition,
-        seat: Seat,
-        watch: &Watch,
-    ) -> Result<Result<(), Fault>, InputError> {
-        let (spec, confines) =
-            (&self.spec, Confines { megabytes: self.spec.megabytes, cores: self.cores.clone() });
+    /// Starts the process and shakes hands. A program that has gone missing is the bot's fault; any
+    /// other failure to start one is the system's, and an error.
+    pub fn begin(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> Result<Result<(), Fault>, InputError> {
+        self.spec.protocol.check_position(position)?;
+        self.launch(position, seat, watch).or_else(|error| match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => Ok(Err(Fault::new(Cause::Crash, self.cannot_start(&error).to_string()))),
+            _ => Err(self.cannot_start(&error)),
+        })
+    }
+
+    fn cannot_start(&self, error: &io::Error) -> InputError {
+        InputError::new(format!("cannot start {} in {}: {error}", quoted(&self.spec.label()), quoted(&self.spec.command.folder.to_string_lossy())))
+    }
+
+    fn launch(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> io::Result<Result<(), Fault>> {
+        let (spec, confines) = (&self.spec, Confines { megabytes: self.spec.megabytes, cores: self.cores.clone() });
         self.running = None;
-        spec.protocol.check_position(position)?;
-        let mut process =
-            Process::start(spec.command.build(), &confines, self.log.clone()).map_err(|error| {
-                InputError::new(format!("cannot start {}: {error}", quoted(&spec.command.label())))
-            })?;
+        let mut process = Process::start(spec.command.build(), &confines, self.log.clone())?;
         let mut client = spec.protocol.client(spec.switches);
         process.allow(START_UP, Duration::ZERO, watch);
         if let Err(fault) =
@@ -144,7 +149,7 @@ impl Bot {
 
     /// Tries the handshake, and ends the process again.
     pub fn probe(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Result<(), Fault>, InputError> {
-        let greeted = self.begin(position, Seat::FIRST, watch)?;
+        let greeted = self.launch(position, Seat::FIRST, watch).map_err(|error| self.cannot_start(&error))?;
         Ok(match self.running.take().filter(|_| self.spec.protocol.is_classroom()) {
             Some(Running { mut process, .. }) => {
                 process.check_lasts(STAYING_POWER).map_err(|fault| process.convict(fault))
@@ -156,6 +161,7 @@ impl Bot {
     /// The bot's move, which is legal. After a fault its process is gone.
     pub fn ask<G: Playable>(&mut self, position: &Position<G>, request: &Request) -> Result<G::Move, Fault> {
         let erased = AnyPosition::erase(position.clone());
+        self.spent = Duration::ZERO;
         if erased.must_pass() {
             return Ok(position.legal_moves()[0]);
         }
@@ -167,6 +173,7 @@ impl Bot {
         let limit = limit.unwrap_or(self.spec.protocol.usual_time());
         running.process.allow(limit, self.spec.margin, &request.watch);
         let name = running.client.ask(&mut running.process, &erased, Allowance { time, clock, limit });
+        self.spent = running.process.spent();
         let illegal = |error: InputError| Fault::new(Cause::Illegal, error.to_string());
         match name.and_then(|name| position.game().read_move(position.state(), &name).map_err(illegal)) {
             Ok(mv) => {
@@ -175,6 +182,20 @@ impl Bot {
             }
             Err(fault) => Err(running.process.convict(fault)),
         }
+    }
+
+    /// The time that its last answer took.
+    pub fn spent(&self) -> Duration {
+        self.spent
+    }
+
+    /// Whether it answers with a legal move, which tells a bot from another script that waits for input.
+    pub fn makes_a_move(&mut self, position: &AnyPosition, watch: &Watch) -> bool {
+        let greeted = self.launch(position, position.viewpoint(), watch);
+        let (Ok(Ok(())), Some(Running { mut process, mut client, .. })) = (greeted, self.running.take()) else { return false };
+        let (time, limit) = (self.spec.time, self.spec.time.unwrap_or(self.spec.protocol.usual_time()));
+        process.allow(limit, self.spec.margin, watch);
+        client.ask(&mut process, position, Allowance { time, clock: None, limit }).is_ok_and(|name| position.clone().play(&name).is_ok())
     }
 
     /// Tells the bot how the game ended, and ends its process.

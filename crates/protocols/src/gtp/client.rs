@@ -21,7 +21,7 @@ pub(crate) struct GtpClient {
 /// The engine's answer, or its refusal. Lines outside an answer, such as a banner, are passed over.
 fn command(process: &mut Process, line: &str) -> Result<Result<String, String>, Fault> {
     process.send(line);
-    let answer = process.receive_one(|line| line.starts_with(['=', '?']))?;
+    let answer = process.receive_one(|line| matches!(line.as_bytes(), [b'=' | b'?'] | [b'=' | b'?', b' ' | b'\t' | b'A'..=b'Z' | b'a'..=b'z', ..]))?;
     let text = answer[1..].trim().to_owned();
     Ok(if answer.starts_with('=') { Ok(text) } else { Err(text) })
 }

@@ -33,6 +33,25 @@ pub(crate) struct Confines {
     pub cores: Vec<usize>,
 }
 
+/// Counts the time that a bot takes. We look at it often, so a long gap means that we were suspended or
+/// held up by our own output, and the bot is not charged for that.
+struct Stopwatch {
+    spent: Duration,
+    looked: Instant,
+}
+
+impl Stopwatch {
+    fn start() -> Stopwatch {
+        Stopwatch { spent: Duration::ZERO, looked: Instant::now() }
+    }
+
+    fn look(&mut self) -> Duration {
+        let now = Instant::now();
+        self.spent += (now - std::mem::replace(&mut self.looked, now)).min(2 * POLL_PERIOD);
+        self.spent
+    }
+}
+
 pub(crate) struct Process {
     child: Child,
     /// When this closes, as it does even if we are killed, the warden ends the bot.
@@ -41,9 +60,9 @@ pub(crate) struct Process {
     output: Receiver<Output>,
     tail: Tail,
     log: Option<Log>,
-    deadline: Instant,
-    /// What a missed deadline is told as.
-    allowed: Duration,
+    stopwatch: Stopwatch,
+    /// The time for an answer, and how much later it is still accepted.
+    allowed: (Duration, Duration),
     watch: Watch,
     bytes: usize,
     skipped: usize,
@@ -67,8 +86,7 @@ impl Process {
         let (mut child, lifeline, _) = (command.spawn()?, None, confines);
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let ((input, to_write), (read, output)) = (channel::<String>(), sync_channel(64));
-        let (deadline, allowed, watch, tail) =
-            (Instant::now(), Duration::ZERO, Watch::default(), Tail::default());
+        let (stopwatch, allowed, watch, tail) = (Stopwatch::start(), Default::default(), Watch::default(), Tail::default());
         let process = Process {
             child,
             lifeline,
@@ -76,7 +94,7 @@ impl Process {
             output,
             tail,
             log,
-            deadline,
+            stopwatch,
             allowed,
             watch,
             bytes: 0,
@@ -96,8 +114,13 @@ impl Process {
 
     /// Starts the time for an answer. It is due in `time`, and accepted for `margin` longer.
     pub(crate) fn allow(&mut self, time: Duration, margin: Duration, watch: &Watch) {
-        (self.deadline, self.allowed, self.watch) = (Instant::now() + time + margin, time, watch.clone());
+        (self.stopwatch, self.allowed, self.watch) = (Stopwatch::start(), (time, margin), watch.clone());
         (self.bytes, self.skipped) = (0, 0);
+    }
+
+    /// The time since [`allow`](Self::allow).
+    pub(crate) fn spent(&mut self) -> Duration {
+        self.stopwatch.look()
     }
 
     /// A bot that has stopped reading is found out when its answer is due.
@@ -115,11 +138,11 @@ impl Process {
     /// The next line that is `wanted`, without the spaces around it.
     pub(crate) fn receive_one(&mut self, wanted: impl Fn(&str) -> bool) -> Result<String, Fault> {
         while self.bytes <= LARGEST_EXCHANGE && self.skipped <= MOST_SKIPPED {
-            let left = self.deadline.saturating_duration_since(Instant::now());
+            let left = (self.allowed.0 + self.allowed.1).saturating_sub(self.spent());
             if left.is_zero() || self.watch.is_stopped() {
                 return Err(Fault::new(
                     Cause::Time,
-                    format!("it did not answer within {:?}", rounded(self.allowed)),
+                    format!("it did not answer within {:?}", rounded(self.allowed.0)),
                 ));
             }
             match self.output.recv_timeout(left.min(POLL_PERIOD)) {

@@ -64,9 +64,7 @@ impl Bots {
         for (found, verdict) in found.iter().zip(&verdicts).filter(|_| !console.watch.is_stopped()) {
             let path = quoted(&found.path.to_string_lossy());
             match verdict {
-                Ok((_, main)) if found.candidates.len() > 1 => {
-                    console.tell(&format!("{path} plays with {main}"))
-                }
+                Ok((_, Some(choice))) => console.warn(&format!("{path} plays with {choice}")),
                 Ok(_) => {}
                 Err(why) => console.warn(&format!("skipped {path}: {why}")),
             }
@@ -83,22 +81,25 @@ struct Porter<'a> {
 }
 
 impl Porter<'_> {
-    /// The first candidate that passes, with its file's name, or why none does.
-    fn admit(&self, found: &Found) -> Result<(PlayerSpec, String), String> {
-        let mut reasons = Vec::new();
+    /// The candidate that plays, with a word on the choice if there was one; or why none does.
+    fn admit(&self, found: &Found) -> Result<(PlayerSpec, Option<String>), String> {
+        let (mut passed, mut reasons) = (Vec::new(), Vec::new());
         for candidate in found.candidates.iter().take_while(|_| !self.console.watch.is_stopped()) {
             let file = quoted(&candidate.file_name().unwrap_or_default().to_string_lossy());
             match self.shake_hands(found, candidate) {
-                Ok(spec) => return Ok((spec, file)),
-                Err(why) if found.path.is_dir() => reasons.push(format!("{file}: {why}")),
-                Err(why) => reasons.push(why),
+                Ok(spec) => passed.push((spec, file)),
+                Err(why) => reasons.push(if found.path.is_dir() { format!("{file}: {why}") } else { why }),
             }
         }
-        Err(if reasons.is_empty() {
-            "it has no Python file or program to run".to_owned()
-        } else {
-            reasons.join("; ")
-        })
+        if passed.is_empty() {
+            return Err(if reasons.is_empty() { "it has no Python file or program to run".to_owned() } else { reasons.join("; ") });
+        }
+        let moves = |(spec, _): &(PlayerSpec, String)| spec.bot().is_some_and(|bot| Bot::new(bot.clone()).makes_a_move(self.start, &self.console.watch));
+        let (spec, file) = passed.remove(if passed.len() > 1 { passed.iter().position(moves).unwrap_or(0) } else { 0 });
+        // A helper module ends quietly. Anything else may have been meant as the bot.
+        reasons.retain(|reason| !reason.ends_with("status 0"));
+        reasons.extend(passed.into_iter().map(|(_, other)| format!("{other} also passes the handshake")));
+        Ok((spec, (!reasons.is_empty()).then(|| format!("{file}; {}", reasons.join("; ")))))
     }
 
     fn shake_hands(&self, found: &Found, candidate: &Path) -> Result<PlayerSpec, String> {
