@@ -51,6 +51,9 @@ pub struct Standing {
     pub draws: u64,
     /// Its share of first places, from 0 to 1, with shared ones split.
     pub score: f64,
+    /// In a game for points, those that it won less those that it lost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     /// Its rating on the Elo scale, on which the players' mean is 0.
     pub rating: f64,
     /// The low end of the rating's 95% interval.
@@ -109,12 +112,13 @@ pub(crate) struct Heading {
     pub seed: u64,
     pub seconds: f64,
     pub sprt: Option<Sprt>,
+    pub counts_points: bool,
 }
 
 impl Standings {
     pub(crate) fn new(
         mut tally: Tally,
-        Heading { players, seats, seed, seconds, sprt }: Heading,
+        Heading { players, seats, seed, seconds, sprt, counts_points }: Heading,
     ) -> Standings {
         let (games, (distinct, distinct_games_exact)) = (tally.games, tally.distinct.count());
         let results = tally.results.among(&Vec::from_iter(players.iter().map(|player| player.0)));
@@ -131,6 +135,7 @@ impl Standings {
                 wins: record.wins,
                 draws: record.draws,
                 score: record.score(),
+                points: counts_points.then_some(record.points),
                 rating,
                 rating_low,
                 rating_high,

@@ -24,6 +24,8 @@ pub(crate) struct Record {
     pub places: [u64; MAX_SEATS],
     pub wins_by_seat: [u64; MAX_SEATS],
     pub microseconds: u64,
+    /// The sum of its payoffs.
+    pub points: f64,
 }
 
 impl Record {
@@ -87,6 +89,7 @@ impl Tally {
             let share = played.payoffs.share(seat);
             for record in [&mut self.players[player], &mut self.seats[seat.index()]] {
                 record.games += 1;
+                record.points += played.payoffs[seat];
                 record.wins += u64::from(share == 1.0);
                 record.wins_by_seat[seat.index()] += u64::from(share == 1.0);
                 record.draws += u64::from(0.0 < share && share < 1.0);

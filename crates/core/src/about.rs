@@ -17,6 +17,8 @@ pub struct About {
     pub score: &'static str,
     /// Its evaluations, the default first, each with what it counts.
     pub evaluations: &'static [(&'static str, &'static str)],
+    /// The players that only it has, each with what it does.
+    pub players: &'static [(&'static str, &'static str)],
 }
 
 impl About {

@@ -93,6 +93,17 @@ pub trait Game: Clone + Send + Sync + 'static {
         1.0
     }
 
+    /// The least and the most that the first seat can get, as far as a search may know.
+    fn payoff_bounds(&self, state: &Self::State) -> (f64, f64) {
+        (-self.largest_payoff(state), self.largest_payoff(state))
+    }
+
+    /// What a result is worth to a search. A game that ranks its losers may count only the win.
+    #[inline]
+    fn aim(&self, payoffs: Payoffs) -> Payoffs {
+        payoffs
+    }
+
     /// If states can recur: the game is drawn when one occurs this many times.
     fn repetition_limit(&self) -> Option<usize> {
         None

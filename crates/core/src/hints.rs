@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{Game, Score, Seat, Turn};
+use crate::{Game, MAX_SEATS, Score, Seat, Turn};
 
 /// A guess at who is ahead in a game that is not over.
 ///
@@ -15,6 +15,13 @@ pub trait Evaluation<G: Game>: Send + Sync {
     /// How good the state is for `seat`. With two players, what is good for one is equally bad
     /// for the other.
     fn evaluate(&self, game: &G, state: &G::State, seat: Seat) -> f64;
+
+    /// The same for each seat, in order.
+    fn evaluate_all(&self, game: &G, state: &G::State) -> [f64; MAX_SEATS] {
+        std::array::from_fn(|seat| {
+            if seat < game.seats() { self.evaluate(game, state, Seat::new(seat)) } else { 0.0 }
+        })
+    }
 }
 
 impl<G: Game, F: Fn(&G, &G::State, Seat) -> f64 + Send + Sync> Evaluation<G> for F {
@@ -62,6 +69,17 @@ pub trait Hints: Game {
 
     /// Whether a longer win can have a larger margin. If not, the first win found is the best.
     fn margin_can_grow(&self) -> bool {
+        false
+    }
+
+    /// The evaluation that is worth half the largest payoff, for a search that averages guesses with
+    /// results. `None` says that the game has an evaluation, and that it gives expected payoffs.
+    fn evaluation_scale(&self) -> Option<f64> {
+        Some(100.0)
+    }
+
+    /// Whether payoffs are points that a match adds up.
+    fn counts_points(&self) -> bool {
         false
     }
 

@@ -50,6 +50,8 @@ pub struct BoardView {
     pub rows: Vec<String>,
     /// What stands on each square, row by row.
     pub squares: Vec<Vec<Option<Piece>>>,
+    /// What each empty square shows, if they are not all alike. With nothing, it is no part of the board.
+    pub marks: Option<Vec<Vec<String>>>,
     /// The colour of the board itself, if it has one.
     pub background: Option<Tint>,
     /// A line to show under the board, such as the disc count.
@@ -63,6 +65,7 @@ impl BoardView {
             columns: ('a'..).take(columns).map(String::from).collect(),
             rows: (1..=rows).map(|row| row.to_string()).collect(),
             squares: (0..rows).map(|row| (0..columns).map(|column| piece(row, column)).collect()).collect(),
+            marks: None,
             background: None,
             caption: None,
         }

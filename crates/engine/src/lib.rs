@@ -8,6 +8,7 @@ mod estimate;
 mod host;
 mod players;
 mod positions;
+mod replay;
 mod saved;
 
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
@@ -15,6 +16,7 @@ pub use estimate::Estimate;
 pub use host::Engine;
 pub use players::{PLAYER_OPTIONS, PLAYERS, PlayerSpec};
 pub use positions::{Entry, PositionFile};
+pub use replay::Replayed;
 pub use saved::SavedGame;
 
 /// No search is given more threads than this.

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use plyforge_core::{InputError, Spec, quoted};
 use plyforge_protocols::{Bot, BotSpec};
 use plyforge_search::{
-    Algorithm, Best, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Playable, Player, Random,
-    STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
+    Algorithm, Best, Expectimax, ExpectimaxSettings, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Playable,
+    Player, Pruning, Random, STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
 };
 use sha2::{Digest, Sha256};
 
 use crate::MAX_THREADS;
+use crate::catalogue::GAMES;
 
 /// Each player's name, and what it is.
 pub const PLAYERS: &[(&str, &str)] = &[
@@ -21,6 +22,10 @@ pub const PLAYERS: &[(&str, &str)] = &[
     (
         "alphabeta",
         "the tuned search; plain=yes is the textbook one; order=no and hash=0 switch its parts off",
+    ),
+    (
+        "expectimax",
+        "for chance and more seats; prune=star2, star1 or none; slip=P: an opponent moves at random that often",
     ),
     ("mcts", "Monte Carlo tree search; c=1 is the exploration constant; solver=no turns proofs off"),
     ("best", "the strongest for the game; level=1 to 10"),
@@ -58,11 +63,12 @@ impl PlayerSpec {
         let (name, mut identity) = (spec.text("name").filter(|name| !name.is_empty()), spec.clone());
         identity.text("dir");
         let bot = (spec.name() == "bot").then(|| BotSpec::read(&mut spec)).transpose()?;
-        let name = name.or_else(|| bot.as_ref().map(BotSpec::label)).unwrap_or_else(|| text.trim().to_owned());
+        let name =
+            name.or_else(|| bot.as_ref().map(BotSpec::label)).unwrap_or_else(|| text.trim().to_owned());
         match spec.name() {
             "human" => spec.finish()?,
-            kind if PLAYERS.iter().any(|known| known.0 == kind) => {}
-            kind => return Err(InputError::unknown("player", kind, PLAYERS.iter().map(|known| known.0))),
+            kind if kinds().any(|known| known == kind) => {}
+            kind => return Err(InputError::unknown("player", kind, kinds())),
         }
         Ok(PlayerSpec { name, text: identity.to_string(), spec, bot })
     }
@@ -124,16 +130,44 @@ impl PlayerSpec {
             "greedy" => Box::new(Greedy::new(evaluation(game, spec)?)),
             "minimax" => textbook(Algorithm::Minimax, game, spec)?,
             "alphabeta" => alphabeta(game, spec)?,
+            "expectimax" => expectimax(game, spec)?,
             "mcts" => mcts(spec)?,
             "best" => best(game, spec, cores)?,
-            _ => {
+            "human" => {
                 return Err(InputError::new(
                     "human is not a program: it can only take a seat in the play command",
                 ));
             }
+            _ => own_player(game, spec)?,
         };
         spec.finish().map(|()| player)
     }
+}
+
+/// The players of every game.
+fn kinds() -> impl Iterator<Item = &'static str> {
+    PLAYERS.iter().chain(GAMES.iter().flat_map(|about| about.players)).map(|known| known.0)
+}
+
+fn own_player<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
+    let owner = GAMES.iter().find(|about| about.players.iter().any(|known| known.0 == spec.name()));
+    let refusal = InputError::new(format!(
+        "{} plays only {}; best suits every game",
+        spec.name(),
+        owner.map_or("", |about| about.name)
+    ));
+    game.own_player(spec)?.ok_or(refusal)
+}
+
+fn expectimax<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
+    let pruning = spec.take("prune", "star2, star1 or none", |name| {
+        let names = [("star2", Pruning::Star2), ("star1", Pruning::Star1), ("none", Pruning::None)];
+        names.into_iter().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| known.1)
+    })?;
+    let (limits, slip) = (limits(spec)?, spec.real("slip", 0.0..=1.0)?.unwrap_or(0.0));
+    spec.take("threads", "1 for expectimax", |text| (text == "1").then_some(()))?;
+    let settings = ExpectimaxSettings { limits, pruning: pruning.unwrap_or_default(), slip, varied: false };
+    Ok(Box::new(Expectimax::new(evaluation(game, spec)?, settings)))
 }
 
 fn textbook<G: Playable>(

@@ -34,7 +34,7 @@ impl SavedGame {
         }
         let moves = self.position.move_names();
         let separator = if moves.iter().any(|name| name.contains(' ')) { ", " } else { " " };
-        Record { tags, moves: moves.join(separator) }
+        Record { tags, moves: moves.join(separator), places: Vec::new() }
     }
 
     /// Reads a record of `game`. If the game's spec has no options, the record's are used, and the
@@ -44,6 +44,10 @@ impl SavedGame {
         if record == Record::default() {
             return Err(InputError::new("there is no game in it"));
         }
+        SavedGame::from_record(game, &record)
+    }
+
+    pub(crate) fn from_record(game: &AnyGame, record: &Record) -> Result<(AnyGame, SavedGame), InputError> {
         let game = record.tag("Game").map_or(Ok(game.clone()), |spec| variant(game, spec))?;
         let first =
             record.tag("Position").map(|text| game.position(text).map_err(|error| error.at("Position")));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use plyforge_core::conformance::random_game;
 use plyforge_core::simd::Level;
 use plyforge_core::{Position, Turn};
-use plyforge_engine::{PlayerSpec, catalogue};
+use plyforge_engine::{AnyGame, PlayerSpec, catalogue};
 use plyforge_search::solve::{Exact, SolverSettings};
 use plyforge_search::{Analysis, Clock, GameVisitor, Outcome, Playable, Request};
 use proptest::prelude::*;
@@ -197,8 +197,11 @@ proptest! {
 }
 
 #[test]
-fn the_list_of_boards_covers_the_catalogue() {
+fn the_list_of_boards_covers_every_game_without_chance() {
     assert!(
-        catalogue::GAMES.iter().all(|about| every_game().iter().any(|spec| spec.starts_with(about.name)))
+        catalogue::GAMES
+            .iter()
+            .filter(|about| !AnyGame::new(about.name).unwrap().start().has_chance())
+            .all(|about| every_game().iter().any(|spec| spec.starts_with(about.name)))
     );
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use libtest_mimic::{Arguments, Trial};
 use serde_json::Value;
 
-use crate::common::{answer, answers};
+use crate::common::{answer, answers, finish, plyforge};
 
 fn main() {
     let corpus = std::env::var_os("PLYFORGE_CORPUS").filter(|path| !path.is_empty()).map(PathBuf::from);
@@ -37,6 +37,8 @@ fn main() {
             Box::new(board_values),
         ),
         trial("a_match_reads_the_xot_openings", "othello/openings/xot-small.txt", Box::new(openings)),
+        trial("backgammon_rolls_have_their_plays", "backgammon/moves.tsv", Box::new(plays)),
+        trial("real_backgammon_matches_are_read", "backgammon/matches", Box::new(matches)),
     ];
     for (set, count) in
         [("L3_R1", 1000), ("L2_R1", 1000), ("L2_R2", 1000), ("L1_R1", 1000), ("L1_R2", 50), ("L1_R3", 3)]
@@ -125,4 +127,36 @@ fn ffo(path: &Path, count: usize) {
         assert_eq!(found["score"], scores[0].1, "{line}");
         assert!(scores.contains(&(found["move"].as_str().unwrap().to_owned(), scores[0].1)), "{line}");
     }
+}
+
+fn plays(path: &Path) {
+    let text = std::fs::read_to_string(path).unwrap();
+    let rows = text.split_once('\n').unwrap().1;
+    let found = answers(&["moves", "backgammon", "-"], rows);
+    assert_eq!(found.len(), rows.lines().count());
+    for (row, found) in rows.lines().map(|row| row.split('\t').collect::<Vec<_>>()).zip(found) {
+        let moves = found["moves"].as_array().unwrap();
+        assert_eq!(moves.iter().filter(|mv| mv["move"] != "pass").count().to_string(), row[2], "{row:?}");
+        let best = moves.iter().find(|mv| mv["position"].as_str().unwrap().starts_with(row[6])).unwrap();
+        let typed = if row[3] == "-" { "pass" } else { row[3] };
+        let played = answer(&["moves", "backgammon", "--position", &row[..2].join(" "), "--moves", typed]);
+        assert_eq!(played["position"], best["position"], "{row:?}");
+    }
+}
+
+/// One of them has an illegal play.
+fn matches(folder: &Path) {
+    let files = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().unwrap() == "mat");
+    let mut errors = 0;
+    for path in files {
+        let games = finish(plyforge(&["replay", "backgammon", "--json"]).arg(&path), "").json();
+        assert_eq!(games.len(), std::fs::read_to_string(&path).unwrap().matches(" Game ").count());
+        assert!(games.iter().all(|game| game["over"] == true || game["error"].is_string()), "{path:?}");
+        errors += games.iter().filter(|game| game["error"].is_string()).count();
+    }
+    assert_eq!(errors, 1);
 }

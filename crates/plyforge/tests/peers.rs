@@ -1,10 +1,10 @@
 //! Checks against other people's programs. Each is ignored unless its program is installed:
-//! `gtp-rhino` from Debian's `grhino`, and `choix` for the Python that `PLYFORGE_PYTHON` names.
+//! `gtp-rhino` from Debian's `grhino`, `gnubg`, and `choix` for the Python that `PLYFORGE_PYTHON` names.
 
 mod common;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use libtest_mimic::{Arguments, Trial};
 use plyforge::Rng;
@@ -18,8 +18,9 @@ print(json.dumps(list(choix.ilsr_rankings(players, games, alpha=0, max_iter=1000
 
 fn main() {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
-    let rhino = folders.map(|folder| folder.join("gtp-rhino")).find(|path| path.is_file());
+    let folders = || std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
+    let [rhino, gnubg] = ["gtp-rhino", "gnubg"]
+        .map(|name| folders().map(|folder| folder.join(name)).find(|path| path.is_file()));
     let python = std::env::var_os("PLYFORGE_PYTHON").map(PathBuf::from);
     let trial = |name: &str, program: Option<PathBuf>, test: fn(&Path)| {
         let is_missing = program.is_none();
@@ -28,6 +29,7 @@ fn main() {
     };
     let trials = vec![
         trial("gtp_rhino_plays_100_games_without_a_forfeit", rhino, rhino_plays),
+        trial("gnubg_imports_100_of_our_games_without_a_warning", gnubg, gnubg_imports),
         trial("ratings_equal_those_of_choix", python, choix_agrees),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
@@ -68,4 +70,30 @@ fn choix_agrees(python: &Path) {
         println!("{players} players: {largest:.1e} Elo apart at most");
         assert!(ours.len() == players && largest < 0.1);
     }
+}
+
+/// It writes the games out again, and those have to be the ones that we played.
+fn gnubg_imports(gnubg: &Path) {
+    let folder = tempfile::tempdir().unwrap();
+    let [db, ours, theirs] =
+        ["r.db", "ours.mat", "theirs.mat"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    answer(&["match", "backgammon", "best:level=6", "best:level=3", "--games", "100", "--db", &db]);
+    answer(&["report", &db, "--export", &ours]);
+    let mut command = Command::new(gnubg);
+    command.args(["-t", "-q"]).env("HOME", folder.path()).env("LC_ALL", "C");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let run = common::finish(&mut command, format!("import mat {ours}\nexport match mat {theirs}\n"));
+    let said = (run.out + &run.errors).to_lowercase();
+    assert!(
+        !["warning", "invalid", "illegal", "error", "unrecogni"].iter().any(|word| said.contains(word)),
+        "{said}"
+    );
+    let games = |path: &str| {
+        Vec::from_iter(
+            answers(&["replay", "backgammon", path], "")
+                .iter()
+                .map(|game| json!([game["moves"], game["payoffs"]])),
+        )
+    };
+    assert!(games(&ours).len() == 100 && games(&theirs) == games(&ours));
 }

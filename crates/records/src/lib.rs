@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
+mod format;
 mod record;
 
+pub use format::{Format, Games, RECORDS, Writer};
 pub use record::Record;

@@ -22,13 +22,40 @@ pub struct Record {
     pub tags: Vec<(String, String)>,
     /// The moves as one list, without comments.
     pub moves: String,
+    /// Where each move stood, if another format has its own way to count them.
+    pub places: Vec<String>,
 }
 
 impl Record {
     /// Reads one game.
     pub fn parse(text: &str) -> Result<Record, InputError> {
+        Record::parse_lines(text.lines().zip(1..))
+    }
+
+    /// Reads each game of a file. Where the file has no tags, each line is a game.
+    pub fn parse_all(text: &str) -> Vec<Result<Record, InputError>> {
+        let is_text =
+            |(line, _): &(&str, usize)| !line.trim().is_empty() && !line.trim_start().starts_with(['#', '%']);
+        let (lines, is_tag): (Vec<_>, _) = (text.lines().zip(1..).filter(is_text).collect(), |line: &str| {
+            line.trim_start().starts_with('[') && line.contains('"')
+        });
+        let has_tags = lines.iter().any(|line| is_tag(line.0));
+        // Tags begin a game if they come after moves or after a gap.
+        let games = lines.chunk_by(|a, b| has_tags && (!is_tag(b.0) || is_tag(a.0) && a.1 + 1 == b.1));
+        games.map(|game| Record::parse_lines(game.iter().copied())).collect()
+    }
+
+    /// The numbers of its `Payoffs` tag.
+    pub fn payoffs(&self) -> Option<Vec<f64>> {
+        self.tag("Payoffs")?
+            .split_whitespace()
+            .map(|word| word.parse().ok().filter(|payoff: &f64| payoff.is_finite()))
+            .collect()
+    }
+
+    fn parse_lines<'a>(lines: impl Iterator<Item = (&'a str, usize)>) -> Result<Record, InputError> {
         let (mut tags, mut words, mut open_comment) = (Vec::new(), String::new(), None);
-        for (line, number) in text.lines().map(str::trim).zip(1..) {
+        for (line, number) in lines.map(|(line, number)| (line.trim(), number)) {
             let here = |error: InputError| error.at(format!("line {number}"));
             if open_comment.is_none() && line.starts_with('[') {
                 if !words.trim().is_empty() {
@@ -48,7 +75,11 @@ impl Record {
         }
         match open_comment {
             Some(number) => Err(InputError::new(format!("line {number}: a comment is not closed with }}"))),
-            None => Ok(Record { tags, moves: words.split_whitespace().collect::<Vec<_>>().join(" ") }),
+            None => Ok(Record {
+                tags,
+                moves: words.split_whitespace().collect::<Vec<_>>().join(" "),
+                places: Vec::new(),
+            }),
         }
     }
 
@@ -94,7 +125,7 @@ mod tests {
     #[test]
     fn a_record_is_read_back_as_it_was_written() {
         let tags = vec![("Player1".to_owned(), r#"best:name="A \ ]B""#.to_owned())];
-        let record = Record { tags, moves: ["8/5 6/5"; 40].join(", ") };
+        let record = Record { tags, moves: ["8/5 6/5"; 40].join(", "), places: Vec::new() };
         assert!(record.to_string().lines().all(|line| line.len() <= WIDTH));
         assert_eq!(Record::parse(&record.to_string()), Ok(record));
     }

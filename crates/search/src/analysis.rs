@@ -123,6 +123,8 @@ pub struct Analysis<M> {
     pub best: M,
     /// Its score, from a player that keeps one.
     pub verdict: Option<Verdict>,
+    /// With more than two seats, the score of each.
+    pub scores: Vec<f64>,
     /// Where it came from.
     pub source: Source,
     /// The moves looked ahead.
@@ -147,6 +149,7 @@ impl<M> Analysis<M> {
         Analysis {
             best,
             verdict: None,
+            scores: Vec::new(),
             source: Source::Search,
             depth: 0,
             nodes: 0,
@@ -170,6 +173,7 @@ impl<M> Analysis<M> {
         };
         Analysis {
             verdict: self.verdict,
+            scores: self.scores,
             source: self.source,
             depth: self.depth,
             nodes: self.nodes,

@@ -91,6 +91,11 @@ impl AnyPosition {
         (self.turn() == Turn::Chance).then(|| self.0.probabilities())
     }
 
+    /// Whether chance can move, now or later.
+    pub fn has_chance(&self) -> bool {
+        self.0.has_chance()
+    }
+
     /// Whether the only legal move is a pass.
     pub fn must_pass(&self) -> bool {
         self.0.must_pass()
@@ -104,6 +109,12 @@ impl AnyPosition {
     /// Plays a list of moves, in which forced passes may be left out. On an error none is played.
     pub fn play_text(&mut self, text: &str) -> Result<(), InputError> {
         self.0.play_text(text)
+    }
+
+    /// The moves of a list, one by one.
+    #[doc(hidden)]
+    pub fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        self.0.split_moves(text)
     }
 
     /// Plays one move, given by its name.
@@ -157,10 +168,12 @@ trait ErasedPosition: Any + Send + Sync {
     fn moves_left(&self) -> Option<u32>;
     fn legal_moves(&self) -> Vec<String>;
     fn probabilities(&self) -> Vec<f64>;
+    fn has_chance(&self) -> bool;
     fn must_pass(&self) -> bool;
     fn move_names(&self) -> Vec<String>;
     fn play_text(&mut self, text: &str) -> Result<(), InputError>;
     fn play(&mut self, name: &str) -> Result<(), InputError>;
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str>;
     fn undo(&mut self) -> bool;
     fn roll(&self, rng: &mut Rng) -> String;
     fn perft(&self, depth: u32, watch: &Watch) -> Option<u64>;
@@ -212,6 +225,10 @@ impl<G: Playable> ErasedPosition for Position<G> {
         Position::legal_moves(self).iter().map(|&mv| self.game().probability(self.state(), mv)).collect()
     }
 
+    fn has_chance(&self) -> bool {
+        self.game().has_chance(self.state())
+    }
+
     fn must_pass(&self) -> bool {
         Position::legal_moves(self).first().is_some_and(|&mv| self.game().is_pass(mv))
     }
@@ -231,6 +248,10 @@ impl<G: Playable> ErasedPosition for Position<G> {
         let mv = self.game().read_move(self.state(), name.trim())?;
         Position::play(self, mv);
         Ok(())
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        self.game().split_moves(text)
     }
 
     fn undo(&mut self) -> bool {

@@ -31,20 +31,29 @@ pub(crate) struct Deepening<'a, G: Playable> {
     request: &'a Request<'a>,
     clock: &'a Clock,
     pub analysis: Analysis<G::Move>,
+    /// Whether scores are averages, which prove no outcome.
+    pub averages: bool,
 }
 
 impl<'a, G: Playable> Deepening<'a, G> {
     pub(crate) fn new(position: &'a Position<G>, request: &'a Request<'a>, clock: &'a Clock) -> Self {
-        Deepening { position, request, clock, analysis: Analysis::of(position.legal_moves()[0]) }
+        Deepening {
+            position,
+            request,
+            clock,
+            averages: false,
+            analysis: Analysis::of(position.legal_moves()[0]),
+        }
     }
 
     /// Takes a completed depth, and says whether a deeper one could tell anything new.
     pub(crate) fn record(&mut self, depth: u32, mut found: Iteration<G::Move>) -> bool {
-        let game = self.position.game();
+        let (game, averages) = (self.position.game(), self.averages);
         // A win within the depth searched is the fastest there is, since no move was skipped.
         let verdict = |score: Score, complete: bool| {
             let within_reach = score.plies().is_some_and(|plies| plies <= depth);
-            Verdict::of(score, complete || within_reach && !game.margin_can_grow())
+            let verdict = Verdict::of(score, complete || within_reach && !game.margin_can_grow());
+            Verdict { outcome: verdict.outcome.filter(|_| !averages), ..verdict }
         };
         let analysis = &mut self.analysis;
         let (nodes, seconds) = (self.clock.nodes(), self.clock.seconds());

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use plyforge_core::{Evaluation, Hints, InputError, Notation, Seat, Spec};
 
+use crate::Player;
 use crate::solve::{Solver, SolverSettings};
 
 /// An evaluation that threads and players share.
@@ -23,6 +24,12 @@ pub trait Playable: Notation + Hints {
             None => Ok(Arc::new(|_: &Self, _: &Self::State, _: Seat| 0.0)),
             Some(name) => Err(InputError::unknown("evaluation", name, [])),
         }
+    }
+
+    /// A player that only this game has, if the spec names one.
+    #[doc(hidden)]
+    fn own_player(&self, _spec: &mut Spec) -> Result<Option<Box<dyn Player<Self>>>, InputError> {
+        Ok(None)
     }
 
     /// A solver made for this game. Without one, the generic search solves it.

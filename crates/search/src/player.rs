@@ -85,7 +85,9 @@ pub trait Player<G: Game>: Send {
 pub fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
     match position.turn() {
         Turn::Seat(seat) => Ok(seat),
-        Turn::Chance => Err(InputError::new("chance moves next, so there is no move to choose")),
+        Turn::Chance => Err(InputError::new(
+            "chance moves next, so there is no move to choose; give its roll with --roll",
+        )),
         Turn::Over(_) => Err(InputError::new("the game is over, so there is no move to choose")),
     }
 }
@@ -99,7 +101,7 @@ pub(crate) fn is_duel<G: Game>(game: &G, state: &G::State) -> bool {
 pub(crate) fn duellist<G: Game>(position: &Position<G>, player: &str) -> Result<Seat, InputError> {
     if !is_duel(position.game(), position.state()) {
         return Err(InputError::new(format!(
-            "{player} needs two players and no chance; mcts suits this game"
+            "{player} needs two players and no chance; expectimax and mcts suit this game"
         )));
     }
     chooser(position)

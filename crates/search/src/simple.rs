@@ -60,6 +60,15 @@ impl<G: Hints> Player<G> for Greedy<G> {
         let mut analysis = Analysis::of(best);
         analysis.verdict = Some(Verdict::of(score, wins_at_once || scored.iter().all(|&(_, _, over)| over)));
         (analysis.depth, analysis.nodes) = (1, 1 + scored.len() as u64);
+        if game.seats() > 2 {
+            let next = game.play(position.state(), best);
+            let ending =
+                if let Turn::Over(payoffs) = game.turn(&next) { Some(game.aim(payoffs)) } else { None };
+            analysis.scores = ending.map_or_else(
+                || self.evaluation.evaluate_all(game, &next)[..game.seats()].to_vec(),
+                |it| it.as_slice().to_vec(),
+            );
+        }
         if request.every_move {
             let row = |(mv, score, over)| MoveRow::scored(mv, Verdict::of(score, over));
             analysis.moves = scored.into_iter().map(row).collect();

@@ -66,7 +66,11 @@ impl Sheet {
                 continue;
             }
             let unclosed = line.matches('"').count() % 2 == 1;
-            match if unclosed { Err(InputError::new("a double quote is not closed on its line")) } else { read_row(&cells) } {
+            match if unclosed {
+                Err(InputError::new("a double quote is not closed on its line"))
+            } else {
+                read_row(&cells)
+            } {
                 Ok(finishers) => {
                     first_row.get_or_insert(finishers.len());
                     sheet.results.add(finishers.into_iter().map(|(place, name)| {

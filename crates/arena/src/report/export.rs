@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use plyforge_core::Seat;
+use plyforge_core::{InputError, Seat};
+use plyforge_engine::catalogue::formats;
 use plyforge_engine::{AnyGame, AnyPosition, SavedGame};
 use plyforge_protocols::Fault;
+use plyforge_records::{RECORDS, Record, Writer};
 use serde_json::{Value, json};
 
 use super::tables::{Cell, count, text};
@@ -68,7 +70,7 @@ impl GameRecord<'_> {
     }
 
     /// The names are not given as players, which `play --resume` would take for specs.
-    fn to_record(&self) -> String {
+    fn to_record(&self) -> Record {
         let mut record = SavedGame { position: self.position.clone(), players: Vec::new() }.record(self.game);
         record.tags.push(("Number".to_owned(), self.number().to_string()));
         record.tags.extend((1..).map(|seat| format!("Name{seat}")).zip(self.players()));
@@ -76,47 +78,55 @@ impl GameRecord<'_> {
             .forfeit()
             .map(|(seat, fault)| format!("{}: {}", self.game.seat_name(*seat), fault.cause.name()));
         record.tags.extend(forfeit.map(|forfeit| ("Forfeit".to_owned(), forfeit)));
-        record.to_string()
+        if self.forfeit().is_some() {
+            let payoffs: Vec<String> = self.played.payoffs.as_slice().iter().map(f64::to_string).collect();
+            record.tags.push(("Payoffs".to_owned(), payoffs.join(" ")));
+        }
+        record
     }
 }
 
 /// A format for games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Export {
     /// A row for each.
     Csv,
     /// A line of JSON for each.
     Json,
-    /// Tags and moves, as `play` saves them.
-    Records,
+    /// One of the game's formats for records.
+    Records(Writer),
 }
 
 impl Export {
     /// The format that a file's ending asks for.
-    pub fn of(path: &Path) -> Export {
+    pub fn of(path: &Path, game: &AnyGame) -> Export {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Export::Csv,
             Some("json" | "jsonl") => Export::Json,
-            _ => Export::Records,
+            ending => Export::Records((formats(game)
+                .find(|format| Some(format.name) == ending)
+                .unwrap_or(RECORDS)
+                .writer)()),
         }
     }
 
     /// What comes before the games.
-    pub fn heading(self, game: &AnyGame) -> String {
+    pub fn heading(&self, game: &AnyGame) -> String {
         let seats = || (0..game.seats()).map(|seat| game.seat_name(Seat::new(seat)));
         let results = seats().chain(seats().map(|seat| format!("{seat} payoff")));
         let rest = ["turns", "forfeited by", "cause", "start", "moves"].map(String::from);
         let headings: Vec<Cell> =
             ["game".to_owned()].into_iter().chain(results).chain(rest).map(text).collect();
-        if self == Export::Csv { csv_line(&headings) } else { String::new() }
+        if matches!(self, Export::Csv) { csv_line(&headings) } else { String::new() }
     }
 
     /// One game, with the line end after it.
-    pub fn write(self, game: &GameRecord) -> String {
+    pub fn write(&mut self, game: &GameRecord) -> Result<String, InputError> {
         match self {
-            Export::Csv => csv_line(&game.to_row()),
-            Export::Json => format!("{}\n", game.to_json()),
-            Export::Records => game.to_record() + "\n",
+            Export::Csv => Ok(csv_line(&game.to_row())),
+            Export::Json => Ok(format!("{}\n", game.to_json())),
+            Export::Records(write) => {
+                write(&game.to_record()).map_err(|error| error.at(format!("game {}", game.number())))
+            }
         }
     }
 }

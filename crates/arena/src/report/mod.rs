@@ -79,7 +79,9 @@ impl Archive {
             .map(|(number, member)| (number, member.name.clone()))
             .collect();
         // A sequential test is about the player that was named first.
-        players.sort_by_key(|player| self.header.notes.contains_key("sprt") && self.header.notes.get("first player") != Some(&player.1));
+        players.sort_by_key(|player| {
+            self.header.notes.contains_key("sprt") && self.header.notes.get("first player") != Some(&player.1)
+        });
         let number_of = |name: &String| {
             let found = players.iter().find(|player| player.1 == *name).map(|player| player.0);
             found.ok_or_else(|| {
@@ -117,6 +119,7 @@ impl Archive {
         let heading = Heading {
             players,
             seats: (0..seats).map(|seat| self.game.seat_name(Seat::new(seat))).collect(),
+            counts_points: self.game.counts_points(),
             seed: self.header.number("seed").unwrap_or(0),
             seconds: self.header.number("seconds").unwrap_or(0.0),
             sprt: self.header.notes.get("sprt").filter(|_| is_whole).and_then(|text| Sprt::parse(text).ok()),

@@ -110,6 +110,7 @@ fn standings(standings: &Standings) -> Table {
     let row = |(rank, (_, player)): (u64, (usize, &Standing))| {
         let ratings = [player.rating, player.rating_low, player.rating_high].map(|rating| rounded(rating, 0));
         let thinking = rounded(1e3 * player.think_seconds / player.games.max(1) as f64, 3);
+        let points = player.points.map(|points| rounded(points / player.games.max(1) as f64, 3));
         let results = [
             count(player.games),
             count(player.wins),
@@ -118,9 +119,14 @@ fn standings(standings: &Standings) -> Table {
             count(player.forfeits),
             thinking,
         ];
-        [count(rank), text(&player.name)].into_iter().chain(ratings).chain(results).collect()
+        [count(rank), text(&player.name)].into_iter().chain(ratings).chain(results).chain(points).collect()
     };
-    Table::new("Standings, with 95% intervals", headings, (1..).zip(ranked(standings)).map(row))
+    let points = standings.players.iter().find_map(|player| player.points).map(|_| "points a game");
+    Table::new(
+        "Standings, with 95% intervals",
+        headings.into_iter().chain(points),
+        (1..).zip(ranked(standings)).map(row),
+    )
 }
 
 fn cross(standings: &Standings) -> Table {

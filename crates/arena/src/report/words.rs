@@ -56,5 +56,8 @@ pub fn warnings(standings: &Standings) -> Vec<String> {
         format!("only {distinct_games} of the {games} games differ, and repeats make the intervals too narrow{test}; more openings or --random-plies vary them")
     });
     let idle = standings.players.iter().filter(|player| player.games == 0 && games > 0);
-    repeats.into_iter().chain(idle.map(|player| format!("{} has no games, so its rating means nothing", player.name))).collect()
+    repeats
+        .into_iter()
+        .chain(idle.map(|player| format!("{} has no games, so its rating means nothing", player.name)))
+        .collect()
 }

@@ -71,7 +71,17 @@ impl<G: Playable> Tournament<G> {
         let (tally, seconds) = collector.finish()?;
         let players = plan.order.iter().copied().zip(members.into_iter().map(|member| member.name)).collect();
         let seats = (0..game.seats()).map(|seat| game.seat_name(Seat::new(seat))).collect();
-        Ok(Standings::new(tally, Heading { players, seats, seed: plan.seed, seconds, sprt: settings.sprt }))
+        Ok(Standings::new(
+            tally,
+            Heading {
+                players,
+                seats,
+                seed: plan.seed,
+                seconds,
+                sprt: settings.sprt,
+                counts_points: game.counts_points(),
+            },
+        ))
     }
 
     /// Refuses a player that cannot play at all, and warns of a bot that fails its handshake.

@@ -131,7 +131,8 @@ impl Plan {
                 ));
             }
         }
-        let stored = existing.as_ref().filter(|_| header.notes.contains_key("round")).map_or(Ok(0), Store::count)?;
+        let stored =
+            existing.as_ref().filter(|_| header.notes.contains_key("round")).map_or(Ok(0), Store::count)?;
         let games = count_games(&mut header, settings, schedule.round(), stored, warn);
         header.notes.insert("first player".to_owned(), members[0].name.clone());
 
@@ -176,7 +177,11 @@ fn count_games(header: &mut Header, settings: &Settings, round: u64, stored: u64
         [Some(before), _, Some(old @ 1..)] if old != round => {
             let level = stored.div_ceil(old).saturating_mul(round);
             // The tables that are left when a player is dropped have had their games.
-            if old > round && level > 0 && (before == asked || settings.games.is_none()) { level } else { asked.max(level) }
+            if old > round && level > 0 && (before == asked || settings.games.is_none()) {
+                level
+            } else {
+                asked.max(level)
+            }
         }
         _ => asked,
     };

@@ -49,14 +49,20 @@ impl Store {
     }
 
     pub(crate) fn count(&self) -> Result<u64, Error> {
-        self.attempt(|it| it.query_row("SELECT count(*) FROM games", [], |row| row.get::<_, i64>(0))).map(|count| count as u64)
+        self.attempt(|it| it.query_row("SELECT count(*) FROM games", [], |row| row.get::<_, i64>(0)))
+            .map(|count| count as u64)
     }
 
     /// How many of these games the file has with other moves or another result.
     pub(crate) fn count_differing(&self, games: &[Played]) -> Result<u64, Error> {
         self.attempt(|connection| {
-            let mut query = connection.prepare_cached("SELECT 1 FROM games WHERE id = ? AND (moves != ? OR payoff0 != ?)")?;
-            let differs = |game: &Played| query.exists((game.id.0 as i64, &game.line.bytes[..], game.payoffs[Seat::FIRST])).map(u64::from);
+            let mut query = connection
+                .prepare_cached("SELECT 1 FROM games WHERE id = ? AND (moves != ? OR payoff0 != ?)")?;
+            let differs = |game: &Played| {
+                query
+                    .exists((game.id.0 as i64, &game.line.bytes[..], game.payoffs[Seat::FIRST]))
+                    .map(u64::from)
+            };
             games.iter().map(differs).sum()
         })
     }

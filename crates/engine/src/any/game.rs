@@ -40,6 +40,12 @@ impl AnyGame {
         self.rules.seats()
     }
 
+    /// Whether its payoffs are points that a match adds up.
+    #[doc(hidden)]
+    pub fn counts_points(&self) -> bool {
+        self.rules.counts_points()
+    }
+
     /// What the player in a seat is called, such as `Black`.
     pub fn seat_name(&self, seat: Seat) -> String {
         self.rules.seat_name(seat)
@@ -82,6 +88,7 @@ impl fmt::Debug for AnyGame {
 
 /// What is asked of a game, without its types.
 pub(crate) trait ErasedGame: Send + Sync {
+    fn counts_points(&self) -> bool;
     fn seats(&self) -> usize;
     fn seat_name(&self, seat: Seat) -> String;
     fn start(&self) -> AnyPosition;
@@ -96,6 +103,10 @@ pub(crate) trait ErasedGame: Send + Sync {
 struct Erased<G>(G);
 
 impl<G: Playable> ErasedGame for Erased<G> {
+    fn counts_points(&self) -> bool {
+        self.0.counts_points()
+    }
+
     fn seats(&self) -> usize {
         self.0.seats()
     }

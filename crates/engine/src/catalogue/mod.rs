@@ -4,7 +4,10 @@ pub mod workload;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
+use plyforge_records::{Format, RECORDS};
 use plyforge_search::GameVisitor;
+
+use crate::AnyGame;
 
 /// Lists the games' crates. Each has an `ABOUT` and an `open`.
 macro_rules! games {
@@ -26,7 +29,22 @@ games! {
     plyforge_tictactoe,
     plyforge_connect4,
     plyforge_othello,
+    plyforge_kimble,
+    plyforge_backgammon,
     plyforge_tree,
+}
+
+/// Other programs' formats, each with its game.
+const FORMATS: &[(&str, Format)] = &[(plyforge_backgammon::ABOUT.name, plyforge_backgammon::MAT)];
+
+/// The formats of a game's records, with our own last.
+pub fn formats(game: &AnyGame) -> impl Iterator<Item = Format> + use<> {
+    let spec = game.start().game_spec();
+    FORMATS
+        .iter()
+        .filter(move |(name, _)| spec.split(':').next() == Some(name))
+        .map(|it| it.1)
+        .chain([RECORDS])
 }
 
 fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {

@@ -39,6 +39,9 @@ pub const WORKLOAD: &[Work] = &[
     Work { game: "othello", task: Task::Choose("alphabeta:depth=8"), positions: 10, plies: 20 },
     Work { game: "othello", task: Task::Choose("mcts:sims=50000"), positions: 4, plies: 2 },
     Work { game: "othello", task: Task::Solve, positions: 10, plies: 42 },
+    Work { game: "kimble", task: Task::Choose("expectimax:depth=6"), positions: 10, plies: 201 },
+    Work { game: "backgammon", task: Task::Choose("expectimax:depth=3"), positions: 3, plies: 21 },
+    Work { game: "backgammon", task: Task::Choose("mcts:sims=1000"), positions: 3, plies: 1 },
 ];
 
 impl Work {

@@ -34,6 +34,7 @@ pub const ABOUT: About = About {
         ),
         ("lines", "lines that hold one side's stones alone: four=100, three=50, two=10"),
     ],
+    players: &[],
 };
 
 /// Gives the visitor the game that a spec's options describe.

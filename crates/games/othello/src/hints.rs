@@ -47,6 +47,10 @@ impl Hints for Othello {
         Some(self.board.area as u32 - (state.own | state.other).count_ones())
     }
 
+    fn evaluation_scale(&self) -> Option<f64> {
+        Some(16.0)
+    }
+
     fn opening_plies(&self) -> u32 {
         self.board.size as u32 - 2
     }

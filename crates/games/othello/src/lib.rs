@@ -36,6 +36,7 @@ pub const ABOUT: About = About {
         ("mobility", "legal moves: move=1"),
         ("discs", "discs on the board: disc=1"),
     ],
+    players: &[],
 };
 
 /// Gives the visitor the game that a spec's options describe.

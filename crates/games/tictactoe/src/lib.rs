@@ -23,6 +23,7 @@ pub const ABOUT: About = About {
     position: "nine of x, o and '.', row by row from a1 at the top left; a move is b2",
     score: "1 for a win, 0 for a draw, -1 for a loss",
     evaluations: &[("lines", "lines that hold one side's marks alone: two=3, one=1")],
+    players: &[],
 };
 
 /// Gives the visitor the game that a spec's options describe.

@@ -18,20 +18,33 @@ pub const ABOUT: About = About {
     name: "tree",
     aliases: &[],
     summary: "A game tree typed as text",
-    options: &[],
+    options: &[(
+        "bounds",
+        "none, or what all leaves lie within, such as -2..2, which lets chance nodes be cut",
+    )],
     position: "nested lists, Max first: [[3,12,8],[2,4,6]]; a move is a child, from 1",
     score: "the tree's value",
     evaluations: &[],
+    players: &[],
 };
 
 /// Gives the visitor the game that a spec's options describe.
 pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
-    spec.finish().map(|()| visitor.visit(Tree))
+    let bounds = spec.take("bounds", "two rising numbers, such as -2..2", |text| {
+        let text = text.trim_matches(['[', ']']);
+        let (low, high) = text.split_once("..").or(text.split_once([',', ':', ' ']))?;
+        Some((low.trim().parse().ok()?, high.trim().parse().ok()?))
+            .filter(|&(low, high): &(f64, f64)| low <= high && (high - low).is_finite())
+    })?;
+    spec.finish().map(|()| visitor.visit(Tree { bounds }))
 }
 
 /// The game whose position is its own tree. Max sits in seat 0 and gets the leaf's number.
-#[derive(Clone, Copy, Debug)]
-pub struct Tree;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tree {
+    /// What the user says that all leaves lie within.
+    bounds: Option<(f64, f64)>,
+}
 
 /// What is left of the tree, and who chooses next.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -87,7 +100,15 @@ impl Game for Tree {
     }
 
     fn largest_payoff(&self, state: &State) -> f64 {
-        if state.node.largest > 0.0 { state.node.largest.max(1e-300) } else { 1.0 }
+        let largest = state.node.leaves.1.max(-state.node.leaves.0);
+        if largest > 0.0 { largest.max(1e-300) } else { 1.0 }
+    }
+
+    /// A search may not peek at the leaves to bound them. A tree that was not typed is not held to the bounds.
+    fn payoff_bounds(&self, state: &State) -> (f64, f64) {
+        self.bounds
+            .filter(|&bounds| state.node.lies_within(bounds))
+            .unwrap_or((f64::NEG_INFINITY, f64::INFINITY))
     }
 
     fn viewpoint(&self, state: &State) -> Seat {
@@ -101,6 +122,14 @@ impl Hints for Tree {
             Turn::Over(payoffs) => Score::estimate(payoffs[seat]),
             _ => Score::ZERO,
         }
+    }
+
+    fn evaluation_scale(&self) -> Option<f64> {
+        None
+    }
+
+    fn moves_left(&self, state: &State) -> Option<u32> {
+        Some(state.node.height)
     }
 
     fn opening_plies(&self) -> u32 {
@@ -118,9 +147,9 @@ mod tests {
 
     #[test]
     fn it_conforms_with_and_without_chance_and_plays_as_recorded() {
-        conformance::check(&Position::new(Tree), 20);
+        conformance::check(&Position::new(Tree::default()), 20);
         let start = Position::parse(
-            Tree,
+            Tree::default(),
             r#"[{"chance":[[0.25,[1,[-2.5,0]]],[0.75,[4,5]]]},[[7],{"chance":[[1,3]]}]]"#,
         )
         .unwrap();

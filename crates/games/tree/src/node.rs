@@ -22,11 +22,17 @@ pub(crate) struct Node {
     pub shape: Shape,
     pub children: Vec<Arc<Node>>,
     pub has_chance: bool,
-    /// The size of the largest leaf.
-    pub largest: f64,
+    /// The lowest leaf and the highest.
+    pub leaves: (f64, f64),
+    /// The most moves to a leaf.
+    pub height: u32,
 }
 
 impl Node {
+    pub(crate) fn lies_within(&self, (low, high): (f64, f64)) -> bool {
+        low <= self.leaves.0 && self.leaves.1 <= high
+    }
+
     pub(crate) fn new(shape: Shape, children: Vec<Arc<Node>>) -> Arc<Node> {
         let (tag, numbers): (u64, &[f64]) = match &shape {
             Shape::Leaf(value) => (1, std::slice::from_ref(value)),
@@ -35,11 +41,14 @@ impl Node {
         };
         let parts =
             numbers.iter().map(|number| number.to_bits()).chain(children.iter().map(|child| child.digest));
-        let own_size = if let Shape::Leaf(value) = shape { value.abs() } else { 0.0 };
+        let own = if let Shape::Leaf(value) = shape { (value, value) } else { (f64::MAX, f64::MIN) };
         Arc::new(Node {
+            leaves: children
+                .iter()
+                .fold(own, |(low, high), child| (low.min(child.leaves.0), high.max(child.leaves.1))),
+            height: children.iter().map(|child| child.height + 1).max().unwrap_or(0),
             digest: parts.fold(mix(tag), |digest, part| mix(digest.rotate_left(1) ^ part)),
             has_chance: matches!(shape, Shape::Chance(_)) || children.iter().any(|child| child.has_chance),
-            largest: children.iter().map(|child| child.largest).fold(own_size, f64::max),
             shape,
             children,
         })

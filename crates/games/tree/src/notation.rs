@@ -117,7 +117,14 @@ impl Notation for Tree {
                     InputError::new(format!("a tree is nested lists such as [[3,12],[2,4]]: {problem}"))
                 }
             })?;
-        Ok(State { node: read_node(&value, &mut Vec::new())?, seat })
+        let node = read_node(&value, &mut Vec::new())?;
+        if let Some((low, high)) = self.bounds.filter(|&bounds| !node.lies_within(bounds)) {
+            return Err(InputError::new(format!(
+                "the leaves go from {} to {}, beyond the bounds {low} and {high}",
+                node.leaves.0, node.leaves.1
+            )));
+        }
+        Ok(State { node, seat })
     }
 
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
@@ -135,7 +142,7 @@ impl Notation for Tree {
     }
 
     fn spec(&self) -> String {
-        crate::ABOUT.name.to_owned()
+        crate::ABOUT.spec([self.bounds.map(|(low, high)| format!("bounds={low}..{high}"))])
     }
 
     fn seat_name(&self, seat: Seat) -> String {
@@ -148,7 +155,7 @@ mod tests {
     use super::*;
 
     fn error(text: &str) -> String {
-        Tree.read_position(Tree.strip_answer(text)).unwrap_err().to_string()
+        Tree::default().read_position(Tree::default().strip_answer(text)).unwrap_err().to_string()
     }
 
     #[test]

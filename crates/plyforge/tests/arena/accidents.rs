@@ -89,10 +89,16 @@ fn no_process_outlives_a_run_however_it_ends() {
 fn a_bot_is_not_charged_for_the_time_that_the_run_was_suspended() {
     let desk = Desk::new();
     desk.write("bot.py", &FAULTY.replace("    if fault == \"crash\":", "    os.system('touch asked; while [ ! -e go ]; do sleep 0.01; done')\n    if fault == \"crash\":"));
-    let run = desk.command("match tictactoe bot:time=2s,cmd=bot.py~none random --games 1 --json").spawn().unwrap();
+    let run =
+        desk.command("match tictactoe bot:time=2s,cmd=bot.py~none random --games 1 --json").spawn().unwrap();
     wait_until(|| desk.path("asked").exists());
     let script = "kill -STOP $0; touch go; sleep 3; kill -CONT $0";
-    Command::new("sh").args(["-c", script, &run.id().to_string()]).current_dir(desk.0.path()).status().unwrap();
-    let standings: serde_json::Value = serde_json::from_slice(&run.wait_with_output().unwrap().stdout).unwrap();
+    Command::new("sh")
+        .args(["-c", script, &run.id().to_string()])
+        .current_dir(desk.0.path())
+        .status()
+        .unwrap();
+    let standings: serde_json::Value =
+        serde_json::from_slice(&run.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(standings["players"][0]["forfeits"], 0);
 }

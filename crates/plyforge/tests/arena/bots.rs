@@ -106,7 +106,7 @@ fn a_command_is_never_given_to_a_shell() {
 
 #[test]
 fn a_new_bot_plays_every_game_as_it_is_and_is_never_overwritten() {
-    for game in ["tictactoe", "connect4", "othello:size=6", "tree"] {
+    for game in ["tictactoe", "connect4", "othello:size=6", "tree", "kimble:players=2"] {
         let desk = Desk::new();
         let player = desk.answer(&format!("new-bot {game}"))["player"].as_str().unwrap().to_owned();
         let standings = desk.answer(&format!("match {game} {player} random --games 12 --seed 1"));
@@ -114,7 +114,7 @@ fn a_new_bot_plays_every_game_as_it_is_and_is_never_overwritten() {
             [column(&standings, "name"), column(&standings, "forfeits")],
             [json!(["bot", "random"]), json!([0, 0])]
         );
-        assert!(game == "othello:size=6" || standings["players"][0]["score"].as_f64() >= Some(0.5), "{game}");
+        assert!(game.contains(':') || standings["players"][0]["score"].as_f64() >= Some(0.5), "{game}");
         assert!(desk.refusal("new-bot othello").contains("exists already"));
     }
 }
@@ -209,12 +209,24 @@ fn a_bot_can_be_played_against_but_a_saved_game_cannot_start_one() {
 #[test]
 fn a_folder_plays_with_the_file_that_moves_and_never_with_a_stand_in_however_its_path_is_spelt() {
     let desk = Desk::new();
-    for (name, text) in [("ann/play.py", "print('Colour?')\ninput()\ninput()"), ("ann/smith.py", CLASSROOM), ("ann/rules.py", RULES), ("bo/agent.py", "def"), ("bo/old.py", CLASSROOM), ("bo/rules.py", RULES)] {
+    for (name, text) in [
+        ("ann/play.py", "print('Colour?')\ninput()\ninput()"),
+        ("ann/smith.py", CLASSROOM),
+        ("ann/rules.py", RULES),
+        ("bo/agent.py", "def"),
+        ("bo/old.py", CLASSROOM),
+        ("bo/rules.py", RULES),
+    ] {
         desk.write(&format!("class/{name}"), text);
     }
     for pattern in ["class/*", "./class/../class/*"] {
-        let run = desk.run(&format!("tournament othello:size=4 random --bots {pattern} --protocol shape --games 2 --db r.db --json"));
-        assert_eq!([column(&run.json()[0], "name"), column(&run.json()[0], "forfeits")], [json!(["random", "ann"]), json!([0, 0])]);
+        let run = desk.run(&format!(
+            "tournament othello:size=4 random --bots {pattern} --protocol shape --games 2 --db r.db --json"
+        ));
+        assert_eq!(
+            [column(&run.json()[0], "name"), column(&run.json()[0], "forfeits")],
+            [json!(["random", "ann"]), json!([0, 0])]
+        );
         assert!(run.errors.contains("plays with 'smith.py'; 'play.py' also passes"), "{}", run.errors);
     }
 }

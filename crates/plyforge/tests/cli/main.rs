@@ -7,6 +7,7 @@ mod analyse;
 mod bad_input;
 mod cases;
 mod commands;
+mod dice;
 #[cfg(unix)]
 mod interruptions;
 mod play;

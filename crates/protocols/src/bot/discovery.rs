@@ -144,10 +144,7 @@ mod tests {
             assert_eq!(names(patterns), ["a", "b"]);
         }
         assert_eq!(names(&["b/*"]), ["agent", "notes"]);
-        assert_eq!(
-            find(&["a"]).unwrap()[0].candidates,
-            ["a/agent.py"].map(|it| root.path().join(it))
-        );
+        assert_eq!(find(&["a"]).unwrap()[0].candidates, ["a/agent.py"].map(|it| root.path().join(it)));
         assert!(find(&["c*"]).is_err());
     }
 }

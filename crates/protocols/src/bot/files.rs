@@ -62,11 +62,22 @@ pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 fn used_by(script: &Path, [root, folder]: [&Path; 2]) -> Vec<PathBuf> {
     let source = plyforge_core::text::read(script).unwrap_or_default().replace('\'', "\"");
     let strings = |line: &str| line.split('"').skip(1).step_by(2).map(str::to_owned).collect::<Vec<_>>();
-    let is_mode = |text: &String| text.len() <= 3 && text.contains(['w', 'a', 'x', '+']) && text.chars().all(|letter| "rwaxbt+".contains(letter));
-    let writes = |line: &&str| WRITING.iter().any(|sign| line.contains(sign)) || strings(line).iter().any(is_mode);
+    let is_mode = |text: &String| {
+        text.len() <= 3
+            && text.contains(['w', 'a', 'x', '+'])
+            && text.chars().all(|letter| "rwaxbt+".contains(letter))
+    };
+    let writes =
+        |line: &&str| WRITING.iter().any(|sign| line.contains(sign)) || strings(line).iter().any(is_mode);
     let words: BTreeSet<&str> = source.lines().filter(writes).flat_map(identifiers).collect();
     // The name may have been put in a variable first.
-    let is_written = |line: &&str| writes(line) || line.split_once('=').and_then(|(target, _)| identifiers(target).last()).is_some_and(|name| words.contains(name));
+    let is_written = |line: &&str| {
+        writes(line)
+            || line
+                .split_once('=')
+                .and_then(|(target, _)| identifiers(target).last())
+                .is_some_and(|name| words.contains(name))
+    };
     let written: BTreeSet<String> = source.lines().filter(is_written).flat_map(strings).collect();
     let read = source
         .lines()
@@ -114,7 +125,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join("brain")).unwrap();
         for (name, text) in [
-            ("bot.py", "try: import sys, shared\nfrom brain import (\n  net,\n)\nLOG = 'notes.txt'\nopen(LOG, mode='at')"),
+            (
+                "bot.py",
+                "try: import sys, shared\nfrom brain import (\n  net,\n)\nLOG = 'notes.txt'\nopen(LOG, mode='at')",
+            ),
             ("shared.py", "import bot"),
             ("brain/net.py", "W = load(\"weights.txt\")"),
             ("weights.txt", ""),

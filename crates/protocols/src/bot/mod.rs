@@ -118,20 +118,32 @@ impl Bot {
 
     /// Starts the process and shakes hands. A program that has gone missing is the bot's fault; any
     /// other failure to start one is the system's, and an error.
-    pub fn begin(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> Result<Result<(), Fault>, InputError> {
+    pub fn begin(
+        &mut self,
+        position: &AnyPosition,
+        seat: Seat,
+        watch: &Watch,
+    ) -> Result<Result<(), Fault>, InputError> {
         self.spec.protocol.check_position(position)?;
         self.launch(position, seat, watch).or_else(|error| match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => Ok(Err(Fault::new(Cause::Crash, self.cannot_start(&error).to_string()))),
+            io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
+                Ok(Err(Fault::new(Cause::Crash, self.cannot_start(&error).to_string())))
+            }
             _ => Err(self.cannot_start(&error)),
         })
     }
 
     fn cannot_start(&self, error: &io::Error) -> InputError {
-        InputError::new(format!("cannot start {} in {}: {error}", quoted(&self.spec.label()), quoted(&self.spec.command.folder.to_string_lossy())))
+        InputError::new(format!(
+            "cannot start {} in {}: {error}",
+            quoted(&self.spec.label()),
+            quoted(&self.spec.command.folder.to_string_lossy())
+        ))
     }
 
     fn launch(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> io::Result<Result<(), Fault>> {
-        let (spec, confines) = (&self.spec, Confines { megabytes: self.spec.megabytes, cores: self.cores.clone() });
+        let (spec, confines) =
+            (&self.spec, Confines { megabytes: self.spec.megabytes, cores: self.cores.clone() });
         self.running = None;
         let mut process = Process::start(spec.command.build(), &confines, self.log.clone())?;
         let mut client = spec.protocol.client(spec.switches);
@@ -192,10 +204,15 @@ impl Bot {
     /// Whether it answers with a legal move, which tells a bot from another script that waits for input.
     pub fn makes_a_move(&mut self, position: &AnyPosition, watch: &Watch) -> bool {
         let greeted = self.launch(position, position.viewpoint(), watch);
-        let (Ok(Ok(())), Some(Running { mut process, mut client, .. })) = (greeted, self.running.take()) else { return false };
+        let (Ok(Ok(())), Some(Running { mut process, mut client, .. })) = (greeted, self.running.take())
+        else {
+            return false;
+        };
         let (time, limit) = (self.spec.time, self.spec.time.unwrap_or(self.spec.protocol.usual_time()));
         process.allow(limit, self.spec.margin, watch);
-        client.ask(&mut process, position, Allowance { time, clock: None, limit }).is_ok_and(|name| position.clone().play(&name).is_ok())
+        client
+            .ask(&mut process, position, Allowance { time, clock: None, limit })
+            .is_ok_and(|name| position.clone().play(&name).is_ok())
     }
 
     /// Tells the bot how the game ended, and ends its process.

@@ -86,7 +86,8 @@ impl Process {
         let (mut child, lifeline, _) = (command.spawn()?, None, confines);
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let ((input, to_write), (read, output)) = (channel::<String>(), sync_channel(64));
-        let (stopwatch, allowed, watch, tail) = (Stopwatch::start(), Default::default(), Watch::default(), Tail::default());
+        let (stopwatch, allowed, watch, tail) =
+            (Stopwatch::start(), Default::default(), Watch::default(), Tail::default());
         let process = Process {
             child,
             lifeline,

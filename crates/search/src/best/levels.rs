@@ -33,6 +33,13 @@ impl Level {
         Level { limits: Limits { depth, time: None, nodes }, slips, uses_solver: level >= 8 }
     }
 
+    /// The same level for a game with chance. There a careless move is any move, and one ply is already strong.
+    pub(super) fn with_chance(level: usize) -> Level {
+        let slips = [0.9, 0.7, 0.55, 0.4, 0.28, 0.17, 0.08].get(level.max(1) - 1).copied().unwrap_or(0.0);
+        let depth = (level < STRONGEST_LEVEL).then_some(if level == STRONGEST_LEVEL - 1 { 2 } else { 1 });
+        Level { limits: Limits { depth, ..Limits::default() }, slips, uses_solver: false }
+    }
+
     /// The level's limits, tightened by the user's.
     pub(super) fn within(&self, user: Limits) -> Limits {
         fn least<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {

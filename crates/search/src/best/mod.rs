@@ -12,8 +12,8 @@ pub use self::levels::STRONGEST_LEVEL;
 use crate::player::{chooser, is_duel};
 use crate::solve::{Solver, SolverSettings};
 use crate::{
-    Analysis, Clock, Limits, Mcts, MctsSettings, Outcome, Playable, Player, Request, SharedEvaluation,
-    Source, Tuned, TunedSettings, Verdict,
+    Analysis, Clock, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Outcome, Playable, Player,
+    Request, SharedEvaluation, Source, Tuned, TunedSettings, Verdict,
 };
 
 /// The share of a move's budget that the solver gets before the search takes over.
@@ -28,8 +28,10 @@ pub struct Best<G: Playable> {
     threads: usize,
     search: Tuned<G>,
     solver: Option<Box<dyn Solver<G>>>,
-    /// For games with chance or more than two seats.
-    sampler: Mcts<G>,
+    /// For games with chance or more than two seats: expectimax if there is an evaluation, and else MCTS.
+    gambler: Box<dyn Player<G>>,
+    /// The share of such moves that are chosen at random.
+    careless: f64,
     rng: Rng,
 }
 
@@ -45,6 +47,12 @@ impl<G: Playable> Best<G> {
     ) -> Result<Self, InputError> {
         crate::memory::check(hash.unwrap_or(0))?;
         let (strength, level) = (level, Level::new(level));
+        let (dicey, has_evaluation) = (Level::with_chance(strength), game.evaluation_scale().is_none());
+        let averaging = ExpectimaxSettings {
+            limits: dicey.within(limits),
+            varied: true,
+            ..ExpectimaxSettings::default()
+        };
         let limits = level.within(limits);
         let hash = hash.map(|hash| limits.usable_hash(hash, threads));
         let search = TunedSettings {
@@ -63,18 +71,22 @@ impl<G: Playable> Best<G> {
             level,
             limits,
             threads,
-            search: Tuned::new(evaluation, search)?,
+            search: Tuned::new(evaluation.clone(), search)?,
             solver: if level.uses_solver {
                 game.solver(&SolverSettings { threads, hash: solver_hash })?
             } else {
                 None
             },
-            sampler: Mcts::new(MctsSettings {
-                limits: sampling,
-                threads,
-                hash: hash.unwrap_or(defaults.hash),
-                ..defaults
-            })?,
+            gambler: match has_evaluation {
+                true => Box::new(Expectimax::new(evaluation, averaging)),
+                false => Box::new(Mcts::new(MctsSettings {
+                    limits: sampling,
+                    threads,
+                    hash: hash.unwrap_or(defaults.hash),
+                    ..defaults
+                })?),
+            },
+            careless: if has_evaluation { dicey.slips } else { 0.0 },
             rng: Rng::new(0),
         })
     }
@@ -156,7 +168,10 @@ impl<G: Playable> Player<G> for Best<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
         chooser(position)?;
         if !is_duel(position.game(), position.state()) {
-            self.sampler.choose(position, request)
+            match self.rng.unit() < self.careless {
+                true => Ok(Analysis::of(position.game().random_move(position.state(), &mut self.rng))),
+                false => self.gambler.choose(position, request),
+            }
         } else if self.rng.unit() < self.level.slips {
             Ok(self.slip(position, request))
         } else {
@@ -167,7 +182,7 @@ impl<G: Playable> Player<G> for Best<G> {
     fn new_game(&mut self, seed: u64) {
         self.rng = Rng::new(seed);
         self.search.new_game(self.rng.bits());
-        self.sampler.new_game(self.rng.bits());
+        self.gambler.new_game(self.rng.bits());
         self.solver.iter_mut().for_each(|solver| solver.clear());
     }
 }

@@ -65,9 +65,22 @@ pub(super) fn analysis<G: Playable>(trees: &[Tree<G>], seat: Seat) -> Analysis<G
         Some(Outcome::Draw) if !all_proven => Verdict::estimate(verdict.score),
         _ => verdict,
     });
+    analysis.scores = scores(&trees[0], &analysis, seat);
     analysis.pv = line(&trees[0], analysis.best);
     analysis.depth = trees.iter().map(|tree| tree.depth as u32).max().unwrap_or(0).max(1);
     analysis
+}
+
+/// With more than two seats, each one's mean payoff after the chosen move.
+fn scores<G: Playable>(tree: &Tree<G>, analysis: &Analysis<G::Move>, mover: Seat) -> Vec<f64> {
+    let index = tree.nodes[tree.nodes[0].children()].iter().position(|node| node.mv == analysis.best);
+    let (count, sums) = index.and_then(|index| tree.totals.get(index).copied()).unwrap_or_default();
+    let score = |seat: usize| match analysis.verdict {
+        Some(verdict) if seat == mover.index() => verdict.score,
+        Some(verdict) if verdict.outcome == Some(Outcome::Win) => -verdict.score,
+        _ => sums[seat] / count.max(1.0),
+    };
+    (0..tree.game.seats()).filter(|_| tree.game.seats() > 2).map(score).collect()
 }
 
 fn line<G: Playable>(tree: &Tree<G>, first: G::Move) -> Vec<G::Move> {

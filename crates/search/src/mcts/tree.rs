@@ -4,7 +4,7 @@
 //! Each simulation *selects* a path down the tree, *expands* its last node, *simulates* a random
 //! game from there, and *backpropagates* the result. Good moves are tried more and more often.
 
-use plyforge_core::{Hints, Payoffs, Position, Rng, Seat, Turn};
+use plyforge_core::{Hints, MAX_SEATS, Payoffs, Position, Rng, Seat, Turn};
 
 use super::node::{Node, Proof};
 use super::{MctsSettings, proof};
@@ -27,6 +27,8 @@ pub(super) struct Tree<G: Hints> {
     /// The length of the longest descent.
     pub depth: usize,
     pub largest_payoff: f64,
+    /// With more than two seats, for each of the root's moves: the simulations of this search, and their payoffs.
+    pub totals: Vec<(f64, [f64; MAX_SEATS])>,
     exploration: f32,
     proving: bool,
     has_chance: bool,
@@ -55,6 +57,7 @@ impl<G: Hints> Tree<G> {
             capacity,
             rng,
             depth: 0,
+            totals: Vec::new(),
             largest_payoff: game.largest_payoff(&position.states()[0]),
             exploration: settings.exploration as f32,
             proving: settings.proving,
@@ -74,6 +77,18 @@ impl<G: Hints> Tree<G> {
         let payoffs = self.simulate(&state);
         self.backpropagate(&payoffs);
         self.path.truncate(history);
+        if self.game.seats() > 2 {
+            self.add_to_totals(&payoffs);
+        }
+    }
+
+    fn add_to_totals(&mut self, payoffs: &Payoffs) {
+        let moves = self.nodes[0].children();
+        self.totals.resize(moves.len(), Default::default());
+        if let Some((count, sums)) = self.steps.get(1).map(|step| &mut self.totals[step.node - moves.start]) {
+            *count += 1.0;
+            sums.iter_mut().zip(payoffs.as_slice()).for_each(|(sum, payoff)| *sum += payoff);
+        }
     }
 
     /// Phase 1: from the root, follow the child with the highest upper bound to the tree's edge.
@@ -121,7 +136,7 @@ impl<G: Hints> Tree<G> {
         match self.last().proof.winner() {
             Some((winner, _)) => proof::full_win(winner, self.game.seats(), self.largest_payoff),
             None if self.is_settled() => Payoffs::draw(self.game.seats()),
-            None => self.game.playout(state, &mut self.rng),
+            None => self.game.aim(self.game.playout(state, &mut self.rng)),
         }
     }
 

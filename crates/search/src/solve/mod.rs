@@ -12,7 +12,6 @@ pub use self::generic::GenericSolver;
 pub use self::narrowing::{Narrowing, Prover};
 pub use self::split::{Cancel, Team};
 pub use self::table::{Bounds, ExactTable};
-use crate::player::is_duel;
 use crate::{Clock, Playable, Stopped};
 
 /// What a solver may use.
@@ -104,9 +103,11 @@ impl<G: Playable> Exact<G> {
     /// Solves a position, which may be over.
     pub fn solve(&mut self, position: &Position<G>, clock: &Clock) -> Result<Solution<G::Move>, InputError> {
         let (game, state) = (position.game(), position.state());
-        if !is_duel(game, state) || game.repetition_limit().is_some() {
+        let is_endless =
+            game.repetition_limit().is_some() || game.has_chance(state) && game.moves_left(state).is_none();
+        if game.seats() != 2 || is_endless {
             return Err(InputError::new(
-                "solving needs two players, no chance and no repetition; analyse this with mcts",
+                "solving needs two players and a game that cannot go on for ever; analyse this with expectimax or mcts",
             ));
         }
         let solution = match (position.turn(), &mut self.special) {
@@ -114,6 +115,10 @@ impl<G: Playable> Exact<G> {
                 let score = game.final_score(state, game.viewpoint(state), 0).points();
                 Solution::new(score, score, None)
             }
+            _ if game.has_chance(state) => match crate::expectimax::solve(position, clock) {
+                Ok((value, best)) => Solution::new(value, value, best),
+                Err(Stopped) => Solution::new(f64::NEG_INFINITY, f64::INFINITY, None),
+            },
             (_, Some(solver)) => solver.solve(state, clock),
             (_, None) => self.generic.solve(state, clock),
         };

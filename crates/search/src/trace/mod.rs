@@ -74,6 +74,9 @@ impl TraceNode {
 
 /// Is told of each node that a depth search visits. Scores are for the side to move at the root.
 pub(crate) trait Tracer<G: Game> {
+    /// Whether it listens at all.
+    const IS_ON: bool = true;
+
     /// The search enters a node, by `mv` unless it is the root.
     #[inline(always)]
     fn enter(&mut self, _mv: Option<G::Move>, _state: &G::State, _window: Interval) {}
@@ -95,4 +98,6 @@ pub(crate) trait Tracer<G: Game> {
 /// The tracer of a search that nobody watches.
 pub(crate) struct NoTrace;
 
-impl<G: Game> Tracer<G> for NoTrace {}
+impl<G: Game> Tracer<G> for NoTrace {
+    const IS_ON: bool = false;
+}

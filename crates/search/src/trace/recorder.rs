@@ -20,6 +20,8 @@ pub(crate) struct Recorder<'a, G: Notation> {
     game: &'a G,
     hero: Seat,
     deepest: usize,
+    /// What a value that was not searched could be. Without it, a node's range does not follow from its children's.
+    bounds: Option<Interval>,
     open: Vec<Open<G>>,
     kept: usize,
     finished: Option<TraceNode>,
@@ -27,14 +29,27 @@ pub(crate) struct Recorder<'a, G: Notation> {
 
 impl<'a, G: Notation> Recorder<'a, G> {
     pub(crate) fn new(game: &'a G, hero: Seat, deepest: u32) -> Self {
-        Recorder { game, hero, deepest: deepest as usize, open: Vec::new(), kept: 0, finished: None }
+        Recorder {
+            game,
+            hero,
+            deepest: deepest as usize,
+            bounds: Some(everything()),
+            open: Vec::new(),
+            kept: 0,
+            finished: None,
+        }
+    }
+
+    pub(crate) fn within(self, bounds: Option<Interval>) -> Self {
+        Recorder { bounds, ..self }
     }
 }
 
 impl<G: Notation> Open<G> {
     /// Max's value is the largest of its children's, so each end of its range is the largest of
-    /// theirs; a child that was not searched could be anything. Min is the mirror image.
-    fn learn(&mut self, game: &G, mv: Option<G::Move>, (low, high): Interval) {
+    /// theirs; a child that was not searched could be anything. Min is the mirror image, and chance
+    /// takes the average of each end.
+    fn learn(&mut self, game: &G, mv: Option<G::Move>, (low, high): Interval, bounds: Option<Interval>) {
         if self.children.is_empty() {
             game.moves(&self.state, |legal| self.children.push((legal, None)));
         }
@@ -43,9 +58,23 @@ impl<G: Notation> Open<G> {
             let both = known.map(|(old_low, old_high)| (low.max(old_low), high.min(old_high)));
             *known = Some(both.filter(|both| both.0 <= both.1).unwrap_or((low, high)));
         }
+        let Some(bounds) = bounds else { return };
+        let ranges = self.children.iter().map(|child| (child.0, child.1.unwrap_or(bounds)));
+        if self.node.kind == Kind::Chance {
+            let weighted =
+                ranges.map(|(mv, range)| (game.probability(&self.state, mv), range)).filter(|it| it.0 > 0.0);
+            let average = |end: fn(Interval) -> Score| match weighted
+                .clone()
+                .map(|(odds, range)| odds * end(range).points())
+                .sum::<f64>()
+            {
+                sum if sum.is_finite() => Score::estimate(sum).rounded(),
+                _ => end(everything()),
+            };
+            return self.node.ranges.push((average(|range| range.0), average(|range| range.1)));
+        }
         let pick = if self.node.kind == Kind::Max { Score::max } else { Score::min };
-        let ranges = self.children.iter().map(|child| child.1.unwrap_or(everything()));
-        self.node.ranges.extend(ranges.reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1))));
+        self.node.ranges.extend(ranges.map(|it| it.1).reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1))));
     }
 }
 
@@ -62,7 +91,11 @@ impl<G: Notation> Tracer<G> for Recorder<'_, G> {
             .zip(self.open.last())
             .filter(|_| kept)
             .map(|(mv, parent)| self.game.write_move(&parent.state, mv));
-        let kind = if self.game.turn(state) == Turn::Seat(self.hero) { Kind::Max } else { Kind::Min };
+        let kind = match self.game.turn(state) {
+            Turn::Chance => Kind::Chance,
+            Turn::Seat(seat) if seat == self.hero => Kind::Max,
+            _ => Kind::Min,
+        };
         let mut node = TraceNode::new(name, kind);
         node.window = kept.then(|| (window.0.rounded(), window.1.rounded()));
         self.open.push(Open { node, mv, state: state.clone(), children: Vec::new(), kept });
@@ -89,7 +122,12 @@ impl<G: Notation> Tracer<G> for Recorder<'_, G> {
             self.finished = Some(node);
             return;
         };
-        parent.learn(self.game, mv, node.ranges.last().copied().unwrap_or(everything()));
+        parent.learn(
+            self.game,
+            mv,
+            node.ranges.last().copied().or(self.bounds).unwrap_or(everything()),
+            self.bounds,
+        );
         if kept {
             parent.node.children.push(node);
         } else {

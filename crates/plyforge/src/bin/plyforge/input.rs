@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use plyforge::{AnyGame, AnyPosition, InputError};
+use plyforge::{AnyGame, AnyPosition, InputError, Turn};
 use plyforge_engine::{Entry, PositionFile};
 use serde_json::json;
 
@@ -18,17 +18,29 @@ pub struct Typed {
     /// Moves to play from there, separated by spaces or commas
     #[arg(long, value_name = "MOVES")]
     moves: Option<String>,
+    /// What the dice show after that, such as 6 or 31
+    #[arg(long, value_name = "ROLL")]
+    roll: Option<String>,
 }
 
 impl Typed {
     pub fn is_given(&self) -> bool {
-        self.position.is_some() || self.moves.is_some()
+        self.position.is_some() || self.moves.is_some() || self.roll.is_some()
     }
 
     pub fn read(&self, game: &AnyGame) -> Result<AnyPosition, InputError> {
         let read = |text| PositionFile::read_one(game, text).map_err(|error| error.at("--position"));
         let mut position = self.position.as_deref().map_or_else(|| Ok(game.start()), read)?;
         position.play_text(self.moves.as_deref().unwrap_or_default()).map_err(|error| error.at("--moves"))?;
+        if let Some(roll) = &self.roll {
+            while position.must_pass() {
+                position.play(&position.legal_moves()[0])?;
+            }
+            if position.turn() != Turn::Chance {
+                return Err(InputError::new("--roll: there is nothing to roll in this position"));
+            }
+            position.play(roll).map_err(|error| error.at("--roll"))?;
+        }
         Ok(position)
     }
 }
@@ -39,15 +51,24 @@ pub struct Positions {
     /// The game, such as connect4 or othello:size=6
     game: String,
     /// A file of positions, one a line; - is standard input
-    #[arg(conflicts_with_all = ["position", "moves"])]
+    #[arg(conflicts_with_all = ["position", "moves", "roll"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     typed: Typed,
+    /// For a tree: what all its leaves lie within, which lets chance nodes be cut
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    bounds: Option<String>,
 }
 
 impl Positions {
     pub fn game(&self) -> Result<AnyGame, InputError> {
-        AnyGame::new(&self.game)
+        let joint = if self.game.contains(':') { ',' } else { ':' };
+        AnyGame::new(
+            &self
+                .bounds
+                .as_ref()
+                .map_or(self.game.clone(), |bounds| format!("{}{joint}bounds=\"{bounds}\"", self.game)),
+        )
     }
 
     /// Calls `answer` with each position and, if it is from a file, its line. A bad line of a file

@@ -14,7 +14,7 @@ use clap::{Parser, Subcommand};
 use plyforge::InputError;
 
 use crate::commands::{
-    analyse, bench, contest, engine, games, merge, moves, new_bot, perft, play, rate, report, solve,
+    analyse, bench, contest, engine, games, merge, moves, new_bot, perft, play, rate, replay, report, solve,
 };
 use crate::console::{Console, Status};
 
@@ -59,6 +59,8 @@ enum Command {
     Merge(merge::Arguments),
     /// Rate anybody's results, from CSV
     Rate(rate::Arguments),
+    /// Check a file of games, or convert it
+    Replay(replay::Arguments),
     /// Be an engine for another program
     Engine(engine::Arguments),
     /// Write a Python bot to start from
@@ -80,6 +82,7 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Report(arguments) => report::run(&arguments, console),
         Command::Merge(arguments) => merge::run(&arguments, console),
         Command::Rate(arguments) => rate::run(&arguments, console),
+        Command::Replay(arguments) => replay::run(&arguments, console),
         Command::Engine(arguments) => engine::run(&arguments, seed),
         Command::NewBot(arguments) => new_bot::run(&arguments, console),
         Command::Bench => bench::run(console),

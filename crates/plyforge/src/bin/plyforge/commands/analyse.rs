@@ -184,6 +184,15 @@ impl Analyst<'_> {
                 self.write_trace(&analysis)?;
             }
             console.print(&text::conclusion(side, &analysis))?;
+            if !analysis.scores.is_empty() {
+                let score = |(seat, score): (usize, &f64)| {
+                    format!("{} {score:+.2}", self.game.seat_name(plyforge::Seat::new(seat)))
+                };
+                console.print(&format!(
+                    "For each side: {}",
+                    analysis.scores.iter().enumerate().map(score).collect::<Vec<_>>().join(", ")
+                ))?;
+            }
             if let Some(depth) = self.depth_to_estimate(position) {
                 console.print(&text::estimate(Estimate::from_rows(&analysis.depths, depth)))?;
             }

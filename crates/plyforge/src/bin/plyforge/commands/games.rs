@@ -30,7 +30,7 @@ fn as_json(about: &About) -> Value {
         "position": about.position,
         "score": about.score,
         "evaluations": object(about.evaluations),
-        "players": object(PLAYERS),
+        "players": object(&[PLAYERS, about.players].concat()),
     })
 }
 
@@ -39,6 +39,7 @@ fn as_text(about: &About) -> String {
     let options = about.options.iter().map(|(key, values)| row!["", format!("{key}="), values]);
     let notation = [row!["", "position", about.position], row!["", "solve score", about.score]];
     let evaluations = about.evaluations.iter().map(|(name, text)| row!["", format!("eval={name}"), text]);
-    let rows = aliases.chain(options).chain(notation).chain(evaluations);
+    let players = about.players.iter().map(|(name, text)| row!["", format!("player {name}"), text]);
+    let rows = aliases.chain(options).chain(notation).chain(evaluations).chain(players);
     format!("{}: {}\n{}\n", about.name, about.summary, table("<<<", rows))
 }

@@ -11,6 +11,7 @@ pub mod new_bot;
 pub mod perft;
 pub mod play;
 pub mod rate;
+pub mod replay;
 pub mod report;
 pub mod solve;
 

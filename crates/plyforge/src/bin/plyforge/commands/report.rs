@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Write the report, with charts, as one page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write the games: as rows to a .csv, as JSON Lines to a .json or .jsonl, and otherwise as records
+    /// Write the games: as rows to a .csv, as JSON Lines to a .json or .jsonl, as a match to backgammon's .mat, and otherwise as records
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     /// Print one table as CSV
@@ -49,15 +49,15 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let mut export = arguments
         .export
         .as_deref()
-        .map(|path| Draft::new(path).map(|draft| (Export::of(path), draft)))
+        .map(|path| Draft::new(path).map(|draft| (Export::of(path, &archive.game), draft)))
         .transpose()?;
     export.iter_mut().try_for_each(|(format, draft)| draft.write(&format.heading(&archive.game)))?;
     let (selection, mut shown) =
         (Selection { numbers: arguments.games.clone(), names: arguments.names.clone() }, Vec::new());
     let visit = &mut |game: &GameRecord| {
         shown.extend((!selection.numbers.is_empty()).then(|| (game.to_json(), in_full(&archive.game, game))));
-        let written = export.iter_mut().try_for_each(|(format, draft)| draft.write(&format.write(game)));
-        written.map_err(|error| Error::Storage(format!("{error:#}")))
+        let Some((format, draft)) = &mut export else { return Ok(()) };
+        draft.write(&format.write(game)?).map_err(|error| Error::Storage(format!("{error:#}")))
     };
     let result = console.working("", || archive.read(&selection, &console.watch, visit))?;
     export.map_or(Ok(()), |(_, draft)| draft.finish())?;

@@ -1,7 +1,7 @@
 //! `plyforge solve`.
 
 use clap::builder::RangedU64ValueParser;
-use plyforge::{Outcome, Solution};
+use plyforge::{AnyPosition, Outcome, Solution, Turn};
 use plyforge_engine::cores;
 use plyforge_search::memory;
 use serde_json::{Value, json};
@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
         let as_text = || {
             let heading =
                 line.map_or_else(|| board::position(&game, position) + "\n", |line| format!("Line {line}: "));
-            heading + &sentence(&game.seat_name(position.viewpoint()), &solution)
+            heading + &sentence(&game.seat_name(position.viewpoint()), &solution, position)
         };
         console.answer(|| merged([subject(position, line), as_json(&solution)]), as_text)
     })
@@ -53,9 +53,10 @@ fn as_json(solution: &Solution<String>) -> Value {
     merged([json!({ "score": solution.score(), "move": best, "nodes": nodes, "seconds": seconds }), bounds])
 }
 
-fn sentence(side: &str, solution: &Solution<String>) -> String {
+fn sentence(side: &str, solution: &Solution<String>, position: &AnyPosition) -> String {
     let cost = format!("{} nodes, {}", count(solution.nodes), time(solution.seconds));
     let value = match solution.score() {
+        Some(score) if position.has_chance() => format!("{} on average for {side}", signed(score)),
         Some(score) => format!("{} ({}) for {side}", signed(score), Outcome::of(score).name()),
         None => {
             format!("unfinished: from {} to {} for {side}", signed(solution.lower), signed(solution.upper))
@@ -64,6 +65,7 @@ fn sentence(side: &str, solution: &Solution<String>) -> String {
     match &solution.best {
         Some(best) if solution.score().is_some() => format!("{value}, by {best}; {cost}"),
         Some(best) => format!("{value}, best so far {best}; {cost}"),
+        None if position.turn() == Turn::Chance || solution.score().is_none() => format!("{value}; {cost}"),
         None => format!("{value}, and the game is over"),
     }
 }

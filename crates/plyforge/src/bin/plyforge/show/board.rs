@@ -6,7 +6,12 @@ use plyforge::{AnyGame, AnyPosition, BoardView, Payoffs, Piece, Seat, Tint, Turn
 /// The board, if the game has one, and who is to move.
 pub fn position(game: &AnyGame, position: &AnyPosition) -> String {
     let drawn = position.view().map_or_else(|| position.text(), |view| board(&view, position));
-    format!("{drawn}\n{}", turn(game, position.turn()))
+    match position.turn() {
+        Turn::Chance if position.view().is_some() => {
+            format!("{drawn}\n{} to roll.", game.seat_name(position.viewpoint()))
+        }
+        next => format!("{drawn}\n{}", turn(game, next)),
+    }
 }
 
 /// Who is to move, or how the game ended.
@@ -21,17 +26,32 @@ pub fn turn(game: &AnyGame, turn: Turn) -> String {
 fn result(game: &AnyGame, payoffs: Payoffs) -> String {
     let first = (0..game.seats()).map(Seat::new).filter(|&seat| payoffs.share(seat) > 0.0);
     match &first.map(|seat| game.seat_name(seat)).collect::<Vec<_>>()[..] {
+        [winner] if game.counts_points() => match payoffs[Seat::FIRST].abs() {
+            1.0 => format!("{winner} wins 1 point"),
+            points => format!("{winner} wins {points} points"),
+        },
+        [_] if game.seats() > 2 => ranking(game, payoffs),
         [winner] => format!("{winner} wins"),
         names if names.len() == game.seats() => "it is a draw".to_owned(),
         names => format!("{} share first place", names.join(" and ")),
     }
 }
 
+fn ranking(game: &AnyGame, payoffs: Payoffs) -> String {
+    let mut seats: Vec<Seat> = (0..game.seats()).map(Seat::new).collect();
+    seats.sort_by(|&a, &b| payoffs[b].total_cmp(&payoffs[a]));
+    let place =
+        |tied: &[Seat]| tied.iter().map(|&seat| game.seat_name(seat)).collect::<Vec<_>>().join(" and ");
+    let places: Vec<String> = seats.chunk_by(|&a, &b| payoffs[a] == payoffs[b]).map(place).collect();
+    format!("{} wins, then come {}", places[0], places[1..].join(", "))
+}
+
 /// Pieces keep their letters, so the board can be read without its colours. The square of the last
 /// move is in brackets, and the squares of legal moves have a `+`.
 fn board(view: &BoardView, position: &AnyPosition) -> String {
     let (legal, mut before) = (position.legal_moves(), position.clone());
-    let before = before.undo().then(|| before.view()).flatten();
+    let before =
+        before.undo().then(|| before.view()).flatten().filter(|before| before.rows.len() == view.rows.len());
     let margin = view.rows.iter().map(String::len).max().unwrap_or(0);
     let ground = Style::new().bg_color(view.background.map(|tint| colour(tint, true)));
     let square = |row: usize, column: usize| match view.squares[row][column] {
@@ -47,9 +67,10 @@ fn board(view: &BoardView, position: &AnyPosition) -> String {
         }
         None => {
             let is_move = !view.rows[row].is_empty() && legal.contains(&view.square_name(row, column));
-            let mark = if is_move { '+' } else { '.' };
+            let mark =
+                view.marks.as_ref().map_or(if is_move { "+" } else { "." }, |marks| &marks[row][column]);
             let style = ground.fg_color(view.background.map(|_| colour(Tint::White, false)));
-            format!("{style} {mark} {style:#}")
+            format!("{style}{mark:^3}{style:#}")
         }
     };
     let labels: String = view.columns.iter().map(|label| format!("{label:^3}")).collect();

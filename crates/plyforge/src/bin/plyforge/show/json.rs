@@ -30,6 +30,7 @@ pub fn analysis(analysis: &Analysis<String>) -> Value {
     merged([
         json!({ "move": best }),
         verdict(analysis.verdict),
+        if analysis.scores.is_empty() { Value::Null } else { json!({ "scores": analysis.scores }) },
         json!({ "source": source.name(), "depth": depth, "nodes": nodes, "seconds": seconds, "pv": pv }),
         json!({ "depths": analysis.depths.iter().map(depth_row).collect::<Value>() }),
         json!({ "moves": analysis.moves.iter().map(move_row).collect::<Value>() }),

@@ -92,10 +92,17 @@ impl Porter<'_> {
             }
         }
         if passed.is_empty() {
-            return Err(if reasons.is_empty() { "it has no Python file or program to run".to_owned() } else { reasons.join("; ") });
+            return Err(if reasons.is_empty() {
+                "it has no Python file or program to run".to_owned()
+            } else {
+                reasons.join("; ")
+            });
         }
-        let moves = |(spec, _): &(PlayerSpec, String)| spec.bot().is_some_and(|bot| Bot::new(bot.clone()).makes_a_move(self.start, &self.console.watch));
-        let (spec, file) = passed.remove(if passed.len() > 1 { passed.iter().position(moves).unwrap_or(0) } else { 0 });
+        let moves = |(spec, _): &(PlayerSpec, String)| {
+            spec.bot().is_some_and(|bot| Bot::new(bot.clone()).makes_a_move(self.start, &self.console.watch))
+        };
+        let (spec, file) =
+            passed.remove(if passed.len() > 1 { passed.iter().position(moves).unwrap_or(0) } else { 0 });
         // A helper module ends quietly. Anything else may have been meant as the bot.
         reasons.retain(|reason| !reason.ends_with("status 0"));
         reasons.extend(passed.into_iter().map(|(_, other)| format!("{other} also passes the handshake")));

@@ -24,7 +24,8 @@ pub struct Table<'a> {
     pub programs: Vec<Option<AnyPlayer>>,
     pub adviser: AnyPlayer,
     pub files: SaveFiles,
-    pub rng: Rng,
+    /// The dice, unless their rolls are typed in.
+    pub rng: Option<Rng>,
     /// Opened when a person is first asked, so that programs alone leave standard input be.
     pub keyboard: Option<Keyboard>,
 }
@@ -41,7 +42,7 @@ impl Table<'_> {
         let seats: Vec<String> =
             seats.zip(&self.saved.players).map(|(seat, spec)| format!("{seat}: {spec}")).collect();
         self.say(&printable(&seats.join(", ")))?;
-        let has_people = self.programs.iter().any(Option::is_none);
+        let has_people = self.programs.iter().any(Option::is_none) || self.rng.is_none();
         if has_people {
             self.say(HELP)?;
         }
@@ -49,14 +50,20 @@ impl Table<'_> {
             self.files.write(&path, &self.saved.write(&self.game))?;
         }
         loop {
-            self.say(&format!("\n{}", board::position(&self.game, &self.saved.position)))?;
+            // With dice, most turns leave nothing to look at.
+            let position = &self.saved.position;
+            if !position.has_chance() || position.turn() != Turn::Chance && !position.must_pass() {
+                self.say(&format!("\n{}", board::position(&self.game, position)))?;
+            }
             let step = match self.saved.position.turn() {
                 Turn::Over(_) if has_people => self.ask("Type undo, save [FILE] or quit")?,
                 Turn::Over(_) => Step::Leave,
-                Turn::Chance => {
-                    let roll = self.saved.position.roll(&mut self.rng).unwrap_or_default();
-                    self.make(&roll, "")?
-                }
+                Turn::Chance => match self.rng.as_mut().and_then(|rng| self.saved.position.roll(rng)) {
+                    Some(roll) => self.make(&roll, "")?,
+                    None => {
+                        self.ask(&format!("{}'s roll", self.game.seat_name(self.saved.position.viewpoint())))?
+                    }
+                },
                 Turn::Seat(seat) => self.take_turn(seat)?,
             };
             if let Step::Leave = step {
@@ -91,18 +98,26 @@ impl Table<'_> {
     /// Plays a move and announces it.
     fn make(&mut self, name: &str, remark: &str) -> anyhow::Result<Step> {
         let seat = if let Turn::Seat(seat) = self.saved.position.turn() { Some(seat) } else { None };
+        let mover = self.game.seat_name(self.saved.position.viewpoint());
         self.saved.position.play(name)?;
         let name = self.saved.position.move_names().pop().unwrap_or_default();
-        let mover = seat.map_or("Chance".to_owned(), |seat| self.game.seat_name(seat));
+        let verb = if seat.is_some() { "plays" } else { "rolls" };
         self.console.answer(
             || json!({ "seat": seat.map(Seat::index), "move": name, "position": self.saved.position.text() }),
-            || format!("{mover} plays {name}{remark}."),
+            || format!("{mover} {verb} {name}{remark}."),
         )?;
         Ok(Step::Changed)
     }
 
     /// Takes commands until one changes the position or ends the game.
     fn ask(&mut self, prompt: &str) -> anyhow::Result<Step> {
+        let moves = self.saved.position.legal_moves();
+        if self.saved.position.has_chance()
+            && self.saved.position.turn() != Turn::Chance
+            && (1..=6).contains(&moves.len())
+        {
+            self.say(&format!("Moves: {}", moves.join(", ")))?;
+        }
         loop {
             if !self.console.json {
                 self.console.write(&format!("{prompt}> "))?;
@@ -144,9 +159,11 @@ impl Table<'_> {
     fn undo(&mut self) -> anyhow::Result<Step> {
         let mut position = self.saved.position.clone();
         while position.undo() {
-            if matches!(position.turn(), Turn::Seat(seat) if self.programs[seat.index()].is_none())
-                && !position.must_pass()
-            {
+            let was_typed = match position.turn() {
+                Turn::Seat(seat) => self.programs[seat.index()].is_none() && !position.must_pass(),
+                _ => self.rng.is_none(),
+            };
+            if was_typed {
                 self.saved.position = position;
                 self.console.answer(
                     || json!({ "undo": true, "position": self.saved.position.text() }),
@@ -160,6 +177,9 @@ impl Table<'_> {
 
     fn hint(&mut self) -> anyhow::Result<()> {
         let position = &self.saved.position;
+        if position.turn() == Turn::Chance {
+            return Err(InputError::new("type the roll first").into());
+        }
         let Analysis { best, verdict, .. } = think(self.console, &mut self.adviser, position)?;
         let side = self.game.seat_name(position.viewpoint());
         let score = verdict.map(|verdict| format!(": {}", analysis::score_for(&side, verdict)));

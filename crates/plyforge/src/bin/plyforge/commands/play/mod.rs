@@ -23,11 +23,14 @@ pub struct Arguments {
     #[arg(value_name = "PLAYER")]
     players: Vec<String>,
     /// Go on with a saved game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves", "roll"])]
     resume: Option<PathBuf>,
     /// Save the game after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Ask for each roll, for a game with real dice
+    #[arg(long)]
+    real_dice: bool,
     /// Who gives the hints
     #[arg(long, value_name = "PLAYER", default_value = "best")]
     adviser: String,
@@ -68,7 +71,17 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
     let adviser = program(&arguments.adviser)?;
     let files = SaveFiles::new(own_file, arguments.save)?;
     console.interruptible(|| {
-        Table { console, game, saved, programs, adviser, files, rng, keyboard: None }.play()
+        Table {
+            console,
+            game,
+            saved,
+            programs,
+            adviser,
+            files,
+            rng: (!arguments.real_dice).then_some(rng),
+            keyboard: None,
+        }
+        .play()
     })
 }
 

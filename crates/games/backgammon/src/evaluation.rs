@@ -1,0 +1,110 @@
+//! `shape`: the race, with each side's points, blockade and blots priced in pips. The lead is turned
+//! into a chance to win, and that into points with an allowance for gammons.
+
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Seat, Spec, read_weights};
+use plyforge_search::SharedEvaluation;
+
+use crate::board::{BAR, HOME, OFF, POINTS, Side, each, mirrored};
+use crate::{Backgammon, State};
+
+type Weights = [f32; 7];
+
+/// `point`: for each good point held. `block`: for the square of the points held within six of the
+/// opponent's last checker. `anchor`: for one in the opponent's home. `blot`: for each pip that a hit
+/// would cost, by its chance. `bar`: for each checker there, by the points closed to it. `back`: for
+/// each still in the opponent's home. `waste`: for each buried on the two lowest points.
+const WEIGHTS: [(&str, f32); 7] = [
+    ("point", 7.0),
+    ("block", 0.7),
+    ("anchor", 8.0),
+    ("blot", 1.0),
+    ("bar", 2.0),
+    ("back", 8.0),
+    ("waste", 2.0),
+];
+/// How good each point is to hold, from the 1-point up.
+const POINT_WORTH: [f32; 11] = [0.2, 0.4, 0.7, 1.0, 1.2, 1.3, 0.8, 0.6, 0.4, 0.3, 0.2];
+/// The rolls of 36 that cover each distance, from 1 up.
+const SHOTS: [f32; 12] = [11.0, 12.0, 14.0, 15.0, 15.0, 17.0, 6.0, 6.0, 5.0, 3.0, 2.0, 3.0];
+/// The average roll.
+const ROLL: f32 = 8.17;
+
+pub(crate) fn shape(options: &mut Spec) -> Result<SharedEvaluation<Backgammon>, InputError> {
+    let weights = read_weights(options, WEIGHTS)?;
+    Ok(Arc::new(move |_: &Backgammon, state: &State, seat: Seat| {
+        f64::from(if seat == state.seat { 1.0 } else { -1.0 } * equity(&weights, &state.own, &state.other))
+    }))
+}
+
+/// The pips, and those that bearing off will waste on low points and on each checker.
+fn race_length(side: &Side) -> f32 {
+    side.pips() as f32
+        + 1.5 * f32::from(side[1])
+        + 0.8 * f32::from(side[2])
+        + 0.6 * f32::from(15 - side[OFF])
+        + 0.4 * (side.with(1) & !HOME).count_ones() as f32
+}
+
+/// One side's assets while the sides are in contact. `exposure` is 1 if the opponent rolls next.
+fn assets(
+    &[point, block, anchor, blot, bar, back, waste]: &Weights,
+    own: &Side,
+    other: &Side,
+    exposure: f32,
+) -> f32 {
+    let (held, closed, enemies) =
+        (own.with(2) & POINTS, (other.with(2) & HOME).count_ones() as f32, mirrored(other.with(1)));
+    let last_enemy = enemies.trailing_zeros().min(24);
+    let ahead_of_enemy = !0u32 << (last_enemy + 1);
+    let points: f32 = each(held & ahead_of_enemy & 0xffe).map(|at| POINT_WORTH[usize::from(at) - 1]).sum();
+    let wall = (last_enemy + 1..8).map(|from| (held >> from & 0x3f).count_ones()).max().unwrap_or(0) as f32;
+    let anchors =
+        each(held & mirrored(HOME | 1 << 7)).last().map_or(0.0, |at| if at <= 21 { 1.0 } else { 0.5 });
+    let danger = |at: u8| {
+        let distances = each(enemies & ((1 << at) - 1))
+            .map(|enemy| usize::from(at - enemy))
+            .take_while(|&distance| distance <= 12);
+        let missed: f32 = distances.map(|distance| 1.0 - SHOTS[distance - 1] / 36.0).product();
+        (1.0 - missed) * (f32::from(BAR - at) + 2.0 + 0.8 * closed * closed)
+    };
+    let entering = if other[BAR] > 1 { 0.4 } else { 1.0 };
+    let at_risk: f32 = each(own.with(1) & !held & POINTS).map(danger).sum();
+    let behind: u8 = (19..=BAR).map(|at| own[at]).sum();
+    point * points + block * wall * wall + anchor * anchors
+        - blot * exposure * entering * at_risk
+        - bar * f32::from(own[BAR]) * (1.0 + 0.25 * closed * closed)
+        - back * f32::from(behind).sqrt()
+        - waste * f32::from(own[1] + own[2]) * f32::from(behind > 0 || last_enemy < 7)
+}
+
+/// How likely a side that loses is to lose a gammon: it needs more rolls to bear one off than the
+/// winner needs for all.
+fn gammon_risk(loser: &Side, winner: &Side, doubt: f32) -> f32 {
+    let to_home: u32 = each(loser.with(1) & !HOME).map(|at| u32::from(loser[at]) * u32::from(at - 5)).sum();
+    let to_finish = race_length(winner).max(ROLL * f32::from(15 - winner[OFF]) / 2.3);
+    if loser[OFF] > 0 {
+        0.0
+    } else {
+        logistic((to_home as f32 + ROLL - to_finish) / (5.0 + doubt * to_finish))
+    }
+}
+
+fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// The expected points of the side that rolls next.
+fn equity(weights: &Weights, own: &Side, other: &Side) -> f32 {
+    let (mine, theirs) = (race_length(own), race_length(other));
+    let in_contact = own.with(1).checked_ilog2() > Some(mirrored(other.with(1)).trailing_zeros());
+    // A race is the less certain the longer it is, and contact makes it far less so.
+    let (mut lead, mut scale, mut doubt) = (theirs - mine + ROLL / 2.0, 0.85 * (mine + theirs).sqrt(), 0.03);
+    if in_contact {
+        lead += assets(weights, own, other, 0.3) - assets(weights, other, own, 1.0);
+        (scale, doubt) = (scale + 28.0, 0.4);
+    }
+    let wins = logistic(lead / scale);
+    wins * (1.0 + gammon_risk(other, own, doubt)) - (1.0 - wins) * (1.0 + gammon_risk(own, other, doubt))
+}

@@ -1,0 +1,97 @@
+//! Writing `.mat`, as a session for money without a cube.
+
+use std::collections::BTreeMap;
+
+use plyforge_core::{Game, InputError, Notation, Position, Turn};
+use plyforge_records::{Record, Writer};
+
+use crate::board::{POINTS, mirrored};
+use crate::{Backgammon, Move, State};
+
+const COLUMN: usize = 34;
+
+#[derive(Default)]
+struct Session {
+    games: u32,
+    /// Who has the left column, in whichever seat.
+    left: Option<String>,
+    scores: BTreeMap<String, u32>,
+}
+
+pub(super) fn writer() -> Writer {
+    let mut session = Session::default();
+    Box::new(move |record| session.write(record))
+}
+
+/// Every step on its own, with 25 for the bar and 0 for off, which all programs read.
+fn entry(state: &State, mv: Move) -> Option<String> {
+    let (Move::Play(play), Some([high, low])) = (mv, state.dice) else { return None };
+    let mut blots = mirrored(state.other.with(1)) & POINTS;
+    let step = |(from, to): (u8, u8)| {
+        let star = if blots >> to & 1 == 1 { "*" } else { "" };
+        blots &= !(1 << to);
+        format!(" {from}/{to}{star}")
+    };
+    Some(format!("{high}{low}:{}", play.steps().map(step).collect::<String>()))
+}
+
+impl Session {
+    fn write(&mut self, record: &Record) -> Result<String, InputError> {
+        let mut position = record
+            .tag("Position")
+            .map_or(Ok(Position::new(Backgammon)), |text| Position::parse(Backgammon, text))?;
+        let (first, start) = (*position.state(), Backgammon.start());
+        if (first.own, first.other) != (start.own, start.other) {
+            return Err(InputError::new("a .mat file holds only games from the starting position"));
+        }
+        position.play_text(&record.moves)?;
+
+        let name = |seat: usize| {
+            let tag = record.tag(&format!("Name{}", seat + 1)).or(record.tag(&format!("Player{}", seat + 1)));
+            let usual = Backgammon.seat_name(plyforge_core::Seat::new(seat));
+            tag.map_or(usual, |name| {
+                name.replace(|letter: char| ":;#".contains(letter) || letter.is_control(), "_")
+            })
+        };
+        let swap = usize::from(*self.left.get_or_insert_with(|| name(0)) == name(1) && name(0) != name(1));
+        let [left, right] = [swap, 1 - swap]
+            .map(|seat| format!("{} : {}", name(seat), self.scores.get(&name(seat)).unwrap_or(&0)));
+        self.games += 1;
+        let heading = if self.games == 1 { " 0 point match\n\n" } else { "" };
+        let mut text = format!("{heading} Game {}\n {left:width$} {right}\n", self.games, width = COLUMN + 3);
+
+        let plays =
+            position.states().iter().zip(position.moves()).filter_map(|(state, &mv)| entry(state, mv));
+        let entries: Vec<String> =
+            (first.seat.index() != swap).then(String::new).into_iter().chain(plays).collect();
+        for (pair, number) in entries.chunks(2).zip(1..) {
+            text += format!(
+                "{number:3}) {:width$} {}",
+                pair[0],
+                pair.get(1).map_or("", String::as_str),
+                width = COLUMN - 1
+            )
+            .trim_end();
+            text.push('\n');
+        }
+        let first_gets = match position.turn() {
+            Turn::Over(payoffs) => Some(payoffs.as_slice()[0]),
+            _ => record
+                .payoffs()
+                .and_then(|payoffs| payoffs.first().copied())
+                .filter(|payoff| (1.0..=3.0).contains(&payoff.abs())),
+        };
+        if let Some((winner, points)) =
+            first_gets.map(|payoff| (usize::from(payoff < 0.0), payoff.abs() as u32))
+        {
+            *self.scores.entry(name(winner)).or_default() += points;
+            text += &format!(
+                "{:indent$}Wins {points} point{}\n",
+                "",
+                if points > 1 { "s" } else { "" },
+                indent = 6 + COLUMN * (winner ^ swap)
+            );
+        }
+        Ok(text + "\n")
+    }
+}

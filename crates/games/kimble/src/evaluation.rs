@@ -1,0 +1,61 @@
+//! `race`: each side's progress in squares, less what it stands to lose, turned into chances to win.
+
+use std::sync::Arc;
+
+use plyforge_core::{Evaluation, InputError, MAX_SEATS, Seat, Spec, read_weights};
+use plyforge_search::SharedEvaluation;
+
+use crate::rules::{LAP, PIECES, each};
+use crate::{Kimble, State};
+
+/// `out` is for having left the base and `home` for being in the goal. `lead` adds to a square's worth
+/// by how far along it is. `risk` scales the chance of being captured. `spread` is the lead that
+/// makes a side e times as likely to win.
+const WEIGHTS: [(&str, f32); 5] =
+    [("out", 12.0), ("home", 8.0), ("lead", 0.0), ("risk", 1.0), ("spread", 30.0)];
+
+struct Race([f32; 5]);
+
+pub(crate) fn race(options: &mut Spec) -> Result<SharedEvaluation<Kimble>, InputError> {
+    Ok(Arc::new(Race(read_weights(options, WEIGHTS)?)))
+}
+
+impl Race {
+    fn progress(&self, game: &Kimble, state: &State, seat: usize) -> f32 {
+        let [out, home, lead, risk, _] = self.0;
+        let opponents = u64::from(game.opponents(state, seat));
+        // A piece on another side's start is hit when that side enters.
+        let entering =
+            (0..game.players).filter(|&other| other != seat && state.pieces[other].count_ones() < PIECES);
+        let starts = entering.fold(0u32, |starts, other| starts | 1 << game.offset(seat, other));
+        // Those whose turn it is can still step aside.
+        let exposure = risk / if seat == state.seat.index() { 12.0 } else { 6.0 };
+        let worth = |square: u32| {
+            let along = square.min(LAP) as f32;
+            let value = out + along * (1.0 + lead * along / LAP as f32);
+            if square >= LAP {
+                // Deeper in the goal leaves room for the others.
+                return value + home + (square - LAP) as f32;
+            }
+            let attackers = ((opponents << LAP | opponents) >> (square + LAP - 6) & 0x3f).count_ones()
+                + (starts >> square & 1);
+            value * (1.0 - exposure * attackers as f32).max(0.0)
+        };
+        each(state.pieces[seat]).map(worth).sum()
+    }
+}
+
+impl Evaluation<Kimble> for Race {
+    fn evaluate(&self, game: &Kimble, state: &State, seat: Seat) -> f64 {
+        self.evaluate_all(game, state)[seat.index()]
+    }
+
+    fn evaluate_all(&self, game: &Kimble, state: &State) -> [f64; MAX_SEATS] {
+        let progress: [f32; MAX_SEATS] = std::array::from_fn(|seat| {
+            if seat < game.players { self.progress(game, state, seat) } else { f32::MIN }
+        });
+        let most = progress.into_iter().fold(f32::MIN, f32::max);
+        let odds = progress.map(|own| f64::from(((own - most) / self.0[4].max(1e-3)).exp()));
+        odds.map(|own| 2.0 * own / odds.iter().sum::<f64>() - 1.0)
+    }
+}

@@ -1,0 +1,102 @@
+//! Kimble, the Finnish race game with the Pop-O-Matic die, for two to four players.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod die;
+mod encoding;
+mod evaluation;
+mod notation;
+mod priorities;
+mod rules;
+
+use plyforge_core::simd::Level;
+use plyforge_core::{About, Hints, InputError, Spec};
+use plyforge_search::{GameVisitor, Playable, Player, SharedEvaluation};
+
+use crate::die::Die;
+pub use crate::rules::{Kimble, Move, State};
+
+/// The game's description.
+pub const ABOUT: About = About {
+    name: "kimble",
+    aliases: &[],
+    summary: "Kimble",
+    options: &[
+        ("players", "4, 3 or 2"),
+        ("die", "popomatic, which remembers its last face, or fair"),
+        ("mine", "no, or yes: landing on a piece on its own start square sends the attacker to base"),
+    ],
+    position: "each side's squares from its own start, who is to move, and the die: 1,9/-/30/- blue rolled=3; a move is 9-12, enter or pass, and a roll 6",
+    score: "none; an analysis gives the expected payoff, 1 for winning and -1 for not",
+    evaluations: &[(
+        "race",
+        "progress, less what may be captured: out=12, home=8, lead=0, risk=1, spread=30",
+    )],
+    players: priorities::PLAYERS,
+};
+
+/// Gives the visitor the game that a spec's options describe.
+pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
+    let players = spec.number("players", 2..=4)?.unwrap_or(4) as usize;
+    let die = spec.take("die", "popomatic or fair", |name| match name.to_lowercase().as_str() {
+        "popomatic" | "pop-o-matic" => Some(Die::PopOMatic),
+        "fair" => Some(Die::Fair),
+        _ => None,
+    })?;
+    let game =
+        Kimble { players, die: die.unwrap_or(Die::PopOMatic), mine: spec.flag("mine")?.unwrap_or(false) };
+    spec.finish().map(|()| visitor.visit(game))
+}
+
+impl Hints for Kimble {
+    fn key(&self, state: &State) -> u64 {
+        let pair = |at: usize| u64::from(state.pieces[at]) << 32 | u64::from(state.pieces[at + 1]);
+        let turn = (state.seat.index() as u64) << 8 | u64::from(state.face) << 1 | u64::from(state.rolled);
+        [pair(0), pair(2), turn].into_iter().fold(0, |key, word| plyforge_core::mix(key ^ word))
+    }
+
+    fn evaluation_scale(&self) -> Option<f64> {
+        None
+    }
+}
+
+impl Playable for Kimble {
+    fn evaluation(
+        &self,
+        name: Option<&str>,
+        options: &mut Spec,
+    ) -> Result<SharedEvaluation<Self>, InputError> {
+        match name {
+            None | Some("race") => evaluation::race(options),
+            Some(name) => Err(InputError::unknown("evaluation", name, ["race"])),
+        }
+    }
+
+    fn own_player(&self, spec: &mut Spec) -> Result<Option<Box<dyn Player<Self>>>, InputError> {
+        Ok(priorities::Priorities::read(spec)?.map(|player| Box::new(player) as _))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::{Position, conformance};
+
+    use super::*;
+
+    pub const USUAL: Kimble = Kimble { players: 4, die: Die::PopOMatic, mine: false };
+
+    #[test]
+    fn every_variant_conforms_and_the_usual_one_plays_as_recorded() {
+        for (players, die, mine) in
+            [(4, Die::PopOMatic, false), (3, Die::Fair, true), (2, Die::PopOMatic, true)]
+        {
+            let start = Position::new(Kimble { players, die, mine });
+            conformance::check(&start, 30);
+            conformance::check_encoding(&start, 5);
+        }
+        insta::assert_snapshot!(
+            "playthrough",
+            conformance::playthrough(&Position::new(Kimble { players: 2, ..USUAL }), 1)
+        );
+    }
+}

@@ -1,0 +1,142 @@
+//! Alpha-beta with chance nodes (Ballard, "The *-Minimax Search Procedure for Trees Containing Chance
+//! Nodes", 1983).
+//!
+//! If every value lies within known bounds, the rolls not yet searched can move an average only so
+//! far. *Star1* stops when even that cannot bring it into the window. *Star2* first probes each roll
+//! with one move, which bounds it from the mover's side, and often settles the average by that alone.
+
+use std::cmp::Reverse;
+
+use plyforge_core::{Moves, Seat, Turn};
+use smallvec::SmallVec;
+
+use super::walk::{Node, Walk, Window};
+use crate::trace::Tracer;
+use crate::{Playable, Stopped};
+
+/// What is known about one roll.
+#[derive(Clone, Copy)]
+struct Roll<M> {
+    mv: M,
+    probability: f64,
+    low: f64,
+    high: f64,
+}
+
+/// The value for Max if it lies inside the window, and otherwise a bound on it.
+pub(super) fn star<G: Playable, T: Tracer<G>>(
+    walk: &mut Walk<G, T>,
+    state: &G::State,
+    depth: u32,
+    window: Window,
+) -> Result<f64, Stopped> {
+    match walk.visit(state, depth)? {
+        Node::Leaf => Ok(walk.leaf(state)),
+        Node::Chance => chance(walk, state, depth, window),
+        Node::Choice(seat) => choice(walk, state, seat, depth, window, usize::MAX),
+    }
+}
+
+/// Alpha-beta over the `most` likeliest moves.
+fn choice<G: Playable, T: Tracer<G>>(
+    walk: &mut Walk<G, T>,
+    state: &G::State,
+    seat: Seat,
+    depth: u32,
+    (mut alpha, mut beta): Window,
+    most: usize,
+) -> Result<f64, Stopped> {
+    let mut moves: Moves<(i32, G::Move)> = Moves::new();
+    walk.game.moves(state, |mv| moves.push((walk.game.promise(state, mv), mv)));
+    moves.sort_by_key(|&(promise, _)| Reverse(promise));
+    let mut best = if seat == walk.max { f64::NEG_INFINITY } else { f64::INFINITY };
+    for &(_, mv) in moves.iter().take(most) {
+        let value =
+            walk.follow(state, mv, (alpha, beta), |walk, child| star(walk, child, depth - 1, (alpha, beta)))?;
+        if seat == walk.max {
+            (best, alpha) = (best.max(value), alpha.max(value));
+        } else {
+            (best, beta) = (best.min(value), beta.min(value));
+        }
+        if alpha >= beta {
+            break;
+        }
+    }
+    Ok(best)
+}
+
+/// The least and the most that the rolls add to the average, but for the one at `except`.
+fn totals<M>(rolls: &[Roll<M>], except: Option<usize>) -> Window {
+    let others = rolls.iter().enumerate().filter(|&(index, _)| Some(index) != except);
+    others.fold((0.0, 0.0), |(low, high), (_, roll)| {
+        (low + roll.probability * roll.low, high + roll.probability * roll.high)
+    })
+}
+
+fn chance<G: Playable, T: Tracer<G>>(
+    walk: &mut Walk<G, T>,
+    state: &G::State,
+    depth: u32,
+    (alpha, beta): Window,
+) -> Result<f64, Stopped> {
+    let (game, (low, high)) = (walk.game, walk.bounds);
+    let rolls = game.legal_moves(state).into_iter().map(|mv| Roll {
+        mv,
+        probability: game.probability(state, mv),
+        low,
+        high,
+    });
+    let mut rolls: SmallVec<[Roll<G::Move>; 21]> = rolls.filter(|roll| roll.probability > 0.0).collect();
+
+    let count = rolls.len();
+    let probes = (0..if walk.probes { count } else { 0 }).map(|index| (true, index));
+    for (is_probe, index) in probes.chain((0..count).map(|index| (false, index))) {
+        // A value outside these two puts the average outside the window, whatever the other rolls give.
+        let (least, most) = totals(&rolls, Some(index));
+        let roll = &mut rolls[index];
+        let (too_low, too_high) = ((alpha - most) / roll.probability, (beta - least) / roll.probability);
+        let (from, to) = (too_low.max(roll.low), too_high.min(roll.high));
+        if from < to && is_probe {
+            probe(walk, state, roll, depth, (from, to), (alpha, beta))?;
+        } else if from < to {
+            let value =
+                walk.follow(state, roll.mv, (from, to), |walk, child| star(walk, child, depth, (from, to)))?;
+            let value = value.clamp(roll.low, roll.high);
+            (roll.low, roll.high) =
+                (if value > from { value } else { roll.low }, if value < to { value } else { roll.high });
+        }
+        if roll.high <= too_low {
+            return Ok((most + roll.probability * roll.high).min(alpha));
+        }
+        if roll.low >= too_high {
+            return Ok((least + roll.probability * roll.low).max(beta));
+        }
+    }
+    Ok(totals(&rolls, None).0)
+}
+
+/// Searches one move after the roll, if the bound that this gives could cut the chance node.
+fn probe<G: Playable, T: Tracer<G>>(
+    walk: &mut Walk<G, T>,
+    state: &G::State,
+    roll: &mut Roll<G::Move>,
+    depth: u32,
+    (from, to): Window,
+    (alpha, beta): Window,
+) -> Result<(), Stopped> {
+    let Turn::Seat(seat) = walk.game.turn(&walk.game.play(state, roll.mv)) else { return Ok(()) };
+    let could_cut = if seat == walk.max { beta < walk.bounds.1 } else { alpha > walk.bounds.0 };
+    if !could_cut {
+        return Ok(());
+    }
+    let value = walk.follow(state, roll.mv, (from, to), |walk, child| match walk.visit(child, depth)? {
+        Node::Leaf => Ok(walk.leaf(child)),
+        _ => choice(walk, child, seat, depth, (from, to), 1),
+    })?;
+    if seat == walk.max && value > from {
+        roll.low = value.min(roll.high);
+    } else if seat != walk.max && value < to {
+        roll.high = value.max(roll.low);
+    }
+    Ok(())
+}
