@@ -14,6 +14,11 @@ def main(name: str, simulations: int) -> None:
         game, playouts, uct_c=2.0, max_simulations=simulations, max_memory_mb=4000, solve=False, seed=0, verbose=False
     )
     state = game.new_initial_state()
+    if state.is_chance_node():
+        # Backgammon begins with a roll, and 3-1 is the one that plyforge is given.
+        state.apply_action(
+            next(it for it in state.legal_actions() if "13" in state.action_to_string(it).split("roll:")[1])
+        )
     started = time.perf_counter()
     bot.step(state)
     print(time.perf_counter() - started)

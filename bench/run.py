@@ -147,12 +147,12 @@ def mcts(bench: Bench) -> Iterator[Row]:
     """Simulations a second from the start, against OpenSpiel's, and the memory of a million."""
     python = open_spiel_python()
 
-    def compare(game: str, their_name: str, sims: int, target: int) -> Row:
+    def compare(game: str, their_name: str, sims: int, target: int, *position: str) -> Row:
         def theirs() -> float:
             return float(subprocess.check_output([python, HERE / "open_spiel_mcts.py", their_name, str(sims)]))
 
         def ours() -> float:
-            return float(bench.run("analyse", game, "--player", f"mcts:sims={sims},solver=no")[0]["seconds"])
+            return float(bench.run("analyse", game, "--player", f"mcts:sims={sims},solver=no", *position)[0]["seconds"])
 
         own, peer = bench.medians(ours, theirs)
         result = f"{sims / own:,.0f} a second against {sims / peer:,.0f}: {peer / own:.1f} times"
@@ -160,6 +160,7 @@ def mcts(bench: Bench) -> Iterator[Row]:
 
     yield compare("connect4", "connect_four", 100_000, 15)
     yield compare("othello", "othello", 5_000, 100)
+    yield compare("backgammon", "backgammon", 1_000, 5, "--roll=31")
     for game in ("connect4", "othello"):
         megabytes = bench.peak_megabytes("analyse", game, "--player", "mcts:sims=1000000")
         yield Row(f"{game}, a million simulations", f"{megabytes:.0f} MB at the peak", megabytes < 150)
@@ -188,6 +189,59 @@ def arena(bench: Bench) -> Iterator[Row]:
         yield Row("peak memory", f"{few:.1f} MB for 100,000 games, {many:.1f} MB for a million", many < 1.2 * few)
 
 
+def kimble(bench: Bench) -> Iterator[Row]:
+    """The study, stored, on two cores; and what the die's bias changes in it."""
+    study = HERE.parent / "examples" / "kimble" / "study.toml"
+    with tempfile.TemporaryDirectory() as folder:
+        file, fair = Path(folder) / "study.db", Path(folder) / "fair.toml"
+
+        def speed() -> float:
+            file.unlink(missing_ok=True)
+            started = time.perf_counter()
+            [answer] = bench.run("tournament", str(study), "--threads=2", f"--db={file}")
+            return float(answer["games"] / (time.perf_counter() - started))
+
+        [games] = bench.medians(speed)
+        yield Row("the study, stored", f"{games:,.0f} games a second", games >= 40_000)
+        fair.write_text(study.read_text().replace('"kimble"', '"kimble:die=fair"'))
+        biased, even = (bench.run("tournament", str(path))[0]["players"] for path in (study, fair))
+    for player, other in zip(biased, even, strict=True):
+        places = " / ".join(f"{100 * count / player['games']:.1f}" for count in player["places"])
+        rating = f"{player['rating']:+.0f} ({player['rating_low']:+.0f} to {player['rating_high']:+.0f})"
+        yield Row(player["name"], f"{rating}; places {places}%; with a fair die {other['score']:.1%} of wins")
+    for seats, die in [(seats, die) for die in ("popomatic", "fair") for seats in (2, 3, 4)]:
+        game = f"kimble:players={seats},die={die}"
+        [answer] = bench.run("match", game, *["guarded2"] * seats, "--games=120000", "--seed=1")
+        rolls, shares = answer["mean_length"], answer["legal_moves"]
+        minutes, choices = rolls * (10 - 8 * shares[0]) / 60, rolls * sum(shares[2:]) / seats
+        moves = " / ".join(f"{100 * share:.2f}" for share in shares)
+        yield Row(game, f"{rolls:.1f} rolls, {minutes:.1f} minutes, {choices:.1f} choices each; moves {moves}%")
+
+
+def pruning(bench: Bench) -> Iterator[Row]:
+    """Backgammon at depth 3, on every fifth position of one seeded game in which there is a choice."""
+    events = bench.run("play", "backgammon", "greedy", "greedy", "--seed=1")
+    rolled = "\n".join(event["position"] for event in events if "move" in event and event["seat"] is None)
+    choices = [
+        answer["position"] for answer in bench.run("moves", "backgammon", "-", text=rolled) if answer["moves"][1:]
+    ]
+    plain: list[Answer] = []
+    for name in ("none", "star1", "star2"):
+        found = bench.run(
+            "analyse", "backgammon", "-", f"--player=expectimax:depth=3,prune={name}", text="\n".join(choices[::5])
+        )
+        plain = plain or found
+        nodes, seconds, most = (
+            sum(it["nodes"] for it in found),
+            sum(it["seconds"] for it in found),
+            sum(it["nodes"] for it in plain),
+        )
+        agrees = all(abs(a["score"] - b["score"]) < 1e-8 for a, b in zip(found, plain, strict=True))
+        yield Row(
+            f"{name}, {len(found)} positions", f"{nodes:,} nodes, {1 - nodes / most:.0%} saved; {seconds:.2f} s", agrees
+        )
+
+
 def strength(bench: Bench) -> Iterator[Row]:
     """Each level of `best` against the one below, and each default evaluation against the others."""
 
@@ -205,7 +259,7 @@ def strength(bench: Bench) -> Iterator[Row]:
             yield contest(game, f"best:level={level}", f"best:level={level - 1}", games)
 
 
-PARTS = {part.__name__: part for part in (sets, boards, vectors, threads, mcts, arena, strength)}
+PARTS = {part.__name__: part for part in (sets, boards, vectors, threads, mcts, arena, kimble, pruning, strength)}
 
 
 def main() -> int:
@@ -219,7 +273,7 @@ def main() -> int:
     names = options.parts or list(PARTS)
     if unknown := set(names) - set(PARTS):
         parser.error(f"unknown part {min(unknown)}; choose from {', '.join(PARTS)}")
-    if options.corpus is None and set(names) - {"mcts", "arena", "strength"}:
+    if options.corpus is None and set(names) & {"sets", "boards", "vectors", "threads"}:
         parser.error("give the folder of the test sets with --corpus or PLYFORGE_CORPUS")
     if options.binary is None:
         subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)

@@ -70,6 +70,7 @@ impl<G: Game> Position<G> {
     }
 
     /// Plays a move, which must be one of the legal ones.
+    #[inline]
     pub fn play(&mut self, mv: G::Move) {
         debug_assert!(self.legal_moves().contains(&mv), "{mv:?} is not legal");
         self.states.push(self.game.play(self.state(), mv));

@@ -34,7 +34,7 @@ impl Replayed {
             let place = || places.get(index).cloned().unwrap_or_else(|| format!("move {}", index + 1));
             self.position.play_text(&format!("{name},")).map_err(|error| error.at(place()))
         });
-        let mut ours = SavedGame { position: self.position.clone(), players: Vec::new() }.record(&game);
+        let mut ours = SavedGame::new(self.position.clone()).record(&game);
         let others: Vec<_> =
             self.record.tags.iter().filter(|(name, _)| ours.tag(name).is_none()).cloned().collect();
         ours.tags.extend(others);

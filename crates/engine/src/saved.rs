@@ -12,9 +12,16 @@ pub struct SavedGame {
     pub position: AnyPosition,
     /// The players' specs in seat order, or none if the record names none.
     pub players: Vec<String>,
+    /// Whether its rolls are typed in.
+    pub real_dice: bool,
 }
 
 impl SavedGame {
+    /// A game with no players named.
+    pub fn new(position: AnyPosition) -> SavedGame {
+        SavedGame { position, players: Vec::new(), real_dice: false }
+    }
+
     /// The record's text.
     pub fn write(&self, game: &AnyGame) -> String {
         self.record(game).to_string()
@@ -25,6 +32,7 @@ impl SavedGame {
         let first = self.position.first();
         let mut tags = vec![("Game".to_owned(), game.spec().to_owned())];
         tags.extend((1..).map(|seat| format!("Player{seat}")).zip(self.players.iter().cloned()));
+        tags.extend(self.real_dice.then(|| ("Dice".to_owned(), "real".to_owned())));
         if first.text() != game.start().text() {
             tags.push(("Position".to_owned(), first.text()));
         }
@@ -55,7 +63,7 @@ impl SavedGame {
         position.play_text(&record.moves)?;
         let players = (1..=game.seats()).map(|seat| record.tag(&format!("Player{seat}")).map(str::to_owned));
         let players = players.collect::<Option<_>>().unwrap_or_default();
-        Ok((game, SavedGame { position, players }))
+        Ok((game, SavedGame { position, players, real_dice: record.tag("Dice") == Some("real") }))
     }
 }
 
@@ -76,7 +84,8 @@ mod tests {
         let game = AnyGame::new(spec).unwrap();
         let mut position = game.position(start).unwrap();
         position.play_text(moves).unwrap();
-        SavedGame { position, players: vec!["human".into(), "best:level=2".into()] }.write(&game)
+        SavedGame { position, players: vec!["human".into(), "best:level=2".into()], real_dice: true }
+            .write(&game)
     }
 
     #[test]

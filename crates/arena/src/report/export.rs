@@ -71,7 +71,7 @@ impl GameRecord<'_> {
 
     /// The names are not given as players, which `play --resume` would take for specs.
     fn to_record(&self) -> Record {
-        let mut record = SavedGame { position: self.position.clone(), players: Vec::new() }.record(self.game);
+        let mut record = SavedGame::new(self.position.clone()).record(self.game);
         record.tags.push(("Number".to_owned(), self.number().to_string()));
         record.tags.extend((1..).map(|seat| format!("Name{seat}")).zip(self.players()));
         let forfeit = self

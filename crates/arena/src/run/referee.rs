@@ -142,7 +142,7 @@ impl<G: Playable> Referee<'_, G> {
         game: &mut Game<G>,
         request: &mut Request,
     ) -> Result<Ending, InputError> {
-        let (mut clocks, mut since) = ([self.settings.clock; MAX_SEATS], Instant::now());
+        let mut clocks = [self.settings.clock; MAX_SEATS];
         while !request.watch.is_stopped() {
             let position = &game.position;
             let (mv, seat) = match position.turn() {
@@ -152,16 +152,21 @@ impl<G: Playable> Referee<'_, G> {
                     let (number, clock) =
                         (usize::from(fixture.players[seat.index()]), &mut clocks[seat.index()]);
                     request.clock = *clock;
-                    let (chosen, charged) = match &mut players[number] {
-                        Some(Seated::Bot(bot, _)) => (bot.ask(position, request), Some(bot.spent())),
-                        Some(Seated::Inside(player)) => (Ok(player.choose(position, request)?.best), None),
+                    let (chosen, spent, margin) = match &mut players[number] {
+                        Some(Seated::Bot(bot, _)) => (bot.ask(position, request), bot.spent(), Duration::MAX),
+                        // With dice most turns have no choice, and asking would take most of the time.
+                        Some(Seated::Inside(player)) => match only_move(position) {
+                            Some(mv) => (Ok(mv), Duration::ZERO, MARGIN),
+                            None => {
+                                let started = Instant::now();
+                                (Ok(player.choose(position, request)?.best), started.elapsed(), MARGIN)
+                            }
+                        },
                         None => return Ok(Ending::Stopped),
                     };
-                    let now = Instant::now();
-                    let spent = charged.unwrap_or(now - std::mem::replace(&mut since, now));
                     game.thinking[seat.index()] += spent;
                     if let Some(clock) = clock {
-                        if charged.is_none() && spent > clock.left + MARGIN {
+                        if spent.saturating_sub(margin) > clock.left {
                             return Ok(Ending::Forfeit(seat, Fault::new(Cause::Time, "its clock ran out")));
                         }
                         clock.left = clock.left.saturating_sub(spent) + clock.increment;
@@ -184,4 +189,11 @@ impl<G: Playable> Referee<'_, G> {
         }
         Ok(Ending::Stopped)
     }
+}
+
+#[inline]
+fn only_move<G: Playable>(position: &Position<G>) -> Option<G::Move> {
+    let (mut count, mut last) = (0, None);
+    position.game().moves(position.state(), |mv| (count, last) = (count + 1, Some(mv)));
+    last.filter(|_| count == 1)
 }

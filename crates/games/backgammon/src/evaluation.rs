@@ -18,7 +18,7 @@ type Weights = [f32; 7];
 const WEIGHTS: [(&str, f32); 7] = [
     ("point", 7.0),
     ("block", 0.7),
-    ("anchor", 8.0),
+    ("anchor", 5.0),
     ("blot", 1.0),
     ("bar", 2.0),
     ("back", 8.0),

@@ -28,7 +28,7 @@ pub const ABOUT: About = About {
     options: &[],
     position: "GNU Backgammon's Position ID, then the dice once rolled: 4HPwATDgc/ABMA 31; a move is 8/5 6/5 or pass, and a roll 31",
     score: "none; an analysis gives the expected points: 1 for a game, 2 for a gammon, 3 for a backgammon",
-    evaluations: &[("shape", "in pips: point=7, block=0.7, anchor=8, blot=1, bar=2, back=8, waste=2")],
+    evaluations: &[("shape", "in pips: point=7, block=0.7, anchor=5, blot=1, bar=2, back=8, waste=2")],
     players: &[],
 };
 

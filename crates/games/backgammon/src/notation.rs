@@ -59,17 +59,18 @@ impl Notation for Backgammon {
         let (position, of_match) =
             first.split_once(':').map_or((first, None), |(position, rest)| (position, Some(rest)));
         let [own, other] = id::read(position)?;
+        let of_match = of_match.or_else(|| words.next_if(|word| id::dice_of_match(word).is_some()));
         let of_match = of_match.map(|text| {
             id::dice_of_match(text)
                 .ok_or_else(|| InputError::new(format!("{} is not a Match ID", quoted(text))))
         });
         let of_match = of_match.transpose()?.filter(|&dice| dice != [0, 0]).map(|[a, b]| format!("{a}{b}"));
-        let roll = words
-            .next_if(|word| word.starts_with(|letter: char| letter.is_ascii_digit()))
-            .or(of_match.as_deref());
+        // The side comes after the dice, or before them. Anything else in the dice's place is a bad roll.
+        let side = |word: &str| SIDES.iter().position(|side| side.0.eq_ignore_ascii_case(word));
+        let named = words.next_if(|word| side(word).is_some()).and_then(side);
+        let roll = of_match.as_deref().or_else(|| words.next_if(|word| !word.starts_with([';', '#'])));
         let dice = roll.map(|roll| read_roll(roll).ok_or_else(|| no_roll(roll))).transpose()?;
-        let named =
-            words.next().and_then(|word| SIDES.iter().position(|side| side.0.eq_ignore_ascii_case(word)));
+        let named = named.or_else(|| words.next().and_then(side));
         if dice.is_some() && other[OFF] == CHECKERS {
             return Err(InputError::new("impossible position: the game is over, so there are no dice"));
         }
@@ -158,6 +159,8 @@ mod tests {
         assert_eq!(Backgammon.write_position(&Backgammon.start()), "4HPwATDgc/ABMA");
         let state = Backgammon.read_position("4HPwATDgc/ABMA:QYkqASAAIAAA").unwrap();
         assert_eq!(Backgammon.write_position(&state), "4HPwATDgc/ABMA 52");
+        assert_eq!(Backgammon.read_position("4HPwATDgc/ABMA QYkqASAAIAAA"), Ok(state));
+        assert_eq!(Backgammon.read_position("4HPwATDgc/ABMA white 25 more"), Ok(state));
     }
 
     #[test]
@@ -168,6 +171,7 @@ mod tests {
             ("AAAAAAAAAAAAAA", "already borne"),
             ("AQAAAAAAAgAAAA", "both sides are on the mover's point 24"),
             ("4HPwATDgc/ABMA 71", "'71' is not a roll"),
+            ("4HPwATDgc/ABMA black rolled=31", "is not a roll"),
         ] {
             assert!(Backgammon.read_position(text).unwrap_err().to_string().contains(reason), "{text}");
         }

@@ -12,7 +12,7 @@ use crate::{Kimble, State};
 /// by how far along it is. `risk` scales the chance of being captured. `spread` is the lead that
 /// makes a side e times as likely to win.
 const WEIGHTS: [(&str, f32); 5] =
-    [("out", 12.0), ("home", 8.0), ("lead", 0.0), ("risk", 1.0), ("spread", 30.0)];
+    [("out", 20.0), ("home", 8.0), ("lead", 0.5), ("risk", 0.6), ("spread", 30.0)];
 
 struct Race([f32; 5]);
 

@@ -30,7 +30,7 @@ pub const ABOUT: About = About {
     score: "none; an analysis gives the expected payoff, 1 for winning and -1 for not",
     evaluations: &[(
         "race",
-        "progress, less what may be captured: out=12, home=8, lead=0, risk=1, spread=30",
+        "progress, less what may be captured: out=20, home=8, lead=0.5, risk=0.6, spread=30",
     )],
     players: priorities::PLAYERS,
 };

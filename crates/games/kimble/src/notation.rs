@@ -142,7 +142,8 @@ impl Notation for Kimble {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split([';', '#']).next().unwrap_or(line);
         // A bare number after the colour is likelier a roll than an answer, and is left to be refused.
-        let answer = line.split_whitespace().nth(3).filter(|_| line.contains('='));
+        let answer =
+            line.split_whitespace().nth(3).filter(|answer| line.contains('=') && !answer.contains('='));
         answer.map_or(line, |answer| &line[..answer.as_ptr().addr() - line.as_ptr().addr()])
     }
 

@@ -134,8 +134,11 @@ impl<G: Playable> Expectimax<G> {
             // The best move so far goes first, which gives the others a window to be cut by.
             let best = moves.iter().position(|&mv| mv == found.pv[0]).unwrap_or(0);
             moves[..=best].rotate_right(1);
-            // Only the value of a tree is in the unit of `solve`.
-            let (is_complete, is_solved) = (found.complete, self.is_minimax(game) && walk.wins == 0);
+            // A win in a game without chance has a unit of its own in `solve`, which this search does not give.
+            let (is_complete, is_solved) = (
+                found.complete,
+                self.settings.slip == 0.0 && (game.has_chance(position.state()) || walk.wins == 0),
+            );
             found.complete &= is_solved;
             found.moves.iter_mut().for_each(|it| it.complete &= is_solved);
             deepening.record(depth, found);

@@ -15,6 +15,8 @@ struct Reader {
     record: Record,
     moves: Vec<String>,
     notes: Vec<String>,
+    /// The column of the last roll, and whether no play was written after it.
+    last: Option<(usize, bool)>,
     /// The cube's value, and what it has been offered at.
     cube: (f64, f64),
     /// The winner's column, and the points without the cube.
@@ -24,10 +26,9 @@ struct Reader {
 /// The games, if the text is in this format.
 pub(super) fn games(text: &str) -> Option<Vec<Result<Record, InputError>>> {
     let is_heading = |line: &str| {
-        line.trim()
-            .to_lowercase()
-            .strip_prefix("game ")
-            .is_some_and(|number| number.trim().parse::<u32>().is_ok())
+        line.trim().to_lowercase().strip_prefix("game ").is_some_and(|number| {
+            number.trim().starts_with(|letter: char| letter.is_ascii_digit()) && !number.contains(':')
+        })
     };
     let lines: Vec<(&str, usize)> = text
         .lines()
@@ -49,9 +50,9 @@ fn read_game(lines: &[(&str, usize)]) -> Result<Record, InputError> {
             None => reader.read_line(&line, number).map_err(|error| error.at(format!("line {number}")))?,
         }
     }
-    let Reader { mut record, mut moves, notes, result, .. } = reader;
+    let Reader { mut record, mut moves, notes, result, last, .. } = reader;
     // A game that is given up may end with a roll that was never played.
-    moves.pop_if(|last| last == "pass");
+    moves.pop_if(|_| last.is_some_and(|(_, is_blank)| is_blank));
     record.tags.extend((!notes.is_empty()).then(|| ("Notes".to_owned(), notes.join("; "))));
     let payoffs =
         result.map(
@@ -87,7 +88,7 @@ impl Reader {
             });
             match entry[0].split_once(':') {
                 Some((roll, step)) if is_roll(entry[0]) => {
-                    self.turn(column, roll, &format!("{step} {}", entry[1..].join(" ")), place)
+                    self.turn(column, roll, &format!("{step} {}", entry[1..].join(" ")), place)?
                 }
                 _ if begins_entry(entry[0]) => self.action(column, entry, turn),
                 _ => {
@@ -105,15 +106,33 @@ impl Reader {
         self.record.tag(["Name1", "Name2"][column]).unwrap_or(["White", "Black"][column]).to_owned()
     }
 
-    fn turn(&mut self, column: usize, roll: &str, play: &str, place: String) {
+    fn turn(&mut self, column: usize, roll: &str, play: &str, place: String) -> Result<(), InputError> {
+        if self.result.is_some() {
+            return Err(InputError::new("play goes on after the game has ended"));
+        }
+        if self.last.is_some_and(|(last, _)| last == column) {
+            return Err(InputError::new(format!("a turn of {} is missing", self.name(1 - column))));
+        }
         if self.moves.is_empty() && column == 1 {
             self.record
                 .tags
                 .push(("Position".to_owned(), Backgammon.write_position(&Backgammon.start()) + " black"));
         }
-        let is_blank = play.trim().trim_matches('?').is_empty() || play.to_lowercase().contains("move");
-        self.moves.extend([roll, if is_blank { "pass" } else { play.trim() }].map(String::from));
+        let is_blank = play.trim().trim_matches('?').is_empty();
+        self.last = Some((column, is_blank));
+        self.moves.extend(
+            [
+                roll,
+                if is_blank || ["cannot move", "can't move"].contains(&play.trim().to_lowercase().as_str()) {
+                    "pass"
+                } else {
+                    play.trim()
+                },
+            ]
+            .map(String::from),
+        );
         self.record.places.extend([place.clone(), place]);
+        Ok(())
     }
 
     fn action(&mut self, column: usize, entry: &[&str], turn: Option<u32>) {
@@ -138,5 +157,29 @@ impl Reader {
         }
         let when = turn.map(|turn| format!("move {turn}: ")).unwrap_or_default();
         self.notes.push(format!("{when}{} {}", self.name(column), entry.join(" ").to_lowercase()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(lines: &str) -> Result<String, String> {
+        let game =
+            games(&format!("Game 2 (Crawford)\n Ann : 0                 Bo : 0\n{lines}")).unwrap().remove(0);
+        game.map(|record| record.moves).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_missing_turn_and_play_after_a_drop_are_refused() {
+        assert_eq!(read(" 1) 31: 8/4\n 2) 42: 8/2").unwrap_err(), "line 4: a turn of Bo is missing");
+        assert!(
+            read(" 1) Doubles => 2   Drops\n 2) 42: 8/2").unwrap_err().contains("after the game has ended")
+        );
+    }
+
+    #[test]
+    fn only_a_blank_last_roll_is_left_unplayed() {
+        assert_eq!([read(" 1) 31: ???").unwrap(), read(" 1) 31: Cannot Move").unwrap()], ["31", "31, pass"]);
     }
 }

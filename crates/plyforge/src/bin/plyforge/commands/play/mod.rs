@@ -45,10 +45,12 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         Some((path, record)) => {
             SavedGame::read(&game, record).map_err(|error| error.at(quoted(&path.to_string_lossy())))?
         }
-        None => (game.clone(), SavedGame { position: arguments.typed.read(&game)?, players: Vec::new() }),
+        None => (game.clone(), SavedGame::new(arguments.typed.read(&game)?)),
     };
     // Writing over a record would lose any comment or tag that somebody has added to it.
     let own_file = arguments.resume.filter(|_| record == Some(saved.write(&game)));
+    saved.real_dice |= arguments.real_dice;
+    let real_dice = saved.real_dice;
     let is_bot = |spec: &&String| Spec::parse(spec).is_ok_and(|spec| spec.name() == "bot");
     if let Some(spec) = saved.players.iter().find(is_bot).filter(|_| arguments.players.is_empty()) {
         let message =
@@ -78,7 +80,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
             programs,
             adviser,
             files,
-            rng: (!arguments.real_dice).then_some(rng),
+            rng: (!real_dice).then_some(rng),
             keyboard: None,
         }
         .play()
