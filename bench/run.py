@@ -5,83 +5,18 @@ Run it on a quiet machine. It exits 1 if an answer is wrong or a target is misse
 """
 
 import argparse
-import json
 import os
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-HERE = Path(__file__).resolve().parent
+from harness import HERE, Answer, Bench, Row, peer
+
 OPEN_SPIEL = "open_spiel==2.0.2"
-
-Answer = dict[str, Any]
-
-
-@dataclass
-class Row:
-    """One line of the report."""
-
-    what: str
-    result: str
-    passed: bool = True
-
-
-@dataclass
-class Bench:
-    """The program under test and its data."""
-
-    binary: Path
-    corpus: Path
-    repeats: int
-
-    def run(self, *arguments: str, text: str = "", simd: str = "") -> list[Answer]:
-        """The JSON Lines of a command."""
-        command = [str(self.binary), *arguments, "--json"]
-        environment = {**os.environ, "PLYFORGE_SIMD": simd}
-        done = subprocess.run(command, input=text, env=environment, capture_output=True, text=True, check=False)
-        if done.returncode != 0:
-            raise RuntimeError(f"{' '.join(arguments)}: {done.stderr.strip() or done.stdout.strip()}")
-        return [json.loads(line) for line in done.stdout.splitlines()]
-
-    def peak_megabytes(self, *arguments: str) -> float:
-        """The most memory that a command holds, as Linux reports it while the command runs."""
-        peak = 0
-        with subprocess.Popen([self.binary, *arguments], stdout=subprocess.DEVNULL) as process:
-            # The figure that comes with the exit status would count this script's own memory.
-            while process.poll() is None:
-                found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-                peak = int(found[1]) if found else peak
-                time.sleep(0.002)
-        if process.returncode != 0:
-            raise RuntimeError(f"{' '.join(arguments)} failed")
-        return peak / 1024
-
-    def lines(self, name: str) -> list[str]:
-        """The lines of a corpus file that hold data."""
-        lines = (self.corpus / name).read_text().splitlines()
-        return [line for line in lines if line.strip() and not line.startswith(("#", "%"))]
-
-    def solve(self, game: str, lines: list[str], threads: int = 1, simd: str = "") -> tuple[float, int]:
-        """The seconds and nodes for lines that carry their scores, start-up included."""
-        started = time.perf_counter()
-        answers = self.run("solve", game, "-", "--threads", str(threads), text="\n".join(lines), simd=simd)
-        seconds = time.perf_counter() - started
-        for line, answer in zip(lines, answers, strict=True):
-            if answer["score"] != int(re.findall(r"[ :]([-+]?\d+)", line)[0]):
-                raise RuntimeError(f"wrong score {answer['score']} for {line}")
-        return seconds, sum(answer["nodes"] for answer in answers)
-
-    def medians(self, *measures: Callable[[], float]) -> list[float]:
-        """The median of each measure. They take turns, so that a busy spell hits them alike."""
-        rounds = [[measure() for measure in measures] for _ in range(self.repeats)]
-        return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
 def sets(bench: Bench) -> Iterator[Row]:
@@ -154,16 +89,41 @@ def mcts(bench: Bench) -> Iterator[Row]:
         def ours() -> float:
             return float(bench.run("analyse", game, "--player", f"mcts:sims={sims},solver=no", *position)[0]["seconds"])
 
-        own, peer = bench.medians(ours, theirs)
-        result = f"{sims / own:,.0f} a second against {sims / peer:,.0f}: {peer / own:.1f} times"
-        return Row(f"{game}, {sims:,} simulations", result, peer / own >= target)
+        own, other = bench.medians(ours, theirs)
+        result = f"{sims / own:,.0f} a second against {sims / other:,.0f}: {other / own:.1f} times"
+        return Row(f"{game}, {sims:,} simulations", result, other / own >= target)
 
     yield compare("connect4", "connect_four", 100_000, 15)
     yield compare("othello", "othello", 5_000, 100)
+    yield compare("checkers", "checkers", 10_000, 25)
     yield compare("backgammon", "backgammon", 1_000, 5, "--roll=31")
     for game in ("connect4", "othello"):
         megabytes = bench.peak_megabytes("analyse", game, "--player", "mcts:sims=1000000")
         yield Row(f"{game}, a million simulations", f"{megabytes:.0f} MB at the peak", megabytes < 150)
+
+
+def perft(bench: Bench) -> Iterator[Row]:
+    """Every published count up to two billion, and international perft 11 against Moby Dam's."""
+    rows = [line.split("\t") for line in bench.lines("draughts/perft.tsv")[1:]]
+    work = [(f"draughts:rules={rules}", position, depth, int(count)) for rules, position, depth, count in rows]
+    for line in bench.lines("chess/perft.epd"):
+        work += [("chess", line.split(";")[0], depth, int(count)) for depth, count in re.findall(r"D(\d+) (\d+)", line)]
+    for game in dict.fromkeys(row[0] for row in work):
+        wanted = [row[1:] for row in work if row[0] == game and row[3] <= 2e9]
+        found = [bench.run("perft", game, depth, "--position", position)[0] for position, depth, _ in wanted]
+        right = [answer["nodes"] for answer in found] == [row[2] for row in wanted]
+        speed = sum(answer["nodes"] for answer in found) / sum(answer["seconds"] for answer in found)
+        yield Row(f"{game}, {len(wanted)} counts", f"{speed / 1e6:.0f} million leaves a second", right)
+
+    def theirs() -> float:
+        output = subprocess.check_output([*peer("mobydam-perft"), "-b", "-c", "11"], text=True)
+        return float(re.findall(r"perft\(11\) 1665861398 nodes, ([\d.]+) sec", output)[0])
+
+    if not peer("mobydam-perft"):
+        yield Row("international perft 11", "not compared: bench/peers.toml has no mobydam-perft", False)
+        return
+    own, other = bench.medians(lambda: bench.run("perft", "draughts", "11")[0]["seconds"], theirs)
+    yield Row("international perft 11", f"{own:.2f} s against {other:.2f} s: {other / own:.2f} times", own <= other)
 
 
 def arena(bench: Bench) -> Iterator[Row]:
@@ -250,7 +210,8 @@ def strength(bench: Bench) -> Iterator[Row]:
         score = answer["players"][0]["score"]
         return Row(f"{game}: {stronger} against {weaker}", f"{score:.0%} of {games} games", score > 0.5)
 
-    for game, evaluations in [("connect4", ["lines"]), ("othello", ["squares", "mobility", "discs"])]:
+    others = {"connect4": ["lines"], "othello": ["squares", "mobility", "discs"]}
+    for game, evaluations in {**others, "draughts": ["material"], "chess": ["material"]}.items():
         for name in evaluations:
             yield contest(game, "alphabeta:depth=4", f"alphabeta:depth=4,eval={name}", 1000)
         yield contest(game, "best:level=1", "random", 1000)
@@ -259,7 +220,19 @@ def strength(bench: Bench) -> Iterator[Row]:
             yield contest(game, f"best:level={level}", f"best:level={level - 1}", games)
 
 
-PARTS = {part.__name__: part for part in (sets, boards, vectors, threads, mcts, arena, kimble, pruning, strength)}
+def parts(bench: Bench) -> Iterator[Row]:
+    """What quiescence and reductions are worth at an equal number of nodes."""
+    for game, part in [(game, part) for game in ("draughts", "chess") for part in ("quiesce", "reduce")]:
+        players = ["alphabeta:nodes=20000", f"alphabeta:nodes=20000,{part}=no"]
+        [answer] = bench.run("match", game, *players, "--games=400", "--seed=1")
+        score, elo = answer["players"][0]["score"], answer["elo"]
+        yield Row(f"{game}, {part}", f"{score:.0%}; {elo['low']:+.0f} to {elo['high']:+.0f} Elo", score > 0.5)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (sets, boards, vectors, threads, mcts, perft, arena, kimble, pruning, strength, parts)
+}
 
 
 def main() -> int:
@@ -273,7 +246,7 @@ def main() -> int:
     names = options.parts or list(PARTS)
     if unknown := set(names) - set(PARTS):
         parser.error(f"unknown part {min(unknown)}; choose from {', '.join(PARTS)}")
-    if options.corpus is None and set(names) & {"sets", "boards", "vectors", "threads"}:
+    if options.corpus is None and set(names) & {"sets", "boards", "vectors", "threads", "perft"}:
         parser.error("give the folder of the test sets with --corpus or PLYFORGE_CORPUS")
     if options.binary is None:
         subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)

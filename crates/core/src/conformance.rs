@@ -97,12 +97,13 @@ fn check_text<G: Notation + Hints>(game: &G, state: &G::State) {
     assert!(!text.contains('\n'), "a position is one line: {text}");
     let read = Position::parse(game.clone(), game.strip_answer(&text));
     let read = read.unwrap_or_else(|error| panic!("a written position reads back: {text}: {error}"));
-    assert_eq!(read.state(), state, "a written position reads back to the same state");
+    assert!(game.is_same_position(read.state(), state), "a written position reads back the same: {text}");
     assert_eq!(game.key(read.state()), game.key(state), "equal states have equal keys: {text}");
 }
 
-fn check_moves<G: Notation>(game: &G, state: &G::State, turn: Turn, seed: u64) {
+fn check_moves<G: Notation + Hints>(game: &G, state: &G::State, turn: Turn, seed: u64) {
     let moves = game.legal_moves(state);
+    game.noisy_moves(state, |mv| assert!(moves.contains(&mv), "noisy moves are legal: {state:?}"));
     assert_eq!(game.count_moves(state), moves.len(), "moves are counted as listed: {state:?}");
     for (index, &mv) in moves.iter().enumerate() {
         assert!(!moves[..index].contains(&mv), "moves are distinct: {state:?}");

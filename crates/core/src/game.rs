@@ -109,6 +109,25 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// Whether two states count as one for repetition. A count of moves towards a draw does not matter.
+    #[inline]
+    fn is_same_position(&self, a: &Self::State, b: &Self::State) -> bool {
+        a == b
+    }
+
+    /// How many moves back this state can have occurred, at most.
+    #[inline]
+    fn reversible_moves(&self, _state: &Self::State) -> usize {
+        usize::MAX
+    }
+
+    /// Whether a game that is over still has moves, because a rule such as the fifty moves of chess
+    /// ended it. Perft and records go on past such a draw.
+    #[inline]
+    fn can_play_on(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// The seat that a score of this state is for: the one to move or, when the game is over, the
     /// one that would be.
     fn viewpoint(&self, state: &Self::State) -> Seat {
@@ -142,6 +161,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         let mut count = 0;
         self.moves(state, |_| count += 1);
         count
+    }
+
+    /// What [`perft`](crate::perft) gives for a depth of 1 or more, if the game has a faster loop for it.
+    #[doc(hidden)]
+    fn own_perft(&self, _state: &Self::State, _depth: u32) -> Option<u64> {
+        None
     }
 
     /// One of the legal moves, each as likely as another.

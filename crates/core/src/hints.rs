@@ -31,10 +31,22 @@ impl<G: Game, F: Fn(&G, &G::State, Seat) -> f64 + Send + Sync> Evaluation<G> for
     }
 }
 
+/// What the tuned search does where its depth runs out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Horizon {
+    /// It evaluates.
+    Quiet,
+    /// It tries every move, since the side to move must capture or is in check.
+    Forced,
+    /// It evaluates, and tries whether one of the [noisy moves](Hints::noisy_moves) does better.
+    Optional,
+}
+
 /// Knowledge that makes a search faster or its scores finer. Every method has a default, so
 /// `impl Hints for MyGame {}` will do.
 pub trait Hints: Game {
-    /// A well-mixed hash of the state.
+    /// A well-mixed hash, equal for states that are [the same position](Game::is_same_position).
     #[inline]
     fn key(&self, state: &Self::State) -> u64 {
         let mut hasher = KeyHasher(0);
@@ -53,6 +65,28 @@ pub trait Hints: Game {
     #[inline]
     fn move_slot(&self, _state: &Self::State, _mv: Self::Move) -> usize {
         0
+    }
+
+    /// Whether the state is calm enough to evaluate. Lines of states that are not must soon end.
+    #[inline]
+    fn horizon(&self, _state: &Self::State) -> Horizon {
+        Horizon::Quiet
+    }
+
+    /// Visits the moves, such as captures, that may overturn the evaluation of this state.
+    #[inline]
+    fn noisy_moves(&self, _state: &Self::State, _visit: impl FnMut(Self::Move)) {}
+
+    /// Whether this move is dull enough to be searched less deeply when it comes late in the order.
+    #[inline]
+    fn may_reduce(&self, _state: &Self::State, _mv: Self::Move) -> bool {
+        false
+    }
+
+    /// If a count of moves can draw the game: the moves that it has left.
+    #[inline]
+    fn moves_to_draw(&self, _state: &Self::State) -> Option<u32> {
+        None
     }
 
     /// The score for `seat` of a game that ended `ply` moves after the search's root. Its points

@@ -26,7 +26,7 @@ pub use about::About;
 pub use encoding::{Encoding, square_symmetry};
 pub use error::{InputError, quoted};
 pub use game::{Game, Moves, Turn};
-pub use hints::{Evaluation, Hints, mix};
+pub use hints::{Evaluation, Hints, Horizon, mix};
 pub use notation::{Notation, write_line};
 pub use perft::perft;
 pub use position::Position;

@@ -2,6 +2,9 @@
 
 use crate::{BoardView, Game, InputError, Seat, quoted};
 
+/// An error lists no more of the legal moves than this.
+const MOST_LISTED: usize = 60;
+
 /// How a game's positions and moves are written and read. Three methods are needed; the rest make
 /// reading more forgiving and output more helpful.
 pub trait Notation: Game {
@@ -20,13 +23,22 @@ pub trait Notation: Game {
         let names: Vec<String> = moves.iter().map(|&mv| self.write_move(state, mv)).collect();
         let found = names.iter().position(|name| name == text);
         let found = found.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(text)));
-        found.map(|index| moves[index]).ok_or_else(|| {
-            let reason =
-                self.why_illegal(state, text).map(|reason| format!(": {reason}")).unwrap_or_default();
-            let more = if names.len() > 40 { ", ..." } else { "" };
-            let legal = names[..names.len().min(40)].join(", ");
-            InputError::new(format!("{} is not a legal move{reason} (legal: {legal}{more})", quoted(text)))
-        })
+        found.map(|index| moves[index]).ok_or_else(|| self.refuse(state, text, self.why_illegal(state, text)))
+    }
+
+    /// The error for a move that is not legal, with the legal ones.
+    #[doc(hidden)]
+    fn refuse(&self, state: &Self::State, text: &str, reason: Option<String>) -> InputError {
+        let (moves, reason) =
+            (self.legal_moves(state), reason.map(|reason| format!(": {reason}")).unwrap_or_default());
+        let names: Vec<String> =
+            moves.iter().take(MOST_LISTED).map(|&mv| self.write_move(state, mv)).collect();
+        let more = if moves.len() > MOST_LISTED { ", ..." } else { "" };
+        InputError::new(format!(
+            "{} is not a legal move{reason} (legal: {}{more})",
+            quoted(text),
+            names.join(", ")
+        ))
     }
 
     /// The rule that forbids a move, for the error message.

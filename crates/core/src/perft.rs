@@ -2,7 +2,7 @@
 
 use crate::{Game, Turn};
 
-/// The number of move sequences of exactly `depth` moves, ignoring draws by repetition.
+/// The number of move sequences of exactly `depth` moves, ignoring draws by rule.
 ///
 /// ```
 /// # use plyforge_core::{Game, perft, toys::Ring};
@@ -12,7 +12,10 @@ pub fn perft<G: Game>(game: &G, state: &G::State, depth: u32) -> u64 {
     if depth == 0 {
         return 1;
     }
-    if let Turn::Over(_) = game.turn(state) {
+    if let Some(leaves) = game.own_perft(state, depth) {
+        return leaves;
+    }
+    if !game.can_play_on(state) && matches!(game.turn(state), Turn::Over(_)) {
         return u64::from(game.perft_keeps_finished_games());
     }
     if depth == 1 {

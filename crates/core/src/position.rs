@@ -54,7 +54,9 @@ impl<G: Game> Position<G> {
 
     /// What happens next. Unlike [`Game::turn`], this sees draws by repetition.
     pub fn turn(&self) -> Turn {
-        let occurrences = || self.states.iter().filter(|&state| state == self.state()).count();
+        let recent =
+            self.states.iter().rev().take(self.game.reversible_moves(self.state()).saturating_add(1));
+        let occurrences = || recent.filter(|state| self.game.is_same_position(state, self.state())).count();
         match self.game.repetition_limit() {
             Some(limit) if occurrences() >= limit => Turn::Over(Payoffs::draw(self.game.seats())),
             _ => self.game.turn(self.state()),
@@ -69,10 +71,19 @@ impl<G: Game> Position<G> {
         }
     }
 
+    /// The moves that there would be but for draws by rule, which people may leave unclaimed.
+    #[doc(hidden)]
+    pub fn moves_past_draws(&self) -> Moves<G::Move> {
+        match self.game.turn(self.state()) {
+            Turn::Over(_) if !self.game.can_play_on(self.state()) => Moves::new(),
+            _ => self.game.legal_moves(self.state()),
+        }
+    }
+
     /// Plays a move, which must be one of the legal ones.
     #[inline]
     pub fn play(&mut self, mv: G::Move) {
-        debug_assert!(self.legal_moves().contains(&mv), "{mv:?} is not legal");
+        debug_assert!(self.moves_past_draws().contains(&mv), "{mv:?} is not legal");
         self.states.push(self.game.play(self.state(), mv));
         self.moves.push(mv);
     }
@@ -125,6 +136,16 @@ impl<G: Notation> Position<G> {
             }
         }
         Ok(())
+    }
+
+    /// Plays one move of a record, even past a draw by rule, and says whether it went past one.
+    #[doc(hidden)]
+    pub fn play_on(&mut self, word: &str) -> Result<bool, InputError> {
+        if matches!(self.turn(), Turn::Over(_)) && !self.moves_past_draws().is_empty() {
+            self.play(self.game.read_move(self.state(), word)?);
+            return Ok(true);
+        }
+        self.play_word(word).map(|()| false)
     }
 
     fn play_word(&mut self, word: &str) -> Result<(), InputError> {

@@ -1,6 +1,6 @@
 //! One of our players as an engine for another program.
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Spec};
 use plyforge_protocols::Host;
 use plyforge_search::{Analysis, Request};
 
@@ -33,6 +33,20 @@ impl Host for Engine {
         if game != self.game {
             *self = Engine::new(game, &self.spec, self.seed)?;
         }
+        Ok(())
+    }
+
+    fn option(&self, key: &'static str) -> Option<String> {
+        Spec::parse(&self.spec).ok()?.text(key)
+    }
+
+    fn set_option(&mut self, key: &'static str, value: &str) -> Result<(), InputError> {
+        let mut spec = Spec::parse(&self.spec)?;
+        spec.text(key);
+        let number =
+            value.parse::<u32>().map_err(|_| InputError::new(format!("{key} must be a whole number")))?;
+        spec.add_options(&format!("{key}={number}"))?;
+        *self = Engine::new(self.game.clone(), &spec.to_string(), self.seed)?;
         Ok(())
     }
 

@@ -4,8 +4,10 @@
 
 mod any;
 pub mod catalogue;
+pub mod depths;
 mod estimate;
 mod host;
+mod openings;
 mod players;
 mod positions;
 mod replay;
@@ -14,6 +16,7 @@ mod saved;
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
 pub use estimate::Estimate;
 pub use host::Engine;
+pub use openings::read_openings;
 pub use players::{PLAYER_OPTIONS, PLAYERS, PlayerSpec};
 pub use positions::{Entry, PositionFile};
 pub use replay::Replayed;

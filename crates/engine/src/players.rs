@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use plyforge_core::{InputError, Spec, quoted};
 use plyforge_protocols::{Bot, BotSpec};
 use plyforge_search::{
-    Algorithm, Best, Expectimax, ExpectimaxSettings, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Playable,
-    Player, Pruning, Random, STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
+    Algorithm, Best, Expectimax, ExpectimaxSettings, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Parts,
+    Playable, Player, Pruning, Random, STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
 };
 use sha2::{Digest, Sha256};
 
@@ -21,7 +21,7 @@ pub const PLAYERS: &[(&str, &str)] = &[
     ("minimax", "the textbook search, which visits every node"),
     (
         "alphabeta",
-        "the tuned search; plain=yes is the textbook one; order=no and hash=0 switch its parts off",
+        "the tuned search; plain=yes is the textbook one; order=no, quiesce=no, reduce=no and hash=0 switch its parts off",
     ),
     (
         "expectimax",
@@ -29,7 +29,10 @@ pub const PLAYERS: &[(&str, &str)] = &[
     ),
     ("mcts", "Monte Carlo tree search; c=1 is the exploration constant; solver=no turns proofs off"),
     ("best", "the strongest for the game; level=1 to 10"),
-    ("bot", "an outside program: protocol=plyforge, shape, toronto, gtp or nboard; dir=; cmd= comes last"),
+    (
+        "bot",
+        "an outside program: protocol=plyforge, shape, toronto, gtp, nboard, hub or uci; dir=; cmd= comes last",
+    ),
 ];
 
 /// The options that several players share.
@@ -188,7 +191,11 @@ fn alphabeta<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>
         limits: limits(spec)?,
         threads: threads(spec)?.unwrap_or(1),
         hash: hash(spec, 0)?,
-        ordered: spec.flag("order")?.unwrap_or(true),
+        parts: Parts {
+            ordering: spec.flag("order")?.unwrap_or(true),
+            quiescence: spec.flag("quiesce")?.unwrap_or(true),
+            reductions: spec.flag("reduce")?.unwrap_or(true),
+        },
         varied: false,
     };
     Ok(Box::new(Tuned::new(evaluation(game, spec)?, settings)?))

@@ -3,13 +3,16 @@
 use plyforge_core::{InputError, Payoffs, Turn};
 use plyforge_records::Record;
 
+use crate::saved::play_moves;
 use crate::{AnyGame, AnyPosition, SavedGame, catalogue};
 
 /// One game of a file, as far as it could be played.
 pub struct Replayed {
+    /// Its rules, with the options that its record gives.
+    pub game: AnyGame,
     /// The last position that was reached, with its moves.
     pub position: AnyPosition,
-    /// Its tags, and those moves as we write them.
+    /// Its tags and its warnings, and those moves as we write them.
     pub record: Record,
     /// What is wrong with it.
     pub error: Option<InputError>,
@@ -18,41 +21,50 @@ pub struct Replayed {
 impl Replayed {
     /// The games of a text, in whichever of the game's formats it is.
     pub fn all(game: &AnyGame, text: &str) -> impl Iterator<Item = Replayed> {
-        let records = catalogue::formats(game).find_map(|format| (format.read)(text)).unwrap_or_default();
+        let records = catalogue::read_foreign(game, text).unwrap_or_else(|| Record::parse_all(text));
         records.into_iter().map(|record| {
-            let mut replayed = Replayed { position: game.start(), record: Record::default(), error: None };
-            replayed.error = record.and_then(|record| replayed.play(game, record)).err();
+            let mut replayed = Replayed {
+                game: game.clone(),
+                position: game.start(),
+                record: Record::default(),
+                error: None,
+            };
+            replayed.error = record.and_then(|record| replayed.play(record)).err();
             replayed
         })
     }
 
-    fn play(&mut self, asked: &AnyGame, Record { tags, moves, places }: Record) -> Result<(), InputError> {
-        self.record.tags = tags;
-        let (game, first) = SavedGame::from_record(asked, &self.record)?;
-        self.position = first.position;
-        let played = self.position.split_moves(&moves).iter().enumerate().try_for_each(|(index, name)| {
-            let place = || places.get(index).cloned().unwrap_or_else(|| format!("move {}", index + 1));
-            self.position.play_text(&format!("{name},")).map_err(|error| error.at(place()))
-        });
-        let mut ours = SavedGame::new(self.position.clone()).record(&game);
-        let others: Vec<_> =
-            self.record.tags.iter().filter(|(name, _)| ours.tag(name).is_none()).cloned().collect();
+    fn play(&mut self, given: Record) -> Result<(), InputError> {
+        (self.record.tags, self.record.warnings) = (given.tags.clone(), given.warnings.clone());
+        let (game, first) = SavedGame::before_moves(&self.game, &given)?;
+        (self.game, self.position) = (game, first.position);
+        let played = play_moves(&mut self.position, &given);
+
+        let mut ours = SavedGame::new(self.position.clone()).record(&self.game);
+        ours.warnings = std::mem::take(&mut self.record.warnings);
+        if let Ok(Some(place)) = &played {
+            ours.warnings.push(format!("{place}: the game goes on past a draw by the rules"));
+        }
+        if ours.payoffs().zip(given.payoffs()).is_some_and(|(ours, given)| ours != given) {
+            // A draw that nobody claimed does not bind the players, but a game without a move is over.
+            if self.position.moves_past_draws().is_empty() {
+                ours.warnings.push("the recorded result is not that of the last position".to_owned());
+            } else {
+                ours.tags.retain(|(name, _)| name != "Payoffs");
+            }
+        }
+        let others: Vec<_> = given.tags.into_iter().filter(|(name, _)| ours.tag(name).is_none()).collect();
         ours.tags.extend(others);
         self.record = ours;
-        played
+        played.map(drop)
     }
 
-    /// How it ended: by the rules or, if it was given up, as its record says.
+    /// How it ended: by the rules or, if it was given up or agreed, as its record says.
     pub fn payoffs(&self) -> Option<Payoffs> {
-        let recorded = self
-            .record
-            .payoffs()
-            .filter(|payoffs| payoffs.len() == self.position.seats() && self.error.is_none());
-        if let Turn::Over(payoffs) = self.position.turn() {
-            Some(payoffs)
-        } else {
-            recorded.map(|payoffs| Payoffs::new(&payoffs))
-        }
+        let is_over = matches!(self.position.turn(), Turn::Over(_));
+        let is_sound =
+            |payoffs: &Vec<f64>| payoffs.len() == self.position.seats() && (self.error.is_none() || is_over);
+        self.record.payoffs().filter(is_sound).map(|payoffs| Payoffs::new(&payoffs))
     }
 
     /// The players' names, as far as the record has them.

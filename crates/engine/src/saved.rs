@@ -3,7 +3,7 @@
 use plyforge_core::{InputError, Turn, quoted};
 use plyforge_records::Record;
 
-use crate::{AnyGame, AnyPosition};
+use crate::{AnyGame, AnyPosition, catalogue};
 
 /// A game, finished or not, and who plays it.
 #[derive(Clone, Debug)]
@@ -42,29 +42,53 @@ impl SavedGame {
         }
         let moves = self.position.move_names();
         let separator = if moves.iter().any(|name| name.contains(' ')) { ", " } else { " " };
-        Record { tags, moves: moves.join(separator), places: Vec::new() }
+        Record { tags, moves: moves.join(separator), ..Record::default() }
     }
 
-    /// Reads a record of `game`. If the game's spec has no options, the record's are used, and the
-    /// game that is returned has them.
+    /// Reads a record of `game`, in any of its formats. If the game's spec has no options, the
+    /// record's are used, and the game that is returned has them.
     pub fn read(game: &AnyGame, text: &str) -> Result<(AnyGame, SavedGame), InputError> {
-        let record = Record::parse(text)?;
+        let record = match catalogue::read_foreign(game, text) {
+            Some(games) if games.len() > 1 => {
+                return Err(InputError::new(format!(
+                    "it holds {} games; replay --game N --to record takes one out",
+                    games.len()
+                )));
+            }
+            Some(mut games) => games.pop().unwrap_or(Ok(Record::default()))?,
+            None => Record::parse(text)?,
+        };
         if record == Record::default() {
             return Err(InputError::new("there is no game in it"));
         }
-        SavedGame::from_record(game, &record)
+        let (game, mut saved) = SavedGame::before_moves(game, &record)?;
+        play_moves(&mut saved.position, &record)?;
+        Ok((game, saved))
     }
 
-    pub(crate) fn from_record(game: &AnyGame, record: &Record) -> Result<(AnyGame, SavedGame), InputError> {
+    /// The game that a record's tags describe.
+    pub(crate) fn before_moves(game: &AnyGame, record: &Record) -> Result<(AnyGame, SavedGame), InputError> {
         let game = record.tag("Game").map_or(Ok(game.clone()), |spec| variant(game, spec))?;
         let first =
             record.tag("Position").map(|text| game.position(text).map_err(|error| error.at("Position")));
-        let mut position = first.unwrap_or_else(|| Ok(game.start()))?;
-        position.play_text(&record.moves)?;
+        let position = first.unwrap_or_else(|| Ok(game.start()))?;
         let players = (1..=game.seats()).map(|seat| record.tag(&format!("Player{seat}")).map(str::to_owned));
         let players = players.collect::<Option<_>>().unwrap_or_default();
         Ok((game, SavedGame { position, players, real_dice: record.tag("Dice") == Some("real") }))
     }
+}
+
+/// Plays a record's moves as far as they are legal. If they go past a draw by rule, as people's do
+/// who leave it unclaimed, it says where.
+pub(crate) fn play_moves(position: &mut AnyPosition, record: &Record) -> Result<Option<String>, InputError> {
+    let mut past_draw = None;
+    for (index, name) in position.split_moves(&record.moves).into_iter().enumerate() {
+        let place = || record.places.get(index).cloned().unwrap_or_else(|| format!("move {}", index + 1));
+        if position.play_on(name).map_err(|error| error.at(place()))? {
+            past_draw.get_or_insert_with(place);
+        }
+    }
+    Ok(past_draw)
 }
 
 fn variant(asked: &AnyGame, recorded: &str) -> Result<AnyGame, InputError> {

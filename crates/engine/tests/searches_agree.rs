@@ -20,6 +20,12 @@ fn every_game() -> Vec<String> {
     boards.chain(othellos).chain(["tictactoe".to_owned(), "tree".to_owned()]).collect()
 }
 
+/// The games whose positions can recur, which no solver takes.
+fn circular_games() -> Vec<String> {
+    let rules = ["international", "brazilian", "english", "russian", "pool"];
+    rules.map(|rules| format!("draughts:rules={rules}")).into_iter().chain(["chess".to_owned()]).collect()
+}
+
 fn choose<G: Playable>(spec: &str, position: &Position<G>, every_move: bool) -> Analysis<G::Move> {
     let mut request = Request::default();
     (request.explain, request.every_move) = (true, every_move);
@@ -98,7 +104,38 @@ impl GameVisitor for DepthSearchesAgree {
         assert!(plain.nodes <= minimax.nodes);
         // A table may lend a deeper result to a position that a pass reaches sooner.
         for tuned in ["alphabeta:hash=0,", "alphabeta:hash=0,order=no,"] {
-            assert_eq!(score(&search(tuned)), score(&minimax), "{tuned} {:?}", position.state());
+            assert_eq!(
+                score(&search(&format!("{tuned}quiesce=no,reduce=no,"))),
+                score(&minimax),
+                "{tuned} {:?}",
+                position.state()
+            );
+        }
+    }
+}
+
+/// Quiescence, reductions and the table may miss a win, but never make one up.
+struct ForcedResultsAreReal {
+    seed: u64,
+}
+
+impl GameVisitor for ForcedResultsAreReal {
+    type Output = ();
+
+    fn visit<G: Playable>(self, game: G) {
+        let mut position = random_game(&Position::new(game), self.seed);
+        for _ in 0..12 {
+            position.undo();
+            let tuned = choose("alphabeta:depth=7,nodes=30000", &position, false).verdict.unwrap();
+            if let Some(plies) = tuned.plies.filter(|&plies| plies <= 7) {
+                let plain = format!("alphabeta:depth={plies},hash=0,quiesce=no,reduce=no");
+                assert_eq!(
+                    choose(&plain, &position, false).verdict.unwrap().outcome,
+                    tuned.outcome,
+                    "{:?}",
+                    position.state()
+                );
+            }
         }
     }
 }
@@ -186,6 +223,14 @@ proptest! {
     }
 
     #[test]
+    fn they_agree_where_positions_recur_and_the_tuned_search_makes_up_no_win(seed: u64, depth in 1..=4u32) {
+        for spec in circular_games() {
+            on_some_path(&spec, seed, DepthSearchesAgree { seed, depth });
+            on_some_path(&spec, seed, ForcedResultsAreReal { seed });
+        }
+    }
+
+    #[test]
     fn the_solvers_and_best_agree_with_brute_force_on_every_board(seed: u64) {
         every_game().iter().for_each(|spec| on_some_path(spec, seed, ExactAnswersAreRight { seed }));
     }
@@ -199,9 +244,8 @@ proptest! {
 #[test]
 fn the_list_of_boards_covers_every_game_without_chance() {
     assert!(
-        catalogue::GAMES
-            .iter()
-            .filter(|about| !AnyGame::new(about.name).unwrap().start().has_chance())
-            .all(|about| every_game().iter().any(|spec| spec.starts_with(about.name)))
+        catalogue::GAMES.iter().filter(|about| !AnyGame::new(about.name).unwrap().start().has_chance()).all(
+            |about| every_game().iter().chain(&circular_games()).any(|spec| spec.starts_with(about.name))
+        )
     );
 }

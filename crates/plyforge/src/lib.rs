@@ -27,8 +27,8 @@
 pub use plyforge_arena::ratings::{Difference, Test as SequentialTest};
 pub use plyforge_arena::{Forfeits, Match, SeatResult, Standing, Standings};
 pub use plyforge_core::{
-    BoardView, Evaluation, Game, Hints, InputError, Moves, Notation, Payoffs, Piece, Position, Rng, Score,
-    Seat, Spec, Tint, Turn, perft,
+    BoardView, Evaluation, Game, Hints, Horizon, InputError, Moves, Notation, Payoffs, Piece, Position, Rng,
+    Score, Seat, Spec, Tint, Turn, perft,
 };
 pub use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
 use plyforge_engine::{PlayerSpec, cores};
@@ -64,7 +64,7 @@ pub fn player<G: Playable>(game: &G, spec: &str) -> Result<Box<dyn Player<G>>, I
 }
 
 /// The value of a position with perfect play, for the side to move, and a move that gets it. The
-/// game has two players, no chance and no repetition. The solver remembers up to 256 MB of states.
+/// game has two players, and cannot go on for ever. The solver remembers up to 256 MB of states.
 ///
 /// ```
 /// # let my_game = plyforge_core::toys::Pile { seats: 2, dice: false };

@@ -1,5 +1,6 @@
 //! Checks against other people's programs. Each is ignored unless its program is installed:
-//! `gtp-rhino` from Debian's `grhino`, `gnubg`, and `choix` for the Python that `PLYFORGE_PYTHON` names.
+//! `gtp-rhino` from Debian's `grhino`, `gnubg`, `stockfish`, and `choix` and `dame-rs` for the Python
+//! that `PLYFORGE_PYTHON` names.
 
 mod common;
 
@@ -19,9 +20,10 @@ print(json.dumps(list(choix.ilsr_rankings(players, games, alpha=0, max_iter=1000
 fn main() {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = || std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
-    let [rhino, gnubg] = ["gtp-rhino", "gnubg"]
+    let [rhino, gnubg, stockfish] = ["gtp-rhino", "gnubg", "stockfish"]
         .map(|name| folders().map(|folder| folder.join(name)).find(|path| path.is_file()));
     let python = std::env::var_os("PLYFORGE_PYTHON").map(PathBuf::from);
+    let dame = python.as_ref().map(|python| python.with_file_name("dame")).filter(|path| path.is_file());
     let trial = |name: &str, program: Option<PathBuf>, test: fn(&Path)| {
         let is_missing = program.is_none();
         Trial::test(name, move || program.map(|program| test(&program)).ok_or("not installed".into()))
@@ -30,6 +32,12 @@ fn main() {
     let trials = vec![
         trial("gtp_rhino_plays_100_games_without_a_forfeit", rhino, rhino_plays),
         trial("gnubg_imports_100_of_our_games_without_a_warning", gnubg, gnubg_imports),
+        trial("dame_plays_50_games_without_a_forfeit", dame, |path| {
+            engine_plays("draughts", "hub", path, " hub")
+        }),
+        trial("stockfish_plays_50_games_without_a_forfeit", stockfish, |path| {
+            engine_plays("chess", "uci", path, "")
+        }),
         trial("ratings_equal_those_of_choix", python, choix_agrees),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
@@ -40,6 +48,12 @@ fn rhino_plays(rhino: &Path) {
     let standings = answer(&["match", "othello", &bot, "best:level=4", "--games", "100"]);
     assert_eq!([&standings["games"], &standings["players"][0]["forfeits"]], [100, 0], "{standings}");
     assert!(standings["legal_moves"][0].as_f64() > Some(0.0), "no game had a pass");
+}
+
+fn engine_plays(game: &str, protocol: &str, program: &Path, arguments: &str) {
+    let bot = format!("bot:protocol={protocol},depth=4,cmd=\"{}\"{arguments}", program.display());
+    let standings = answer(&["match", game, &bot, "best:level=5", "--games", "50"]);
+    assert_eq!([&standings["games"], &standings["players"][0]["forfeits"]], [50, 0], "{standings}");
 }
 
 fn choix_agrees(python: &Path) {

@@ -7,12 +7,18 @@ use plyforge_search::{Analysis, AnyPosition, Request};
 pub(crate) type Say<'a> = &'a mut dyn FnMut(&str);
 
 /// What a server asks of the engine.
-pub trait Host {
+pub trait Host: Send {
     /// The name to introduce the engine by.
     fn name(&self) -> String;
 
     /// Changes to the game that this spec names. On an error the game stays as it was.
     fn switch(&mut self, spec: &str) -> Result<(), InputError>;
+
+    /// One of the player's options, if its spec has it.
+    fn option(&self, key: &'static str) -> Option<String>;
+
+    /// Changes one of the player's options. On an error the player stays as it was.
+    fn set_option(&mut self, key: &'static str, value: &str) -> Result<(), InputError>;
 
     /// The start of the game.
     fn start(&self) -> AnyPosition;

@@ -8,10 +8,14 @@ mod classroom;
 mod fault;
 mod gtp;
 mod host;
+mod hub;
 mod nboard;
 mod own;
 mod process;
 mod protocol;
+mod settings;
+mod thinking;
+mod uci;
 
 pub use bot::discovery::{Found, discover};
 pub use bot::{Bot, BotSpec};

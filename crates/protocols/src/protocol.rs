@@ -8,7 +8,7 @@ use plyforge_core::{InputError, Seat};
 use plyforge_search::{AnyPosition, GameClock};
 
 use crate::process::Process;
-use crate::{Fault, Host, classroom, gtp, nboard, own};
+use crate::{Cause, Fault, Host, classroom, gtp, hub, nboard, own, uci};
 
 /// A language that programs play in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,14 +24,20 @@ pub enum Protocol {
     Gtp,
     /// That of the NBoard Othello interface.
     Nboard,
+    /// Hub 2, for draughts.
+    Hub,
+    /// The Universal Chess Interface.
+    Uci,
 }
 
-const NAMES: [(Protocol, &str); 5] = [
+const NAMES: [(Protocol, &str); 7] = [
     (Protocol::Plyforge, "plyforge"),
     (Protocol::Shape, "shape"),
     (Protocol::Toronto, "toronto"),
     (Protocol::Gtp, "gtp"),
     (Protocol::Nboard, "nboard"),
+    (Protocol::Hub, "hub"),
+    (Protocol::Uci, "uci"),
 ];
 
 /// What a bot is told about one game.
@@ -40,6 +46,23 @@ pub(crate) struct Briefing<'a> {
     pub seat: Seat,
     pub seed: u64,
     pub depth: Option<u32>,
+    pub threads: usize,
+    /// An engine's own settings, each with its value.
+    pub options: &'a [(String, String)],
+}
+
+impl Briefing<'_> {
+    /// The settings to send to an engine that has `declared` these, by its own spelling. Its `threads`
+    /// is set if it has one.
+    pub fn settings(&self, declared: &[String]) -> Result<Vec<(String, String)>, Fault> {
+        let find = |name: &str| declared.iter().find(|known| known.eq_ignore_ascii_case(name)).cloned();
+        let setting = |(name, value): &(String, String)| {
+            let unknown = || InputError::unknown("option", name, declared.iter().map(String::as_str));
+            Ok((find(name).ok_or_else(|| Fault::new(Cause::Rubbish, unknown().to_string()))?, value.clone()))
+        };
+        let threads = find("threads").map(|name| Ok((name, self.threads.to_string())));
+        threads.into_iter().chain(self.options.iter().map(setting)).collect()
+    }
 }
 
 /// What a bot may spend on a move.
@@ -49,6 +72,18 @@ pub(crate) struct Allowance {
     pub clock: Option<GameClock>,
     /// The time after which it forfeits, less the margin.
     pub limit: Duration,
+}
+
+impl Allowance {
+    /// The time to name for the move, for an engine that searches until some limit stops it: none if
+    /// it has only a clock, which it shares out itself, or only a depth.
+    pub fn move_time(self, has_depth: bool) -> Option<Duration> {
+        match (self.time, self.clock) {
+            (Some(time), Some(clock)) => Some(time.min(clock.budget())),
+            (None, None) if !has_depth => Some(Duration::from_secs(1)),
+            (time, _) => time,
+        }
+    }
 }
 
 /// Our side of one game's conversation with a bot.
@@ -84,11 +119,17 @@ impl Protocol {
 
     /// Refuses a game that the protocol cannot describe.
     pub fn check_game(self, spec: &str) -> Result<(), InputError> {
-        if self == Protocol::Plyforge || spec.split(':').next() == Some("othello") {
+        let game = match self {
+            Protocol::Plyforge => return Ok(()),
+            Protocol::Hub => "draughts",
+            Protocol::Uci => "chess",
+            _ => "Othello",
+        };
+        if spec.split(':').next().is_some_and(|name| name.eq_ignore_ascii_case(game)) {
             return Ok(());
         }
         Err(InputError::new(format!(
-            "the {} protocol is for Othello; protocol=plyforge suits every game",
+            "the {} protocol is for {game}; protocol=plyforge suits every game",
             self.name()
         )))
     }
@@ -120,6 +161,8 @@ impl Protocol {
             Protocol::Toronto => Box::new(classroom::ClassroomClient { toronto: Some(switches) }),
             Protocol::Gtp => Box::new(gtp::GtpClient::default()),
             Protocol::Nboard => Box::new(nboard::NboardClient::default()),
+            Protocol::Hub => Box::new(hub::HubClient::default()),
+            Protocol::Uci => Box::new(uci::UciClient::default()),
         }
     }
 
@@ -146,6 +189,8 @@ impl Protocol {
                 Protocol::Shape | Protocol::Toronto => classroom::serve(host, open()?, say),
                 Protocol::Gtp => gtp::serve(host, open()?, say),
                 Protocol::Nboard => nboard::serve(host, open()?, say),
+                Protocol::Hub => hub::serve(host, open()?, say),
+                Protocol::Uci => uci::serve(host, open()?, say),
             }
         });
         failure.map(|()| served)

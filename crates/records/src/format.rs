@@ -15,8 +15,8 @@ pub type Writer = Box<dyn FnMut(&Record) -> Result<String, InputError>>;
 pub struct Format {
     /// Its name, which is also its files' ending.
     pub name: &'static str,
-    /// Reads a text, if it is in this format.
-    pub read: fn(&str) -> Option<Games>,
+    /// Given the spec of the game that was asked for, reads a text if it is in this format.
+    pub read: fn(&str, &str) -> Option<Games>,
     /// Begins a file.
     pub writer: fn() -> Writer,
 }
@@ -24,6 +24,6 @@ pub struct Format {
 /// Our own, which takes any text.
 pub const RECORDS: Format = Format {
     name: "record",
-    read: |text| Some(Record::parse_all(text)),
+    read: |_, text| Some(Record::parse_all(text)),
     writer: || Box::new(|record| Ok(format!("{record}\n"))),
 };

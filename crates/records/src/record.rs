@@ -1,11 +1,11 @@
-//! The tag-and-moves syntax, which chess's PGN and draughts' PDN share.
+//! Our own records: tags, and then the moves.
 
 use std::fmt;
 
 use plyforge_core::{InputError, quoted};
 
 /// Lines of moves are broken before they pass this width.
-const WIDTH: usize = 80;
+const WIDTH: usize = 79;
 
 /// One game as text. It knows no rules.
 ///
@@ -24,6 +24,8 @@ pub struct Record {
     pub moves: String,
     /// Where each move stood, if another format has its own way to count them.
     pub places: Vec<String>,
+    /// What was wrong with its text, but could be read past.
+    pub warnings: Vec<String>,
 }
 
 impl Record {
@@ -78,7 +80,7 @@ impl Record {
             None => Ok(Record {
                 tags,
                 moves: words.split_whitespace().collect::<Vec<_>>().join(" "),
-                places: Vec::new(),
+                ..Record::default()
             }),
         }
     }
@@ -94,27 +96,43 @@ fn read_tag(line: &str) -> Result<(String, String), InputError> {
         || InputError::new(format!("expected a tag such as [Game \"name\"], found {}", quoted(line)));
     let inside = line[1..].strip_suffix(']').and_then(|inside| inside.trim_end().strip_suffix('"'));
     let (name, escaped) = inside.and_then(|inside| inside.split_once('"')).ok_or_else(refusal)?;
+    Ok((name.trim().to_owned(), unescape(escaped)))
+}
+
+/// A tag's value without its backslashes.
+pub(crate) fn unescape(escaped: &str) -> String {
     let (mut value, mut letters) = (String::new(), escaped.chars().peekable());
     while let Some(letter) = letters.next() {
         let unescaped = letters.next_if(|&next| letter == '\\' && matches!(next, '\\' | '"'));
         value.push(unescaped.unwrap_or(letter));
     }
-    Ok((name.trim().to_owned(), value))
+    value
+}
+
+/// A tag's line.
+pub(crate) fn write_tag(name: &str, value: &str) -> String {
+    format!(
+        "[{name} \"{}\"]\n",
+        value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
+    )
+}
+
+/// The words in lines, after an empty one.
+pub(crate) fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let (mut text, mut column) = (String::new(), WIDTH);
+    for word in words {
+        let word = word.as_ref();
+        let starts_line = column + 1 + word.len() > WIDTH;
+        column = if starts_line { word.len() } else { column + 1 + word.len() };
+        text.extend([if starts_line { "\n" } else { " " }, word]);
+    }
+    text + "\n"
 }
 
 impl fmt::Display for Record {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in &self.tags {
-            let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-            writeln!(formatter, "[{name} \"{value}\"]")?;
-        }
-        let mut column = WIDTH;
-        for word in self.moves.split_whitespace() {
-            let starts_line = column + 1 + word.len() > WIDTH;
-            column = if starts_line { word.len() } else { column + 1 + word.len() };
-            write!(formatter, "{}{word}", if starts_line { '\n' } else { ' ' })?;
-        }
-        writeln!(formatter)
+        self.tags.iter().try_for_each(|(name, value)| formatter.write_str(&write_tag(name, value)))?;
+        formatter.write_str(&wrap(self.moves.split_whitespace()))
     }
 }
 
@@ -125,7 +143,7 @@ mod tests {
     #[test]
     fn a_record_is_read_back_as_it_was_written() {
         let tags = vec![("Player1".to_owned(), r#"best:name="A \ ]B""#.to_owned())];
-        let record = Record { tags, moves: ["8/5 6/5"; 40].join(", "), places: Vec::new() };
+        let record = Record { tags, moves: ["8/5 6/5"; 40].join(", "), ..Record::default() };
         assert!(record.to_string().lines().all(|line| line.len() <= WIDTH));
         assert_eq!(Record::parse(&record.to_string()), Ok(record));
     }

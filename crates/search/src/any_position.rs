@@ -122,6 +122,18 @@ impl AnyPosition {
         self.0.play(name)
     }
 
+    /// Plays one move of a record, even past a draw by rule, and says whether it went past one.
+    #[doc(hidden)]
+    pub fn play_on(&mut self, name: &str) -> Result<bool, InputError> {
+        self.0.play_on(name)
+    }
+
+    /// The moves that there would be but for draws by rule.
+    #[doc(hidden)]
+    pub fn moves_past_draws(&self) -> Vec<String> {
+        self.0.moves_past_draws()
+    }
+
     /// Takes back the last move, and says whether there was one.
     pub fn undo(&mut self) -> bool {
         self.0.undo()
@@ -174,6 +186,8 @@ trait ErasedPosition: Any + Send + Sync {
     fn play_text(&mut self, text: &str) -> Result<(), InputError>;
     fn play(&mut self, name: &str) -> Result<(), InputError>;
     fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str>;
+    fn play_on(&mut self, name: &str) -> Result<bool, InputError>;
+    fn moves_past_draws(&self) -> Vec<String>;
     fn undo(&mut self) -> bool;
     fn roll(&self, rng: &mut Rng) -> String;
     fn perft(&self, depth: u32, watch: &Watch) -> Option<u64>;
@@ -254,6 +268,14 @@ impl<G: Playable> ErasedPosition for Position<G> {
         self.game().split_moves(text)
     }
 
+    fn play_on(&mut self, name: &str) -> Result<bool, InputError> {
+        Position::play_on(self, name)
+    }
+
+    fn moves_past_draws(&self) -> Vec<String> {
+        Position::moves_past_draws(self).iter().map(|&mv| self.game().write_move(self.state(), mv)).collect()
+    }
+
     fn undo(&mut self) -> bool {
         Position::undo(self).is_some()
     }
@@ -275,7 +297,7 @@ impl<G: Playable> ErasedPosition for Position<G> {
 
 /// Adds the leaves to the meter, unless its clock runs out.
 fn watched_perft<G: Game>(game: &G, state: &G::State, depth: u32, meter: &mut Meter) -> Option<()> {
-    if depth <= PERFT_STRIDE || matches!(game.turn(state), Turn::Over(_)) {
+    if depth <= PERFT_STRIDE || !game.can_play_on(state) && matches!(game.turn(state), Turn::Over(_)) {
         meter.add(perft(game, state, depth));
         meter.report();
         (!meter.clock().is_out()).then_some(())

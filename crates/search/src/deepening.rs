@@ -49,7 +49,7 @@ impl<'a, G: Playable> Deepening<'a, G> {
     /// Takes a completed depth, and says whether a deeper one could tell anything new.
     pub(crate) fn record(&mut self, depth: u32, mut found: Iteration<G::Move>) -> bool {
         let (game, averages) = (self.position.game(), self.averages);
-        // A win within the depth searched is the fastest there is, since no move was skipped.
+        // A win within the depth searched needs no deeper search, unless that could widen its margin.
         let verdict = |score: Score, complete: bool| {
             let within_reach = score.plies().is_some_and(|plies| plies <= depth);
             let verdict = Verdict::of(score, complete || within_reach && !game.margin_can_grow());

@@ -9,6 +9,8 @@ use plyforge_core::{Hints, Position};
 #[derive(Clone, Default)]
 pub(crate) struct Path {
     keys: Vec<u64>,
+    /// Whether the state pushed last was there before.
+    repeats: bool,
 }
 
 impl Path {
@@ -21,7 +23,10 @@ impl Path {
     #[inline]
     pub(crate) fn push<G: Hints>(&mut self, game: &G, state: &G::State) {
         if game.repetition_limit().is_some() {
-            self.keys.push(game.key(state));
+            let (key, oldest) =
+                (game.key(state), self.keys.len().saturating_sub(game.reversible_moves(state)));
+            self.repeats = self.keys[oldest..].contains(&key);
+            self.keys.push(key);
         }
     }
 
@@ -30,10 +35,10 @@ impl Path {
         self.keys.pop();
     }
 
-    /// Whether the state pushed last was there before.
+    /// Whether the state pushed last was there before. Ask before anything is popped.
     #[inline]
     pub(crate) fn repeats(&self) -> bool {
-        self.keys.split_last().is_some_and(|(last, earlier)| earlier.contains(last))
+        self.repeats
     }
 
     pub(crate) fn len(&self) -> usize {

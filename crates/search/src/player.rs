@@ -40,19 +40,23 @@ pub struct Request<'a> {
     /// Called as each depth is completed.
     #[allow(clippy::type_complexity)]
     pub on_depth: Option<&'a dyn Fn(&DepthRow<String>)>,
-    /// The most time for this move. Like `clock` and `depth`, it tightens the player's own limits.
+    /// The most time for this move. Like `clock`, `depth` and `nodes`, it tightens the player's own limits.
     pub time: Option<Duration>,
     /// The player's clock.
     pub clock: Option<GameClock>,
     /// The most moves to look ahead.
     pub depth: Option<u32>,
+    /// The most nodes to visit.
+    pub nodes: Option<u64>,
 }
 
 impl Request<'_> {
     /// A player's limits for this move: its own, tightened, or a second if that leaves none.
     pub(crate) fn limits(&self, own: Limits) -> Limits {
         let time = [own.time, self.time, self.clock.map(GameClock::budget)].into_iter().flatten().min();
-        Limits { time, depth: own.depth.into_iter().chain(self.depth).min(), ..own }.or_one_second()
+        let (depth, nodes) =
+            (own.depth.into_iter().chain(self.depth).min(), own.nodes.into_iter().chain(self.nodes).min());
+        Limits { time, depth, nodes }.or_one_second()
     }
 }
 
@@ -85,11 +89,14 @@ pub trait Player<G: Game>: Send {
 pub fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
     match position.turn() {
         Turn::Seat(seat) => Ok(seat),
-        Turn::Chance => Err(InputError::new(
-            "chance moves next, so there is no move to choose; give its roll with --roll",
-        )),
+        Turn::Chance => Err(nothing_to_choose()),
         Turn::Over(_) => Err(InputError::new("the game is over, so there is no move to choose")),
     }
+}
+
+/// The error for a position in which chance moves.
+pub fn nothing_to_choose() -> InputError {
+    InputError::new("chance moves next, so there is no move to choose; give its roll with --roll")
 }
 
 /// Whether this is a game for minimax: two players and no chance.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plyforge_core::{InputError, Seat};
-use plyforge_engine::catalogue::formats;
+use plyforge_engine::catalogue::format_of;
 use plyforge_engine::{AnyGame, AnyPosition, SavedGame};
 use plyforge_protocols::Fault;
 use plyforge_records::{RECORDS, Record, Writer};
@@ -98,15 +98,12 @@ pub enum Export {
 
 impl Export {
     /// The format that a file's ending asks for.
-    pub fn of(path: &Path, game: &AnyGame) -> Export {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+    pub fn of(path: &Path, game: &AnyGame) -> Result<Export, InputError> {
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Export::Csv,
             Some("json" | "jsonl") => Export::Json,
-            ending => Export::Records((formats(game)
-                .find(|format| Some(format.name) == ending)
-                .unwrap_or(RECORDS)
-                .writer)()),
-        }
+            _ => Export::Records((format_of(path, game)?.unwrap_or(RECORDS).writer)()),
+        })
     }
 
     /// What comes before the games.

@@ -2,9 +2,11 @@
 
 pub mod workload;
 
+use std::path::Path;
+
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
-use plyforge_records::{Format, RECORDS};
+use plyforge_records::{Format, Games, RECORDS};
 use plyforge_search::GameVisitor;
 
 use crate::AnyGame;
@@ -29,13 +31,19 @@ games! {
     plyforge_tictactoe,
     plyforge_connect4,
     plyforge_othello,
+    plyforge_draughts,
     plyforge_kimble,
     plyforge_backgammon,
+    plyforge_chess,
     plyforge_tree,
 }
 
 /// Other programs' formats, each with its game.
-const FORMATS: &[(&str, Format)] = &[(plyforge_backgammon::ABOUT.name, plyforge_backgammon::MAT)];
+const FORMATS: &[(&str, Format)] = &[
+    (plyforge_draughts::ABOUT.name, plyforge_draughts::PDN),
+    (plyforge_backgammon::ABOUT.name, plyforge_backgammon::MAT),
+    (plyforge_chess::ABOUT.name, plyforge_chess::PGN),
+];
 
 /// The formats of a game's records, with our own last.
 pub fn formats(game: &AnyGame) -> impl Iterator<Item = Format> + use<> {
@@ -45,6 +53,26 @@ pub fn formats(game: &AnyGame) -> impl Iterator<Item = Format> + use<> {
         .filter(move |(name, _)| spec.split(':').next() == Some(name))
         .map(|it| it.1)
         .chain([RECORDS])
+}
+
+/// The format of the game's that a file's ending names. One that only another game has is an error.
+pub fn format_of(path: &Path, game: &AnyGame) -> Result<Option<Format>, InputError> {
+    let is_named =
+        |format: &Format| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.name));
+    match (formats(game).find(is_named), FORMATS.iter().find(|it| is_named(&it.1))) {
+        (None, Some((owner, format))) => {
+            Err(InputError::new(format!("a .{} file holds games of {owner}", format.name)))
+        }
+        (found, _) => Ok(found),
+    }
+}
+
+/// The games of a text, if it is in one of other programs' formats for the game.
+pub(crate) fn read_foreign(game: &AnyGame, text: &str) -> Option<Games> {
+    // A spec that spells out the default options still rules out others.
+    let plain = game.start().game_spec();
+    let spec = if plain.contains(':') { &plain } else { game.spec() };
+    formats(game).filter(|format| format.name != RECORDS.name).find_map(|format| (format.read)(spec, text))
 }
 
 fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {

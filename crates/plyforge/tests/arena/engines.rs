@@ -32,6 +32,72 @@ fn our_engine_plays_100_games_under_each_protocol_without_a_forfeit() {
 }
 
 #[test]
+fn our_engine_plays_draughts_under_hub_and_chess_under_uci() {
+    as_bot("draughts", "hub", "alphabeta:depth=3", "--games 50");
+    as_bot("draughts:rules=russian", "hub", "alphabeta:depth=3", "--games 10 --clock 60s+1s");
+    as_bot("chess", "uci", "alphabeta:depth=3", "--games 50");
+    as_bot("chess", "uci", "alphabeta:depth=3", "--games 4 --clock 60s+1s");
+    as_bot("chess", "plyforge", "alphabeta:depth=3", "--games 4");
+}
+
+#[test]
+fn an_engines_own_options_are_sent_and_an_unknown_one_is_named() {
+    let line = |options: &str| {
+        let command = format!("\"{}\"~engine~chess~--protocol~uci", env!("CARGO_BIN_EXE_plyforge"));
+        format!("analyse chess -p bot:protocol=uci,depth=1,options={options},cmd={command} --json")
+    };
+    assert_eq!(Desk::new().run(&line("level=3;Hash=1")).status, Some(0));
+    assert!(Desk::new().refusal(&line("Levle=3")).contains("did you mean 'Level'?"));
+}
+
+fn uci(input: &str) -> Vec<String> {
+    let run = finish(&mut plyforge(&["engine", "chess", "--protocol", "uci"]), input);
+    assert_eq!(run.status, Some(0), "{}", run.errors);
+    run.out.lines().map(String::from).collect()
+}
+
+#[test]
+fn uci_gives_mates_in_moves_and_keeps_to_the_moves_that_it_is_given() {
+    let said = uci(
+        "position startpos moves f2f3 e7e5 g2g4\nnonsense go depth 3\ngo depth 2 searchmoves a7a6\nisready\n",
+    );
+    assert!(
+        said[0].starts_with("info depth 1 score mate 1 ") && said.contains(&"bestmove d8h4".to_owned()),
+        "{said:?}"
+    );
+    assert!(said.contains(&"bestmove a7a6".to_owned()) && said.contains(&"readyok".to_owned()), "{said:?}");
+}
+
+#[test]
+fn an_open_ended_search_answers_pings_and_keeps_its_move_until_it_is_stopped() {
+    for (go, end) in
+        [("infinite", "stop"), ("ponder depth 2", "ponderhit"), ("infinite", "quit"), ("infinite", "")]
+    {
+        let mut said = uci(&format!("go {go}\nisready\n{end}\n"));
+        said.retain(|line| !line.starts_with("info"));
+        assert!(
+            said.len() == 2 && said[0] == "readyok" && said[1].starts_with("bestmove "),
+            "{go}: {said:?}"
+        );
+    }
+}
+
+#[test]
+fn uci_plays_on_past_draws_and_has_no_move_for_a_bad_position() {
+    let dance = "g1f3 g8f6 f3g1 f6g8 ".repeat(3);
+    for position in [
+        &format!("startpos moves {dance}"),
+        "fen k7/8/8/8/8/8/8/7K w - - 0 1",
+        "fen k7/8/8/8/8/8/8/R6K b - - 120 99",
+    ] {
+        let last = uci(&format!("position {position}\ngo depth 2\n")).pop().unwrap();
+        assert!(last.starts_with("bestmove ") && !last.contains("0000"), "{position}: {last}");
+    }
+    let said = uci("position startpos moves e2e5\ngo depth 1\n");
+    assert!(said[0].contains("'e2e5' is not a legal move") && said[2] == "bestmove 0000", "{said:?}");
+}
+
+#[test]
 fn a_pass_at_the_end_of_an_nboard_game_is_kept_and_one_left_out_is_made() {
     let game = "(;GM[Othello]TY[8]BO[8 OOO****OOOOOOOOOOOOOO*O*OOOO*O**OOOO**-*OOOOO**-OO***O**OOOOOOOO *]";
     assert!(talk("nboard", &format!("nboard 2\nset game {game};)\ngo\n")).contains("=== PA/-48.00"));

@@ -86,6 +86,16 @@ fn results_files_of_format_1_open_whole() {
             include_bytes!("format-1/othello.db"),
             "Moves: f5, d6, c7, f4, g3, g4, f3, e2, f2, g6, f6, d7, e3, g5, e6, g7, f7, d3, h3, h4, h6,",
         ),
+        (
+            "draughts",
+            include_bytes!("format-1/draughts.db"),
+            "Moves: 31-27, 17-22, 36-31, 11-17, 35-30, 7-11, 30-24, 20x29, 33x24, 19x30, 34x25, 16-21, 27x16x7,",
+        ),
+        (
+            "chess",
+            include_bytes!("format-1/chess.db"),
+            "Moves: f2f4, f7f6, g1h3, d7d5, b1c3, a7a5, c3d5, c8e6, d5f6, e8f7, f6g8, e6d5, g8e7, d8c8, e7c8,",
+        ),
         ("tictactoe", include_bytes!("format-1/tictactoe.db"), "Moves: c2, a1, b2, b3, a2"),
     ] {
         let desk = Desk::new();
@@ -93,4 +103,30 @@ fn results_files_of_format_1_open_whole() {
         assert!(desk.run("report r.db --game 2").out.contains(moves), "{game}");
         assert_eq!(desk.answer(&format!("match {game} random greedy --games 4 --db r.db"))["games"], 4);
     }
+}
+
+#[test]
+fn openings_come_from_json_and_pdn_and_games_go_to_pdn() {
+    let desk = Desk::new();
+    desk.write(
+        "ballot.json",
+        r#"{"all": {"a": "W:W21-32:B1-10,12,15", "b": "nonsense"}, "standard": ["a"]}"#,
+    );
+    desk.write("lines.pdn", "1. 11-15 *");
+    for file in ["ballot.json", "lines.pdn"] {
+        desk.answer(&format!("match checkers random greedy --games 6 --openings {file} --db {file}.db"));
+        desk.answer(&format!("report {file}.db --export {file}.out.pdn"));
+        let games = desk.run(&format!("replay draughts {file}.out.pdn --json")).json();
+        assert!(games.len() == 6 && games.iter().all(|game| game["over"] == true && game["error"].is_null()));
+    }
+    assert!(
+        desk.read("ballot.json.out.pdn").contains("[FEN \"W:W21,")
+            && desk.read("lines.pdn.out.pdn").contains("1. 11-15 ")
+    );
+    assert!(desk.refusal("report lines.pdn.db --export games.pgn").contains("holds games of chess"));
+    desk.write("bad.json", r#"["W:W21:B1", "W:W40:B1"]"#);
+    assert!(
+        desk.refusal("match checkers random random --openings bad.json")
+            .contains("entry 2: there is no square 40")
+    );
 }

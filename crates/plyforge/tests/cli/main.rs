@@ -6,8 +6,10 @@ mod common;
 mod analyse;
 mod bad_input;
 mod cases;
+mod chess;
 mod commands;
 mod dice;
+mod draughts;
 #[cfg(unix)]
 mod interruptions;
 mod play;

@@ -39,6 +39,8 @@ pub struct BotSpec {
     megabytes: u64,
     /// Toronto's `minimax`, `caching` and `ordering`.
     switches: [bool; 3],
+    /// A Hub or UCI engine's own settings.
+    options: Vec<(String, String)>,
 }
 
 impl BotSpec {
@@ -65,6 +67,12 @@ impl BotSpec {
             spec.take("margin", "a time with its unit, such as 250ms", plyforge_core::parse_duration)?;
         let (time, depth) = (spec.duration("time")?, spec.number("depth", 1..=MAX_DEPTH.into())?);
         let (threads, megabytes) = (spec.number("threads", 1..=1024)?, spec.number("memory", 16..=1 << 24)?);
+        let options = match protocol {
+            Protocol::Hub | Protocol::Uci => {
+                spec.take("options", "written name=value;name=value", read_options)?
+            }
+            _ => None,
+        };
         spec.finish()?;
         Ok(BotSpec {
             protocol,
@@ -75,6 +83,7 @@ impl BotSpec {
             depth: depth.map(|depth| depth as u32),
             megabytes: megabytes.unwrap_or(MEGABYTES),
             switches,
+            options: options.unwrap_or_default(),
         })
     }
 
@@ -87,6 +96,14 @@ impl BotSpec {
     pub fn files(&self) -> Vec<PathBuf> {
         files::of(&self.command)
     }
+}
+
+fn read_options(text: &str) -> Option<Vec<(String, String)>> {
+    let read = |option: &str| {
+        let (name, value) = option.split_once('=').filter(|_| !option.contains(char::is_control))?;
+        Some((name.trim().to_owned(), value.trim().to_owned()))
+    };
+    text.split(';').filter(|option| !option.trim().is_empty()).map(read).collect()
 }
 
 /// A bot, and its process while it has a game.
@@ -148,9 +165,9 @@ impl Bot {
         let mut process = Process::start(spec.command.build(), &confines, self.log.clone())?;
         let mut client = spec.protocol.client(spec.switches);
         process.allow(START_UP, Duration::ZERO, watch);
-        if let Err(fault) =
-            client.greet(&mut process, &Briefing { position, seat, seed: self.seed, depth: spec.depth })
-        {
+        let BotSpec { depth, threads, ref options, .. } = *spec;
+        let briefing = Briefing { position, seat, seed: self.seed, depth, threads, options };
+        if let Err(fault) = client.greet(&mut process, &briefing) {
             return Ok(Err(
                 process.convict(Fault { detail: format!("at start-up, {}", fault.detail), ..fault })
             ));

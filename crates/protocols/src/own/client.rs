@@ -53,7 +53,7 @@ fn look_ahead(position: &AnyPosition, line: &[Value]) -> Value {
 
 impl Client for OwnClient {
     fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
-        let Briefing { position, seat, seed, depth } = *briefing;
+        let Briefing { position, seat, seed, depth, .. } = *briefing;
         // Every language's JSON holds 32 bits exactly, and every generator takes them.
         let (game, seats, seat, seed) = (position.game_spec(), position.seats(), seat.index(), seed as u32);
         let hello = json!({ "type": "hello", "protocol": VERSION, "game": game, "seats": seats, "seat": seat, "seed": seed, "depth": depth });

@@ -137,7 +137,7 @@ impl Process {
     }
 
     /// The next line that is `wanted`, without the spaces around it.
-    pub(crate) fn receive_one(&mut self, wanted: impl Fn(&str) -> bool) -> Result<String, Fault> {
+    pub(crate) fn receive_one(&mut self, mut wanted: impl FnMut(&str) -> bool) -> Result<String, Fault> {
         while self.bytes <= LARGEST_EXCHANGE && self.skipped <= MOST_SKIPPED {
             let left = (self.allowed.0 + self.allowed.1).saturating_sub(self.spent());
             if left.is_zero() || self.watch.is_stopped() {

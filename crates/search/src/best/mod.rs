@@ -12,8 +12,8 @@ pub use self::levels::STRONGEST_LEVEL;
 use crate::player::{chooser, is_duel};
 use crate::solve::{Solver, SolverSettings};
 use crate::{
-    Analysis, Clock, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Outcome, Playable, Player,
-    Request, SharedEvaluation, Source, Tuned, TunedSettings, Verdict,
+    Analysis, Clock, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Outcome, Parts, Playable,
+    Player, Request, SharedEvaluation, Source, Tuned, TunedSettings, Verdict,
 };
 
 /// The share of a move's budget that the solver gets before the search takes over.
@@ -28,7 +28,7 @@ pub struct Best<G: Playable> {
     threads: usize,
     search: Tuned<G>,
     solver: Option<Box<dyn Solver<G>>>,
-    /// For games with chance or more than two seats: expectimax if there is an evaluation, and else MCTS.
+    /// For games with chance or more than two seats: expectimax if the evaluation gives expected payoffs, and else MCTS.
     gambler: Box<dyn Player<G>>,
     /// The share of such moves that are chosen at random.
     careless: f64,
@@ -59,7 +59,7 @@ impl<G: Playable> Best<G> {
             limits,
             threads,
             hash: hash.map(|hash| hash.div_ceil(4)),
-            ordered: true,
+            parts: Parts::default(),
             varied: true,
         };
         let solver_hash = hash.map_or(search.table_bytes() >> 19, |hash| hash - hash.div_ceil(4)).max(1);

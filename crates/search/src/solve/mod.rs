@@ -103,11 +103,14 @@ impl<G: Playable> Exact<G> {
     /// Solves a position, which may be over.
     pub fn solve(&mut self, position: &Position<G>, clock: &Clock) -> Result<Solution<G::Move>, InputError> {
         let (game, state) = (position.game(), position.state());
-        let is_endless =
-            game.repetition_limit().is_some() || game.has_chance(state) && game.moves_left(state).is_none();
-        if game.seats() != 2 || is_endless {
+        if game.seats() != 2 || game.has_chance(state) && game.moves_left(state).is_none() {
             return Err(InputError::new(
                 "solving needs two players and a game that cannot go on for ever; analyse this with expectimax or mcts",
+            ));
+        }
+        if game.repetition_limit().is_some() && !matches!(position.turn(), Turn::Over(_)) {
+            return Err(InputError::new(
+                "a game whose positions can recur cannot be solved; analyse finds its forced wins",
             ));
         }
         let solution = match (position.turn(), &mut self.special) {

@@ -1,10 +1,11 @@
 //! The tuned alpha-beta player: iterative deepening over a principal variation search, with a
-//! transposition table and move ordering.
+//! transposition table, move ordering, quiescence and late move reductions.
 //!
 //! Further threads search the same position in other orders and at other depths. They help only
 //! through the table ("lazy SMP").
 
 mod ordering;
+mod quiescence;
 mod search;
 mod table;
 
@@ -19,6 +20,23 @@ use crate::player::duellist;
 use crate::trace::{NoTrace, Recorder, Tracer};
 use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Verdict};
 
+/// The parts of the search that can be switched off, to show what each is worth.
+#[derive(Clone, Copy, Debug)]
+pub struct Parts {
+    /// Whether moves are ordered, or tried in the game's own order.
+    pub ordering: bool,
+    /// Whether captures are played out before a state is evaluated.
+    pub quiescence: bool,
+    /// Whether late moves are searched less deeply.
+    pub reductions: bool,
+}
+
+impl Default for Parts {
+    fn default() -> Parts {
+        Parts { ordering: true, quiescence: true, reductions: true }
+    }
+}
+
 /// How the tuned search is set up.
 #[derive(Clone, Copy, Debug)]
 pub struct TunedSettings {
@@ -28,8 +46,8 @@ pub struct TunedSettings {
     pub threads: usize,
     /// The table's size in megabytes: 0 for no table, and `None` for one that suits the limits.
     pub hash: Option<usize>,
-    /// Whether moves are ordered, or tried in the game's own order.
-    pub ordered: bool,
+    /// What is switched on.
+    pub parts: Parts,
     /// Whether it draws lots among equal moves.
     pub varied: bool,
 }
@@ -75,15 +93,15 @@ impl<G: Playable> Tuned<G> {
         let (clock, game, state) = (Clock::start(limits, &request.watch), position.game(), position.state());
         if self.settings.varied {
             self.rng.shuffle(&mut moves);
-        } else if self.settings.ordered {
+        } else if self.settings.parts.ordering {
             moves.sort_by_cached_key(|&mv| Reverse(game.promise(state, mv)));
         }
         // Outside an analysis, nobody wants to wait while the only move is weighed.
         let deepest =
             if moves.len() == 1 && !request.explain && limits.time.is_some() { 1 } else { limits.deepest() };
         self.table.iter_mut().for_each(Table::new_search);
-        let (evaluation, table, ordered) = (&*self.evaluation, self.table.as_ref(), self.settings.ordered);
-        let shared = &Shared { position, evaluation, table, clock: &clock, ordered };
+        let (evaluation, table, parts) = (&*self.evaluation, self.table.as_ref(), self.settings.parts);
+        let shared = &Shared { position, evaluation, table, clock: &clock, parts };
 
         let mut deepening = Deepening::new(position, request, &clock);
         std::thread::scope(|scope| {
@@ -112,11 +130,14 @@ fn lead<G: Playable>(
     deepest: u32,
     every_move: bool,
 ) {
-    search.meter.grant(1 + moves.len() as u64);
+    let mut has_looked_again = false;
     for depth in 1..=deepest {
+        search.must_finish = depth == 1;
         let Ok(found) = search.root(moves, depth, every_move) else { break };
         search.meter.report();
-        if !deepening.record(depth, found) {
+        // A reduced move may hide a faster win. Once a win is known nothing is reduced, so one more depth finds it.
+        let is_open = deepening.record(depth, found);
+        if !is_open && (!search.has_reduced || std::mem::replace(&mut has_looked_again, true)) {
             break;
         }
     }

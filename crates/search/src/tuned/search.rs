@@ -1,11 +1,13 @@
 //! One thread's principal variation search (Marsland and Campbell, "Parallel Search of Strongly
 //! Ordered Game Trees", 1982).
 //!
-//! Scores are for the seat that moves at the node, and are negated only when the seat changes. No
-//! move is skipped or shortened, so a depth's score is minimax's.
+//! Scores are for the seat that moves at the node, and are negated only when the seat changes. In a
+//! game with neither noisy moves nor moves to reduce, a depth's score is minimax's. No move is ever
+//! skipped, so a win or a loss that is found is certain.
 
-use plyforge_core::{Evaluation, Position, Score, Seat, Turn};
+use plyforge_core::{Evaluation, Position, Score, Seat, Turn, mix};
 
+use super::Parts;
 use super::ordering::{Candidate, Ordering, promote_best};
 use super::table::{COMPLETE, Entry, Table};
 use crate::deepening::{BestLines, Iteration, Scored};
@@ -13,42 +15,49 @@ use crate::path::Path;
 use crate::trace::{Interval, Kind, Tracer, everything};
 use crate::{Clock, Meter, Playable, Stopped};
 
+/// This near a draw by a count of moves, the table tells states apart by that count.
+const NEAR_DRAW: u32 = 16;
+
 /// What all threads of a search have in common.
 pub(super) struct Shared<'a, G: Playable> {
     pub position: &'a Position<G>,
     pub evaluation: &'a dyn Evaluation<G>,
     pub table: Option<&'a Table>,
     pub clock: &'a Clock,
-    pub ordered: bool,
+    pub parts: Parts,
 }
 
 /// Where in the tree a node is, and what is asked about it.
 #[derive(Clone, Copy)]
-struct Frame {
-    seat: Seat,
-    depth: u32,
-    ply: u32,
-    alpha: Score,
-    beta: Score,
+pub(super) struct Frame {
+    pub seat: Seat,
+    pub depth: u32,
+    pub ply: u32,
+    pub alpha: Score,
+    pub beta: Score,
     /// Whether its value is wanted, or only which side of `alpha` that lies on.
-    principal: bool,
+    pub principal: bool,
 }
 
 pub(super) struct Search<'a, G: Playable, T> {
-    game: &'a G,
-    shared: &'a Shared<'a, G>,
+    pub game: &'a G,
+    pub shared: &'a Shared<'a, G>,
     hero: Seat,
     pub meter: Meter<'a>,
     tracer: T,
     path: Path,
-    lines: BestLines<G::Move>,
+    pub lines: BestLines<G::Move>,
     ordering: Ordering<G>,
     /// The moves of every node on the path, one list after another.
-    stack: Vec<Candidate<G::Move>>,
+    pub stack: Vec<Candidate<G::Move>>,
     /// The number of values so far that rest on a guess.
-    guesses: u64,
+    pub guesses: u64,
     /// A move that beat the first at a depth which was then interrupted.
     pub improvement: Option<(Score, Vec<G::Move>)>,
+    /// Whether the depth is completed whatever the clock says, if need be without quiescence.
+    pub must_finish: bool,
+    pub quiesces: bool,
+    pub has_reduced: bool,
 }
 
 impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
@@ -66,6 +75,9 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             stack: Vec::with_capacity(1024),
             guesses: 0,
             improvement: None,
+            must_finish: false,
+            quiesces: shared.parts.quiescence,
+            has_reduced: false,
         }
     }
 
@@ -85,7 +97,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             beta: Score::INFINITY,
             principal: true,
         };
-        self.meter.tick()?;
+        self.tick()?;
         self.tracer.enter(None, state, everything());
         self.guesses = 0;
         let (mut score, mut scored) = (-Score::INFINITY, Vec::new());
@@ -99,7 +111,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
                 score = value;
                 self.lines.extend(0, mv);
                 self.improvement = (index > 0).then(|| (score, self.lines.at_root().to_vec()));
-                if self.shared.ordered {
+                if self.shared.parts.ordering {
                     moves[..=index].rotate_right(1);
                 }
             }
@@ -111,6 +123,32 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         self.tracer.leave(score);
         let pv = self.lines.at_root().to_vec();
         Ok(Iteration { score, complete: self.guesses == 0, pv, moves: scored, trace: self.tracer.take() })
+    }
+
+    #[inline(always)]
+    fn tick(&mut self) -> Result<(), Stopped> {
+        self.meter.tick().or_else(|stopped| {
+            if !self.must_finish {
+                return Err(stopped);
+            }
+            self.quiesces = false;
+            self.meter.add(1);
+            Ok(())
+        })
+    }
+
+    /// How much less deeply a move is searched at first: more the later it comes. While a win or a
+    /// loss is at stake every move gets its full depth, so that the fastest is found.
+    #[inline(always)]
+    fn reduction(&self, state: &G::State, mv: G::Move, frame: Frame, place: usize) -> u32 {
+        let is_late = frame.depth >= 3 && place >= 2 + usize::from(frame.principal);
+        if !(is_late && self.game.may_reduce(state, mv) && self.shared.parts.reductions)
+            || frame.alpha.is_decided()
+        {
+            return 0;
+        }
+        let more = !frame.principal && place >= 4 && frame.depth >= 4;
+        1 + u32::from(more) + u32::from(more && place >= 10 && frame.depth >= 7)
     }
 
     /// A move after the first is expected to be worse. A null window proves that cheaply, and only a
@@ -133,20 +171,36 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         self.follow(state, mv, frame)
     }
 
+    /// A shallower search dismisses most late moves. One that it does not is searched in full.
+    fn try_reduced(
+        &mut self,
+        state: &G::State,
+        mv: G::Move,
+        frame: Frame,
+        less: u32,
+    ) -> Result<Score, Stopped> {
+        self.has_reduced = true;
+        let shallow =
+            Frame { depth: frame.depth - less, beta: frame.alpha.next_up(), principal: false, ..frame };
+        match self.follow(state, mv, shallow)? {
+            value if value <= frame.alpha => Ok(value),
+            _ => self.try_move(state, mv, frame, false),
+        }
+    }
+
     /// The value of a move, for the seat that makes it.
     #[inline(always)]
-    fn follow(&mut self, state: &G::State, mv: G::Move, frame: Frame) -> Result<Score, Stopped> {
-        self.meter.tick()?;
-        let (child, depth, ply) = (self.game.play(state, mv), frame.depth - 1, frame.ply + 1);
+    pub(super) fn follow(&mut self, state: &G::State, mv: G::Move, frame: Frame) -> Result<Score, Stopped> {
+        self.tick()?;
+        let (child, depth, ply) = (self.game.play(state, mv), frame.depth.saturating_sub(1), frame.ply + 1);
         self.tracer.enter(Some(mv), &child, self.for_hero(frame.seat, (frame.alpha, frame.beta)));
         self.path.push(self.game, &child);
         self.lines.clear(ply);
         let value = match self.game.turn(&child) {
             Turn::Over(_) => self.leaf(Kind::End, frame.seat, self.game.final_score(&child, frame.seat, ply)),
             _ if self.path.repeats() => self.leaf(Kind::Repetition, frame.seat, Score::ZERO),
-            _ if depth == 0 => {
-                let estimate = self.shared.evaluation.evaluate(self.game, &child, frame.seat);
-                self.leaf(Kind::Horizon, frame.seat, Score::estimate(estimate))
+            _ if depth == 0 && self.is_calm(&child, ply) => {
+                self.leaf(Kind::Horizon, frame.seat, self.estimate(&child, frame.seat))
             }
             Turn::Seat(seat) if seat == frame.seat => self.node(&child, Frame { depth, ply, ..frame })?,
             _ => {
@@ -160,17 +214,28 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     }
 
     #[inline(always)]
-    fn leaf(&mut self, kind: Kind, seat: Seat, value: Score) -> Score {
+    pub(super) fn leaf(&mut self, kind: Kind, seat: Seat, value: Score) -> Score {
         self.guesses += u64::from(kind != Kind::End);
         self.tracer.answer(kind, self.for_hero(seat, (value, value)));
         value
     }
 
     fn node(&mut self, state: &G::State, mut frame: Frame) -> Result<Score, Stopped> {
+        if frame.depth == 0 {
+            return self.quiesce(state, frame);
+        }
+
         // Step 1: the table may answer. The principal line is searched anyway, to keep it whole.
-        let table = self.shared.table.filter(|_| frame.depth > 1).map(|table| (table, self.game.key(state)));
+        let to_draw = self.game.moves_to_draw(state);
+        let key = || self.game.key(state) ^ mix(to_draw.filter(|&left| left < NEAR_DRAW).unwrap_or(0).into());
+        let table = self.shared.table.filter(|_| frame.depth > 1).map(|table| (table, key()));
         let entry = table.and_then(|(table, key)| table.get(key));
-        if let Some(value) = entry.filter(|_| !frame.principal).and_then(|entry| self.recall(entry, frame)) {
+        // A win found with more moves to spare may come too late here.
+        let holds =
+            |entry: &Entry| to_draw.is_none_or(|left| entry.score.plies().is_none_or(|plies| plies <= left));
+        if let Some(value) =
+            entry.filter(|it| !frame.principal && holds(it)).and_then(|it| self.recall(it, frame))
+        {
             return Ok(value);
         }
 
@@ -180,15 +245,16 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         self.game
             .moves(state, |mv| stack.push(Candidate { mv, index: (stack.len() - start) as u32, rank: 0 }));
         let end = self.stack.len();
-        let remembered =
-            entry.and_then(|entry| entry.best).filter(|&index| self.shared.ordered && start + index < end);
+        let remembered = entry
+            .and_then(|entry| entry.best)
+            .filter(|&index| self.shared.parts.ordering && start + index < end);
         self.stack.swap(start, start + remembered.unwrap_or(0));
         let first_unranked = start + usize::from(remembered.is_some());
 
         // Step 3: search them until one cuts.
         let (mut best, mut best_index) = (-Score::INFINITY, remembered);
         for at in start..end {
-            if self.shared.ordered && at >= first_unranked && at + 1 < end {
+            if self.shared.parts.ordering && at >= first_unranked && at + 1 < end {
                 if at == first_unranked {
                     self.ordering.rank(
                         self.game,
@@ -202,7 +268,10 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
                 promote_best(&mut self.stack[at..]);
             }
             let Candidate { mv, index, .. } = self.stack[at];
-            let value = self.try_move(state, mv, frame, at == start)?;
+            let value = match self.reduction(state, mv, frame, at - start) {
+                0 => self.try_move(state, mv, frame, at == start)?,
+                less => self.try_reduced(state, mv, frame, less)?,
+            };
             best = best.max(value);
             if value > frame.alpha {
                 best_index = Some(index as usize);
@@ -225,7 +294,8 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
 
         // Step 4: remember the result.
         if let Some((table, key)) = table {
-            let depth = if self.guesses == guesses { COMPLETE } else { frame.depth as u8 };
+            let depth =
+                if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { frame.depth as u8 };
             let (at_least, at_most) = (best > first_alpha, best < frame.beta);
             table.put(
                 key,

@@ -6,4 +6,4 @@ mod write;
 use plyforge_records::Format;
 
 /// The format.
-pub const MAT: Format = Format { name: "mat", read: read::games, writer: write::writer };
+pub const MAT: Format = Format { name: "mat", read: |_, text| read::games(text), writer: write::writer };

@@ -14,7 +14,8 @@ use clap::{Parser, Subcommand};
 use plyforge::InputError;
 
 use crate::commands::{
-    analyse, bench, contest, engine, games, merge, moves, new_bot, perft, play, rate, replay, report, solve,
+    analyse, bench, contest, depths, engine, games, merge, moves, new_bot, perft, play, rate, replay, report,
+    solve,
 };
 use crate::console::{Console, Status};
 
@@ -49,6 +50,8 @@ enum Command {
     Analyse(analyse::Arguments),
     /// Find exact values
     Solve(solve::Arguments),
+    /// Measure what each depth of search costs, and what it is worth
+    Depths(depths::Arguments),
     /// Play games between programs, with seats rotated
     Match(contest::Arguments),
     /// Play a round robin or a gauntlet, and rate the players
@@ -77,6 +80,7 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Perft(arguments) => perft::run(&arguments, console),
         Command::Analyse(arguments) => analyse::run(&arguments, seed.unwrap_or(0), console),
         Command::Solve(arguments) => solve::run(&arguments, console),
+        Command::Depths(arguments) => depths::run(&arguments, seed.unwrap_or(0), console),
         Command::Match(arguments) => contest::run_match(arguments, seed, console),
         Command::Tournament(arguments) => contest::run_tournament(arguments, seed, console),
         Command::Report(arguments) => report::run(&arguments, console),

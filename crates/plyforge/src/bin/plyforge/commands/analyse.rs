@@ -66,6 +66,7 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
             Ok(())
         }
         Turn::Over(_) => analyst.finished(position, line),
+        Turn::Chance => Err(plyforge_search::nothing_to_choose().into()),
         _ if console.json => analyst.as_json(&mut players, position, line),
         _ if only_traces => analyst.traces(&mut players, position),
         _ => analyst.as_text(&mut players, position, line),
@@ -131,7 +132,9 @@ impl Analyst<'_> {
         line: Option<usize>,
     ) -> anyhow::Result<()> {
         players.iter_mut().enumerate().try_for_each(|(index, player)| {
- if index > 0 && self.console.watch.is_stopped() { return Ok(()); }
+            if index > 0 && self.console.watch.is_stopped() {
+                return Ok(());
+            }
             let analysis = self.analyse(player, position, &|_| ())?;
             let mut fields = merged([subject(position, line), json!({ "player": player.name() }), json::analysis(&analysis)]);
             if let Some(depth) = self.depth_to_estimate(position) {

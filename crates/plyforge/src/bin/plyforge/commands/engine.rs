@@ -14,7 +14,7 @@ use crate::console::Status;
 pub struct Arguments {
     /// The game, such as connect4 or othello:size=6
     game: String,
-    /// What to speak: plyforge, shape, toronto, gtp or nboard
+    /// What to speak: plyforge, shape, toronto, gtp, nboard, hub or uci
     #[arg(long, value_name = "P", default_value = "plyforge", value_parser = Protocol::named)]
     protocol: Protocol,
     /// Who plays

@@ -3,6 +3,7 @@
 pub mod analyse;
 pub mod bench;
 pub mod contest;
+pub mod depths;
 pub mod engine;
 pub mod games;
 pub mod merge;

@@ -13,11 +13,11 @@ use crate::show::board;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The game, such as backgammon
+    /// The game, such as draughts
     game: String,
     /// A file of games; - is standard input
     file: PathBuf,
-    /// Write the games in this format: record or, for backgammon, mat
+    /// Write the games in this format: record, or the game's own pdn, pgn or mat
     #[arg(long, value_name = "FORMAT", conflicts_with = "json")]
     to: Option<String>,
     /// Only this game, counted from 1
@@ -48,11 +48,16 @@ pub fn run(
     let mut status = None;
     for (replayed, number) in Replayed::all(&game, &source).zip(1..).filter(is_wanted) {
         let mut error = replayed.error.clone();
+        replayed
+            .record
+            .warnings
+            .iter()
+            .for_each(|warning| console.warn(&format!("game {number}, {warning}")));
         match writer.as_mut().filter(|_| error.is_none()).map(|write| write(&replayed.record)) {
             Some(Ok(text)) => console.write(&text)?,
             Some(Err(unfit)) => error = Some(unfit),
             None if console.json || error.is_none() => {
-                console.answer(|| as_json(&replayed, number), || as_text(&game, &replayed, number))?
+                console.answer(|| as_json(&replayed, number), || as_text(&replayed, number))?
             }
             None => {}
         }
@@ -71,17 +76,20 @@ fn as_json(replayed: &Replayed, number: u64) -> Value {
     let (position, payoffs) = (&replayed.position, replayed.payoffs());
     json!({
         "game": number,
+        "rules": position.game_spec(),
         "players": replayed.names(),
         "moves": position.move_names(),
         "position": position.text(),
         "over": payoffs.is_some(),
         "payoffs": payoffs.as_ref().map(|payoffs| payoffs.as_slice()),
         "notes": replayed.record.tag("Notes"),
+        "warnings": replayed.record.warnings,
         "error": replayed.error.as_ref().map(|error| format!("game {number}, {error}")),
     })
 }
 
-fn as_text(game: &AnyGame, replayed: &Replayed, number: u64) -> String {
+fn as_text(replayed: &Replayed, number: u64) -> String {
+    let game = &replayed.game;
     let seats = replayed
         .names()
         .into_iter()

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let mut export = arguments
         .export
         .as_deref()
-        .map(|path| Draft::new(path).map(|draft| (Export::of(path, &archive.game), draft)))
+        .map(|path| anyhow::Ok((Export::of(path, &archive.game)?, Draft::new(path)?)))
         .transpose()?;
     export.iter_mut().try_for_each(|(format, draft)| draft.write(&format.heading(&archive.game)))?;
     let (selection, mut shown) =

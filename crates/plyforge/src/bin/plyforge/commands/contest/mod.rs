@@ -8,10 +8,10 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use plyforge::{AnyGame, AnyPosition, InputError, Playable, Standings, Turn};
+use plyforge::{AnyGame, AnyPosition, InputError, Playable, Standings};
 use plyforge_arena::{Entrant, Error, Format, Settings, Tournament};
 use plyforge_core::quoted;
-use plyforge_engine::{Entry, PlayerSpec, PositionFile, catalogue};
+use plyforge_engine::{PlayerSpec, catalogue, read_openings};
 use plyforge_protocols::Log;
 use plyforge_search::GameVisitor;
 
@@ -112,20 +112,6 @@ fn openings(
         None if !typed.is_given() => Ok(None),
         _ => Ok(Some(vec![typed.read(game)?])),
     }
-}
-
-fn read_openings(game: &AnyGame, path: &Path) -> Result<Vec<AnyPosition>, InputError> {
-    let name = quoted(&path.to_string_lossy());
-    let read = |entry: Result<Entry, InputError>| {
-        let Entry { line, position } = entry?;
-        let unfinished = position.and_then(|position| match position.turn() {
-            Turn::Over(_) => Err(InputError::new("the game is over")),
-            _ => Ok(position),
-        });
-        unfinished.map_err(|error| error.at(format!("{name}, line {line}")))
-    };
-    let openings = PositionFile::open(game, path)?.map(read).collect::<Result<Vec<_>, _>>()?;
-    if openings.is_empty() { Err(InputError::new(format!("{name} has no openings"))) } else { Ok(openings) }
 }
 
 /// A log that cannot be written does not stop the games.

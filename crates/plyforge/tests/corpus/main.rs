@@ -1,7 +1,9 @@
 //! Published answers, from the folder that `PLYFORGE_CORPUS` names. Without it these tests are
 //! ignored. They take a sample of the slow sets; the benchmark checks them whole.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod draughts;
 
 use std::path::{Path, PathBuf};
 
@@ -39,6 +41,23 @@ fn main() {
         trial("a_match_reads_the_xot_openings", "othello/openings/xot-small.txt", Box::new(openings)),
         trial("backgammon_rolls_have_their_plays", "backgammon/moves.tsv", Box::new(plays)),
         trial("real_backgammon_matches_are_read", "backgammon/matches", Box::new(matches)),
+        trial(
+            "draughts_perft_matches_up_to_a_hundred_million",
+            "draughts/perft.tsv",
+            Box::new(draughts::perft),
+        ),
+        trial("chess_perft_matches", "chess/perft.epd", Box::new(chess_perft)),
+        trial(
+            "the_examples_of_pdn_are_read_or_refused_with_a_line",
+            "draughts/pdn-standard",
+            Box::new(draughts::examples),
+        ),
+        trial(
+            "draughts_archives_replay_and_are_written_back",
+            "draughts/games",
+            Box::new(draughts::archives),
+        ),
+        trial("matches_read_the_draughts_openings", "draughts/openings", Box::new(draughts::openings)),
     ];
     for (set, count) in
         [("L3_R1", 1000), ("L2_R1", 1000), ("L2_R2", 1000), ("L1_R1", 1000), ("L1_R2", 50), ("L1_R3", 3)]
@@ -159,4 +178,16 @@ fn matches(folder: &Path) {
         errors += games.iter().filter(|game| game["error"].is_string()).count();
     }
     assert_eq!(errors, 1);
+}
+
+fn chess_perft(path: &Path) {
+    for line in std::fs::read_to_string(path).unwrap().lines() {
+        for (depth, count) in line.split(";D").skip(1).map(|part| part.trim().split_once(' ').unwrap()) {
+            assert_eq!(
+                answer(&["perft", "chess", depth, "--position", line])["nodes"].to_string(),
+                count,
+                "{line}"
+            );
+        }
+    }
 }

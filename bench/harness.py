@@ -1,0 +1,85 @@
+"""Running plyforge and its peers, and timing them in turns."""
+
+import json
+import os
+import re
+import shlex
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomllib
+
+HERE = Path(__file__).resolve().parent
+
+Answer = dict[str, Any]
+
+
+@dataclass
+class Row:
+    """One line of the report."""
+
+    what: str
+    result: str
+    passed: bool = True
+
+
+@dataclass
+class Bench:
+    """The program under test and its data."""
+
+    binary: Path
+    corpus: Path
+    repeats: int
+
+    def run(self, *arguments: str, text: str = "", simd: str = "") -> list[Answer]:
+        """The JSON Lines of a command."""
+        command = [str(self.binary), *arguments, "--json"]
+        environment = {**os.environ, "PLYFORGE_SIMD": simd}
+        done = subprocess.run(command, input=text, env=environment, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise RuntimeError(f"{' '.join(arguments)}: {done.stderr.strip() or done.stdout.strip()}")
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def peak_megabytes(self, *arguments: str) -> float:
+        """The most memory that a command holds, as Linux reports it while the command runs."""
+        peak = 0
+        with subprocess.Popen([self.binary, *arguments], stdout=subprocess.DEVNULL) as process:
+            # The figure that comes with the exit status would count this script's own memory.
+            while process.poll() is None:
+                found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+                peak = int(found[1]) if found else peak
+                time.sleep(0.002)
+        if process.returncode != 0:
+            raise RuntimeError(f"{' '.join(arguments)} failed")
+        return peak / 1024
+
+    def lines(self, name: str) -> list[str]:
+        """The lines of a corpus file that hold data."""
+        lines = (self.corpus / name).read_text().splitlines()
+        return [line for line in lines if line.strip() and not line.startswith(("#", "%"))]
+
+    def solve(self, game: str, lines: list[str], threads: int = 1, simd: str = "") -> tuple[float, int]:
+        """The seconds and nodes for lines that carry their scores, start-up included."""
+        started = time.perf_counter()
+        answers = self.run("solve", game, "-", "--threads", str(threads), text="\n".join(lines), simd=simd)
+        seconds = time.perf_counter() - started
+        for line, answer in zip(lines, answers, strict=True):
+            if answer["score"] != int(re.findall(r"[ :]([-+]?\d+)", line)[0]):
+                raise RuntimeError(f"wrong score {answer['score']} for {line}")
+        return seconds, sum(answer["nodes"] for answer in answers)
+
+    def medians(self, *measures: Callable[[], float]) -> list[float]:
+        """The median of each measure. They take turns, so that a busy spell hits them alike."""
+        rounds = [[measure() for measure in measures] for _ in range(self.repeats)]
+        return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def peer(name: str) -> list[str]:
+    """The command that `peers.toml` gives for a program that no registry ships; empty if it gives none."""
+    file = HERE / "peers.toml"
+    return shlex.split(tomllib.loads(file.read_text()).get(name, "")) if file.exists() else []

@@ -1,0 +1,160 @@
+//! Chess as text: FEN, and moves written in UCI.
+
+use cozy_chess::util::display_uci_move;
+use cozy_chess::{Board, Color, File, Move, Rank, Square};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, quoted};
+
+use crate::written::Written;
+use crate::{ABOUT, Chess, fen, rules};
+
+fn is_start(text: &str) -> bool {
+    ["start", "startpos"].iter().any(|name| name.eq_ignore_ascii_case(text))
+}
+
+impl Notation for Chess {
+    fn write_move(&self, board: &Board, mv: Move) -> String {
+        display_uci_move(board, mv).to_string()
+    }
+
+    fn write_position(&self, board: &Board) -> String {
+        board.to_string()
+    }
+
+    fn read_position(&self, text: &str) -> Result<Board, InputError> {
+        if is_start(text) { Ok(self.start()) } else { fen::read(text) }
+    }
+
+    fn read_move(&self, board: &Board, text: &str) -> Result<Move, InputError> {
+        let (readings, legal) = (Written::readings(board, text), self.legal_moves(board));
+        let meanings =
+            |written: &Written| legal.iter().copied().filter(|&mv| written.fits(board, mv)).collect();
+        match &readings.iter().map(meanings).find(|found: &Vec<Move>| !found.is_empty()).unwrap_or_default()[..]
+        {
+            [mv] => Ok(*mv),
+            [] => {
+                let reason = readings.first().map(|written| written.fault(board));
+                Err(self.refuse(board, text, reason.or(Some("a move is written as g1f3 or Nf3".to_owned()))))
+            }
+            several => {
+                let names: Vec<String> = several.iter().map(|&mv| self.write_move(board, mv)).collect();
+                Err(InputError::new(format!("{} is ambiguous: write {}", quoted(text), names.join(" or "))))
+            }
+        }
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        plyforge_records::numbered_moves(text)
+    }
+
+    fn is_move_list(&self, text: &str) -> bool {
+        !text.contains('/') && !is_start(text)
+    }
+
+    /// EPD has operations, such as `bm e4;`, in place of the two counts.
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        let line = line.split(';').next().unwrap_or_default().trim();
+        if self.is_move_list(line) || line.starts_with(['[', '"']) {
+            return line;
+        }
+        let mut rest = line;
+        for index in 0..6 {
+            let (field, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+            if index >= 4 && field.parse::<u32>().is_err() {
+                break;
+            }
+            rest = after.trim_start();
+        }
+        line[..line.len() - rest.len()].trim_end()
+    }
+
+    fn spec(&self) -> String {
+        ABOUT.name.to_owned()
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        format!("{:?}", Color::index(seat.index()))
+    }
+
+    /// White's pieces are capitals, as in FEN.
+    fn view(&self, board: &Board) -> Option<BoardView> {
+        let piece = |row: usize, column: usize| {
+            let square = Square::new(File::index(column), Rank::index(7 - row));
+            let (letter, colour) = (char::from(board.piece_on(square)?), board.color_on(square)?);
+            Some(match colour {
+                Color::White => Piece::new(rules::seat(colour), letter.to_ascii_uppercase(), Tint::White),
+                Color::Black => Piece::new(rules::seat(colour), letter, Tint::Black),
+            })
+        };
+        let mut view = BoardView::grid(8, 8, piece);
+        view.rows.reverse();
+        view.background = Some(Tint::Green);
+        view.caption = (!board.checkers().is_empty()).then(|| "Check".to_owned());
+        Some(view)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::position;
+
+    const BUSY: &str = "r3k2r/1P6/8/2p5/1P1B4/8/8/RN2KN1R w KQkq - 0 1";
+
+    fn read(fen: &str, text: &str) -> Result<String, String> {
+        let board = Chess.read_position(fen).unwrap();
+        Chess
+            .read_move(&board, text)
+            .map(|mv| Chess.write_move(&board, mv))
+            .map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn uci_san_and_long_notation_are_read() {
+        for (texts, name) in [
+            (&["bxc5", "bc5", "b4c5", "B4C5", "b4xc5"][..], "b4c5"),
+            (&["Bxc5", "Bc5+", "Bd4-c5!", "♗c5"], "d4c5"),
+            (&["Nbd2", "nbd2", "Nb1d2"], "b1d2"),
+            (&["bxa8=N", "ba8n", "b7a8n", "bxa8(N)"], "b7a8n"),
+            (&["b5"], "b4b5"),
+            (&["be5"], "d4e5"),
+        ] {
+            texts.iter().for_each(|text| assert_eq!(read(BUSY, text), Ok(name.to_owned()), "{text}"));
+        }
+        assert_eq!(position("", "e4 a6 e5 d5 exd6").move_names()[4], "e5d6");
+    }
+
+    #[test]
+    fn castling_is_the_kings_step_of_two_squares() {
+        let fen = "r3k2r/8/8/8/8/8/8/R3K2R b KQkq";
+        for (text, name) in [("O-O", "e8g8"), ("0-0-0", "e8c8"), ("e8g8", "e8g8"), ("e8a8", "e8c8")] {
+            assert_eq!(read(fen, text), Ok(name.to_owned()));
+        }
+        assert!(read("r4k2/8/8/8/8/8/8/4K3 b", "O-O").is_err());
+    }
+
+    #[test]
+    fn a_refused_move_names_its_rule_and_an_ambiguous_one_its_meanings() {
+        for (fen, text, reason) in [
+            (BUSY, "Nd2", "ambiguous: write b1d2 or f1d2"),
+            (BUSY, "b8", "ambiguous: write b7b8n or b7b8b or b7b8r or b7b8q"),
+            (BUSY, "O-O", "castling needs"),
+            (BUSY, "Qd2", "White, who is to move, has no such queen"),
+            (BUSY, "Rf1", "f1 has one of White's own"),
+            (BUSY, "b4b6", "the pawn cannot reach b6"),
+            (BUSY, "b5=Q", "only a pawn on the last rank"),
+            (BUSY, "é", "a move is written as"),
+            ("4r2k/8/8/8/8/8/4N3/4K3 w", "Nc3", "the king would be in check (legal: e1d1"),
+        ] {
+            assert!(read(fen, text).unwrap_err().contains(reason), "{:?}", read(fen, text));
+        }
+    }
+
+    #[test]
+    fn what_follows_a_position_in_epd_is_dropped() {
+        assert_eq!(
+            Chess.strip_answer("k7/8/8/8/8/8/8/K6R w - - bm Rh8+; id \"1\";"),
+            "k7/8/8/8/8/8/8/K6R w - -"
+        );
+        assert_eq!(Chess.strip_answer("k7/8/8/8/8/8/8/K6R w - - 3 9 ;D1 16"), "k7/8/8/8/8/8/8/K6R w - - 3 9");
+    }
+}

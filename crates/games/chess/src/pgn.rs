@@ -1,0 +1,84 @@
+//! Portable Game Notation, read forgivingly and written in its export form.
+
+use cozy_chess::util::display_san_move;
+use plyforge_core::{Game, InputError, Notation, quoted};
+use plyforge_records::{Format, PortableGame, Record, Sheet};
+
+use crate::Chess;
+
+const PLAYERS: [&str; 2] = ["White", "Black"];
+
+/// The format.
+pub const PGN: Format = Format {
+    name: "pgn",
+    read: |_, text| Some(PortableGame::read_all(text, &[])?.into_iter().map(|game| read(game?)).collect()),
+    writer: || Box::new(write),
+};
+
+fn read(mut game: PortableGame) -> Result<Record, InputError> {
+    let is_usual =
+        |name: &&str| ["", "standard", "chess", "normal", "from position"].contains(&&*name.to_lowercase());
+    if let Some(name) = game.tag("Variant").filter(|name| !is_usual(name)) {
+        return Err(
+            game.at_tag("Variant", InputError::new(format!("{} is not ordinary chess", quoted(name))))
+        );
+    }
+    let first = game.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(|fen| Chess.read_position(fen));
+    let first = first.transpose().map_err(|error| game.at_tag("FEN", error))?;
+    // A move number may lack its dot.
+    game.words.retain(|word| word.text.parse::<u32>().is_err() || word.text.starts_with('0'));
+    Ok(game.into_record(Chess.spec(), first.map(|board| board.to_string()), PLAYERS))
+}
+
+fn write(record: &Record) -> Result<String, InputError> {
+    let first = record.tag("Position").map_or(Ok(Chess.start()), |fen| Chess.read_position(fen))?;
+    let (mut board, mut moves) = (first.clone(), Vec::new());
+    for name in Chess.split_moves(&record.moves) {
+        let mv = Chess.read_move(&board, name)?;
+        moves.push(display_san_move(&board, mv).to_string());
+        board = Chess.play(&board, mv);
+    }
+    let sheet = Sheet {
+        players: PLAYERS,
+        results: ["1-0", "1/2-1/2", "0-1"],
+        tags: if first == Chess.start() {
+            vec![]
+        } else {
+            vec![("SetUp", "1".into()), ("FEN", first.to_string())]
+        },
+        first_ply: 2 * usize::from(first.fullmove_number() - 1) + first.side_to_move() as usize,
+        moves,
+        ends_with_result: true,
+    };
+    Ok(sheet.write(record))
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::conformance::random_game;
+
+    use super::*;
+    use crate::tests::position;
+
+    #[test]
+    fn written_games_read_back() {
+        for (fen, seed) in ["", "r3k2r/1P6/8/8/8/8/6p1/R3K2R b KQkq - 4 30"].into_iter().cycle().zip(0..60) {
+            let played = random_game(&position(fen, ""), seed);
+            let tags = vec![("Position".to_owned(), played.states()[0].to_string())];
+            let text =
+                write(&Record { tags, moves: played.move_names().join(" "), ..Record::default() }).unwrap();
+            let record = (PGN.read)("chess", &text).unwrap().remove(0).unwrap();
+            assert_eq!(
+                position(record.tag("Position").unwrap_or_default(), &record.moves).states(),
+                played.states()
+            );
+        }
+    }
+
+    #[test]
+    fn a_game_is_written_with_the_seven_tags_and_san() {
+        let text = "[Black \"Duke\"]\n[ECO \"C41\"]\n1 e4 e5 2 Nf3 d6 3 d4 Bg4 4 de5 Bf3 5 Qf3 de5 6 Bc4 Nf6 7 Qb3 Qe7 8 Nc3 c6 \
+            9 Bg5 b5 10 Nb5 cb5 11 Bb5 Nbd7 12 0-0-0 Rd8 13 Rd7 Rd7 14 Rd1 Qe6 15 Bd7 Nd7 16 Qb8 Nb8 17 Rd8 1-0";
+        insta::assert_snapshot!(write(&(PGN.read)("chess", text).unwrap().remove(0).unwrap()).unwrap());
+    }
+}

@@ -1,0 +1,158 @@
+//! The counts that end a game in a draw.
+
+use crate::state::State;
+use crate::variant::{LoneKing, Variant};
+
+/// A count that is not running.
+const IDLE: u8 = u8::MAX;
+/// The moves by each side against a lone king that holds the long diagonal.
+const DIAGONAL_MOVES: u8 = 5;
+
+/// The moves that each count has left, those of both sides together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Countdown {
+    /// King moves that capture nothing.
+    quiet: u8,
+    /// Moves against a lone king.
+    siege: u8,
+    /// Moves while a lone king holds the long diagonal.
+    diagonal: u8,
+}
+
+impl Countdown {
+    #[inline(always)]
+    pub const fn fresh(variant: &Variant) -> Countdown {
+        Countdown { quiet: 2 * variant.king_moves, siege: IDLE, diagonal: IDLE }
+    }
+
+    /// The moves until the first count runs out.
+    #[inline(always)]
+    pub fn left(self) -> u8 {
+        self.quiet.min(self.siege).min(self.diagonal)
+    }
+
+    /// The moves since a man moved or a piece was taken.
+    #[inline(always)]
+    pub fn reversible(self, variant: &Variant) -> u8 {
+        2 * variant.king_moves - self.quiet
+    }
+
+    /// The counts one move later.
+    #[inline(always)]
+    pub fn tick(self, variant: &Variant, is_reversible: bool) -> Countdown {
+        let down = |left: u8| if left == IDLE { IDLE } else { left.saturating_sub(1) };
+        let quiet = if is_reversible { self.quiet.saturating_sub(1) } else { 2 * variant.king_moves };
+        Countdown { quiet, siege: down(self.siege), diagonal: down(self.diagonal) }
+    }
+
+    /// Starts and stops the counts against a lone king, as the pieces of `state` ask.
+    #[inline(always)]
+    pub fn against_lone_king(self, variant: &Variant, state: &State, has_new_material: bool) -> Countdown {
+        let is_alone = |pieces: u64| pieces & pieces.wrapping_sub(1) == 0;
+        let both_have_kings = state.own & state.kings != 0 && state.other & state.kings != 0;
+        let (king, hunters) =
+            if is_alone(state.own) { (state.own, state.other) } else { (state.other, state.own) };
+        if variant.lone_king == LoneKing::Unlimited || !both_have_kings || !is_alone(king) {
+            return Countdown { siege: IDLE, diagonal: IDLE, ..self };
+        }
+        let (pieces, kings) = (hunters.count_ones(), (hunters & state.kings).count_ones());
+        let allowed = moves_allowed(variant.lone_king, pieces, kings).map_or(IDLE, |moves| 2 * moves);
+        // On the large board a count runs on through captures and crownings.
+        let restarts = has_new_material && variant.lone_king != LoneKing::Hundred;
+        let holds_diagonal = variant.lone_king == LoneKing::SixtyFour
+            && pieces == 3
+            && (king | hunters) & variant.board.long_diagonal == king;
+        Countdown {
+            siege: if restarts { allowed } else { self.siege.min(allowed) },
+            diagonal: if holds_diagonal { self.diagonal.min(2 * DIAGONAL_MOVES) } else { IDLE },
+            ..self
+        }
+    }
+}
+
+/// The moves in which these pieces, of which at least one is a king, must catch a lone king.
+fn moves_allowed(rules: LoneKing, pieces: u32, kings: u32) -> Option<u8> {
+    match (rules, pieces, kings) {
+        (LoneKing::Hundred | LoneKing::SixtyFour, ..=2, _) => Some(5),
+        (LoneKing::Hundred, 3, _) => Some(16),
+        (LoneKing::SixtyFour, _, 3..) => Some(15),
+        (LoneKing::SixtyFour, 3 | 4, _) => Some(30),
+        (LoneKing::SixtyFour, 5 | 6, _) => Some(60),
+        (LoneKing::Pool, 3, 3) => Some(13),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::{Game, Notation, Payoffs, Position, Rng, Turn};
+
+    use crate::tests::{game, position};
+
+    /// The length of a game of new positions, in which nothing is captured and only kings move.
+    fn king_moves_to_draw(rules: &str, fen: &str, keeps_diagonal: bool) -> usize {
+        let attempt = |seed| {
+            let (mut position, mut rng, game) = (position(rules, fen), Rng::new(seed), game(rules));
+            while position.turn() != Turn::Over(Payoffs::draw(2)) {
+                let mut moves = position.legal_moves();
+                moves.retain(|&mut mv| {
+                    let (next, line) = (game.play(position.state(), mv), game.variant().board.long_diagonal);
+                    let is_held = next.pieces(crate::state::Side::Black) & line != 0
+                        && next.pieces(crate::state::Side::White) & line == 0;
+                    mv.from() & position.state().kings != 0
+                        && is_held == keeps_diagonal
+                        && game.legal_moves(&next).first().is_some_and(|reply| reply.captured() == 0)
+                        && !position.states().iter().any(|old| game.is_same_position(old, &next))
+                });
+                position.play(*moves.get(rng.below(moves.len().max(1)))?);
+            }
+            Some(position.moves().len())
+        };
+        (0..1000).find_map(attempt).unwrap()
+    }
+
+    #[test]
+    fn each_rule_set_draws_after_its_own_number_of_king_moves() {
+        assert_eq!(king_moves_to_draw("international", "W:WK47,K48:BK2,K3", false), 50);
+        for (rules, moves) in [("brazilian", 15), ("russian", 15), ("pool", 30), ("english", 40)] {
+            assert_eq!(king_moves_to_draw(rules, "W:WK30,K31:BK1,K2", false), 2 * moves, "{rules}");
+        }
+    }
+
+    #[test]
+    fn a_lone_king_must_be_caught_in_time() {
+        for (rules, fen, keeps_diagonal, moves) in [
+            ("international", "W:WK47,K48,K49:BK2", false, 16),
+            ("international", "W:WK47,48,49:BK2", false, 16),
+            ("international", "W:WK47,K48:BK2", false, 5),
+            ("international", "W:WK47,K48,K49,K50:BK2", false, 25),
+            ("russian", "W:WKc1,Ke1:BKb8", false, 5),
+            ("brazilian", "W:WKc1,Ke1,Kg1:BKh8", true, 5),
+            ("pool", "W:WK30,K31,K32:BK1", false, 13),
+            ("english", "W:WK30,K31,K32:BK1", false, 40),
+        ] {
+            assert_eq!(king_moves_to_draw(rules, fen, keeps_diagonal), 2 * moves, "{rules} {fen}");
+        }
+    }
+
+    #[test]
+    fn a_crowning_restarts_the_count_on_the_small_board_only() {
+        let left = |rules, fen, moves| {
+            let mut position = position(rules, fen);
+            position.play_text(moves).unwrap();
+            position.state().countdown.siege
+        };
+        assert_eq!(left("international", "W:WK47,K48,6:BK5", "6-1"), 31);
+        assert_eq!(left("russian", "W:WKc1,Ke1,a7:BKh2", "c1-a3 h2-g1 a7-b8"), 30);
+    }
+
+    #[test]
+    fn the_third_occurrence_of_a_position_draws_although_the_counts_differ() {
+        let mut position: Position<_> = position("english", "B:WK29:BK4");
+        position.play_text("4-8 29-25 8-4 25-29 4-8 29-25 8-4").unwrap();
+        assert!(matches!(position.turn(), Turn::Seat(_)));
+        position.play_text("25-29").unwrap();
+        assert_eq!(position.turn(), Turn::Over(Payoffs::draw(2)));
+        assert_eq!(position.game().write_position(position.state()), "B:WK29:BK4");
+    }
+}

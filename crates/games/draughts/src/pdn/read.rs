@@ -1,0 +1,99 @@
+//! Reading PDN: which rules a game has, and where it starts.
+
+use plyforge_core::simd::{Level, Portable};
+use plyforge_core::{Game, InputError, Notation, Spec, quoted};
+use plyforge_records::{Games, PortableGame, Record};
+
+use super::{mend, player_tags};
+use crate::state::Side;
+use crate::variant::VARIANTS;
+use crate::{Draughts, State};
+
+/// The results that end a game's moves, beside those of chess.
+const RESULTS: [&str; 4] = ["2-0", "0-2", "1-1", "0-0"];
+/// The games of a file that its rules are guessed from.
+const SAMPLE: usize = 50;
+
+fn every_game() -> impl DoubleEndedIterator<Item = Draughts> {
+    (0..VARIANTS.len()).map(|index| Draughts { index, simd: Level::Portable(Portable) })
+}
+
+/// The games, if the text is in this format. Those that do not name their rules have the spec's or,
+/// if that names none either, the rules under which the most moves are legal.
+pub(super) fn games(spec: &str, text: &str) -> Option<Games> {
+    let mut games = PortableGame::read_all(text, &RESULTS)?;
+    games.iter_mut().flatten().for_each(mend::join_words);
+    let asked = Draughts::from_spec(&mut Spec::parse(spec).ok()?, Level::Portable(Portable)).ok()?;
+    let unnamed = || games.iter().flatten().filter(|game| matches!(named_rules(game), Ok(None))).take(SAMPLE);
+    let total = |rules: &Draughts| unnamed().map(|game| fit(rules, game.clone())).sum::<usize>();
+    let usual = every_game().rev().filter(|_| !spec.contains(':')).max_by_key(total).unwrap_or(asked.clone());
+
+    let mut is_guess = usual.index != asked.index;
+    let mut read = |mut game: PortableGame| {
+        let named = named_rules(&game)?;
+        if named.is_none() && std::mem::take(&mut is_guess) {
+            let title = usual.variant().title;
+            game.warn(
+                game.line,
+                &format!("games without a GameType are read as {title}, which fits them best"),
+            );
+        }
+        record(&named.unwrap_or(usual.clone()), game)
+    };
+    Some(games.into_iter().map(|game| read(game?)).collect())
+}
+
+fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
+    let refusal = |tag: &str, value: &str| {
+        let known: Vec<String> =
+            VARIANTS.iter().map(|it| format!("{} ({})", it.game_type, it.name)).collect();
+        let message = format!("{} is not one of the rule sets: {}", quoted(value), known.join(", "));
+        game.at_tag(tag, InputError::new(message))
+    };
+    // Sites give variants of their own the GameType of the rules that they are made from.
+    let by_name = match game.tag("Variant").map(|name| (name, name.to_lowercase())) {
+        Some((_, name)) if ["", "standard", "from position", "normal"].contains(&name.trim()) => None,
+        Some((given, name)) => {
+            let found = every_game().find(|it| name.contains(it.variant().name));
+            let found = found.or_else(|| every_game().nth(1).filter(|_| name.starts_with("american")));
+            Some(found.ok_or_else(|| refusal("Variant", given))?)
+        }
+        None => None,
+    };
+    let Some(game_type) = game.tag("GameType").filter(|value| !["", "?"].contains(&value.trim())) else {
+        return Ok(by_name);
+    };
+    let number = game_type.split(',').next().and_then(|number| number.trim().parse().ok());
+    let found = every_game().find(|it| Some(it.variant().game_type) == number);
+    found.map(Some).ok_or_else(|| refusal("GameType", game_type))
+}
+
+/// The first state. A FEN that leaves the side to move open gives it to whoever makes the first move.
+fn start(rules: &Draughts, game: &mut PortableGame) -> Result<State, InputError> {
+    let Some(fen) = game.tag("FEN").map(|fen| fen.trim().to_owned()).filter(|fen| !fen.is_empty()) else {
+        mend::turn_board(rules, game);
+        return Ok(rules.start());
+    };
+    let Some(pieces) = fen.strip_prefix('?') else { return rules.read_position(&fen) };
+    let with = |side: Side| rules.read_position(&format!("{}{pieces}", side.letter()));
+    let (usual, other) = (with(rules.variant().starts)?, with(rules.variant().starts.opponent())?);
+    let is_others = game.words.first().is_some_and(|word| rules.read_move(&other, &word.text).is_ok());
+    Ok(if is_others { other } else { usual })
+}
+
+/// How well the game fits these rules: one for a legal start, and one for each legal move. A few
+/// moves before an illegal one are chance.
+fn fit(rules: &Draughts, mut game: PortableGame) -> usize {
+    let is_lettered = game.words.first().is_some_and(|word| word.text.starts_with(char::is_alphabetic));
+    let first = start(rules, &mut game).ok().filter(|_| !is_lettered || rules.variant().is_algebraic);
+    let legal = first.map(|first| mend::follow(rules, first, &game.words).0);
+    legal.filter(|&legal| legal >= game.words.len().min(4)).map_or(0, |legal| 1 + legal)
+}
+
+fn record(rules: &Draughts, mut game: PortableGame) -> Result<Record, InputError> {
+    let first = start(rules, &mut game).map_err(|error| game.at_tag("FEN", error))?;
+    mend::settle_routes(rules, first, &mut game);
+    game.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType"));
+    let position = (first != rules.start()).then(|| rules.write_position(&first));
+    Ok(game.into_record(rules.spec(), position, player_tags(rules)))
+}

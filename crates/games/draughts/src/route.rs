@@ -1,0 +1,59 @@
+//! The squares that a move lands on. A move is known by its ends and what it takes, so its routes
+//! are found again when it is written or read.
+
+use crate::board::Direction;
+use crate::state::{Move, State};
+use crate::variant::{FarRow, Variant};
+
+/// The route that PDN prescribes: where a king goes straight on, it lands just behind the piece.
+pub(crate) fn usual(variant: &Variant, state: &State, mv: Move) -> Vec<u64> {
+    find(variant, state, mv, &|_| true).unwrap_or_else(|| vec![mv.from(), mv.to()])
+}
+
+/// The first route that is `wanted`, from the move's first square to its last.
+pub(crate) fn find(
+    variant: &Variant,
+    state: &State,
+    mv: Move,
+    wanted: &dyn Fn(&[u64]) -> bool,
+) -> Option<Vec<u64>> {
+    if mv.captured() == 0 {
+        return Some(vec![mv.from(), mv.to()]).filter(|route| wanted(route));
+    }
+    let mut walk = Walk { variant, state, mv, wanted, route: vec![mv.from()] };
+    walk.go_on(mv.from(), mv.captured(), state.kings & mv.from() != 0).then_some(walk.route)
+}
+
+struct Walk<'a> {
+    variant: &'a Variant,
+    state: &'a State,
+    mv: Move,
+    wanted: &'a dyn Fn(&[u64]) -> bool,
+    route: Vec<u64>,
+}
+
+impl Walk<'_> {
+    fn go_on(&mut self, at: u64, left: u64, is_king: bool) -> bool {
+        if left == 0 {
+            return at == self.mv.to() && (self.wanted)(&self.route);
+        }
+        let (variant, side) = (self.variant, self.state.side);
+        let (empty, flies) =
+            (self.state.empty(&variant.board) | self.mv.from(), is_king && variant.kings_fly);
+        let crowning =
+            if variant.far_row == FarRow::GoesOnAsKing { side.far_row(&variant.board, 0) } else { 0 };
+        let is_allowed =
+            |way: &Direction| is_king || variant.men_capture_backward || side.forward().contains(way);
+        for direction in Direction::ALL.into_iter().filter(is_allowed) {
+            let prey = left & if flies { direction.first_obstacle(at, empty) } else { direction.step(at) };
+            for landing in direction.ray(prey, empty).take(if flies { 9 } else { 1 }) {
+                self.route.push(landing);
+                if self.go_on(landing, left ^ prey, is_king || landing & crowning != 0) {
+                    return true;
+                }
+                self.route.pop();
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,53 @@
+//! Squares as text: `32` or `c3`.
+
+use crate::board::Board;
+use crate::variant::Variant;
+
+/// A square's name, as its rule set writes it.
+pub(crate) fn name(variant: &Variant, square: u64) -> String {
+    let (row, column) = Board::place(square);
+    match variant.is_algebraic {
+        true => format!("{}{}", char::from(b'a' + column as u8), variant.board.size - row),
+        false => variant.board.number(square).to_string(),
+    }
+}
+
+/// The column that a letter names.
+pub(crate) fn column(letter: char) -> Option<usize> {
+    ('a'..='j').position(|known| known == letter)
+}
+
+/// The square that either kind of name stands for, or why there is none. The text is [`plain`].
+pub(crate) fn read(variant: &Variant, text: &str) -> Result<u64, String> {
+    let board = &variant.board;
+    let column = text.chars().next().and_then(column);
+    let digits = &text[usize::from(column.is_some())..];
+    let number = digits.parse::<usize>().ok().filter(|_| digits.bytes().all(|digit| digit.is_ascii_digit()));
+    let square = match (column, number) {
+        (None, Some(number)) => board.numbered(number),
+        (Some(column), Some(rank)) => board.size.checked_sub(rank).map(|row| board.at(row, column)),
+        (_, None) => return Err(format!("{} is not a square", plyforge_core::quoted(text))),
+    };
+    square.filter(|&square| square != 0).ok_or_else(|| match column {
+        Some(_) => {
+            format!("{text} is not a dark square of the {0}x{0} board of {1}", board.size, variant.title)
+        }
+        None => {
+            format!("there is no square {text} in {}, whose squares are 1 to {}", variant.title, board.area())
+        }
+    })
+}
+
+/// The text in lower case and without spaces, with Cyrillic letters and typographic signs replaced
+/// by the plain ones that they look like.
+pub(crate) fn plain(text: &str) -> String {
+    let replace = |letter| match letter {
+        'а' => 'a',
+        'с' => 'c',
+        'е' => 'e',
+        'х' | '×' => 'x',
+        '–' | '—' | '−' => '-',
+        letter => letter,
+    };
+    text.to_lowercase().chars().filter(|letter| !letter.is_whitespace()).map(replace).collect()
+}

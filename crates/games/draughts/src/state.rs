@@ -1,0 +1,136 @@
+//! Positions and moves, and how a move changes a position.
+
+use crate::board::{Board, Direction};
+use crate::draws::Countdown;
+use crate::variant::{FarRow, Variant};
+
+/// A colour. White begins at the bottom of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    White,
+    Black,
+}
+
+impl Side {
+    #[inline(always)]
+    pub const fn opponent(self) -> Side {
+        match self {
+            Side::White => Side::Black,
+            Side::Black => Side::White,
+        }
+    }
+
+    pub const fn name(self) -> &'static str {
+        ["White", "Black"][self as usize]
+    }
+
+    pub const fn letter(self) -> char {
+        ['W', 'B'][self as usize]
+    }
+
+    #[inline(always)]
+    pub const fn forward(self) -> [Direction; 2] {
+        [Direction::UP, Direction::DOWN][self as usize]
+    }
+
+    /// The row that is this many steps short of the one where its men are crowned.
+    #[inline(always)]
+    pub const fn far_row(self, board: &Board, short: usize) -> u64 {
+        match self {
+            Side::White => board.rows[short],
+            Side::Black => board.rows[board.size - 1 - short],
+        }
+    }
+}
+
+/// A whole move: the captured pieces, with the first and last squares in the bits that no square uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move(u64);
+
+impl Move {
+    /// No piece is captured on the last row, which begins below these bits.
+    const FROM: u32 = 52;
+    const TO: u32 = 58;
+
+    #[inline(always)]
+    pub(crate) const fn new(from: u64, to: u64, captured: u64) -> Move {
+        Move(
+            captured
+                | (from.trailing_zeros() as u64) << Self::FROM
+                | (to.trailing_zeros() as u64) << Self::TO,
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) const fn from(self) -> u64 {
+        1 << (self.0 >> Self::FROM & 63)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn to(self) -> u64 {
+        1 << (self.0 >> Self::TO)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn captured(self) -> u64 {
+        self.0 & ((1 << Self::FROM) - 1)
+    }
+}
+
+/// The pieces, the side to move, and how near a draw by the rules is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    /// The pieces of the side to move.
+    pub(crate) own: u64,
+    pub(crate) other: u64,
+    /// Those of both sides.
+    pub(crate) kings: u64,
+    pub(crate) side: Side,
+    pub(crate) countdown: Countdown,
+}
+
+impl State {
+    /// A position in which every count towards a draw begins.
+    pub(crate) fn new(variant: &Variant, [white, black]: [u64; 2], kings: u64, side: Side) -> State {
+        let (own, other) = if side == Side::White { (white, black) } else { (black, white) };
+        let state = State { own, other, kings, side, countdown: Countdown::fresh(variant) };
+        State { countdown: state.countdown.against_lone_king(variant, &state, true), ..state }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pieces(&self, side: Side) -> u64 {
+        if side == self.side { self.own } else { self.other }
+    }
+
+    #[inline(always)]
+    pub(crate) fn empty(&self, board: &Board) -> u64 {
+        board.squares & !(self.own | self.other)
+    }
+
+    /// Whether the move makes a man a king. Whoever captures on the last row but one is on the last
+    /// row just before or just after, so the route does not matter.
+    #[inline(always)]
+    pub(crate) fn crowns(&self, variant: &Variant, mv: Move) -> bool {
+        let row = |short| self.side.far_row(&variant.board, short);
+        let in_passing = variant.far_row == FarRow::GoesOnAsKing && mv.captured() & row(1) != 0;
+        self.kings & mv.from() == 0 && (mv.to() & row(0) != 0 || in_passing)
+    }
+
+    #[inline(always)]
+    pub(crate) fn after(&self, variant: &Variant, mv: Move) -> State {
+        let (was_king, crowns) = (self.kings & mv.from() != 0, self.crowns(variant, mv));
+        let mut next = State {
+            own: self.other ^ mv.captured(),
+            other: self.own ^ mv.from() ^ mv.to(),
+            kings: self.kings & !(mv.from() | mv.captured()) | if was_king || crowns { mv.to() } else { 0 },
+            side: self.side.opponent(),
+            countdown: Countdown::fresh(variant),
+        };
+        if next.kings != 0 {
+            let is_reversible = was_king && mv.captured() == 0;
+            let countdown = self.countdown.tick(variant, is_reversible);
+            next.countdown = countdown.against_lone_king(variant, &next, crowns || mv.captured() != 0);
+        }
+        next
+    }
+}

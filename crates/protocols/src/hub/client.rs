@@ -1,0 +1,77 @@
+//! Asking a Hub engine for its moves. Lines that are not the awaited answer are passed over.
+
+use plyforge_core::Game;
+use plyforge_search::{AnyPosition, GameClock};
+
+use super::{Message, draughts, write_moves};
+use crate::process::Process;
+use crate::protocol::{Allowance, Briefing, Client};
+use crate::{Cause, Fault};
+
+#[derive(Default)]
+pub(crate) struct HubClient {
+    depth: Option<u32>,
+}
+
+impl Client for HubClient {
+    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
+        let variant = draughts(briefing.position).game().hub_variant();
+        let (mut declared, mut has_variant) = (Vec::new(), false);
+        self.depth = briefing.depth;
+        process.send("hub");
+        process.receive_one(|line| {
+            let message = Message::read(line);
+            if let Some(name) = message.get("name").filter(|_| message.command == "param") {
+                let mut values = message.get("values").unwrap_or_default().split_whitespace();
+                has_variant |= name == "variant" && values.any(|value| value == variant);
+                declared.push(name.to_owned());
+            }
+            message.command == "wait"
+        })?;
+        if !has_variant && variant != "normal" {
+            return Err(Fault::new(Cause::Resigned, format!("it does not offer the variant {variant}")));
+        }
+        let variant = has_variant.then(|| ("variant".to_owned(), variant.to_owned()));
+        for (name, value) in variant.into_iter().chain(briefing.settings(&declared)?) {
+            let quote = if value.is_empty() || value.contains([' ', '=']) { "\"" } else { "" };
+            process.send(&format!("set-param name={name} value={quote}{value}{quote}"));
+        }
+        process.send("init");
+        process.receive_one(|line| Message::read(line).command == "ready").map(drop)
+    }
+
+    /// Only the moves since the last capture or man's move are sent: no earlier position can recur.
+    fn ask(
+        &mut self,
+        process: &mut Process,
+        position: &AnyPosition,
+        allowance: Allowance,
+    ) -> Result<String, Fault> {
+        let (position, game) = (draughts(position), draughts(position).game());
+        let first = position.moves().len().saturating_sub(game.reversible_moves(position.state()));
+        let moves = write_moves(position, first).join(" ");
+        let moves = if moves.is_empty() { moves } else { format!(" moves=\"{moves}\"") };
+        process.send(&format!("pos pos={}{moves}", game.write_hub_position(&position.states()[first])));
+        let time = match (allowance.move_time(self.depth.is_some()), allowance.clock) {
+            (Some(time), _) => format!(" move-time={:.3}", time.as_secs_f64()),
+            // Hub adds the increment before the move, and our clock does so after it.
+            (None, Some(GameClock { left, increment })) => {
+                let increment = increment.min(left);
+                format!(" time={:.3} inc={:.3}", (left - increment).as_secs_f64(), increment.as_secs_f64())
+            }
+            (None, None) => String::new(),
+        };
+        process.send(&format!(
+            "level{}{time}",
+            self.depth.map(|depth| format!(" depth={depth}")).unwrap_or_default()
+        ));
+        process.send("go think");
+        let line = process.receive_one(|line| Message::read(line).command == "done")?;
+        Message::read(&line).get("move").map(str::to_owned).ok_or_else(|| Fault::rubbish(&line, "a move"))
+    }
+
+    fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
+        process.send("quit");
+        true
+    }
+}

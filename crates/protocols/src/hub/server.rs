@@ -1,0 +1,154 @@
+//! Being a Hub engine. Commands and arguments that are not understood are ignored, as the protocol asks.
+
+use plyforge_core::text::Lines;
+use plyforge_core::{InputError, Position};
+use plyforge_search::{AnyPosition, Outcome, Verdict};
+
+use super::{Message, draughts, write_moves};
+use crate::host::{Host, Say};
+use crate::settings;
+use crate::thinking::{Inbox, Interruption, Order, Progress, Wording, seconds};
+
+const VARIANTS: &str = "normal brazilian english russian pool";
+/// A win, in men. Each move that it takes costs a hundredth.
+const WIN: f64 = 100.0;
+
+struct Server<'a> {
+    host: &'a mut dyn Host,
+    inbox: Inbox,
+    /// `None` after one that could not be read: no answer is better than a wrong one.
+    position: Option<AnyPosition>,
+    order: Order,
+    /// Whether a search has had the order. Until then, `level` adds to it.
+    is_used: bool,
+}
+
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+    settings::declare(host);
+    let position = Some(host.start());
+    let mut server =
+        Server { host, inbox: Inbox::new(input), position, order: Order::default(), is_used: false };
+    while let Some(line) = server.inbox.next().transpose()? {
+        let message = Message::read(&line);
+        if message.command == "quit" {
+            break;
+        }
+        if let Err(error) = server.obey(&message, say) {
+            say(&format!("error message=\"{}\"", error.to_string().replace('"', "'")));
+            if message.command == "go" {
+                say("done");
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Server<'_> {
+    fn obey(&mut self, message: &Message, say: Say) -> Result<(), InputError> {
+        match message.command {
+            "hub" => self.introduce(say),
+            "init" => say("ready"),
+            "ping" => say("pong"),
+            "new-game" => self.host.new_game(None),
+            "set-param" => {
+                self.set(message.get("name").unwrap_or_default(), message.get("value").unwrap_or_default())?
+            }
+            "pos" => {
+                self.position = None;
+                self.position = Some(self.read_position(message)?);
+            }
+            "level" => self.read_level(message),
+            "go" => self.go(message, say)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn introduce(&mut self, say: Say) {
+        say(&format!("id name={} version={}", self.host.name(), env!("CARGO_PKG_VERSION")));
+        let variant = draughts(&self.host.start()).game().hub_variant();
+        say(&format!("param name=variant value={variant} type=enum values=\"{VARIANTS}\""));
+        for (setting, value) in settings::declare(self.host) {
+            say(&format!("param name={} value={value} type=int min=1 max={}", setting.key, setting.most));
+        }
+        say("wait");
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<(), InputError> {
+        if name != "variant" {
+            return settings::set(self.host, name, value);
+        }
+        let variant = VARIANTS.split(' ').find(|known| *known == value);
+        let variant = variant.ok_or_else(|| InputError::unknown("variant", value, VARIANTS.split(' ')))?;
+        self.host.switch(&format!("draughts:rules={}", variant.replace("normal", "international")))?;
+        self.position = Some(self.host.start());
+        Ok(())
+    }
+
+    fn read_position(&self, message: &Message) -> Result<AnyPosition, InputError> {
+        let mut position = draughts(&self.host.start()).clone();
+        if let Some(text) = message.get("pos") {
+            position =
+                Position::from_state(position.game().clone(), position.game().read_hub_position(text)?);
+        }
+        message
+            .get("moves")
+            .unwrap_or_default()
+            .split_whitespace()
+            .try_for_each(|name| position.play_on(name).map(drop))?;
+        Ok(AnyPosition::erase(position))
+    }
+
+    fn read_level(&mut self, message: &Message) {
+        if std::mem::take(&mut self.is_used) {
+            self.order = Order::default();
+        }
+        let (order, time) = (&mut self.order, |name| seconds(message.get(name)?, 1.0));
+        let count = |name| message.get(name)?.parse::<u32>().ok().filter(|&count| count > 0);
+        order.depth = count("depth").or(order.depth);
+        order.nodes = message.get("nodes").and_then(|nodes| nodes.parse().ok()).or(order.nodes);
+        order.time = time("move-time").or(order.time);
+        order.is_infinite = message.get("infinite").is_some();
+        if let Some(left) = time("time") {
+            order.increment = time("inc").unwrap_or_default();
+            (order.left, order.moves_to_go) = (Some(left + order.increment), count("moves"));
+        }
+    }
+
+    fn go(&mut self, message: &Message, say: Say) -> Result<(), InputError> {
+        let position = self.position.as_ref().ok_or(InputError::new("there is no position"))?;
+        let order = Order { ponders: message.get("ponder").is_some(), ..self.order.clone() };
+        self.is_used = true;
+        let wording = Wording { interruption, progress: &|progress| info(position, progress) };
+        let line = translate(position, &self.inbox.think(self.host, position, &order, &wording, say)?);
+        let pairs = ["move", "ponder"].iter().zip(line).map(|(name, mv)| format!(" {name}={mv}"));
+        say(&format!("done{}", pairs.collect::<String>()));
+        Ok(())
+    }
+}
+
+fn interruption(line: &str) -> Interruption {
+    match Message::read(line).command {
+        "stop" => Interruption::Stop,
+        "quit" => Interruption::Quit,
+        "ponder-hit" => Interruption::PonderHit,
+        "ping" => Interruption::Ping("pong"),
+        _ => Interruption::Other,
+    }
+}
+
+/// A line of moves as the protocol writes them.
+fn translate(position: &AnyPosition, line: &[String]) -> Vec<String> {
+    let mut ahead = draughts(position).clone();
+    let _ = line.iter().try_for_each(|name| ahead.play_on(name).map(drop));
+    write_moves(&ahead, draughts(position).moves().len())
+}
+
+fn info(position: &AnyPosition, &Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
+    let score = verdict.map_or(0.0, |Verdict { score, outcome, plies, .. }| match outcome {
+        Some(Outcome::Win | Outcome::Loss) => (WIN - f64::from(plies.unwrap_or(0)) / 100.0).copysign(score),
+        _ => score,
+    });
+    let (speed, pv) = (nodes as f64 / seconds.max(1e-6) / 1e6, translate(position, pv).join(" "));
+    format!("info depth={depth} score={score:.2} nodes={nodes} time={seconds:.3} nps={speed:.1} pv=\"{pv}\"")
+}

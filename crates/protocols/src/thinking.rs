@@ -1,0 +1,225 @@
+//! Searching while listening, for the protocols in which a search can be stopped, pinged, or told
+//! that the move that it pondered on was played.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use plyforge_core::text::Lines;
+use plyforge_core::{InputError, Turn};
+use plyforge_search::{Analysis, AnyPosition, DepthRow, GameClock, Request, Verdict, Watch};
+
+use crate::host::{Host, Say};
+
+/// The time of a search that goes on until it is stopped.
+const FOR_EVER: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// What another program allows a search.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Order {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub time: Option<Duration>,
+    /// What is left on the clock, its increment, and the moves until it is filled up.
+    pub left: Option<Duration>,
+    pub increment: Duration,
+    pub moves_to_go: Option<u32>,
+    pub is_infinite: bool,
+    pub ponders: bool,
+    /// The moves to choose among, unless it is all of them.
+    pub only: Vec<String>,
+}
+
+impl Order {
+    fn budget(&self) -> Option<Duration> {
+        let from_clock = self.left.map(|left| match self.moves_to_go {
+            Some(moves) => (left / moves.saturating_add(1) + self.increment).min(left / 5 * 4),
+            None => GameClock { left, increment: self.increment }.budget(),
+        });
+        self.time.into_iter().chain(from_clock).min().map(|time| time.min(FOR_EVER))
+    }
+}
+
+/// A number of seconds, or none for what is no number. Less than nothing is nothing.
+pub(crate) fn seconds(text: &str, unit: f64) -> Option<Duration> {
+    let number = text.parse::<f64>().ok().filter(|number| !number.is_nan())?;
+    Some(Duration::from_secs_f64((number * unit).clamp(0.0, FOR_EVER.as_secs_f64())))
+}
+
+/// What a line means while a search runs.
+pub(crate) enum Interruption {
+    Stop,
+    Quit,
+    PonderHit,
+    /// It is answered with this at once.
+    Ping(&'static str),
+    /// It waits for the search to end.
+    Other,
+}
+
+/// How far a search has come.
+pub(crate) struct Progress<'a> {
+    pub depth: u32,
+    pub verdict: Option<Verdict>,
+    pub nodes: u64,
+    pub seconds: f64,
+    pub pv: &'a [String],
+}
+
+/// One protocol's words for a search.
+pub(crate) struct Wording<'a> {
+    pub interruption: fn(&str) -> Interruption,
+    pub progress: &'a dyn Fn(&Progress) -> String,
+}
+
+enum Event {
+    /// `None` is the end of the input.
+    Line(Option<Result<String, InputError>>),
+    Depth(DepthRow<String>),
+    Done(Result<Analysis<String>, InputError>),
+}
+
+/// The other program's lines.
+pub(crate) struct Inbox {
+    sender: Sender<Event>,
+    events: Receiver<Event>,
+    /// Those that came during a search, and had to wait.
+    waiting: VecDeque<Option<Result<String, InputError>>>,
+}
+
+impl Iterator for Inbox {
+    type Item = Result<String, InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.waiting.pop_front().or_else(|| {
+            self.events.iter().find_map(|event| if let Event::Line(line) = event { Some(line) } else { None })
+        })?
+    }
+}
+
+impl Inbox {
+    pub fn new(input: Lines) -> Inbox {
+        let (sender, events) = channel();
+        let lines = sender.clone();
+        std::thread::spawn(move || {
+            input.map(Some).chain([None]).try_for_each(|line| lines.send(Event::Line(line)).ok())
+        });
+        Inbox { sender, events, waiting: VecDeque::new() }
+    }
+
+    /// Searches and reports, and gives the line that it expects, which begins with its move. The other
+    /// program may play on past a draw by rule, so only a position without a move is an error.
+    pub fn think(
+        &mut self,
+        host: &mut dyn Host,
+        position: &AnyPosition,
+        order: &Order,
+        wording: &Wording,
+        say: Say,
+    ) -> Result<Vec<String>, InputError> {
+        let is_over = |position: &AnyPosition| matches!(position.turn(), Turn::Over(_));
+        let afresh =
+            is_over(position).then(|| host.position(&without_counts(&position.text()))).transpose()?;
+        let (position, watch, sender) =
+            (afresh.as_ref().unwrap_or(position), Watch::default(), self.sender.clone());
+        let search = || {
+            let on_depth = |row: &DepthRow<String>| drop(sender.send(Event::Depth(row.clone())));
+            let mut request = Request::default();
+            (request.watch, request.depth, request.nodes) = (watch.clone(), order.depth, order.nodes);
+            request.time = if order.is_infinite || order.ponders { Some(FOR_EVER) } else { order.budget() };
+            (request.explain, request.every_move) = (order.is_infinite, !order.only.is_empty());
+            request.on_depth = order.only.is_empty().then_some(&on_depth);
+            let found = match position.moves_past_draws().into_iter().next() {
+                Some(any) if is_over(position) => Ok(Analysis::of(any)),
+                _ => host.choose(position, &request),
+            };
+            let _ = sender.send(Event::Done(found.map(|analysis| restricted(analysis, &order.only))));
+        };
+        let analysis = std::thread::scope(|scope| {
+            scope.spawn(search);
+            self.listen(order, &watch, wording, say)
+        })?;
+        let Analysis { best, verdict, depth, nodes, seconds, pv, .. } = analysis;
+        let pv = if pv.first() == Some(&best) { pv } else { vec![best] };
+        say(&(wording.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
+        Ok(pv)
+    }
+
+    /// Waits for the answer, which an open-ended search keeps until it is told to stop.
+    fn listen(
+        &mut self,
+        order: &Order,
+        watch: &Watch,
+        wording: &Wording,
+        say: Say,
+    ) -> Result<Analysis<String>, InputError> {
+        let (started, mut is_open, mut deadline, mut answer) =
+            (Instant::now(), order.is_infinite || order.ponders, None, None);
+        // A script may have sent this search's `stop`, or its last line, during an earlier search.
+        let mut early = std::mem::take(&mut self.waiting);
+        loop {
+            if let Some(answer) = answer.take_if(|_| !is_open || watch.is_stopped()) {
+                self.waiting.append(&mut early);
+                return answer;
+            }
+            let patience = deadline
+                .map_or(FOR_EVER, |deadline: Instant| deadline.saturating_duration_since(Instant::now()));
+            match early.pop_front().map(Event::Line).or_else(|| self.events.recv_timeout(patience).ok()) {
+                None => {
+                    deadline = None;
+                    watch.stop();
+                }
+                Some(Event::Done(found)) => answer = Some(found),
+                Some(Event::Depth(DepthRow { depth, verdict, pv, .. })) => {
+                    let (verdict, nodes, seconds) =
+                        (Some(verdict), watch.nodes(), started.elapsed().as_secs_f64());
+                    say(&(wording.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
+                }
+                Some(Event::Line(Some(Ok(line)))) => {
+                    // Behind lines that wait, a line is meant for what they begin.
+                    let is_ours = !watch.is_stopped() && (is_open || self.waiting.is_empty());
+                    match (wording.interruption)(&line) {
+                        Interruption::Ping(reply) if is_ours => say(reply),
+                        Interruption::Stop if is_ours => watch.stop(),
+                        Interruption::PonderHit if is_ours && order.ponders => {
+                            let is_limited =
+                                order.depth.is_some() || order.nodes.is_some() || order.is_infinite;
+                            let budget = order.budget().or((!is_limited).then_some(Duration::from_secs(1)));
+                            (is_open, deadline) =
+                                (order.is_infinite, budget.map(|time| Instant::now() + time.mul_f64(0.9)));
+                        }
+                        kind => {
+                            if is_ours && matches!(kind, Interruption::Quit) {
+                                watch.stop();
+                            }
+                            self.waiting.push_back(Some(Ok(line)));
+                        }
+                    }
+                }
+                Some(Event::Line(end)) => {
+                    if is_open {
+                        watch.stop();
+                    }
+                    self.waiting.push_back(end);
+                }
+            }
+        }
+    }
+}
+
+/// A position's text without the two counts that end a chess FEN.
+fn without_counts(text: &str) -> String {
+    text.split(' ').take(4).collect::<Vec<_>>().join(" ")
+}
+
+/// The analysis, with the best of these moves as its own if there are any.
+fn restricted(analysis: Analysis<String>, only: &[String]) -> Analysis<String> {
+    if only.is_empty() || only.contains(&analysis.best) {
+        return analysis;
+    }
+    let row = analysis.moves.iter().find(|row| only.contains(&row.mv));
+    let mut chosen = Analysis::of(row.map_or(&only[0], |row| &row.mv).clone());
+    (chosen.verdict, chosen.depth) = (row.and_then(|row| row.verdict), analysis.depth);
+    (chosen.nodes, chosen.seconds) = (analysis.nodes, analysis.seconds);
+    chosen
+}

@@ -1,0 +1,13 @@
+//! The Universal Chess Interface, by Stefan Meyer-Kahlen.
+
+mod client;
+mod server;
+
+pub(crate) use client::UciClient;
+pub(crate) use server::serve;
+
+/// The words after `first`, as far as `last` or the end.
+fn between(words: &[&str], first: &str, last: &str) -> String {
+    let after = words.iter().skip_while(|&&word| word != first).skip(1);
+    after.take_while(|&&word| word != last).copied().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,225 @@
+//! What chess's PGN and draughts' PDN share: tags, numbered moves, comments, variations and a result.
+//! Only a game's main line is kept.
+
+mod scanner;
+mod sheet;
+
+use plyforge_core::{InputError, quoted};
+
+pub use self::sheet::Sheet;
+use crate::Record;
+
+/// Tags with a meaning in our own records. Another program's get `Original` in front.
+const OUR_TAGS: [&str; 5] = ["Game", "Position", "Payoffs", "Name1", "Name2"];
+
+/// A move as it was written, or something else that stood among the moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word {
+    /// Without its number and its marks.
+    pub text: String,
+    /// Its line, from 1.
+    pub line: usize,
+    /// The last move number before it.
+    pub number: Option<u32>,
+}
+
+/// One game of such a file. It knows no rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PortableGame {
+    /// The line that it begins on.
+    pub line: usize,
+    /// Names and values, in order.
+    pub tags: Vec<(String, String)>,
+    /// The main line.
+    pub words: Vec<Word>,
+    /// The line of each tag that has been read, by its name.
+    tag_lines: Vec<(String, usize)>,
+    /// The result that ends its moves.
+    ending: Option<String>,
+    warnings: Vec<String>,
+}
+
+impl PortableGame {
+    /// The games of a text, unless that is our own records or bare lines of moves. `results` can end
+    /// a game, as those of chess do.
+    ///
+    /// ```
+    /// # use plyforge_records::PortableGame;
+    /// let games = PortableGame::read_all("1. e4 {best by test} (1. d4) 1... e5!? 1-0", &[]).unwrap();
+    /// assert_eq!(games[0].as_ref().unwrap().words[1].text, "e5");
+    /// ```
+    pub fn read_all(text: &str, results: &[&str]) -> Option<Vec<Result<PortableGame, InputError>>> {
+        let is_ours = |line: &str| {
+            line.trim_start()
+                .strip_prefix("[Game \"")
+                .is_some_and(|spec| spec.starts_with(char::is_alphabetic))
+        };
+        let lines = || text.lines().filter(|line| !line.trim_start().starts_with(['#', '%']));
+        let is_bare = |line: &str| {
+            !line.contains(['[', '{', '(', '.', '*', ';', '/'])
+                && line.split_whitespace().all(|word| !scanner::is_result(word, results))
+        };
+        (!lines().any(is_ours) && !lines().all(is_bare)).then(|| scanner::scan(text, results))
+    }
+
+    /// The value of the first tag with this name, in any case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// An error in the tag with this name, with its line.
+    pub fn at_tag(&self, name: &str, error: InputError) -> InputError {
+        let found = self.tag_lines.iter().find(|(given, _)| given.eq_ignore_ascii_case(name));
+        error.at(format!("line {}, {name}", found.map_or(self.line, |tag| tag.1)))
+    }
+
+    /// Notes a fault that can be read past.
+    pub fn warn(&mut self, line: usize, fault: &str) {
+        self.warnings.push(format!("line {line}: {fault}"));
+    }
+
+    fn take(&mut self, name: &str) -> Option<String> {
+        let index = self.tags.iter().position(|(given, _)| given.eq_ignore_ascii_case(name))?;
+        Some(self.tags.remove(index).1)
+    }
+
+    /// Our record of it, given the game's spec, the first position unless it is the usual one, and
+    /// the tags that name the players of the two seats.
+    pub fn into_record(mut self, spec: String, position: Option<String>, players: [&str; 2]) -> Record {
+        let payoffs = self.payoffs().map(str::to_owned);
+        let mut name = |seat: usize| {
+            let name = self.take(players[seat]).or_else(|| self.take(&format!("P{}", seat + 1)));
+            name.filter(|name| !["", "?"].contains(&name.trim()))
+        };
+        let values = [Some(spec), position, payoffs, name(0), name(1)];
+        let ours =
+            OUR_TAGS.into_iter().zip(values).filter_map(|(name, value)| Some((name.to_owned(), value?)));
+        self.tags.retain(|(name, _)| !["fen", "setup"].contains(&name.to_lowercase().as_str()));
+        let rename = |(name, value): (String, String)| match OUR_TAGS
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(&name))
+        {
+            true => (format!("Original{name}"), value),
+            false => (name, value),
+        };
+        let place = |word: &Word| match word.number {
+            Some(number) => format!("line {}, move {number}", word.line),
+            None => format!("line {}", word.line),
+        };
+        Record {
+            tags: ours.chain(self.tags.into_iter().map(rename)).collect(),
+            moves: self.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "),
+            places: self.words.iter().map(place).collect(),
+            warnings: self.warnings,
+        }
+    }
+
+    /// The result, from its tag or else from the end of the moves. One that means nothing to us is kept aside.
+    fn payoffs(&mut self) -> Option<&'static str> {
+        let meaning = |result: &str| match result.replace(char::is_whitespace, "").as_str() {
+            "1-0" | "2-0" => Some("1 -1"),
+            "0-1" | "0-2" => Some("-1 1"),
+            "1/2-1/2" | "½-½" | "1-1" | "1/2" => Some("0 0"),
+            _ => None,
+        };
+        let ending = self.ending.take().filter(|ending| ending != "*");
+        let tagged = self.take("Result").filter(|result| !["", "*", "?"].contains(&result.trim()));
+        let result = tagged.or(ending.clone())?;
+        if let Some(ending) = ending.filter(|ending| meaning(ending) != meaning(&result)) {
+            let fault = format!("the Result tag is {}, but the moves end with {ending}", quoted(&result));
+            self.warn(self.line, &fault);
+        }
+        if meaning(&result).is_none() {
+            self.warn(self.line, &format!("the result {} is neither a win nor a draw", quoted(&result)));
+            self.tags.push(("OriginalResult".to_owned(), result.clone()));
+        }
+        meaning(&result)
+    }
+}
+
+/// A word's move number, if it begins with one, and the rest of it.
+fn split_number(word: &str) -> (Option<u32>, &str) {
+    let rest = word.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    match rest.trim_start_matches(['.', '…']) {
+        after if after.len() < rest.len() => (word[..word.len() - rest.len()].parse().ok(), after),
+        _ => (None, word),
+    }
+}
+
+/// The moves of a list, which may be numbered: set apart by commas if it has any, and otherwise by spaces.
+///
+/// ```
+/// assert_eq!(plyforge_records::numbered_moves("1. e4 e5 2.Nf3"), ["e4", "e5", "Nf3"]);
+/// ```
+pub fn numbered_moves(text: &str) -> Vec<&str> {
+    let has_commas = text.contains(',');
+    let words = text.split(|letter: char| if has_commas { letter == ',' } else { letter.is_whitespace() });
+    words.map(|word| split_number(word.trim()).1.trim()).filter(|word| !word.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each game's moves and warnings, or its error.
+    fn read(text: &str) -> Vec<String> {
+        let describe = |game: PortableGame| {
+            let record = game.into_record("x".to_owned(), None, ["White", "Black"]);
+            [record.moves].into_iter().chain(record.warnings).collect::<Vec<_>>().join(" | ")
+        };
+        let games = PortableGame::read_all(text, &[]).unwrap();
+        games.into_iter().map(|game| game.map_or_else(|error| error.to_string(), describe)).collect()
+    }
+
+    #[test]
+    fn everything_but_the_main_line_is_passed_over() {
+        let text = "% note\n[A \"1\"] [B \"]\\\"\"] 1.a $1 {(\n[%clk 1]} 1... b!? ; c\n2. ... (c (d {)} 1-0)) e(!) *\n{the end}";
+        assert_eq!(read(text), ["a b e"]);
+    }
+
+    #[test]
+    fn games_are_told_apart_by_results_or_by_tags() {
+        assert_eq!(
+            read("1. a 1-0 1. b * [A \"1\"] c\n[A \"2\"]\n\n[A \"3\"]\n\n[B \"3\"] d"),
+            ["a", "b", "c", "", "d"]
+        );
+    }
+
+    #[test]
+    fn a_broken_game_is_refused_with_its_line_and_spoils_no_other() {
+        for (broken, error) in [
+            ("1. a {oops 1-0", "line 3: a comment is not closed with }"),
+            ("1. a (b 1-0", "line 3: a variation is not closed with )"),
+            ("[Site x\n1. a 1-0", "line 3: expected a tag such as [Event \"name\"], found '[Site x'"),
+        ] {
+            assert_eq!(
+                read(&format!("[Event \"1\"]\n\n{broken}\n\n[Event \"2\"]\n1. b {{c}} *")),
+                [error, "b"]
+            );
+        }
+    }
+
+    #[test]
+    fn a_slip_is_read_past_with_a_warning() {
+        for (text, warning) in [
+            ("1. a { b { c } d } e", "comments are nested"),
+            ("1. a ) e", "nothing is open"),
+            ("1. a . e", "a dot stands alone"),
+            ("1. a e 2. *", "move 2 is missing"),
+            ("[A \"x \"y\" z\"] 1. a e", "quote"),
+            ("[Result \"1-0\"] 1. a e 0-1", "but the moves end with 0-1"),
+        ] {
+            assert!(
+                read(text)[0].starts_with("a e | line 1: ") && read(text)[0].contains(warning),
+                "{:?}",
+                read(text)
+            );
+        }
+    }
+
+    #[test]
+    fn our_own_records_and_bare_moves_are_left_to_their_reader() {
+        assert!(PortableGame::read_all("[Game \"chess\"]\n\ne2e4", &[]).is_none());
+        assert!(PortableGame::read_all("e4 e5\nd4 d5", &[]).is_none());
+    }
+}

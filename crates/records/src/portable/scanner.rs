@@ -1,0 +1,241 @@
+//! Cutting a file into games. A fault spoils only the game that it is in.
+
+use plyforge_core::{InputError, quoted};
+
+use super::{PortableGame, Word, split_number};
+use crate::record::unescape;
+
+const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+const DELIMITERS: [char; 9] = ['[', ']', '{', '}', '(', ')', ';', '$', ','];
+
+pub(super) fn is_result(word: &str, more: &[&str]) -> bool {
+    RESULTS.contains(&word) || more.contains(&word)
+}
+
+/// The game that is being read.
+#[derive(Default)]
+struct Draft {
+    game: PortableGame,
+    error: Option<InputError>,
+    /// Whether anything has followed its tags.
+    has_body: bool,
+    /// The lines of the variations that are open.
+    variations: Vec<usize>,
+    number: Option<u32>,
+    last_tag_line: usize,
+}
+
+struct Scanner<'a> {
+    rest: &'a str,
+    line: usize,
+    results: &'a [&'a str],
+    draft: Draft,
+    games: Vec<Result<PortableGame, InputError>>,
+}
+
+pub(super) fn scan(text: &str, results: &[&str]) -> Vec<Result<PortableGame, InputError>> {
+    let mut scanner = Scanner { rest: text, line: 1, results, draft: Draft::default(), games: Vec::new() };
+    while let Some(letter) = scanner.rest.chars().next() {
+        scanner.read(letter);
+    }
+    scanner.end_game();
+    scanner.games
+}
+
+/// Whether the text begins with a tag's name and its opening quote.
+fn is_tag(text: &str) -> bool {
+    let name = text.strip_prefix('[').filter(|name| name.starts_with(char::is_alphabetic));
+    name.is_some_and(|name| {
+        name.trim_start_matches(char::is_alphanumeric).trim_start_matches(' ').starts_with('"')
+    })
+}
+
+impl<'a> Scanner<'a> {
+    fn read(&mut self, letter: char) {
+        match letter {
+            '[' => self.tag(),
+            '{' => self.comment(),
+            ';' | '%' | '#' => _ = self.until(|letter| letter == '\n'),
+            '(' => {
+                self.draft.variations.push(self.line);
+                self.pass(1);
+            }
+            ')' if self.draft.variations.pop().is_some() => _ = self.pass(1),
+            ')' | '}' | ']' => {
+                self.draft.game.warn(self.line, &format!("nothing is open for this {letter} to close"));
+                self.pass(1);
+            }
+            '$' => {
+                self.pass(1);
+                self.until(|letter| !letter.is_ascii_digit());
+            }
+            '/' if self.rest.starts_with("/FEN") => self.setup(),
+            // Files that were joined have end marks and byte order marks inside.
+            ',' | '\u{1a}' | '\u{feff}' => _ = self.pass(letter.len_utf8()),
+            _ if letter.is_whitespace() => _ = self.until(|letter| !letter.is_whitespace()),
+            _ => self.word(),
+        }
+    }
+
+    /// Passes some bytes, and gives them with the line that they begin on.
+    fn pass(&mut self, bytes: usize) -> (&'a str, usize) {
+        let ((text, rest), line) = (self.rest.split_at(bytes), self.line);
+        (self.rest, self.line) = (rest, line + text.bytes().filter(|&byte| byte == b'\n').count());
+        (text, line)
+    }
+
+    fn until(&mut self, is_end: impl Fn(char) -> bool) -> (&'a str, usize) {
+        self.pass(self.rest.find(is_end).unwrap_or(self.rest.len()))
+    }
+
+    fn begin(&mut self, line: usize) {
+        if self.draft.game.line == 0 {
+            self.draft.game.line = line;
+        }
+    }
+
+    fn fail(&mut self, line: usize, fault: &str) {
+        self.begin(line);
+        self.draft.error.get_or_insert(InputError::new(format!("line {line}: {fault}")));
+    }
+
+    fn end_game(&mut self) {
+        if let Some(&line) = self.draft.variations.first() {
+            self.fail(line, "a variation is not closed with )");
+        }
+        let Draft { game, error, .. } = std::mem::take(&mut self.draft);
+        match self.games.last_mut() {
+            _ if game.line > 0 => self.games.push(error.map_or(Ok(game), Err)),
+            Some(Ok(last)) => last.warnings.extend(game.warnings),
+            _ => self.draft.game.warnings = game.warnings,
+        }
+    }
+
+    /// A value ends at the first quote that has a `]` after it.
+    fn tag(&mut self) {
+        let text = self.rest.lines().next().unwrap_or_default();
+        let (name, after) = text[1..].split_once('"').unwrap_or_default();
+        let mut is_escaped = false;
+        let quotes: Vec<usize> = (after.char_indices())
+            .filter_map(|(at, letter)| {
+                let is_quote = letter == '"' && !is_escaped;
+                is_escaped = letter == '\\' && !is_escaped;
+                is_quote.then_some(at)
+            })
+            .collect();
+        let closes = |&at: &usize| after[at + 1..].trim_start().starts_with(']');
+        // A value may end in a backslash that was not meant to escape anything.
+        let end = quotes.iter().copied().find(closes).or_else(|| after.rfind('"').filter(closes));
+        let (line, name) = (self.line, name.trim());
+
+        let is_repeated = self.draft.game.tag(name).is_some()
+            && (line > self.draft.last_tag_line + 1 || self.draft.game.tags[0].0 == name);
+        if end.is_some() && is_repeated || self.draft.has_body && (end.is_some() || text.contains('"')) {
+            self.end_game();
+        }
+        self.begin(line);
+        self.draft.last_tag_line = line;
+        let Some(end) = end.filter(|_| !name.is_empty() && !name.contains([']', '['])) else {
+            self.fail(
+                line,
+                &format!("expected a tag such as [Event \"name\"], found {}", quoted(text.trim())),
+            );
+            self.pass(text.len());
+            return;
+        };
+        if quotes.first() != Some(&end) {
+            self.draft
+                .game
+                .warn(line, &format!("a quote in the tag {} is not escaped as it should be", quoted(name)));
+        }
+        self.draft.game.tag_lines.push((name.to_owned(), line));
+        self.draft.game.tags.push((name.to_owned(), unescape(&after[..end])));
+        self.pass(text.len() - after[end + 1..].trim_start().len() + 1);
+    }
+
+    /// A comment ends at the first `}` or, if it holds others, where they all close. It does not run
+    /// into the tags of another game.
+    fn comment(&mut self) {
+        let (text, line) = (self.rest, self.line);
+        let (mut depth, mut first_close, mut end) = (0, None, text.len());
+        for (at, sign) in text.match_indices(['{', '}', '[']) {
+            match sign {
+                "{" => depth += 1,
+                "}" => (depth, first_close) = (depth - 1, first_close.or(Some(at))),
+                _ if text[..at].ends_with('\n') && is_tag(&text[at..]) => {
+                    end = at;
+                    break;
+                }
+                _ => {}
+            }
+            if depth == 0 {
+                if first_close != Some(at) {
+                    self.draft.game.warn(line, "comments are nested, which the format does not allow");
+                }
+                first_close = Some(at);
+                break;
+            }
+        }
+        if first_close.is_none() {
+            self.fail(line, "a comment is not closed with }");
+            self.draft.has_body = true;
+        }
+        self.pass(first_close.map_or(end, |at| at + 1));
+    }
+
+    /// PDN's `/FEN "..."/`. After moves, it begins another game between the same players.
+    fn setup(&mut self) {
+        self.pass(1);
+        let (text, line) = self.until(|letter| letter == '/' || letter == '\n');
+        self.pass(usize::from(self.rest.starts_with('/')));
+        let Some(fen) = text.split('"').nth(1) else {
+            return self.fail(line, "a setup is written /FEN \"...\"/");
+        };
+        if !self.draft.variations.is_empty() {
+            return;
+        }
+        if !self.draft.game.words.is_empty() {
+            let tags = self.draft.game.tags.clone();
+            self.draft.game.take("Result");
+            self.end_game();
+            self.draft.game.tags = tags;
+            self.draft.game.warn(line, "the moves after this setup are read as a game of their own");
+        }
+        self.begin(line);
+        self.draft.has_body = true;
+        self.draft.game.tags.insert(0, ("FEN".to_owned(), fen.to_owned()));
+    }
+
+    fn word(&mut self) {
+        let (word, line) = self.until(|letter| letter.is_whitespace() || DELIMITERS.contains(&letter));
+        if !self.draft.variations.is_empty() {
+            return;
+        }
+        let (number, text) = split_number(word);
+        self.draft.number = number.or(self.draft.number);
+        if word == "." {
+            self.draft.game.warn(line, "a dot stands alone");
+        }
+        if is_result(text, self.results) {
+            let last = self.draft.game.words.last().and_then(|word| word.number);
+            if let Some(number) = self.draft.number.filter(|&number| Some(number) != last) {
+                self.draft.game.warn(line, &format!("move {number} is missing after its number"));
+            }
+            // A second mark after a result belongs to no game.
+            if self.draft.game.line > 0 || self.games.is_empty() {
+                self.begin(line);
+                self.draft.game.ending = Some(text.to_owned());
+                self.end_game();
+            }
+            return;
+        }
+        self.begin(line);
+        self.draft.has_body = true;
+        // Marks of strength and of who is better are no moves, nor is the note on a capture in passing.
+        let text = text.trim_end_matches(['!', '?', '*']);
+        let is_mark = text.chars().all(|letter| "+-=/±∓⩲⩱∞".contains(letter)) && !["-", "--"].contains(&text);
+        if !is_mark && text != "e.p." {
+            self.draft.game.words.push(Word { text: text.to_owned(), line, number: self.draft.number });
+        }
+    }
+}

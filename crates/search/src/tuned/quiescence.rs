@@ -1,0 +1,56 @@
+//! Beyond the depth: an evaluation in the middle of an exchange means nothing, so captures are
+//! played out first (Shannon, "Programming a Computer for Playing Chess", 1950).
+
+use plyforge_core::{Horizon, Score, Seat};
+
+use super::ordering::{Candidate, promote_best};
+use super::search::{Frame, Search};
+use crate::trace::{Kind, Tracer};
+use crate::{MAX_DEPTH, Playable, Stopped};
+
+impl<G: Playable, T: Tracer<G>> Search<'_, G, T> {
+    /// Whether a state at the end of the depth is evaluated as it stands.
+    #[inline(always)]
+    pub(super) fn is_calm(&self, state: &G::State, ply: u32) -> bool {
+        self.game.horizon(state) == Horizon::Quiet || !self.quiesces || ply >= MAX_DEPTH
+    }
+
+    #[inline(always)]
+    pub(super) fn estimate(&self, state: &G::State, seat: Seat) -> Score {
+        Score::estimate(self.shared.evaluation.evaluate(self.game, state, seat))
+    }
+
+    /// The value of a state that is not calm.
+    pub(super) fn quiesce(&mut self, state: &G::State, mut frame: Frame) -> Result<Score, Stopped> {
+        let (game, start, mut best) = (self.game, self.stack.len(), -Score::INFINITY);
+        let candidate = |mv| Candidate { mv, index: 0, rank: game.promise(state, mv) };
+        if game.horizon(state) == Horizon::Forced {
+            game.moves(state, |mv| self.stack.push(candidate(mv)));
+        } else {
+            // The side to move need not capture, so it has at least what the evaluation gives it.
+            best = self.estimate(state, frame.seat);
+            if best < frame.beta {
+                game.noisy_moves(state, |mv| self.stack.push(candidate(mv)));
+            }
+            if self.stack.len() == start {
+                return Ok(self.leaf(Kind::Horizon, frame.seat, best));
+            }
+            self.guesses += 1;
+        }
+        for at in start..self.stack.len() {
+            frame.alpha = frame.alpha.max(best);
+            promote_best(&mut self.stack[at..]);
+            let mv = self.stack[at].mv;
+            let value = self.follow(state, mv, frame)?;
+            best = best.max(value);
+            if value >= frame.beta {
+                break;
+            }
+            if value > frame.alpha {
+                self.lines.extend(frame.ply, mv);
+            }
+        }
+        self.stack.truncate(start);
+        Ok(best)
+    }
+}
