@@ -42,6 +42,7 @@ impl InputError {
 fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name: String = name.chars().take(40).collect::<String>().to_lowercase();
     let likeness = |candidate: &str| {
+        let candidate = &candidate.to_lowercase();
         strsim::jaro_winkler(&name, candidate)
             .max(strsim::normalized_damerau_levenshtein(&name, candidate) + 0.2)
     };
