@@ -9,7 +9,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use crate::{Encoding, Game, Hints, MAX_SEATS, Notation, Position, Rng, Score, Seat, Turn};
+use crate::{Encoding, Game, Hints, Inputs, MAX_SEATS, Notation, Position, Rng, Score, Seat, Turn};
 
 /// A game that has not ended after this many random moves never does.
 const LONGEST_GAME: usize = 20_000;
@@ -38,12 +38,14 @@ pub fn check<G: Notation + Hints>(start: &Position<G>, games: u64) {
 }
 
 /// Checks the network encoding and the symmetries on `games` random games from `start`.
-pub fn check_encoding<G: Encoding>(start: &Position<G>, games: u64) {
+pub fn check_encoding<G: Game + Encoding>(start: &Position<G>, games: u64) {
     let game = start.game();
     for state in (0..games).flat_map(|seed| random_game(start, seed).states().to_vec()) {
-        let mut inputs = vec![f32::NAN; game.input_shape().iter().product()];
+        let mut inputs = Inputs::default();
         game.encode(&state, &mut inputs);
-        assert!(inputs.iter().all(|input| input.is_finite()), "every input is written: {state:?}");
+        let is_sound = |&&(index, value): &&(u32, f32)| (index as usize) < game.inputs() && value.is_finite();
+        let indices: HashSet<u32> = inputs.0.iter().filter(is_sound).map(|input| input.0).collect();
+        assert_eq!(indices.len(), inputs.0.len(), "inputs are finite, in range and set once: {state:?}");
         assert_eq!(game.map_state(&state, 0), state, "symmetry 0 changes nothing");
         let moves = Position::from_state(game.clone(), state.clone()).legal_moves();
         let actions: HashSet<usize> = moves.iter().map(|&mv| game.action(&state, mv)).collect();

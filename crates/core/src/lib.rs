@@ -23,7 +23,7 @@ mod view;
 mod weights;
 
 pub use about::About;
-pub use encoding::{Encoding, square_symmetry};
+pub use encoding::{Encoding, Inputs, square_symmetry};
 pub use error::{InputError, quoted};
 pub use game::{Game, Moves, Turn};
 pub use hints::{Evaluation, Hints, Horizon, mix};

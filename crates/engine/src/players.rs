@@ -1,12 +1,15 @@
 //! Players by name.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use plyforge_core::{InputError, Spec, quoted};
 use plyforge_protocols::{Bot, BotSpec};
+use plyforge_search::net::{Model, Net, USUAL_TREE};
 use plyforge_search::{
     Algorithm, Best, Expectimax, ExpectimaxSettings, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Parts,
     Playable, Player, Pruning, Random, STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
+    memory,
 };
 use sha2::{Digest, Sha256};
 
@@ -28,6 +31,7 @@ pub const PLAYERS: &[(&str, &str)] = &[
         "for chance and more seats; prune=star2, star1 or none; slip=P: an opponent moves at random that often",
     ),
     ("mcts", "Monte Carlo tree search; c=1 is the exploration constant; solver=no turns proofs off"),
+    ("net", "a trained network: the game's own, or model=FILE; with sims or time it searches"),
     ("best", "the strongest for the game; level=1 to 10"),
     (
         "bot",
@@ -91,10 +95,10 @@ impl PlayerSpec {
         let mut spec = self.spec.clone();
         let evaluation = spec.text("eval").unwrap_or_default();
         spec.add_options(evaluation.split_once(':').unwrap_or_default().1)?;
-        let files = self
-            .bot
-            .as_ref()
-            .map_or_else(|| spec.text("file").map(PathBuf::from).into_iter().collect(), BotSpec::files);
+        let files = self.bot.as_ref().map_or_else(
+            || ["file", "model"].into_iter().filter_map(|key| spec.text(key)).map(PathBuf::from).collect(),
+            BotSpec::files,
+        );
         let mut hash = Sha256::new();
         for path in files {
             let copied = std::fs::File::open(&path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
@@ -135,6 +139,7 @@ impl PlayerSpec {
             "alphabeta" => alphabeta(game, spec)?,
             "expectimax" => expectimax(game, spec)?,
             "mcts" => mcts(spec)?,
+            "net" => net(game, spec)?,
             "best" => best(game, spec, cores)?,
             "human" => {
                 return Err(InputError::new(
@@ -213,14 +218,36 @@ fn mcts<G: Playable>(spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> 
     })?))
 }
 
+fn net<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
+    no_book(spec)?;
+    spec.take("threads", "1 for net", |text| (text == "1").then_some(()))?;
+    let limits = Limits { depth: None, time: spec.duration("time")?, nodes: least_of_sims_and_nodes(spec)? };
+    let (exploration, megabytes) = (spec.real("c", 0.001..=1000.0)?, hash(spec, 1)?);
+    memory::check(megabytes.unwrap_or(0))?;
+    Ok(Box::new(Net::new(
+        game,
+        model(game, spec)?,
+        limits,
+        exploration.map(|c| c as f32),
+        megabytes.unwrap_or(USUAL_TREE),
+    )))
+}
+
+fn model<G: Playable>(game: &G, spec: &mut Spec) -> Result<Arc<Model>, InputError> {
+    Model::open(game, spec.text("model").as_deref().map(Path::new)).map(Arc::new)
+}
+
 fn best<G: Playable>(game: &G, spec: &mut Spec, cores: usize) -> Result<Box<dyn Player<G>>, InputError> {
     let level =
         spec.number("level", 1..=STRONGEST_LEVEL as u64)?.map_or(STRONGEST_LEVEL, |level| level as usize);
     let limits = Limits { nodes: least_of_sims_and_nodes(spec)?, ..limits(spec)? };
     // A second thread makes a search unrepeatable, which a clock does anyway.
     let only_the_clock = level == STRONGEST_LEVEL && limits.depth.is_none() && limits.nodes.is_none();
+    // An evaluation that is asked for takes the network's place.
+    let has_network = level + 1 >= STRONGEST_LEVEL && spec.clone().text("eval").is_none();
+    let network = has_network.then(|| Model::shipped(game)).transpose()?.flatten().map(Arc::new);
     let (threads, hash) = (threads(spec)?.unwrap_or(if only_the_clock { cores } else { 1 }), hash(spec, 1)?);
-    Ok(Box::new(Best::new(game, evaluation(game, spec)?, level, limits, threads, hash)?))
+    Ok(Box::new(Best::new(game, evaluation(game, spec)?, network, level, limits, threads, hash)?))
 }
 
 fn limits(spec: &mut Spec) -> Result<Limits, InputError> {
@@ -253,7 +280,10 @@ fn evaluation<G: Playable>(game: &G, spec: &mut Spec) -> Result<SharedEvaluation
     let Some(text) = spec.text("eval") else { return game.evaluation(None, spec) };
     let (name, weights) = text.split_once(':').unwrap_or((&text, ""));
     spec.add_options(weights)?;
-    game.evaluation(Some(&name.trim().to_lowercase()), spec)
+    match name.trim().to_lowercase().as_str() {
+        "net" => Ok(model(game, spec)?),
+        name => game.evaluation(Some(name), spec),
+    }
 }
 
 #[cfg(test)]

@@ -48,7 +48,10 @@ impl Replayed {
         if ours.payoffs().zip(given.payoffs()).is_some_and(|(ours, given)| ours != given) {
             // A draw that nobody claimed does not bind the players, but a game without a move is over.
             if self.position.moves_past_draws().is_empty() {
-                ours.warnings.push("the recorded result is not that of the last position".to_owned());
+                ours.warnings.push(format!(
+                    "the recorded result is not that of the last position, {}",
+                    self.position.text()
+                ));
             } else {
                 ours.tags.retain(|(name, _)| name != "Payoffs");
             }
@@ -71,6 +74,8 @@ impl Replayed {
     pub fn names(&self) -> Vec<&str> {
         let name =
             |seat| self.record.tag(&format!("Name{seat}")).or(self.record.tag(&format!("Player{seat}")));
-        (1..=self.position.seats()).map_while(name).collect()
+        let names: Vec<_> = (1..=self.position.seats()).map(name).collect();
+        let known = names.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        names[..known].iter().map(|name| name.unwrap_or("?")).collect()
     }
 }

@@ -14,6 +14,9 @@ use crate::host::{Host, Say};
 /// The time of a search that goes on until it is stopped.
 const FOR_EVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
+/// A search goes on for this long after the input has ended, so that a script gets its answer.
+const LAST_WORDS: Duration = Duration::from_secs(10);
+
 /// What another program allows a search.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Order {
@@ -53,6 +56,8 @@ pub(crate) enum Interruption {
     PonderHit,
     /// It is answered with this at once.
     Ping(&'static str),
+    /// It begins another search, once this one has ended.
+    Go,
     /// It waits for the search to end.
     Other,
 }
@@ -156,7 +161,7 @@ impl Inbox {
         let (started, mut is_open, mut deadline, mut answer) =
             (Instant::now(), order.is_infinite || order.ponders, None, None);
         // A script may have sent this search's `stop`, or its last line, during an earlier search.
-        let mut early = std::mem::take(&mut self.waiting);
+        let (mut early, mut has_next) = (std::mem::take(&mut self.waiting), false);
         loop {
             if let Some(answer) = answer.take_if(|_| !is_open || watch.is_stopped()) {
                 self.waiting.append(&mut early);
@@ -176,8 +181,8 @@ impl Inbox {
                     say(&(wording.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
                 }
                 Some(Event::Line(Some(Ok(line)))) => {
-                    // Behind lines that wait, a line is meant for what they begin.
-                    let is_ours = !watch.is_stopped() && (is_open || self.waiting.is_empty());
+                    // Behind a search that waits, a line is meant for that one.
+                    let is_ours = !watch.is_stopped() && (is_open || !has_next);
                     match (wording.interruption)(&line) {
                         Interruption::Ping(reply) if is_ours => say(reply),
                         Interruption::Stop if is_ours => watch.stop(),
@@ -189,6 +194,7 @@ impl Inbox {
                                 (order.is_infinite, budget.map(|time| Instant::now() + time.mul_f64(0.9)));
                         }
                         kind => {
+                            has_next |= matches!(kind, Interruption::Go);
                             if is_ours && matches!(kind, Interruption::Quit) {
                                 watch.stop();
                             }
@@ -197,9 +203,8 @@ impl Inbox {
                     }
                 }
                 Some(Event::Line(end)) => {
-                    if is_open {
-                        watch.stop();
-                    }
+                    deadline =
+                        deadline.or(Some(Instant::now() + if is_open { Duration::ZERO } else { LAST_WORDS }));
                     self.waiting.push_back(end);
                 }
             }

@@ -11,6 +11,7 @@ mod deepening;
 mod expectimax;
 mod mcts;
 pub mod memory;
+pub mod net;
 mod path;
 mod playable;
 mod player;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Evaluation, Hints, InputError, Notation, Seat, Spec};
+use plyforge_core::{Encoding, Evaluation, Hints, InputError, Notation, Seat, Spec};
 
 use crate::Player;
 use crate::solve::{Solver, SolverSettings};
@@ -24,6 +24,12 @@ pub trait Playable: Notation + Hints {
             None => Ok(Arc::new(|_: &Self, _: &Self::State, _: Seat| 0.0)),
             Some(name) => Err(InputError::unknown("evaluation", name, [])),
         }
+    }
+
+    /// How a network sees the game, if one can learn it.
+    #[doc(hidden)]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        None
     }
 
     /// A player that only this game has, if the spec names one.

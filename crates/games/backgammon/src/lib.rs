@@ -13,7 +13,7 @@ mod rules;
 mod steps;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, Game, Hints, InputError, Score, Seat, Spec, Turn};
+use plyforge_core::{About, Encoding, Game, Hints, InputError, Score, Seat, Spec, Turn};
 use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
 
 use crate::board::{BAR, OFF};
@@ -78,6 +78,11 @@ impl Hints for Backgammon {
 }
 
 impl Playable for Backgammon {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
     fn evaluation(
         &self,
         name: Option<&str>,

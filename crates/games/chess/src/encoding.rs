@@ -1,7 +1,7 @@
 //! Chess for a network, mirrored so that the side to move plays upward.
 
 use cozy_chess::{BitBoard, Board, Move, Piece, Rank, Square};
-use plyforge_core::Encoding;
+use plyforge_core::{Encoding, Inputs};
 
 use crate::Chess;
 use crate::rules::{FIFTY_MOVES, en_passant};
@@ -9,11 +9,11 @@ use crate::rules::{FIFTY_MOVES, en_passant};
 impl Encoding for Chess {
     /// Each side's six kinds of piece; the rooks that may castle, with the square of a capture in
     /// passing; and the share of the fifty moves that has gone.
-    fn input_shape(&self) -> [usize; 3] {
-        [14, 8, 8]
+    fn inputs(&self) -> usize {
+        13 * 64 + 1
     }
 
-    fn encode(&self, board: &Board, inputs: &mut [f32]) {
+    fn encode(&self, board: &Board, inputs: &mut Inputs) {
         let side = board.side_to_move();
         let rooks = [side, !side].into_iter().flat_map(|colour| {
             let (rights, home) = (board.castle_rights(colour), Rank::First.relative_to(colour));
@@ -23,11 +23,10 @@ impl Encoding for Chess {
         let pieces = [side, !side]
             .into_iter()
             .flat_map(|colour| Piece::ALL.map(|it| board.colored_pieces(colour, it)));
-        inputs.fill(0.0);
-        for (plane, squares) in inputs.chunks_exact_mut(64).zip(pieces.chain([rights])) {
-            squares.into_iter().for_each(|square| plane[square.relative_to(side) as usize] = 1.0);
+        for (plane, squares) in pieces.chain([rights]).enumerate() {
+            inputs.set_each(squares.0, |bit| 64 * plane + Square::index(bit).relative_to(side) as usize);
         }
-        inputs[13 * 64..].fill(f32::from(board.halfmove_clock()) / f32::from(FIFTY_MOVES));
+        inputs.set(13 * 64, f32::from(board.halfmove_clock()) / f32::from(FIFTY_MOVES));
     }
 
     /// One for each first and last square, and one for each promotion to less than a queen.
@@ -41,5 +40,9 @@ impl Encoding for Chess {
             None | Some(Piece::Queen) => 64 * from + to,
             Some(piece) => 64 * 64 + 24 * (piece as usize - 1) + 3 * (from % 8) + (1 + to % 8 - from % 8),
         }
+    }
+
+    fn recipe(&self) -> &'static str {
+        include_str!("recipe.toml")
     }
 }

@@ -59,7 +59,13 @@ impl Notation for Chess {
         let mut rest = line;
         for index in 0..6 {
             let (field, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-            if index >= 4 && field.parse::<u32>().is_err() {
+            let is_field = match index {
+                0 | 1 => true,
+                2 => field.chars().all(|letter| "KQkq-".contains(letter)),
+                3 => field == "-" || field.parse::<Square>().is_ok(),
+                _ => field.parse::<u32>().is_ok(),
+            };
+            if !is_field {
                 break;
             }
             rest = after.trim_start();

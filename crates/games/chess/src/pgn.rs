@@ -25,8 +25,7 @@ fn read(mut game: PortableGame) -> Result<Record, InputError> {
     }
     let first = game.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(|fen| Chess.read_position(fen));
     let first = first.transpose().map_err(|error| game.at_tag("FEN", error))?;
-    // A move number may lack its dot.
-    game.words.retain(|word| word.text.parse::<u32>().is_err() || word.text.starts_with('0'));
+    game.drop_bare_numbers();
     Ok(game.into_record(Chess.spec(), first.map(|board| board.to_string()), PLAYERS))
 }
 

@@ -78,7 +78,9 @@ impl Written {
         let (side, occupied, to) = (board.side_to_move(), board.occupied(), self.to);
         let reach = |from: Square| match board.piece_on(from) {
             Some(Piece::Pawn) => {
-                get_pawn_quiets(from, side, occupied) | get_pawn_attacks(from, side) & board.colors(!side)
+                let passed = board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(side)));
+                let prey = board.colors(!side) | passed.into_iter().collect();
+                get_pawn_quiets(from, side, occupied) | get_pawn_attacks(from, side) & prey
             }
             Some(Piece::Knight) => get_knight_moves(from),
             Some(Piece::Bishop) => get_bishop_moves(from, occupied),

@@ -1,6 +1,6 @@
 //! What the searches are told about Connect Four.
 
-use plyforge_core::{Hints, InputError, Score, Seat, Spec, mix};
+use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix};
 use plyforge_search::solve::{Solver, SolverSettings};
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -53,6 +53,11 @@ impl<B: Board> Hints for ConnectFour<B> {
 }
 
 impl<B: Board> Playable for ConnectFour<B> {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
     fn evaluation(
         &self,
         name: Option<&str>,

@@ -1,8 +1,7 @@
 //! Draughts for a network, turned so that the side to move plays upward.
 
-use plyforge_core::{Encoding, Game};
+use plyforge_core::{Encoding, Game, Hints, Horizon, Inputs};
 
-use crate::board::{Board, each};
 use crate::state::Side;
 use crate::{Draughts, Move, State};
 
@@ -16,22 +15,25 @@ impl Draughts {
 }
 
 impl Encoding for Draughts {
-    /// Men and kings of each side, and the share of the moves before a draw that is left.
-    fn input_shape(&self) -> [usize; 3] {
-        [5, self.variant().board.size, self.variant().board.size]
+    /// Men and kings of each side, whether a capture is due, and how near a draw by rule is.
+    fn inputs(&self) -> usize {
+        4 * self.variant().board.area() + 2
     }
 
-    fn encode(&self, state: &State, inputs: &mut [f32]) {
-        let (State { own, other, kings, countdown, .. }, size) = (*state, self.variant().board.size);
-        let (pieces, left) = inputs.split_at_mut(4 * size * size);
-        pieces.fill(0.0);
-        let sets = [own & !kings, own & kings, other & !kings, other & kings];
-        for (plane, squares) in pieces.chunks_exact_mut(size * size).zip(sets) {
-            for (row, column) in each(self.upward(state, squares)).map(Board::place) {
-                plane[row * size + column] = 1.0;
-            }
+    fn encode(&self, state: &State, inputs: &mut Inputs) {
+        let (State { own, other, kings, countdown, .. }, board) = (*state, &self.variant().board);
+        for (plane, squares) in
+            [own & !kings, own & kings, other & !kings, other & kings].into_iter().enumerate()
+        {
+            inputs.set_each(self.upward(state, squares), |bit| {
+                plane * board.area() + board.number(1 << bit) - 1
+            });
         }
-        left.fill(f32::from(countdown.left()) / f32::from(2 * self.variant().king_moves));
+        inputs.set(4 * board.area(), f32::from(self.horizon(state) == Horizon::Forced));
+        inputs.set(
+            4 * board.area() + 1,
+            1.0 - f32::from(countdown.left()) / f32::from(2 * self.variant().king_moves),
+        );
     }
 
     /// One for each first and last square, and the spare ones.
@@ -49,5 +51,9 @@ impl Encoding for Draughts {
             Some(spare) => board.area().pow(2) + spare.min(SPARE_ACTIONS - 1),
             None => index(mv.from()) * board.area() + index(mv.to()),
         }
+    }
+
+    fn recipe(&self) -> &'static str {
+        include_str!("recipe.toml")
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, InputError, Seat, Spec, read_weights, with_simd};
+use plyforge_core::{Encoding, Evaluation, InputError, Seat, Spec, read_weights, with_simd};
 use plyforge_search::{Playable, SharedEvaluation};
 
 use crate::board::{Board, Direction, ahead, each};
@@ -11,6 +11,11 @@ use crate::state::Side;
 use crate::{ABOUT, Draughts, State};
 
 impl Playable for Draughts {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
     fn evaluation(
         &self,
         name: Option<&str>,

@@ -1,40 +1,78 @@
-//! A row for each side, from the mover on, and one for the die.
+//! Kimble for a network: each side's pieces and the danger that they are in, from the mover on, and the die.
 
-use plyforge_core::Encoding;
+use plyforge_core::{Encoding, Game, Inputs};
 
-use crate::rules::{PIECES, each};
+use crate::rules::{LAP, PIECES, TRACK, each};
 use crate::{Kimble, Move, State};
 
-/// The 32 squares, and the share of the pieces that are in the base.
-const WIDTH: usize = 33;
+/// Where each part of a side's inputs begins, after those for its 32 squares.
+const IN_BASE: usize = 32;
+const DANGER: usize = IN_BASE + PIECES as usize + 1;
+const ON_STARTS: usize = DANGER + 7;
+const PROGRESS: usize = ON_STARTS + 1;
+const SIDE: usize = PROGRESS + 1;
+/// A square, entering or passing.
+const ORIGINS: usize = 34;
+
+/// How many of these pieces are within a roll behind a square of the track.
+#[inline]
+fn attackers(opponents: u32, square: u32) -> u32 {
+    let ring = u64::from(opponents) << LAP | u64::from(opponents);
+    if square < LAP { (ring >> (square + LAP - 6) & 0x3f).count_ones() } else { 0 }
+}
 
 impl Encoding for Kimble {
-    fn input_shape(&self) -> [usize; 3] {
-        [1, self.players + 1, WIDTH]
+    fn inputs(&self) -> usize {
+        self.players * SIDE + 2 * 7 + 3
     }
 
-    fn encode(&self, state: &State, inputs: &mut [f32]) {
-        inputs.fill(0.0);
-        let (sides, die) = inputs.split_at_mut(self.players * WIDTH);
-        for (later, row) in sides.chunks_mut(WIDTH).enumerate() {
-            let own = state.pieces[(state.seat.index() + later) % self.players];
-            each(own).for_each(|square| row[square as usize] = 1.0);
-            row[WIDTH - 1] = (PIECES - own.count_ones()) as f32 / PIECES as f32;
+    fn encode(&self, state: &State, inputs: &mut Inputs) {
+        for later in 0..self.players {
+            let (seat, first) = ((state.seat.index() + later) % self.players, later * SIDE);
+            let (own, opponents) = (state.pieces[seat], self.opponents(state, seat));
+            let can_enter = |&other: &usize| other != seat && state.pieces[other].count_ones() < PIECES;
+            let starts: u32 =
+                (0..self.players).filter(can_enter).map(|other| 1 << self.offset(seat, other)).sum();
+            inputs.set_each(own.into(), |square| first + square);
+            inputs.set(first + IN_BASE + (PIECES - own.count_ones()) as usize, 1.0);
+            // The attackers of the pieces on each stretch of four squares.
+            let mut danger = [0; 7];
+            each(own & TRACK).for_each(|square| danger[square as usize / 4] += attackers(opponents, square));
+            (first + DANGER..).zip(danger).for_each(|(index, count)| inputs.set(index, count as f32));
+            let progress =
+                |pieces: u32| each(pieces).map(|square| square + 8).sum::<u32>() as f32 / LAP as f32;
+            inputs.set(first + ON_STARTS, progress(own & starts));
+            inputs.set(first + PROGRESS, progress(own) / 2.0);
         }
+        let die = self.players * SIDE;
+        inputs.set(die + 7 * usize::from(state.rolled) + usize::from(state.face), 1.0);
         // With three players the empty corner makes the seats unlike.
-        (die[usize::from(state.face)], die[7], die[8 + state.seat.index()]) =
-            (1.0, f32::from(state.rolled), f32::from(self.players == 3));
+        inputs.set(die + 14 + state.seat.index() % 3, f32::from(self.players == 3));
     }
 
     fn actions(&self) -> usize {
-        WIDTH + 1
+        8 * ORIGINS
     }
 
-    fn action(&self, _: &State, mv: Move) -> usize {
-        match mv {
-            Move::Roll(index) | Move::From(index) => index.into(),
-            Move::Enter => WIDTH - 1,
-            Move::Pass => WIDTH,
-        }
+    /// Where the move begins, and whether it captures, leaves an attacker's reach or lands within one.
+    fn action(&self, state: &State, mv: Move) -> usize {
+        let origin = match mv {
+            Move::Roll(face) => return face.into(),
+            Move::Pass => return ORIGINS - 1,
+            Move::Enter => ORIGINS as u32 - 2,
+            Move::From(square) => square.into(),
+        };
+        let (opponents, landing) =
+            (self.opponents(state, self.viewpoint(state).index()), mv.destination(state.face));
+        let traits = [
+            opponents >> landing & 1 == 1,
+            attackers(opponents, origin) > 0,
+            attackers(opponents, landing) > 0,
+        ];
+        origin as usize + ORIGINS * traits.into_iter().fold(0, |kind, has| 2 * kind + usize::from(has))
+    }
+
+    fn recipe(&self) -> &'static str {
+        include_str!("recipe.toml")
     }
 }

@@ -10,7 +10,7 @@ mod priorities;
 mod rules;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, Hints, InputError, Spec};
+use plyforge_core::{About, Encoding, Hints, InputError, Spec};
 use plyforge_search::{GameVisitor, Playable, Player, SharedEvaluation};
 
 use crate::die::Die;
@@ -61,6 +61,11 @@ impl Hints for Kimble {
 }
 
 impl Playable for Kimble {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
     fn evaluation(
         &self,
         name: Option<&str>,

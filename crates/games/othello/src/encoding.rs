@@ -1,20 +1,21 @@
-//! Othello for a network: a plane for each side's discs, and an action for each square and the pass.
+//! Othello for a network: each side's discs and the legal moves, and an action for each square and the pass.
 
-use plyforge_core::{Encoding, square_symmetry};
+use plyforge_core::{Encoding, Game, Inputs, square_symmetry};
 
 use crate::board::each;
 use crate::{Move, Othello, State};
 
 impl Encoding for Othello {
-    fn input_shape(&self) -> [usize; 3] {
-        [2, self.board.size, self.board.size]
+    fn inputs(&self) -> usize {
+        3 * self.board.area as usize
     }
 
-    fn encode(&self, state: &State, inputs: &mut [f32]) {
-        inputs.fill(0.0);
-        for (plane, discs) in inputs.chunks_exact_mut(self.board.area as usize).zip([state.own, state.other])
-        {
-            each(discs).for_each(|bit| plane[self.board.index_of(bit)] = 1.0);
+    fn encode(&self, state: &State, inputs: &mut Inputs) {
+        let mut moves = 0;
+        self.moves(state, |mv| moves |= if mv == Move::PASS { 0 } else { 1 << mv.0 });
+        for (plane, squares) in [state.own, state.other, moves].into_iter().enumerate() {
+            inputs
+                .set_each(squares, |bit| plane * self.board.area as usize + self.board.index_of(bit as u32));
         }
     }
 
@@ -37,5 +38,9 @@ impl Encoding for Othello {
 
     fn map_move(&self, mv: Move, symmetry: usize) -> Move {
         if mv == Move::PASS { mv } else { Move(square_symmetry(mv.0.into(), 8, symmetry) as u8) }
+    }
+
+    fn recipe(&self) -> &'static str {
+        include_str!("recipe.toml")
     }
 }

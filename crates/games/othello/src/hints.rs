@@ -1,7 +1,7 @@
 //! What the searches are told about Othello.
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Hints, InputError, Score, Seat, Spec, mix, with_simd};
+use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix, with_simd};
 use plyforge_search::solve::{Solver, SolverSettings};
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -61,6 +61,11 @@ impl Hints for Othello {
 }
 
 impl Playable for Othello {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
     fn evaluation(
         &self,
         name: Option<&str>,

@@ -8,7 +8,9 @@ mod rules;
 use std::sync::Arc;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, Encoding, Hints, InputError, Seat, Spec, mix, read_weights, square_symmetry};
+use plyforge_core::{
+    About, Encoding, Hints, InputError, Inputs, Seat, Spec, mix, read_weights, square_symmetry,
+};
 use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
 
 use crate::rules::LINES;
@@ -55,6 +57,11 @@ impl Hints for TicTacToe {
 }
 
 impl Playable for TicTacToe {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
     fn evaluation(
         &self,
         name: Option<&str>,
@@ -78,14 +85,13 @@ impl Playable for TicTacToe {
 }
 
 impl Encoding for TicTacToe {
-    fn input_shape(&self) -> [usize; 3] {
-        [2, 3, 3]
+    fn inputs(&self) -> usize {
+        18
     }
 
-    fn encode(&self, state: &State, inputs: &mut [f32]) {
-        for (index, input) in inputs.iter_mut().enumerate() {
-            *input = f32::from(state.marks[state.seat().index() ^ (index / 9)] >> (index % 9) & 1);
-        }
+    fn encode(&self, state: &State, inputs: &mut Inputs) {
+        let [own, other] = [0, 1].map(|later| u64::from(state.marks[state.seat().index() ^ later]));
+        inputs.set_each(own | other << 9, |bit| bit);
     }
 
     fn actions(&self) -> usize {
@@ -109,6 +115,10 @@ impl Encoding for TicTacToe {
 
     fn map_move(&self, square: Square, symmetry: usize) -> Square {
         Square(square_symmetry(square.index(), 3, symmetry) as u8)
+    }
+
+    fn recipe(&self) -> &'static str {
+        include_str!("recipe.toml")
     }
 }
 

@@ -70,9 +70,13 @@ fn uci_gives_mates_in_moves_and_keeps_to_the_moves_that_it_is_given() {
 
 #[test]
 fn an_open_ended_search_answers_pings_and_keeps_its_move_until_it_is_stopped() {
-    for (go, end) in
-        [("infinite", "stop"), ("ponder depth 2", "ponderhit"), ("infinite", "quit"), ("infinite", "")]
-    {
+    for (go, end) in [
+        ("infinite", "stop"),
+        ("ponder depth 2", "ponderhit"),
+        ("infinite", "quit"),
+        ("depth 99\ndebug on\n", "stop"),
+        ("infinite", ""),
+    ] {
         let mut said = uci(&format!("go {go}\nisready\n{end}\n"));
         said.retain(|line| !line.starts_with("info"));
         assert!(

@@ -129,6 +129,7 @@ impl Server<'_> {
 
 fn interruption(line: &str) -> Interruption {
     match Message::read(line).command {
+        "go" => Interruption::Go,
         "stop" => Interruption::Stop,
         "quit" => Interruption::Quit,
         "ponder-hit" => Interruption::PonderHit,

@@ -85,6 +85,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
 
 fn interruption(line: &str) -> Interruption {
     match words(line).first().copied().unwrap_or_default() {
+        "go" => Interruption::Go,
         "stop" => Interruption::Stop,
         "quit" => Interruption::Quit,
         "ponderhit" => Interruption::PonderHit,

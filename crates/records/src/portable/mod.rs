@@ -49,17 +49,19 @@ impl PortableGame {
     /// assert_eq!(games[0].as_ref().unwrap().words[1].text, "e5");
     /// ```
     pub fn read_all(text: &str, results: &[&str]) -> Option<Vec<Result<PortableGame, InputError>>> {
+        // Ours begin with a game's spec.
         let is_ours = |line: &str| {
-            line.trim_start()
-                .strip_prefix("[Game \"")
-                .is_some_and(|spec| spec.starts_with(char::is_alphabetic))
+            let name =
+                line.trim_start().strip_prefix("[Game \"").and_then(|spec| spec.split([':', '"']).next());
+            name.is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(' '))
         };
         let lines = || text.lines().filter(|line| !line.trim_start().starts_with(['#', '%']));
         let is_bare = |line: &str| {
             !line.contains(['[', '{', '(', '.', '*', ';', '/'])
                 && line.split_whitespace().all(|word| !scanner::is_result(word, results))
         };
-        (!lines().any(is_ours) && !lines().all(is_bare)).then(|| scanner::scan(text, results))
+        (!lines().find(|line| !line.trim().is_empty()).is_some_and(is_ours) && !lines().all(is_bare))
+            .then(|| scanner::scan(text, results))
     }
 
     /// The value of the first tag with this name, in any case.
@@ -71,6 +73,16 @@ impl PortableGame {
     pub fn at_tag(&self, name: &str, error: InputError) -> InputError {
         let found = self.tag_lines.iter().find(|(given, _)| given.eq_ignore_ascii_case(name));
         error.at(format!("line {}, {name}", found.map_or(self.line, |tag| tag.1)))
+    }
+
+    /// Drops the move numbers that lack their dots.
+    pub fn drop_bare_numbers(&mut self) {
+        let mut plies = 0;
+        self.words.retain(|word| {
+            let is_move = plies % 2 == 1 || word.text.parse() != Ok(plies / 2 + 1);
+            plies += u32::from(is_move);
+            is_move
+        });
     }
 
     /// Notes a fault that can be read past.
@@ -186,6 +198,15 @@ mod tests {
     }
 
     #[test]
+    fn odd_endings_and_numbered_lines_end_a_game() {
+        assert_eq!(
+            read("1. a # 1 - 0 1. b 0–1 1. c 1/2\n# note\n1. d e\n1. f\n1... g"),
+            ["a", "b", "c", "d e", "f g"]
+        );
+        assert_eq!(read("[Game \"Rapid 3\"] 1. a *"), ["a"]);
+    }
+
+    #[test]
     fn a_broken_game_is_refused_with_its_line_and_spoils_no_other() {
         for (broken, error) in [
             ("1. a {oops 1-0", "line 3: a comment is not closed with }"),
@@ -204,6 +225,8 @@ mod tests {
         for (text, warning) in [
             ("1. a { b { c } d } e", "comments are nested"),
             ("1. a ) e", "nothing is open"),
+            ("1. a {b 2. c {d} e", "a } may be missing"),
+            ("1. a 3. e", "missing before move 3"),
             ("1. a . e", "a dot stands alone"),
             ("1. a e 2. *", "move 2 is missing"),
             ("[A \"x \"y\" z\"] 1. a e", "quote"),

@@ -5,7 +5,7 @@ use plyforge_core::{InputError, quoted};
 use super::{PortableGame, Word, split_number};
 use crate::record::unescape;
 
-const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "1/2", "*"];
 const DELIMITERS: [char; 9] = ['[', ']', '{', '}', '(', ')', ';', '$', ','];
 
 pub(super) fn is_result(word: &str, more: &[&str]) -> bool {
@@ -28,13 +28,21 @@ struct Draft {
 struct Scanner<'a> {
     rest: &'a str,
     line: usize,
+    last_word_line: usize,
     results: &'a [&'a str],
     draft: Draft,
     games: Vec<Result<PortableGame, InputError>>,
 }
 
 pub(super) fn scan(text: &str, results: &[&str]) -> Vec<Result<PortableGame, InputError>> {
-    let mut scanner = Scanner { rest: text, line: 1, results, draft: Draft::default(), games: Vec::new() };
+    let mut scanner = Scanner {
+        rest: text,
+        line: 1,
+        last_word_line: 0,
+        results,
+        draft: Draft::default(),
+        games: Vec::new(),
+    };
     while let Some(letter) = scanner.rest.chars().next() {
         scanner.read(letter);
     }
@@ -55,7 +63,8 @@ impl<'a> Scanner<'a> {
         match letter {
             '[' => self.tag(),
             '{' => self.comment(),
-            ';' | '%' | '#' => _ = self.until(|letter| letter == '\n'),
+            ';' | '%' => _ = self.until(|letter| letter == '\n'),
+            '#' if self.line > self.last_word_line => _ = self.until(|letter| letter == '\n'),
             '(' => {
                 self.draft.variations.push(self.line);
                 self.pass(1);
@@ -176,6 +185,9 @@ impl<'a> Scanner<'a> {
                 break;
             }
         }
+        if depth > 0 && first_close.is_some() {
+            self.draft.game.warn(line, "a comment holds a {, so a } may be missing");
+        }
         if first_close.is_none() {
             self.fail(line, "a comment is not closed with }");
             self.draft.has_body = true;
@@ -206,17 +218,44 @@ impl<'a> Scanner<'a> {
         self.draft.game.tags.insert(0, ("FEN".to_owned(), fen.to_owned()));
     }
 
+    /// The result that this word is or, as in `1 - 0`, begins.
+    fn result(&mut self, word: &str) -> Option<String> {
+        let after = self.rest.strip_prefix(" - ").and_then(|rest| rest.split(char::is_whitespace).next());
+        let spaced = after.map(|after| format!("{word}-{after}")).filter(|it| is_result(it, self.results));
+        self.pass(spaced.as_ref().map_or(0, |result| result.len() - word.len() + 2));
+        spaced.or_else(|| Some(word.replace('–', "-")).filter(|word| is_result(word, self.results)))
+    }
+
+    /// Takes a move number. One that is too high tells of moves that are lost.
+    fn count(&mut self, number: u32, line: usize) {
+        let Draft { game, number: last, .. } = &mut self.draft;
+        let first = game.tag("FEN").is_none().then_some(game.words.len() as u32 / 2);
+        if last.replace(number).or(first).is_some_and(|last| number > last.saturating_add(1)) {
+            game.warn(line, &format!("moves are missing before move {number}"));
+        }
+    }
+
     fn word(&mut self) {
         let (word, line) = self.until(|letter| letter.is_whitespace() || DELIMITERS.contains(&letter));
         if !self.draft.variations.is_empty() {
             return;
         }
+        let begins_line = std::mem::replace(&mut self.last_word_line, line) < line;
         let (number, text) = split_number(word);
-        self.draft.number = number.or(self.draft.number);
+        let result = self.result(text);
+        if let Some(number) = number {
+            // Without tags, each line that begins again at the first move is a game.
+            let is_first = number == 1 && !word.starts_with("1..");
+            if is_first && begins_line && self.draft.game.tags.is_empty() && !self.draft.game.words.is_empty()
+            {
+                self.end_game();
+            }
+            self.count(number, line);
+        }
         if word == "." {
             self.draft.game.warn(line, "a dot stands alone");
         }
-        if is_result(text, self.results) {
+        if let Some(result) = result {
             let last = self.draft.game.words.last().and_then(|word| word.number);
             if let Some(number) = self.draft.number.filter(|&number| Some(number) != last) {
                 self.draft.game.warn(line, &format!("move {number} is missing after its number"));
@@ -224,7 +263,7 @@ impl<'a> Scanner<'a> {
             // A second mark after a result belongs to no game.
             if self.draft.game.line > 0 || self.games.is_empty() {
                 self.begin(line);
-                self.draft.game.ending = Some(text.to_owned());
+                self.draft.game.ending = Some(result);
                 self.end_game();
             }
             return;
@@ -233,7 +272,8 @@ impl<'a> Scanner<'a> {
         self.draft.has_body = true;
         // Marks of strength and of who is better are no moves, nor is the note on a capture in passing.
         let text = text.trim_end_matches(['!', '?', '*']);
-        let is_mark = text.chars().all(|letter| "+-=/±∓⩲⩱∞".contains(letter)) && !["-", "--"].contains(&text);
+        let is_mark =
+            text.chars().all(|letter| "#+-=/±∓⩲⩱∞".contains(letter)) && !["-", "--"].contains(&text);
         if !is_mark && text != "e.p." {
             self.draft.game.words.push(Word { text: text.to_owned(), line, number: self.draft.number });
         }

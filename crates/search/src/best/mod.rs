@@ -3,12 +3,14 @@
 mod levels;
 mod solving;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use plyforge_core::{InputError, Moves, Position, Rng};
 
 use self::levels::Level;
 pub use self::levels::STRONGEST_LEVEL;
+use crate::net::{Judge, Lookahead, Model};
 use crate::player::{chooser, is_duel};
 use crate::solve::{Solver, SolverSettings};
 use crate::{
@@ -30,6 +32,8 @@ pub struct Best<G: Playable> {
     solver: Option<Box<dyn Solver<G>>>,
     /// For games with chance or more than two seats: expectimax if the evaluation gives expected payoffs, and else MCTS.
     gambler: Box<dyn Player<G>>,
+    /// Takes the gambler's place if the game has a network, except for a trace.
+    learned: Option<Lookahead<G>>,
     /// The share of such moves that are chosen at random.
     careless: f64,
     rng: Rng,
@@ -40,6 +44,7 @@ impl<G: Playable> Best<G> {
     pub fn new(
         game: &G,
         evaluation: SharedEvaluation<G>,
+        network: Option<Arc<Model>>,
         level: usize,
         limits: Limits,
         threads: usize,
@@ -77,6 +82,14 @@ impl<G: Playable> Best<G> {
             } else {
                 None
             },
+            learned: network.map(|model| Lookahead {
+                judge: Judge::new(game.clone(), model),
+                limits: Limits {
+                    depth: Some(1).filter(|_| strength < STRONGEST_LEVEL).or(averaging.limits.depth),
+                    ..averaging.limits
+                },
+                rng: Rng::new(0),
+            }),
             gambler: match has_evaluation {
                 true => Box::new(Expectimax::new(evaluation, averaging)),
                 false => Box::new(Mcts::new(MctsSettings {
@@ -170,7 +183,10 @@ impl<G: Playable> Player<G> for Best<G> {
         if !is_duel(position.game(), position.state()) {
             match self.rng.unit() < self.careless {
                 true => Ok(Analysis::of(position.game().random_move(position.state(), &mut self.rng))),
-                false => self.gambler.choose(position, request),
+                false => match self.learned.as_mut().filter(|_| request.trace.is_none()) {
+                    Some(learned) => learned.choose(position, request),
+                    None => self.gambler.choose(position, request),
+                },
             }
         } else if self.rng.unit() < self.level.slips {
             Ok(self.slip(position, request))
@@ -183,6 +199,7 @@ impl<G: Playable> Player<G> for Best<G> {
         self.rng = Rng::new(seed);
         self.search.new_game(self.rng.bits());
         self.gambler.new_game(self.rng.bits());
+        self.learned.iter_mut().for_each(|learned| learned.new_game(seed));
         self.solver.iter_mut().for_each(|solver| solver.clear());
     }
 }

@@ -24,7 +24,6 @@ pub(super) fn join_words(game: &mut PortableGame) {
             _ => words.push(word),
         }
     }
-    words.retain(|word| word.text.len() > 3 || word.text.parse::<u32>().is_err());
     words.pop_if(|last| Some(last.text.as_str()) == game.tag("Result"));
     // No reply begins where a move has ended.
     words.dedup_by(|word, before| {
@@ -33,17 +32,21 @@ pub(super) fn join_words(game: &mut PortableGame) {
         rest.map(|rest| before.text.extend(["x", rest])).is_some()
     });
     game.words = words;
+    game.drop_bare_numbers();
 }
 
-/// Where Black starts, some sites still put the first player at the bottom, on a1.
-pub(super) fn turn_board(rules: &Draughts, game: &mut PortableGame) {
+/// Where Black starts, some files put the first player at the bottom and call it White. Such a game
+/// is turned round, and its first state is given.
+pub(super) fn turn_board(rules: &Draughts, first: Option<State>, game: &mut PortableGame) -> State {
     let (variant, board) = (rules.variant(), &rules.variant().board);
     let read = |word: &Word| Written::read(variant, &word.text).ok().filter(|it| it.from.is_power_of_two());
-    let is_lettered = |word: &&Word| word.text.starts_with(char::is_alphabetic);
-    let first = game.words.first().filter(is_lettered).and_then(read);
-    if variant.starts == Side::White || first.is_none_or(|first| Board::place(first.from).0 < board.size / 2)
-    {
-        return;
+    let lettered =
+        game.words.first().filter(|word| first.is_none() && word.text.starts_with(char::is_alphabetic));
+    let starts_below = lettered.and_then(read).is_some_and(|it| Board::place(it.from).0 >= board.size / 2);
+    let says_white =
+        game.tag("GameType").and_then(|it| it.split(',').nth(1)).is_some_and(|it| it.trim() == "W");
+    if variant.starts == Side::White || !(starts_below || says_white) {
+        return first.unwrap_or(rules.start());
     }
     for word in &mut game.words {
         if let Some(Written { from, rest }) = read(word) {
@@ -52,10 +55,14 @@ pub(super) fn turn_board(rules: &Draughts, game: &mut PortableGame) {
             word.text = numbers.join(if word.text.contains('-') { "-" } else { "x" });
         }
     }
-    // Its White is the first player.
-    for (name, _) in game.tags.iter_mut().filter(|(name, _)| ["White", "Black"].contains(&name.as_str())) {
-        *name = if name == "White" { "Black" } else { "White" }.to_owned();
+    for (name, _) in &mut game.tags {
+        let swapped = [("White", "Black"), ("Black", "White")].into_iter().find(|it| name.starts_with(it.0));
+        *name = swapped.map_or(name.clone(), |(old, new)| name.replacen(old, new, 1));
     }
+    first.map_or(rules.start(), |state| {
+        let pieces = [Side::Black, Side::White].map(|side| board.turned(state.pieces(side)));
+        State::new(variant, pieces, board.turned(state.kings), state.side.opponent())
+    })
 }
 
 /// The number of these words that can be played, and the state after them.

@@ -110,5 +110,11 @@ mod tests {
             .remove(0)
             .unwrap();
         assert_eq!((&record.moves[..], record.tag("Name1")), ("11-15 24-19", Some("A")));
+        let unified = "[GameType \"23,W,8,8,A0,0\"][White \"A\"][FEN \"W:Wc3:Bd4\"] 1. c3xe5 1-0";
+        let record = read("draughts", unified).remove(0).unwrap();
+        assert_eq!(
+            ["Position", "Name1", "Payoffs"].map(|it| record.tag(it).unwrap()),
+            ["B:W15:B11", "A", "1 -1"]
+        );
     }
 }

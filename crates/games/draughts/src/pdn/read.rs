@@ -28,17 +28,14 @@ pub(super) fn games(spec: &str, text: &str) -> Option<Games> {
     let total = |rules: &Draughts| unnamed().map(|game| fit(rules, game.clone())).sum::<usize>();
     let usual = every_game().rev().filter(|_| !spec.contains(':')).max_by_key(total).unwrap_or(asked.clone());
 
-    let mut is_guess = usual.index != asked.index;
-    let mut read = |mut game: PortableGame| {
+    let read = |game: PortableGame| {
         let named = named_rules(&game)?;
-        if named.is_none() && std::mem::take(&mut is_guess) {
-            let title = usual.variant().title;
-            game.warn(
-                game.line,
-                &format!("games without a GameType are read as {title}, which fits them best"),
-            );
-        }
-        record(&named.unwrap_or(usual.clone()), game)
+        let guess = (named.is_none() && usual.index != asked.index).then(|| {
+            format!("games without a GameType are read as {}, which fits them best", usual.variant().title)
+        });
+        let mut record = record(&named.unwrap_or(usual.clone()), game)?;
+        record.warnings.splice(..0, guess);
+        Ok(record)
     };
     Some(games.into_iter().map(|game| read(game?)).collect())
 }
@@ -68,13 +65,16 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
     found.map(Some).ok_or_else(|| refusal("GameType", game_type))
 }
 
-/// The first state. A FEN that leaves the side to move open gives it to whoever makes the first move.
+/// The first state.
 fn start(rules: &Draughts, game: &mut PortableGame) -> Result<State, InputError> {
-    let Some(fen) = game.tag("FEN").map(|fen| fen.trim().to_owned()).filter(|fen| !fen.is_empty()) else {
-        mend::turn_board(rules, game);
-        return Ok(rules.start());
-    };
-    let Some(pieces) = fen.strip_prefix('?') else { return rules.read_position(&fen) };
+    let fen = game.tag("FEN").map(str::trim).filter(|fen| !fen.is_empty());
+    let first = fen.map(|fen| read_fen(rules, fen, game)).transpose()?;
+    Ok(mend::turn_board(rules, first, game))
+}
+
+/// A FEN that leaves the side to move open gives it to whoever makes the first move.
+fn read_fen(rules: &Draughts, fen: &str, game: &PortableGame) -> Result<State, InputError> {
+    let Some(pieces) = fen.strip_prefix('?') else { return rules.read_position(fen) };
     let with = |side: Side| rules.read_position(&format!("{}{pieces}", side.letter()));
     let (usual, other) = (with(rules.variant().starts)?, with(rules.variant().starts.opponent())?);
     let is_others = game.words.first().is_some_and(|word| rules.read_move(&other, &word.text).is_ok());

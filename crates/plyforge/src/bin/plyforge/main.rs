@@ -64,6 +64,9 @@ enum Command {
     Rate(rate::Arguments),
     /// Check a file of games, or convert it
     Replay(replay::Arguments),
+    /// Learn a player from the rules alone
+    #[cfg(feature = "train")]
+    Train(Box<commands::train::Arguments>),
     /// Be an engine for another program
     Engine(engine::Arguments),
     /// Write a Python bot to start from
@@ -87,6 +90,8 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Merge(arguments) => merge::run(&arguments, console),
         Command::Rate(arguments) => rate::run(&arguments, console),
         Command::Replay(arguments) => replay::run(&arguments, console),
+        #[cfg(feature = "train")]
+        Command::Train(arguments) => commands::train::run(&arguments, seed, console),
         Command::Engine(arguments) => engine::run(&arguments, seed),
         Command::NewBot(arguments) => new_bot::run(&arguments, console),
         Command::Bench => bench::run(console),

@@ -15,6 +15,8 @@ pub mod rate;
 pub mod replay;
 pub mod report;
 pub mod solve;
+#[cfg(feature = "train")]
+pub mod train;
 
 use clap::builder::RangedU64ValueParser;
 

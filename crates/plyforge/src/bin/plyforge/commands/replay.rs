@@ -1,5 +1,6 @@
 //! `plyforge replay`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use plyforge::{AnyGame, InputError, Turn};
@@ -43,15 +44,18 @@ pub fn run(
         (to.as_ref().map(format).transpose()?.map(|format| (format.writer)()), text::read(file)?);
     let is_wanted = |(replayed, number): &(Replayed, u64)| {
         (numbers.is_empty() || numbers.contains(number))
-            && names.iter().all(|name| replayed.names().contains(&name.as_str()))
+            // A game that cannot be read may be anybody's.
+            && (replayed.record.tags.is_empty() && replayed.error.is_some()
+                || names.iter().all(|name| replayed.names().contains(&name.as_str())))
     };
-    let mut status = None;
+    let (mut status, mut warned) = (None, HashSet::new());
     for (replayed, number) in Replayed::all(&game, &source).zip(1..).filter(is_wanted) {
         let mut error = replayed.error.clone();
         replayed
             .record
             .warnings
             .iter()
+            .filter(|&it| warned.insert(it.clone()))
             .for_each(|warning| console.warn(&format!("game {number}, {warning}")));
         match writer.as_mut().filter(|_| error.is_none()).map(|write| write(&replayed.record)) {
             Some(Ok(text)) => console.write(&text)?,

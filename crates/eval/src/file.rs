@@ -1,0 +1,135 @@
+//! Our safetensors files. Each says what it holds, for which game and encoding, and has a checksum.
+
+use std::collections::BTreeMap;
+
+use plyforge_core::{InputError, quoted};
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+
+/// The version of the format.
+const VERSION: &str = "1";
+
+/// A tensor's numbers, row by row.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Array {
+    Reals(Vec<f32>),
+    Counts(Vec<u32>),
+}
+
+impl Array {
+    fn bytes(&self) -> Vec<u8> {
+        match self {
+            Array::Reals(reals) => reals.iter().flat_map(|real| real.to_le_bytes()).collect(),
+            Array::Counts(counts) => counts.iter().flat_map(|count| count.to_le_bytes()).collect(),
+        }
+    }
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contents {
+    /// Its metadata, without the format, the version and the checksum.
+    pub notes: BTreeMap<String, String>,
+    /// Each tensor's shape and numbers, by name.
+    pub tensors: BTreeMap<String, (Vec<usize>, Array)>,
+}
+
+fn damaged(why: impl std::fmt::Display) -> InputError {
+    InputError::new(format!("the file is damaged: {why}"))
+}
+
+impl Contents {
+    /// The file, marked as holding a `kind`. The same contents give the same bytes.
+    pub fn write(&self, kind: &str) -> Vec<u8> {
+        let marks = [
+            ("format", format!("plyforge {kind}")),
+            ("version", VERSION.into()),
+            ("checksum", self.checksum()),
+        ];
+        let notes = self.notes.clone().into_iter().chain(marks.map(|(name, value)| (name.to_owned(), value)));
+        let bytes: Vec<Vec<u8>> = self.tensors.values().map(|tensor| tensor.1.bytes()).collect();
+        let views = self.tensors.iter().zip(&bytes).map(|((name, (shape, array)), bytes)| {
+            let dtype = if matches!(array, Array::Reals(_)) { Dtype::F32 } else { Dtype::U32 };
+            (name, TensorView::new(dtype, shape.clone(), bytes).expect("a tensor fits its shape"))
+        });
+        let mut file = safetensors::serialize(views, Some(notes.collect())).expect("tensors can be written");
+
+        // The library writes the metadata in the order of a hash table.
+        let header = 8..8 + SafeTensors::read_metadata(&file).expect("the file reads back").0;
+        let mut fields: serde_json::Value =
+            serde_json::from_slice(&file[header.clone()]).expect("the header is JSON");
+        fields.sort_all_objects();
+        let sorted = fields.to_string().into_bytes().into_iter().chain(std::iter::repeat(b' '));
+        file[header].iter_mut().zip(sorted).for_each(|(byte, sorted)| *byte = sorted);
+        file
+    }
+
+    /// Reads a file that has to hold a `kind`.
+    pub fn read(file: &[u8], kind: &str) -> Result<Contents, InputError> {
+        let broken = |_| InputError::new("the file is cut short, damaged, or not in the safetensors format");
+        let (_, header) = SafeTensors::read_metadata(file).map_err(broken)?;
+        let mut notes: BTreeMap<String, String> = header.metadata().clone().into_iter().flatten().collect();
+        let [format, version, checksum] = ["format", "version", "checksum"].map(|name| notes.remove(name));
+        if format != Some(format!("plyforge {kind}")) {
+            return Err(InputError::new(format!("the file is not a {kind} of plyforge's")));
+        }
+        if version.as_deref() != Some(VERSION) {
+            let version = quoted(&version.unwrap_or_default());
+            return Err(InputError::new(format!(
+                "the file is of format {version}, and this plyforge reads {VERSION}"
+            )));
+        }
+        let mut contents = Contents { notes, tensors: BTreeMap::new() };
+        for (name, view) in SafeTensors::deserialize(file).map_err(broken)?.iter() {
+            let words = view.data().as_chunks().0.iter().copied();
+            let array = match view.dtype() {
+                Dtype::F32 => Array::Reals(words.map(f32::from_le_bytes).collect()),
+                Dtype::U32 => Array::Counts(words.map(u32::from_le_bytes).collect()),
+                _ => return Err(damaged(format!("{} is not of 32-bit numbers", quoted(name)))),
+            };
+            contents.tensors.insert(name.to_owned(), (view.shape().to_vec(), array));
+        }
+        if checksum != Some(contents.checksum()) {
+            return Err(damaged("its checksum is wrong"));
+        }
+        Ok(contents)
+    }
+
+    /// The CRC-32 of each note's name and value, and then each tensor's name and bytes, in the order of the names.
+    fn checksum(&self) -> String {
+        let mut crc = crc32fast::Hasher::new();
+        self.notes.iter().for_each(|(name, value)| crc.update(format!("{name}{value}").as_bytes()));
+        for (name, (_, array)) in &self.tensors {
+            crc.update(name.as_bytes());
+            crc.update(&array.bytes());
+        }
+        format!("{:08x}", crc.finalize())
+    }
+
+    /// A note, as whatever it is meant to be.
+    pub fn note<T: std::str::FromStr>(&self, name: &str) -> Result<T, InputError> {
+        self.notes
+            .get(name)
+            .and_then(|text| text.parse().ok())
+            .ok_or_else(|| damaged(format!("it lacks its {name}")))
+    }
+
+    /// Takes out a tensor of finite numbers, with its shape.
+    pub fn reals(&mut self, name: &str) -> Result<(Vec<usize>, Vec<f32>), InputError> {
+        match self.tensors.remove(name) {
+            Some((shape, Array::Reals(reals))) if reals.iter().all(|real| real.is_finite()) => {
+                Ok((shape, reals))
+            }
+            _ => Err(damaged(format!("{name} is missing, or holds what is not a number"))),
+        }
+    }
+
+    /// Takes out a tensor of whole numbers.
+    pub fn counts(&mut self, name: &str) -> Result<Vec<u32>, InputError> {
+        match self.tensors.remove(name) {
+            Some((_, Array::Counts(counts))) => Ok(counts),
+            _ => Err(damaged(format!("{name} is missing"))),
+        }
+    }
+}

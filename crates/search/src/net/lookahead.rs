@@ -1,0 +1,89 @@
+//! Looking ahead through rolls with a network. Every roll is averaged, but after each only the move
+//! that the network likes best is followed, and each depth leaves fewer of the root's moves in the
+//! running. Backgammon programs have searched in this way since Tesauro's TD-Gammon.
+
+use plyforge_core::{InputError, Position, Rng, Score, Turn};
+
+use super::{Judge, Outlook};
+use crate::deepening::{Deepening, Iteration, Scored};
+use crate::{Analysis, Clock, Limits, Meter, Playable, Player, Request, Stopped, chooser};
+
+/// After each depth: the most moves that stay, and how far behind the best they may be, as a part
+/// of the model's exploration constant.
+const FILTERS: [(usize, f32); 3] = [(10, 0.4), (4, 0.15), (3, 0.08)];
+
+/// The outlook of a state after a move, once `depth` more moves are made.
+pub fn look_ahead<G: Playable>(
+    judge: &mut Judge<G>,
+    state: &G::State,
+    depth: u32,
+    meter: &mut Meter,
+) -> Result<Outlook, Stopped> {
+    meter.tick()?;
+    match judge.game.turn(state) {
+        Turn::Chance if depth > 0 => {
+            judge.game.legal_moves(state).into_iter().try_fold(Outlook::default(), |sum, roll| {
+                let outlook = look_ahead(judge, &judge.game.play(state, roll), depth, meter)?;
+                Ok(sum + outlook * judge.game.probability(state, roll) as f32)
+            })
+        }
+        Turn::Seat(_) if depth == 1 => Ok(judge.greedy(state).1),
+        Turn::Seat(_) if depth > 1 => {
+            let moves = judge.game.legal_moves(state);
+            let mv = if moves.len() == 1 { moves[0] } else { judge.greedy(state).0 };
+            look_ahead(judge, &judge.game.play(state, mv), depth - 1, meter)
+        }
+        _ => Ok(judge.after_move(state)),
+    }
+}
+
+/// The player.
+pub(crate) struct Lookahead<G: Playable> {
+    pub judge: Judge<G>,
+    pub limits: Limits,
+    pub rng: Rng,
+}
+
+impl<G: Playable> Player<G> for Lookahead<G> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+        let (seat, limits, judge) = (chooser(position)?, request.limits(self.limits), &mut self.judge);
+        let clock = Clock::start(&limits, &request.watch);
+        let (mut deepening, mut meter, mut moves) =
+            (Deepening::new(position, request, &clock), clock.meter(), position.legal_moves());
+        deepening.averages = true;
+        self.rng.shuffle(&mut moves);
+        meter.grant(moves.len() as u64);
+        for depth in 1..=limits.deepest() {
+            let mut weigh = |&mv: &G::Move| {
+                let outlook =
+                    look_ahead(judge, &position.game().play(position.state(), mv), depth - 1, &mut meter)?;
+                Ok((mv, outlook, judge.worth(outlook, seat)))
+            };
+            let Ok::<Vec<_>, Stopped>(mut weighed) = moves.iter().map(&mut weigh).collect() else { break };
+            weighed.sort_by(|a, b| b.2.total_cmp(&a.2));
+            let ((best, outlook, top), score) = (weighed[0], |worth: f32| Score::estimate(worth.into()));
+            let rows = weighed.iter().map(|it| Scored { mv: it.0, score: score(it.2), complete: false });
+            let rows = rows.filter(|_| request.every_move).collect();
+            meter.report();
+            deepening.record(
+                depth,
+                Iteration { score: score(top), complete: false, pv: vec![best], moves: rows, trace: None },
+            );
+            deepening.analysis.scores = super::scores(judge, outlook);
+            if !request.every_move {
+                let (most, behind) = FILTERS[(depth as usize).min(FILTERS.len()) - 1];
+                let is_close = |it: &&(_, _, f32)| top - it.2 <= behind * judge.model.exploration;
+                moves = weighed.iter().take(most).take_while(is_close).map(|it| it.0).collect();
+            }
+            if moves.len() == 1 && !request.explain {
+                break;
+            }
+        }
+        drop(meter);
+        Ok(deepening.finish())
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.rng = Rng::new(seed);
+    }
+}

@@ -1,0 +1,129 @@
+//! Playing with a trained network: at a glance, or with a search.
+
+mod judge;
+mod lookahead;
+mod model;
+mod outlook;
+mod puct;
+
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Position, Rng, Seat};
+
+pub use self::judge::{Judge, Shares};
+pub(crate) use self::lookahead::Lookahead;
+pub use self::lookahead::look_ahead;
+pub use self::model::{Model, Socket, encoding, read_file};
+pub use self::outlook::{Outcomes, Outlook};
+pub use self::puct::{Branch, Puct};
+use crate::{Analysis, Clock, Limits, MoveRow, Playable, Player, Request, Verdict, chooser};
+
+/// The megabytes that a tree may take, unless it is given others.
+pub const USUAL_TREE: usize = 256;
+
+/// The `net` player. Without limits it does not search.
+pub struct Net<G: Playable> {
+    search: Puct<G>,
+    limits: Limits,
+    rng: Rng,
+}
+
+impl<G: Playable> Net<G> {
+    /// The player, with the model's own exploration constant unless another is given.
+    pub fn new(
+        game: &G,
+        model: Arc<Model>,
+        limits: Limits,
+        exploration: Option<f32>,
+        megabytes: usize,
+    ) -> Net<G> {
+        let mut search = Puct::new(Judge::new(game.clone(), model), megabytes);
+        search.exploration = exploration.unwrap_or(search.exploration);
+        Net { search, limits, rng: Rng::new(0) }
+    }
+
+    /// Searches within these limits, of which the depth counts for nothing.
+    pub(crate) fn search(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+    ) -> Analysis<G::Move> {
+        let clock = Clock::start(limits, &request.watch);
+        let (mut meter, search) = (clock.meter(), &mut self.search);
+        search.begin(position, &mut self.rng, |_, _| ());
+        // Outside an analysis, nobody wants to wait while the only move is weighed.
+        let is_forced =
+            search.branches().iter().filter(|branch| branch.prior > 0.0).count() == 1 && !request.explain;
+        meter.grant(1);
+        while meter.nodes() < if is_forced { 1 } else { u64::from(u32::MAX - 1) } && meter.tick().is_ok() {
+            search.simulate(None);
+        }
+        drop(meter);
+        let mut analysis = self.report(position, request);
+        (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
+        analysis
+    }
+
+    fn report(&self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
+        let (search, game) = (&self.search, position.game());
+        let (order, seat) = (search.ranking(), game.viewpoint(position.state()));
+        let worth = |branch: &Branch<G::Move>| f64::from(search.judge.worth(branch.outlook, seat));
+        let best = &search.branches()[order[0]];
+        let mut analysis = Analysis::of(best.mv);
+        (analysis.verdict, analysis.scores) =
+            (Some(Verdict::estimate(worth(best))), scores(&search.judge, best.outlook));
+        (analysis.pv, analysis.depth) = (search.line(order[0]), search.depth as u32);
+        let row = |branch: &Branch<G::Move>| MoveRow {
+            mv: branch.mv,
+            verdict: (branch.visits > 0).then(|| Verdict::estimate(worth(branch))),
+            visits: Some(branch.visits.into()),
+            wins: Some(
+                f64::from(branch.visits)
+                    * (0.5 + 0.5 * worth(branch) / game.largest_payoff(position.state())),
+            ),
+        };
+        if request.explain || request.every_move {
+            analysis.moves = order.iter().map(|&index| row(&search.branches()[index])).collect();
+        }
+        analysis
+    }
+
+    /// The policy's favourite or, without a policy, the move after which the value is highest.
+    fn glance(&mut self, position: &Position<G>, request: &Request, seat: Seat) -> Analysis<G::Move> {
+        let clock = Clock::start(&Limits::default(), &request.watch);
+        self.search.begin(position, &mut self.rng, |_, _| ());
+        let mut branches = self.search.branches().to_vec();
+        branches.sort_by(|a, b| b.prior.total_cmp(&a.prior));
+        let (judge, mut analysis) = (&mut self.search.judge, Analysis::of(branches[0].mv));
+        let verdict = |judge: &Judge<G>, outlook| Verdict::estimate(judge.worth(outlook, seat).into());
+        (analysis.verdict, analysis.scores) =
+            (Some(verdict(judge, branches[0].outlook)), scores(judge, branches[0].outlook));
+        for Branch { mv, .. } in branches.into_iter().filter(|_| request.every_move) {
+            let outlook = judge.after_move(&position.game().play(position.state(), mv));
+            analysis.moves.push(MoveRow::scored(mv, verdict(judge, outlook)));
+        }
+        (analysis.nodes, analysis.seconds) = (1, clock.seconds());
+        analysis
+    }
+}
+
+/// With more than two seats, each one's expected payoff.
+fn scores<G: Playable>(judge: &Judge<G>, outlook: Outlook) -> Vec<f64> {
+    let seats = if judge.game.seats() > 2 { judge.game.seats() } else { 0 };
+    (0..seats).map(|seat| judge.worth(outlook, Seat::new(seat)).into()).collect()
+}
+
+impl<G: Playable> Player<G> for Net<G> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+        let seat = chooser(position)?;
+        Ok(match self.limits == Limits::default() {
+            true => self.glance(position, request, seat),
+            false => self.search(position, request, &request.limits(self.limits)),
+        })
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.rng = Rng::new(seed);
+    }
+}

@@ -1,0 +1,119 @@
+//! How a game is expected to end: a chance for each outcome, which gives a value for each seat.
+
+use std::ops::{Add, Mul, Sub};
+
+use plyforge_core::{MAX_SEATS, Payoffs, Seat};
+use plyforge_eval::MAX_OUTCOMES;
+
+/// A chance for each of a game's [`Outcomes`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outlook(pub [f32; MAX_OUTCOMES]);
+
+impl Add for Outlook {
+    type Output = Outlook;
+
+    #[inline]
+    fn add(self, other: Outlook) -> Outlook {
+        Outlook(std::array::from_fn(|index| self.0[index] + other.0[index]))
+    }
+}
+
+impl Sub for Outlook {
+    type Output = Outlook;
+
+    #[inline]
+    fn sub(self, other: Outlook) -> Outlook {
+        self + other * -1.0
+    }
+}
+
+impl Mul<f32> for Outlook {
+    type Output = Outlook;
+
+    #[inline]
+    fn mul(self, factor: f32) -> Outlook {
+        Outlook(self.0.map(|chance| chance * factor))
+    }
+}
+
+/// The ways in which a game can end. A network lists them as if its viewpoint were the first seat.
+#[derive(Clone, Debug)]
+pub struct Outcomes {
+    endings: Vec<Payoffs>,
+    /// For each seat, its payoff in each outcome.
+    payoffs: [[f32; MAX_OUTCOMES]; MAX_SEATS],
+    /// For each viewpoint, where a network lists each outcome.
+    listed: [[usize; MAX_OUTCOMES]; MAX_SEATS],
+}
+
+impl Outcomes {
+    /// These endings, or else a win for each seat and a draw.
+    pub fn new(endings: Option<Vec<Payoffs>>, seats: usize) -> Outcomes {
+        let wins = (0..seats).map(|seat| Payoffs::win(Seat::new(seat), seats));
+        let endings = endings.unwrap_or_else(|| wins.chain([Payoffs::draw(seats)]).collect());
+        let payoff = |seat: usize, index: usize| {
+            endings.get(index).map_or(0.0, |ending| ending[Seat::new(seat)] as f32)
+        };
+        let listed = |viewpoint: usize, index: usize| {
+            let is_seen_as = |seen: &usize| {
+                (0..seats).all(|later| payoff(later, *seen) == payoff((viewpoint + later) % seats, index))
+            };
+            (0..endings.len()).find(is_seen_as).filter(|_| index < endings.len()).unwrap_or(index)
+        };
+        Outcomes {
+            payoffs: std::array::from_fn(|seat| std::array::from_fn(|index| payoff(seat, index))),
+            listed: std::array::from_fn(|seat| std::array::from_fn(|index| listed(seat, index))),
+            endings,
+        }
+    }
+
+    /// Their number.
+    pub fn count(&self) -> usize {
+        self.endings.len()
+    }
+
+    /// The outlook of a game that has ended with these payoffs.
+    #[inline]
+    pub fn certain(&self, payoffs: Payoffs) -> Outlook {
+        Outlook(std::array::from_fn(|index| f32::from(self.endings.get(index) == Some(&payoffs))))
+    }
+
+    /// A seat's expected payoff.
+    #[inline]
+    pub fn worth(&self, outlook: Outlook, seat: Seat) -> f32 {
+        outlook.0.iter().zip(self.payoffs[seat.index()]).map(|(chance, payoff)| chance * payoff).sum()
+    }
+
+    /// The outlook that a network's answer means.
+    #[inline]
+    pub fn seen_by(&self, viewpoint: Seat, chances: [f32; MAX_OUTCOMES]) -> Outlook {
+        Outlook(self.listed[viewpoint.index()].map(|index| chances[index]))
+    }
+
+    /// The answer that a network should give for an outlook.
+    pub fn shown_to(&self, viewpoint: Seat, outlook: Outlook) -> [f32; MAX_OUTCOMES] {
+        let mut chances = [0.0; MAX_OUTCOMES];
+        self.listed[viewpoint.index()]
+            .into_iter()
+            .zip(outlook.0)
+            .for_each(|(index, chance)| chances[index] = chance);
+        chances
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_network_counts_seats_from_its_viewpoint() {
+        let (outcomes, viewpoint) = (Outcomes::new(None, 3), Seat::new(2));
+        let chances = [0.5, 0.25, 0.125, 0.125, 0.0, 0.0, 0.0, 0.0];
+        let outlook = outcomes.seen_by(viewpoint, chances);
+        assert_eq!(outlook.0[..4], [0.25, 0.125, 0.5, 0.125]);
+        assert_eq!(
+            (outcomes.shown_to(viewpoint, outlook), outcomes.worth(outlook, viewpoint)),
+            (chances, 0.125)
+        );
+    }
+}

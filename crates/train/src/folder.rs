@@ -1,0 +1,136 @@
+//! A run's folder. Every file is replaced whole, and the log is written after the checkpoint that
+//! it names, so a run that is killed leaves one that it can go on from.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use plyforge_core::{InputError, quoted, text};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Settings, Standing, curves};
+
+const SETTINGS: &str = "settings.toml";
+const LOG: &str = "log.jsonl";
+const LOCK: &str = ".lock";
+const UNFINISHED: &str = ".part";
+
+/// A line of the log: a checkpoint, and how the run stood then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The checkpoint's file, in the folder.
+    pub checkpoint: String,
+    /// The games so far.
+    pub games: u64,
+    /// The examples that those gave.
+    pub examples: u64,
+    /// The optimiser's steps so far.
+    pub steps: u64,
+    /// The time so far.
+    pub seconds: f64,
+    /// The value's mean cross-entropy since the last checkpoint.
+    pub value_loss: Option<f64>,
+    /// The policy's, if there is one.
+    pub policy_loss: Option<f64>,
+    /// How it does against each fixed opponent.
+    pub ratings: Vec<Standing>,
+}
+
+/// The folder of a run.
+pub struct Folder {
+    path: PathBuf,
+    /// Held while the run writes.
+    lock: Option<File>,
+}
+
+fn cannot_write(path: &Path, error: &std::io::Error) -> Error {
+    Error::Failed(format!("cannot write {}: {error}", quoted(&path.to_string_lossy())))
+}
+
+/// Writes a file so that it is there whole or not at all.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let draft = path.with_added_extension(&UNFINISHED[1..]);
+    let written =
+        File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+    written.and_then(|()| fs::rename(&draft, path)).map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        cannot_write(path, &error)
+    })
+}
+
+impl Folder {
+    /// The name of the copy of the last checkpoint.
+    pub const LATEST: &str = "latest.safetensors";
+
+    /// The folder at this path, which need not exist. Nothing is written yet.
+    pub fn new(path: &Path) -> Folder {
+        Folder { path: path.to_owned(), lock: None }
+    }
+
+    /// One of its files.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// An error about the folder, or about one of its files.
+    pub(crate) fn at(&self, name: &str, error: InputError) -> InputError {
+        error.at(quoted(&if name.is_empty() { self.path.clone() } else { self.file(name) }.to_string_lossy()))
+    }
+
+    /// The settings of the run that is in it. A folder with other things in it is refused.
+    pub(crate) fn settings(&self) -> Result<Option<toml::Table>, InputError> {
+        if self.file(SETTINGS).exists() {
+            let bad = |error: toml::de::Error| {
+                self.at(SETTINGS, InputError::new(error.message().replace('\n', " ")))
+            };
+            return text::read(&self.file(SETTINGS))?.parse().map(Some).map_err(bad);
+        }
+        let is_ours = |name: &str| name == LOCK || name.strip_suffix(UNFINISHED) == Some(SETTINGS);
+        match self
+            .path
+            .read_dir()
+            .map(|mut files| files.all(|it| it.is_ok_and(|it| is_ours(&it.file_name().to_string_lossy()))))
+        {
+            Ok(true) => Ok(None),
+            Err(_) if !self.path.exists() => Ok(None),
+            _ => Err(self.at("", InputError::new("it is neither a run's folder nor an empty one"))),
+        }
+    }
+
+    /// The checkpoints so far.
+    pub fn log(&self) -> Result<Vec<Entry>, InputError> {
+        let text = if self.file(LOG).exists() { text::read(&self.file(LOG))? } else { String::new() };
+        let read = |(line, number): (&str, u64)| {
+            serde_json::from_str(line)
+                .map_err(|_| self.at(LOG, InputError::new(format!("line {number} is damaged"))))
+        };
+        text.lines().zip(1..).filter(|line| !line.0.trim().is_empty()).map(read).collect()
+    }
+
+    /// Makes the folder, and keeps other runs out of it.
+    pub(crate) fn claim(&mut self) -> Result<(), Error> {
+        let lock = fs::create_dir_all(&self.path).and_then(|()| File::create(self.file(LOCK)));
+        let lock = lock.map_err(|error| cannot_write(&self.path, &error))?;
+        // Some file systems have no locks, and a run may still use them.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(self.at("", InputError::new("another run is training in it")).into());
+        }
+        self.lock = Some(lock);
+        Ok(())
+    }
+
+    pub(crate) fn save_settings(&self, settings: &Settings) -> Result<(), Error> {
+        let text = toml::to_string(settings).map_err(|error| Error::Failed(error.to_string()))?;
+        replace(&self.file(SETTINGS), text.as_bytes())
+    }
+
+    /// Saves the weights of the log's last entry, and then the log and its curves.
+    pub(crate) fn save_checkpoint(&self, log: &[Entry], weights: &[u8]) -> Result<(), Error> {
+        for name in log.last().map(|entry| entry.checkpoint.as_str()).into_iter().chain([Folder::LATEST]) {
+            replace(&self.file(name), weights)?;
+        }
+        let lines: String = log.iter().flat_map(serde_json::to_string).map(|line| line + "\n").collect();
+        replace(&self.file(LOG), lines.as_bytes())?;
+        replace(&self.file("curves.svg"), curves::draw(log)?.as_bytes())
+    }
+}

@@ -1,0 +1,183 @@
+//! Playing the games that are learned from. This is the only part of training that is compiled for each game.
+
+mod alphazero;
+mod returns;
+mod td;
+
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Inputs, Position, Rng, Seat, Turn};
+use plyforge_engine::PlayerSpec;
+use plyforge_search::net::{Judge, Model, Outlook, Puct, Socket, USUAL_TREE, encoding};
+use plyforge_search::{GameVisitor, Playable, Player, Request, Watch};
+use rayon::prelude::*;
+
+use self::returns::Step;
+use crate::examples::Examples;
+use crate::trial::{self, Standing};
+use crate::{Method, Settings};
+
+/// Games are handed to the threads this many at a time, since each lot has to set up its players.
+const LOT: u64 = 4;
+
+/// What a lot of games has in common.
+pub(crate) struct Lesson<'a> {
+    pub settings: &'a Settings,
+    pub model: &'a Arc<Model>,
+    /// Stops the searches of other players.
+    pub watch: &'a Watch,
+    /// Once this is true, games are given up.
+    pub is_over: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// A game, as training needs it.
+pub(crate) trait Subject: Send + Sync {
+    fn socket(&self) -> &Socket;
+    fn recipe(&self) -> &'static str;
+    /// Refuses a player that cannot play the game.
+    fn check_player(&self, spec: &str) -> Result<(), InputError>;
+    /// The examples of the games with these numbers, which seed them.
+    fn play(&self, lesson: &Lesson, games: std::ops::Range<u64>) -> Result<Examples, InputError>;
+    /// How the bare network does against a player.
+    fn rate(&self, lesson: &Lesson, opponent: &str) -> Result<Standing, InputError>;
+}
+
+/// Makes a game a [`Subject`].
+pub(crate) struct Enrol;
+
+impl GameVisitor for Enrol {
+    type Output = Result<Box<dyn Subject>, InputError>;
+
+    fn visit<G: Playable>(self, game: G) -> Self::Output {
+        Ok(Box::new(Course { socket: Socket::of(&game)?, game }))
+    }
+}
+
+struct Course<G> {
+    game: G,
+    socket: Socket,
+}
+
+impl<G: Playable> Subject for Course<G> {
+    fn socket(&self) -> &Socket {
+        &self.socket
+    }
+
+    fn recipe(&self) -> &'static str {
+        self.game.encoding().map_or("", |encoding| encoding.recipe())
+    }
+
+    fn check_player(&self, spec: &str) -> Result<(), InputError> {
+        let (mut position, mut request) = (Position::new(self.game.clone()), Request::default());
+        while position.turn() == Turn::Chance {
+            position.play(position.legal_moves()[0]);
+        }
+        request.nodes = Some(1);
+        PlayerSpec::parse(spec)?.build(&self.game, 1)?.choose(&position, &request).map(drop)
+    }
+
+    fn play(&self, lesson: &Lesson, games: std::ops::Range<u64>) -> Result<Examples, InputError> {
+        let play_lot = |first: u64| {
+            let against =
+                lesson.settings.against.as_ref().map(|spec| PlayerSpec::parse(spec)?.build(&self.game, 1));
+            let search = Puct::new(Judge::new(self.game.clone(), lesson.model.clone()), USUAL_TREE);
+            let mut table =
+                Table { lesson, search, opponent: against.transpose()?, examples: Examples::default() };
+            (first..games.end.min(first + LOT)).try_for_each(|number| table.play(number))?;
+            Ok(table.examples)
+        };
+        let lots: Vec<u64> = games.clone().step_by(LOT as usize).collect();
+        let lots = lots.into_par_iter().with_max_len(1).map(play_lot);
+        Ok(Examples::join(&lots.collect::<Result<Vec<_>, InputError>>()?))
+    }
+
+    fn rate(&self, lesson: &Lesson, opponent: &str) -> Result<Standing, InputError> {
+        trial::rate(&self.game, lesson, opponent)
+    }
+}
+
+/// One thread's players, and the examples of their games.
+struct Table<'a, G: Playable> {
+    lesson: &'a Lesson<'a>,
+    search: Puct<G>,
+    /// Plays every seat but the learner's, if the games are not self-play.
+    opponent: Option<Box<dyn Player<G>>>,
+    examples: Examples,
+}
+
+impl<G: Playable> Table<'_, G> {
+    fn play(&mut self, number: u64) -> Result<(), InputError> {
+        let (settings, game) = (self.lesson.settings, self.search.judge.game.clone());
+        let (mut position, mut rng) = (Position::new(game.clone()), Rng::stream(settings.seed(), number));
+        let (learner, mut request) = (Seat::new(number as usize % game.seats()), Request::default());
+        request.watch = self.lesson.watch.clone();
+        position.wander(rng.below(settings.opening + 1), &mut rng);
+        self.opponent.iter_mut().for_each(|opponent| opponent.new_game(rng.bits()));
+        let mut steps = Vec::new();
+        let payoffs = loop {
+            let mv = match (position.turn(), &mut self.opponent) {
+                (Turn::Over(payoffs), _) => break payoffs,
+                (Turn::Chance, _) => game.roll(position.state(), &mut rng),
+                _ if position.moves().len() % 8 == 1 && (self.lesson.is_over)() => return Ok(()),
+                (Turn::Seat(seat), Some(opponent)) if seat != learner => {
+                    opponent.choose(&position, &request)?.best
+                }
+                (Turn::Seat(_), _) => {
+                    let (mv, step) = match settings.method {
+                        Method::AlphaZero => {
+                            alphazero::choose(&mut self.search, &position, settings, &mut rng)
+                        }
+                        Method::Td => td::choose(&mut self.search.judge, &position, settings, &mut rng),
+                    };
+                    steps.extend(step);
+                    mv
+                }
+            };
+            position.play(mv);
+        };
+        self.examples.games += 1;
+        let result = self.search.judge.ending(payoffs);
+        for (step, targets) in steps.iter().zip(returns::targets(&steps, result, settings.lambda as f32)) {
+            let [before, after] = [step.ply, step.ply + 1].map(|ply| &position.states()[ply]);
+            match (settings.method, game.turn(after)) {
+                (Method::Td, Turn::Over(_)) => {}
+                (Method::Td, _) => self.add(after, targets.next, &[], &mut rng)?,
+                (Method::AlphaZero, turn) => {
+                    self.add(before, targets.before, &step.shares, &mut rng)?;
+                    if turn == Turn::Chance {
+                        self.add(after, targets.after, &[], &mut rng)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds two of a state's images, or the state itself if it has no other.
+    fn add(
+        &mut self,
+        state: &G::State,
+        value: Outlook,
+        shares: &[f32],
+        rng: &mut Rng,
+    ) -> Result<(), InputError> {
+        let (Judge { game, model, .. }, mut inputs) = (&self.search.judge, Inputs(Vec::with_capacity(64)));
+        let (encoding, value) = (encoding(game)?, model.outcomes.shown_to(game.viewpoint(state), value));
+        let (count, moves) = (
+            encoding.symmetries(),
+            if shares.is_empty() { Default::default() } else { game.legal_moves(state) },
+        );
+        for symmetry in (rng.below(count)..).take(count.min(2)).map(|symmetry| symmetry % count) {
+            let image = encoding.map_state(state, symmetry);
+            let action =
+                |&mv| encoding.action(&image, encoding.map_move(mv, symmetry)) % model.network.actions();
+            inputs.0.clear();
+            encoding.encode(&image, &mut inputs);
+            self.examples.push(&inputs, value, moves.iter().map(action).zip(shares.iter().copied()));
+        }
+        Ok(())
+    }
+}
+
+/// What a method does at a turn: its move, and what it has learned there.
+type Choice<M> = (M, Option<Step>);

@@ -1,0 +1,93 @@
+//! Rating a checkpoint: the bare network in one seat, and a fixed opponent in all the others.
+
+use plyforge_core::{InputError, Position, Rng, Seat, Turn};
+use plyforge_engine::PlayerSpec;
+use plyforge_search::net::Net;
+use plyforge_search::{Limits, Playable, Player, Request};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::selfplay::Lesson;
+
+/// Sets these games' random numbers apart from those that are learned from.
+const STREAM: u64 = 0x7472_6961_6c73_0000;
+/// The games that one set of players plays.
+const LOT: u64 = 24;
+
+/// How a network did against an opponent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// The opponent's spec.
+    pub opponent: String,
+    /// The games played.
+    pub games: u64,
+    /// Its share of first places, with shared ones split.
+    pub score: f64,
+    /// The lower end of Wilson's 95% interval for that.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// Its lead on the Elo scale, after half a win and half a loss are added to keep it finite.
+    pub elo: f64,
+}
+
+impl Standing {
+    fn new(opponent: &str, shares: &[f64], seats: usize) -> Standing {
+        let (games, wins, spread) = (shares.len() as f64, shares.iter().sum::<f64>(), 1.96f64.powi(2));
+        let score = wins / games.max(1.0);
+        let half = (spread * (wins * (1.0 - score) + spread / 4.0)).sqrt();
+        let [low, high] =
+            [-half, half].map(|side| ((wins + spread / 2.0 + side) / (games + spread)).clamp(0.0, 1.0));
+        let elo = 400.0 * ((wins + 0.5) / (games - wins + 0.5) * (seats - 1) as f64).log10();
+        Standing { opponent: opponent.to_owned(), games: shares.len() as u64, score, low, high, elo }
+    }
+}
+
+/// Every checkpoint meets the same openings and rolls, from each seat in turn.
+pub(crate) fn rate<G: Playable>(game: &G, lesson: &Lesson, opponent: &str) -> Result<Standing, InputError> {
+    let (spec, seats, trials) = (PlayerSpec::parse(opponent)?, game.seats() as u64, lesson.settings.trials);
+    let play_lot = |lot: u64| {
+        let mut players: [Box<dyn Player<G>>; 2] = [
+            spec.build(game, 1)?,
+            Box::new(Net::new(game, lesson.model.clone(), Limits::default(), None, 1)),
+        ];
+        let (mut shares, mut request) = (Vec::new(), Request::default());
+        request.watch = lesson.watch.clone();
+        for number in (lot * LOT..trials.min((lot + 1) * LOT)).take_while(|_| !(lesson.is_over)()) {
+            let (mut position, own) = (Position::new(game.clone()), Seat::new((number % seats) as usize));
+            let mut rng = Rng::stream(lesson.settings.seed() ^ STREAM, number / seats);
+            position.wander(
+                if game.has_chance(position.state()) { 0 } else { game.opening_plies() as usize },
+                &mut rng,
+            );
+            players.iter_mut().for_each(|player| player.new_game(rng.bits()));
+            shares.push(loop {
+                position.play(match position.turn() {
+                    Turn::Over(payoffs) => break payoffs.share(own),
+                    Turn::Chance => game.roll(position.state(), &mut rng),
+                    Turn::Seat(_) if game.count_moves(position.state()) == 1 => position.legal_moves()[0],
+                    Turn::Seat(seat) => players[usize::from(seat == own)].choose(&position, &request)?.best,
+                });
+            });
+        }
+        Ok(shares)
+    };
+    let lots =
+        (0..trials.div_ceil(LOT)).into_par_iter().map(play_lot).collect::<Result<Vec<_>, InputError>>()?;
+    Ok(Standing::new(opponent, &lots.concat(), game.seats()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_even_share_is_no_lead_and_a_clean_sweep_has_an_honest_interval() {
+        let even = Standing::new("x", &[1.0, 0.0, 0.0, 0.0].repeat(2500), 4);
+        assert!(
+            even.elo.abs() < 0.1 && (even.high - 0.2586).abs() < 1e-4 && (even.low - 0.2416).abs() < 1e-4
+        );
+        let sweep = Standing::new("x", &[1.0; 10], 2);
+        assert!(sweep.elo.is_finite() && (sweep.low - 0.7225).abs() < 1e-3 && sweep.high > 0.999);
+    }
+}
