@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness import HERE, Answer, Bench, Row, peer
+from networks import net_backgammon, net_connect4, net_kimble
 
 OPEN_SPIEL = "open_spiel==2.0.2"
 
@@ -211,7 +212,7 @@ def strength(bench: Bench) -> Iterator[Row]:
         return Row(f"{game}: {stronger} against {weaker}", f"{score:.0%} of {games} games", score > 0.5)
 
     others = {"connect4": ["lines"], "othello": ["squares", "mobility", "discs"]}
-    for game, evaluations in {**others, "draughts": ["material"], "chess": ["material"]}.items():
+    for game, evaluations in others.items():
         for name in evaluations:
             yield contest(game, "alphabeta:depth=4", f"alphabeta:depth=4,eval={name}", 1000)
         yield contest(game, "best:level=1", "random", 1000)
@@ -221,18 +222,19 @@ def strength(bench: Bench) -> Iterator[Row]:
 
 
 def parts(bench: Bench) -> Iterator[Row]:
-    """What quiescence and reductions are worth at an equal number of nodes."""
-    for game, part in [(game, part) for game in ("draughts", "chess") for part in ("quiesce", "reduce")]:
-        players = ["alphabeta:nodes=20000", f"alphabeta:nodes=20000,{part}=no"]
-        [answer] = bench.run("match", game, *players, "--games=400", "--seed=1")
-        score, elo = answer["players"][0]["score"], answer["elo"]
-        yield Row(f"{game}, {part}", f"{score:.0%}; {elo['low']:+.0f} to {elo['high']:+.0f} Elo", score > 0.5)
+    """What quiescence, reductions and the default evaluation are worth at an equal number of nodes."""
+    for game in ("draughts", "chess"):
+        for change in ("quiesce=no", "reduce=no", "eval=material"):
+            players = ["alphabeta:nodes=5000", f"alphabeta:nodes=5000,{change}"]
+            [answer] = bench.run("match", game, *players, "--games=400", "--seed=1")
+            score, elo = answer["players"][0]["score"], answer["elo"]
+            result = f"{score:.0%}; {elo['low']:+.0f} to {elo['high']:+.0f} Elo"
+            yield Row(f"{game}, against {change}", result, score > 0.5)
 
 
-PARTS = {
-    part.__name__: part
-    for part in (sets, boards, vectors, threads, mcts, perft, arena, kimble, pruning, strength, parts)
-}
+SELF_CONTAINED = [mcts, arena, kimble, pruning, strength, parts, net_kimble]
+ON_TEST_SETS = [sets, boards, vectors, threads, perft, net_connect4, net_backgammon]
+PARTS = {part.__name__: part for part in ON_TEST_SETS + SELF_CONTAINED}
 
 
 def main() -> int:
@@ -246,7 +248,7 @@ def main() -> int:
     names = options.parts or list(PARTS)
     if unknown := set(names) - set(PARTS):
         parser.error(f"unknown part {min(unknown)}; choose from {', '.join(PARTS)}")
-    if options.corpus is None and set(names) & {"sets", "boards", "vectors", "threads", "perft"}:
+    if options.corpus is None and any(PARTS[name] in ON_TEST_SETS for name in names):
         parser.error("give the folder of the test sets with --corpus or PLYFORGE_CORPUS")
     if options.binary is None:
         subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)

@@ -58,7 +58,7 @@ fn chart<'a>(
         .margin(24)
         .x_label_area_size(40)
         .y_label_area_size(44)
-        .build_cartesian_2d(0.0..games, low - 5.0 * room..high + room)?;
+        .build_cartesian_2d(0.0..games, (low - 5.0 * room).max(0.0)..high + room)?;
     let whole = |games: &f64| format!("{games:.0}");
     chart
         .configure_mesh()

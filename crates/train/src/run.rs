@@ -135,7 +135,21 @@ impl Run {
         Examples::read(path, self.subject.socket(), self.settings.method)
     }
 
-    /// Trains until the budget or the shards run out, or `watch` stops it, and tells of each checkpoint.
+    /// Checks what is left to check, takes the folder and writes the settings.
+    pub fn begin(&mut self, source: &Source, on_gpu: bool) -> Result<(), Error> {
+        fit::device(on_gpu)?;
+        if let Source::Shards(paths) = source {
+            paths.iter().try_for_each(|path| self.read_shard(path).map(drop))?;
+        }
+        self.folder.claim()?;
+        if self.folder.log()? != self.log {
+            return Err(self.folder.at("", InputError::new("another run has just trained in it")).into());
+        }
+        self.folder.save_settings(&self.settings)
+    }
+
+    /// Once [begun](Self::begin), trains until the budget or the shards run out or `watch` stops it,
+    /// and tells of each checkpoint.
     pub fn train(
         &mut self,
         source: &Source,
@@ -145,13 +159,6 @@ impl Run {
     ) -> Result<(), Error> {
         let (device, started) = (fit::device(on_gpu)?, Instant::now());
         let mut shards = if let Source::Shards(paths) = source { Some(paths.iter()) } else { None };
-        shards.clone().into_iter().flatten().try_for_each(|path| self.read_shard(path).map(drop))?;
-        self.folder.claim()?;
-        if self.folder.log()? != self.log {
-            return Err(self.folder.at("", InputError::new("another run has just trained in it")).into());
-        }
-        self.folder.save_settings(&self.settings)?;
-
         let (first, settings) = (self.log.last().cloned().unwrap_or_default(), self.settings.clone());
         let rng = Rng::stream(settings.seed() ^ STREAM, 1 + first.games);
         let learner = Learner::new(&self.weights, device);

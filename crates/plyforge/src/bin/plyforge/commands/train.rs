@@ -154,10 +154,11 @@ fn train(run: &mut Run, arguments: &Arguments, console: &Console) -> anyhow::Res
     } else {
         let resumed = run.log.last().map(|last| format!(", going on after {} games", count(last.games)));
         let (game, method, seed) = (&settings.game, settings.method.name(), &settings.seed);
-        console
-            .tell(&format!("Learning {game} by {method} with seed {seed}{}.", resumed.unwrap_or_default()));
+        let opening = format!("Learning {game} by {method} with seed {seed}{}.", resumed.unwrap_or_default());
         let source =
             if arguments.shards.is_empty() { Source::Play } else { Source::Shards(&arguments.shards) };
+        run.begin(&source, arguments.gpu).map_err(unwrapped)?;
+        console.tell(&opening);
         run.train(&source, arguments.gpu, &console.watch, &show).map_err(unwrapped)?;
     }
     if !run.log.is_empty() {

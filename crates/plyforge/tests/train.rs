@@ -1,0 +1,210 @@
+//! Training, from outside.
+
+#[allow(dead_code)]
+mod common;
+#[path = "common/desk.rs"]
+mod desk;
+
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader};
+
+use plyforge::{AnyGame, AnyPlayer, AnyPosition, Request, Seat, Turn};
+use serde_json::Value;
+
+use crate::desk::Desk;
+
+const TINY: &str = "--width 8 --sims 4 --trials 2 --opponent random";
+
+/// The checkpoints of a run, which must succeed.
+fn train(desk: &Desk, line: &str) -> Vec<Value> {
+    let run = desk.run(&format!("train {line} --json"));
+    assert_eq!(run.status, Some(0), "{line}: {}", run.errors);
+    run.json()
+}
+
+fn weights(desk: &Desk, folder: &str) -> Vec<u8> {
+    std::fs::read(desk.path(&format!("{folder}/latest.safetensors"))).unwrap()
+}
+
+/// The games that the player loses in this seat, against every line of play.
+fn losses(
+    player: &mut AnyPlayer,
+    seat: Seat,
+    position: &mut AnyPosition,
+    seen: &mut HashSet<String>,
+) -> usize {
+    let moves = match position.turn() {
+        _ if !seen.insert(position.text()) => return 0,
+        Turn::Over(payoffs) => return usize::from(payoffs[seat] < 0.0),
+        turn if turn == Turn::Seat(seat) => vec![player.choose(position, &Request::default()).unwrap().best],
+        _ => position.legal_moves(),
+    };
+    let mut after = |name: &String| {
+        position.play(name).unwrap();
+        let lost = losses(player, seat, position, seen);
+        position.undo();
+        lost
+    };
+    moves.iter().map(&mut after).sum()
+}
+
+#[test]
+fn each_method_learns_never_to_lose_tic_tac_toe() {
+    let (desk, game) = (Desk::new(), AnyGame::new("tictactoe").unwrap());
+    let lost = |method: &str, games: u32| {
+        train(
+            &desk,
+            &format!("tictactoe --method {method} --games {games} --seed 1 --trials 0 --out {method}{games}"),
+        );
+        let path = desk.path(&format!("{method}{games}/latest.safetensors"));
+        let mut player = game.player(&format!("net:model=\"{}\"", path.display())).unwrap();
+        [Seat::FIRST, Seat::SECOND]
+            .map(|seat| losses(&mut player, seat, &mut game.start(), &mut HashSet::new()))
+    };
+    for method in ["alphazero", "td"] {
+        assert_ne!(lost(method, 1), [0, 0], "{method}");
+        assert_eq!(lost(method, 15_000), [0, 0], "{method}");
+    }
+}
+
+#[test]
+fn a_tiny_run_of_each_method_gives_a_player_of_every_game() {
+    let draughts =
+        ["international", "brazilian", "english", "russian", "pool"].map(|it| format!("draughts:rules={it}"));
+    let games = "tictactoe connect4 connect4:width=9,height=9 othello othello:size=4,passes=no kimble kimble:players=3,mine=yes \
+        kimble:players=2 backgammon chess";
+    for game in games.split(' ').chain(draughts.iter().map(String::as_str)) {
+        let (desk, others) = (Desk::new(), " random".repeat(AnyGame::new(game).unwrap().seats() - 1));
+        for method in ["alphazero", "td"] {
+            let last = train(
+                &desk,
+                &format!("{game} --method {method} --games 4 --round 2 --seed 1 --out {method} {TINY}"),
+            )
+            .pop()
+            .unwrap();
+            assert!(last["games"] == 4 && last["value_loss"].as_f64() > Some(0.0), "{game}: {last}");
+            assert_eq!(last["policy_loss"].is_number(), method == "alphazero", "{game}: {last}");
+            for search in ["", ",sims=6"] {
+                let player = format!("net:model={}{search}", last["model"].as_str().unwrap());
+                assert_eq!(desk.answer(&format!("match {game} {player}{others} --games 2"))["games"], 2);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_seed_repeats_a_run_whatever_the_threads() {
+    let desk = Desk::new();
+    for (out, options) in [("a", "--seed 1 --threads 1"), ("b", "--seed 1 --threads 3"), ("c", "--seed 2")] {
+        train(
+            &desk,
+            &format!("kimble --method alphazero --games 40 --round 10 --out {out} {options} {TINY}"),
+        );
+    }
+    assert!(weights(&desk, "a") == weights(&desk, "b") && weights(&desk, "a") != weights(&desk, "c"));
+}
+
+#[test]
+fn a_killed_run_goes_on_from_its_last_checkpoint_and_no_other_run_gets_in() {
+    let (desk, line) = (Desk::new(), "tictactoe --games 20000 --out run");
+    let mut child = desk.command(&format!("train {line} --json")).spawn().unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(desk.refusal(&format!("train {line}")).contains("another run"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    let saved: Value = serde_json::from_str(desk.read("run/log.jsonl").lines().last().unwrap()).unwrap();
+    let rest = train(&desk, "tictactoe --out run");
+    assert!(first.contains("\"games\":2") && saved["games"].as_u64() < Some(20_000));
+    assert!(rest[0]["games"].as_u64() > saved["games"].as_u64() && rest.last().unwrap()["games"] == 20_000);
+    assert!(desk.read("run/curves.svg").contains("alphabeta:depth=9"));
+
+    let finished = weights(&desk, "run");
+    assert_eq!(train(&desk, line).len(), 1);
+    assert!(weights(&desk, "run") == finished);
+    assert_eq!(train(&desk, "tictactoe --out run --games 20100").last().unwrap()["games"], 20_100);
+}
+
+#[test]
+fn shards_carry_games_from_one_process_to_another() {
+    let desk = Desk::new();
+    for seed in [1, 2] {
+        let written = desk.answer(&format!(
+            "train tictactoe --out run --games 1500 --seed {seed} --write-shard {seed}.shard"
+        ));
+        assert!(written["games"] == 1500 && written["examples"].as_u64() > Some(3000), "{written}");
+    }
+    assert!(!desk.path("run").exists());
+    let last = train(&desk, "tictactoe --out run --shards 1.shard 2.shard --trials 1000 --opponent random")
+        .pop()
+        .unwrap();
+    assert!(last["games"] == 3000 && last["ratings"][0]["low"].as_f64() > Some(0.75), "{last}");
+    for (line, message) in [
+        ("connect4 --shards 1.shard", "'1.shard': the file is for the game 'tictactoe', not 'connect4'"),
+        ("tictactoe --method td --shards 1.shard", "for the method 'alphazero', not 'td'"),
+        ("tictactoe --out run --shards run/latest.safetensors", "is not a shard"),
+        ("tictactoe --games 1 --write-shard 1.shard", "exists"),
+    ] {
+        let run = desk.run(&format!("train {line}"));
+        assert!(run.status == Some(2) && run.errors.contains(message), "{}", run.errors);
+    }
+    assert!(!desk.path("runs").exists());
+}
+
+#[test]
+fn a_network_learns_to_exploit_a_fixed_opponent() {
+    for method in ["alphazero", "td"] {
+        let line = format!(
+            "tictactoe --method {method} --against random --games 4000 --seed 1 --trials 1000 --opponent random"
+        );
+        let last = train(&Desk::new(), &line).pop().unwrap();
+        assert!(last["ratings"][0]["low"].as_f64() > Some(0.88), "{last}");
+    }
+}
+
+#[test]
+fn a_network_for_another_game_or_a_damaged_one_is_refused_by_name() {
+    let desk = Desk::new();
+    train(&desk, &format!("othello:size=4 --games 1 --out run {TINY}"));
+    let mut file = weights(&desk, "run");
+    std::fs::write(desk.path("short"), &file[..file.len() - 1]).unwrap();
+    *file.last_mut().unwrap() ^= 1;
+    std::fs::write(desk.path("changed"), file).unwrap();
+    for (line, message) in [
+        (
+            "othello -p net:model=run/latest.safetensors",
+            "latest.safetensors': the file is for the game 'othello:size=4', not 'othello'",
+        ),
+        ("othello:size=4 -p net:model=short", "'short': the file is cut short"),
+        ("othello:size=4 -p alphabeta:eval=net,model=changed", "'changed': the file is damaged"),
+        ("othello:size=4 -p net:model=run", "'run': it is a folder"),
+        ("othello:size=4 -p net", "no network comes with othello:size=4"),
+        ("tree -p net", "no network can learn tree"),
+    ] {
+        assert!(desk.refusal(&format!("analyse {line}")).contains(message), "{line}");
+    }
+}
+
+#[test]
+fn bad_settings_are_refused_and_change_nothing() {
+    let desk = Desk::new();
+    train(&desk, &format!("tictactoe --games 1 --out run {TINY}"));
+    desk.write("notes/mine.txt", "mine");
+    desk.write(
+        "foreign/settings.toml",
+        &(desk.read("run/settings.toml") + "against = \"bot:cmd=touch ran\"\n"),
+    );
+    let before = desk.read("run/settings.toml");
+    for (line, message) in [
+        ("tictactoe --out run --width 9", "the run's width is 8, not 9"),
+        ("connect4 --out run", "the run's game is \"tictactoe\""),
+        ("tictactoe --out notes", "neither a run's folder nor an empty one"),
+        ("tictactoe --out foreign", "a folder cannot start a program"),
+        ("tictactoe --out run --lambda 2", "lambda must be from 0 to 1"),
+        ("tictactoe --time 10", "must have its unit"),
+        ("kimble --against alphabeta", "expectimax and mcts suit this game"),
+        ("tree", "no network can learn tree"),
+    ] {
+        assert!(desk.refusal(&format!("train {line}")).contains(message), "{line}");
+    }
+    assert!(desk.read("run/settings.toml") == before && !desk.path("runs").exists());
+}
