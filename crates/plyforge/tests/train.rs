@@ -68,6 +68,19 @@ fn each_method_learns_never_to_lose_tic_tac_toe() {
 }
 
 #[test]
+fn a_long_search_makes_up_for_an_untrained_network() {
+    let (desk, game) = (Desk::new(), AnyGame::new("tictactoe").unwrap());
+    for method in ["alphazero", "td"] {
+        train(&desk, &format!("tictactoe --method {method} --games 1 --seed 1 --out {method} {TINY}"));
+        let path = desk.path(&format!("{method}/latest.safetensors"));
+        let mut player = game.player(&format!("net:sims=5000,model=\"{}\"", path.display())).unwrap();
+        for seat in [Seat::FIRST, Seat::SECOND] {
+            assert_eq!(losses(&mut player, seat, &mut game.start(), &mut HashSet::new()), 0, "{method}");
+        }
+    }
+}
+
+#[test]
 fn a_tiny_run_of_each_method_gives_a_player_of_every_game() {
     let draughts =
         ["international", "brazilian", "english", "russian", "pool"].map(|it| format!("draughts:rules={it}"));

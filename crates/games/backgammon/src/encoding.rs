@@ -114,6 +114,10 @@ impl Encoding for Backgammon {
     fn recipe(&self) -> &'static str {
         include_str!("recipe.toml")
     }
+
+    fn shipped(&self) -> Option<&'static [u8]> {
+        Some(include_bytes!("../network.safetensors"))
+    }
 }
 
 #[cfg(test)]

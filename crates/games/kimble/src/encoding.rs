@@ -75,4 +75,14 @@ impl Encoding for Kimble {
     fn recipe(&self) -> &'static str {
         include_str!("recipe.toml")
     }
+
+    /// They serve for either die, but know nothing of mines.
+    fn shipped(&self) -> Option<&'static [u8]> {
+        let files: [&[u8]; 3] = [
+            include_bytes!("../networks/2.safetensors"),
+            include_bytes!("../networks/3.safetensors"),
+            include_bytes!("../networks/4.safetensors"),
+        ];
+        (!self.mine).then(|| files[self.players - 2])
+    }
 }

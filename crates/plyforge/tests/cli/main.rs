@@ -12,6 +12,7 @@ mod dice;
 mod draughts;
 #[cfg(unix)]
 mod interruptions;
+mod networks;
 mod play;
 
 use common::{finish, plyforge};

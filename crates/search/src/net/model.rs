@@ -114,8 +114,11 @@ impl Model {
     /// The network that comes with the game, if one does.
     pub fn shipped<G: Playable>(game: &G) -> Result<Option<Model>, InputError> {
         let Some(file) = game.encoding().and_then(|encoding| encoding.shipped()) else { return Ok(None) };
-        let socket = Socket::of(game)?;
-        Model::new(&socket, &socket.fit(Weights::read(file)?)?).map(Some)
+        let (socket, mut weights) = (Socket::of(game)?, Weights::read(file)?);
+        // The game has chosen it, even if it was trained under other options.
+        weights.notes.insert("game".to_owned(), socket.game.clone());
+        socket.check(&weights.notes)?;
+        Model::new(&socket, &socket.fit(weights)?).map(Some)
     }
 
     /// The network in a file, or else the one that comes with the game.
