@@ -42,7 +42,7 @@ fn a_run_that_runs_out_of_space_says_so_and_resumes() {
             blocks,
             env!("CARGO_BIN_EXE_plyforge"),
         ]);
-        let run = limited.args(line.split(' ')).current_dir(desk.0.path()).output().unwrap();
+        let run = limited.args(line.split(' ')).current_dir(desk.path(".")).output().unwrap();
         assert!(
             run.status.code() == Some(1)
                 && String::from_utf8_lossy(&run.stderr).contains("error: cannot use 'r.db'"),
@@ -95,7 +95,7 @@ fn a_bot_is_not_charged_for_the_time_that_the_run_was_suspended() {
     let script = "kill -STOP $0; touch go; sleep 3; kill -CONT $0";
     Command::new("sh")
         .args(["-c", script, &run.id().to_string()])
-        .current_dir(desk.0.path())
+        .current_dir(desk.path("."))
         .status()
         .unwrap();
     let standings: serde_json::Value =
