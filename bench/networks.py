@@ -53,7 +53,9 @@ def gnubg_errors(match: Path) -> list[tuple[float, int]]:
     games = match.read_text().count(" Game ")
     script = [*settings, f"import mat {match}", "analyse match", f"previous game {games}"]
     script += ["show statistics game", "next game"] * games
-    environment = {**os.environ, "HOME": str(match.parent), "LC_ALL": "C"}
+    home = match.with_suffix("")
+    home.mkdir()
+    environment = {**os.environ, "HOME": str(home), "LC_ALL": "C"}
     output = subprocess.check_output([program, "-t", "-q"], input="\n".join(script), env=environment, text=True)
     found = re.findall(
         r"Unforced moves +(\d+) +(\d+).*?Error total EMG \(Points\) +(\S+) \(.*?\) +(\S+)", output, re.DOTALL
