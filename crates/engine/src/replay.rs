@@ -72,9 +72,7 @@ impl Replayed {
 
     /// The players' names, as far as the record has them.
     pub fn names(&self) -> Vec<&str> {
-        let name =
-            |seat| self.record.tag(&format!("Name{seat}")).or(self.record.tag(&format!("Player{seat}")));
-        let names: Vec<_> = (1..=self.position.seats()).map(name).collect();
+        let names: Vec<_> = (0..self.position.seats()).map(|seat| self.record.player(seat)).collect();
         let known = names.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         names[..known].iter().map(|name| name.unwrap_or("?")).collect()
     }

@@ -37,8 +37,7 @@ impl SavedGame {
             tags.push(("Position".to_owned(), first.text()));
         }
         if let Turn::Over(payoffs) = self.position.turn() {
-            let payoffs: Vec<String> = payoffs.as_slice().iter().map(f64::to_string).collect();
-            tags.push(("Payoffs".to_owned(), payoffs.join(" ")));
+            tags.push(Record::payoffs_tag(payoffs.as_slice()));
         }
         let moves = self.position.move_names();
         let separator = if moves.iter().any(|name| name.contains(' ')) { ", " } else { " " };

@@ -102,7 +102,7 @@ impl Network {
     /// The chance of each outcome, for the thought's inputs.
     pub fn think(&self, thought: &mut Thought) -> [f32; MAX_OUTCOMES] {
         thought.units.resize(self.hidden[0].len(), Block([0.0; BLOCK]));
-        thought.active.resize(thought.units.len() * BLOCK + 1, (0, 0.0));
+        thought.active.resize(thought.units.len() * BLOCK, (0, 0.0));
         let mut chances = with_simd!(self.simd, simd => simd.run(
             #[inline(always)]
             || self.forward(thought)

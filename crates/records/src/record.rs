@@ -55,6 +55,11 @@ impl Record {
             .collect()
     }
 
+    /// The `Payoffs` tag that holds these numbers.
+    pub fn payoffs_tag(payoffs: &[f64]) -> (String, String) {
+        ("Payoffs".to_owned(), payoffs.iter().map(f64::to_string).collect::<Vec<_>>().join(" "))
+    }
+
     fn parse_lines<'a>(lines: impl Iterator<Item = (&'a str, usize)>) -> Result<Record, InputError> {
         let (mut tags, mut words, mut open_comment) = (Vec::new(), String::new(), None);
         for (line, number) in lines.map(|(line, number)| (line.trim(), number)) {
@@ -87,8 +92,17 @@ impl Record {
 
     /// The value of the first tag with this name, in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        find_tag(&self.tags, name)
     }
+
+    /// What the player in a seat is called, or else its spec. Seats count from 0.
+    pub fn player(&self, seat: usize) -> Option<&str> {
+        ["Name", "Player"].into_iter().find_map(|tag| self.tag(&format!("{tag}{}", seat + 1)))
+    }
+}
+
+pub(crate) fn find_tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
+    tags.iter().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
 }
 
 fn read_tag(line: &str) -> Result<(String, String), InputError> {

@@ -74,13 +74,10 @@ impl GameRecord<'_> {
         let mut record = SavedGame::new(self.position.clone()).record(self.game);
         record.tags.push(("Number".to_owned(), self.number().to_string()));
         record.tags.extend((1..).map(|seat| format!("Name{seat}")).zip(self.players()));
-        let forfeit = self
-            .forfeit()
-            .map(|(seat, fault)| format!("{}: {}", self.game.seat_name(*seat), fault.cause.name()));
-        record.tags.extend(forfeit.map(|forfeit| ("Forfeit".to_owned(), forfeit)));
-        if self.forfeit().is_some() {
-            let payoffs: Vec<String> = self.played.payoffs.as_slice().iter().map(f64::to_string).collect();
-            record.tags.push(("Payoffs".to_owned(), payoffs.join(" ")));
+        if let Some((seat, fault)) = self.forfeit() {
+            let forfeit = format!("{}: {}", self.game.seat_name(*seat), fault.cause.name());
+            record.tags.push(("Forfeit".to_owned(), forfeit));
+            record.tags.push(Record::payoffs_tag(self.played.payoffs.as_slice()));
         }
         record
     }

@@ -25,18 +25,24 @@ pub(crate) fn loses(board: &Board, mv: Move) -> bool {
         && taken < gain(board, mv.to, mover, !board.side_to_move(), board.occupied() ^ mv.from.bitboard())
 }
 
-/// The most that `side` gains by taking a piece of this worth, or by leaving it.
-fn gain(board: &Board, square: Square, worth: i32, side: Color, occupied: BitBoard) -> i32 {
-    let attacks = |piece| match piece {
-        Piece::Pawn => get_pawn_attacks(square, !side),
+/// The squares that a piece of `side` attacks from this one.
+#[inline]
+pub(crate) fn attacks(piece: Piece, side: Color, square: Square, occupied: BitBoard) -> BitBoard {
+    match piece {
+        Piece::Pawn => get_pawn_attacks(square, side),
         Piece::Knight => get_knight_moves(square),
         Piece::Bishop => get_bishop_moves(square, occupied),
         Piece::Rook => get_rook_moves(square, occupied),
         Piece::Queen => get_bishop_moves(square, occupied) | get_rook_moves(square, occupied),
         Piece::King => get_king_moves(square),
-    };
+    }
+}
+
+/// The most that `side` gains by taking a piece of this worth, or by leaving it.
+fn gain(board: &Board, square: Square, worth: i32, side: Color, occupied: BitBoard) -> i32 {
+    let reach = |piece| attacks(piece, !side, square, occupied);
     let attacker =
-        |piece| Some((piece, (attacks(piece) & board.colored_pieces(side, piece) & occupied).next_square()?));
+        |piece| Some((piece, (reach(piece) & board.colored_pieces(side, piece) & occupied).next_square()?));
     let Some((piece, from)) = Piece::ALL.into_iter().find_map(attacker) else { return 0 };
     (worth - gain(board, square, WORTH[piece as usize], !side, occupied ^ from.bitboard())).max(0)
 }

@@ -1,10 +1,9 @@
 //! A move as somebody wrote it: in UCI, in SAN, or in long algebraic notation.
 
 use cozy_chess::util::display_uci_move;
-use cozy_chess::{
-    BitBoard, Board, File, Move, Piece, Rank, Square, get_bishop_moves, get_king_moves, get_knight_moves,
-    get_pawn_attacks, get_pawn_quiets, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Board, File, Move, Piece, Rank, Square, get_pawn_attacks, get_pawn_quiets};
+
+use crate::exchange::attacks;
 
 pub(crate) struct Written {
     /// None if the first square is given in full.
@@ -82,11 +81,7 @@ impl Written {
                 let prey = board.colors(!side) | passed.into_iter().collect();
                 get_pawn_quiets(from, side, occupied) | get_pawn_attacks(from, side) & prey
             }
-            Some(Piece::Knight) => get_knight_moves(from),
-            Some(Piece::Bishop) => get_bishop_moves(from, occupied),
-            Some(Piece::Rook) => get_rook_moves(from, occupied),
-            Some(Piece::Queen) => get_bishop_moves(from, occupied) | get_rook_moves(from, occupied),
-            _ => get_king_moves(from),
+            piece => attacks(piece.unwrap_or(Piece::King), side, from, occupied),
         };
         let (movers, home) = (self.movers(board), Rank::First.relative_to(side));
         let kind = self.piece.or(movers.next_square().and_then(|square| board.piece_on(square)));

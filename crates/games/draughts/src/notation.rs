@@ -54,9 +54,7 @@ impl Notation for Draughts {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split(';').next().unwrap_or_default().trim();
         let is_end = |&at: &usize| {
-            !line[..at].trim_end().ends_with([',', ':', 'K'])
-                && !line[at..].trim_start().starts_with([',', ':'])
-                && !line[at..].contains([',', ':'])
+            !line[..at].trim_end().ends_with([',', ':', 'K']) && !line[at..].contains([',', ':'])
         };
         match line.match_indices(char::is_whitespace).map(|found| found.0).find(is_end) {
             Some(end) if !self.is_move_list(&line[..end]) && !line.contains('"') => &line[..end],

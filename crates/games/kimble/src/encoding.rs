@@ -2,7 +2,7 @@
 
 use plyforge_core::{Encoding, Game, Inputs};
 
-use crate::rules::{LAP, PIECES, TRACK, each};
+use crate::rules::{LAP, PIECES, TRACK, attackers, each};
 use crate::{Kimble, Move, State};
 
 /// Where each part of a side's inputs begins, after those for its 32 squares.
@@ -14,13 +14,6 @@ const SIDE: usize = PROGRESS + 1;
 /// A square, entering or passing.
 const ORIGINS: usize = 34;
 
-/// How many of these pieces are within a roll behind a square of the track.
-#[inline]
-fn attackers(opponents: u32, square: u32) -> u32 {
-    let ring = u64::from(opponents) << LAP | u64::from(opponents);
-    if square < LAP { (ring >> (square + LAP - 6) & 0x3f).count_ones() } else { 0 }
-}
-
 impl Encoding for Kimble {
     fn inputs(&self) -> usize {
         self.players * SIDE + 2 * 7 + 3
@@ -30,9 +23,6 @@ impl Encoding for Kimble {
         for later in 0..self.players {
             let (seat, first) = ((state.seat.index() + later) % self.players, later * SIDE);
             let (own, opponents) = (state.pieces[seat], self.opponents(state, seat));
-            let can_enter = |&other: &usize| other != seat && state.pieces[other].count_ones() < PIECES;
-            let starts: u32 =
-                (0..self.players).filter(can_enter).map(|other| 1 << self.offset(seat, other)).sum();
             inputs.set_each(own.into(), |square| first + square);
             inputs.set(first + IN_BASE + (PIECES - own.count_ones()) as usize, 1.0);
             // The attackers of the pieces on each stretch of four squares.
@@ -41,7 +31,7 @@ impl Encoding for Kimble {
             (first + DANGER..).zip(danger).for_each(|(index, count)| inputs.set(index, count as f32));
             let progress =
                 |pieces: u32| each(pieces).map(|square| square + 8).sum::<u32>() as f32 / LAP as f32;
-            inputs.set(first + ON_STARTS, progress(own & starts));
+            inputs.set(first + ON_STARTS, progress(own & self.entries(state, seat)));
             inputs.set(first + PROGRESS, progress(own) / 2.0);
         }
         let die = self.players * SIDE;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use plyforge_core::{Evaluation, InputError, MAX_SEATS, Seat, Spec, read_weights};
 use plyforge_search::SharedEvaluation;
 
-use crate::rules::{LAP, PIECES, each};
+use crate::rules::{LAP, attackers, each};
 use crate::{Kimble, State};
 
 /// `out` is for having left the base and `home` for being in the goal. `lead` adds to a square's worth
@@ -23,11 +23,7 @@ pub(crate) fn race(options: &mut Spec) -> Result<SharedEvaluation<Kimble>, Input
 impl Race {
     fn progress(&self, game: &Kimble, state: &State, seat: usize) -> f32 {
         let [out, home, lead, risk, _] = self.0;
-        let opponents = u64::from(game.opponents(state, seat));
-        // A piece on another side's start is hit when that side enters.
-        let entering =
-            (0..game.players).filter(|&other| other != seat && state.pieces[other].count_ones() < PIECES);
-        let starts = entering.fold(0u32, |starts, other| starts | 1 << game.offset(seat, other));
+        let (opponents, entries) = (game.opponents(state, seat), game.entries(state, seat));
         // Those whose turn it is can still step aside.
         let exposure = risk / if seat == state.seat.index() { 12.0 } else { 6.0 };
         let worth = |square: u32| {
@@ -37,9 +33,8 @@ impl Race {
                 // Deeper in the goal leaves room for the others.
                 return value + home + (square - LAP) as f32;
             }
-            let attackers = ((opponents << LAP | opponents) >> (square + LAP - 6) & 0x3f).count_ones()
-                + (starts >> square & 1);
-            value * (1.0 - exposure * attackers as f32).max(0.0)
+            let threats = attackers(opponents, square) + (entries >> square & 1);
+            value * (1.0 - exposure * threats as f32).max(0.0)
         };
         each(state.pieces[seat]).map(worth).sum()
     }

@@ -59,6 +59,13 @@ pub(crate) fn rotate(squares: u32, steps: u32) -> u32 {
     ((squares & TRACK) << steps | (squares & TRACK) >> (LAP - steps)) & TRACK
 }
 
+/// How many of these pieces are within a roll behind a square of the track.
+#[inline]
+pub(crate) fn attackers(opponents: u32, square: u32) -> u32 {
+    let ring = u64::from(opponents) << LAP | u64::from(opponents);
+    if square < LAP { (ring >> (square + LAP - 6) & 0x3f).count_ones() } else { 0 }
+}
+
 impl Move {
     /// The square that a piece lands on.
     #[inline]
@@ -81,6 +88,13 @@ impl Kimble {
             if other == seat { 0 } else { rotate(state.pieces[other], self.offset(seat, other)) }
         };
         (0..MAX_SEATS).map(seen).fold(0, |all, squares| all | squares)
+    }
+
+    /// The squares of `seat` on which an opponent may yet enter a piece, hitting what stands there.
+    #[inline]
+    pub(crate) fn entries(&self, state: &State, seat: usize) -> u32 {
+        let can_enter = |&other: &usize| other != seat && state.pieces[other].count_ones() < PIECES;
+        (0..self.players).filter(can_enter).fold(0, |starts, other| starts | 1 << self.offset(seat, other))
     }
 
     /// The opponent on a square of the mover's, and that square in its own count.

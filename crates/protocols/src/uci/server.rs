@@ -112,7 +112,8 @@ fn read_order(position: &AnyPosition, words: &[&str]) -> Order {
     let [left, increment] =
         if position.viewpoint() == Seat::FIRST { ["wtime", "winc"] } else { ["btime", "binc"] };
     let mut only = position.moves_past_draws();
-    only.retain(|name| between(words, "searchmoves", "").split(' ').any(|wanted| wanted == name));
+    let listed = between(words, "searchmoves", "");
+    only.retain(|name| listed.split(' ').any(|wanted| wanted == name));
     Order {
         depth: count("depth").or(count("mate").map(|moves| moves.saturating_mul(2).saturating_add(2))),
         nodes: value("nodes").and_then(|nodes| nodes.parse().ok()),

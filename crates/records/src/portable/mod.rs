@@ -8,6 +8,7 @@ use plyforge_core::{InputError, quoted};
 
 pub use self::sheet::Sheet;
 use crate::Record;
+use crate::record::find_tag;
 
 /// Tags with a meaning in our own records. Another program's get `Original` in front.
 const OUR_TAGS: [&str; 5] = ["Game", "Position", "Payoffs", "Name1", "Name2"];
@@ -66,7 +67,7 @@ impl PortableGame {
 
     /// The value of the first tag with this name, in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        find_tag(&self.tags, name)
     }
 
     /// An error in the tag with this name, with its line.

@@ -29,9 +29,7 @@ impl Sheet {
         };
         let known = |name: &'static str, unknown| (name, record.tag(name).unwrap_or(unknown));
         let player = |colour: &'static str| {
-            let seat = 1 + usize::from(self.players[1] == colour);
-            let name = record.tag(&format!("Name{seat}")).or(record.tag(&format!("Player{seat}")));
-            (colour, name.unwrap_or("?"))
+            (colour, record.player(usize::from(self.players[1] == colour)).unwrap_or("?"))
         };
         let mut tags =
             vec![known("Event", "?"), known("Site", "?"), known("Date", "????.??.??"), known("Round", "?")];

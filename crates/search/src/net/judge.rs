@@ -73,8 +73,9 @@ impl<G: Playable> Judge<G> {
         let mut best = (f32::MIN, moves[0], Outlook::default());
         for mv in moves {
             let outlook = self.after_move(&self.game.play(state, mv));
-            if self.worth(outlook, seat) > best.0 {
-                best = (self.worth(outlook, seat), mv, outlook);
+            let worth = self.worth(outlook, seat);
+            if worth > best.0 {
+                best = (worth, mv, outlook);
             }
         }
         (best.1, best.2)

@@ -47,9 +47,8 @@ impl Session {
         position.play_text(&record.moves)?;
 
         let name = |seat: usize| {
-            let tag = record.tag(&format!("Name{}", seat + 1)).or(record.tag(&format!("Player{}", seat + 1)));
             let usual = Backgammon.seat_name(plyforge_core::Seat::new(seat));
-            tag.map_or(usual, |name| {
+            record.player(seat).map_or(usual, |name| {
                 name.replace(|letter: char| ":;#".contains(letter) || letter.is_control(), "_")
             })
         };
