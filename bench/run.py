@@ -254,15 +254,15 @@ def main() -> int:
         subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)
     binary = options.binary or HERE.parent / "target" / "release" / "plyforge"
     bench, passed = Bench(binary.resolve(), options.corpus or Path(), max(options.repeats, 1)), True
-    try:
-        for name in names:
-            print(f"\n| {name} | result |\n|---|---|")
+    for name in names:
+        print(f"\n| {name} | result |\n|---|---|")
+        try:
             for row in PARTS[name](bench):
                 print(f"| {row.what} | {row.result}{'' if row.passed else ' (MISSED)'} |", flush=True)
                 passed &= row.passed
-    except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
+        except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            passed = False
     return 0 if passed else 1
 
 
