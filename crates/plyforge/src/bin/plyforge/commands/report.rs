@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Write the report, with charts, as one page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write the games: as rows to a .csv, as JSON Lines to a .json or .jsonl, as a match to backgammon's .mat, and otherwise as records
+    /// Write the games: as rows to a .csv, as JSON Lines to a .json or .jsonl, in the game's format to a .pdn, .pgn or .mat, and otherwise as records
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     /// Print one table as CSV
