@@ -38,7 +38,7 @@ def net_connect4(bench: Bench) -> Iterator[Row]:
         rows = [line.split() for line in bench.lines(f"connect4/Test_{name}") if "-" not in line]
         chosen = bench.run("analyse", "connect4", "-", "-p", "net:sims=600", text="\n".join(row[0] for row in rows))
         after = "\n".join(row[0] + answer["move"] for row, answer in zip(rows, chosen, strict=True))
-        replies = bench.run("solve", "connect4", "-", "--hash=2048", text=after)
+        replies = bench.run("solve", "connect4", "-", "--weak", "--hash=2048", text=after)
         worse = sum(-reply["score"] < min(int(row[1]), 1) for row, reply in zip(rows, replies, strict=True))
         yield Row(f"Test_{name}", share(worse, 1000), worse <= target)
 

@@ -83,6 +83,14 @@ pub trait Hints: Game {
         false
     }
 
+    /// The lead, in the evaluation's unit, that a search of two fifths of this depth must find for the
+    /// rest to be spared. Without one, nothing is.
+    #[inline]
+    #[doc(hidden)]
+    fn cut_margin(&self, _depth: u32) -> Option<f64> {
+        None
+    }
+
     /// If a count of moves can draw the game: the moves that it has left.
     #[inline]
     fn moves_to_draw(&self, _state: &Self::State) -> Option<u32> {

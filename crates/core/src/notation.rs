@@ -14,6 +14,13 @@ pub trait Notation: Game {
     /// The state on one line.
     fn write_position(&self, state: &Self::State) -> String;
 
+    /// The same without what makes no position another, such as the number of the move. Opening books
+    /// know a position by this text.
+    #[doc(hidden)]
+    fn write_identity(&self, state: &Self::State) -> String {
+        self.write_position(state)
+    }
+
     /// Reads what [`write_position`](Self::write_position) writes, and refuses impossible states.
     fn read_position(&self, text: &str) -> Result<Self::State, InputError>;
 

@@ -3,6 +3,7 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod any;
+pub mod book;
 pub mod catalogue;
 pub mod depths;
 mod estimate;
@@ -11,6 +12,7 @@ mod openings;
 mod players;
 mod positions;
 mod replay;
+pub mod review;
 mod saved;
 
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};

@@ -15,7 +15,7 @@ pub fn read_openings(game: &AnyGame, path: &Path) -> Result<Vec<AnyPosition>, In
     let name = quoted(&path.to_string_lossy());
     let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
     let found = match catalogue::format_of(path, game).map_err(|error| error.at(&name))? {
-        Some(_) => from_games(game, &text::read(path)?),
+        Some(_) => from_games(game, path)?,
         None if is_json => from_json(game, &text::read(path)?).map_err(|error| error.at(&name))?,
         None => {
             let found = |Entry { line, position }| (format!("line {line}"), position);
@@ -37,11 +37,11 @@ pub fn read_openings(game: &AnyGame, path: &Path) -> Result<Vec<AnyPosition>, In
     if openings.is_empty() { Err(InputError::new(format!("{name} has no openings"))) } else { Ok(openings) }
 }
 
-fn from_games(game: &AnyGame, text: &str) -> Vec<Found> {
+fn from_games(game: &AnyGame, path: &Path) -> Result<Vec<Found>, InputError> {
     let found = |(Replayed { position, error, .. }, number)| {
         (format!("game {number}"), error.map_or(Ok(position), Err))
     };
-    Replayed::all(game, text).zip(1u64..).map(found).collect()
+    Ok(Replayed::all(game, path)?.zip(1u64..).map(found).collect())
 }
 
 /// A list of positions, or positions by name. A ballot has those under `all`, and under `standard`

@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use plyforge_core::{InputError, Spec, quoted};
 use plyforge_protocols::{Bot, BotSpec};
+use plyforge_records::book::Book;
 use plyforge_search::net::{Model, Net, USUAL_TREE};
 use plyforge_search::{
-    Algorithm, Best, Expectimax, ExpectimaxSettings, Greedy, Limits, MAX_DEPTH, Mcts, MctsSettings, Parts,
-    Playable, Player, Pruning, Random, STRONGEST_LEVEL, SharedEvaluation, Textbook, Tuned, TunedSettings,
-    memory,
+    Algorithm, Best, Expectimax, ExpectimaxSettings, Greedy, Knowledge, Limits, MAX_DEPTH, Mcts,
+    MctsSettings, Parts, Playable, Player, Pruning, Random, STRONGEST_LEVEL, SharedEvaluation, Textbook,
+    Tuned, TunedSettings, memory, patterns,
 };
 use sha2::{Digest, Sha256};
 
 use crate::MAX_THREADS;
+use crate::book::Booked;
 use crate::catalogue::GAMES;
 
 /// Each player's name, and what it is.
@@ -48,6 +50,7 @@ pub const PLAYER_OPTIONS: &[(&str, &str)] = &[
     ("eval", "an evaluation; its weights follow as options, or come from file=FILE"),
     ("threads", "threads to search with"),
     ("hash", "megabytes for tables and trees"),
+    ("book", "an opening book's file, or no"),
     ("name", "what reports call the player"),
 ];
 
@@ -90,13 +93,20 @@ impl PlayerSpec {
         self.bot.as_ref()
     }
 
-    /// A SHA-256 hash of the files that it is made of: a bot's own, or a player's weights.
+    /// A SHA-256 hash of the files that it is made of: a bot's own, or a player's weights and book.
     pub fn hash_of_files(&self) -> Result<String, InputError> {
         let mut spec = self.spec.clone();
         let evaluation = spec.text("eval").unwrap_or_default();
         spec.add_options(evaluation.split_once(':').unwrap_or_default().1)?;
         let files = self.bot.as_ref().map_or_else(
-            || ["file", "model"].into_iter().filter_map(|key| spec.text(key)).map(PathBuf::from).collect(),
+            || {
+                let book = spec.text("book").filter(|name| !name.eq_ignore_ascii_case("no"));
+                [spec.text("file"), spec.text("model"), book]
+                    .into_iter()
+                    .flatten()
+                    .map(PathBuf::from)
+                    .collect()
+            },
             BotSpec::files,
         );
         let mut hash = Sha256::new();
@@ -132,6 +142,13 @@ impl PlayerSpec {
             return bot.protocol.check_game(&game.spec()).map(|()| Box::new(Bot::new(bot.clone())) as _);
         }
         let spec = &mut self.spec.clone();
+        let book = match spec.text("book") {
+            Some(name) if name.eq_ignore_ascii_case("no") => None,
+            Some(path) => Some(Book::open(game, Some(Path::new(&path)))?),
+            None => (game.shipped_book().is_some() && has_own_book(spec))
+                .then(|| Book::open(game, None))
+                .transpose()?,
+        };
         let player: Box<dyn Player<G>> = match self.spec.name() {
             "random" => Box::new(Random::default()),
             "greedy" => Box::new(Greedy::new(evaluation(game, spec)?)),
@@ -148,8 +165,16 @@ impl PlayerSpec {
             }
             _ => own_player(game, spec)?,
         };
-        spec.finish().map(|()| player)
+        spec.finish()?;
+        Ok(if let Some(book) = book { Box::new(Booked::new(book, player)) } else { player })
     }
+}
+
+/// Only `best` at full strength, with its own evaluation, opens by the book that comes with the game.
+fn has_own_book(spec: &Spec) -> bool {
+    let mut spec = spec.clone();
+    let is_weakened = matches!(spec.number("level", 1..=STRONGEST_LEVEL as u64 - 1), Ok(Some(_)));
+    spec.name() == "best" && !is_weakened && ["eval", "model"].into_iter().all(|key| spec.text(key).is_none())
 }
 
 /// The players of every game.
@@ -208,7 +233,6 @@ fn alphabeta<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>
 
 fn mcts<G: Playable>(spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
     let defaults = MctsSettings::default();
-    no_book(spec)?;
     Ok(Box::new(Mcts::new(MctsSettings {
         limits: Limits { depth: None, time: spec.duration("time")?, nodes: least_of_sims_and_nodes(spec)? },
         exploration: spec.real("c", 0.0..=1000.0)?.unwrap_or(defaults.exploration),
@@ -219,7 +243,6 @@ fn mcts<G: Playable>(spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> 
 }
 
 fn net<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
-    no_book(spec)?;
     spec.take("threads", "1 for net", |text| (text == "1").then_some(()))?;
     let limits = Limits { depth: None, time: spec.duration("time")?, nodes: least_of_sims_and_nodes(spec)? };
     let (exploration, megabytes) = (spec.real("c", 0.001..=1000.0)?, hash(spec, 1)?);
@@ -247,11 +270,18 @@ fn best<G: Playable>(game: &G, spec: &mut Spec, cores: usize) -> Result<Box<dyn 
     let has_network = level + 1 >= STRONGEST_LEVEL && spec.clone().text("eval").is_none();
     let network = has_network.then(|| Model::shipped(game)).transpose()?.flatten().map(Arc::new);
     let (threads, hash) = (threads(spec)?.unwrap_or(if only_the_clock { cores } else { 1 }), hash(spec, 1)?);
-    Ok(Box::new(Best::new(game, evaluation(game, spec)?, network, level, limits, threads, hash)?))
+    let name = evaluation_name(spec)?;
+    let by_patterns = name.as_deref().map_or(patterns::are_shipped(game), |name| name == "patterns");
+    let patterns =
+        (by_patterns && game.patterns().is_some()).then(|| patterns::open(game, spec)).transpose()?;
+    let evaluation = match &patterns {
+        Some(patterns) => patterns.clone(),
+        None => evaluation_named(game, name.as_deref(), spec)?,
+    };
+    Ok(Box::new(Best::new(game, Knowledge { evaluation, patterns, network }, level, limits, threads, hash)?))
 }
 
 fn limits(spec: &mut Spec) -> Result<Limits, InputError> {
-    no_book(spec)?;
     Ok(Limits {
         depth: spec.number("depth", 1..=MAX_DEPTH.into())?.map(|depth| depth as u32),
         time: spec.duration("time")?,
@@ -271,19 +301,23 @@ fn hash(spec: &mut Spec, least: u64) -> Result<Option<usize>, InputError> {
     Ok(spec.number("hash", least..=u32::MAX.into())?.map(|megabytes| megabytes as usize))
 }
 
-fn no_book(spec: &mut Spec) -> Result<(), InputError> {
-    spec.take("book", "no, since there are no opening books", |text| (text == "no").then_some(())).map(drop)
+fn evaluation<G: Playable>(game: &G, spec: &mut Spec) -> Result<SharedEvaluation<G>, InputError> {
+    evaluation_named(game, evaluation_name(spec)?.as_deref(), spec)
 }
 
 /// The weights are options of the player, or are inside the quotes of `eval="lines:two=5"`.
-fn evaluation<G: Playable>(game: &G, spec: &mut Spec) -> Result<SharedEvaluation<G>, InputError> {
-    let Some(text) = spec.text("eval") else { return game.evaluation(None, spec) };
+fn evaluation_name(spec: &mut Spec) -> Result<Option<String>, InputError> {
+    let Some(text) = spec.text("eval") else { return Ok(None) };
     let (name, weights) = text.split_once(':').unwrap_or((&text, ""));
-    spec.add_options(weights)?;
-    match name.trim().to_lowercase().as_str() {
-        "net" => Ok(model(game, spec)?),
-        name => game.evaluation(Some(name), spec),
-    }
+    spec.add_options(weights).map(|()| Some(name.trim().to_lowercase()))
+}
+
+fn evaluation_named<G: Playable>(
+    game: &G,
+    name: Option<&str>,
+    spec: &mut Spec,
+) -> Result<SharedEvaluation<G>, InputError> {
+    if name == Some("net") { Ok(model(game, spec)?) } else { game.evaluation(name, spec) }
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Checking a file of games against the rules.
 
+use std::path::Path;
+
 use plyforge_core::{InputError, Payoffs, Turn};
 use plyforge_records::Record;
 
@@ -19,19 +21,19 @@ pub struct Replayed {
 }
 
 impl Replayed {
-    /// The games of a text, in whichever of the game's formats it is.
-    pub fn all(game: &AnyGame, text: &str) -> impl Iterator<Item = Replayed> {
-        let records = catalogue::read_foreign(game, text).unwrap_or_else(|| Record::parse_all(text));
-        records.into_iter().map(|record| {
-            let mut replayed = Replayed {
-                game: game.clone(),
-                position: game.start(),
-                record: Record::default(),
-                error: None,
-            };
-            replayed.error = record.and_then(|record| replayed.play(record)).err();
-            replayed
-        })
+    /// The games of a file, in whichever of the game's formats it is.
+    pub fn all<'a>(
+        game: &'a AnyGame,
+        path: &Path,
+    ) -> Result<impl Iterator<Item = Replayed> + use<'a>, InputError> {
+        Ok(catalogue::read_games(game, path)?.into_iter().map(|record| Replayed::new(game, record)))
+    }
+
+    pub(crate) fn new(game: &AnyGame, record: Result<Record, InputError>) -> Replayed {
+        let mut replayed =
+            Replayed { game: game.clone(), position: game.start(), record: Record::default(), error: None };
+        replayed.error = record.and_then(|record| replayed.play(record)).err();
+        replayed
     }
 
     fn play(&mut self, given: Record) -> Result<(), InputError> {

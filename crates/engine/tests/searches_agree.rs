@@ -6,7 +6,7 @@ use plyforge_core::conformance::random_game;
 use plyforge_core::simd::Level;
 use plyforge_core::{Position, Turn};
 use plyforge_engine::{AnyGame, PlayerSpec, catalogue};
-use plyforge_search::solve::{Exact, SolverSettings};
+use plyforge_search::solve::{Exact, Goal, SolverSettings};
 use plyforge_search::{Analysis, Clock, GameVisitor, Outcome, Playable, Request};
 use proptest::prelude::*;
 
@@ -154,7 +154,7 @@ impl GameVisitor for ExactAnswersAreRight {
 
         let mut solver =
             Exact::new(&game, &SolverSettings { threads: 1 + self.seed as usize % 2, hash: 1 }).unwrap();
-        let solution = solver.solve(&position, &Clock::unlimited()).unwrap();
+        let solution = solver.solve(&position, Goal::Score, &Clock::unlimited()).unwrap();
         assert_eq!(solution.score(), Some(value), "{text}");
         assert_eq!(move_value(&game, state, solution.best.unwrap(), known), value, "{text}");
 
@@ -202,7 +202,7 @@ impl GameVisitor for SolverAgreesWithTheTunedSearch {
             if step > 0 && !searched.exact {
                 return;
             }
-            let solved = solver.solve(&position, &Clock::unlimited()).unwrap().score();
+            let solved = solver.solve(&position, Goal::Score, &Clock::unlimited()).unwrap().score();
             assert_eq!(solved, Some(searched.score), "{}", game.write_position(position.state()));
             position.undo();
         }

@@ -1,6 +1,9 @@
 //! Our safetensors files. Each says what it holds, for which game and encoding, and has a checksum.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
 
 use plyforge_core::{InputError, quoted};
 use safetensors::tensor::TensorView;
@@ -15,6 +18,8 @@ const VERSION: &str = "1";
 pub enum Array {
     Reals(Vec<f32>),
     Counts(Vec<u32>),
+    Shorts(Vec<i16>),
+    Bytes(Vec<u8>),
 }
 
 impl Array {
@@ -22,6 +27,17 @@ impl Array {
         match self {
             Array::Reals(reals) => reals.iter().flat_map(|real| real.to_le_bytes()).collect(),
             Array::Counts(counts) => counts.iter().flat_map(|count| count.to_le_bytes()).collect(),
+            Array::Shorts(shorts) => shorts.iter().flat_map(|short| short.to_le_bytes()).collect(),
+            Array::Bytes(bytes) => bytes.clone(),
+        }
+    }
+
+    fn dtype(&self) -> Dtype {
+        match self {
+            Array::Reals(_) => Dtype::F32,
+            Array::Counts(_) => Dtype::U32,
+            Array::Shorts(_) => Dtype::I16,
+            Array::Bytes(_) => Dtype::U8,
         }
     }
 }
@@ -39,6 +55,55 @@ fn damaged(why: impl std::fmt::Display) -> InputError {
     InputError::new(format!("the file is damaged: {why}"))
 }
 
+/// The bytes of an ordinary file.
+pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
+    match path.metadata() {
+        Ok(found) if found.is_dir() => {
+            Err(InputError::new("it is a folder; name one of its .safetensors files"))
+        }
+        Ok(found) if !found.is_file() => Err(InputError::new("it is not an ordinary file")),
+        _ => fs::read(path).map_err(|error| InputError::new(format!("cannot read it: {error}"))),
+    }
+}
+
+/// Writes a file so that it is there whole or not at all, by way of one whose name ends in `.part`.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_added_extension("part");
+    let written =
+        File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+/// The game that a file is made for, and the version of what its numbers mean.
+#[derive(Clone, Debug)]
+pub struct Purpose {
+    /// The game's spec.
+    pub game: String,
+    /// The version.
+    pub encoding: u32,
+}
+
+impl Purpose {
+    /// What such a file says of itself.
+    pub fn notes(&self) -> BTreeMap<String, String> {
+        [("game".to_owned(), self.game.clone()), ("encoding".to_owned(), self.encoding.to_string())].into()
+    }
+
+    /// Refuses a file that says otherwise.
+    pub fn check(&self, notes: &BTreeMap<String, String>) -> Result<(), InputError> {
+        let differs = |(name, ours): (String, String)| {
+            let theirs = notes.get(&name).map_or("", String::as_str);
+            (theirs != ours)
+                .then(|| format!("the file is for the {name} {}, not {}", quoted(theirs), quoted(&ours)))
+        };
+        self.notes()
+            .into_iter()
+            .rev()
+            .find_map(differs)
+            .map_or(Ok(()), |message| Err(InputError::new(message)))
+    }
+}
+
 impl Contents {
     /// The file, marked as holding a `kind`. The same contents give the same bytes.
     pub fn write(&self, kind: &str) -> Vec<u8> {
@@ -50,8 +115,7 @@ impl Contents {
         let notes = self.notes.clone().into_iter().chain(marks.map(|(name, value)| (name.to_owned(), value)));
         let bytes: Vec<Vec<u8>> = self.tensors.values().map(|tensor| tensor.1.bytes()).collect();
         let views = self.tensors.iter().zip(&bytes).map(|((name, (shape, array)), bytes)| {
-            let dtype = if matches!(array, Array::Reals(_)) { Dtype::F32 } else { Dtype::U32 };
-            (name, TensorView::new(dtype, shape.clone(), bytes).expect("a tensor fits its shape"))
+            (name, TensorView::new(array.dtype(), shape.clone(), bytes).expect("a tensor fits its shape"))
         });
         let mut file = safetensors::serialize(views, Some(notes.collect())).expect("tensors can be written");
 
@@ -72,7 +136,9 @@ impl Contents {
         let mut notes: BTreeMap<String, String> = header.metadata().clone().into_iter().flatten().collect();
         let [format, version, checksum] = ["format", "version", "checksum"].map(|name| notes.remove(name));
         if format != Some(format!("plyforge {kind}")) {
-            return Err(InputError::new(format!("the file is not a {kind} of plyforge's")));
+            let held = format.as_deref().and_then(|format| format.strip_prefix("plyforge "));
+            let held = held.map(|held| format!(", but a {}", quoted(held))).unwrap_or_default();
+            return Err(InputError::new(format!("the file is not a {kind} of plyforge's{held}")));
         }
         if version.as_deref() != Some(VERSION) {
             let version = quoted(&version.unwrap_or_default());
@@ -86,7 +152,11 @@ impl Contents {
             let array = match view.dtype() {
                 Dtype::F32 => Array::Reals(words.map(f32::from_le_bytes).collect()),
                 Dtype::U32 => Array::Counts(words.map(u32::from_le_bytes).collect()),
-                _ => return Err(damaged(format!("{} is not of 32-bit numbers", quoted(name)))),
+                Dtype::I16 => {
+                    Array::Shorts(view.data().as_chunks().0.iter().copied().map(i16::from_le_bytes).collect())
+                }
+                Dtype::U8 => Array::Bytes(view.data().to_vec()),
+                _ => return Err(damaged(format!("{} is of an unknown kind of number", quoted(name)))),
             };
             contents.tensors.insert(name.to_owned(), (view.shape().to_vec(), array));
         }

@@ -1,11 +1,13 @@
-//! Small networks: their inference, and the files that hold them.
+//! Small networks and pattern tables: their inference, and the files that hold them.
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod file;
 mod network;
+mod tables;
 mod weights;
 
-pub use file::{Array, Contents};
+pub use file::{Array, Contents, Purpose, read_file, replace_file};
 pub use network::{MAX_OUTCOMES, Network, Thought};
+pub use tables::{MAX_KNOTS, Tables};
 pub use weights::{Layer, Weights};

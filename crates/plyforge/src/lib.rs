@@ -74,5 +74,5 @@ pub fn player<G: Playable>(game: &G, spec: &str) -> Result<Box<dyn Player<G>>, I
 /// ```
 pub fn solve<G: Playable>(position: &Position<G>) -> Result<Solution<G::Move>, InputError> {
     let mut solver = Exact::new(position.game(), &SolverSettings { threads: 1, hash: 256 })?;
-    solver.solve(position, &plyforge_search::Clock::unlimited())
+    solver.solve(position, plyforge_search::solve::Goal::Score, &plyforge_search::Clock::unlimited())
 }

@@ -1,5 +1,7 @@
 //! Other programs' formats, as translations to and from our own records.
 
+use std::path::Path;
+
 use plyforge_core::InputError;
 
 use crate::Record;
@@ -19,6 +21,15 @@ pub struct Format {
     pub read: fn(&str, &str) -> Option<Games>,
     /// Begins a file.
     pub writer: fn() -> Writer,
+}
+
+/// A format that is not text, and is only read.
+#[derive(Clone, Copy)]
+pub struct Archive {
+    /// Its files' ending.
+    pub ending: &'static str,
+    /// Reads a file, and any others that belong to it.
+    pub read: fn(&Path) -> Result<Games, InputError>,
 }
 
 /// Our own, which takes any text.

@@ -36,12 +36,13 @@ impl Outcome {
 pub enum Source {
     Search,
     Solver,
+    Book,
 }
 
 impl Source {
-    /// `search` or `solver`.
+    /// `search`, `solver` or `book`.
     pub fn name(self) -> &'static str {
-        ["search", "solver"][self as usize]
+        ["search", "solver", "book"][self as usize]
     }
 }
 
@@ -110,7 +111,9 @@ pub struct MoveRow<M> {
 }
 
 impl<M> MoveRow<M> {
-    pub(crate) fn scored(mv: M, verdict: Verdict) -> MoveRow<M> {
+    /// A move with its score.
+    #[doc(hidden)]
+    pub fn scored(mv: M, verdict: Verdict) -> MoveRow<M> {
         MoveRow { mv, verdict: Some(verdict), visits: None, wins: None }
     }
 }

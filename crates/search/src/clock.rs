@@ -214,6 +214,11 @@ impl<'a> Meter<'a> {
         self.next_look = self.next_look.max(self.nodes + nodes);
     }
 
+    /// Ends a [grant](Self::grant) early.
+    pub fn withdraw_grant(&mut self) {
+        self.next_look = self.nodes;
+    }
+
     /// The nodes that this meter has counted.
     #[inline(always)]
     pub fn nodes(&self) -> u64 {

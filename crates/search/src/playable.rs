@@ -5,7 +5,8 @@ use std::sync::Arc;
 use plyforge_core::{Encoding, Evaluation, Hints, InputError, Notation, Seat, Spec};
 
 use crate::Player;
-use crate::solve::{Solver, SolverSettings};
+use crate::patterns::Patterns;
+use crate::solve::{Endgames, Solver, SolverSettings};
 
 /// An evaluation that threads and players share.
 pub type SharedEvaluation<G> = Arc<dyn Evaluation<G>>;
@@ -30,6 +31,30 @@ pub trait Playable: Notation + Hints {
     #[doc(hidden)]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         None
+    }
+
+    /// Its patterns, if tables of them can learn it.
+    #[doc(hidden)]
+    fn patterns(&self) -> Option<&dyn Patterns<Self>> {
+        None
+    }
+
+    /// Its endgame tables, if it has any.
+    #[doc(hidden)]
+    fn endgames(&self) -> Option<&dyn Endgames<Self>> {
+        None
+    }
+
+    /// The file of the opening book that comes with it.
+    #[doc(hidden)]
+    fn shipped_book(&self) -> Option<&'static [u8]> {
+        None
+    }
+
+    /// The openings that have names, each with its moves.
+    #[doc(hidden)]
+    fn named_openings(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
     }
 
     /// A player that only this game has, if the spec names one.

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use plyforge_core::{Game, InputError, Position, Seat, Turn};
+use plyforge_core::{Game, Hints, InputError, Position, Seat, Turn};
 
 use crate::{Analysis, DepthRow, Limits, Watch};
 
 /// A clock's time is shared out as if this many moves were always still to come.
 const MOVES_AHEAD: u32 = 16;
+/// In a game of limited length, this many moves at the end take next to no time.
+const QUICK_ENDING: u32 = 18;
 
 /// A player's clock for the whole game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +23,11 @@ pub struct GameClock {
 impl GameClock {
     /// The time to spend on the next move.
     pub fn budget(self) -> Duration {
-        (self.left / MOVES_AHEAD + self.increment).min(self.left / 5 * 4).max(Duration::from_millis(1))
+        self.share(MOVES_AHEAD)
+    }
+
+    fn share(self, moves: u32) -> Duration {
+        (self.left / moves + self.increment).min(self.left / 5 * 4).max(Duration::from_millis(1))
     }
 }
 
@@ -53,7 +59,21 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// A player's limits for this move: its own, tightened, or a second if that leaves none.
     pub(crate) fn limits(&self, own: Limits) -> Limits {
-        let time = [own.time, self.time, self.clock.map(GameClock::budget)].into_iter().flatten().min();
+        self.limits_over(MOVES_AHEAD, own)
+    }
+
+    /// The same, but where the game's length is known the clock is shared among the moves that need thought.
+    pub(crate) fn limits_at<G: Hints>(&self, position: &Position<G>, own: Limits) -> Limits {
+        let left = position.game().moves_left(position.state());
+        self.limits_over(
+            left.map_or(MOVES_AHEAD, |left| (3 + left.saturating_sub(QUICK_ENDING) / 3).min(MOVES_AHEAD)),
+            own,
+        )
+    }
+
+    fn limits_over(&self, moves: u32, own: Limits) -> Limits {
+        let time =
+            [own.time, self.time, self.clock.map(|clock| clock.share(moves))].into_iter().flatten().min();
         let (depth, nodes) =
             (own.depth.into_iter().chain(self.depth).min(), own.nodes.into_iter().chain(self.nodes).min());
         Limits { time, depth, nodes }.or_one_second()

@@ -7,7 +7,7 @@ use plyforge_core::Rng;
 use crate::examples::Examples;
 
 /// Whatever its length, it holds no more bytes than this.
-const MOST_BYTES: usize = 2 << 30;
+pub(crate) const MOST_BYTES: usize = 2 << 30;
 
 #[derive(Default)]
 pub(crate) struct Buffer {

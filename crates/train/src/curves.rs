@@ -23,7 +23,11 @@ pub(crate) fn draw(log: &[Entry]) -> Result<String, Error> {
     let curve = |name: &str, height: &dyn Fn(&Entry) -> Option<f64>| {
         (printable(name), log.iter().filter_map(|entry| Some((entry.games as f64, height(entry)?))).collect())
     };
-    let losses = [curve("value", &|entry| entry.value_loss), curve("policy", &|entry| entry.policy_loss)];
+    let losses = [
+        curve("value", &|entry| entry.value_loss),
+        curve("policy", &|entry| entry.policy_loss),
+        curve("value, held out", &|entry| entry.held_out_loss),
+    ];
     let score = |name: &str| {
         curve(name, &|entry| Some(100.0 * entry.ratings.iter().find(|it| it.opponent == name)?.score))
     };
@@ -32,10 +36,9 @@ pub(crate) fn draw(log: &[Entry]) -> Result<String, Error> {
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (1000, 400)).into_drawing_area();
     let (left, right) = page.split_horizontally(500);
-    let drawn = page.fill(&WHITE).and_then(|()| chart(&left, "Loss (cross-entropy)", &losses));
-    let drawn = drawn
-        .and_then(|()| chart(&right, "Score without search (%) against", &scores))
-        .and_then(|()| page.present());
+    let drawn = page.fill(&WHITE).and_then(|()| chart(&left, "Loss", &losses));
+    let drawn =
+        drawn.and_then(|()| chart(&right, "Score (%) against", &scores)).and_then(|()| page.present());
     drawn.map_err(|error| Error::Failed(format!("cannot draw the curves: {error}")))?;
     drop((page, left, right));
     Ok(svg)

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plyforge_core::{InputError, Inputs, quoted};
+use plyforge_eval::read_file;
 use plyforge_eval::{Array, Contents, MAX_OUTCOMES};
-use plyforge_search::net::{Socket, read_file};
+use plyforge_search::net::Socket;
 
 use crate::Method;
 
@@ -116,7 +117,7 @@ impl Examples {
     }
 
     fn notes(socket: &Socket, method: Method) -> BTreeMap<String, String> {
-        socket.notes().into_iter().chain([("method".to_owned(), method.name().to_owned())]).collect()
+        socket.purpose.notes().into_iter().chain([("method".to_owned(), method.name().to_owned())]).collect()
     }
 
     /// A shard file.
@@ -134,7 +135,7 @@ impl Examples {
     pub fn read(path: &Path, socket: &Socket, method: Method) -> Result<Examples, InputError> {
         let read = || {
             let mut contents = Contents::read(&read_file(path)?, KIND)?;
-            socket.check(&contents.notes)?;
+            socket.purpose.check(&contents.notes)?;
             let theirs: String = contents.note("method")?;
             if theirs != method.name() {
                 return Err(InputError::new(format!(

@@ -10,7 +10,7 @@ use plyforge_eval::{Layer, Weights};
 
 use crate::examples::Examples;
 
-/// It keeps unused weights small, and hidden units quiet, which makes inference faster.
+/// It keeps the weights of rare inputs small.
 const WEIGHT_DECAY: f32 = 0.02;
 /// The logit that fills up a row of legal actions.
 const NEVER: f32 = -1e4;

@@ -2,10 +2,10 @@
 //! it names, so a run that is killed leaves one that it can go on from.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use plyforge_core::{InputError, quoted, text};
+use plyforge_eval::replace_file;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Settings, Standing, curves};
@@ -28,10 +28,12 @@ pub struct Entry {
     pub steps: u64,
     /// The time so far.
     pub seconds: f64,
-    /// The value's mean cross-entropy since the last checkpoint.
+    /// The value's mean cross-entropy since the last checkpoint; for patterns, its root mean square error.
     pub value_loss: Option<f64>,
     /// The policy's, if there is one.
     pub policy_loss: Option<f64>,
+    /// For patterns, the value's error in games that are not learned from.
+    pub held_out_loss: Option<f64>,
     /// How it does against each fixed opponent.
     pub ratings: Vec<Standing>,
 }
@@ -49,13 +51,7 @@ fn cannot_write(path: &Path, error: &std::io::Error) -> Error {
 
 /// Writes a file so that it is there whole or not at all.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let draft = path.with_added_extension(&UNFINISHED[1..]);
-    let written =
-        File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, path)).map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        cannot_write(path, &error)
-    })
+    replace_file(path, bytes).map_err(|error| cannot_write(path, &error))
 }
 
 impl Folder {

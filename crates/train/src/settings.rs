@@ -12,7 +12,9 @@ use toml::{Table, Value};
 
 /// The version of a run's folder.
 const FORMAT: u32 = 1;
-/// A run cannot go on with others of these.
+/// Sets the optimiser's random numbers apart from the games'.
+const LEARNING: u64 = 0x6c65_6172_6e65_7200;
+/// A run cannot go on with others of these. Patterns are bound by only the first two.
 const FIXED: [&str; 4] = ["game", "method", "width", "depth"];
 
 /// A way to learn.
@@ -23,12 +25,14 @@ pub enum Method {
     AlphaZero,
     /// A value for the state after each move, taught by the later values of the same game.
     Td,
+    /// Tables of patterns, taught by the searches and the endings of games that they play.
+    Patterns,
 }
 
 impl Method {
     /// Its name.
     pub fn name(self) -> &'static str {
-        ["alphazero", "td"][self as usize]
+        ["alphazero", "td", "patterns"][self as usize]
     }
 }
 
@@ -52,6 +56,7 @@ pub struct Settings {
     pub lambda: f64,
     pub explore: f64,
     pub opening: usize,
+    pub exact: u32,
     pub average_rolls: bool,
     pub round: u64,
     pub buffer: usize,
@@ -124,7 +129,8 @@ impl Settings {
                 "the run is not of format {FORMAT}, which this plyforge reads"
             )));
         }
-        for name in FIXED {
+        let has_network = stored.get("method").and_then(Value::as_str) != Some(Method::Patterns.name());
+        for &name in &FIXED[..if has_network { FIXED.len() } else { 2 }] {
             if let Some((old, new)) = stored.get(name).zip(given.get(name)).filter(|(old, new)| old != new) {
                 return Err(InputError::new(format!(
                     "the run's {name} is {old}, not {new}; give another folder with --out"
@@ -167,6 +173,7 @@ impl Settings {
         within("lambda", self.lambda, 0.0..=1.0)?;
         within("explore", self.explore, 0.0..=1.0)?;
         within("opening", self.opening, 0..=1000)?;
+        within("exact", self.exact, 0..=30)?;
         within("round", self.round, 1..=10_000)?;
         within("buffer", self.buffer, 1..=100_000_000)?;
         within("reuse", self.reuse, 0.01..=100.0)?;
@@ -177,6 +184,10 @@ impl Settings {
 
     pub(crate) fn seed(&self) -> u64 {
         self.seed.parse().unwrap_or(0)
+    }
+
+    pub(crate) fn learning_seed(&self) -> u64 {
+        self.seed() ^ LEARNING
     }
 
     fn duration(&self) -> Option<Duration> {

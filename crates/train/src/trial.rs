@@ -1,20 +1,19 @@
-//! Rating a checkpoint: the bare network in one seat, and a fixed opponent in all the others.
+//! Rating a checkpoint: its player in one seat, and a fixed opponent in all the others.
 
 use plyforge_core::{InputError, Position, Rng, Seat, Turn};
 use plyforge_engine::PlayerSpec;
-use plyforge_search::net::Net;
-use plyforge_search::{Limits, Playable, Player, Request};
+use plyforge_search::{Playable, Player, Request};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::selfplay::Lesson;
+use crate::learning::Lesson;
 
 /// Sets these games' random numbers apart from those that are learned from.
 const STREAM: u64 = 0x7472_6961_6c73_0000;
 /// The games that one set of players plays.
 const LOT: u64 = 24;
 
-/// How a network did against an opponent.
+/// How a checkpoint did against an opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     /// The opponent's spec.
@@ -43,14 +42,19 @@ impl Standing {
     }
 }
 
+/// Makes a checkpoint's player.
+type Maker<'a, G> = dyn Fn() -> Result<Box<dyn Player<G>>, InputError> + Sync + 'a;
+
 /// Every checkpoint meets the same openings and rolls, from each seat in turn.
-pub(crate) fn rate<G: Playable>(game: &G, lesson: &Lesson, opponent: &str) -> Result<Standing, InputError> {
+pub(crate) fn rate<G: Playable>(
+    game: &G,
+    lesson: &Lesson,
+    own: &Maker<G>,
+    opponent: &str,
+) -> Result<Standing, InputError> {
     let (spec, seats, trials) = (PlayerSpec::parse(opponent)?, game.seats() as u64, lesson.settings.trials);
     let play_lot = |lot: u64| {
-        let mut players: [Box<dyn Player<G>>; 2] = [
-            spec.build(game, 1)?,
-            Box::new(Net::new(game, lesson.model.clone(), Limits::default(), None, 1)),
-        ];
+        let mut players = [spec.build(game, 1)?, own()?];
         let (mut shares, mut request) = (Vec::new(), Request::default());
         request.watch = lesson.watch.clone();
         for number in (lot * LOT..trials.min((lot + 1) * LOT)).take_while(|_| !(lesson.is_over)()) {

@@ -4,22 +4,29 @@ use super::html::escape;
 use super::tables::{Table, ranked};
 use crate::Standings;
 
-const WIDTH: f64 = 720.0;
+pub(super) const WIDTH: f64 = 720.0;
 /// The room for names, and the height of each one's line.
 const NAMES: f64 = 230.0;
 const LINE: f64 = 24.0;
 
-fn svg(label: &str, height: f64, body: &str) -> String {
+pub(super) fn svg(label: &str, height: f64, body: &str) -> String {
     format!(r#"<svg role="img" aria-label="{}" viewBox="0 0 {WIDTH} {height}">{body}</svg>"#, escape(label))
 }
 
-fn label(x: f64, y: f64, anchor: &str, text: &str) -> String {
+pub(super) fn label(x: f64, y: f64, anchor: &str, text: &str) -> String {
     let shown: String = text.chars().take(30).chain((text.chars().count() > 30).then_some('…')).collect();
     format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, escape(&shown))
 }
 
-fn line(class: &str, (x1, y1): (f64, f64), (x2, y2): (f64, f64)) -> String {
+pub(super) fn line(class: &str, (x1, y1): (f64, f64), (x2, y2): (f64, f64)) -> String {
     format!(r#"<line class="{class}" x1="{x1:.1}" y1="{y1:.1}" x2="{x2:.1}" y2="{y2:.1}"/>"#)
+}
+
+/// Round numbers for an axis, at least `least` apart.
+pub(super) fn ticks(low: f64, high: f64, least: f64) -> impl Iterator<Item = f64> {
+    let mut steps = (0..).map(|index| least * [1.0, 2.0, 5.0][index % 3] * 10f64.powi(index as i32 / 3));
+    let step = steps.find(|step| (high - low) / step <= 8.0).unwrap_or(least);
+    ((low / step).ceil() as i32..=(high / step).floor() as i32).map(move |tick| f64::from(tick) * step)
 }
 
 /// Each rating as a dot on its interval.
@@ -32,11 +39,7 @@ pub(super) fn ratings(standings: &Standings) -> String {
         |rating: f64| NAMES + (WIDTH - NAMES - 20.0) * (rating - low) / (high - low),
         LINE * players.len() as f64,
     );
-    let mut steps = (0..).map(|index| [1.0, 2.0, 5.0][index % 3] * 10f64.powi(index as i32 / 3));
-    let step = steps.find(|step| (high - low) / step <= 8.0).unwrap_or(1.0);
-    let ticks =
-        ((low / step).ceil() as i32..=(high / step).floor() as i32).map(|tick| f64::from(tick) * step);
-    let grid = ticks.map(|tick| {
+    let grid = ticks(low, high, 1.0).map(|tick| {
         line("grid", (x(tick), 0.0), (x(tick), bottom))
             + &label(x(tick), bottom + 16.0, "middle", &tick.to_string())
     });

@@ -16,7 +16,7 @@ pub(super) fn escape(text: &str) -> String {
 }
 
 /// With `shaded`, the percentages after the names are coloured by their size.
-fn grid(table: &Table, shaded: bool) -> String {
+pub(super) fn grid(table: &Table, shaded: bool) -> String {
     let is_number =
         |column: usize| matches!(table.rows.last().and_then(|row| row.get(column)), Some(Cell::Number(_)));
     let line = |(index, row): (usize, &Vec<Cell>)| {
@@ -83,6 +83,11 @@ pub fn html(title: &str, standings: &Standings, settings: &[(String, String)]) -
     }
     let settings: Vec<String> =
         settings.iter().map(|(key, value)| escape(&format!("{key}: {value}"))).collect();
+    page(title, &format!("{body}<footer>{}</footer>\n", settings.join(" · ")))
+}
+
+/// A whole file, around the HTML of its `body`.
+pub(super) fn page(title: &str, body: &str) -> String {
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -92,10 +97,8 @@ pub fn html(title: &str, standings: &Standings, settings: &[(String, String)]) -
 <title>{title}</title>
 <style>{STYLE}</style>
 <h1>{title}</h1>
-{body}<footer>{}</footer>
-</html>
+{body}</html>
 "#,
-        settings.join(" · "),
         title = escape(title),
     )
 }

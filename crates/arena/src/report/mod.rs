@@ -1,8 +1,9 @@
-//! What a results file holds, for people and for other programs.
+//! What a results file or a review holds, for people and for other programs.
 
 mod charts;
 mod export;
 mod html;
+mod review;
 mod tables;
 mod words;
 
@@ -14,6 +15,7 @@ use plyforge_search::Watch;
 
 pub use self::export::{Export, GameRecord};
 pub use self::html::html;
+pub use self::review::{Reviewed, review_html};
 pub use self::tables::{Cell, TABLES, Table};
 pub use self::words::{conclusions, too_close, warnings};
 use crate::played::{Replayer, Replaying};

@@ -40,7 +40,7 @@ pub(super) fn count(count: u64) -> Cell {
 }
 
 /// Adding zero turns -0 into 0.
-fn rounded(number: f64, decimals: i32) -> Cell {
+pub(super) fn rounded(number: f64, decimals: i32) -> Cell {
     let scale = 10f64.powi(decimals);
     Cell::Number(format!("{:.*}", decimals as usize, (number * scale).round() / scale + 0.0))
 }

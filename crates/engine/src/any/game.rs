@@ -89,6 +89,8 @@ impl fmt::Debug for AnyGame {
 /// What is asked of a game, without its types.
 pub(crate) trait ErasedGame: Send + Sync {
     fn counts_points(&self) -> bool;
+    fn evaluation_scale(&self) -> Option<f64>;
+    fn margin_can_grow(&self) -> bool;
     fn seats(&self) -> usize;
     fn seat_name(&self, seat: Seat) -> String;
     fn start(&self) -> AnyPosition;
@@ -105,6 +107,14 @@ struct Erased<G>(G);
 impl<G: Playable> ErasedGame for Erased<G> {
     fn counts_points(&self) -> bool {
         self.0.counts_points()
+    }
+
+    fn evaluation_scale(&self) -> Option<f64> {
+        self.0.evaluation_scale()
+    }
+
+    fn margin_can_grow(&self) -> bool {
+        self.0.margin_can_grow()
     }
 
     fn seats(&self) -> usize {

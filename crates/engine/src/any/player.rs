@@ -1,7 +1,7 @@
 //! Players and solvers of a game from the catalogue.
 
 use plyforge_core::{InputError, Position};
-use plyforge_search::solve::{Exact, Solution};
+use plyforge_search::solve::{Exact, Goal, Solution};
 use plyforge_search::{Analysis, Clock, Limits, Playable, Player, Request, Watch};
 
 use super::AnyPosition;
@@ -64,7 +64,16 @@ impl AnySolver {
 
     /// Solves a position, or as much of it as it can before `watch` stops it.
     pub fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>, InputError> {
-        self.0.solve(position, watch)
+        self.0.solve(position, Goal::Score, watch)
+    }
+
+    /// As [`solve`](Self::solve), and often much faster, with 1 for any win and -1 for any loss.
+    pub fn solve_weakly(
+        &mut self,
+        position: &AnyPosition,
+        watch: &Watch,
+    ) -> Result<Solution<String>, InputError> {
+        self.0.solve(position, Goal::Outcome, watch)
     }
 }
 
@@ -99,13 +108,23 @@ impl<G: Playable> ErasedPlayer for Bound<G, Box<dyn Player<G>>> {
 }
 
 trait ErasedSolver: Send {
-    fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>, InputError>;
+    fn solve(
+        &mut self,
+        position: &AnyPosition,
+        goal: Goal,
+        watch: &Watch,
+    ) -> Result<Solution<String>, InputError>;
 }
 
 impl<G: Playable> ErasedSolver for Bound<G, Exact<G>> {
-    fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>, InputError> {
+    fn solve(
+        &mut self,
+        position: &AnyPosition,
+        goal: Goal,
+        watch: &Watch,
+    ) -> Result<Solution<String>, InputError> {
         let position = self.accept(position)?;
-        let solution = self.worker.solve(position, &Clock::start(&Limits::default(), watch))?;
+        let solution = self.worker.solve(position, goal, &Clock::start(&Limits::default(), watch))?;
         Ok(solution.map(|mv| self.game.write_move(position.state(), mv)))
     }
 }

@@ -5,8 +5,8 @@ pub mod workload;
 use std::path::Path;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, InputError, Spec};
-use plyforge_records::{Format, Games, RECORDS};
+use plyforge_core::{About, InputError, Spec, text};
+use plyforge_records::{Archive, Format, Games, RECORDS, Record};
 use plyforge_search::GameVisitor;
 
 use crate::AnyGame;
@@ -40,10 +40,15 @@ games! {
 
 /// Other programs' formats, each with its game.
 const FORMATS: &[(&str, Format)] = &[
+    (plyforge_othello::ABOUT.name, plyforge_othello::GGF),
+    (plyforge_othello::ABOUT.name, plyforge_othello::TRANSCRIPT),
+    (plyforge_othello::ABOUT.name, plyforge_othello::PGN),
     (plyforge_draughts::ABOUT.name, plyforge_draughts::PDN),
     (plyforge_backgammon::ABOUT.name, plyforge_backgammon::MAT),
     (plyforge_chess::ABOUT.name, plyforge_chess::PGN),
 ];
+
+const ARCHIVES: &[(&str, Archive)] = &[(plyforge_othello::ABOUT.name, plyforge_othello::WTHOR)];
 
 /// The formats of a game's records, with our own last.
 pub fn formats(game: &AnyGame) -> impl Iterator<Item = Format> + use<> {
@@ -59,11 +64,32 @@ pub fn formats(game: &AnyGame) -> impl Iterator<Item = Format> + use<> {
 pub fn format_of(path: &Path, game: &AnyGame) -> Result<Option<Format>, InputError> {
     let is_named =
         |format: &Format| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.name));
-    match (formats(game).find(is_named), FORMATS.iter().find(|it| is_named(&it.1))) {
-        (None, Some((owner, format))) => {
-            Err(InputError::new(format!("a .{} file holds games of {owner}", format.name)))
+    let owners = Vec::from_iter(FORMATS.iter().filter(|it| is_named(&it.1)));
+    match (formats(game).find(is_named), owners.first()) {
+        (None, Some((_, format))) => {
+            Err(misfit(format.name, &Vec::from_iter(owners.iter().map(|it| it.0)).join(" or ")))
         }
         (found, _) => Ok(found),
+    }
+}
+
+fn misfit(ending: &str, owner: &str) -> InputError {
+    InputError::new(format!("a .{ending} file holds games of {owner}"))
+}
+
+/// The games of a file, in whichever of the game's formats it is.
+pub(crate) fn read_games(game: &AnyGame, path: &Path) -> Result<Games, InputError> {
+    match ARCHIVES
+        .iter()
+        .find(|it| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(it.1.ending)))
+    {
+        Some((owner, archive)) if game.start().game_spec().split(':').next() == Some(owner) => {
+            (archive.read)(path)
+        }
+        Some((owner, archive)) => Err(misfit(archive.ending, owner)),
+        None => {
+            text::read(path).map(|text| read_foreign(game, &text).unwrap_or_else(|| Record::parse_all(&text)))
+        }
     }
 }
 

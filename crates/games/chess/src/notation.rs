@@ -20,6 +20,11 @@ impl Notation for Chess {
         board.to_string()
     }
 
+    fn write_identity(&self, board: &Board) -> String {
+        let (fen, has_capture) = (board.to_string(), crate::rules::en_passant(board).is_some());
+        fen.split(' ').take(3 + usize::from(has_capture)).collect::<Vec<_>>().join(" ")
+    }
+
     fn read_position(&self, text: &str) -> Result<Board, InputError> {
         if is_start(text) { Ok(self.start()) } else { fen::read(text) }
     }

@@ -100,6 +100,13 @@ impl Board {
         (doubled / 11, doubled % 11)
     }
 
+    /// The steps from a square to the nearest of `others` on an empty board, or 0 if there is none.
+    #[inline]
+    pub fn distance(square: u64, others: u64) -> usize {
+        let apart = |a: (usize, usize), b: (usize, usize)| a.0.abs_diff(b.0).max(a.1.abs_diff(b.1));
+        each(others).map(|other| apart(Board::place(square), Board::place(other))).min().unwrap_or(0)
+    }
+
     /// The number of dark squares.
     pub const fn area(&self) -> usize {
         self.size * self.size / 2

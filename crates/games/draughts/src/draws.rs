@@ -70,6 +70,13 @@ impl Countdown {
     }
 }
 
+/// The fewest moves, of both sides together, that any count begins with.
+pub(crate) fn shortest_count(variant: &Variant) -> u8 {
+    let siege = (1..=3).filter_map(|kings| moves_allowed(variant.lone_king, kings, kings));
+    let diagonal = (variant.lone_king == LoneKing::SixtyFour).then_some(DIAGONAL_MOVES);
+    2 * siege.chain(diagonal).fold(variant.king_moves, u8::min)
+}
+
 /// The moves in which these pieces, of which at least one is a king, must catch a lone king.
 fn moves_allowed(rules: LoneKing, pieces: u32, kings: u32) -> Option<u8> {
     match (rules, pieces, kings) {

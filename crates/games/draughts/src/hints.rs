@@ -41,6 +41,11 @@ impl Hints for Draughts {
     }
 
     #[inline]
+    fn cut_margin(&self, depth: u32) -> Option<f64> {
+        Some(0.125 + f64::from(depth) / 32.0)
+    }
+
+    #[inline]
     fn moves_to_draw(&self, state: &State) -> Option<u32> {
         Some(state.countdown.left().into())
     }

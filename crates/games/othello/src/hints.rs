@@ -2,6 +2,7 @@
 
 use plyforge_core::simd::Simd;
 use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix, with_simd};
+use plyforge_search::patterns::{self, Patterns};
 use plyforge_search::solve::{Solver, SolverSettings};
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -71,7 +72,18 @@ impl Playable for Othello {
         name: Option<&str>,
         options: &mut Spec,
     ) -> Result<SharedEvaluation<Self>, InputError> {
-        evaluation::by_name(self, name.unwrap_or("mix"), options)
+        match name.unwrap_or(if patterns::are_shipped(self) { "patterns" } else { "mix" }) {
+            "patterns" => Ok(patterns::open(self, options)?),
+            name => evaluation::by_name(self, name, options),
+        }
+    }
+
+    fn patterns(&self) -> Option<&dyn Patterns<Self>> {
+        (self.board.size == 8 && self.passes).then_some(self)
+    }
+
+    fn named_openings(&self) -> &'static [(&'static str, &'static str)] {
+        if self.board.size == 8 { crate::names::OPENINGS } else { &[] }
     }
 
     /// The 4x4 board is small enough for the generic search.

@@ -7,7 +7,11 @@ mod encoding;
 mod evaluation;
 mod hints;
 mod kernel;
+mod midgame;
+mod names;
 mod notation;
+mod patterns;
+mod records;
 mod rules;
 mod solver;
 mod stability;
@@ -17,6 +21,7 @@ use plyforge_core::{About, InputError, Spec};
 use plyforge_search::GameVisitor;
 
 use crate::board::Board;
+pub use crate::records::{GGF, PGN, TRANSCRIPT, WTHOR};
 pub use crate::rules::{Move, Othello, State};
 
 /// The game's description.
@@ -28,6 +33,7 @@ pub const ABOUT: About = About {
     position: "the squares from a1 as X, O and -, a space, and X or O to move; a move is f5 or pass",
     score: "the final difference in discs, with empty squares counted for the winner",
     evaluations: &[
+        ("patterns", "in discs: learned tables, the game's own or model=FILE; for the standard game only"),
         (
             "mix",
             "in discs: corner=7, x=-5, c=-2, edge=0.25, stable=1, mobility=1.5, frontier=0.5, disc=0.75, parity=1",

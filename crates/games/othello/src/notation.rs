@@ -4,7 +4,7 @@
 //! Boards pasted from other programs are read too: in rows, with coordinates around them, and with
 //! other letters for the discs.
 
-use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, quoted};
 
 use crate::board::{CENTRE, count};
 use crate::{Move, Othello, State};
@@ -123,6 +123,21 @@ impl Notation for Othello {
             return Err(InputError::new("impossible position: the four centre squares are never empty"));
         }
         Ok(self.state(discs[seat.index()], discs[seat.opponent().index()], seat))
+    }
+
+    fn read_move(&self, state: &State, text: &str) -> Result<Move, InputError> {
+        let size = self.board.size;
+        let named = match *text.as_bytes() {
+            [column, row] => {
+                let [column, row] =
+                    [(column | 0x20).wrapping_sub(b'a'), row.wrapping_sub(b'1')].map(usize::from);
+                (column < size && row < size).then(|| Move(self.board.bit_of(row * size + column) as u8))
+            }
+            _ => text.eq_ignore_ascii_case("pass").then_some(Move::PASS),
+        };
+        named
+            .filter(|mv| self.legal_moves(state).contains(mv))
+            .ok_or_else(|| self.refuse(state, text, self.why_illegal(state, text)))
     }
 
     fn why_illegal(&self, state: &State, text: &str) -> Option<String> {

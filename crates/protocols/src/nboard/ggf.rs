@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use plyforge_core::{InputError, quoted};
+use plyforge_records::ggf::properties;
 use plyforge_search::{AnyPosition, GameClock};
 
 use super::{read_move, write_move};
@@ -52,11 +53,8 @@ impl Game {
 
     /// Reads a record. The host changes to its size of board.
     pub(super) fn read(host: &mut dyn Host, text: &str) -> Result<Game, InputError> {
-        let properties = text.split(']').filter_map(|property| property.split_once('['));
-        let properties: Vec<_> =
-            properties.map(|(key, value)| (key.trim_matches(['(', ';', ' ']), value)).collect();
-        let value =
-            |wanted: &str| properties.iter().find(|(key, _)| *key == wanted).map(|(_, value)| value.trim());
+        let properties = Vec::from_iter(properties(text));
+        let value = |wanted: &str| properties.iter().find(|(key, _)| *key == wanted).map(|(_, value)| *value);
         let board = value("BO").and_then(|board| board.split_once(' '));
         let (size, squares) = board.ok_or_else(|| InputError::new("the game has no board, BO[8 ...]"))?;
         resize(

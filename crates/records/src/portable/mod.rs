@@ -91,7 +91,8 @@ impl PortableGame {
         self.warnings.push(format!("line {line}: {fault}"));
     }
 
-    fn take(&mut self, name: &str) -> Option<String> {
+    /// Takes out the first tag with this name.
+    pub fn take(&mut self, name: &str) -> Option<String> {
         let index = self.tags.iter().position(|(given, _)| given.eq_ignore_ascii_case(name))?;
         Some(self.tags.remove(index).1)
     }

@@ -5,11 +5,11 @@ use crate::Record;
 use crate::record::{wrap, write_tag};
 
 /// What a game's own crate knows about writing one of its records.
-pub struct Sheet {
+pub struct Sheet<'a> {
     /// The tags that name the players, in seat order.
     pub players: [&'static str; 2],
     /// How the first seat's win, a draw and its loss are written.
-    pub results: [&'static str; 3],
+    pub results: [&'a str; 3],
     /// The tags that give the rules and the first position.
     pub tags: Vec<(&'static str, String)>,
     /// The moves that both sides had made before the first.
@@ -20,7 +20,7 @@ pub struct Sheet {
     pub ends_with_result: bool,
 }
 
-impl Sheet {
+impl Sheet<'_> {
     /// The seven usual tags, these, the record's others, and then the moves.
     pub fn write(self, record: &Record) -> String {
         let result = match record.payoffs().as_deref() {

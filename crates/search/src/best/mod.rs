@@ -1,5 +1,6 @@
 //! `best`: the solver where the end is within reach, and the tuned search elsewhere.
 
+mod endgame;
 mod levels;
 mod solving;
 
@@ -11,8 +12,9 @@ use plyforge_core::{InputError, Moves, Position, Rng};
 use self::levels::Level;
 pub use self::levels::STRONGEST_LEVEL;
 use crate::net::{Judge, Lookahead, Model};
+use crate::patterns::Learned;
 use crate::player::{chooser, is_duel};
-use crate::solve::{Solver, SolverSettings};
+use crate::solve::{Goal, Solver, SolverSettings};
 use crate::{
     Analysis, Clock, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Outcome, Parts, Playable,
     Player, Request, SharedEvaluation, Source, Tuned, TunedSettings, Verdict,
@@ -22,6 +24,16 @@ use crate::{
 const SOLVER_SHARE: f64 = 0.7;
 /// A rough speed, to turn time into nodes when judging whether to try the solver at all.
 const SOLVER_NODES_A_SECOND: f64 = 2e7;
+
+/// What a game's players have learned, for `best` to use.
+pub struct Knowledge<G: Playable> {
+    /// The evaluation of its searches.
+    pub evaluation: SharedEvaluation<G>,
+    /// The same evaluation, if it is by patterns.
+    pub patterns: Option<Arc<dyn Learned<G>>>,
+    /// For a game with chance or more than two seats.
+    pub network: Option<Arc<Model>>,
+}
 
 /// The strongest player for a game, or one of nine weaker ones.
 pub struct Best<G: Playable> {
@@ -43,8 +55,7 @@ impl<G: Playable> Best<G> {
     /// The player at a level from 1 to 10. Its tables share `hash` megabytes.
     pub fn new(
         game: &G,
-        evaluation: SharedEvaluation<G>,
-        network: Option<Arc<Model>>,
+        Knowledge { evaluation, patterns, network }: Knowledge<G>,
         level: usize,
         limits: Limits,
         threads: usize,
@@ -72,11 +83,12 @@ impl<G: Playable> Best<G> {
             .then(|| 3u64.pow(strength as u32 + 1).min(limits.nodes.unwrap_or(u64::MAX)));
         let sampling = Limits { depth: None, nodes: sims.or(limits.nodes), ..limits };
         let defaults = MctsSettings::default();
+        let selective = patterns.filter(|_| level.uses_solver).map(|patterns| patterns.selective(game));
         Ok(Best {
             level,
             limits,
             threads,
-            search: Tuned::new(evaluation.clone(), search)?,
+            search: Tuned::new(evaluation.clone(), search)?.with_selective(selective.transpose()?.flatten()),
             solver: if level.uses_solver {
                 game.solver(&SolverSettings { threads, hash: solver_hash })?
             } else {
@@ -107,8 +119,8 @@ impl<G: Playable> Best<G> {
     /// A careless move: any that the level's search does not see losing, unless it sees a win.
     fn slip(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
         let every_move = Request { watch: request.watch.clone(), every_move: true, ..*request };
-        let mut analysis =
-            self.search.search(position, &every_move, &request.limits(self.limits), position.legal_moves());
+        let limits = request.limits_at(position, self.limits);
+        let mut analysis = self.search.search(position, &every_move, &limits, position.legal_moves(), None);
         let outcome = |verdict: Option<Verdict>| verdict.and_then(|verdict| verdict.outcome);
         let playable =
             analysis.moves.iter().take_while(|row| outcome(row.verdict) != Some(Outcome::Loss)).count();
@@ -126,11 +138,14 @@ impl<G: Playable> Best<G> {
 
     /// Gives the solver its share of the budget and, if that is not enough, the search the rest.
     fn solve_or_search(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
-        let (game, state, limits) = (position.game(), position.state(), request.limits(self.limits));
+        let (game, state, limits) =
+            (position.game(), position.state(), request.limits_at(position, self.limits));
         let mut moves: Moves<G::Move> = position.legal_moves();
         let by_time =
             limits.time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64 * self.threads as u64);
         let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
+        // A selective search sees to the end as well, so the solver has to be surer of getting there.
+        let nodes = if self.search.is_selective() { nodes / 6 } else { nodes };
         let is_worth_trying = |solver: &dyn Solver<G>| {
             solver.moves_left(state) <= limits.deepest() && solver.is_within_reach(state, nodes)
         };
@@ -138,16 +153,14 @@ impl<G: Playable> Best<G> {
         let wanted = request.trace.is_none() && (moves.len() > 1 || request.explain || limits.time.is_none());
         let Some(solver) = self.solver.as_deref_mut().filter(|solver| wanted && is_worth_trying(*solver))
         else {
-            return self.search.search(position, request, &limits, moves);
+            return match game.endgames().filter(|_| self.level.uses_solver && request.trace.is_none()) {
+                Some(tables) => endgame::choose(&mut self.search, tables, position, request, &limits),
+                None => self.search.search(position, request, &limits, moves, None),
+            };
         };
 
-        let share = Limits {
-            depth: None,
-            time: limits.time.map(|time| time.mul_f64(SOLVER_SHARE)),
-            nodes: limits.nodes.map(|nodes| (nodes as f64 * SOLVER_SHARE) as u64),
-        };
-        let clock = Clock::start(&share, &request.watch);
-        let solution = solver.solve(state, &clock);
+        let clock = Clock::start(&solver_share(&limits), &request.watch);
+        let solution = solver.solve(state, Goal::Score, &clock);
         if let Some(solved) = solution.best.zip(solution.score()) {
             let mut analysis =
                 solving::elaborate(game, solver, state, solved, request, &clock, &mut self.rng);
@@ -155,15 +168,10 @@ impl<G: Playable> Best<G> {
             return analysis;
         }
 
-        let rest = Limits {
-            time: limits.time.map(|time| time.saturating_sub(Duration::from_secs_f64(clock.seconds()))),
-            nodes: limits.nodes.map(|nodes| nodes.saturating_sub(clock.nodes())),
-            ..limits
-        };
         if solution.losing.len() < moves.len() && !request.every_move {
             moves.retain(|mv| !solution.losing.contains(mv));
         }
-        let mut analysis = self.search.search(position, request, &rest, moves);
+        let mut analysis = self.search.search(position, request, &rest(&limits, &clock), moves, None);
         let searched =
             analysis.verdict.filter(|verdict| verdict.exact || verdict.outcome == Some(Outcome::Win));
         if let Some(safe) = solving::safe_move(&solution).filter(|_| searched.is_none()) {
@@ -174,6 +182,23 @@ impl<G: Playable> Best<G> {
         }
         (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
         analysis
+    }
+}
+
+fn solver_share(limits: &Limits) -> Limits {
+    Limits {
+        depth: None,
+        time: limits.time.map(|time| time.mul_f64(SOLVER_SHARE)),
+        nodes: limits.nodes.map(|nodes| (nodes as f64 * SOLVER_SHARE) as u64),
+    }
+}
+
+/// What is left of a move's limits after the work on this clock.
+fn rest(limits: &Limits, clock: &Clock) -> Limits {
+    Limits {
+        time: limits.time.map(|time| time.saturating_sub(Duration::from_secs_f64(clock.seconds()))),
+        nodes: limits.nodes.map(|nodes| nodes.saturating_sub(clock.nodes())),
+        ..*limits
     }
 }
 

@@ -2,7 +2,7 @@
 
 use plyforge_core::{Hints, Rng, Turn};
 
-use crate::solve::{Solution, Solver};
+use crate::solve::{Goal, Solution, Solver};
 use crate::{Analysis, Clock, MoveRow, Request, Source, Verdict};
 
 /// Turns a finished solution into an analysis, adding what the request and the clock allow.
@@ -78,7 +78,7 @@ fn score_of<G: Hints>(
     match game.turn(&child) {
         Turn::Over(_) => Some(game.final_score(&child, seat, 0).points()),
         turn => solver
-            .solve(&child, clock)
+            .solve(&child, Goal::Score, clock)
             .score()
             .map(|score| if turn == Turn::Seat(seat) { score } else { 0.0 - score }),
     }

@@ -13,7 +13,7 @@ use plyforge_core::{InputError, Position, Rng, Seat};
 pub use self::judge::{Judge, Shares};
 pub(crate) use self::lookahead::Lookahead;
 pub use self::lookahead::look_ahead;
-pub use self::model::{Model, Socket, encoding, read_file};
+pub use self::model::{Model, Socket, encoding};
 pub use self::outlook::{Outcomes, Outlook};
 pub use self::puct::{Branch, Puct};
 use crate::{Analysis, Clock, Limits, MoveRow, Playable, Player, Request, Verdict, chooser};

@@ -1,6 +1,7 @@
 //! Exact solving: the interface, a solver for any small game, and the parts that the games' own
 //! solvers are built from.
 
+pub(crate) mod endgames;
 mod generic;
 mod narrowing;
 mod split;
@@ -8,6 +9,8 @@ mod table;
 
 use plyforge_core::{Game, InputError, Moves, Position, Turn};
 
+pub(crate) use self::endgames::score as endgame_score;
+pub use self::endgames::{Endgames, Ending};
 pub use self::generic::GenericSolver;
 pub use self::narrowing::{Narrowing, Prover};
 pub use self::split::{Cancel, Team};
@@ -21,6 +24,15 @@ pub struct SolverSettings {
     pub threads: usize,
     /// The table's size in megabytes.
     pub hash: usize,
+}
+
+/// How much a solver must find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// The exact score.
+    Score,
+    /// A win, a draw or a loss, by no matter how much.
+    Outcome,
 }
 
 /// What is proven about a position's value, for the side to move.
@@ -52,6 +64,12 @@ impl<M> Solution<M> {
         (self.lower == self.upper).then_some(self.lower)
     }
 
+    /// The same solution with 1 for any win and -1 for any loss.
+    fn signs(self) -> Solution<M> {
+        let sign = |bound: f64| f64::from(i8::from(bound > 0.0) - i8::from(bound < 0.0));
+        Solution { lower: sign(self.lower), upper: sign(self.upper), ..self }
+    }
+
     /// The same solution with its moves in another form.
     pub fn map<N>(self, mut convert: impl FnMut(M) -> N) -> Solution<N> {
         let Solution { lower, upper, best, losing, nodes, seconds } = self;
@@ -62,8 +80,9 @@ impl<M> Solution<M> {
 
 /// Finds the values of a two-player game without chance.
 pub trait Solver<G: Game>: Send {
-    /// Solves a state that is not over, or as much of it as the clock allows.
-    fn solve(&mut self, state: &G::State, clock: &Clock) -> Solution<G::Move>;
+    /// Solves a state that is not over, or as much of it as the clock allows. The bounds that answer
+    /// [`Goal::Outcome`] may differ, and have one sign.
+    fn solve(&mut self, state: &G::State, goal: Goal, clock: &Clock) -> Solution<G::Move>;
 
     /// The first of `moves` that gets at least `score`.
     fn first_reaching(
@@ -100,31 +119,56 @@ impl<G: Playable> Exact<G> {
         })
     }
 
-    /// Solves a position, which may be over.
-    pub fn solve(&mut self, position: &Position<G>, clock: &Clock) -> Result<Solution<G::Move>, InputError> {
+    /// Solves a position, which may be over. [`Goal::Outcome`] gives 1, 0 or -1.
+    pub fn solve(
+        &mut self,
+        position: &Position<G>,
+        goal: Goal,
+        clock: &Clock,
+    ) -> Result<Solution<G::Move>, InputError> {
         let (game, state) = (position.game(), position.state());
         if game.seats() != 2 || game.has_chance(state) && game.moves_left(state).is_none() {
             return Err(InputError::new(
                 "solving needs two players and a game that cannot go on for ever; analyse this with expectimax or mcts",
             ));
         }
-        if game.repetition_limit().is_some() && !matches!(position.turn(), Turn::Over(_)) {
+        if goal == Goal::Outcome && game.has_chance(state) {
             return Err(InputError::new(
-                "a game whose positions can recur cannot be solved; analyse finds its forced wins",
+                "with chance a position has an average, and no sure win, draw or loss",
             ));
+        }
+        let tables = game.endgames().filter(|tables| tables.distance(state) == 0);
+        if game.repetition_limit().is_some() && tables.is_none() && !matches!(position.turn(), Turn::Over(_))
+        {
+            let reason = game.endgames().map_or(
+                "a game whose positions can recur cannot be solved".to_owned(),
+                |tables| {
+                    format!("only the endgame tables can solve this game, and they hold {}", tables.scope())
+                },
+            );
+            return Err(InputError::new(format!("{reason}; analyse finds its forced wins")));
         }
         let solution = match (position.turn(), &mut self.special) {
             (Turn::Over(_), _) => {
                 let score = game.final_score(state, game.viewpoint(state), 0).points();
                 Solution::new(score, score, None)
             }
+            _ if let Some(tables) = tables => {
+                match endgames::wait(tables, clock)
+                    .and_then(|()| endgames::judge(position, tables, false, clock))
+                {
+                    Ok(values) => Solution::new(values[0].1.into(), values[0].1.into(), Some(values[0].0)),
+                    Err(Stopped) => Solution::new(-1.0, 1.0, None),
+                }
+            }
             _ if game.has_chance(state) => match crate::expectimax::solve(position, clock) {
                 Ok((value, best)) => Solution::new(value, value, best),
                 Err(Stopped) => Solution::new(f64::NEG_INFINITY, f64::INFINITY, None),
             },
-            (_, Some(solver)) => solver.solve(state, clock),
+            (_, Some(solver)) => solver.solve(state, goal, clock),
             (_, None) => self.generic.solve(state, clock),
         };
+        let solution = if goal == Goal::Outcome { solution.signs() } else { solution };
         Ok(Solution { nodes: clock.nodes(), seconds: clock.seconds(), ..solution })
     }
 }

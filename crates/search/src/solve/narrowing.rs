@@ -4,7 +4,7 @@
 
 use plyforge_core::{Hints, Moves, Turn};
 
-use super::{Solution, Solver};
+use super::{Goal, Solution, Solver};
 use crate::{Clock, Stopped};
 
 /// A game's own null-window search. Scores are whole numbers for the side to move, and the states
@@ -74,10 +74,16 @@ impl<G: Hints, P: Prover<G>> Narrowing<G, P> {
         }
     }
 
-    fn narrow(&mut self, state: &G::State, root: &mut Root<G::Move>, clock: &Clock) -> Result<(), Stopped> {
-        let (moves, mut last) = self.prover.prepare(state, clock)?;
+    /// Puts the root's moves in the prover's order, and returns its guess at the value.
+    fn prepare(&mut self, state: &G::State, root: &mut Root<G::Move>, clock: &Clock) -> Result<i32, Stopped> {
+        let (moves, guess) = self.prover.prepare(state, clock)?;
         let upper = root.upper();
         root.moves = moves.into_iter().map(|mv| (mv, upper)).collect();
+        Ok(guess)
+    }
+
+    fn narrow(&mut self, state: &G::State, root: &mut Root<G::Move>, clock: &Clock) -> Result<(), Stopped> {
+        let mut last = self.prepare(state, root, clock)?;
         let mut asked = 0;
         while root.lower < root.upper() {
             if clock.seconds() > 0.05 {
@@ -87,6 +93,22 @@ impl<G: Hints, P: Prover<G>> Narrowing<G, P> {
             debug_assert!(root.lower < threshold && threshold <= root.upper());
             last = self.ask(state, root, threshold, clock)?;
             asked += 1;
+        }
+        Ok(())
+    }
+
+    /// Two questions at most: is it a win, and if not, is it a draw?
+    fn find_sign(
+        &mut self,
+        state: &G::State,
+        root: &mut Root<G::Move>,
+        clock: &Clock,
+    ) -> Result<(), Stopped> {
+        self.prepare(state, root, clock)?;
+        for threshold in [1, 0] {
+            if root.lower < threshold && threshold <= root.upper() {
+                self.ask(state, root, threshold, clock)?;
+            }
         }
         Ok(())
     }
@@ -117,13 +139,16 @@ impl<G: Hints, P: Prover<G>> Narrowing<G, P> {
 }
 
 impl<G: Hints, P: Prover<G>> Solver<G> for Narrowing<G, P> {
-    fn solve(&mut self, state: &G::State, clock: &Clock) -> Solution<G::Move> {
+    fn solve(&mut self, state: &G::State, goal: Goal, clock: &Clock) -> Solution<G::Move> {
         let (lower, upper) = self.prover.range(state);
         let mut root =
             Root { lower, moves: self.game.legal_moves(state).into_iter().map(|mv| (mv, upper)).collect() };
         clock.meter().add(1);
         // When the clock runs out, what the root has proven so far is the answer.
-        let _ = self.narrow(state, &mut root, clock);
+        let _ = match goal {
+            Goal::Score => self.narrow(state, &mut root, clock),
+            Goal::Outcome => self.find_sign(state, &mut root, clock),
+        };
         let losing = root.moves.iter().filter(|&&(_, upper)| upper < 0).map(|&(mv, _)| mv).collect();
         Solution { losing, ..Solution::new(root.lower.into(), root.upper().into(), Some(root.moves[0].0)) }
     }

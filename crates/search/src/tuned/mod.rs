@@ -7,18 +7,25 @@
 mod ordering;
 mod quiescence;
 mod search;
+mod selective;
 mod table;
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Game, InputError, Moves, Position, Rng};
+use plyforge_core::{Game, InputError, Moves, Position, Rng, Score};
 
 use self::search::{Search, Shared};
-use self::table::Table;
-use crate::deepening::Deepening;
+pub use self::selective::Selective;
+use self::selective::SelectiveRoot;
+pub use self::table::{Entry, Table};
+use crate::deepening::{Deepening, Iteration};
 use crate::player::duellist;
-use crate::trace::{NoTrace, Recorder, Tracer};
-use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Verdict};
+use crate::solve::Endgames;
+use crate::trace::{NoTrace, Recorder};
+use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Stopped, Verdict};
+
+/// On a game's clock, no depth begins after this share of a move's time: it would seldom end.
+const LAST_START: f64 = 0.55;
 
 /// The parts of the search that can be switched off, to show what each is worth.
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +78,8 @@ pub struct Tuned<G: Game> {
     evaluation: SharedEvaluation<G>,
     settings: TunedSettings,
     table: Option<Table>,
+    /// Searches in its place, except for a trace.
+    selective: Option<Box<dyn Selective<G>>>,
     rng: Rng,
 }
 
@@ -79,16 +88,27 @@ impl<G: Playable> Tuned<G> {
     pub fn new(evaluation: SharedEvaluation<G>, settings: TunedSettings) -> Result<Self, InputError> {
         crate::memory::check(settings.hash.unwrap_or(0))?;
         let table = (settings.hash != Some(0)).then(|| Table::new(settings.table_bytes())).transpose()?;
-        Ok(Tuned { evaluation, settings, table, rng: Rng::new(0) })
+        Ok(Tuned { evaluation, settings, table, selective: None, rng: Rng::new(0) })
     }
 
-    /// Chooses among `moves`, some or all of the position's, within `limits`.
+    /// The same player, but with a game's own search below the root.
+    #[must_use]
+    pub fn with_selective(self, selective: Option<Box<dyn Selective<G>>>) -> Self {
+        Tuned { selective, ..self }
+    }
+
+    pub(crate) fn is_selective(&self) -> bool {
+        self.selective.is_some()
+    }
+
+    /// Chooses among `moves`, some or all of the position's, within `limits`. Any `endgames` are ready.
     pub(crate) fn search(
         &mut self,
         position: &Position<G>,
         request: &Request,
         limits: &Limits,
         mut moves: Moves<G::Move>,
+        endgames: Option<&dyn Endgames<G>>,
     ) -> Analysis<G::Move> {
         let (clock, game, state) = (Clock::start(limits, &request.watch), position.game(), position.state());
         if self.settings.varied {
@@ -101,57 +121,81 @@ impl<G: Playable> Tuned<G> {
             if moves.len() == 1 && !request.explain && limits.time.is_some() { 1 } else { limits.deepest() };
         self.table.iter_mut().for_each(Table::new_search);
         let (evaluation, table, parts) = (&*self.evaluation, self.table.as_ref(), self.settings.parts);
-        let shared = &Shared { position, evaluation, table, clock: &clock, parts };
+        let shared = &Shared { position, evaluation, table, endgames, clock: &clock, parts };
+        let selective = self.selective.as_deref().zip(table).filter(|_| request.trace.is_none());
+        let untraced = || -> Box<dyn Rooted<G::Move> + '_> {
+            match selective {
+                Some((search, table)) => Box::new(SelectiveRoot::new(game, state, search, table, &clock)),
+                None => Box::new(Search::new(shared, NoTrace)),
+            }
+        };
+        let last_start = limits.time.filter(|_| request.clock.is_some() && request.time.is_none());
+        let last_start = last_start.map_or(f64::INFINITY, |time| LAST_START * time.as_secs_f64());
+        let depths = (1..=deepest)
+            .take_while(|&depth| depth == 1 || last_start.is_infinite() || clock.seconds() < last_start);
 
         let mut deepening = Deepening::new(position, request, &clock);
         std::thread::scope(|scope| {
             for helper in 1..self.settings.threads {
-                let moves = moves.clone();
+                let (moves, untraced) = (moves.clone(), &untraced);
                 // A thread that the system refuses only leaves the others more to do.
                 let _ = std::thread::Builder::new()
-                    .spawn_scoped(scope, move || help(shared, moves, deepest, helper));
+                    .spawn_scoped(scope, move || help(&mut *untraced(), moves, deepest, helper));
             }
-            let (deepening, moves, every_move) = (&mut deepening, &mut moves[..], request.every_move);
-            match request.trace.map(|plies| Recorder::new(game, game.viewpoint(state), plies)) {
-                Some(recorder) => lead(Search::new(shared, recorder), deepening, moves, deepest, every_move),
-                None => lead(Search::new(shared, NoTrace), deepening, moves, deepest, every_move),
-            }
+            let mut search =
+                match request.trace.map(|plies| Recorder::new(game, game.viewpoint(state), plies)) {
+                    Some(recorder) => Box::new(Search::new(shared, recorder)),
+                    None => untraced(),
+                };
+            lead(&mut *search, &mut deepening, &mut moves, depths, request.every_move);
             clock.halt();
         });
         deepening.finish()
     }
 }
 
-/// The main thread's search, whose answer is the one given. Depth 1 is always completed.
+/// One thread's search, as iterative deepening sees it.
+trait Rooted<M> {
+    /// Searches the root's moves to one depth, and moves the best to the front for the next. Depth 1
+    /// is always completed.
+    fn root(&mut self, moves: &mut [M], depth: u32, every_move: bool) -> Result<Iteration<M>, Stopped>;
+
+    /// The best that was known of a depth when it was interrupted, if that is news.
+    fn improvement(&mut self) -> Option<(Score, Vec<M>)>;
+
+    /// Whether any move has been searched less deeply than the others.
+    fn has_reduced(&self) -> bool;
+}
+
+/// The main thread's search, whose answer is the one given.
 fn lead<G: Playable>(
-    mut search: Search<G, impl Tracer<G>>,
+    search: &mut dyn Rooted<G::Move>,
     deepening: &mut Deepening<G>,
     moves: &mut [G::Move],
-    deepest: u32,
+    depths: impl Iterator<Item = u32>,
     every_move: bool,
 ) {
     let mut has_looked_again = false;
-    for depth in 1..=deepest {
-        search.must_finish = depth == 1;
+    for depth in depths {
         let Ok(found) = search.root(moves, depth, every_move) else { break };
-        search.meter.report();
         // A reduced move may hide a faster win. Once a win is known nothing is reduced, so one more depth finds it.
         let is_open = deepening.record(depth, found);
-        if !is_open && (!search.has_reduced || std::mem::replace(&mut has_looked_again, true)) {
+        if !is_open && (!search.has_reduced() || std::mem::replace(&mut has_looked_again, true)) {
             break;
         }
     }
     // The rows for every move, and a trace, describe the last whole depth: the answer stays with them.
     let analysis = &mut deepening.analysis;
-    if let Some((score, pv)) = search.improvement.take().filter(|_| !every_move && analysis.trace.is_none()) {
+    let is_news =
+        |(_, pv): &(Score, Vec<G::Move>)| !every_move && analysis.trace.is_none() && pv[0] != analysis.best;
+    if let Some((score, pv)) = search.improvement().filter(is_news) {
         (analysis.best, analysis.verdict, analysis.pv) = (pv[0], Some(Verdict::of(score, false)), pv);
     }
 }
 
-fn help<G: Playable>(shared: &Shared<G>, mut moves: Moves<G::Move>, deepest: u32, helper: usize) {
-    let mut search = Search::new(shared, NoTrace);
+fn help<M>(search: &mut dyn Rooted<M>, mut moves: Moves<M>, deepest: u32, helper: usize) {
     let count = moves.len();
-    for depth in (1..=deepest).skip(helper % 2).step_by(1 + helper % 2) {
+    for depth in (2..=deepest).step_by(1 + helper % 2) {
         moves[1..].rotate_left(helper % count.saturating_sub(1).max(1));
         if search.root(&mut moves, depth, false).is_err() {
             break;
@@ -162,11 +206,13 @@ fn help<G: Playable>(shared: &Shared<G>, mut moves: Moves<G::Move>, deepest: u32
 impl<G: Playable> Player<G> for Tuned<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
         duellist(position, "alphabeta")?;
-        Ok(self.search(position, request, &request.limits(self.settings.limits), position.legal_moves()))
+        let limits = request.limits_at(position, self.settings.limits);
+        Ok(self.search(position, request, &limits, position.legal_moves(), None))
     }
 
     fn new_game(&mut self, seed: u64) {
         self.table.iter_mut().for_each(Table::clear);
+        self.selective.iter_mut().for_each(|search| search.clear());
         self.rng = Rng::new(seed);
     }
 }

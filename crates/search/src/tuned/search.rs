@@ -2,16 +2,17 @@
 //! Ordered Game Trees", 1982).
 //!
 //! Scores are for the seat that moves at the node, and are negated only when the seat changes. In a
-//! game with neither noisy moves nor moves to reduce, a depth's score is minimax's. No move is ever
-//! skipped, so a win or a loss that is found is certain.
+//! game with neither noisy moves nor moves to reduce, a depth's score is minimax's. What is skipped
+//! gets an estimate, so a win or a loss that is found is certain.
 
 use plyforge_core::{Evaluation, Position, Score, Seat, Turn, mix};
 
-use super::Parts;
 use super::ordering::{Candidate, Ordering, promote_best};
 use super::table::{COMPLETE, Entry, Table};
+use super::{Parts, Rooted};
 use crate::deepening::{BestLines, Iteration, Scored};
 use crate::path::Path;
+use crate::solve::Endgames;
 use crate::trace::{Interval, Kind, Tracer, everything};
 use crate::{Clock, Meter, Playable, Stopped};
 
@@ -23,6 +24,7 @@ pub(super) struct Shared<'a, G: Playable> {
     pub position: &'a Position<G>,
     pub evaluation: &'a dyn Evaluation<G>,
     pub table: Option<&'a Table>,
+    pub endgames: Option<&'a dyn Endgames<G>>,
     pub clock: &'a Clock,
     pub parts: Parts,
 }
@@ -43,7 +45,7 @@ pub(super) struct Search<'a, G: Playable, T> {
     pub game: &'a G,
     pub shared: &'a Shared<'a, G>,
     hero: Seat,
-    pub meter: Meter<'a>,
+    meter: Meter<'a>,
     tracer: T,
     path: Path,
     pub lines: BestLines<G::Move>,
@@ -53,11 +55,11 @@ pub(super) struct Search<'a, G: Playable, T> {
     /// The number of values so far that rest on a guess.
     pub guesses: u64,
     /// A move that beat the first at a depth which was then interrupted.
-    pub improvement: Option<(Score, Vec<G::Move>)>,
+    improvement: Option<(Score, Vec<G::Move>)>,
     /// Whether the depth is completed whatever the clock says, if need be without quiescence.
-    pub must_finish: bool,
+    must_finish: bool,
     pub quiesces: bool,
-    pub has_reduced: bool,
+    has_reduced: bool,
 }
 
 impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
@@ -81,8 +83,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         }
     }
 
-    /// Searches the root's moves to one depth, and moves the best to the front for the next.
-    pub(super) fn root(
+    fn search_root(
         &mut self,
         moves: &mut [G::Move],
         depth: u32,
@@ -199,6 +200,9 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         let value = match self.game.turn(&child) {
             Turn::Over(_) => self.leaf(Kind::End, frame.seat, self.game.final_score(&child, frame.seat, ply)),
             _ if self.path.repeats() => self.leaf(Kind::Repetition, frame.seat, Score::ZERO),
+            _ if let Some(value) = self.look_up(&child, frame.seat, ply) => {
+                self.leaf(Kind::Table, frame.seat, value)
+            }
             _ if depth == 0 && self.is_calm(&child, ply) => {
                 self.leaf(Kind::Horizon, frame.seat, self.estimate(&child, frame.seat))
             }
@@ -211,6 +215,13 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         self.path.pop();
         self.tracer.leave(self.for_hero(frame.seat, (value, value)).0);
         Ok(value)
+    }
+
+    /// What the endgame tables say, if they hold the state.
+    #[inline(always)]
+    fn look_up(&self, state: &G::State, seat: Seat, ply: u32) -> Option<Score> {
+        let value = crate::solve::endgame_score(self.game, self.shared.endgames?, state, ply)?;
+        Some(if self.game.viewpoint(state) == seat { value } else { -value })
     }
 
     #[inline(always)]
@@ -239,7 +250,12 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             return Ok(value);
         }
 
-        // Step 2: list the moves, the table's first. It often cuts before the others need ranking.
+        // Step 2: a much shallower search may show that the side to move is far enough ahead.
+        if let Some(value) = self.probable_cut(state, frame)? {
+            return Ok(value);
+        }
+
+        // Step 3: list the moves, the table's first. It often cuts before the others need ranking.
         let (start, first_alpha, guesses) = (self.stack.len(), frame.alpha, self.guesses);
         let stack = &mut self.stack;
         self.game
@@ -251,7 +267,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         self.stack.swap(start, start + remembered.unwrap_or(0));
         let first_unranked = start + usize::from(remembered.is_some());
 
-        // Step 3: search them until one cuts.
+        // Step 4: search them until one cuts.
         let (mut best, mut best_index) = (-Score::INFINITY, remembered);
         for at in start..end {
             if self.shared.parts.ordering && at >= first_unranked && at + 1 < end {
@@ -292,7 +308,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         }
         self.stack.truncate(start);
 
-        // Step 4: remember the result.
+        // Step 5: remember the result.
         if let Some((table, key)) = table {
             let depth =
                 if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { frame.depth as u8 };
@@ -303,6 +319,21 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             );
         }
         Ok(best)
+    }
+
+    /// ProbCut (Buro, 1995). What it returns is a guess, and so never makes a false win or loss.
+    #[inline(always)]
+    fn probable_cut(&mut self, state: &G::State, frame: Frame) -> Result<Option<Score>, Stopped> {
+        let is_apt = !T::IS_ON && self.shared.parts.reductions && !frame.principal && frame.depth >= 3;
+        let Some(margin) = self.game.cut_margin(frame.depth).filter(|_| is_apt && !frame.beta.is_decided())
+        else {
+            return Ok(None);
+        };
+        let alpha = Score::estimate(frame.beta.points() + margin);
+        let value =
+            self.node(state, Frame { depth: frame.depth * 2 / 5, alpha, beta: alpha.next_up(), ..frame })?;
+        (self.has_reduced, self.guesses) = (true, self.guesses + 1);
+        Ok((value > alpha).then(|| if value.is_decided() { value } else { frame.beta }))
     }
 
     /// The entry's score, if it is deep enough and lies outside the window.
@@ -323,5 +354,25 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     #[inline(always)]
     fn for_hero(&self, seat: Seat, (low, high): Interval) -> Interval {
         if seat == self.hero { (low, high) } else { (-high, -low) }
+    }
+}
+
+impl<G: Playable, T: Tracer<G>> Rooted<G::Move> for Search<'_, G, T> {
+    fn root(
+        &mut self,
+        moves: &mut [G::Move],
+        depth: u32,
+        every_move: bool,
+    ) -> Result<Iteration<G::Move>, Stopped> {
+        self.must_finish = depth == 1;
+        self.search_root(moves, depth, every_move).inspect(|_| self.meter.report())
+    }
+
+    fn improvement(&mut self) -> Option<(Score, Vec<G::Move>)> {
+        self.improvement.take()
+    }
+
+    fn has_reduced(&self) -> bool {
+        self.has_reduced
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use plyforge_core::{InputError, Score};
 
-use crate::memory::{Slab, load};
+use crate::memory::{Slab, load, prefetch};
 
 /// The depth of an entry whose lines all ran to the end of the game.
 pub(super) const COMPLETE: u8 = u8::MAX;
@@ -18,20 +18,22 @@ const AGES: u64 = 64;
 
 /// What one search of a state found.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry {
+pub struct Entry {
     /// Wins count their moves from this state.
     pub score: Score,
     /// The value is no less than the score.
     pub at_least: bool,
     /// The value is no more than the score.
     pub at_most: bool,
+    /// The moves looked ahead.
     pub depth: u8,
-    /// The best move's place in the game's own order.
+    /// The best move, as a small number. For the tuned search, its place in the game's own order.
     pub best: Option<usize>,
 }
 
 impl Entry {
     /// Bits 0-32 score, 33-34 bounds, 35-42 depth, 43-57 move, 58-63 age.
+    #[inline]
     fn pack(self, age: u64) -> u64 {
         let bounds = u64::from(self.at_least) << 33 | u64::from(self.at_most) << 34;
         // A score that does not fit leaves an entry that is good for its move alone.
@@ -40,6 +42,7 @@ impl Entry {
         score | u64::from(self.depth) << 35 | best << 43 | age << 58
     }
 
+    #[inline]
     fn unpack(data: u64) -> Entry {
         let best = (data >> 43) as usize & NO_MOVE;
         Entry {
@@ -53,14 +56,15 @@ impl Entry {
 }
 
 /// Four entries to a cache line.
-pub(super) struct Table {
+pub struct Table {
     slab: Slab,
     age: u64,
     used: bool,
 }
 
 impl Table {
-    pub(super) fn new(bytes: usize) -> Result<Table, InputError> {
+    /// A table of this size.
+    pub fn new(bytes: usize) -> Result<Table, InputError> {
         Ok(Table { slab: Slab::new(bytes)?, age: 0, used: false })
     }
 
@@ -76,15 +80,22 @@ impl Table {
         (self.age, self.used) = ((self.age + 1) % AGES, true);
     }
 
+    /// Starts fetching what is known under a key.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.slab.line(key));
+    }
+
+    /// What is known under a key.
     #[inline]
-    pub(super) fn get(&self, key: u64) -> Option<Entry> {
+    pub fn get(&self, key: u64) -> Option<Entry> {
         let mut slots = self.slab.line(key).chunks_exact(2).map(|slot| (load(&slot[0]), load(&slot[1])));
         slots.find(|&(check, data)| check ^ data == key && data != 0).map(|(_, data)| Entry::unpack(data))
     }
 
     /// Stores over the same state's entry, or else over the oldest and shallowest.
     #[inline]
-    pub(super) fn put(&self, key: u64, entry: Entry) {
+    pub fn put(&self, key: u64, entry: Entry) {
         let line = self.slab.line(key);
         let worth = |slot: &usize| match load(&line[slot + 1]) {
             data if load(&line[*slot]) ^ data == key => 0,

@@ -1,4 +1,4 @@
-//! Playing the games that are learned from. This is the only part of training that is compiled for each game.
+//! Playing the games that are learned from. This is the only part of training a network that is compiled for each game.
 
 mod alphazero;
 mod returns;
@@ -8,49 +8,36 @@ use std::sync::Arc;
 
 use plyforge_core::{InputError, Inputs, Position, Rng, Seat, Turn};
 use plyforge_engine::PlayerSpec;
-use plyforge_search::net::{Judge, Model, Outlook, Puct, Socket, USUAL_TREE, encoding};
-use plyforge_search::{GameVisitor, Playable, Player, Request, Watch};
+use plyforge_search::net::{Judge, Model, Net, Outlook, Puct, Socket, USUAL_TREE, encoding};
+use plyforge_search::{Limits, Playable, Player, Request};
 use rayon::prelude::*;
 
 use self::returns::Step;
+use crate::Method;
 use crate::examples::Examples;
+use crate::learning::Lesson;
 use crate::trial::{self, Standing};
-use crate::{Method, Settings};
 
 /// Games are handed to the threads this many at a time, since each lot has to set up its players.
 const LOT: u64 = 4;
 
-/// What a lot of games has in common.
-pub(crate) struct Lesson<'a> {
-    pub settings: &'a Settings,
-    pub model: &'a Arc<Model>,
-    /// Stops the searches of other players.
-    pub watch: &'a Watch,
-    /// Once this is true, games are given up.
-    pub is_over: &'a (dyn Fn() -> bool + Sync),
-}
-
 /// A game, as training needs it.
 pub(crate) trait Subject: Send + Sync {
     fn socket(&self) -> &Socket;
-    fn recipe(&self) -> &'static str;
-    /// Refuses a player that cannot play the game.
-    fn check_player(&self, spec: &str) -> Result<(), InputError>;
     /// The examples of the games with these numbers, which seed them.
-    fn play(&self, lesson: &Lesson, games: std::ops::Range<u64>) -> Result<Examples, InputError>;
+    fn play(
+        &self,
+        lesson: &Lesson,
+        model: &Arc<Model>,
+        games: std::ops::Range<u64>,
+    ) -> Result<Examples, InputError>;
     /// How the bare network does against a player.
-    fn rate(&self, lesson: &Lesson, opponent: &str) -> Result<Standing, InputError>;
+    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Standing, InputError>;
 }
 
 /// Makes a game a [`Subject`].
-pub(crate) struct Enrol;
-
-impl GameVisitor for Enrol {
-    type Output = Result<Box<dyn Subject>, InputError>;
-
-    fn visit<G: Playable>(self, game: G) -> Self::Output {
-        Ok(Box::new(Course { socket: Socket::of(&game)?, game }))
-    }
+pub(crate) fn subject<G: Playable>(game: G) -> Result<Box<dyn Subject>, InputError> {
+    Ok(Box::new(Course { socket: Socket::of(&game)?, game }))
 }
 
 struct Course<G> {
@@ -63,24 +50,16 @@ impl<G: Playable> Subject for Course<G> {
         &self.socket
     }
 
-    fn recipe(&self) -> &'static str {
-        self.game.encoding().map_or("", |encoding| encoding.recipe())
-    }
-
-    fn check_player(&self, spec: &str) -> Result<(), InputError> {
-        let (mut position, mut request) = (Position::new(self.game.clone()), Request::default());
-        while position.turn() == Turn::Chance {
-            position.play(position.legal_moves()[0]);
-        }
-        request.nodes = Some(1);
-        PlayerSpec::parse(spec)?.build(&self.game, 1)?.choose(&position, &request).map(drop)
-    }
-
-    fn play(&self, lesson: &Lesson, games: std::ops::Range<u64>) -> Result<Examples, InputError> {
+    fn play(
+        &self,
+        lesson: &Lesson,
+        model: &Arc<Model>,
+        games: std::ops::Range<u64>,
+    ) -> Result<Examples, InputError> {
         let play_lot = |first: u64| {
             let against =
                 lesson.settings.against.as_ref().map(|spec| PlayerSpec::parse(spec)?.build(&self.game, 1));
-            let search = Puct::new(Judge::new(self.game.clone(), lesson.model.clone()), USUAL_TREE);
+            let search = Puct::new(Judge::new(self.game.clone(), model.clone()), USUAL_TREE);
             let mut table =
                 Table { lesson, search, opponent: against.transpose()?, examples: Examples::default() };
             (first..games.end.min(first + LOT)).try_for_each(|number| table.play(number))?;
@@ -91,8 +70,9 @@ impl<G: Playable> Subject for Course<G> {
         Ok(Examples::join(&lots.collect::<Result<Vec<_>, InputError>>()?))
     }
 
-    fn rate(&self, lesson: &Lesson, opponent: &str) -> Result<Standing, InputError> {
-        trial::rate(&self.game, lesson, opponent)
+    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Standing, InputError> {
+        let bare = || Ok(Box::new(Net::new(&self.game, model.clone(), Limits::default(), None, 1)) as _);
+        trial::rate(&self.game, lesson, &bare, opponent)
     }
 }
 
@@ -127,7 +107,7 @@ impl<G: Playable> Table<'_, G> {
                         Method::AlphaZero => {
                             alphazero::choose(&mut self.search, &position, settings, &mut rng)
                         }
-                        Method::Td => td::choose(&mut self.search.judge, &position, settings, &mut rng),
+                        _ => td::choose(&mut self.search.judge, &position, settings, &mut rng),
                     };
                     steps.extend(step);
                     mv
@@ -143,7 +123,7 @@ impl<G: Playable> Table<'_, G> {
             match (settings.method, game.turn(after)) {
                 (Method::Td, Turn::Over(_)) => {}
                 (Method::Td, _) => self.add(after, targets.next, &[], &mut rng)?,
-                (Method::AlphaZero, turn) => {
+                (_, turn) => {
                     self.add(before, targets.before, &step.shares, &mut rng)?;
                     if turn == Turn::Chance {
                         self.add(after, targets.after, &[], &mut rng)?;

@@ -32,6 +32,7 @@ pub(super) struct Search<'a, 'm, K> {
 
 impl<K: Kernel> Search<'_, '_, K> {
     /// A lower bound of at least `threshold`, or an upper bound below it.
+    #[inline(always)]
     pub(super) fn probe(&mut self, discs: Discs, empties: i32, threshold: i32) -> Result<i32, Stopped> {
         self.search(discs, self.shared.rules.moves(discs), empties, threshold)
     }

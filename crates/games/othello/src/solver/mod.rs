@@ -10,11 +10,12 @@ mod shallow;
 
 use plyforge_core::{InputError, Moves, with_simd};
 use plyforge_search::solve::{Cancel, ExactTable, Narrowing, Prover, Solver, SolverSettings, Team};
-use plyforge_search::{Clock, Stopped};
+use plyforge_search::{Clock, Meter, Stopped};
 
 use self::deep::{Search, Shared};
 use self::ordering::Candidates;
-use self::shallow::{Discs, Rules};
+pub(crate) use self::shallow::Discs;
+use self::shallow::Rules;
 use crate::board::count;
 use crate::kernel::Kernel;
 use crate::{Move, Othello, State};
@@ -26,6 +27,32 @@ pub(crate) fn new(game: &Othello, settings: &SolverSettings) -> Result<Box<dyn S
         let rules = Rules { kernel, board: game.board, passes: game.passes };
         Box::new(Narrowing::new(game.clone(), OthelloProver { shared: Shared { rules, table, team }, used: false }))
     }))
+}
+
+/// The solver as another search uses it, for its last few empty squares.
+pub(crate) struct Finisher<K>(Shared<K>);
+
+impl<K: Kernel> Finisher<K> {
+    pub(crate) fn new(game: &Othello, kernel: K) -> Result<Finisher<K>, InputError> {
+        let rules = Rules { kernel, board: game.board, passes: game.passes };
+        Ok(Finisher(Shared { rules, table: ExactTable::new(256 << 10, true)?, team: Team::new(1)? }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn rules(&self) -> &Rules<K> {
+        &self.0.rules
+    }
+
+    /// A lower bound of at least `threshold`, or an upper bound below it.
+    #[inline(always)]
+    pub(crate) fn probe(&self, discs: Discs, threshold: i32, meter: &mut Meter) -> Result<i32, Stopped> {
+        let empties = count(self.0.rules.empty(discs));
+        Search { shared: &self.0, meter, cancel: &Cancel::default() }.probe(discs, empties, threshold)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.table.clear();
+    }
 }
 
 struct OthelloProver<K> {

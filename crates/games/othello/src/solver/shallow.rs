@@ -11,14 +11,14 @@ pub(super) const WORST: i32 = -127;
 
 /// A position without its colours: `own` is to move.
 #[derive(Clone, Copy)]
-pub(super) struct Discs {
+pub(crate) struct Discs {
     pub own: u64,
     pub other: u64,
 }
 
 impl Discs {
     #[inline(always)]
-    pub(super) fn passed(self) -> Discs {
+    pub(crate) fn passed(self) -> Discs {
         Discs { own: self.other, other: self.own }
     }
 
@@ -42,7 +42,7 @@ pub(super) fn odd_quadrants(empty: u64) -> u64 {
 }
 
 /// The rules, bound to one vector path.
-pub(super) struct Rules<K> {
+pub(crate) struct Rules<K> {
     pub kernel: K,
     pub board: Board,
     pub passes: bool,
@@ -55,7 +55,7 @@ impl<K: Kernel> Rules<K> {
     }
 
     #[inline(always)]
-    pub(super) fn moves(&self, discs: Discs) -> u64 {
+    pub(crate) fn moves(&self, discs: Discs) -> u64 {
         self.kernel.moves(discs.own, discs.other) & self.board.squares
     }
 
@@ -66,7 +66,7 @@ impl<K: Kernel> Rules<K> {
 
     /// For a side without a move: the final score if that ends the game, and `None` if it passes.
     #[inline(always)]
-    pub(super) fn ending(&self, discs: Discs) -> Option<i32> {
+    pub(crate) fn ending(&self, discs: Discs) -> Option<i32> {
         (!self.passes || self.moves(discs.passed()) == 0)
             .then(|| self.board.final_margin(discs.own, discs.other))
     }

@@ -45,8 +45,8 @@ impl Draft {
         draft.write(text).and_then(|()| draft.finish())
     }
 
-    pub fn write(&mut self, text: &str) -> anyhow::Result<()> {
-        self.writer.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", self.name))
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+        self.writer.write_all(bytes.as_ref()).with_context(|| format!("cannot write {}", self.name))
     }
 
     pub fn finish(mut self) -> anyhow::Result<()> {

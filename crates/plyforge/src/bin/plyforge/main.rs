@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod files;
+mod games_file;
 mod input;
 mod show;
 mod usage;
@@ -14,8 +15,8 @@ use clap::{Parser, Subcommand};
 use plyforge::InputError;
 
 use crate::commands::{
-    analyse, bench, contest, depths, engine, games, merge, moves, new_bot, perft, play, rate, replay, report,
-    solve,
+    analyse, bench, book, contest, depths, engine, games, merge, moves, new_bot, perft, play, rate, replay,
+    report, review, solve,
 };
 use crate::console::{Console, Status};
 
@@ -64,6 +65,11 @@ enum Command {
     Rate(rate::Arguments),
     /// Check a file of games, or convert it
     Replay(replay::Arguments),
+    /// Show what each move of a game lost
+    Review(review::Arguments),
+    /// Make an opening book, or look into one
+    #[command(subcommand)]
+    Book(book::Arguments),
     /// Learn a player from the rules alone
     #[cfg(feature = "train")]
     Train(Box<commands::train::Arguments>),
@@ -90,6 +96,8 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Merge(arguments) => merge::run(&arguments, console),
         Command::Rate(arguments) => rate::run(&arguments, console),
         Command::Replay(arguments) => replay::run(&arguments, console),
+        Command::Review(arguments) => review::run(&arguments, seed.unwrap_or(0), console),
+        Command::Book(arguments) => book::run(&arguments, console),
         #[cfg(feature = "train")]
         Command::Train(arguments) => commands::train::run(&arguments, seed, console),
         Command::Engine(arguments) => engine::run(&arguments, seed),

@@ -2,6 +2,7 @@
 
 pub mod analyse;
 pub mod bench;
+pub mod book;
 pub mod contest;
 pub mod depths;
 pub mod engine;
@@ -14,6 +15,7 @@ pub mod play;
 pub mod rate;
 pub mod replay;
 pub mod report;
+pub mod review;
 pub mod solve;
 #[cfg(feature = "train")]
 pub mod train;

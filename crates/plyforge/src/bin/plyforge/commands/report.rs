@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Write the report, with charts, as one page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write the games: as rows to a .csv, as JSON Lines to a .json or .jsonl, in the game's format to a .pdn, .pgn or .mat, and otherwise as records
+    /// Write the games: as rows to a .csv, as JSON Lines to a .json or .jsonl, in the game's format to a .ggf, .transcript, .pdn, .pgn or .mat, and otherwise as records
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     /// Print one table as CSV
@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
         .as_deref()
         .map(|path| anyhow::Ok((Export::of(path, &archive.game)?, Draft::new(path)?)))
         .transpose()?;
-    export.iter_mut().try_for_each(|(format, draft)| draft.write(&format.heading(&archive.game)))?;
+    export.iter_mut().try_for_each(|(format, draft)| draft.write(format.heading(&archive.game)))?;
     let (selection, mut shown) =
         (Selection { numbers: arguments.games.clone(), names: arguments.names.clone() }, Vec::new());
     let visit = &mut |game: &GameRecord| {

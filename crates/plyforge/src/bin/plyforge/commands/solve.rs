@@ -25,7 +25,10 @@ pub struct Arguments {
     /// The table's size in megabytes [default: 256]
     #[arg(long, value_name = "MB", value_parser = RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
     hash: Option<usize>,
-    /// Search even where an opening book has the answer; no game has a book
+    /// Find only who wins: the score is 1, 0 or -1
+    #[arg(long)]
+    weak: bool,
+    /// Search even where an opening book has the answer; no book holds exact values
     #[arg(long)]
     no_book: bool,
 }
@@ -36,7 +39,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let mut solver =
         game.solver(arguments.threads.unwrap_or_else(cores), arguments.hash.unwrap_or_else(affordable))?;
     arguments.positions.answer_each(&game, console, |position, line| {
-        let solution = solver.solve(position, &console.watch)?;
+        let solution = if arguments.weak {
+            solver.solve_weakly(position, &console.watch)?
+        } else {
+            solver.solve(position, &console.watch)?
+        };
         let as_text = || {
             let heading =
                 line.map_or_else(|| board::position(&game, position) + "\n", |line| format!("Line {line}: "));

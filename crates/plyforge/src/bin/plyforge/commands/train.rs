@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use plyforge::{InputError, Rng};
 use plyforge_core::text::printable;
-use plyforge_train::{Entry, Error, Folder, Run, Source, write_shard};
+use plyforge_train::{Entry, Error, Folder, Method, Run, Source, write_shard};
 use serde::Serialize;
 use serde_json::json;
 
@@ -45,7 +45,7 @@ pub struct Arguments {
 #[serde(rename_all = "kebab-case")]
 struct Given {
     /// How to learn
-    #[arg(long, value_name = "M", value_parser = ["alphazero", "td"])]
+    #[arg(long, value_name = "M", value_parser = ["alphazero", "td", "patterns"])]
     method: Option<String>,
     /// The time for the whole run, such as 10m
     #[arg(long, value_name = "TIME")]
@@ -59,7 +59,7 @@ struct Given {
     /// The units in each hidden layer
     #[arg(long, value_name = "N")]
     width: Option<u32>,
-    /// The hidden layers
+    /// The hidden layers; for patterns, the moves that each search looks ahead
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
     /// For alphazero, the simulations for each move
@@ -71,16 +71,19 @@ struct Given {
     /// From 0, to learn values from the next estimate, to 1, from the final result alone
     #[arg(long, value_name = "X")]
     lambda: Option<f64>,
-    /// The share of moves that are drawn by chance: any move for td, and by the search's policy for alphazero
+    /// The share of moves that are drawn by chance: any move for td and patterns, and by the search's policy for alphazero
     #[arg(long, value_name = "X")]
     explore: Option<f64>,
     /// The most random moves that begin a game
     #[arg(long, value_name = "N")]
     opening: Option<u32>,
+    /// For patterns, the moves from the end at which the solver takes over
+    #[arg(long, value_name = "N")]
+    exact: Option<u32>,
     /// For td, learn from the average over the next roll instead of the roll that came
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     average_rolls: Option<bool>,
-    /// The games that are played before the network is renewed
+    /// The games that are played before the weights are renewed
     #[arg(long, value_name = "N")]
     round: Option<u32>,
     /// The examples that the replay buffer keeps
@@ -130,14 +133,7 @@ fn shard(run: &mut Run, path: &std::path::Path, console: &Console) -> anyhow::Re
     let (games, examples) = write_shard(run, games, path, &console.watch).map_err(unwrapped)?;
     console.answer(
         || json!({ "shard": path.to_string_lossy(), "games": games, "examples": examples }),
-        || {
-            printable(&format!(
-                "{} games, {} examples, in {}",
-                count(games),
-                count(examples as u64),
-                path.display()
-            ))
-        },
+        || printable(&format!("{} games, {} examples, in {}", count(games), count(examples), path.display())),
     )
 }
 
@@ -164,8 +160,9 @@ fn train(run: &mut Run, arguments: &Arguments, console: &Console) -> anyhow::Res
     if !run.log.is_empty() {
         let (path, curves) = (latest.to_string_lossy(), run.folder.file("curves.svg"));
         let quote = if path.contains(',') { "\"" } else { "" };
+        let player = if run.settings.method == Method::Patterns { "best:eval=patterns," } else { "net:" };
         console.tell(&printable(&format!(
-            "It plays as net:model={quote}{path}{quote}; its curves are in {}.",
+            "It plays as {player}model={quote}{path}{quote}; its curves are in {}.",
             curves.display()
         )));
     }
@@ -173,7 +170,8 @@ fn train(run: &mut Run, arguments: &Arguments, console: &Console) -> anyhow::Res
 }
 
 fn sentence(entry: &Entry) -> String {
-    let losses = [("value", entry.value_loss), ("policy", entry.policy_loss)];
+    let losses =
+        [("value", entry.value_loss), ("policy", entry.policy_loss), ("held-out", entry.held_out_loss)];
     let losses = losses.into_iter().filter_map(|(name, loss)| Some(format!("{name} loss {:.3}", loss?)));
     let scores = entry.ratings.iter().map(|it| {
         format!(

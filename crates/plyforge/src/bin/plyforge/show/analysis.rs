@@ -1,6 +1,6 @@
 //! An analysis as text. Every score says whose it is.
 
-use plyforge::{Analysis, DepthRow, MoveRow, Outcome, Verdict};
+use plyforge::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
 use plyforge_engine::Estimate;
 
 use super::numbers::{count, hundredths, large, signed, time};
@@ -65,7 +65,9 @@ pub fn moves(side: &str, rows: &[MoveRow<String>]) -> String {
 /// The move, its score and its cost.
 pub fn conclusion(side: &str, analysis: &Analysis<String>) -> String {
     let Analysis { best, source, depth, nodes, seconds, pv, .. } = analysis;
-    let Some(verdict) = analysis.verdict else { return format!("Move: {best}") };
+    let Some(verdict) = analysis.verdict else {
+        return format!("Move: {best}{}", if *source == Source::Book { "\nFrom the book" } else { "" });
+    };
     let unit = if analysis.moves.iter().any(|row| row.visits.is_some()) { "simulations" } else { "nodes" };
     let cost = format!("depth {depth}, {} {unit}, {}", count(*nodes), time(*seconds));
     format!(

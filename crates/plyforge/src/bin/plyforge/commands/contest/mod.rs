@@ -17,6 +17,7 @@ use plyforge_search::GameVisitor;
 
 use self::bots::Bots;
 use self::options::Options;
+pub use self::options::time;
 use crate::console::{Console, Status};
 use crate::files::is_database;
 use crate::show::standings;

@@ -1,0 +1,86 @@
+//! Evaluations, in men.
+
+mod army;
+mod patterns;
+mod positional;
+
+use std::sync::Arc;
+
+use plyforge_core::{Encoding, InputError, Seat, Spec, read_weights};
+use plyforge_search::patterns::{Patterns, are_shipped, open};
+use plyforge_search::solve::Endgames;
+use plyforge_search::{Playable, SharedEvaluation};
+
+use self::positional::Positional;
+use crate::{ABOUT, Draughts, State};
+
+impl Playable for Draughts {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
+    fn patterns(&self) -> Option<&dyn Patterns<Self>> {
+        Some(self)
+    }
+
+    fn endgames(&self) -> Option<&dyn Endgames<Self>> {
+        Some(self)
+    }
+
+    fn evaluation(
+        &self,
+        name: Option<&str>,
+        options: &mut Spec,
+    ) -> Result<SharedEvaluation<Self>, InputError> {
+        match name.unwrap_or(if are_shipped(self) { "patterns" } else { "positional" }) {
+            "patterns" => Ok(open(self, options)?),
+            "positional" => Ok(Arc::new(Positional::new(self, options)?)),
+            "material" => {
+                let [man, king] = read_weights(options, [("man", 1.0), ("king", 3.0)])?;
+                Ok(Arc::new(move |game: &Draughts, state: &State, seat: Seat| {
+                    let worth = |side| {
+                        let count = |kind: u64| (state.pieces(side) & kind).count_ones() as f32;
+                        man * count(!state.kings) + king * count(state.kings)
+                    };
+                    f64::from(worth(game.side(seat)) - worth(game.side(seat).opponent()))
+                }))
+            }
+            name => {
+                Err(InputError::unknown("evaluation", name, ABOUT.evaluations.iter().map(|known| known.0)))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::conformance::random_game;
+    use plyforge_core::{Game, Position};
+
+    use super::*;
+    use crate::tests::{position, variants};
+
+    #[test]
+    fn material_counts_a_man_as_one_and_a_king_as_three() {
+        let position = position("english", "B:WK1,20,21:B5,6");
+        let evaluation =
+            position.game().evaluation(Some("material"), &mut Spec::parse("x").unwrap()).unwrap();
+        assert_eq!(evaluation.evaluate(position.game(), position.state(), Seat::FIRST), -3.0);
+    }
+
+    #[test]
+    fn the_positional_evaluation_is_the_same_for_both_colours() {
+        for game in variants() {
+            let (evaluation, board) =
+                (game.evaluation(None, &mut Spec::parse("x").unwrap()).unwrap(), game.variant().board);
+            for state in random_game(&Position::new(game.clone()), 5).states() {
+                let [own, other, kings] =
+                    [state.own, state.other, state.kings].map(|squares| board.turned(squares));
+                let mirror = State { own, other, kings, side: state.side.opponent(), ..*state };
+                let score = |state| evaluation.evaluate(&game, state, game.viewpoint(state));
+                assert_eq!(score(state), score(&mirror), "{state:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! `patterns`: a learned weight for whatever stands on each edge, corner, line and diagonal, for the
+//! number of each side's moves, and for the number of empty squares. Their sum is the expected final score.
+
+mod shapes;
+
+use std::sync::{Arc, OnceLock};
+
+use plyforge_core::simd::Simd;
+use plyforge_core::{Evaluation, InputError, Inputs, Seat, with_simd};
+use plyforge_eval::Tables;
+use plyforge_search::Selective;
+use plyforge_search::patterns::{Layout, Learned, Patterns};
+
+pub(crate) use self::shapes::Numbers;
+use self::shapes::{FEATURES, SLOTS};
+use crate::board::count;
+use crate::kernel::Kernel;
+use crate::{Othello, State, midgame};
+
+/// The steps of value to a disc.
+pub(crate) const DISC: i32 = 256;
+/// The weights are worked out anew for each this many empty squares.
+const STAGE: usize = 4;
+const STAGES: usize = 64 / STAGE;
+/// Three counts follow the patterns, each with this many slots.
+const COUNTS: usize = 64;
+
+/// The weight of each slot at one stage, with room for any index that the types allow.
+type Stage = [i16; SLOTS + (1 << 16)];
+
+#[inline(always)]
+fn stage_of(own: u64, other: u64) -> usize {
+    count(!(own | other)) as usize / STAGE % STAGES
+}
+
+fn phase(stage: usize) -> f32 {
+    1.0 - stage as f32 / (STAGES - 2) as f32
+}
+
+/// The places of a position's counts, after those of the patterns.
+#[inline(always)]
+fn counts(kernel: impl Kernel, own: u64, other: u64, moves: u64) -> [usize; 3] {
+    let place = |index: usize, squares: u64| index * COUNTS + count(squares) as usize % COUNTS;
+    [place(0, moves), place(1, kernel.moves(other, own)), place(2, !(own | other))]
+}
+
+/// The evaluation.
+pub(crate) struct Evaluator {
+    pub tables: Tables,
+    stages: [OnceLock<Box<Stage>>; STAGES],
+}
+
+impl Evaluator {
+    #[cold]
+    fn work_out(&self, stage: usize) -> Box<Stage> {
+        let (weights, (features, patterns)) = (self.tables.at(phase(stage)), &*FEATURES);
+        let mut slots = Vec::from_iter(features.iter().map(|&feature| weights[feature as usize]));
+        slots.extend(&weights[*patterns..]);
+        slots.resize(size_of::<Stage>() / 2, 0);
+        slots.try_into().expect("it has a stage's length")
+    }
+
+    /// The value for the owner of `own`, who is to move and has `moves`. It stays below a wipe-out's.
+    #[inline(always)]
+    pub(crate) fn value(
+        &self,
+        kernel: impl Kernel,
+        own: u64,
+        other: u64,
+        moves: u64,
+        numbers: &Numbers,
+    ) -> i32 {
+        let stage = stage_of(own, other);
+        let (weights, mut sum) = (&**self.stages[stage].get_or_init(|| self.work_out(stage)), 0);
+        numbers.slots(
+            #[inline(always)]
+            |slot| sum += i32::from(weights[slot]),
+        );
+        for place in counts(kernel, own, other, moves) {
+            sum += i32::from(weights[SLOTS + place]);
+        }
+        sum.clamp(-63 * DISC, 63 * DISC)
+    }
+}
+
+impl Evaluation<Othello> for Evaluator {
+    fn evaluate(&self, game: &Othello, &State { own, other, moves, seat: mover }: &State, seat: Seat) -> f64 {
+        let value = with_simd!(game.simd, kernel => kernel.run(
+            #[inline(always)]
+            || self.value(kernel, own, other, moves, &Numbers::of(own, other))
+        ));
+        f64::from(if seat == mover { value } else { -value }) / f64::from(DISC)
+    }
+}
+
+impl Learned<Othello> for Evaluator {
+    fn selective(self: Arc<Self>, game: &Othello) -> Result<Option<Box<dyn Selective<Othello>>>, InputError> {
+        midgame::new(game, self.clone(), &self.tables.spreads).map(Some)
+    }
+
+    fn measure_spreads(self: Arc<Self>, game: &Othello, states: &[State]) -> Result<Vec<f32>, InputError> {
+        midgame::measure_spreads(game, &self, states)
+    }
+}
+
+impl Patterns for Othello {
+    fn layout(&self) -> Layout {
+        let features = FEATURES.1 + 3 * COUNTS;
+        Layout { version: 1, features, knots: 8, resolution: DISC as f32, is_final_score: true }
+    }
+
+    fn features(&self, &State { own, other, moves, .. }: &State, found: &mut Inputs) -> f32 {
+        let (features, patterns) = &*FEATURES;
+        with_simd!(self.simd, kernel => kernel.run(
+            #[inline(always)]
+            || {
+                Numbers::of(own, other).slots(|slot| found.set(features[slot] as usize, 1.0));
+                counts(kernel, own, other, moves).into_iter().for_each(|place| found.set(patterns + place, 1.0));
+            }
+        ));
+        phase(stage_of(own, other))
+    }
+
+    fn learned(&self, tables: Tables) -> Arc<dyn Learned<Othello>> {
+        Arc::new(Evaluator { tables, stages: Default::default() })
+    }
+
+    fn shipped_tables(&self) -> Option<&'static [u8]> {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::simd::Level;
+    use plyforge_core::{Encoding, Position, Rng, Spec};
+
+    use super::*;
+    use crate::Move;
+
+    fn random_game(seed: u64) -> Position<Othello> {
+        let game =
+            Othello::from_spec(&mut Spec::parse("othello").unwrap(), Level::chosen().unwrap()).unwrap();
+        let mut position = Position::new(game);
+        position.wander(70, &mut Rng::new(seed));
+        position
+    }
+
+    #[test]
+    fn numbers_that_follow_the_moves_are_those_of_the_position() {
+        for position in (0..20).map(random_game) {
+            for (pair, &mv) in position.states().windows(2).zip(position.moves()) {
+                let [before, after] = [0, 1].map(|it| Numbers::of(pair[it].own, pair[it].other));
+                let flips = pair[0].other & pair[1].other;
+                assert_eq!(
+                    if mv == Move::PASS { before.passed() } else { before.after(mv.0.into(), flips) },
+                    after
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn symmetric_positions_have_the_same_features() {
+        let position = random_game(1);
+        let features = |state: &State| {
+            let mut found = Inputs::default();
+            position.game().features(state, &mut found);
+            found.0.sort_by_key(|feature| feature.0);
+            found
+        };
+        for (state, symmetry) in position.states().iter().flat_map(|state| (1..8).map(move |it| (state, it)))
+        {
+            assert_eq!(features(state), features(&position.game().map_state(state, symmetry)));
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The patterns' squares, and the number that says what stands on them.
+//!
+//! A square is a digit of balanced ternary: 1 for the side to move, -1 for the other and 0 if it is
+//! empty. A move therefore adds a few constants to each number, and a change of sides negates it.
+
+use std::sync::LazyLock;
+
+use plyforge_core::square_symmetry;
+
+use crate::board::each;
+
+/// One of each family of patterns, as bit numbers. The board's symmetries give the others.
+const SHAPES: [&[usize]; 11] = [
+    &[9, 0, 1, 2, 3, 4, 5, 6, 7, 14],    // an edge with its X-squares
+    &[0, 2, 3, 4, 5, 7, 10, 11, 12, 13], // two corners and the block between them
+    &[0, 1, 2, 3, 4, 8, 9, 10, 11, 12],  // two rows of five from a corner
+    &[0, 1, 2, 8, 9, 10, 16, 17, 18],    // a corner of three by three
+    &[8, 9, 10, 11, 12, 13, 14, 15],     // the inner lines
+    &[16, 17, 18, 19, 20, 21, 22, 23],
+    &[24, 25, 26, 27, 28, 29, 30, 31],
+    &[0, 9, 18, 27, 36, 45, 54, 63], // the diagonals
+    &[1, 10, 19, 28, 37, 46, 55],
+    &[2, 11, 20, 29, 38, 47],
+    &[3, 12, 21, 30, 39],
+];
+
+/// The patterns on the board.
+pub(crate) const PATTERNS: usize = 46;
+/// The same, filled up to whole vectors.
+const LANES: usize = 48;
+
+const fn contents(shape: usize) -> usize {
+    3usize.pow(SHAPES[shape].len() as u32)
+}
+
+/// Where a shape's contents begin in a list of all shapes'.
+const fn first_slot(shape: usize) -> usize {
+    if shape == 0 { 0 } else { first_slot(shape - 1) + contents(shape - 1) }
+}
+
+/// The length of that list.
+pub(crate) const SLOTS: usize = first_slot(SHAPES.len());
+
+/// The squares of a shape's image.
+const fn image(shape: usize, symmetry: usize) -> u64 {
+    let (mut squares, mut digit) = (0, 0);
+    while digit < SHAPES[shape].len() {
+        squares |= 1 << square_symmetry(SHAPES[shape][digit], 8, symmetry);
+        digit += 1;
+    }
+    squares
+}
+
+struct Geometry {
+    /// What a disc of the side to move adds to each pattern's number, by its square.
+    steps: [Numbers; 64],
+    /// The largest number of each pattern.
+    largest: [i16; LANES],
+    first_slots: [usize; PATTERNS],
+}
+
+const GEOMETRY: Geometry = {
+    let mut it =
+        Geometry { steps: [Numbers([0; LANES]); 64], largest: [0; LANES], first_slots: [0; PATTERNS] };
+    let (mut lane, mut index) = (0, 0);
+    while index < 8 * SHAPES.len() {
+        let (shape, symmetry, mut first) = (index / 8, index % 8, 0);
+        while image(shape, first) != image(shape, symmetry) {
+            first += 1;
+        }
+        if first == symmetry {
+            let mut digit = 0;
+            while digit < SHAPES[shape].len() {
+                it.steps[square_symmetry(SHAPES[shape][digit], 8, symmetry)].0[lane] = 3i16.pow(digit as u32);
+                digit += 1;
+            }
+            (it.largest[lane], it.first_slots[lane]) = ((contents(shape) / 2) as i16, first_slot(shape));
+            lane += 1;
+        }
+        index += 1;
+    }
+    assert!(lane == PATTERNS);
+    it
+};
+
+static STEPS: [Numbers; 64] = GEOMETRY.steps;
+
+/// Each pattern's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(32))]
+pub(crate) struct Numbers([i16; LANES]);
+
+impl Numbers {
+    #[inline(always)]
+    fn plus(mut self, squares: u64, times: i16) -> Numbers {
+        for square in each(squares) {
+            for (number, step) in self.0.iter_mut().zip(STEPS[square as usize % 64].0) {
+                *number = number.wrapping_add(step.wrapping_mul(times));
+            }
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(own: u64, other: u64) -> Numbers {
+        Numbers([0; LANES]).plus(own, 1).plus(other, -1)
+    }
+
+    /// As the other side sees them.
+    #[inline(always)]
+    pub(crate) fn passed(mut self) -> Numbers {
+        for number in &mut self.0 {
+            *number = number.wrapping_neg();
+        }
+        self
+    }
+
+    /// After a move, as the next to move sees them.
+    #[inline(always)]
+    pub(crate) fn after(self, square: u32, flips: u64) -> Numbers {
+        self.plus(1 << square, 1).plus(flips, 2).passed()
+    }
+
+    /// Visits the slot of each pattern's contents. None is above `SLOTS + u16::MAX`, as the compiler can see.
+    #[inline(always)]
+    pub(crate) fn slots(&self, mut visit: impl FnMut(usize)) {
+        let mut places = [0u16; LANES];
+        for (place, (number, largest)) in places.iter_mut().zip(self.0.into_iter().zip(GEOMETRY.largest)) {
+            *place = number.wrapping_add(largest) as u16;
+        }
+        for (place, first) in places.into_iter().zip(const { GEOMETRY.first_slots }) {
+            visit(first + usize::from(place));
+        }
+    }
+}
+
+/// The feature of each slot, and the number of features. Contents that mirror each other share one.
+pub(crate) static FEATURES: LazyLock<(Vec<u32>, usize)> = LazyLock::new(|| {
+    let (mut features, mut count) = (Vec::with_capacity(SLOTS), 0);
+    for (shape, squares) in SHAPES.into_iter().enumerate() {
+        let moves_squares =
+            |symmetry| squares.iter().any(|&square| square_symmetry(square, 8, symmetry) != square);
+        let mirror = (1..8).find(|&it| image(shape, it) == image(shape, 0) && moves_squares(it)).unwrap_or(0);
+        let mut mirrored = vec![0];
+        for &square in squares {
+            let digit = squares.iter().position(|&it| it == square_symmetry(square, 8, mirror)).unwrap_or(0);
+            let step = 3usize.pow(digit as u32);
+            mirrored = (0..3).flat_map(|disc| mirrored.iter().map(move |low| low + disc * step)).collect();
+        }
+        for (place, twin) in mirrored.into_iter().enumerate() {
+            features.push(if twin < place { features[first_slot(shape) + twin] } else { count });
+            count += u32::from(twin >= place);
+        }
+    }
+    (features, count as usize)
+});

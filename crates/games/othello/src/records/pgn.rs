@@ -1,0 +1,53 @@
+//! PGN as Othello programs write it: Black first, no passes, and the discs as the result.
+
+use plyforge_core::{InputError, Notation};
+use plyforge_records::{Format, Games, PortableGame, Record, Sheet};
+
+use super::{Played, read_score, score_tags};
+use crate::ABOUT;
+
+const PLAYERS: [&str; 2] = ["Black", "White"];
+
+/// The format.
+pub const PGN: Format = Format { name: "pgn", read, writer: || Box::new(write) };
+
+fn read(spec: &str, text: &str) -> Option<Games> {
+    // Otherwise each line is a game.
+    text.lines().find(|line| line.trim_start().starts_with("2.") || line.trim_start().starts_with('['))?;
+    Some(PortableGame::read_all(text, &[])?.into_iter().map(|game| Ok(record(spec, game?))).collect())
+}
+
+fn record(spec: &str, mut game: PortableGame) -> Record {
+    let ending =
+        game.words.pop_if(|word| read_score(&word.text).is_some()).and_then(|word| read_score(&word.text));
+    let tagged = game.tag("Result").and_then(read_score);
+    tagged.and_then(|_| game.take("Result"));
+    let variant = game.take("Variant").filter(|name| name.starts_with(ABOUT.name));
+    let first = game.tag("FEN").filter(|text| !text.trim().is_empty()).map(str::to_owned);
+    game.drop_bare_numbers();
+    let mut record = game.into_record(variant.unwrap_or_else(|| spec.to_owned()), first, PLAYERS);
+    let score = tagged.or(ending).map(score_tags).into_iter().flatten();
+    record.tags.extend(Vec::from_iter(score.filter(|(name, _)| record.tag(name).is_none())));
+    record
+}
+
+fn write(record: &Record) -> Result<String, InputError> {
+    let played = Played::new(record)?;
+    let (score, spec) =
+        (played.score.map(|[black, white]| format!("{black}-{white}")), played.position.game().spec());
+    let variant = (spec != ABOUT.name).then_some(("Variant", spec));
+    let sheet = Sheet {
+        players: PLAYERS,
+        results: score.as_deref().map_or(["1-0", "1/2-1/2", "0-1"], |score| [score; 3]),
+        tags: variant
+            .into_iter()
+            .chain(record.tag("Position").map(|first| ("FEN", first.to_owned())))
+            .collect(),
+        first_ply: played.position.states()[0].seat.index(),
+        moves: played.squares().iter().map(|name| name.to_uppercase()).collect(),
+        ends_with_result: true,
+    };
+    let mut record = record.clone();
+    record.tags.retain(|(name, _)| name != "Score");
+    Ok(sheet.write(&record))
+}

@@ -1,0 +1,93 @@
+//! WTHOR, the French Othello Federation's base: a file of games for each year, which names players and
+//! tournaments by their places in `WTHOR.JOU` and `WTHOR.TRN`.
+
+use std::path::Path;
+
+use plyforge_core::{InputError, quoted};
+use plyforge_eval::read_file;
+use plyforge_records::{Archive, Games, Record};
+
+use super::{score_tags, tag};
+use crate::ABOUT;
+
+/// The format.
+pub const WTHOR: Archive = Archive { ending: "wtb", read };
+
+// The sizes of its parts, in bytes.
+const HEADER: usize = 16;
+const GAME: usize = 68;
+const PLAYER: usize = 20;
+const TOURNAMENT: usize = 26;
+
+/// The names in the file with this ending that lies beside the games, if one does.
+fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
+    let folder = games.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
+    let path = files.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))).min();
+    let file = path.and_then(|path| read_file(&path).ok()).unwrap_or_default();
+    // They are in Latin-1, and end at a zero.
+    let name = |bytes: &[u8]| {
+        String::from_iter(bytes.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)))
+    };
+    file.get(HEADER..).unwrap_or_default().chunks_exact(width).map(name).collect()
+}
+
+fn read(path: &Path) -> Result<Games, InputError> {
+    let found = read_file(path)
+        .and_then(|file| games(&file, &names(path, "jou", PLAYER), &names(path, "trn", TOURNAMENT)));
+    found.map_err(|error| error.at(quoted(&path.to_string_lossy())))
+}
+
+fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Games, InputError> {
+    let (header, body) = file
+        .split_first_chunk::<HEADER>()
+        .ok_or_else(|| InputError::new("it is too short to be a WTHOR file"))?;
+    match (header[0], header[12], header[13]) {
+        (19..=21, 0 | 8, 0) => {}
+        (19..=21, 10, _) => return Err(InputError::new("its games are on a 10x10 board")),
+        _ => return Err(InputError::new("it is not a WTHOR file of games")),
+    }
+    let (promised, year) = (
+        u32::from_le_bytes([header[4], header[5], header[6], header[7]]),
+        u16::from_le_bytes([header[10], header[11]]),
+    );
+    let game = |bytes: &[u8; GAME]| {
+        let name = |tag_name: &str, names: &[String], at: usize| {
+            let name = names.get(usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]])))?.trim();
+            (!name.trim_matches('?').is_empty()).then(|| tag(tag_name, name))
+        };
+        let mut tags = vec![tag("Game", ABOUT.name)];
+        tags.extend(
+            (bytes[6] <= 64)
+                .then(|| score_tags([bytes[6].into(), 64 - i32::from(bytes[6])]))
+                .into_iter()
+                .flatten(),
+        );
+        tags.extend(
+            [name("Name1", players, 2), name("Name2", players, 4), name("Event", tournaments, 0)]
+                .into_iter()
+                .flatten(),
+        );
+        tags.push(tag("Date", year));
+        let mut moves = String::new();
+        for &square in bytes[8..].iter().take_while(|&&square| square != 0) {
+            let (row @ 1..=8, column @ 1..=8) = (square / 10, square % 10) else {
+                return Err(InputError::new(format!(
+                    "move {}: the byte {square} is no square",
+                    moves.len() / 2 + 1
+                )));
+            };
+            moves.extend([b'a' + column - 1, b'0' + row].map(char::from));
+        }
+        Ok(Record { tags, moves, ..Record::default() })
+    };
+    let (whole, rest) = body.as_chunks();
+    let mut games: Games = whole.iter().map(game).collect();
+    if !rest.is_empty() || whole.len() < promised as usize {
+        let (bytes, whole) = (file.len(), whole.len());
+        games.push(Err(InputError::new(format!(
+            "the file breaks off at byte {bytes}, after {whole} whole games of its {promised}"
+        ))));
+    }
+    Ok(games)
+}

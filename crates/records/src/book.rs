@@ -1,0 +1,159 @@
+//! Opening books. A book holds positions, not lines, so transpositions meet, and it holds symmetric
+//! positions as one. A move is in the book if the position after it is.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use plyforge_core::{InputError, mix, quoted};
+use plyforge_eval::{Array, Contents, Purpose, read_file};
+use plyforge_search::Playable;
+
+const KIND: &str = "book";
+
+/// What a book was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Games that were played.
+    Records,
+    /// A player's analysis.
+    Search,
+}
+
+impl Origin {
+    /// `records` or `search`.
+    pub fn name(self) -> &'static str {
+        ["records", "search"][self as usize]
+    }
+}
+
+/// What a book knows about a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Entry {
+    /// The games that reached it. From a search: 1 if all its moves are in the book, and otherwise 0.
+    pub games: u32,
+    /// Those of the games that have a result.
+    pub results: u32,
+    /// For the seat that has just moved: its mean share of first places or, from a search, its score.
+    pub score: f32,
+}
+
+/// A book.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Book {
+    /// What it was made from.
+    pub origin: Origin,
+    notes: BTreeMap<String, String>,
+    /// In the order of their keys.
+    entries: Vec<(u64, Entry)>,
+}
+
+/// A position's key: the least hash of the texts of its images. Stored books depend on it.
+pub fn key<G: Playable>(game: &G, state: &G::State) -> u64 {
+    let hash = |state: &G::State| {
+        let word = |bytes: &[u8]| bytes.iter().fold(1, |word: u64, &byte| word << 8 | u64::from(byte));
+        game.write_identity(state).as_bytes().chunks(7).fold(0, |hash, bytes| mix(hash ^ word(bytes)))
+    };
+    let images = game
+        .encoding()
+        .into_iter()
+        .flat_map(|it| (1..it.symmetries()).map(|symmetry| it.map_state(state, symmetry)));
+    images.map(|image| hash(&image)).fold(hash(state), u64::min)
+}
+
+fn purpose<G: Playable>(game: &G) -> Purpose {
+    Purpose { game: game.spec(), encoding: 1 }
+}
+
+impl Book {
+    /// The book with these entries, each under its [`key`]. `recipe` says how they were made.
+    pub fn new<G: Playable>(
+        game: &G,
+        origin: Origin,
+        recipe: String,
+        mut entries: Vec<(u64, Entry)>,
+    ) -> Book {
+        let mut notes = purpose(game).notes();
+        notes.extend([("origin".to_owned(), origin.name().to_owned()), ("recipe".to_owned(), recipe)]);
+        entries.sort_unstable_by_key(|entry| entry.0);
+        Book { origin, notes, entries }
+    }
+
+    /// The number of its positions.
+    pub fn positions(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// What it knows about the position with this key.
+    pub fn get(&self, key: u64) -> Option<Entry> {
+        self.entries.binary_search_by_key(&key, |entry| entry.0).ok().map(|index| self.entries[index].1)
+    }
+
+    /// Its file.
+    pub fn write(&self) -> Vec<u8> {
+        let (count, entries) = (self.entries.len(), || self.entries.iter());
+        let tensors = [
+            (
+                "keys",
+                (
+                    vec![count, 2],
+                    Array::Counts(entries().flat_map(|it| [it.0 as u32, (it.0 >> 32) as u32]).collect()),
+                ),
+            ),
+            (
+                "games",
+                (
+                    vec![count, 2],
+                    Array::Counts(entries().flat_map(|it| [it.1.games, it.1.results]).collect()),
+                ),
+            ),
+            ("scores", (vec![count], Array::Reals(entries().map(|it| it.1.score).collect()))),
+        ];
+        Contents {
+            notes: self.notes.clone(),
+            tensors: tensors.map(|(name, it)| (name.to_owned(), it)).into(),
+        }
+        .write(KIND)
+    }
+
+    /// Reads such a file, if it is for this game.
+    pub fn read<G: Playable>(game: &G, file: &[u8]) -> Result<Book, InputError> {
+        let mut contents = Contents::read(file, KIND)?;
+        purpose(game).check(&contents.notes)?;
+        let (keys, games, scores) =
+            (contents.counts("keys")?, contents.counts("games")?, contents.reals("scores")?.1);
+        let entry = |((&[low, high], &[games, results]), &score): ((&[u32; 2], &[u32; 2]), &f32)| {
+            (u64::from(high) << 32 | u64::from(low), Entry { games, results, score })
+        };
+        let entries =
+            Vec::from_iter(keys.as_chunks().0.iter().zip(games.as_chunks().0).zip(&scores).map(entry));
+        let name: String = contents.note("origin")?;
+        match [Origin::Records, Origin::Search].into_iter().find(|origin| origin.name() == name) {
+            Some(origin)
+                if [keys.len(), games.len()] == [2 * scores.len(); 2]
+                    && entries.is_sorted_by_key(|it| it.0) =>
+            {
+                Ok(Book { origin, notes: contents.notes, entries })
+            }
+            _ => Err(InputError::new("the file is damaged: its parts do not fit together")),
+        }
+    }
+
+    /// The book in a file, or else the one that comes with the game.
+    pub fn open<G: Playable>(game: &G, path: Option<&Path>) -> Result<Book, InputError> {
+        match (path, game.shipped_book()) {
+            (Some(path), _) => {
+                let book = read_file(path).and_then(|file| Book::read(game, &file));
+                book.map_err(|error| error.at(quoted(&path.to_string_lossy())))
+            }
+            (None, Some(file)) => Book::read(game, file),
+            (None, None) => {
+                Err(InputError::new(format!("no book comes with {}; book build makes one", game.spec())))
+            }
+        }
+    }
+
+    /// Whether a file is a book, for whichever game.
+    pub fn is_one(path: &Path) -> bool {
+        read_file(path).and_then(|file| Contents::read(&file, KIND)).is_ok()
+    }
+}

@@ -1,0 +1,27 @@
+//! The syntax of the Generic Game Format: a game is `(;KEY[value]KEY[value]...;)`.
+
+/// The keys and values of a game, as far as they are whole.
+///
+/// ```
+/// assert!(plyforge_records::ggf::properties("(;GM[Othello] B[f5//0.1];)").eq([("GM", "Othello"), ("B", "f5//0.1")]));
+/// ```
+pub fn properties(game: &str) -> impl Iterator<Item = (&str, &str)> {
+    let whole = game.split_inclusive(']').filter_map(|property| property.strip_suffix(']')?.split_once('['));
+    whole.map(|(key, value)| (key.trim_matches(|letter: char| !letter.is_ascii_alphabetic()), value.trim()))
+}
+
+/// The first game of a text, from after its `(;`; whether it is closed; and the text after it.
+pub fn next_game(text: &str) -> Option<(&str, bool, &str)> {
+    let (text, mut is_in_value) = (text.split_once("(;")?.1, false);
+    for (at, letter) in text.char_indices() {
+        match letter {
+            '[' | ']' => is_in_value = letter == '[',
+            ';' if !is_in_value && text[at..].starts_with(";)") => {
+                return Some((&text[..at], true, &text[at..]));
+            }
+            '(' if text[at..].starts_with("(;GM[") => return Some((&text[..at], false, &text[at..])),
+            _ => {}
+        }
+    }
+    Some((text, false, ""))
+}

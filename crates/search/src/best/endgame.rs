@@ -1,0 +1,59 @@
+//! `best`'s use of endgame tables: in its search as they come near, and in its place once they hold the position.
+
+use plyforge_core::Position;
+
+use super::{rest, solver_share};
+use crate::solve::{Endgames, endgames};
+use crate::{Analysis, Clock, Limits, MoveRow, Playable, Request, Source, Tuned, Verdict};
+
+/// With more pieces to go than this, a search seldom reaches the tables.
+const NEAR: u32 = 8;
+/// A drawn position is searched this deeply for the move that gives the other side most to get wrong.
+const DEPTH_WHEN_DRAWN: u32 = 12;
+
+pub(super) fn choose<G: Playable>(
+    search: &mut Tuned<G>,
+    tables: &dyn Endgames<G>,
+    position: &Position<G>,
+    request: &Request,
+    limits: &Limits,
+) -> Analysis<G::Move> {
+    // A game against the clock goes on without the tables until they are there. Anything else waits
+    // for them, and so repeats from its seed.
+    let distance = tables.distance(position.state());
+    let can_wait = limits.time.is_none() || request.explain && distance == 0;
+    let unlimited = Clock::start(&Limits::default(), &request.watch);
+    let is_ready =
+        distance <= NEAR && (tables.is_ready() || can_wait && endgames::wait(tables, &unlimited).is_ok());
+
+    let clock = Clock::start(&solver_share(limits), &request.watch);
+    let values =
+        (is_ready && distance == 0).then(|| endgames::judge(position, tables, request.every_move, &clock));
+    let mut analysis = match values {
+        Some(Ok(values)) => {
+            let (mut best, value) = values[0];
+            let mut nodes = 0;
+            if value == 0 {
+                let drawn = values.iter().take_while(|it| it.1 == 0).map(|it| it.0).collect();
+                let limits =
+                    Limits { depth: Some(limits.deepest().min(DEPTH_WHEN_DRAWN)), ..rest(limits, &clock) };
+                let quiet = Request { watch: request.watch.clone(), ..Request::default() };
+                Analysis { best, nodes, .. } = search.search(position, &quiet, &limits, drawn, None);
+            }
+            let row = |&(mv, value): &(G::Move, i32)| MoveRow::scored(mv, Verdict::solved(value.into()));
+            let mut moves = Vec::from_iter(values.iter().filter(|_| request.every_move).map(row));
+            moves.sort_by_key(|row| row.mv != best);
+            let verdict = Some(Verdict::solved(value.into()));
+            Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) }
+        }
+        _ => search.search(
+            position,
+            request,
+            &rest(limits, &clock),
+            position.legal_moves(),
+            is_ready.then_some(tables),
+        ),
+    };
+    (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
+    analysis
+}

@@ -1,0 +1,164 @@
+//! Exact values from a game's endgame tables.
+//!
+//! Tables know nothing of the counts of moves, or the repetitions, that draw a game. Those can only
+//! turn a win into a draw, so a table's draw is certain, and its win is certain if it is quick. A
+//! slower one is checked by a search under the whole rules, which follows only the tables' wins.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use plyforge_core::{Game, Hints, Position, Score, Turn};
+
+use crate::{Clock, Meter, Stopped};
+
+/// What a search takes a win to be worth, in the evaluation's unit, if a count might forestall it.
+const LIKELY_WIN: f64 = 40.0;
+
+/// How a state ends for the side to move, if nothing is counted, and after how many moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Ending {
+    Win(u32),
+    Draw,
+    Loss(u32),
+}
+
+/// A game's endgame tables. Its turns alternate.
+pub trait Endgames<G: Game = Self>: Send + Sync {
+    /// Which positions they hold, in a few words.
+    fn scope(&self) -> String;
+
+    /// The pieces that must go before they hold the state.
+    fn distance(&self, state: &G::State) -> u32;
+
+    /// Whether they can be asked. If not, they are being read or built from now on.
+    fn is_ready(&self) -> bool;
+
+    /// The state's ending, if they are ready and hold it.
+    fn probe(&self, state: &G::State) -> Option<Ending>;
+
+    /// No count towards a draw begins with fewer moves than this.
+    fn shortest_count(&self) -> u32;
+}
+
+/// Waits for the tables, while the clock allows.
+pub(crate) fn wait<G: Game>(tables: &dyn Endgames<G>, clock: &Clock) -> Result<(), Stopped> {
+    while !tables.is_ready() {
+        if clock.is_out() {
+            return Err(Stopped);
+        }
+        clock.watch().set_note("building the endgame tables".to_owned());
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok(())
+}
+
+fn is_in_time<G: Hints>(game: &G, tables: &dyn Endgames<G>, state: &G::State, plies: u32) -> bool {
+    plies <= tables.shortest_count().min(game.moves_to_draw(state).unwrap_or(u32::MAX))
+}
+
+/// A state's score for the side to move, `ply` moves after the root of a search.
+#[inline]
+pub(crate) fn score<G: Hints>(
+    game: &G,
+    tables: &dyn Endgames<G>,
+    state: &G::State,
+    ply: u32,
+) -> Option<Score> {
+    let win = |plies: u32| match is_in_time(game, tables, state, plies) {
+        true => Score::decided(1, ply + plies),
+        false => Score::estimate(LIKELY_WIN - f64::from(ply + plies) / 64.0),
+    };
+    tables.probe(state).map(|ending| match ending {
+        Ending::Win(plies) => win(plies),
+        Ending::Draw => Score::ZERO,
+        Ending::Loss(plies) => -win(plies),
+    })
+}
+
+/// The moves of a position that the tables hold, each with its value: 1, 0 or -1. The best comes first,
+/// a quick win before a slow one. Unless `every_move` is asked for, the list ends with the first win.
+pub(crate) fn judge<G: Hints>(
+    position: &Position<G>,
+    tables: &dyn Endgames<G>,
+    every_move: bool,
+    clock: &Clock,
+) -> Result<Vec<(G::Move, i32)>, Stopped> {
+    let (game, states) = (position.game(), position.states());
+    let times = |state: &G::State| states.iter().filter(|it| game.is_same_position(it, state)).count();
+    let recent = states.iter().rev().take(game.reversible_moves(position.state()).saturating_add(1));
+    let spent = recent.filter(|state| game.repetition_limit().is_some_and(|limit| times(state) + 1 >= limit));
+    let mut proof =
+        Proof { game, tables, spent: spent.collect(), known: HashMap::new(), meter: clock.meter() };
+    let mut values = Vec::new();
+    for (mv, child, ending) in proof.children(position.state()) {
+        let value = match ending {
+            Ending::Loss(_) => i32::from(proof.holds(&child, ending)?),
+            Ending::Draw => 0,
+            Ending::Win(_) => -i32::from(proof.holds(&child, ending)?),
+        };
+        values.push((mv, value));
+        if value == 1 && !every_move {
+            break;
+        }
+    }
+    values.sort_by_key(|&(_, value)| -value);
+    Ok(values)
+}
+
+struct Proof<'a, G: Hints> {
+    game: &'a G,
+    tables: &'a dyn Endgames<G>,
+    /// The positions that draw the game if they occur once more.
+    spent: Vec<&'a G::State>,
+    known: HashMap<G::State, bool>,
+    meter: Meter<'a>,
+}
+
+impl<G: Hints> Proof<'_, G> {
+    /// Each move with its state and that state's ending, the best for the mover first.
+    fn children(&self, state: &G::State) -> Vec<(G::Move, G::State, Ending)> {
+        let child = |mv| {
+            let child = self.game.play(state, mv);
+            let ending = self.tables.probe(&child).expect("no move leads out of the tables");
+            (mv, child, ending)
+        };
+        let mut children = Vec::from_iter(self.game.legal_moves(state).into_iter().map(child));
+        children.sort_by_key(|child| match child.2 {
+            Ending::Loss(plies) => plies,
+            Ending::Draw => u32::MAX / 2,
+            Ending::Win(plies) => u32::MAX - plies,
+        });
+        children
+    }
+
+    /// Whether the side that the tables favour wins under the whole rules.
+    fn holds(&mut self, state: &G::State, ending: Ending) -> Result<bool, Stopped> {
+        self.meter.tick()?;
+        let (Ending::Win(plies) | Ending::Loss(plies)) = ending else { return Ok(false) };
+        if let Turn::Over(payoffs) = self.game.turn(state) {
+            return Ok(payoffs.winner().is_some());
+        }
+        if self.spent.iter().any(|spent| self.game.is_same_position(spent, state)) {
+            return Ok(false);
+        }
+        let can_recur = !self.spent.is_empty() && self.game.reversible_moves(state) > 0;
+        if !can_recur && is_in_time(self.game, self.tables, state, plies) {
+            return Ok(true);
+        }
+        if let Some(&known) = self.known.get(state) {
+            return Ok(known);
+        }
+        // The winner needs one move that holds, and the loser one that does not.
+        let is_winner = matches!(ending, Ending::Win(_));
+        let mut holds = !is_winner;
+        for (_, child, ending) in self.children(state) {
+            if holds == is_winner || is_winner && !matches!(ending, Ending::Loss(_)) {
+                break;
+            }
+            holds = self.holds(&child, ending)?;
+        }
+        self.known.insert(state.clone(), holds);
+        Ok(holds)
+    }
+}

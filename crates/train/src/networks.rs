@@ -1,0 +1,142 @@
+//! Training a network, by `alphazero` or `td`.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Rng};
+use plyforge_eval::Weights;
+use plyforge_search::net::Model;
+
+use crate::buffer::Buffer;
+use crate::examples::Examples;
+use crate::fit::{self, Learner, Losses};
+use crate::learning::{Harvest, Learning, Lesson, Supply, overflow, provenance};
+use crate::selfplay::Subject;
+use crate::{Entry, Error, Method, Settings};
+
+/// The optimiser begins afresh at each start, and takes this many steps to reach its rate.
+const WARM_UP: f64 = 50.0;
+
+/// The part of a run that follows the gradient.
+struct Student {
+    learner: Learner,
+    buffer: Buffer,
+    rng: Rng,
+    /// The steps since this start, and since the last checkpoint with the sums of their losses.
+    steps: u64,
+    recent: (u64, Losses),
+}
+
+impl Student {
+    /// Gives the number of its steps.
+    fn study(&mut self, examples: Examples, Lesson { settings, is_over, .. }: &Lesson, rate: f64) -> u64 {
+        let steps = (examples.len() as f64 * settings.reuse / settings.batch as f64).ceil() as u64;
+        let before = self.steps;
+        self.buffer.add(examples, settings.buffer);
+        for _ in (0..steps).take_while(|_| !is_over()) {
+            self.steps += 1;
+            let rate = rate * (self.steps as f64 / WARM_UP).min(1.0);
+            let batch: Vec<_> = (0..settings.batch).map(|_| self.buffer.draw(&mut self.rng)).collect();
+            let (losses, (count, sums)) = (self.learner.learn(&batch, rate), self.recent);
+            self.recent =
+                (count + 1, Losses { value: sums.value + losses.value, policy: sums.policy + losses.policy });
+        }
+        self.steps - before
+    }
+}
+
+pub(crate) struct NetworkLearning {
+    subject: Box<dyn Subject>,
+    method: Method,
+    weights: Weights,
+    student: Option<Student>,
+    /// The last round's.
+    fresh: Examples,
+}
+
+impl NetworkLearning {
+    /// With the network of a checkpoint, or else a new one.
+    pub fn new(
+        subject: Box<dyn Subject>,
+        settings: &Settings,
+        checkpoint: Option<&Path>,
+    ) -> Result<Self, InputError> {
+        let (socket, method) = (subject.socket(), settings.method);
+        let shape =
+            [socket.inputs, socket.outcomes.count(), if method == Method::Td { 0 } else { socket.actions }];
+        let mut weights = match checkpoint {
+            Some(path) => socket.load(path)?,
+            None => Weights::random(
+                shape,
+                settings.width,
+                settings.depth,
+                &mut Rng::new(settings.learning_seed()),
+            ),
+        };
+        if weights.shape() != shape {
+            return Err(InputError::new("the run's checkpoint is of another method than its settings"));
+        }
+        weights.notes = socket.purpose.notes();
+        weights.notes.insert("c".to_owned(), settings.c.to_string());
+        Ok(NetworkLearning { subject, method, weights, student: None, fresh: Examples::default() })
+    }
+
+    fn model(&self) -> Result<Arc<Model>, InputError> {
+        Model::new(self.subject.socket(), &self.weights).map(Arc::new)
+    }
+}
+
+impl Learning for NetworkLearning {
+    fn check(&self, on_gpu: bool, shards: &[PathBuf]) -> Result<(), Error> {
+        fit::device(on_gpu)?;
+        Ok(shards
+            .iter()
+            .try_for_each(|path| Examples::read(path, self.subject.socket(), self.method).map(drop))?)
+    }
+
+    fn start(&mut self, settings: &Settings, first: &Entry, on_gpu: bool) -> Result<(), Error> {
+        let learner = Learner::new(&self.weights, fit::device(on_gpu)?);
+        let rng = Rng::stream(settings.learning_seed(), 1 + first.games);
+        self.student =
+            Some(Student { learner, buffer: Buffer::default(), rng, steps: 0, recent: Default::default() });
+        Ok(())
+    }
+
+    fn round(&mut self, lesson: &Lesson, supply: Supply, rate: f64) -> Result<Harvest, Error> {
+        let (model, fresh) = (self.model()?, std::mem::take(&mut self.fresh));
+        let (student, subject, method) =
+            (self.student.as_mut().expect("the run has started"), &self.subject, self.method);
+        let (next, steps) = rayon::join(
+            || match supply {
+                Supply::Shard(path) => Examples::read(path, subject.socket(), method),
+                Supply::Games(games) => subject.play(lesson, &model, games),
+            },
+            || student.study(fresh, lesson, rate),
+        );
+        let notes = std::mem::take(&mut self.weights.notes);
+        (self.fresh, self.weights) = (next?, Weights { notes, ..student.learner.weights() });
+        if !student.recent.1.value.is_finite() {
+            return Err(overflow());
+        }
+        Ok(Harvest { games: self.fresh.games, examples: self.fresh.len() as u64, steps })
+    }
+
+    fn checkpoint(&mut self, lesson: &Lesson, entry: &mut Entry, _: bool) -> Result<Vec<u8>, Error> {
+        let (steps, sums) =
+            self.student.as_mut().map(|it| std::mem::take(&mut it.recent)).unwrap_or_default();
+        let (mean, model) = (|sum: f64| (steps > 0).then(|| sum / steps as f64), self.model()?);
+        (entry.value_loss, entry.policy_loss) =
+            (mean(sums.value), mean(sums.policy).filter(|_| self.weights.policy.is_some()));
+        let ratings = lesson.settings.opponents.iter().map(|spec| self.subject.rate(lesson, &model, spec));
+        entry.ratings = ratings.collect::<Result<_, _>>()?;
+        self.weights.notes.extend(provenance(lesson.settings, entry.games));
+        Ok(self.weights.write())
+    }
+
+    fn shard(&mut self, lesson: &Lesson, games: Range<u64>) -> Result<(Harvest, Vec<u8>), Error> {
+        let examples = self.subject.play(lesson, &self.model()?, games)?;
+        let harvest = Harvest { games: examples.games, examples: examples.len() as u64, steps: 0 };
+        Ok((harvest, examples.write(self.subject.socket(), self.method)))
+    }
+}

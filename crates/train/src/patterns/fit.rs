@@ -1,0 +1,99 @@
+//! Fitting pattern tables by stochastic gradient descent, one position at a time.
+//!
+//! Most features are rare, and two things make the most of them. A feature's steps shrink as it is
+//! seen more often, and what is learned at one phase carries over in part to the others.
+
+use plyforge_core::Inputs;
+use plyforge_eval::{MAX_KNOTS, Tables};
+use plyforge_search::patterns::Layout;
+
+/// The share of a step that reaches a knot falls by `e` over this much of the game.
+const CARRY: f32 = 0.4;
+/// A feature's rate is the run's times `1 + BOOST / sqrt(NEW + times seen)`.
+const BOOST: f32 = 300.0;
+const NEW: f32 = 100.0;
+
+type Row = [f32; MAX_KNOTS];
+
+pub(super) struct Fit {
+    layout: Layout,
+    /// For each feature, in points.
+    weights: Vec<Row>,
+    seen: Vec<f32>,
+    /// How much of a step at one knot goes to each.
+    carried: [Row; MAX_KNOTS],
+}
+
+impl Fit {
+    /// Goes on from tables that were fitted to this many `examples`.
+    pub fn new(layout: Layout, tables: &Tables, examples: u64) -> Fit {
+        let row = |row: &[i16]| {
+            std::array::from_fn(|knot| row.get(knot).map_or(0.0, |&it| f32::from(it) / layout.resolution))
+        };
+        let share =
+            |from: usize, to: usize| (-(from.abs_diff(to) as f32) / (layout.knots - 1) as f32 / CARRY).exp();
+        Fit {
+            layout,
+            weights: tables.weights.chunks(layout.knots).map(row).collect(),
+            seen: vec![NEW + 10.0 * examples as f32 / layout.features as f32; layout.features],
+            carried: std::array::from_fn(|from| std::array::from_fn(|to| share(from, to))),
+        }
+    }
+
+    /// The weights as they are stored, without notes or spreads.
+    pub fn tables(&self) -> Tables {
+        let (Layout { knots, resolution, .. }, mut weights) = (self.layout, Vec::new());
+        for row in &self.weights {
+            weights.extend(
+                row[..knots].iter().map(|weight| (weight * resolution + 0.5f32.copysign(*weight)) as i16),
+            );
+        }
+        Tables { weights, ..Tables::empty(0, knots) }
+    }
+
+    /// How far the target is above what the weights make of a position.
+    pub fn error(&self, features: &Inputs, phase: f32, target: f32) -> f32 {
+        let mut sums: Row = Default::default();
+        for &(feature, count) in &features.0 {
+            sums.iter_mut()
+                .zip(self.weights[feature as usize])
+                .for_each(|(sum, weight)| *sum += count * weight);
+        }
+        let value: f32 =
+            sums.iter().zip(Tables::blend(self.layout.knots, phase)).map(|(sum, share)| sum * share).sum();
+        target - if self.layout.is_final_score { value } else { value.tanh() }
+    }
+
+    /// One step down the squared error or, for a payoff, the cross-entropy. Gives the error before it.
+    pub fn learn(&mut self, features: &Inputs, phase: f32, target: f32, rate: f32) -> f32 {
+        let (error, mut step): (f32, Row) = (self.error(features, phase, target), Default::default());
+        for (share, carried) in Tables::blend(self.layout.knots, phase).into_iter().zip(self.carried) {
+            step.iter_mut().zip(carried).for_each(|(step, carried)| *step += rate * error * share * carried);
+        }
+        for &(feature, count) in &features.0 {
+            let (seen, row) = (&mut self.seen[feature as usize], &mut self.weights[feature as usize]);
+            *seen += 1.0;
+            let size = count * (1.0 + BOOST / seen.sqrt());
+            row.iter_mut().zip(step).for_each(|(weight, step)| *weight += size * step);
+        }
+        error
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::Rng;
+
+    use super::*;
+
+    #[test]
+    fn it_finds_weights_that_change_with_the_phase() {
+        let layout = Layout { version: 1, features: 2, knots: 3, resolution: 10.0, is_final_score: true };
+        let (mut fit, mut rng) = (Fit::new(layout, &Tables::empty(2, 3), 0), Rng::new(1));
+        for _ in 0..50_000 {
+            let (phase, count) = (rng.unit() as f32, rng.below(3) as f32 - 1.0);
+            fit.learn(&Inputs(vec![(0, 1.0), (1, count)]), phase, 8.0 * phase - 3.0 * count, 0.002);
+        }
+        assert_eq!(fit.tables().weights, [0, 40, 80, -30, -30, -30]);
+    }
+}

@@ -1,0 +1,121 @@
+//! Self-play for pattern tables, and the labels of its positions.
+//!
+//! Near the end a label is the exact score. Before that it is a lambda-return: the position's search
+//! score, moved part of the way to the next position's label.
+
+use std::sync::Arc;
+
+use plyforge_core::{Horizon, InputError, Position, Rng, Seat, Turn};
+use plyforge_search::patterns::{Layout, Learned};
+use plyforge_search::solve::{Goal, Solver, SolverSettings};
+use plyforge_search::{Clock, Limits, Parts, Playable, Player, Request, Tuned, TunedSettings, Verdict};
+
+use crate::Settings;
+use crate::learning::Lesson;
+
+/// A state, and what it is worth to the side to move.
+pub(super) type Example<G> = (<G as plyforge_core::Game>::State, f32);
+
+/// The search that plays the games and is rated.
+pub(super) fn searcher<G: Playable>(
+    game: &G,
+    learned: &Arc<dyn Learned<G>>,
+    settings: &Settings,
+) -> Result<Tuned<G>, InputError> {
+    let limits = Limits { depth: Some(settings.depth as u32), ..Limits::default() };
+    let settings = TunedSettings { limits, threads: 1, hash: None, parts: Parts::default(), varied: true };
+    Ok(Tuned::new(learned.clone(), settings)?.with_selective(learned.clone().selective(game)?))
+}
+
+/// A turn that was searched.
+struct Step {
+    ply: usize,
+    /// For the first seat.
+    value: f32,
+    /// The share of its label that later turns decide.
+    lambda: f32,
+}
+
+/// One thread's players.
+pub(super) struct Table<'a, G: Playable> {
+    game: &'a G,
+    layout: Layout,
+    lesson: &'a Lesson<'a>,
+    search: Tuned<G>,
+    solver: Option<Box<dyn Solver<G>>>,
+}
+
+impl<'a, G: Playable> Table<'a, G> {
+    pub fn new(
+        game: &'a G,
+        layout: Layout,
+        learned: &Arc<dyn Learned<G>>,
+        lesson: &'a Lesson,
+    ) -> Result<Self, InputError> {
+        let (search, solver) = (
+            searcher(game, learned, lesson.settings)?,
+            game.solver(&SolverSettings { threads: 1, hash: 1 })?,
+        );
+        Ok(Table { game, layout, lesson, search, solver })
+    }
+
+    /// The best move, and the position's value in the unit of a label.
+    fn think(&mut self, position: &Position<G>) -> Result<(G::Move, Verdict), InputError> {
+        let (state, exact) = (position.state(), self.lesson.settings.exact);
+        let solver = self.solver.as_mut().filter(|solver| solver.moves_left(state) <= exact);
+        let solution = solver.map(|solver| solver.solve(state, Goal::Score, &Clock::unlimited()));
+        let (best, mut verdict) = match solution.and_then(|it| it.best.zip(it.score())) {
+            Some((best, score)) => (best, Verdict::solved(score)),
+            None => {
+                let analysis = self.search.choose(position, &Request::default())?;
+                (analysis.best, analysis.verdict.unwrap_or(Verdict::estimate(0.0)))
+            }
+        };
+        if !self.layout.is_final_score && verdict.outcome.is_none() {
+            verdict.score = verdict.score.tanh();
+        }
+        Ok((best, verdict))
+    }
+
+    /// The examples of the game with this number, unless it is given up.
+    pub fn play(&mut self, number: u64) -> Result<Option<Vec<Example<G>>>, InputError> {
+        let (game, settings) = (self.game, self.lesson.settings);
+        let (mut position, mut rng, mut steps) =
+            (Position::new(game.clone()), Rng::stream(settings.seed(), number), Vec::new());
+        let for_first = |state: &G::State| if game.viewpoint(state) == Seat::FIRST { 1.0 } else { -1.0 };
+        position.wander(rng.below(settings.opening + 1), &mut rng);
+        self.search.new_game(rng.bits());
+        while let Turn::Seat(_) = position.turn() {
+            if (self.lesson.is_over)() {
+                return Ok(None);
+            }
+            let (moves, state) = (position.legal_moves(), position.state());
+            if moves.len() == 1 && game.horizon(state) != Horizon::Quiet {
+                position.play(moves[0]);
+                continue;
+            }
+            let (best, verdict) = self.think(&position)?;
+            let made = if rng.unit() < settings.explore { moves[rng.below(moves.len())] } else { best };
+            // What follows a random move says nothing about the position before it.
+            let lambda = if made == best && !verdict.exact { settings.lambda as f32 } else { 0.0 };
+            steps.push(Step {
+                ply: position.moves().len(),
+                value: for_first(state) * verdict.score as f32,
+                lambda,
+            });
+            position.play(made);
+        }
+
+        let (mut label, mut examples) =
+            (game.final_score(position.state(), Seat::FIRST, 0).points() as f32, Vec::new());
+        for Step { ply, value, lambda } in steps.into_iter().rev() {
+            label = value + lambda * (label - value);
+            // A search evaluates nothing else.
+            let state = &position.states()[ply];
+            if game.horizon(state) == Horizon::Quiet && !game.is_pass(position.moves()[ply]) {
+                examples.push((state.clone(), for_first(state) * label));
+            }
+        }
+        Ok(Some(examples))
+    }
+}
