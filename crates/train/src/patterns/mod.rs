@@ -22,7 +22,9 @@ use crate::{Entry, Error, Settings, trial};
 /// Games are handed to the threads this many at a time. The first of each lot is held out.
 const LOT: u64 = 20;
 /// The held-out positions that a selective search's spreads are measured on: at a checkpoint, and at the last.
-const CALIBRATION: [usize; 2] = [120, 1500];
+const CALIBRATION: [usize; 2] = [60, 1000];
+/// The latest held-out positions that are kept.
+const HELD_OUT: usize = 20_000;
 
 /// Squared errors, and their number.
 #[derive(Default)]
@@ -85,7 +87,7 @@ pub(crate) struct PatternLearning<G: Playable> {
     layout: Layout,
     tables: Tables,
     student: Option<Student<G>>,
-    /// The last round's examples, and those that were held out since the last checkpoint.
+    /// The last round's examples, and the latest of those that were held out.
     fresh: Vec<Example<G>>,
     held_out: Vec<Example<G>>,
 }
@@ -152,6 +154,7 @@ impl<G: Playable> Learning for PatternLearning<G> {
             games += 1;
             if place == 0 { &mut self.held_out } else { &mut self.fresh }.extend(examples);
         }
+        self.held_out.drain(..self.held_out.len().saturating_sub(HELD_OUT));
         self.tables = student.fit.tables();
         Ok(Harvest { games, examples: self.fresh.len() as u64, steps })
     }
@@ -177,7 +180,6 @@ impl<G: Playable> Learning for PatternLearning<G> {
         let count = CALIBRATION[usize::from(is_last && !(lesson.is_over)())].min(self.held_out.len() / 20);
         let states =
             Vec::from_iter((0..count).map(|_| self.held_out[rng.below(self.held_out.len())].0.clone()));
-        self.held_out.clear();
         let mut tables = Tables {
             notes: purpose(game)?.notes(),
             spreads: learned.measure_spreads(game, &states)?,

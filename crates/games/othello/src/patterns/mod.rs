@@ -12,7 +12,7 @@ use plyforge_search::Selective;
 use plyforge_search::patterns::{Layout, Learned, Patterns};
 
 pub(crate) use self::shapes::Numbers;
-use self::shapes::{FEATURES, SLOTS};
+use self::shapes::{FEATURES, MARGIN, SLOTS};
 use crate::board::count;
 use crate::kernel::Kernel;
 use crate::{Othello, State, midgame};
@@ -25,8 +25,8 @@ const STAGES: usize = 64 / STAGE;
 /// Three counts follow the patterns, each with this many slots.
 const COUNTS: usize = 64;
 
-/// The weight of each slot at one stage, with room for any index that the types allow.
-type Stage = [i16; SLOTS + (1 << 16)];
+/// The weight of each slot at one stage. The counts' are in the margin after them.
+type Stage = [i16; MARGIN + SLOTS + MARGIN];
 
 #[inline(always)]
 fn stage_of(own: u64, other: u64) -> usize {
@@ -54,7 +54,8 @@ impl Evaluator {
     #[cold]
     fn work_out(&self, stage: usize) -> Box<Stage> {
         let (weights, (features, patterns)) = (self.tables.at(phase(stage)), &*FEATURES);
-        let mut slots = Vec::from_iter(features.iter().map(|&feature| weights[feature as usize]));
+        let mut slots = vec![0; MARGIN];
+        slots.extend(features.iter().map(|&feature| weights[feature as usize]));
         slots.extend(&weights[*patterns..]);
         slots.resize(size_of::<Stage>() / 2, 0);
         slots.try_into().expect("it has a stage's length")
@@ -77,7 +78,7 @@ impl Evaluator {
             |slot| sum += i32::from(weights[slot]),
         );
         for place in counts(kernel, own, other, moves) {
-            sum += i32::from(weights[SLOTS + place]);
+            sum += i32::from(weights[MARGIN + SLOTS + place]);
         }
         sum.clamp(-63 * DISC, 63 * DISC)
     }
@@ -114,7 +115,7 @@ impl Patterns for Othello {
         with_simd!(self.simd, kernel => kernel.run(
             #[inline(always)]
             || {
-                Numbers::of(own, other).slots(|slot| found.set(features[slot] as usize, 1.0));
+                Numbers::of(own, other).slots(|slot| found.set(features[slot - MARGIN] as usize, 1.0));
                 counts(kernel, own, other, moves).into_iter().for_each(|place| found.set(patterns + place, 1.0));
             }
         ));

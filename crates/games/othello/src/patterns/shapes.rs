@@ -41,6 +41,9 @@ const fn first_slot(shape: usize) -> usize {
 /// The length of that list.
 pub(crate) const SLOTS: usize = first_slot(SHAPES.len());
 
+/// With this much room on either side of the list, the compiler can see that no number leads out of it.
+pub(crate) const MARGIN: usize = 1 << 15;
+
 /// The squares of a shape's image.
 const fn image(shape: usize, symmetry: usize) -> u64 {
     let (mut squares, mut digit) = (0, 0);
@@ -54,14 +57,12 @@ const fn image(shape: usize, symmetry: usize) -> u64 {
 struct Geometry {
     /// What a disc of the side to move adds to each pattern's number, by its square.
     steps: [Numbers; 64],
-    /// The largest number of each pattern.
-    largest: [i16; LANES],
-    first_slots: [usize; PATTERNS],
+    /// The slot of each pattern when its number is 0.
+    empty_slots: [usize; PATTERNS],
 }
 
 const GEOMETRY: Geometry = {
-    let mut it =
-        Geometry { steps: [Numbers([0; LANES]); 64], largest: [0; LANES], first_slots: [0; PATTERNS] };
+    let mut it = Geometry { steps: [Numbers([0; LANES]); 64], empty_slots: [0; PATTERNS] };
     let (mut lane, mut index) = (0, 0);
     while index < 8 * SHAPES.len() {
         let (shape, symmetry, mut first) = (index / 8, index % 8, 0);
@@ -74,7 +75,7 @@ const GEOMETRY: Geometry = {
                 it.steps[square_symmetry(SHAPES[shape][digit], 8, symmetry)].0[lane] = 3i16.pow(digit as u32);
                 digit += 1;
             }
-            (it.largest[lane], it.first_slots[lane]) = ((contents(shape) / 2) as i16, first_slot(shape));
+            it.empty_slots[lane] = first_slot(shape) + contents(shape) / 2;
             lane += 1;
         }
         index += 1;
@@ -121,16 +122,17 @@ impl Numbers {
         self.plus(1 << square, 1).plus(flips, 2).passed()
     }
 
-    /// Visits the slot of each pattern's contents. None is above `SLOTS + u16::MAX`, as the compiler can see.
+    /// Visits the slot of each pattern's contents, plus [`MARGIN`].
     #[inline(always)]
     pub(crate) fn slots(&self, mut visit: impl FnMut(usize)) {
-        let mut places = [0u16; LANES];
-        for (place, (number, largest)) in places.iter_mut().zip(self.0.into_iter().zip(GEOMETRY.largest)) {
-            *place = number.wrapping_add(largest) as u16;
+        // Written out, each empty slot becomes part of an instruction. As a loop this is half as fast.
+        macro_rules! visit {
+            ($($lane:literal)*) => {$(
+                visit(const { MARGIN + GEOMETRY.empty_slots[$lane] }.wrapping_add_signed(self.0[$lane].into()));
+            )*};
         }
-        for (place, first) in places.into_iter().zip(const { GEOMETRY.first_slots }) {
-            visit(first + usize::from(place));
-        }
+        visit!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22);
+        visit!(23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45);
     }
 }
 
