@@ -106,6 +106,33 @@ fn a_tiny_run_of_each_method_gives_a_player_of_every_game() {
 }
 
 #[test]
+fn patterns_learn_each_game_that_has_them() {
+    let draughts =
+        ["international", "brazilian", "english", "russian", "pool"].map(|it| format!("draughts:rules={it}"));
+    for game in draughts.iter().map(String::as_str).chain(["othello"]) {
+        let (desk, options) = (Desk::new(), "--games 300 --round 60 --depth 2 --exact 6 --trials 0 --seed 1");
+        let last = train(&desk, &format!("{game} --method patterns --out run {options}")).pop().unwrap();
+        assert!(last["held_out_loss"].as_f64() > Some(0.0), "{game}: {last}");
+        let player = "alphabeta:depth=2,eval=patterns,model=run/latest.safetensors";
+        let found = desk.answer(&format!("match {game} {player} random --games 100 --seed 1"));
+        assert!(found["players"][0]["score"].as_f64() > Some(0.8), "{game}: {found}");
+    }
+}
+
+#[test]
+fn a_seed_repeats_patterns_and_they_serve_no_other_rules() {
+    let desk = Desk::new();
+    for threads in [1, 3] {
+        let options = format!("--games 120 --round 60 --trials 0 --seed 1 --threads {threads}");
+        train(&desk, &format!("checkers --method patterns --out {threads} {options}"));
+    }
+    assert!(weights(&desk, "1") == weights(&desk, "3"));
+    let refusal = desk.refusal("analyse warcaby -p best:eval=patterns,model=1/latest.safetensors");
+    assert!(refusal.contains("'1/latest.safetensors': the file is for the game"), "{refusal}");
+    assert!(desk.refusal("train chess --method patterns").contains("chess has no patterns"));
+}
+
+#[test]
 fn a_seed_repeats_a_run_whatever_the_threads() {
     let desk = Desk::new();
     for (out, options) in [("a", "--seed 1 --threads 1"), ("b", "--seed 1 --threads 3"), ("c", "--seed 2")] {
@@ -161,6 +188,31 @@ fn shards_carry_games_from_one_process_to_another() {
         assert!(run.status == Some(2) && run.errors.contains(message), "{}", run.errors);
     }
     assert!(!desk.path("runs").exists());
+}
+
+#[test]
+fn a_shard_that_ends_the_budget_is_learned_in_full_and_the_next_is_refused() {
+    let desk = Desk::new();
+    desk.answer("train tictactoe --games 1500 --seed 1 --write-shard a");
+    let last = train(&desk, "tictactoe --out run --games 1500 --shards a --seed 1 --trials 0").pop().unwrap();
+    assert!(last["value_loss"].as_f64().unwrap() < 0.9, "{last}");
+    assert!(desk.refusal("train tictactoe --out run --shards a").contains("spent its budget"));
+}
+
+#[test]
+fn a_folder_without_its_log_plays_with_its_latest_weights() {
+    let desk = Desk::new();
+    train(&desk, &format!("tictactoe --games 200 --seed 1 --against random --out run {TINY}"));
+    let shard = |name: &str| {
+        desk.answer(&format!(
+            "train tictactoe --out run --against self --games 20 --seed 1 --write-shard {name}"
+        ));
+        std::fs::read(desk.path(name)).unwrap()
+    };
+    std::fs::remove_file(desk.path("run/log.jsonl")).unwrap();
+    let trained = shard("a");
+    std::fs::remove_file(desk.path("run/latest.safetensors")).unwrap();
+    assert!(trained != shard("b"));
 }
 
 #[test]

@@ -31,8 +31,10 @@ pub(crate) fn draw(log: &[Entry]) -> Result<String, Error> {
     let score = |name: &str| {
         curve(name, &|entry| Some(100.0 * entry.ratings.iter().find(|it| it.opponent == name)?.score))
     };
+    // A checkpoint that was interrupted has no ratings.
+    let rated = log.iter().rfind(|entry| !entry.ratings.is_empty());
     let scores: Vec<Curve> =
-        log.last().iter().flat_map(|entry| &entry.ratings).map(|it| score(&it.opponent)).collect();
+        rated.iter().flat_map(|entry| &entry.ratings).map(|it| score(&it.opponent)).collect();
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (1000, 400)).into_drawing_area();
     let (left, right) = page.split_horizontally(500);

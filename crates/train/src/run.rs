@@ -55,7 +55,9 @@ impl GameVisitor for Open<'_> {
         let settings = settings.map_err(|error| if is_new { error } else { folder.at("", error) })?;
 
         let log = folder.log()?;
-        let checkpoint = log.last().map(|last| folder.file(&last.checkpoint));
+        // Weights that were copied here without their log are gone on from as well.
+        let latest = || Some(folder.file(Folder::LATEST)).filter(|path| path.exists());
+        let checkpoint = log.last().map(|last| folder.file(&last.checkpoint)).or_else(latest);
         let learning: Box<dyn Learning> = match settings.method {
             Method::Patterns => {
                 Box::new(PatternLearning::new(game.clone(), &settings, checkpoint.as_deref())?)
@@ -96,6 +98,10 @@ impl Run {
     /// Checks what is left to check, takes the folder and writes the settings.
     pub fn begin(&mut self, source: &Source, on_gpu: bool) -> Result<(), Error> {
         self.learning.check(on_gpu, if let Source::Shards(paths) = source { paths } else { &[] })?;
+        if self.is_finished() {
+            let reason = "the run has spent its budget; give a larger --time or --games";
+            return Err(self.folder.at("", InputError::new(reason)).into());
+        }
         self.folder.claim()?;
         if self.folder.log()? != self.log {
             return Err(self.folder.at("", InputError::new("another run has just trained in it")).into());
@@ -123,8 +129,12 @@ impl Run {
             (Lesson { settings: &settings, watch, is_over: &is_stopped }, first.clone());
         let lesson =
             if shards.is_some() { until_stopped } else { Lesson { is_over: &is_late, ..until_stopped } };
+        // When training went on after the last checkpoint, and the progress when the last shard was read.
+        let (mut resumed, mut at_last_shard) = (first.seconds, 0.0);
         loop {
             let progress = settings.progress(now.games, seconds());
+            let spent =
+                if shards.is_some() { std::mem::replace(&mut at_last_shard, progress) } else { progress };
             let last_game = (now.games + settings.round).min(settings.games.unwrap_or(u64::MAX));
             let shard = shards.as_mut().and_then(Iterator::next);
             let is_last = is_stopped() || if shards.is_some() { shard.is_none() } else { progress >= 1.0 };
@@ -138,14 +148,14 @@ impl Run {
             let harvest = self.learning.round(
                 &lesson,
                 supply,
-                settings.rate * (1.5 * (1.0 - progress)).clamp(0.01, 1.0),
+                settings.rate * (1.5 * (1.0 - spent)).clamp(0.01, 1.0),
             )?;
             now.steps += harvest.steps;
 
             let saved = self.log.last().unwrap_or(&first);
             let part = |progress: f64| (progress / CHECKPOINTS.0 + 1e-9).floor();
-            let is_due = part(progress) > part(settings.progress(saved.games, saved.seconds))
-                || seconds() > saved.seconds + CHECKPOINTS.1;
+            let is_due = part(progress) > part(settings.progress(saved.games, resumed))
+                || seconds() > resumed + CHECKPOINTS.1;
             if is_last && (now.games > saved.games || !is_stopped()) || is_due && now.steps > saved.steps {
                 (now.checkpoint, now.seconds) = (format!("games-{:09}.safetensors", now.games), seconds());
                 let file = self.learning.checkpoint(&until_stopped, &mut now, is_last)?;
@@ -154,6 +164,7 @@ impl Run {
                 self.log.push(now.clone());
                 self.folder.save_checkpoint(&self.log, &file)?;
                 tell(&now);
+                resumed = seconds();
             }
             if is_last {
                 return Ok(());

@@ -117,6 +117,7 @@ impl Settings {
             }
         };
         overlay(&mut all, &given);
+        all.retain(|name, value| (name, value.as_str()) != ("against", Some("self")));
         let settings: Settings = all
             .try_into()
             .map_err(|error: toml::de::Error| InputError::new(error.to_string().trim().replace('\n', " ")))?;

@@ -14,7 +14,7 @@ use crate::show::json::merged;
 use crate::show::numbers::{count, time};
 
 /// A shard is held in memory whole.
-const MOST_IN_SHARD: u64 = 20_000;
+const MOST_IN_SHARD: u64 = 10_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +53,7 @@ struct Given {
     /// The games for the whole run. With this alone, a seed repeats it
     #[arg(long, value_name = "N")]
     games: Option<u32>,
-    /// Learn against this player instead of by self-play
+    /// Learn against this player instead of by self-play, which is called self
     #[arg(long, value_name = "PLAYER")]
     against: Option<String>,
     /// The units in each hidden layer
@@ -130,6 +130,9 @@ fn shard(run: &mut Run, path: &std::path::Path, console: &Console) -> anyhow::Re
     let games = run.settings.games.filter(|&games| games <= MOST_IN_SHARD);
     let games = games
         .ok_or_else(|| InputError::new(format!("a shard holds up to {} games", count(MOST_IN_SHARD))))?;
+    if !run.folder.file(Folder::LATEST).exists() {
+        console.warn("the run has no checkpoint, so an untrained network plays");
+    }
     let (games, examples) = write_shard(run, games, path, &console.watch).map_err(unwrapped)?;
     console.answer(
         || json!({ "shard": path.to_string_lossy(), "games": games, "examples": examples }),
