@@ -58,7 +58,9 @@ impl Replayed {
                 ours.tags.retain(|(name, _)| name != "Payoffs");
             }
         }
-        let others: Vec<_> = given.tags.into_iter().filter(|(name, _)| ours.tag(name).is_none()).collect();
+        // Ours has a position unless that is the usual start.
+        let is_new = |name: &str| ours.tag(name).is_none() && !name.eq_ignore_ascii_case("Position");
+        let others: Vec<_> = given.tags.into_iter().filter(|(name, _)| is_new(name)).collect();
         ours.tags.extend(others);
         self.record = ours;
         played.map(drop)

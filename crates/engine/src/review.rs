@@ -28,6 +28,10 @@ impl Unit {
         }
     }
 
+    fn is_certain(self, verdict: Verdict) -> bool {
+        verdict.exact || verdict.outcome.is_some() && matches!(self, Unit::Payoff(Some(_)))
+    }
+
     /// The least that a mistake loses. A blunder loses twice as much. Where luck has a say, every edge is small.
     pub fn mistake(self) -> f64 {
         match self {
@@ -106,17 +110,27 @@ impl Review {
         };
         let (mut position, mut choices, mut request) = (last.clone(), Vec::new(), Request::default());
         (request.watch, request.explain) = (watch.clone(), true);
+        // What is proven of the position after the move in hand, and for whom.
+        let mut proven: Option<(Seat, Verdict)> = None;
         for (index, played) in last.move_names().into_iter().enumerate().rev() {
             let after = position.clone();
             position.undo();
-            let (Turn::Seat(seat), 2..) = (position.turn(), position.legal_moves().len()) else { continue };
+            let (Turn::Seat(seat), 2..) = (position.turn(), position.legal_moves().len()) else {
+                proven = proven.filter(|_| position.turn() != Turn::Chance);
+                continue;
+            };
             watch.set_note(format!("move {}", index + 1));
             request.every_move = true;
             let analysis = player.choose(&position, &request)?;
             request.every_move = false;
+
+            let row = analysis.moves.iter().find(|row| row.mv == played).and_then(|row| row.verdict);
+            let seen = if analysis.best == played { analysis.verdict } else { row };
+            let hindsight = proven
+                .filter(|_| !seen.is_some_and(|it| it.exact))
+                .map(|(owner, it)| seen_by(seat, owner, it));
             // A solver may run out of time for the moves that are not the best.
-            let verdict = match analysis.moves.iter().find(|row| row.mv == played).and_then(|row| row.verdict)
-            {
+            let verdict = match hindsight.or(seen) {
                 Some(verdict) => Some(verdict),
                 None => verdict_for(seat, &after, player, &request)?,
             };
@@ -126,9 +140,20 @@ impl Review {
             let Some((verdict, top)) = verdict.zip(analysis.verdict) else {
                 return Err(InputError::new(format!("{} gives move {} no score", player.name(), index + 1)));
             };
-            let (value, lost) = (unit.value(verdict), (unit.value(top) - unit.value(verdict)).max(0.0));
-            let is_beaten = lost > 0.0 || top.exact && verdict.exact && top.score > verdict.score;
-            let best = if is_beaten { (analysis.best, top) } else { (played.clone(), verdict) };
+            proven = Some((seat, top)).filter(|_| position.seats() == 2 && unit.is_certain(top));
+
+            // With hindsight, the player's own choice may prove worse than its second.
+            let second = analysis.moves.iter().find(|row| row.mv != played && hindsight.is_some());
+            let rival = match analysis.best == played {
+                true => second.and_then(|row| Some((row.mv.clone(), row.verdict?))),
+                false => Some((analysis.best, top)),
+            };
+            let value = unit.value(verdict);
+            let is_better = |other: Verdict| {
+                unit.value(other) > value || other.exact && verdict.exact && other.score > verdict.score
+            };
+            let best = rival.filter(|rival| is_better(rival.1)).unwrap_or_else(|| (played.clone(), verdict));
+            let lost = unit.value(best.1) - value;
             let judgement = [(2.0, "blunder"), (1.0, "mistake")]
                 .into_iter()
                 .find(|it| lost >= it.0 * unit.mistake())
@@ -180,11 +205,14 @@ fn verdict_for(
         Turn::Seat(_) if position.seats() == 2 => player.choose(position, request)?.verdict,
         _ => None,
     };
-    Ok(verdict.map(|mut verdict| {
-        if position.viewpoint() != seat {
-            verdict.score = 0.0 - verdict.score;
-            verdict.outcome = verdict.outcome.map(|_| Outcome::of(verdict.score));
-        }
-        verdict
-    }))
+    Ok(verdict.map(|verdict| seen_by(seat, position.viewpoint(), verdict)))
+}
+
+/// One of two players' verdict, as either sees it.
+fn seen_by(seat: Seat, owner: Seat, mut verdict: Verdict) -> Verdict {
+    if owner != seat {
+        verdict.score = 0.0 - verdict.score;
+        verdict.outcome = verdict.outcome.map(|_| Outcome::of(verdict.score));
+    }
+    verdict
 }

@@ -7,7 +7,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use plyforge_core::{InputError, Position, Turn};
 use plyforge_records::book::{Book, Entry, Origin, key};
-use plyforge_search::{GameVisitor, Outcome, Playable, Request, Verdict, Watch};
+use plyforge_search::{GameVisitor, Playable, Request, Verdict, Watch};
 use rayon::prelude::*;
 
 use crate::{AnyGame, PlayerSpec, catalogue};
@@ -59,14 +59,6 @@ impl<G: Playable> Graph<'_, G> {
         self.across(&self.nodes[&parent].state, &self.nodes[&child].state, self.nodes[&child].value)
     }
 
-    /// Where a proven result has a unit of its own, it is set beyond every estimate.
-    fn value(&self, verdict: Verdict) -> f64 {
-        match verdict.outcome.filter(|_| !self.game.margin_can_grow()) {
-            Some(Outcome::Win | Outcome::Loss) => (100.0 * self.scale).copysign(verdict.score),
-            _ => verdict.score,
-        }
-    }
-
     /// Minimax. A position that recurs on its own line keeps the value that it has.
     fn back_up(&mut self, key: u64, done: &mut HashSet<u64>) {
         let children = if done.insert(key) { self.nodes[&key].children.clone() } else { Vec::new() };
@@ -99,7 +91,8 @@ impl<G: Playable> Graph<'_, G> {
         let (state, mut children) = (self.nodes[&parent].state.clone(), Vec::new());
         for (mv, verdict) in moves {
             let child = self.game.play(&state, mv);
-            let (key, value) = (key(self.game, &child), self.across(&state, &child, self.value(verdict)));
+            let (key, value) =
+                (key(self.game, &child), self.across(&state, &child, super::stored(self.game, verdict)));
             self.nodes.entry(key).or_insert(Node { state: child, value, children: Vec::new() });
             children.push(key);
         }
@@ -131,7 +124,7 @@ impl GameVisitor for Grow<'_> {
                 "a book from a search needs two players and no chance; build this game's from records",
             ));
         }
-        let (root, scale) = (key(&game, &start), game.evaluation_scale().unwrap_or(0.5));
+        let (root, scale) = (key(&game, &start), super::scale(&game));
         let nodes = HashMap::from([(root, Node { state: start, value: 0.0, children: Vec::new() })]);
         let (mut graph, mut done) = (Graph { game: &game, scale, root, nodes }, 0);
         while let lot @ [_, ..] = &graph.cheapest(LOT.min(positions - done).min(1 + done / 4))[..] {

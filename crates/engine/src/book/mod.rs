@@ -10,7 +10,7 @@ use std::path::Path;
 use plyforge_core::{InputError, Position, Turn};
 pub use plyforge_records::book::{Book, Origin};
 use plyforge_records::book::{Entry, key};
-use plyforge_search::{GameVisitor, Playable};
+use plyforge_search::{GameVisitor, Outcome, Playable, Verdict};
 
 pub use self::grow::grow;
 pub(crate) use self::player::Booked;
@@ -26,6 +26,8 @@ pub struct BookMove {
     pub games: Option<u32>,
     /// For the side that makes it: its share of first places in those, or its score by the search.
     pub score: Option<f64>,
+    /// A win or a loss that the search has proven. The score is then in the unit of `solve`.
+    pub outcome: Option<Outcome>,
     /// The name of the opening that it makes.
     pub opening: Option<&'static str>,
 }
@@ -39,6 +41,31 @@ pub struct Page {
     pub opening: Option<&'static str>,
     /// The most played or the best first.
     pub moves: Vec<BookMove>,
+}
+
+/// Where a proven result has a unit of its own, it is stored this many scales further from zero.
+const PROVEN: f64 = 100.0;
+
+fn scale<G: Playable>(game: &G) -> f64 {
+    game.evaluation_scale().unwrap_or(0.5)
+}
+
+/// A search's verdict as one number, in which a win is above every estimate.
+fn stored<G: Playable>(game: &G, Verdict { score, outcome, .. }: Verdict) -> f64 {
+    match outcome.filter(|_| !game.margin_can_grow()) {
+        Some(Outcome::Win | Outcome::Loss) => score + (PROVEN * scale(game)).copysign(score),
+        _ => score,
+    }
+}
+
+/// The verdict that such a number stands for.
+fn verdict<G: Playable>(game: &G, stored: f32) -> Verdict {
+    let (stored, proven) = (f64::from(stored) + 0.0, PROVEN * scale(game));
+    let mut verdict = Verdict::estimate(stored);
+    if stored.abs() > proven {
+        (verdict.score, verdict.outcome) = (stored - proven.copysign(stored), Some(Outcome::of(stored)));
+    }
+    verdict
 }
 
 /// The book's moves in a position: none unless it has looked at the position itself.
@@ -96,7 +123,8 @@ impl GameVisitor for Open<'_> {
             let row = |(mv, entry): (G::Move, Entry)| BookMove {
                 mv: game.write_move(state, mv),
                 games: (!is_searched).then_some(entry.games),
-                score: (is_searched || entry.results > 0).then_some(entry.score.into()),
+                score: (is_searched || entry.results > 0).then(|| verdict(&game, entry.score).score),
+                outcome: verdict(&game, entry.score).outcome,
                 opening: name(&game.play(state, mv)),
             };
             let opening = position.states().iter().rev().find_map(name);

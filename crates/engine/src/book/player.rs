@@ -2,7 +2,7 @@
 
 use plyforge_core::{InputError, Position, Rng};
 use plyforge_records::book::{Book, Entry, Origin};
-use plyforge_search::{Analysis, Playable, Player, Request, Source, Verdict};
+use plyforge_search::{Analysis, Playable, Player, Request, Source};
 
 /// A searched move is as good as the best if it is no further behind than this part of the evaluation's scale.
 const MARGIN: f64 = 1.0 / 16.0;
@@ -31,9 +31,7 @@ impl<G: Playable> Booked<G> {
         };
         let most = moves.iter().map(|it| merit(&it.1)).reduce(f64::max)?;
         let weight = |entry: &Entry| match origin {
-            Origin::Search => {
-                f64::from(most - merit(entry) <= MARGIN * position.game().evaluation_scale().unwrap_or(0.5))
-            }
+            Origin::Search => f64::from(most - merit(entry) <= MARGIN * super::scale(position.game())),
             Origin::Records => merit(entry) * f64::from(merit(entry) >= LEAST_SHARE * most),
         };
         moves.retain(|it| weight(&it.1) > 0.0);
@@ -54,7 +52,7 @@ impl<G: Playable> Player<G> for Booked<G> {
         let mut analysis = Analysis::of(mv);
         analysis.source = Source::Book;
         analysis.verdict =
-            (self.book.origin == Origin::Search).then(|| Verdict::estimate(entry.score.into()));
+            (self.book.origin == Origin::Search).then(|| super::verdict(position.game(), entry.score));
         Ok(analysis)
     }
 

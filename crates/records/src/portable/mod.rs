@@ -70,6 +70,11 @@ impl PortableGame {
         find_tag(&self.tags, name)
     }
 
+    /// Whether a result or `*` follows its moves.
+    pub fn is_closed(&self) -> bool {
+        self.ending.is_some()
+    }
+
     /// An error in the tag with this name, with its line.
     pub fn at_tag(&self, name: &str, error: InputError) -> InputError {
         let found = self.tag_lines.iter().find(|(given, _)| given.eq_ignore_ascii_case(name));

@@ -168,13 +168,20 @@ impl<G: Playable> Best<G> {
             return analysis;
         }
 
-        if solution.losing.len() < moves.len() && !request.every_move {
-            moves.retain(|mv| !solution.losing.contains(mv));
-        }
+        // Where a loss has a size, the least of them may be among those that are proven.
+        let drops = (1..moves.len()).contains(&solution.losing.len())
+            && !request.every_move
+            && !game.margin_can_grow();
+        moves.retain(|mv| !(drops && solution.losing.contains(mv)));
         let mut analysis = self.search.search(position, request, &rest(&limits, &clock), moves, None);
-        let searched =
-            analysis.verdict.filter(|verdict| verdict.exact || verdict.outcome == Some(Outcome::Win));
-        if let Some(safe) = solving::safe_move(&solution).filter(|_| searched.is_none()) {
+        if let Some(verdict) =
+            analysis.verdict.as_mut().filter(|it| drops && it.outcome == Some(Outcome::Loss))
+        {
+            // A move that was dropped may lose more slowly.
+            (verdict.exact, verdict.plies) = (false, None);
+        }
+        let is_settled = analysis.verdict.is_some_and(|it| it.exact || it.outcome == Some(Outcome::Win));
+        if let Some(safe) = solving::safe_move(&solution).filter(|_| !is_settled && !request.every_move) {
             // A proof outranks an opinion. The score is the least that the move is proven to get.
             let outcome = (solution.lower > 0.0).then_some(Outcome::Win);
             analysis.verdict = Some(Verdict { outcome, ..Verdict::estimate(solution.lower) });

@@ -22,6 +22,9 @@ const TAGS: [(&str, &str); 8] = [
     ("EV", "Event"),
 ];
 
+/// The letters after a result that say why a game ended early.
+const ENDINGS: [(&str, &str); 3] = [("r", "resignation"), ("t", "time forfeit"), ("s", "agreement")];
+
 fn read(_: &str, text: &str) -> Option<Games> {
     let start = text.find("(;")?;
     // Other formats have their tags first.
@@ -66,8 +69,7 @@ fn record(game: &str) -> Result<Record, InputError> {
             false => tags.push(payoffs_tag(lead.signum() as i32)),
         }
     }
-    let reasons = [("r", "resignation"), ("t", "time forfeit"), ("s", "agreement")];
-    tags.extend(reasons.iter().find(|it| it.0 == reason).map(|it| tag("Termination", it.1)));
+    tags.extend(ENDINGS.iter().find(|it| it.0 == reason).map(|it| tag("Termination", it.1)));
     tags.extend(
         TAGS.iter()
             .filter_map(|(key, name)| Some(tag(name, value(key).filter(|it| !["", "?"].contains(it))?))),
@@ -103,7 +105,9 @@ fn write(record: &Record) -> Result<String, InputError> {
     };
     let lead =
         score.map(|[black, white]| f64::from(black - white)).or_else(|| record.payoffs()?.first().copied());
-    let result = lead.map_or("?".to_owned(), |lead| format!("{lead:+.3}"));
+    let ending = ENDINGS.iter().find(|it| record.tag("Termination") == Some(it.1));
+    let ending = ending.map(|it| format!(":{}", it.0)).unwrap_or_default();
+    let result = lead.map_or("?".to_owned(), |lead| format!("{lead:+.3}{ending}"));
     let first = game.write_position(&position.states()[0]).replace('X', "*");
     let rows = Vec::from_iter((0..size).map(|row| &first[row * size..][..size])).join(" ");
     let moves = position.states().iter().zip(position.moves()).map(|(state, &mv)| {

@@ -1,6 +1,6 @@
 //! PGN as Othello programs write it: Black first, no passes, and the discs as the result.
 
-use plyforge_core::{InputError, Notation};
+use plyforge_core::{InputError, Notation, Turn};
 use plyforge_records::{Format, Games, PortableGame, Record, Sheet};
 
 use super::{Played, read_score, score_tags};
@@ -14,7 +14,26 @@ pub const PGN: Format = Format { name: "pgn", read, writer: || Box::new(write) }
 fn read(spec: &str, text: &str) -> Option<Games> {
     // Otherwise each line is a game.
     text.lines().find(|line| line.trim_start().starts_with("2.") || line.trim_start().starts_with('['))?;
-    Some(PortableGame::read_all(text, &[])?.into_iter().map(|game| Ok(record(spec, game?))).collect())
+    let games = PortableGame::read_all(text, &[])?;
+    let is_open = games.last().is_some_and(|last| last.as_ref().is_ok_and(is_open));
+    let mut games: Games = games.into_iter().map(|game| Ok(record(spec, game?))).collect();
+    if let Some(last) = games.last_mut().filter(|last| is_open && last.as_ref().is_ok_and(lacks_moves)) {
+        *last =
+            Err(InputError::new(format!("the file breaks off at line {}", text.trim_end().lines().count())));
+    }
+    Some(games)
+}
+
+/// Whether nothing says that the game's moves end where they do.
+fn is_open(game: &PortableGame) -> bool {
+    let ends_with_score = game.words.last().is_some_and(|word| read_score(&word.text).is_some());
+    !game.is_closed() && !ends_with_score && game.tag("Termination").is_none()
+}
+
+/// Whether it has no move, or a result that its moves do not reach.
+fn lacks_moves(record: &Record) -> bool {
+    let goes_on = |played: Played| matches!(played.position.turn(), Turn::Seat(_));
+    record.moves.is_empty() || record.payoffs().is_some() && Played::new(record).is_ok_and(goes_on)
 }
 
 fn record(spec: &str, mut game: PortableGame) -> Record {

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use plyforge_core::quoted;
+use plyforge_core::{InputError, quoted};
 use tempfile::TempPath;
 
 /// A file that takes its name when it is finished.
@@ -60,10 +60,28 @@ impl Draft {
     }
 }
 
-/// Whether a file is a database, which nothing else should be written into.
-pub fn is_database(path: &Path) -> bool {
-    let mut start = [0; 15];
+fn begins_with(path: &Path, mark: &[u8]) -> bool {
+    let mut start = vec![0; mark.len()];
     path.is_file()
         && File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start)).is_ok()
-        && start == *b"SQLite format 3"
+        && start.eq_ignore_ascii_case(mark)
+}
+
+/// Whether a file is a database, which nothing else should be written into.
+pub fn is_database(path: &Path) -> bool {
+    begins_with(path, b"SQLite format 3")
+}
+
+/// Whether a file is a web page.
+pub fn is_page(path: &Path) -> bool {
+    begins_with(path, b"<!doctype html")
+}
+
+/// Refuses to replace a file that holds something, unless it is one of the `kind` that is to be written.
+pub fn check_replaceable(path: &Path, kind: &str, is_one: fn(&Path) -> bool) -> Result<(), InputError> {
+    if path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) && !is_one(path) {
+        let name = quoted(&path.to_string_lossy());
+        return Err(InputError::new(format!("{name} exists and is not a {kind}; choose another name")));
+    }
+    Ok(())
 }

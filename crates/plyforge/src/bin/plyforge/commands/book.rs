@@ -5,15 +5,14 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use clap::builder::RangedU64ValueParser;
-use plyforge::{AnyGame, InputError};
-use plyforge_core::quoted;
+use plyforge::{AnyGame, InputError, Outcome};
 use plyforge_core::text::printable;
 use plyforge_engine::PlayerSpec;
 use plyforge_engine::book::{Book, BookMove, Counting, Origin, Page, Reader, Tallied, grow, tally};
 use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
-use crate::files::Draft;
+use crate::files::{Draft, check_replaceable};
 use crate::input::Typed;
 use crate::show::json::{merged, subject};
 use crate::show::numbers::count;
@@ -72,13 +71,7 @@ fn build(
     console: &Console,
 ) -> anyhow::Result<Status> {
     let (game, name, watch) = (AnyGame::new(game)?, out.to_string_lossy(), &console.watch);
-    if out.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) && !Book::is_one(out) {
-        return Err(InputError::new(format!(
-            "{} exists and is not a book; choose another name",
-            quoted(&name)
-        ))
-        .into());
-    }
+    check_replaceable(out, "book", Book::is_one)?;
     let (mut draft, skipped) = (Draft::new(out)?, Cell::new(0u64));
     let (book, games) = if files.is_empty() {
         let player = PlayerSpec::parse(player.as_deref().unwrap_or("best"))?;
@@ -119,7 +112,7 @@ fn show(Show { game, book, typed }: &Show, console: &Console) -> anyhow::Result<
     let position = typed.read(&game)?;
     let Page { origin, opening, moves } = Reader::open(&game, book.as_deref())?.page(&position)?;
     let as_json = || {
-        let row = |it: &BookMove| json!({ "move": it.mv, "games": it.games, "score": it.score, "name": it.opening });
+        let row = |it: &BookMove| json!({ "move": it.mv, "games": it.games, "score": it.score, "outcome": it.outcome.map(Outcome::name), "name": it.opening });
         merged([
             subject(&position, None),
             json!({ "origin": origin.name(), "name": opening, "moves": Value::from_iter(moves.iter().map(row)) }),
@@ -131,7 +124,8 @@ fn show(Show { game, book, typed }: &Show, console: &Console) -> anyhow::Result<
         };
         let line = |it: &BookMove| {
             let games = it.games.map_or("-".to_owned(), |games| count(games.into()));
-            row![it.mv, games, it.score.map_or("-".to_owned(), score), it.opening.unwrap_or_default()]
+            let score = it.outcome.map(|outcome| outcome.name().to_owned()).or(it.score.map(score));
+            row![it.mv, games, score.as_deref().unwrap_or("-"), it.opening.unwrap_or_default()]
         };
         let heading =
             row!["move", "games", format!("score for {}", game.seat_name(position.viewpoint())), "name"];

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use plyforge::{AnyGame, InputError, Seat};
+use plyforge::{AnyGame, Seat};
 use plyforge_arena::report::{Cell, Reviewed, Table, review_html};
-use plyforge_core::quoted;
 use plyforge_core::text::printable;
 use plyforge_engine::Replayed;
 use plyforge_engine::review::{Choice, Review};
 use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
-use crate::files::{Draft, is_database};
+use crate::files::{Draft, check_replaceable, is_page};
 use crate::games_file::{GamesFile, sentence};
 use crate::show::table::table;
 
@@ -47,16 +46,7 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Result<Status> {
     let (game, file) = (AnyGame::new(&arguments.games.game)?, &arguments.games.file);
-    let is_input = |path: &PathBuf| {
-        path.canonicalize().is_ok_and(|path| file.canonicalize().is_ok_and(|file| file == path))
-    };
-    if let Some(path) = arguments.html.as_ref().filter(|path| is_input(path) || is_database(path)) {
-        return Err(InputError::new(format!(
-            "{} holds games; choose another name",
-            quoted(&path.to_string_lossy())
-        ))
-        .into());
-    }
+    arguments.html.iter().try_for_each(|path| check_replaceable(path, "page", is_page))?;
     let (games, page) =
         (arguments.games.read(&game)?, arguments.html.as_deref().map(Draft::new).transpose()?);
     let (mut status, mut reviews) = (Status::Done, Vec::new());
