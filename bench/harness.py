@@ -4,8 +4,10 @@ import json
 import os
 import re
 import shlex
+import shutil
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +17,9 @@ from typing import Any
 import tomllib
 
 HERE = Path(__file__).resolve().parent
+
+# Nothing was trained or tuned with this seed.
+SEED = "--seed=2718"
 
 Answer = dict[str, Any]
 
@@ -83,3 +88,22 @@ def peer(name: str) -> list[str]:
     """The command that `peers.toml` gives for a program that no registry ships; empty if it gives none."""
     file = HERE / "peers.toml"
     return shlex.split(tomllib.loads(file.read_text()).get(name, "")) if file.exists() else []
+
+
+def from_pypi(package: str) -> Path:
+    """The folder of programs of a Python that has the package, which is installed on first use."""
+    programs = HERE / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+    if not programs.exists():
+        subprocess.run([sys.executable, "-m", "venv", str(HERE / ".venv")], check=True)
+    subprocess.run(
+        [programs / "python", "-m", "pip", "install", "-q", "--disable-pip-version-check", package], check=True
+    )
+    return programs
+
+
+def installed(name: str) -> str:
+    """A program that is on the path, or among Debian's games."""
+    program = shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
+    if program is None:
+        raise RuntimeError(f"{name} is not installed")
+    return program

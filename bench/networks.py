@@ -3,17 +3,13 @@
 import math
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import Bench, Row
-
-# No network was trained with this seed.
-SEED = "--seed=2718"
+from harness import SEED, Bench, Row, installed
 
 
 def share(count: float, total: int) -> str:
@@ -31,6 +27,18 @@ def net_kimble(bench: Bench) -> Iterator[Row]:
         yield Row(f"{seats} players", share(wins, 200_000), wins / 200_000 >= target)
 
 
+def az_kimble(bench: Bench) -> Iterator[Row]:
+    """What a change does to a short AlphaZero run: its bare network's wins against three guarded2."""
+    runs = [(1, it) for it in ("", "--lambda=1", "--width=16", "--width=256", "--sims=8", "--sims=128")]
+    for seed, change in [*runs, (2, ""), (2, "--lambda=1")]:
+        with tempfile.TemporaryDirectory() as folder:
+            options = ["--games=10000", "--trials=0", f"--seed={seed}", f"--out={folder}", *change.split()]
+            model = bench.run("train", "kimble", "--method=alphazero", *options)[-1]["model"]
+            players = [f'net:model="{model}"', *["guarded2"] * 3]
+            [answer] = bench.run("match", "kimble", *players, "--games=100000", SEED)
+        yield Row(f"seed {seed} {change}", share(answer["players"][0]["wins"], 100_000))
+
+
 def net_connect4(bench: Bench) -> Iterator[Row]:
     """How often net:sims=600 turns a win into a draw or a loss, or a draw into a loss."""
     for name, target in [("L2_R2", 40), ("L1_R2", 40), ("L1_R3", 120)]:
@@ -45,9 +53,7 @@ def net_connect4(bench: Bench) -> Iterator[Row]:
 
 def gnubg_errors(match: Path) -> list[tuple[float, int]]:
     """For each game, the points lost and the unforced moves, by gnubg at 2-ply without the cube."""
-    program = shutil.which("gnubg", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
-    if program is None:
-        raise RuntimeError("gnubg is not installed")
+    program = installed("gnubg")
     settings = ["set cube use off", "set jacoby off", "set analysis cube off", "set analysis luck off"]
     settings += [f"set analysis chequerplay evaluation {it}" for it in ("plies 2", "cubeful off")]
     games = match.read_text().count(" Game ")

@@ -14,8 +14,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import HERE, Answer, Bench, Row, peer
-from networks import net_backgammon, net_connect4, net_kimble
+from harness import HERE, Answer, Bench, Row, from_pypi, peer
+from matches import dame, learned, levels, ntest, parts, rhino, scan
+from networks import az_kimble, net_backgammon, net_connect4, net_kimble
 
 OPEN_SPIEL = "open_spiel==2.0.2"
 
@@ -70,18 +71,9 @@ def threads(bench: Bench) -> Iterator[Row]:
     yield compare("Connect Four after 4 4 4", "connect4", "444 -1")
 
 
-def open_spiel_python() -> Path:
-    """A Python that has OpenSpiel, installed from PyPI on first use."""
-    python = HERE / ".venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", str(HERE / ".venv")], check=True)
-    subprocess.run([str(python), "-m", "pip", "install", "-q", "--disable-pip-version-check", OPEN_SPIEL], check=True)
-    return python
-
-
 def mcts(bench: Bench) -> Iterator[Row]:
     """Simulations a second from the start, against OpenSpiel's, and the memory of a million."""
-    python = open_spiel_python()
+    python = from_pypi(OPEN_SPIEL) / "python"
 
     def compare(game: str, their_name: str, sims: int, target: int, *position: str) -> Row:
         def theirs() -> float:
@@ -151,25 +143,27 @@ def arena(bench: Bench) -> Iterator[Row]:
 
 
 def kimble(bench: Bench) -> Iterator[Row]:
-    """The study, stored, on two cores; and what the die's bias changes in it."""
-    study = HERE.parent / "examples" / "kimble" / "study.toml"
+    """The study's nine strategies, stored, on two cores; the whole study; and what the die's bias changes."""
+    names = ["random", "capture", "runner", "release", "defensive", "rescue", "cautious", "guarded", "guarded2"]
+    nine = [*names, "--games=102816", "--seed=1"]
     with tempfile.TemporaryDirectory() as folder:
-        file, fair = Path(folder) / "study.db", Path(folder) / "fair.toml"
+        file = Path(folder) / "study.db"
 
         def speed() -> float:
             file.unlink(missing_ok=True)
             started = time.perf_counter()
-            [answer] = bench.run("tournament", str(study), "--threads=2", f"--db={file}")
+            [answer] = bench.run("tournament", "kimble", *nine, "--threads=2", f"--db={file}")
             return float(answer["games"] / (time.perf_counter() - started))
 
         [games] = bench.medians(speed)
-        yield Row("the study, stored", f"{games:,.0f} games a second", games >= 40_000)
-        fair.write_text(study.read_text().replace('"kimble"', '"kimble:die=fair"'))
-        biased, even = (bench.run("tournament", str(path))[0]["players"] for path in (study, fair))
-    for player, other in zip(biased, even, strict=True):
+        yield Row("the nine, stored", f"{games:,.0f} games a second", games >= 40_000)
+    for player in bench.run("tournament", str(HERE.parent / "examples" / "kimble" / "study.toml"))[0]["players"]:
         places = " / ".join(f"{100 * count / player['games']:.1f}" for count in player["places"])
         rating = f"{player['rating']:+.0f} ({player['rating_low']:+.0f} to {player['rating_high']:+.0f})"
-        yield Row(player["name"], f"{rating}; places {places}%; with a fair die {other['score']:.1%} of wins")
+        yield Row(player["name"], f"{rating}; places {places}%")
+    biased, even = (bench.run("tournament", game, *nine)[0]["players"] for game in ("kimble", "kimble:die=fair"))
+    for player, other in zip(biased, even, strict=True):
+        yield Row(f"{player['name']} among the nine", f"{player['score']:.1%}; with a fair die {other['score']:.1%}")
     for seats, die in [(seats, die) for die in ("popomatic", "fair") for seats in (2, 3, 4)]:
         game = f"kimble:players={seats},die={die}"
         [answer] = bench.run("match", game, *["guarded2"] * seats, "--games=120000", "--seed=1")
@@ -203,37 +197,20 @@ def pruning(bench: Bench) -> Iterator[Row]:
         )
 
 
-def strength(bench: Bench) -> Iterator[Row]:
-    """Each level of `best` against the one below, and each default evaluation against the others."""
-
-    def contest(game: str, stronger: str, weaker: str, games: int) -> Row:
-        [answer] = bench.run("match", game, stronger, weaker, "--games", str(games), "--seed", "1")
-        score = answer["players"][0]["score"]
-        return Row(f"{game}: {stronger} against {weaker}", f"{score:.0%} of {games} games", score > 0.5)
-
-    others = {"connect4": ["lines"], "othello": ["squares", "mobility", "discs"]}
-    for game, evaluations in others.items():
-        for name in evaluations:
-            yield contest(game, "alphabeta:depth=4", f"alphabeta:depth=4,eval={name}", 1000)
-        yield contest(game, "best:level=1", "random", 1000)
-        for level in range(2, 11):
-            games = {8: 200, 9: 100, 10: 30}.get(level, 1000)
-            yield contest(game, f"best:level={level}", f"best:level={level - 1}", games)
+def wthor(bench: Bench) -> Iterator[Row]:
+    """A book of all the WTHOR games, and what it says of White's three first moves."""
+    files = sorted(str(path) for path in (bench.corpus / "othello" / "wthor").glob("*.wtb"))
+    with tempfile.TemporaryDirectory() as folder:
+        book, started = str(Path(folder) / "wthor.book"), time.perf_counter()
+        megabytes = bench.peak_megabytes("book", "build", "othello", *files, f"--out={book}")
+        seconds = time.perf_counter() - started
+        yield Row("the book", f"{seconds:.1f} s, {megabytes:.0f} MB at the peak", seconds < 60 and megabytes < 1000)
+        for move in bench.run("book", "show", "othello", book, "--moves=f5")[0]["moves"]:
+            yield Row(move["name"], f"{move['games']:,} games; White scores {move['score']:.1%}")
 
 
-def parts(bench: Bench) -> Iterator[Row]:
-    """What quiescence, reductions and the default evaluation are worth at an equal number of nodes."""
-    for game in ("draughts", "chess"):
-        for change in ("quiesce=no", "reduce=no", "eval=material"):
-            players = ["alphabeta:nodes=5000", f"alphabeta:nodes=5000,{change}"]
-            [answer] = bench.run("match", game, *players, "--games=400", "--seed=1")
-            score, elo = answer["players"][0]["score"], answer["elo"]
-            result = f"{score:.0%}; {elo['low']:+.0f} to {elo['high']:+.0f} Elo"
-            yield Row(f"{game}, against {change}", result, score > 0.5)
-
-
-SELF_CONTAINED = [mcts, arena, kimble, pruning, strength, parts, net_kimble]
-ON_TEST_SETS = [sets, boards, vectors, threads, perft, net_connect4, net_backgammon]
+SELF_CONTAINED = [mcts, arena, kimble, pruning, levels, parts, learned, net_kimble, az_kimble]
+ON_TEST_SETS = [sets, boards, vectors, threads, perft, wthor, net_connect4, net_backgammon, ntest, rhino, dame, scan]
 PARTS = {part.__name__: part for part in ON_TEST_SETS + SELF_CONTAINED}
 
 

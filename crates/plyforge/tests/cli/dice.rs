@@ -36,17 +36,28 @@ fn guarded2_in_every_seat_gives_the_published_lengths_and_choices() {
     }
 }
 
-#[test]
-fn in_the_study_guarded2_comes_first_with_about_31_percent_and_release_last() {
-    let found =
-        answer(&["tournament", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/kimble/study.toml")]);
-    let mut players = found["players"].as_array().unwrap().clone();
+/// A tournament's players, from the highest rating down.
+fn ranked(arguments: &[&str]) -> Vec<Value> {
+    let mut players = answer(arguments)["players"].as_array().unwrap().clone();
     players.sort_by(|a, b| b["rating"].as_f64().partial_cmp(&a["rating"].as_f64()).unwrap());
-    assert_eq!(
-        [&found["games"], &players[0]["name"], &players[8]["name"]],
-        [&json!(102_816), &json!("guarded2"), &json!("release")]
-    );
+    players
+}
+
+#[test]
+fn among_the_nine_strategies_guarded2_comes_first_with_about_31_percent_and_release_last() {
+    let nine = "random capture runner release defensive rescue cautious guarded guarded2";
+    let players = ranked(&words(&format!("tournament kimble {nine} --games 102816 --seed 1")));
+    assert_eq!([&players[0]["name"], &players[8]["name"]], ["guarded2", "release"]);
     assert!((players[0]["score"].as_f64().unwrap() - 0.31).abs() < 0.01);
+}
+
+#[test]
+fn in_the_study_the_learned_players_are_above_every_strategy() {
+    let players =
+        ranked(&["tournament", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/kimble/study.toml")]);
+    let names = Vec::from_iter(players.iter().map(|player| player["name"].as_str().unwrap()));
+    assert_eq!(names[..4], ["td", "az-self", "az-vs-guarded", "guarded2"]);
+    assert!(players[2]["rating_low"].as_f64() > players[3]["rating_high"].as_f64());
 }
 
 #[test]
