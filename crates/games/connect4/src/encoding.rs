@@ -6,6 +6,7 @@ use plyforge_core::{Encoding, Inputs};
 use crate::{Bits, Board, Column, ConnectFour, State};
 
 const PLANES: usize = 7;
+static NETWORK: &[u8] = include_bytes!("../networks/7x6.safetensors");
 
 impl<B: Board> ConnectFour<B> {
     /// The empty squares of the lines that hold two of these stones and nothing else.
@@ -71,5 +72,9 @@ impl<B: Board> Encoding for ConnectFour<B> {
 
     fn recipe(&self) -> &'static str {
         include_str!("recipe.toml")
+    }
+
+    fn shipped(&self) -> Option<&'static [u8]> {
+        ((self.board.width(), self.board.height()) == (7, 6)).then_some(NETWORK)
     }
 }

@@ -1,6 +1,7 @@
 //! `best`: the solver where the end is within reach, and the tuned search elsewhere.
 
 mod endgame;
+mod guided;
 mod levels;
 mod solving;
 
@@ -11,7 +12,7 @@ use plyforge_core::{InputError, Moves, Position, Rng};
 
 use self::levels::Level;
 pub use self::levels::STRONGEST_LEVEL;
-use crate::net::{Judge, Lookahead, Model};
+use crate::net::{Judge, Lookahead, Model, Net, USUAL_TREE};
 use crate::patterns::Learned;
 use crate::player::{chooser, is_duel};
 use crate::solve::{Goal, Solver, SolverSettings};
@@ -31,7 +32,7 @@ pub struct Knowledge<G: Playable> {
     pub evaluation: SharedEvaluation<G>,
     /// The same evaluation, if it is by patterns.
     pub patterns: Option<Arc<dyn Learned<G>>>,
-    /// For a game with chance or more than two seats.
+    /// The network that comes with the game.
     pub network: Option<Arc<Model>>,
 }
 
@@ -42,6 +43,8 @@ pub struct Best<G: Playable> {
     threads: usize,
     search: Tuned<G>,
     solver: Option<Box<dyn Solver<G>>>,
+    /// Judges in the search's place, where nothing is proven.
+    guide: Option<Net<G>>,
     /// For games with chance or more than two seats: expectimax if the evaluation gives expected payoffs, and else MCTS.
     gambler: Box<dyn Player<G>>,
     /// Takes the gambler's place if the game has a network, except for a trace.
@@ -78,7 +81,12 @@ impl<G: Playable> Best<G> {
             parts: Parts::default(),
             varied: true,
         };
-        let solver_hash = hash.map_or(search.table_bytes() >> 19, |hash| hash - hash.div_ceil(4)).max(1);
+        let tree = search.hash.unwrap_or(USUAL_TREE);
+        let guide = network.clone().filter(|_| is_duel(game, &game.start()));
+        let guide = guide.map(|model| Net::new(game, model, limits, None, tree));
+        let others = |hash: usize| hash.div_ceil(4) * (1 + usize::from(guide.is_some()));
+        let solver_hash =
+            hash.map_or(search.table_bytes() >> 19, |hash| hash.saturating_sub(others(hash))).max(1);
         let sims = (strength < STRONGEST_LEVEL)
             .then(|| 3u64.pow(strength as u32 + 1).min(limits.nodes.unwrap_or(u64::MAX)));
         let sampling = Limits { depth: None, nodes: sims.or(limits.nodes), ..limits };
@@ -94,6 +102,7 @@ impl<G: Playable> Best<G> {
             } else {
                 None
             },
+            guide,
             learned: network.map(|model| Lookahead {
                 judge: Judge::new(game.clone(), model),
                 limits: Limits {
@@ -136,6 +145,20 @@ impl<G: Playable> Best<G> {
         analysis
     }
 
+    /// Chooses among `moves` without the solver.
+    fn judge(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+        moves: Moves<G::Move>,
+    ) -> Analysis<G::Move> {
+        match self.guide.as_mut().filter(|_| guided::suits(request, limits)) {
+            Some(net) => guided::choose(&mut self.search, net, position, request, limits, moves),
+            None => self.search.search(position, request, limits, moves, None),
+        }
+    }
+
     /// Gives the solver its share of the budget and, if that is not enough, the search the rest.
     fn solve_or_search(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
         let (game, state, limits) =
@@ -155,7 +178,7 @@ impl<G: Playable> Best<G> {
         else {
             return match game.endgames().filter(|_| self.level.uses_solver && request.trace.is_none()) {
                 Some(tables) => endgame::choose(&mut self.search, tables, position, request, &limits),
-                None => self.search.search(position, request, &limits, moves, None),
+                None => self.judge(position, request, &limits, moves),
             };
         };
 
@@ -173,7 +196,7 @@ impl<G: Playable> Best<G> {
             && !request.every_move
             && !game.margin_can_grow();
         moves.retain(|mv| !(drops && solution.losing.contains(mv)));
-        let mut analysis = self.search.search(position, request, &rest(&limits, &clock), moves, None);
+        let mut analysis = self.judge(position, request, &rest(&limits, &clock), moves);
         if let Some(verdict) =
             analysis.verdict.as_mut().filter(|it| drops && it.outcome == Some(Outcome::Loss))
         {
@@ -231,6 +254,7 @@ impl<G: Playable> Player<G> for Best<G> {
         self.rng = Rng::new(seed);
         self.search.new_game(self.rng.bits());
         self.gambler.new_game(self.rng.bits());
+        self.guide.iter_mut().for_each(|guide| guide.new_game(seed));
         self.learned.iter_mut().for_each(|learned| learned.new_game(seed));
         self.solver.iter_mut().for_each(|solver| solver.clear());
     }

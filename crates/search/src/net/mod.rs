@@ -43,7 +43,12 @@ impl<G: Playable> Net<G> {
     }
 
     /// Searches within these limits, of which the depth counts for nothing.
-    fn search(&mut self, position: &Position<G>, request: &Request, limits: &Limits) -> Analysis<G::Move> {
+    pub(crate) fn search(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+    ) -> Analysis<G::Move> {
         let clock = Clock::start(limits, &request.watch);
         let (mut meter, search) = (clock.meter(), &mut self.search);
         search.begin(position, &mut self.rng, |_, _| ());
