@@ -5,7 +5,7 @@ use plyforge_records::book::{Book, Entry, Origin};
 use plyforge_search::{Analysis, Playable, Player, Request, Source};
 
 /// A searched move is as good as the best if it is no further behind than this part of the evaluation's scale.
-const MARGIN: f64 = 1.0 / 16.0;
+const MARGIN: f64 = 1.0 / 8.0;
 /// A move of the records is played if it has at least this part of the points of the one that has most.
 const LEAST_SHARE: f64 = 0.05;
 

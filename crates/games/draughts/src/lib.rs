@@ -41,7 +41,7 @@ pub const ABOUT: About = About {
     position: "a FEN such as W:W31-50:B1-20; a move is 32-28, 28x19 or c3-d4",
     score: "1, 0 or -1, for up to four pieces",
     evaluations: &[
-        ("patterns", "about in men: learned tables, the game's own or model=FILE"),
+        ("patterns", "tanh of it is the expected payoff: learned tables, the game's own or model=FILE"),
         (
             "positional",
             "in men: man=1, king=2.8 (English 1.4), trade=0.4, advance=0.02, centre=0.04, guard=0.12, balance=0.03, support=0.02, mobility=0.03, runaway=0.8 (English 0.25)",

@@ -82,6 +82,10 @@ impl Playable for Othello {
         (self.board.size == 8 && self.passes).then_some(self)
     }
 
+    fn shipped_book(&self) -> Option<&'static [u8]> {
+        self.patterns().and(Some(include_bytes!("../learned/book.safetensors")))
+    }
+
     fn named_openings(&self) -> &'static [(&'static str, &'static str)] {
         if self.board.size == 8 { crate::names::OPENINGS } else { &[] }
     }

@@ -2,9 +2,12 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/desk.rs"]
+mod desk;
 
 mod analyse;
 mod bad_input;
+mod books;
 mod cases;
 mod chess;
 mod commands;
@@ -13,9 +16,15 @@ mod draughts;
 #[cfg(unix)]
 mod interruptions;
 mod networks;
+mod othello_records;
 mod play;
+mod review;
+mod solving;
 
 use common::{finish, plyforge};
+
+/// The first game of Murakami against Logistello, 1997, which Logistello won as White by 48 to 16.
+const MURAKAMI: &str = "f5d6c3d3c4f4c5b3c2b4e3e6b6c6e7f2e2f3g3g4f1d7d2f6h4c1g5d1a4a3f7a5b5g6d8c8c7e1b1h6h5h3g2h7g7g8b2b8a8a2b7h8e8h1h2g1f8a7a6a1";
 
 /// The text of a run, which must succeed.
 fn text(arguments: &[&str], input: &str) -> String {

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod draughts;
+mod othello;
 
 use std::path::{Path, PathBuf};
 
@@ -39,6 +40,13 @@ fn main() {
             Box::new(board_values),
         ),
         trial("a_match_reads_the_xot_openings", "othello/openings/xot-small.txt", Box::new(openings)),
+        trial("every_wthor_game_replays_into_a_book", "othello/wthor", Box::new(othello::wthor)),
+        trial("real_ggf_and_pgn_files_replay", "othello/games", Box::new(othello::text_forms)),
+        trial(
+            "murakami_lost_by_120_discs_to_264",
+            "othello/games/murakami-logistello-1997.tsv",
+            Box::new(othello::murakami),
+        ),
         trial("backgammon_rolls_have_their_plays", "backgammon/moves.tsv", Box::new(plays)),
         trial("real_backgammon_matches_are_read", "backgammon/matches", Box::new(matches)),
         trial(

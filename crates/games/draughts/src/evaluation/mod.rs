@@ -7,7 +7,7 @@ mod positional;
 use std::sync::Arc;
 
 use plyforge_core::{Encoding, InputError, Seat, Spec, read_weights};
-use plyforge_search::patterns::{Patterns, are_shipped, open};
+use plyforge_search::patterns::{Patterns, open};
 use plyforge_search::solve::Endgames;
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -33,7 +33,7 @@ impl Playable for Draughts {
         name: Option<&str>,
         options: &mut Spec,
     ) -> Result<SharedEvaluation<Self>, InputError> {
-        match name.unwrap_or(if are_shipped(self) { "patterns" } else { "positional" }) {
+        match name.unwrap_or("patterns") {
             "patterns" => Ok(open(self, options)?),
             "positional" => Ok(Arc::new(Positional::new(self, options)?)),
             "material" => {
@@ -70,10 +70,12 @@ mod tests {
     }
 
     #[test]
-    fn the_positional_evaluation_is_the_same_for_both_colours() {
-        for game in variants() {
+    fn each_evaluation_is_the_same_for_both_colours() {
+        for (game, name) in
+            variants().flat_map(|game| ["patterns", "positional"].map(|name| (game.clone(), name)))
+        {
             let (evaluation, board) =
-                (game.evaluation(None, &mut Spec::parse("x").unwrap()).unwrap(), game.variant().board);
+                (game.evaluation(Some(name), &mut Spec::parse("x").unwrap()).unwrap(), game.variant().board);
             for state in random_game(&Position::new(game.clone()), 5).states() {
                 let [own, other, kings] =
                     [state.own, state.other, state.kings].map(|squares| board.turned(squares));

@@ -10,7 +10,7 @@ use plyforge_search::patterns::{Layout, Learned, Patterns};
 
 use super::army::Army;
 use crate::board::{Board, Direction, ahead, each};
-use crate::variant::{RuleSet, Variant, with_rules};
+use crate::variant::{RuleSet, VARIANTS, Variant, with_rules};
 use crate::{Draughts, State, generator};
 
 /// The steps of value to a point.
@@ -34,6 +34,15 @@ const KING_SQUARE: usize = RUNAWAY + 2 * 8;
 const KING_REACH: usize = KING_SQUARE + 64;
 const MATERIAL: usize = KING_REACH + 3 * 16;
 const WINDOWS: usize = MATERIAL + 32 * 32;
+
+/// The tables that come with the game, in the order of the rule sets.
+static SHIPPED: [&[u8]; VARIANTS.len()] = [
+    include_bytes!("../../learned/international.safetensors"),
+    include_bytes!("../../learned/english.safetensors"),
+    include_bytes!("../../learned/russian.safetensors"),
+    include_bytes!("../../learned/brazilian.safetensors"),
+    include_bytes!("../../learned/pool.safetensors"),
+];
 
 /// The dark squares of the window in the top left corner, and the ways to fill them.
 const WINDOW: u64 = 0b11 | 0b11 << 5 | 0b11 << 11 | 0b11 << 16;
@@ -189,6 +198,6 @@ impl Patterns for Draughts {
     }
 
     fn shipped_tables(&self) -> Option<&'static [u8]> {
-        None
+        Some(SHIPPED[self.index])
     }
 }

@@ -127,7 +127,7 @@ impl Patterns for Othello {
     }
 
     fn shipped_tables(&self) -> Option<&'static [u8]> {
-        None
+        Some(include_bytes!("../../learned/patterns.safetensors"))
     }
 }
 
