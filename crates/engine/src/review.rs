@@ -172,11 +172,15 @@ impl Review {
         Ok(Review { unit, choices })
     }
 
-    /// The last move that turned the game or, if none did, the one that lost most.
+    /// The last move that turned the game. If none did, it is the one that lost most while its maker was
+    /// neither far behind nor left far ahead, or failing that the one that lost most of all.
     pub fn turning_point(&self) -> Option<&Choice> {
-        let costliest =
-            || self.choices.iter().filter(|it| it.lost > 0.0).max_by(|a, b| a.lost.total_cmp(&b.lost));
-        self.choices.iter().rfind(|choice| choice.turns_the_game()).or_else(costliest)
+        let costliest = |far: f64| {
+            let counts = |it: &&Choice| it.lost > 0.0 && it.value + it.lost > -far && it.value < far;
+            self.choices.iter().filter(counts).max_by(|a, b| a.lost.total_cmp(&b.lost))
+        };
+        let turn = self.choices.iter().rfind(|choice| choice.turns_the_game());
+        turn.or_else(|| costliest(2.0 * self.unit.mistake())).or_else(|| costliest(f64::INFINITY))
     }
 
     /// How one seat played.

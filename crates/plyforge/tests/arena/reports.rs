@@ -123,7 +123,9 @@ fn openings_come_from_json_and_pdn_and_games_go_to_pdn() {
         desk.read("ballot.json.out.pdn").contains("[FEN \"W:W21,")
             && desk.read("lines.pdn.out.pdn").contains("1. 11-15 ")
     );
-    assert!(desk.refusal("report lines.pdn.db --export games.pgn").contains("holds games of chess"));
+    assert!(
+        desk.refusal("report lines.pdn.db --export games.pgn").contains("holds games of othello or chess")
+    );
     desk.write("bad.json", r#"["W:W21:B1", "W:W40:B1"]"#);
     assert!(
         desk.refusal("match checkers random random --openings bad.json")

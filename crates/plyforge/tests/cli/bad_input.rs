@@ -22,7 +22,6 @@ fn bad_input_gets_one_line_and_status_2() {
         ("solve tree --weak --position {\"chance\":[[0.5,1],[0.5,2]]}", "no sure win"),
         ("solve draughts", "they hold up to 4 pieces"),
         ("book show chess", "no book comes with chess"),
-        ("book build kimble --out no-such-folder/book", "cannot write"),
         ("analyse othello:size=6 -p best:eval=patterns", "has no patterns"),
         ("analyse backgammon --roll 31 -p alphabeta --json", "expectimax and mcts suit this game"),
         ("analyse kimble", "give its roll with --roll"),

@@ -80,8 +80,11 @@ fn a_move_gets_the_exact_value_that_was_found_after_it() {
     desk.write("game.txt", MURAKAMI);
     let review = desk.answer("review othello game.txt --depth 6");
     let moves = review["moves"].as_array().unwrap();
-    let first = moves.iter().position(|choice| choice["exact"] == true && choice["best"] != choice["move"]);
-    let (before, exact) = (&moves[first.unwrap() - 1], &moves[first.unwrap()]);
-    assert_eq!(before["score"].as_f64().map(f64::abs), exact["best_score"].as_f64().map(f64::abs));
+    // Six moves from here do not reach the end, but the position after move 52 is solved.
+    let [before, exact] = [52, 53].map(|ply| moves.iter().find(|choice| choice["ply"] == ply).unwrap());
+    assert_eq!(
+        [&before["score"], &exact["best_score"], &exact["exact"]],
+        [&json!(32), &json!(-32), &json!(true)]
+    );
     assert!(moves.iter().all(|choice| choice["best"] != choice["move"] || choice["lost"] == 0));
 }

@@ -171,8 +171,9 @@ mod tests {
     fn a_win_that_a_count_forestalls_is_solved_as_a_draw() {
         let (game, mut rng, mut known, mut forestalled) = (ready(2), Rng::new(2), HashMap::new(), 0);
         let mut solver = Exact::new(&game, &SolverSettings { threads: 1, hash: 1 }).unwrap();
-        for mut state in std::iter::repeat_with(|| random_state(&game, [2, 1], &mut rng)).take(3000) {
-            for _ in 0..6 {
+        for index in 0..12_000 {
+            let mut state = random_state(&game, [2, 1], &mut rng);
+            for _ in 0..6 + index % 4 {
                 state.countdown = state.countdown.tick(game.variant(), true);
             }
             let solved = solver

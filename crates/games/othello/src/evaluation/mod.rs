@@ -100,7 +100,7 @@ mod tests {
     #[test]
     fn the_description_gives_the_default_weights() {
         for (defaults, (_, text)) in
-            [&mix::DEFAULTS[..], &squares::DEFAULTS[..]].into_iter().zip(ABOUT.evaluations)
+            [&mix::DEFAULTS[..], &squares::DEFAULTS[..]].into_iter().zip(&ABOUT.evaluations[1..])
         {
             let listed: Vec<String> =
                 defaults.iter().map(|(name, weight)| format!("{name}={weight}")).collect();
