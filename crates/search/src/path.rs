@@ -16,7 +16,9 @@ pub(crate) struct Path {
 impl Path {
     pub(crate) fn of<G: Hints>(position: &Position<G>) -> Path {
         let mut path = Path::default();
-        position.states().iter().for_each(|state| path.push(position.game(), state));
+        let (game, states) = (position.game(), position.states());
+        let oldest = (states.len() - 1).saturating_sub(game.reversible_moves(position.state()));
+        states[oldest..].iter().for_each(|state| path.push(game, state));
         path
     }
 
@@ -26,6 +28,21 @@ impl Path {
             let (key, oldest) =
                 (game.key(state), self.keys.len().saturating_sub(game.reversible_moves(state)));
             self.repeats = self.keys[oldest..].contains(&key);
+            self.keys.push(key);
+        }
+    }
+
+    /// Whether a state that follows the last one was there before.
+    #[inline(always)]
+    pub(crate) fn would_repeat<G: Hints>(&self, game: &G, state: &G::State) -> bool {
+        let span = if game.repetition_limit().is_some() { game.reversible_moves(state) } else { 0 };
+        span > 0 && self.keys[self.keys.len().saturating_sub(span)..].contains(&game.key(state))
+    }
+
+    /// Goes on to a state that does not repeat, whose key this is.
+    #[inline(always)]
+    pub(crate) fn push_key<G: Hints>(&mut self, game: &G, key: u64) {
+        if game.repetition_limit().is_some() {
             self.keys.push(key);
         }
     }

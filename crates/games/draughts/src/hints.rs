@@ -27,7 +27,7 @@ impl Hints for Draughts {
         (from * 4 + u32::from(to > from) * 2 + (from ^ to) % 2) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn horizon(&self, state: &State) -> Horizon {
         match with_rules!(self, rules => generator::capturers(rules, state)) {
             0 => Horizon::Quiet,

@@ -55,7 +55,7 @@ impl Game for Draughts {
     }
 
     /// A side that cannot move has lost, even as a count runs out.
-    #[inline]
+    #[inline(always)]
     fn turn(&self, state: &State) -> Turn {
         if !self.can_play_on(state) {
             Turn::Over(Payoffs::win(self.seat(state.side.opponent()), 2))
@@ -66,12 +66,12 @@ impl Game for Draughts {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, state: &State, visit: impl FnMut(Move)) {
         with_rules!(self, rules => generator::moves(rules, state, visit))
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, state: &State, mv: Move) -> State {
         state.after(self.variant(), mv)
     }
@@ -91,7 +91,7 @@ impl Game for Draughts {
         state.countdown.reversible(self.variant()).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn can_play_on(&self, state: &State) -> bool {
         generator::has_move(self.variant(), state)
     }

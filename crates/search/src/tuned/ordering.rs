@@ -75,7 +75,8 @@ impl<G: Hints> Ordering<G> {
 /// Brings the highest rank to the front. A cut usually comes early, so a full sort would be wasted.
 #[inline]
 pub(super) fn promote_best<M>(moves: &mut [Candidate<M>]) {
-    let best = (1..moves.len())
-        .fold(0, |best, index| if moves[index].rank > moves[best].rank { index } else { best });
+    // With the place in its low bits, one number orders the moves, and no branch is mispredicted.
+    let order = |(place, it): (usize, &Candidate<M>)| i64::from(it.rank) << 32 | i64::from(!(place as u32));
+    let best = !(moves.iter().enumerate().map(order).fold(i64::MIN, i64::max) as u32) as usize;
     moves.swap(0, best);
 }

@@ -15,6 +15,12 @@ impl<G: Playable, T: Tracer<G>> Search<'_, G, T> {
         self.game.horizon(state) == Horizon::Quiet || !self.quiesces || ply >= MAX_DEPTH
     }
 
+    /// Whether a state's only move is a capture or a way out of check that the path has room to extend.
+    #[inline(always)]
+    pub(super) fn is_reply_free(&self, state: &G::State, frame: Frame) -> bool {
+        self.quiesces && frame.ply + frame.depth < MAX_DEPTH && self.game.horizon(state) == Horizon::Forced
+    }
+
     #[inline(always)]
     pub(super) fn estimate(&self, state: &G::State, seat: Seat) -> Score {
         Score::estimate(self.shared.evaluation.evaluate(self.game, state, seat))

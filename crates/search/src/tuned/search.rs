@@ -5,7 +5,7 @@
 //! game with neither noisy moves nor moves to reduce, a depth's score is minimax's. What is skipped
 //! gets an estimate, so a win or a loss that is found is certain.
 
-use plyforge_core::{Evaluation, Position, Score, Seat, Turn, mix};
+use plyforge_core::{Evaluation, Horizon, Position, Score, Seat, Turn, mix};
 
 use super::ordering::{Candidate, Ordering, promote_best};
 use super::table::{COMPLETE, Entry, Table};
@@ -142,7 +142,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     /// loss is at stake every move gets its full depth, so that the fastest is found.
     #[inline(always)]
     fn reduction(&self, state: &G::State, mv: G::Move, frame: Frame, place: usize) -> u32 {
-        let is_late = frame.depth >= 3 && place >= 2 + usize::from(frame.principal);
+        let is_late = frame.depth >= 2 && place >= if frame.principal { 3 } else { 1 };
         if !(is_late && self.game.may_reduce(state, mv) && self.shared.parts.reductions)
             || frame.alpha.is_decided()
         {
@@ -195,24 +195,31 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         self.tick()?;
         let (child, depth, ply) = (self.game.play(state, mv), frame.depth.saturating_sub(1), frame.ply + 1);
         self.tracer.enter(Some(mv), &child, self.for_hero(frame.seat, (frame.alpha, frame.beta)));
-        self.path.push(self.game, &child);
         self.lines.clear(ply);
         let value = match self.game.turn(&child) {
             Turn::Over(_) => self.leaf(Kind::End, frame.seat, self.game.final_score(&child, frame.seat, ply)),
-            _ if self.path.repeats() => self.leaf(Kind::Repetition, frame.seat, Score::ZERO),
+            _ if self.path.would_repeat(self.game, &child) => {
+                self.leaf(Kind::Repetition, frame.seat, Score::ZERO)
+            }
             _ if let Some(value) = self.look_up(&child, frame.seat, ply) => {
                 self.leaf(Kind::Table, frame.seat, value)
             }
             _ if depth == 0 && self.is_calm(&child, ply) => {
                 self.leaf(Kind::Horizon, frame.seat, self.estimate(&child, frame.seat))
             }
-            Turn::Seat(seat) if seat == frame.seat => self.node(&child, Frame { depth, ply, ..frame })?,
-            _ => {
-                let (seat, alpha, beta) = (frame.seat.opponent(), -frame.beta, -frame.alpha);
-                -self.node(&child, Frame { seat, depth, ply, alpha, beta, ..frame })?
+            turn => {
+                let key = self.game.key(&child);
+                self.path.push_key(self.game, key);
+                let value = if turn == Turn::Seat(frame.seat) {
+                    self.node(&child, key, Frame { depth, ply, ..frame })?
+                } else {
+                    let (seat, alpha, beta) = (frame.seat.opponent(), -frame.beta, -frame.alpha);
+                    -self.node(&child, key, Frame { seat, depth, ply, alpha, beta, ..frame })?
+                };
+                self.path.pop();
+                value
             }
         };
-        self.path.pop();
         self.tracer.leave(self.for_hero(frame.seat, (value, value)).0);
         Ok(value)
     }
@@ -231,16 +238,15 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         value
     }
 
-    fn node(&mut self, state: &G::State, mut frame: Frame) -> Result<Score, Stopped> {
+    fn node(&mut self, state: &G::State, key: u64, mut frame: Frame) -> Result<Score, Stopped> {
         if frame.depth == 0 {
             return self.quiesce(state, frame);
         }
 
         // Step 1: the table may answer. The principal line is searched anyway, to keep it whole.
         let to_draw = self.game.moves_to_draw(state);
-        let key = || self.game.key(state) ^ mix(to_draw.filter(|&left| left < NEAR_DRAW).unwrap_or(0).into());
-        let table = self.shared.table.filter(|_| frame.depth > 1).map(|table| (table, key()));
-        let entry = table.and_then(|(table, key)| table.get(key));
+        let counted_key = to_draw.filter(|&left| left < NEAR_DRAW).map_or(key, |left| key ^ mix(left.into()));
+        let entry = self.shared.table.and_then(|table| table.get(counted_key));
         // A win found with more moves to spare may come too late here.
         let holds =
             |entry: &Entry| to_draw.is_none_or(|left| entry.score.plies().is_none_or(|plies| plies <= left));
@@ -251,7 +257,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         }
 
         // Step 2: a much shallower search may show that the side to move is far enough ahead.
-        if let Some(value) = self.probable_cut(state, frame)? {
+        if let Some(value) = self.probable_cut(state, key, frame)? {
             return Ok(value);
         }
 
@@ -267,7 +273,11 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         self.stack.swap(start, start + remembered.unwrap_or(0));
         let first_unranked = start + usize::from(remembered.is_some());
 
-        // Step 4: search them until one cuts.
+        // Step 4: a forced reply costs no depth, so a combination is seen long before its end.
+        let depth = frame.depth as u8;
+        frame.depth += u32::from(end == start + 1 && self.is_reply_free(state, frame));
+
+        // Step 5: search the moves until one cuts.
         let (mut best, mut best_index) = (-Score::INFINITY, remembered);
         for at in start..end {
             if self.shared.parts.ordering && at >= first_unranked && at + 1 < end {
@@ -308,30 +318,34 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         }
         self.stack.truncate(start);
 
-        // Step 5: remember the result.
-        if let Some((table, key)) = table {
-            let depth =
-                if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { frame.depth as u8 };
+        // Step 6: remember the result, unless a deeper one is known.
+        let depth = if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { depth };
+        let is_news = entry.is_none_or(|it| it.depth <= depth || it.depth == COMPLETE);
+        if let Some(table) = self.shared.table.filter(|_| is_news) {
             let (at_least, at_most) = (best > first_alpha, best < frame.beta);
             table.put(
-                key,
+                counted_key,
                 Entry { score: best.later(-(frame.ply as i32)), at_least, at_most, depth, best: best_index },
             );
         }
         Ok(best)
     }
 
-    /// ProbCut (Buro, 1995). What it returns is a guess, and so never makes a false win or loss.
+    /// ProbCut (Buro, 1995), tried where the evaluation already expects a cut. What it returns is a
+    /// guess, and so never makes a false win or loss.
     #[inline(always)]
-    fn probable_cut(&mut self, state: &G::State, frame: Frame) -> Result<Option<Score>, Stopped> {
+    fn probable_cut(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Option<Score>, Stopped> {
         let is_apt = !T::IS_ON && self.shared.parts.reductions && !frame.principal && frame.depth >= 3;
         let Some(margin) = self.game.cut_margin(frame.depth).filter(|_| is_apt && !frame.beta.is_decided())
         else {
             return Ok(None);
         };
+        if self.game.horizon(state) == Horizon::Forced || self.estimate(state, frame.seat) < frame.beta {
+            return Ok(None);
+        }
         let alpha = Score::estimate(frame.beta.points() + margin);
-        let value =
-            self.node(state, Frame { depth: frame.depth * 2 / 5, alpha, beta: alpha.next_up(), ..frame })?;
+        let shallow = Frame { depth: frame.depth * 2 / 5, alpha, beta: alpha.next_up(), ..frame };
+        let value = self.node(state, key, shallow)?;
         (self.has_reduced, self.guesses) = (true, self.guesses + 1);
         Ok((value > alpha).then(|| if value.is_decided() { value } else { frame.beta }))
     }
