@@ -100,7 +100,7 @@ impl PlayerSpec {
         spec.add_options(evaluation.split_once(':').unwrap_or_default().1)?;
         let files = self.bot.as_ref().map_or_else(
             || {
-                let book = spec.text("book").filter(|name| !name.eq_ignore_ascii_case("no"));
+                let book = spec.text("book").filter(|name| !is_no_book(name));
                 [spec.text("file"), spec.text("model"), book]
                     .into_iter()
                     .flatten()
@@ -143,7 +143,7 @@ impl PlayerSpec {
         }
         let spec = &mut self.spec.clone();
         let book = match spec.text("book") {
-            Some(name) if name.eq_ignore_ascii_case("no") => None,
+            Some(name) if is_no_book(&name) => None,
             Some(path) => Some(Book::open(game, Some(Path::new(&path)))?),
             None => (game.shipped_book().is_some() && has_own_book(spec))
                 .then(|| Book::open(game, None))
@@ -175,6 +175,10 @@ fn has_own_book(spec: &Spec) -> bool {
     let mut spec = spec.clone();
     let is_weakened = matches!(spec.number("level", 1..=STRONGEST_LEVEL as u64 - 1), Ok(Some(_)));
     spec.name() == "best" && !is_weakened && ["eval", "model"].into_iter().all(|key| spec.text(key).is_none())
+}
+
+fn is_no_book(name: &str) -> bool {
+    name.eq_ignore_ascii_case("no")
 }
 
 /// The players of every game.

@@ -1,7 +1,7 @@
 //! What each move of a game lost, by a player's analysis of every move that was possible.
 
 use plyforge_core::{InputError, Seat, Turn};
-use plyforge_search::{Outcome, Request, Verdict, Watch};
+use plyforge_search::{Outcome, Request, Verdict, Watch, payoff};
 
 use crate::{AnyGame, AnyPlayer, AnyPosition};
 
@@ -24,7 +24,7 @@ impl Unit {
         match (self, outcome) {
             (Unit::Score(_) | Unit::Payoff(None), _) | (_, Some(Outcome::Draw)) => score,
             (_, Some(_)) => score.signum(),
-            (Unit::Payoff(Some(scale)), None) => score / (score.abs() + scale),
+            (Unit::Payoff(Some(scale)), None) => payoff::of_evaluation(score, scale),
         }
     }
 

@@ -14,6 +14,7 @@ pub mod memory;
 pub mod net;
 mod path;
 pub mod patterns;
+pub mod payoff;
 mod playable;
 mod player;
 mod simple;

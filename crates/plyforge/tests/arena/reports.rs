@@ -76,6 +76,17 @@ fn a_report_is_never_written_over_a_results_file() {
     assert_eq!(desk.answer("report r.db")["games"], 12);
 }
 
+#[test]
+fn a_report_replaces_only_a_page() {
+    let (desk, _) = played();
+    desk.write("notes.txt", "mine");
+    assert!(desk.refusal("report r.db --html notes.txt").contains("is not a page"));
+    assert_eq!(std::fs::read_to_string(desk.path("notes.txt")).unwrap(), "mine");
+    for _ in 0..2 {
+        assert_eq!(desk.answer("report r.db --html r.html")["games"], 12);
+    }
+}
+
 /// The files hold moves by their place among the legal ones, so this fails if that order changes.
 #[test]
 fn results_files_of_format_1_open_whole() {

@@ -50,6 +50,7 @@ fn a_truncated_archive_gives_its_whole_games_and_says_where_it_broke_off() {
         assert_eq!((run.status, found.len()), (Some(2), 3));
         assert!(found[..2].iter().all(|game| game["over"] == true));
         assert!(found[2]["error"].as_str().unwrap().contains(place), "{}", found[2]);
+        assert!(desk.refusal(&format!("replay othello {file} --game 5")).contains(place));
     }
 }
 

@@ -5,12 +5,10 @@ use plyforge_core::{Moves, Position};
 
 use super::rest;
 use crate::net::Net;
-use crate::{Analysis, Clock, Limits, Playable, Request, Tuned, Verdict};
+use crate::{Analysis, Clock, Limits, Playable, Request, Tuned, Verdict, payoff};
 
 /// The share of the time that goes to looking for a forced result.
 const PROOF_SHARE: f64 = 0.2;
-/// A surer payoff than this would be an endless score.
-const SUREST: f64 = 0.99;
 
 /// Whether a network's search can do what is asked. Depths and nodes are the tuned search's.
 pub(super) fn suits(request: &Request, limits: &Limits) -> bool {
@@ -40,11 +38,9 @@ pub(super) fn choose<G: Playable>(
         return Analysis { nodes, seconds: clock.seconds(), ..searched };
     }
     // All of this player's estimates are in the evaluation's unit.
+    let unit = position.game().evaluation_scale();
     let in_unit = |Verdict { score, .. }| {
-        let payoff: f64 = score.clamp(-SUREST, SUREST);
-        Verdict::estimate(
-            position.game().evaluation_scale().map_or(score, |scale| scale * payoff / (1.0 - payoff.abs())),
-        )
+        Verdict::estimate(unit.map_or(score, |scale| payoff::to_evaluation(score, scale)))
     };
     Analysis {
         verdict: judged.verdict.map(in_unit),

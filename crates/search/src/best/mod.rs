@@ -15,7 +15,7 @@ pub use self::levels::STRONGEST_LEVEL;
 use crate::net::{Judge, Lookahead, Model, Net, USUAL_TREE};
 use crate::patterns::Learned;
 use crate::player::{chooser, is_duel};
-use crate::solve::{Goal, Solver, SolverSettings};
+use crate::solve::{Goal, Solution, Solver, SolverSettings};
 use crate::{
     Analysis, Clock, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Outcome, Parts, Playable,
     Player, Request, SharedEvaluation, Source, Tuned, TunedSettings, Verdict,
@@ -163,12 +163,7 @@ impl<G: Playable> Best<G> {
     fn solve_or_search(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
         let (game, state, limits) =
             (position.game(), position.state(), request.limits_at(position, self.limits));
-        let mut moves: Moves<G::Move> = position.legal_moves();
-        let by_time =
-            limits.time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64 * self.threads as u64);
-        let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
-        // A selective search sees to the end as well, so the solver has to be surer of getting there.
-        let nodes = if self.search.is_selective() { nodes / 6 } else { nodes };
+        let (moves, nodes) = (position.legal_moves(), self.solver_nodes(&limits));
         let is_worth_trying = |solver: &dyn Solver<G>| {
             solver.moves_left(state) <= limits.deepest() && solver.is_within_reach(state, nodes)
         };
@@ -184,19 +179,38 @@ impl<G: Playable> Best<G> {
 
         let clock = Clock::start(&solver_share(&limits), &request.watch);
         let solution = solver.solve(state, Goal::Score, &clock);
-        if let Some(solved) = solution.best.zip(solution.score()) {
-            let mut analysis =
-                solving::elaborate(game, solver, state, solved, request, &clock, &mut self.rng);
-            (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
-            return analysis;
-        }
+        let mut analysis = match solution.best.zip(solution.score()) {
+            Some(solved) => solving::elaborate(game, solver, state, solved, request, &clock, &mut self.rng),
+            None => self.judge_unsolved(position, request, &rest(&limits, &clock), &solution),
+        };
+        (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
+        analysis
+    }
 
+    /// The nodes that the solver can count on within these limits.
+    fn solver_nodes(&self, limits: &Limits) -> u64 {
+        let by_time =
+            limits.time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64 * self.threads as u64);
+        let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
+        // A selective search sees to the end as well, so the solver has to be surer of getting there.
+        if self.search.is_selective() { nodes / 6 } else { nodes }
+    }
+
+    /// Chooses without the solver, but heeds what it proved before its time ran out.
+    fn judge_unsolved(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+        solution: &Solution<G::Move>,
+    ) -> Analysis<G::Move> {
+        let (game, mut moves) = (position.game(), position.legal_moves());
         // Where a loss has a size, the least of them may be among those that are proven.
         let drops = (1..moves.len()).contains(&solution.losing.len())
             && !request.every_move
             && !game.margin_can_grow();
         moves.retain(|mv| !(drops && solution.losing.contains(mv)));
-        let mut analysis = self.judge(position, request, &rest(&limits, &clock), moves);
+        let mut analysis = self.judge(position, request, limits, moves);
         if let Some(verdict) =
             analysis.verdict.as_mut().filter(|it| drops && it.outcome == Some(Outcome::Loss))
         {
@@ -204,13 +218,12 @@ impl<G: Playable> Best<G> {
             (verdict.exact, verdict.plies) = (false, None);
         }
         let is_settled = analysis.verdict.is_some_and(|it| it.exact || it.outcome == Some(Outcome::Win));
-        if let Some(safe) = solving::safe_move(&solution).filter(|_| !is_settled && !request.every_move) {
+        if let Some(safe) = solving::safe_move(solution).filter(|_| !is_settled && !request.every_move) {
             // A proof outranks an opinion. The score is the least that the move is proven to get.
             let outcome = (solution.lower > 0.0).then_some(Outcome::Win);
             analysis.verdict = Some(Verdict { outcome, ..Verdict::estimate(solution.lower) });
             (analysis.best, analysis.pv, analysis.source) = (safe, vec![safe], Source::Solver);
         }
-        (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
         analysis
     }
 }

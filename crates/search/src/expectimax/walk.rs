@@ -6,7 +6,7 @@ use plyforge_core::{Evaluation, MAX_SEATS, Score, Seat, Turn};
 
 use crate::path::Path;
 use crate::trace::{Kind, Tracer};
-use crate::{Meter, Playable, Stopped};
+use crate::{Meter, Playable, Stopped, payoff};
 
 /// Two values for Max, the lower first.
 pub(super) type Window = (f64, f64);
@@ -109,7 +109,7 @@ impl<G: Playable, T: Tracer<G>> Walk<'_, G, T> {
             _ => {
                 let scale = self.game.evaluation_scale();
                 let payoff = |guess: f64| {
-                    scale.map_or(guess, |scale| self.largest_payoff * guess / (guess.abs() + scale))
+                    scale.map_or(guess, |scale| self.largest_payoff * payoff::of_evaluation(guess, scale))
                 };
                 (Kind::Horizon, evaluate(self).map(|guess| payoff(Score::estimate(guess).points())))
             }

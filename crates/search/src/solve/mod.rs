@@ -9,7 +9,6 @@ mod table;
 
 use plyforge_core::{Game, InputError, Moves, Position, Turn};
 
-pub(crate) use self::endgames::score as endgame_score;
 pub use self::endgames::{Endgames, Ending};
 pub use self::generic::GenericSolver;
 pub use self::narrowing::{Narrowing, Prover};

@@ -227,7 +227,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     /// What the endgame tables say, if they hold the state.
     #[inline(always)]
     fn look_up(&self, state: &G::State, seat: Seat, ply: u32) -> Option<Score> {
-        let value = crate::solve::endgame_score(self.game, self.shared.endgames?, state, ply)?;
+        let value = crate::solve::endgames::score(self.game, self.shared.endgames?, state, ply)?;
         Some(if self.game.viewpoint(state) == seat { value } else { -value })
     }
 

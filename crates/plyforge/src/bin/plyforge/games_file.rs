@@ -30,18 +30,26 @@ impl GamesFile {
         game: &'a AnyGame,
     ) -> Result<impl Iterator<Item = (Replayed, u64)>, InputError> {
         let GamesFile { file, numbers, names, .. } = self;
-        let is_wanted = |(replayed, number): &(Replayed, u64)| {
+        let is_wanted = move |(replayed, number): &(Replayed, u64)| {
             (numbers.is_empty() || numbers.contains(number))
                 // A game that cannot be read may be anybody's.
                 && (replayed.record.tags.is_empty() && replayed.error.is_some()
                     || names.iter().all(|name| replayed.names().contains(&name.as_str())))
         };
-        let mut games = Replayed::all(game, file)?.zip(1..).filter(is_wanted).peekable();
-        let such = if numbers.is_empty() && names.is_empty() { "" } else { " such" };
-        match games.peek() {
-            Some(_) => Ok(games),
-            None => Err(InputError::new(format!("{} holds no{such} game", quoted(&file.to_string_lossy())))),
+        let mut rest = Replayed::all(game, file)?.zip(1..);
+        let mut last = None;
+        for found in rest.by_ref() {
+            if is_wanted(&found) {
+                return Ok(std::iter::once(found).chain(rest.filter(is_wanted)));
+            }
+            last = Some(found);
         }
+        let such = if numbers.is_empty() && names.is_empty() { "" } else { " such" };
+        // The game may be missing because the file breaks off.
+        let cause =
+            last.and_then(|(last, number)| Some(format!("; its last is game {number}: {}", last.error?)));
+        let name = quoted(&file.to_string_lossy());
+        Err(InputError::new(format!("{name} holds no{such} game{}", cause.unwrap_or_default())))
     }
 }
 

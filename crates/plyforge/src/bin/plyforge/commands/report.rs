@@ -10,7 +10,7 @@ use plyforge_core::quoted;
 use plyforge_core::text::printable;
 
 use crate::console::{Console, Status};
-use crate::files::{Draft, is_database};
+use crate::files::{Draft, check_replaceable, is_database, is_page};
 use crate::show::{board, standings};
 
 #[derive(clap::Args)]
@@ -45,6 +45,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
         ))
         .into());
     }
+    arguments.html.iter().try_for_each(|path| check_replaceable(path, "page", is_page))?;
     let archive = Archive::open(&arguments.db)?;
     let mut export = arguments
         .export
