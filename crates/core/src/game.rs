@@ -115,7 +115,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         a == b
     }
 
-    /// How many moves back this state can have occurred, at most.
+    /// How many moves back this state can have occurred, at most. A move adds no more than one to it.
     #[inline]
     fn reversible_moves(&self, _state: &Self::State) -> usize {
         usize::MAX

@@ -37,7 +37,8 @@ impl<G: Game, F: Fn(&G, &G::State, Seat) -> f64 + Send + Sync> Evaluation<G> for
 pub enum Horizon {
     /// It evaluates.
     Quiet,
-    /// It tries every move, since the side to move must capture or is in check.
+    /// It tries every move, since the side to move must capture or is in check. Within the depth, the
+    /// only move of such a state costs none.
     Forced,
     /// It evaluates, and tries whether one of the [noisy moves](Hints::noisy_moves) does better.
     Optional,

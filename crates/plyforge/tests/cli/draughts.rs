@@ -106,6 +106,14 @@ fn the_tuned_search_plays_captures_out_and_the_textbook_one_does_not() {
 }
 
 #[test]
+fn forced_replies_cost_no_depth() {
+    // White gives up three men, one at a time, to take two and crown.
+    let (position, player) = ("W:W21,24,27,29,35:B7,8,11,26", "alphabeta:depth=3,reduce=no,eval=material");
+    let line = answer(&["analyse", "draughts", "--position", position, "-p", player])["pv"].clone();
+    assert_eq!(line.as_array().unwrap()[1..], ["26x17", "27-22", "17x28", "29-23", "28x19", "24x13x2"]);
+}
+
+#[test]
 fn a_side_that_is_behind_steers_into_a_repetition() {
     let dance = "1-5 29-25 5-1 25-29";
     let found = answer(&[

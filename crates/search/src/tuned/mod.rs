@@ -32,7 +32,7 @@ const LAST_START: f64 = 0.55;
 pub struct Parts {
     /// Whether moves are ordered, or tried in the game's own order.
     pub ordering: bool,
-    /// Whether captures are played out before a state is evaluated.
+    /// Whether captures are played out before a state is evaluated, and forced replies cost no depth.
     pub quiescence: bool,
     /// Whether late moves are searched less deeply.
     pub reductions: bool,

@@ -318,7 +318,8 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         }
         self.stack.truncate(start);
 
-        // Step 6: remember the result, unless a deeper one is known.
+        // Step 6: remember the result, unless a deeper one is known. A complete bound that did not answer
+        // would keep out every later result, so it gives way.
         let depth = if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { depth };
         let is_news = entry.is_none_or(|it| it.depth <= depth || it.depth == COMPLETE);
         if let Some(table) = self.shared.table.filter(|_| is_news) {
