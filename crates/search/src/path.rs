@@ -25,10 +25,8 @@ impl Path {
     #[inline]
     pub(crate) fn push<G: Hints>(&mut self, game: &G, state: &G::State) {
         if game.repetition_limit().is_some() {
-            let (key, oldest) =
-                (game.key(state), self.keys.len().saturating_sub(game.reversible_moves(state)));
-            self.repeats = self.keys[oldest..].contains(&key);
-            self.keys.push(key);
+            self.repeats = self.would_repeat(game, state);
+            self.keys.push(game.key(state));
         }
     }
 

@@ -191,6 +191,12 @@ impl Settings {
         self.seed() ^ LEARNING
     }
 
+    /// The lambda of the game with this number. A new player's estimates say nothing, and results would
+    /// be slow to seep back through them, so the first games begin near 1.
+    pub(crate) fn lambda_of(&self, game: u64) -> f32 {
+        self.lambda.max(0.98 - game as f64 / 10_000.0) as f32
+    }
+
     fn duration(&self) -> Option<Duration> {
         parse_duration(self.time.as_deref()?)
     }

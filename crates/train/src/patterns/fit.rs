@@ -12,6 +12,10 @@ const CARRY: f32 = 0.4;
 /// A feature's rate is the run's times `1 + BOOST / sqrt(NEW + times seen)`.
 const BOOST: f32 = 300.0;
 const NEW: f32 = 100.0;
+/// With few games to go by, the rare features would learn each of them by heart and drown the common ones.
+/// So at first every feature counts as seen this much more often, which wears off over so many steps.
+const CAUTION: f32 = 30_000.0;
+const CAUTIOUS_STEPS: u64 = 600_000;
 
 type Row = [f32; MAX_KNOTS];
 
@@ -20,6 +24,7 @@ pub(super) struct Fit {
     /// For each feature, in points.
     weights: Vec<Row>,
     seen: Vec<f32>,
+    steps: u64,
     /// How much of a step at one knot goes to each.
     carried: [Row; MAX_KNOTS],
 }
@@ -36,6 +41,7 @@ impl Fit {
             layout,
             weights: tables.weights.chunks(layout.knots).map(row).collect(),
             seen: vec![NEW + 10.0 * examples as f32 / layout.features as f32; layout.features],
+            steps: 10 * examples,
             carried: std::array::from_fn(|from| std::array::from_fn(|to| share(from, to))),
         }
     }
@@ -70,10 +76,13 @@ impl Fit {
         for (share, carried) in Tables::blend(self.layout.knots, phase).into_iter().zip(self.carried) {
             step.iter_mut().zip(carried).for_each(|(step, carried)| *step += rate * error * share * carried);
         }
+        self.steps += 1;
+        let caution =
+            CAUTION * (CAUTIOUS_STEPS.saturating_sub(self.steps) as f32 / CAUTIOUS_STEPS as f32).powi(2);
         for &(feature, count) in &features.0 {
             let (seen, row) = (&mut self.seen[feature as usize], &mut self.weights[feature as usize]);
             *seen += 1.0;
-            let size = count * (1.0 + BOOST / seen.sqrt());
+            let size = count * (1.0 + BOOST / (*seen + caution).sqrt());
             row.iter_mut().zip(step).for_each(|(weight, step)| *weight += size * step);
         }
         error

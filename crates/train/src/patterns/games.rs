@@ -97,7 +97,7 @@ impl<'a, G: Playable> Table<'a, G> {
             let (best, verdict) = self.think(&position)?;
             let made = if rng.unit() < settings.explore { moves[rng.below(moves.len())] } else { best };
             // What follows a random move says nothing about the position before it.
-            let lambda = if made == best && !verdict.exact { settings.lambda as f32 } else { 0.0 };
+            let lambda = if made == best && !verdict.exact { settings.lambda_of(number) } else { 0.0 };
             steps.push(Step {
                 ply: position.moves().len(),
                 value: for_first(state) * verdict.score as f32,

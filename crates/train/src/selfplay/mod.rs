@@ -116,7 +116,7 @@ impl<G: Playable> Table<'_, G> {
             position.play(mv);
         };
         self.examples.games += 1;
-        let lambda = returns::lambda(settings.lambda, number);
+        let lambda = settings.lambda_of(number);
         let result = self.search.judge.ending(payoffs);
         for (step, targets) in steps.iter().zip(returns::targets(&steps, result, lambda)) {
             let [before, after] = [step.ply, step.ply + 1].map(|ply| &position.states()[ply]);

@@ -30,12 +30,6 @@ pub(super) struct Targets {
     pub next: Outlook,
 }
 
-/// The lambda of the game with this number. A new network's estimates say nothing, and results would
-/// be slow to seep back through them, so the first games begin near 1.
-pub(super) fn lambda(wanted: f64, game: u64) -> f32 {
-    wanted.max(0.98 - game as f64 / 10_000.0) as f32
-}
-
 /// The targets of a game's turns. With a `lambda` of 1 they are all its result.
 pub(super) fn targets(steps: &[Step], result: Outlook, lambda: f32) -> Vec<Targets> {
     let (mut next, mut all) =
