@@ -68,16 +68,6 @@ class Bench:
         lines = (self.corpus / name).read_text().splitlines()
         return [line for line in lines if line.strip() and not line.startswith(("#", "%"))]
 
-    def solve(self, game: str, lines: list[str], threads: int = 1, simd: str = "") -> tuple[float, int]:
-        """The seconds and nodes for lines that carry their scores, start-up included."""
-        started = time.perf_counter()
-        answers = self.run("solve", game, "-", "--threads", str(threads), text="\n".join(lines), simd=simd)
-        seconds = time.perf_counter() - started
-        for line, answer in zip(lines, answers, strict=True):
-            if answer["score"] != int(re.findall(r"[ :]([-+]?\d+)", line)[0]):
-                raise RuntimeError(f"wrong score {answer['score']} for {line}")
-        return seconds, sum(answer["nodes"] for answer in answers)
-
     def medians(self, *measures: Callable[[], float]) -> list[float]:
         """The median of each measure. They take turns, so that a busy spell hits them alike."""
         rounds = [[measure() for measure in measures] for _ in range(self.repeats)]

@@ -11,64 +11,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness import HERE, Answer, Bench, Row, from_pypi, peer
 from matches import dame, learned, levels, ntest, parts, rhino, scan
 from networks import az_kimble, net_backgammon, net_connect4, net_kimble
+from solvers import boards, connect4, connect4_hard, empty_board, footprint, othello, othello_hard, perfect, repeats
 
 OPEN_SPIEL = "open_spiel==2.0.2"
-
-
-def sets(bench: Bench) -> Iterator[Row]:
-    """The published test sets, on one thread."""
-    pons = [(name, 1000) for name in ("L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2")] + [("L1_R3", 50)]
-    work = [("connect4", f"{name}, {count} positions", f"connect4/Test_{name}", count) for name, count in pons]
-    for name, file, count in [("1-19", "1-19", 19), ("20-39", "20-39", 20), ("40-49", "40-59", 10)]:
-        work.append(("othello", f"FFO {name}", f"othello/endgames/fforum-{file}.obf", count))
-    for game, title, file, count in work:
-        seconds, nodes = bench.solve(game, bench.lines(file)[:count])
-        yield Row(title, f"all right; {seconds:.2f} s, {nodes:,} nodes")
-
-
-def boards(bench: Bench) -> Iterator[Row]:
-    """The values of the empty Connect Four boards up to 6x6."""
-    for line in bench.lines("connect4/values-by-size.txt"):
-        width, height, winner, last_move = line.split()[:4]
-        if int(width) <= 6 and int(height) <= 6:
-            [answer] = bench.run("solve", f"connect4:width={width},height={height}", "--threads", "1")
-            margin = 0 if winner == "=" else (int(width) * int(height) - int(last_move)) // 2 + 1
-            right = answer["score"] == (-margin if winner == "-" else margin)
-            yield Row(f"{width}x{height}", f"{answer['score']:+}; {answer['seconds']:.2f} s", right)
-
-
-def vectors(bench: Bench) -> Iterator[Row]:
-    """Each vector path of the Othello solver against the portable one."""
-    lines = bench.lines("othello/endgames/fforum-40-59.obf")[:3]
-    fastest = bench.run("bench")[0]["simd"]
-    paths = ["portable", "avx2", "avx512"]
-    paths = paths[: paths.index(fastest) + 1]
-
-    def on(path: str) -> Callable[[], float]:
-        return lambda: bench.solve("othello", lines, simd=path)[0]
-
-    portable, *others = bench.medians(*map(on, paths))
-    yield Row("FFO 40-42, portable", f"{portable:.2f} s")
-    for path, seconds in zip(paths[1:], others, strict=True):
-        ratio = portable / seconds
-        yield Row(f"FFO 40-42, {path}", f"{seconds:.2f} s, {ratio:.2f} times portable", ratio >= 1.3)
-
-
-def threads(bench: Bench) -> Iterator[Row]:
-    """Two threads against one, on a single hard position."""
-
-    def compare(title: str, game: str, line: str) -> Row:
-        one, two = bench.medians(lambda: bench.solve(game, [line], 1)[0], lambda: bench.solve(game, [line], 2)[0])
-        return Row(title, f"{one:.2f} s on one thread, {two:.2f} s on two: {one / two:.2f} times", one / two >= 1.3)
-
-    yield compare("FFO 45", "othello", bench.lines("othello/endgames/fforum-40-59.obf")[5])
-    yield compare("Connect Four after 4 4 4", "connect4", "444 -1")
 
 
 def mcts(bench: Bench) -> Iterator[Row]:
@@ -209,8 +160,9 @@ def wthor(bench: Bench) -> Iterator[Row]:
             yield Row(move["name"], f"{move['games']:,} games; White scores {move['score']:.1%}")
 
 
-SELF_CONTAINED = [mcts, arena, kimble, pruning, levels, parts, learned, net_kimble, az_kimble]
-ON_TEST_SETS = [sets, boards, vectors, threads, perft, wthor, net_connect4, net_backgammon, ntest, rhino, dame, scan]
+SELF_CONTAINED = [empty_board, perfect, mcts, arena, kimble, pruning, levels, parts, learned, net_kimble, az_kimble]
+SOLVERS = [connect4, connect4_hard, boards, othello, othello_hard, repeats, footprint]
+ON_TEST_SETS = [*SOLVERS, perft, wthor, net_connect4, net_backgammon, ntest, rhino, dame, scan]
 PARTS = {part.__name__: part for part in ON_TEST_SETS + SELF_CONTAINED}
 
 

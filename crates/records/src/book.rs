@@ -17,12 +17,14 @@ pub enum Origin {
     Records,
     /// A player's analysis.
     Search,
+    /// The exact solver.
+    Solver,
 }
 
 impl Origin {
-    /// `records` or `search`.
+    /// `records`, `search` or `solver`.
     pub fn name(self) -> &'static str {
-        ["records", "search"][self as usize]
+        ["records", "search", "solver"][self as usize]
     }
 }
 
@@ -30,10 +32,11 @@ impl Origin {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Entry {
     /// The games that reached it. From a search: 1 if all its moves are in the book, and otherwise 0.
+    /// From the solver: the thousands of nodes that its best move took to find, rounded up, or 0 if that is not known.
     pub games: u32,
-    /// Those of the games that have a result.
+    /// Those of the games that have a result. From the solver: 1 if it was chosen as the one after a best move.
     pub results: u32,
-    /// For the seat that has just moved: its mean share of first places or, from a search, its score.
+    /// For the seat that has just moved: its mean share of first places or, from a search or the solver, its score.
     pub score: f32,
 }
 
@@ -83,6 +86,11 @@ impl Book {
         self.entries.len()
     }
 
+    /// Its entries, each under its key.
+    pub fn entries(&self) -> &[(u64, Entry)] {
+        &self.entries
+    }
+
     /// What it knows about the position with this key.
     pub fn get(&self, key: u64) -> Option<Entry> {
         self.entries.binary_search_by_key(&key, |entry| entry.0).ok().map(|index| self.entries[index].1)
@@ -127,7 +135,10 @@ impl Book {
         let entries =
             Vec::from_iter(keys.as_chunks().0.iter().zip(games.as_chunks().0).zip(&scores).map(entry));
         let name: String = contents.note("origin")?;
-        match [Origin::Records, Origin::Search].into_iter().find(|origin| origin.name() == name) {
+        match [Origin::Records, Origin::Search, Origin::Solver]
+            .into_iter()
+            .find(|origin| origin.name() == name)
+        {
             Some(origin)
                 if [keys.len(), games.len()] == [2 * scores.len(); 2]
                     && entries.is_sorted_by_key(|it| it.0) =>

@@ -42,7 +42,7 @@ pub trait Patterns<G: Game = Self>: Send + Sync {
 }
 
 /// An evaluation by patterns.
-pub trait Learned<G: Game>: Evaluation<G> {
+pub trait Learned<G: Game>: Evaluation<G> + Any {
     /// The game's own search with it, if it has one.
     fn selective(self: Arc<Self>, _game: &G) -> Result<Option<Box<dyn Selective<G>>>, InputError> {
         Ok(None)

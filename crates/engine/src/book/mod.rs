@@ -2,6 +2,7 @@
 
 mod grow;
 mod player;
+mod solved;
 mod tally;
 
 use std::collections::HashMap;
@@ -10,10 +11,12 @@ use std::path::Path;
 use plyforge_core::{InputError, Position, Turn};
 pub use plyforge_records::book::{Book, Origin};
 use plyforge_records::book::{Entry, key};
+use plyforge_search::solve::Solution;
 use plyforge_search::{GameVisitor, Outcome, Playable, Verdict};
 
 pub use self::grow::grow;
 pub(crate) use self::player::Booked;
+pub use self::solved::solve;
 pub use self::tally::{Counting, Tallied, tally};
 use crate::{AnyGame, AnyPosition, catalogue};
 
@@ -24,9 +27,9 @@ pub struct BookMove {
     pub mv: String,
     /// In a book of records, the games that reached the position after it, by any way.
     pub games: Option<u32>,
-    /// For the side that makes it: its share of first places in those, or its score by the search.
+    /// For the side that makes it: its share of first places in those, or its score by the search or the solver.
     pub score: Option<f64>,
-    /// A win or a loss that the search has proven. The score is then in the unit of `solve`.
+    /// A win or a loss that is proven. The score is then in the unit of `solve`.
     pub outcome: Option<Outcome>,
     /// The name of the opening that it makes.
     pub opening: Option<&'static str>,
@@ -58,8 +61,11 @@ fn stored<G: Playable>(game: &G, Verdict { score, outcome, .. }: Verdict) -> f64
     }
 }
 
-/// The verdict that such a number stands for.
-fn verdict<G: Playable>(game: &G, stored: f32) -> Verdict {
+/// The verdict that an entry stands for, in a book that is not from records.
+fn verdict<G: Playable>(game: &G, origin: Origin, Entry { score: stored, .. }: Entry) -> Verdict {
+    if origin == Origin::Solver {
+        return Verdict::solved(stored.into());
+    }
     let (stored, proven) = (f64::from(stored) + 0.0, PROVEN * scale(game));
     let mut verdict = Verdict::estimate(stored);
     if stored.abs() > proven {
@@ -71,15 +77,13 @@ fn verdict<G: Playable>(game: &G, stored: f32) -> Verdict {
 /// The book's moves in a position: none unless it has looked at the position itself.
 fn entries<G: Playable>(book: &Book, position: &Position<G>) -> Vec<(G::Move, Entry)> {
     let (game, state) = (position.game(), position.state());
-    if !matches!(position.turn(), Turn::Seat(_))
-        || book.get(key(game, state)).is_none_or(|entry| entry.games == 0)
-    {
-        return Vec::new();
-    }
+    let entry = book.get(key(game, state)).filter(|entry| entry.games > 0);
+    let Some(entry) = entry.filter(|_| matches!(position.turn(), Turn::Seat(_))) else { return Vec::new() };
     position
         .legal_moves()
         .into_iter()
         .filter_map(|mv| Some((mv, book.get(key(game, &game.play(state, mv)))?)))
+        .filter(|&(_, after)| book.origin != Origin::Solver || solved::is_chosen(entry, after))
         .collect()
 }
 
@@ -97,6 +101,13 @@ impl Reader {
     /// What it says of a position.
     pub fn page(&self, position: &AnyPosition) -> Result<Page, InputError> {
         self.0(position).ok_or_else(|| InputError::new("the position belongs to another game"))
+    }
+
+    /// The position's exact value and a best move, if the book is from the solver and has them.
+    pub fn solution(&self, position: &AnyPosition) -> Option<Solution<String>> {
+        let page = self.0(position).filter(|page| page.origin == Origin::Solver)?;
+        let BookMove { mv, score, .. } = page.moves.into_iter().next()?;
+        score.map(|score| Solution::known(score, mv))
     }
 }
 
@@ -116,15 +127,15 @@ impl GameVisitor for Open<'_> {
         Ok(Reader(Box::new(move |position| {
             let position = position.typed::<G>().filter(|typed| typed.game().spec() == game.spec())?;
             let (state, name) = (position.state(), |state: &G::State| names.get(&key(&game, state)).copied());
-            let is_searched = book.origin == Origin::Search;
+            let is_searched = book.origin != Origin::Records;
             let mut entries = entries(&book, position);
             let merit = |entry: &Entry| if is_searched { entry.score.into() } else { f64::from(entry.games) };
             entries.sort_by(|a, b| merit(&b.1).total_cmp(&merit(&a.1)));
             let row = |(mv, entry): (G::Move, Entry)| BookMove {
                 mv: game.write_move(state, mv),
                 games: (!is_searched).then_some(entry.games),
-                score: (is_searched || entry.results > 0).then(|| verdict(&game, entry.score).score),
-                outcome: verdict(&game, entry.score).outcome,
+                score: (is_searched || entry.results > 0).then(|| verdict(&game, book.origin, entry).score),
+                outcome: verdict(&game, book.origin, entry).outcome,
                 opening: name(&game.play(state, mv)),
             };
             let opening = position.states().iter().rev().find_map(name);

@@ -20,11 +20,11 @@ impl<G: Playable> Booked<G> {
         Booked { book, player, rng: Rng::new(0) }
     }
 
-    /// Draws a move: evenly among the search's best, or by the points that each has earned.
+    /// Draws a move: evenly among the best, or by the points that each has earned.
     fn draw(&mut self, position: &Position<G>) -> Option<(G::Move, Entry)> {
         let (mut moves, origin) = (super::entries(&self.book, position), self.book.origin);
         let merit = |entry: &Entry| match origin {
-            Origin::Search => f64::from(entry.score),
+            Origin::Search | Origin::Solver => f64::from(entry.score),
             Origin::Records => {
                 f64::from(entry.games) * if entry.results > 0 { entry.score.into() } else { 0.5 }
             }
@@ -32,6 +32,7 @@ impl<G: Playable> Booked<G> {
         let most = moves.iter().map(|it| merit(&it.1)).reduce(f64::max)?;
         let weight = |entry: &Entry| match origin {
             Origin::Search => f64::from(most - merit(entry) <= MARGIN * super::scale(position.game())),
+            Origin::Solver => 1.0,
             Origin::Records => merit(entry) * f64::from(merit(entry) >= LEAST_SHARE * most),
         };
         moves.retain(|it| weight(&it.1) > 0.0);
@@ -51,8 +52,9 @@ impl<G: Playable> Player<G> for Booked<G> {
         };
         let mut analysis = Analysis::of(mv);
         analysis.source = Source::Book;
+        let origin = self.book.origin;
         analysis.verdict =
-            (self.book.origin == Origin::Search).then(|| super::verdict(position.game(), entry.score));
+            (origin != Origin::Records).then(|| super::verdict(position.game(), origin, entry));
         Ok(analysis)
     }
 

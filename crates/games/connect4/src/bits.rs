@@ -2,43 +2,30 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+use crate::Word;
+use crate::lanes::{Kernel, Lanes};
 
 /// `u64` or `u128`.
 #[allow(missing_docs)]
-pub trait Bits:
-    Copy
-    + Ord
-    + Hash
-    + Debug
-    + Send
-    + Sync
-    + Into<u128>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
-    + 'static
-{
+pub trait Bits: Word + Lanes<Self> + Ord + Hash + Debug + Send + Sync + Into<u128> + 'static {
     const ZERO: Self;
     const ONE: Self;
-    /// How many columns the solver handles in one pass. Eight words fill a vector.
-    const LANES: usize;
+    /// The most columns that it has room for.
+    const COLUMNS: usize;
 
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
+    /// As many of these as a kernel handles at once.
+    type Vector<K: Kernel>: Lanes<Self>;
+
+    /// These bits in every lane.
+    fn spread<K: Kernel>(self, kernel: K) -> Self::Vector<K>;
     fn count(self) -> i32;
+    /// The place of the lowest bit.
+    fn first(self) -> u32;
 
     #[inline(always)]
     fn any(self) -> bool {
         self != Self::ZERO
-    }
-
-    #[inline(always)]
-    fn lowest(self) -> Self {
-        self & Self::ZERO.minus(self)
     }
 
     /// These bits if `condition` holds, and otherwise none.
@@ -56,11 +43,35 @@ pub trait Bits:
 }
 
 macro_rules! bits {
-    ($integer:ty, $lanes:expr) => {
+    ($integer:ty, $columns:expr, $vector:ty, $spread:expr) => {
         impl Bits for $integer {
             const ZERO: Self = 0;
             const ONE: Self = 1;
-            const LANES: usize = $lanes;
+            const COLUMNS: usize = $columns;
+
+            type Vector<K: Kernel> = $vector;
+
+            #[inline(always)]
+            fn spread<K: Kernel>(self, kernel: K) -> $vector {
+                $spread(kernel, self)
+            }
+
+            #[inline(always)]
+            fn count(self) -> i32 {
+                self.count_ones() as i32
+            }
+
+            #[inline(always)]
+            fn first(self) -> u32 {
+                self.trailing_zeros()
+            }
+        }
+
+        impl Word for $integer {
+            #[inline(always)]
+            fn constant(self, value: u64) -> Self {
+                value.into()
+            }
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
@@ -73,12 +84,41 @@ macro_rules! bits {
             }
 
             #[inline(always)]
-            fn count(self) -> i32 {
-                self.count_ones() as i32
+            fn times(self, factor: u32) -> Self {
+                self.wrapping_mul(factor.into())
+            }
+
+            #[inline(always)]
+            fn ones(self) -> Self {
+                self.count_ones().into()
+            }
+
+            #[inline(always)]
+            fn if_any(self, then: Self, otherwise: Self) -> Self {
+                std::hint::select_unpredictable(self != 0, then, otherwise)
+            }
+        }
+
+        impl Lanes<$integer> for $integer {
+            const COUNT: usize = 1;
+
+            #[inline(always)]
+            fn load(self, from: &[Self]) -> Self {
+                from[0]
+            }
+
+            #[inline(always)]
+            fn store(self, to: &mut [Self]) {
+                to[0] = self;
+            }
+
+            #[inline(always)]
+            fn has_bits(self) -> bool {
+                self != 0
             }
         }
     };
 }
 
-bits!(u64, 8);
-bits!(u128, 9);
+bits!(u64, 8, K::Vector, K::spread);
+bits!(u128, 9, u128, |_, bits| bits);

@@ -5,12 +5,15 @@
 
 use std::fmt::Debug;
 
-use crate::Bits;
+use crate::lanes::Kernel;
+use crate::{Bits, Word};
 
 /// A board's size, as masks.
-pub trait Board: Copy + Debug + Send + Sync + 'static {
-    /// An integer with room for it.
-    type Bits: Bits;
+pub trait Shape: Copy {
+    /// An integer with room for it, or a vector of those.
+    type Bits: Word;
+    /// Whether it is [`Standard`].
+    const IS_STANDARD: bool = false;
 
     /// The number of columns.
     fn width(&self) -> u32;
@@ -25,18 +28,6 @@ pub trait Board: Copy + Debug + Send + Sync + 'static {
     #[inline(always)]
     fn squares(&self) -> Self::Bits {
         (self.bottom() << self.height()).minus(self.bottom())
-    }
-
-    /// The squares of one column.
-    #[inline(always)]
-    fn column(&self, index: u32) -> Self::Bits {
-        (Self::Bits::ONE << self.height()).minus(Self::Bits::ONE) << (index * (self.height() + 1))
-    }
-
-    /// One square; row 0 is the lowest.
-    #[inline(always)]
-    fn square(&self, column: u32, row: u32) -> Self::Bits {
-        Self::Bits::ONE << (column * (self.height() + 1) + row)
     }
 
     /// The shifts that step along a row and along the two diagonals.
@@ -58,16 +49,16 @@ pub trait Board: Copy + Debug + Send + Sync + 'static {
         ((self.squares() & !self.squares().plus(marks) | marks) << 1) & self.squares()
     }
 
-    /// Whether four of the stones are in a line.
+    /// The first stone of each line of four.
     #[inline(always)]
-    fn has_four(&self, stones: Self::Bits) -> bool {
+    fn fours(&self, stones: Self::Bits) -> Self::Bits {
         let pairs = stones & stones >> 1;
         let mut fours = pairs & pairs >> 2;
         for step in self.sideways() {
             let pairs = stones & stones >> step;
             fours = fours | pairs & pairs >> (2 * step);
         }
-        fours.any()
+        fours
     }
 
     /// The empty squares that would give the stones a line of four.
@@ -81,6 +72,27 @@ pub trait Board: Copy + Debug + Send + Sync + 'static {
         }
         threats & (self.squares() ^ all)
     }
+}
+
+/// The shape of a single board.
+pub trait Board: Shape<Bits: Bits> + Debug + Send + Sync + 'static {
+    /// The squares of one column.
+    #[inline(always)]
+    fn column(&self, index: u32) -> Self::Bits {
+        (Self::Bits::ONE << self.height()).minus(Self::Bits::ONE) << (index * (self.height() + 1))
+    }
+
+    /// One square; row 0 is the lowest.
+    #[inline(always)]
+    fn square(&self, column: u32, row: u32) -> Self::Bits {
+        Self::Bits::ONE << (column * (self.height() + 1) + row)
+    }
+
+    /// Whether four of the stones are in a line.
+    #[inline(always)]
+    fn has_four(&self, stones: Self::Bits) -> bool {
+        self.fours(stones).any()
+    }
 
     /// The bits, spare ones too, reflected left to right.
     #[inline(always)]
@@ -88,21 +100,31 @@ pub trait Board: Copy + Debug + Send + Sync + 'static {
         let (stride, last) = (self.height() + 1, self.width() - 1);
         let first = (Self::Bits::ONE << stride).minus(Self::Bits::ONE);
         let mut image = Self::Bits::ZERO;
-        // A fixed count unrolls, which lets the solver's lanes be vectorised; repeats are harmless.
-        for column in 0..Self::Bits::LANES as u32 {
+        // A fixed count unrolls, and repeats are harmless.
+        for column in 0..Self::Bits::COLUMNS as u32 {
             let column = column.min(last);
             image = image | (bits >> (column * stride) & first) << ((last - column) * stride);
         }
         image
     }
+
+    /// The same shape in every lane of a vector.
+    #[inline(always)]
+    fn spread<K: Kernel>(&self, kernel: K) -> Custom<<Self::Bits as Bits>::Vector<K>> {
+        let (bottom, top_parity) = (self.bottom().spread(kernel), self.top_parity().spread(kernel));
+        Custom { width: self.width(), height: self.height(), bottom, top_parity }
+    }
 }
+
+impl<S: Shape<Bits: Bits> + Debug + Send + Sync + 'static> Board for S {}
 
 /// Seven columns of six, known at compile time.
 #[derive(Clone, Copy, Debug)]
 pub struct Standard;
 
-impl Board for Standard {
+impl Shape for Standard {
     type Bits = u64;
+    const IS_STANDARD: bool = true;
 
     #[inline(always)]
     fn width(&self) -> u32 {
@@ -136,14 +158,14 @@ pub struct Custom<B> {
 
 impl<B: Bits> Custom<B> {
     pub(crate) fn new(width: u32, height: u32) -> Custom<B> {
-        assert!(width as usize <= B::LANES && width * (height + 1) <= 8 * size_of::<B>() as u32);
+        assert!(width as usize <= B::COLUMNS && width * (height + 1) <= 8 * size_of::<B>() as u32);
         let bottom = (0..width).fold(B::ZERO, |row, column| row | B::ONE << (column * (height + 1)));
         let top_parity = (0..height).rev().step_by(2).fold(B::ZERO, |rows, row| rows | bottom << row);
         Custom { width, height, bottom, top_parity }
     }
 }
 
-impl<B: Bits> Board for Custom<B> {
+impl<B: Word> Shape for Custom<B> {
     type Bits = B;
 
     #[inline(always)]

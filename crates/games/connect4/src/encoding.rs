@@ -6,7 +6,7 @@ use plyforge_core::{Encoding, Inputs};
 use crate::{Bits, Board, Column, ConnectFour, State};
 
 const PLANES: usize = 7;
-static NETWORK: &[u8] = include_bytes!("../networks/7x6.safetensors");
+static NETWORK: &[u8] = include_bytes!("../learned/7x6.safetensors");
 
 impl<B: Board> ConnectFour<B> {
     /// The empty squares of the lines that hold two of these stones and nothing else.

@@ -98,13 +98,13 @@ fn threat_features<B: Board>(game: &ConnectFour<B>, state: &State<B::Bits>) -> [
         (own & !board.above(other & !own_rows), other & !board.above(own & own_rows));
     let (own_lines, other_lines) =
         (open_lines(board, state.own, state.all), open_lines(board, state.other(), state.all));
-    let held_to = follow_up::upper_bound(board, state.own, state.all, other, empties);
+    let held_to = follow_up::guarantee(board, state.own, state.all, other, empties);
     let wins_next = (own & board.playable(state.all)).any();
     [
         own_live.count() - other_live.count(),
         (own_live & own_rows).count() - (other_live & !own_rows).count(),
         (own_live & own >> 1).count() - (other_live & other >> 1).count() + 10 * i32::from(wins_next),
-        -i32::from(held_to <= 0) - 3 * i32::from(held_to < 0),
+        -i32::from(held_to.any()) - 3 * i32::from(held_to > B::Bits::ONE),
         own_lines[2] - other_lines[2],
         own_lines[3] - other_lines[3],
     ]

@@ -4,7 +4,7 @@ use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix};
 use plyforge_search::solve::{Solver, SolverSettings};
 use plyforge_search::{Playable, SharedEvaluation};
 
-use crate::{Bits, Board, Column, ConnectFour, evaluation, solver};
+use crate::{Bits, Board, Column, ConnectFour, Word, evaluation, solver};
 
 impl<B: Board> Hints for ConnectFour<B> {
     #[inline]
@@ -64,6 +64,10 @@ impl<B: Board> Playable for ConnectFour<B> {
         options: &mut Spec,
     ) -> Result<SharedEvaluation<Self>, InputError> {
         evaluation::by_name(self, name.unwrap_or("threats"), options)
+    }
+
+    fn shipped_book(&self) -> Option<&'static [u8]> {
+        B::IS_STANDARD.then_some(include_bytes!("../learned/7x6-book.safetensors"))
     }
 
     fn solver(&self, settings: &SolverSettings) -> Result<Option<Box<dyn Solver<Self>>>, InputError> {

@@ -7,17 +7,21 @@ mod board;
 mod encoding;
 mod evaluation;
 mod hints;
+mod lanes;
 mod notation;
 mod rules;
 mod solver;
+mod word;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
 use plyforge_search::GameVisitor;
 
 pub use crate::bits::Bits;
-pub use crate::board::{Board, Custom, Standard};
+pub use crate::board::{Board, Custom, Shape, Standard};
 pub use crate::rules::{Column, ConnectFour, State};
+pub use crate::solver::guide::fit_guide;
+pub use crate::word::Word;
 
 /// The game's description.
 pub const ABOUT: About = About {

@@ -3,7 +3,7 @@
 use plyforge_core::simd::Level;
 use plyforge_core::{Game, Payoffs, Rng, Seat, Turn};
 
-use crate::{Bits, Board};
+use crate::{Bits, Board, Word};
 
 /// Connect Four on a board `B`.
 #[derive(Clone, Debug)]

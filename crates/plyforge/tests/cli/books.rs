@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use plyforge::{AnyGame, Request, Seat, Turn};
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
@@ -90,4 +91,50 @@ fn a_book_for_another_game_or_a_damaged_one_is_refused_by_name_and_no_other_file
         assert!(refusal.contains(message), "{refusal}");
     }
     assert!(desk.read("games.txt") == "f5d6\n" && !desk.path("dice").exists());
+}
+
+#[test]
+fn a_book_from_the_solver_goes_on_from_its_file_and_replaces_no_other_kind() {
+    let (desk, build) = (Desk::new(), "book build connect4:width=5,height=4 --solve --out book");
+    assert!(desk.answer(build)["positions"].as_u64() > Some(4));
+    let first = std::fs::read(desk.path("book")).unwrap();
+    desk.answer(build);
+    assert!(std::fs::read(desk.path("book")).unwrap() == first);
+    let found = desk.answer("analyse connect4:width=5,height=4 --moves 1 -p random:book=book");
+    let solved = desk.answer("solve connect4:width=5,height=4 --moves 1");
+    assert_eq!(
+        [&found["source"], &found["exact"], &found["score"]],
+        [&json!("book"), &json!(true), &solved["score"]]
+    );
+
+    assert!(desk.refusal("book build tictactoe --solve --out book").contains("the file is for the game"));
+    assert!(desk.refusal("book build chess --solve --out new").contains("cannot be solved"));
+    desk.write("games.txt", "1 2 3 3\n");
+    desk.answer("book build connect4 games.txt --out book");
+    assert!(desk.refusal("book build connect4 --solve --out book").contains("not a book from the solver"));
+}
+
+#[test]
+fn best_keeps_connect_fours_win_with_every_move_from_its_book_and_its_solver() {
+    let game = AnyGame::new("connect4").unwrap();
+    let [mut best, mut other] =
+        ["best:nodes=10000000", "alphabeta:depth=6"].map(|spec| game.player(spec).unwrap());
+    for seed in 0..6 {
+        let (mut position, mut least, mut rng) = (game.start(), 1.0, plyforge::Rng::new(seed));
+        while position.turn() == Turn::Seat(Seat::FIRST) {
+            let found = best.choose(&position, &Request::default()).unwrap();
+            let verdict = found.verdict.unwrap();
+            assert!(verdict.exact && verdict.score >= least, "{}: {verdict:?}", position.text());
+            least = verdict.score;
+            position.play(&found.best).unwrap();
+            if position.turn() == Turn::Seat(Seat::SECOND) {
+                let moves = position.legal_moves();
+                let chosen = other.choose(&position, &Request::default()).unwrap().best;
+                position
+                    .play(if rng.below(4) == 0 { &moves[rng.below(moves.len())] } else { &chosen })
+                    .unwrap();
+            }
+        }
+        assert!(matches!(position.turn(), Turn::Over(payoffs) if payoffs[Seat::FIRST] > 0.0));
+    }
 }

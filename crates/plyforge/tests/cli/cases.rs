@@ -56,9 +56,12 @@ fn a_pasted_board_is_the_same_position_in_any_letters() {
 
 #[test]
 fn a_score_is_the_same_with_and_without_a_book() {
+    let solve = |line: &str| answer(&words(&format!("solve connect4 --position {line}")));
     for flag in ["", " --no-book"] {
-        assert_eq!(answer(&words(&format!("solve connect4 --position 226744515337{flag}")))["score"], 7);
+        assert_eq!(solve(&format!("226744515337{flag}"))["score"], 7);
     }
+    let (read, searched) = (solve("444444"), solve("444444 --no-book"));
+    assert!(read["nodes"] == 0 && searched["nodes"] != 0 && read["score"] == searched["score"]);
 }
 
 #[test]

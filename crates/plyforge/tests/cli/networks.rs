@@ -59,7 +59,8 @@ fn the_connect_four_network_beats_a_deep_search() {
 
 #[test]
 fn best_judges_connect_four_by_the_network_but_still_proves_a_forced_win() {
-    let analyse = |moves| answer(&words(&format!("analyse connect4 --moves {moves} -p best:time=500ms")));
+    let analyse =
+        |moves| answer(&words(&format!("analyse connect4 --moves {moves} -p best:time=500ms,book=no")));
     let (opening, trap) = (analyse("4"), analyse("4455"));
     assert!(opening["depths"].as_array().is_none_or(Vec::is_empty) && opening["score"].as_f64() < Some(0.0));
     assert_eq!(trap["outcome"], "win");

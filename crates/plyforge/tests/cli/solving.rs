@@ -1,8 +1,9 @@
-//! `solve --weak`, and the endgame tables of draughts.
+//! `solve`: weak solving, long files, and the endgame tables of draughts.
 
 use serde_json::{Value, json};
 
 use crate::common::{answer, answers};
+use crate::desk::Desk;
 use crate::words;
 
 fn sign(found: &Value) -> f64 {
@@ -55,4 +56,58 @@ fn a_solver_that_runs_out_of_nodes_leaves_no_wrong_score_called_exact() {
     let found = Vec::from_iter((1..=40).map(|step| analyse(2000 * step)));
     let exact = Vec::from_iter(found.iter().filter(|found| found["exact"] == true));
     assert!((1..found.len()).contains(&exact.len()) && exact.iter().all(|found| found["score"] == -22));
+}
+
+#[test]
+fn a_long_file_is_spread_over_the_threads_and_answered_in_order() {
+    let desk = Desk::new();
+    let line = |number: usize| {
+        format!(
+            "{}{}{}{}{}\n",
+            1 + number % 5,
+            1 + number / 5 % 5,
+            1 + number / 25 % 5,
+            1 + number % 3,
+            1 + number % 2
+        )
+    };
+    desk.write("many.txt", &(0..200).map(line).chain(["9\n".to_owned(), line(7)]).collect::<String>());
+    let [one, three] = [1, 3].map(|threads| {
+        let run = desk.run(&format!("solve connect4:width=5,height=4 many.txt --threads {threads} --json"));
+        assert_eq!(run.status, Some(2));
+        Vec::from_iter(run.json().iter().map(|found| json!([found["line"], found["score"], found["error"]])))
+    });
+    assert!(one.len() == 202 && one[200][2].is_string() && one[201][1].is_number());
+    assert_eq!(one, three);
+}
+
+#[test]
+fn the_othello_solver_s_adviser_changes_no_score() {
+    for seed in 1..=3 {
+        let events = answers(&words(&format!("play othello alphabeta:depth=1 random --seed {seed}")), "");
+        let mut positions = events.iter().filter_map(|event| event["position"].as_str());
+        let position = positions.find(|it| it.matches('-').count() == 17).unwrap();
+        // One move later it solves without one.
+        let moves = answer(&["moves", "othello", "--position", position]);
+        let after = Vec::from_iter(
+            moves["moves"].as_array().unwrap().iter().map(|it| it["position"].as_str().unwrap()),
+        );
+        let best = answers(&["solve", "othello", "-"], after.join("\n"))
+            .iter()
+            .map(|it| -it["score"].as_i64().unwrap())
+            .max();
+        assert_eq!(
+            answer(&["solve", "othello", "--position", position])["score"].as_i64(),
+            best,
+            "{position}"
+        );
+    }
+}
+
+#[test]
+fn an_early_wipe_out_in_othello_is_seen_at_once() {
+    for (flag, score) in [("", 64), (" --weak", 1)] {
+        let found = answer(&words(&format!("solve othello --moves e6f4e3f6g5d6e7f5{flag}")));
+        assert!(found["score"] == score && found["nodes"].as_u64() < Some(10_000_000), "{found}");
+    }
 }

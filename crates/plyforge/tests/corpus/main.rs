@@ -135,7 +135,7 @@ fn openings(path: &Path) {
 fn solved(game: &str, path: &Path, count: usize) -> Vec<(String, Value)> {
     let text = std::fs::read_to_string(path).unwrap();
     let lines: Vec<&str> = text.split_inclusive('\n').take(count).collect();
-    let found = answers(&["solve", game, "-"], lines.concat());
+    let found = answers(&["solve", game, "-", "--no-book"], lines.concat());
     assert_eq!(found.len(), count);
     lines.into_iter().map(String::from).zip(found).collect()
 }

@@ -58,13 +58,21 @@ impl<M> Solution<M> {
         Solution { lower, upper, best, losing: Vec::new(), nodes: 0, seconds: 0.0 }
     }
 
+    /// One that took no search.
+    #[doc(hidden)]
+    pub fn known(score: f64, best: M) -> Solution<M> {
+        Solution::new(score, score, Some(best))
+    }
+
     /// The value, if the solver finished.
     pub fn score(&self) -> Option<f64> {
         (self.lower == self.upper).then_some(self.lower)
     }
 
     /// The same solution with 1 for any win and -1 for any loss.
-    fn signs(self) -> Solution<M> {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn signs(self) -> Solution<M> {
         let sign = |bound: f64| f64::from(i8::from(bound > 0.0) - i8::from(bound < 0.0));
         Solution { lower: sign(self.lower), upper: sign(self.upper), ..self }
     }

@@ -14,7 +14,12 @@ pub trait Prover<G: Hints>: Send {
     fn range(&self, state: &G::State) -> (i32, i32);
 
     /// Gets ready for a new root. Returns its moves, likeliest first, and a guess at its value.
-    fn prepare(&mut self, state: &G::State, clock: &Clock) -> Result<(Moves<G::Move>, i32), Stopped>;
+    fn prepare(
+        &mut self,
+        state: &G::State,
+        goal: Goal,
+        clock: &Clock,
+    ) -> Result<(Moves<G::Move>, i32), Stopped>;
 
     /// The next question, above `lower` and no more than `upper`. `asked` have been answered so far,
     /// and `last` is the last answer or, at first, the guess.
@@ -75,15 +80,21 @@ impl<G: Hints, P: Prover<G>> Narrowing<G, P> {
     }
 
     /// Puts the root's moves in the prover's order, and returns its guess at the value.
-    fn prepare(&mut self, state: &G::State, root: &mut Root<G::Move>, clock: &Clock) -> Result<i32, Stopped> {
-        let (moves, guess) = self.prover.prepare(state, clock)?;
+    fn prepare(
+        &mut self,
+        state: &G::State,
+        goal: Goal,
+        root: &mut Root<G::Move>,
+        clock: &Clock,
+    ) -> Result<i32, Stopped> {
+        let (moves, guess) = self.prover.prepare(state, goal, clock)?;
         let upper = root.upper();
         root.moves = moves.into_iter().map(|mv| (mv, upper)).collect();
         Ok(guess)
     }
 
     fn narrow(&mut self, state: &G::State, root: &mut Root<G::Move>, clock: &Clock) -> Result<(), Stopped> {
-        let mut last = self.prepare(state, root, clock)?;
+        let mut last = self.prepare(state, Goal::Score, root, clock)?;
         let mut asked = 0;
         while root.lower < root.upper() {
             if clock.seconds() > 0.05 {
@@ -104,7 +115,7 @@ impl<G: Hints, P: Prover<G>> Narrowing<G, P> {
         root: &mut Root<G::Move>,
         clock: &Clock,
     ) -> Result<(), Stopped> {
-        self.prepare(state, root, clock)?;
+        self.prepare(state, Goal::Outcome, root, clock)?;
         for threshold in [1, 0] {
             if root.lower < threshold && threshold <= root.upper() {
                 self.ask(state, root, threshold, clock)?;

@@ -29,6 +29,12 @@ impl Team {
             .map_err(|error| InputError::new(format!("cannot start {threads} threads: {error}")))
     }
 
+    /// The calling thread's place in the team. The team's own caller has the first, since it only waits
+    /// while the members work.
+    pub fn member(&self) -> usize {
+        self.0.as_ref().and_then(ThreadPool::current_thread_index).unwrap_or(0)
+    }
+
     /// Whether to share the moves after one that took `nodes`. Less would not repay waking a thread.
     #[inline(always)]
     pub fn should_split(&self, nodes: u64) -> bool {

@@ -70,6 +70,8 @@ impl Bounds {
 /// The table. No position may have the key `[0, 0]`, which marks an empty slot.
 pub struct ExactTable {
     slab: Slab,
+    /// The lines in use.
+    lines: usize,
     age: u32,
     shared: bool,
 }
@@ -77,7 +79,14 @@ pub struct ExactTable {
 impl ExactTable {
     /// A table of this size, for one thread or, if `shared`, for several.
     pub fn new(bytes: usize, shared: bool) -> Result<ExactTable, InputError> {
-        Ok(ExactTable { slab: Slab::new(bytes)?, age: 0, shared })
+        let slab = Slab::new(bytes)?;
+        Ok(ExactTable { lines: slab.len(), slab, age: 0, shared })
+    }
+
+    /// Uses no more than this much from now on, which spares a small search the memory. After a change of
+    /// size, few of the old entries are found.
+    pub fn use_at_most(&mut self, bytes: usize) {
+        self.lines = (bytes / size_of::<Line>()).clamp(1, self.slab.len());
     }
 
     /// Empties the table.
@@ -94,7 +103,8 @@ impl ExactTable {
     #[inline(always)]
     fn line(&self, [a, b]: [u64; 2]) -> &Line {
         let folded = u128::from(a ^ 0x2d35_8dcc_aa6c_78a5) * u128::from(b ^ 0x8bb8_4b93_962e_acc9);
-        self.slab.line(((folded >> 64) as u64 ^ folded as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        let hash = ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        &self.slab[((u128::from(hash) * self.lines as u128) >> 64) as usize]
     }
 
     /// Starts fetching the position's line.

@@ -68,7 +68,8 @@ impl Table {
         Ok(Table { slab: Slab::new(bytes)?, age: 0, used: false })
     }
 
-    pub(super) fn clear(&mut self) {
+    /// Empties the table.
+    pub fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
             self.slab.clear();
         }
@@ -76,7 +77,7 @@ impl Table {
     }
 
     /// Makes the entries so far the first to be replaced.
-    pub(super) fn new_search(&mut self) {
+    pub fn new_search(&mut self) {
         (self.age, self.used) = ((self.age + 1) % AGES, true);
     }
 

@@ -1,136 +1,211 @@
 //! The vector kernel: all that the search needs to know about a node's children, a column to a lane.
-//!
-//! The loops over lanes have no branches, so the compiler turns each into a few vector instructions
-//! for whichever path it is compiled for: one AVX-512 register, two of AVX2, or four of SSE2 or NEON.
 
-use super::{follow_up, key};
-use crate::{Bits, Board};
+use super::key;
+use super::node::Node;
+use crate::lanes::{Kernel, Lanes};
+use crate::{Bits, Board, Shape, Word};
 
 /// No board is wider.
 const WIDEST: usize = 9;
 
-// What makes a move look good, fitted to the nodes that positions from our own games take. A move
-// that forces the reply mostly spends a threat for nothing, and so ranks low.
-const THREAT: i64 = 24;
-const THREAT_ON_OWN_ROW: i64 = 12;
-const FORCING: i64 = -10;
-const UNDER_OWN_THREAT: i64 = -20;
-const ON_OWN_ROW: i64 = 2;
-const CANNOT_LOSE: i64 = 4;
-const CENTRAL: i64 = 2;
+/// A rank holds the move's promise above this many bits, and its column in them.
+const COLUMN_BITS: u32 = 4;
+/// No promise takes away as much as this, so a move's rank is never 0.
+const BASE: i32 = 10_000;
 
-/// A position in which the side to move cannot win at once, and has a move that does not lose at once.
-#[derive(Clone, Copy)]
-pub(super) struct Node<B> {
-    pub own: B,
-    pub all: B,
-    /// The empty squares that would win for the side to move.
-    pub threats: B,
-    /// Those that would win for the opponent.
-    pub dangers: B,
-    /// Where it can play without losing at once.
-    pub safe: B,
-    pub empties: i32,
-}
+// What makes a move look good, fitted to the nodes that positions from our own games take. A pair is for
+// the side that has to hold out, and for the one that has to win.
+const THREAT: i32 = 24;
+const THREAT_ON_OWN_ROW: i32 = 12;
+/// A move that forces the reply mostly spends a threat for nothing.
+const FORCING: [i32; 2] = [-4, -10];
+const UNDER_OWN_THREAT: [i32; 2] = [-20, -26];
+const TWO_UNDER_OWN_THREAT: [i32; 2] = [6, 0];
+const ON_OWN_ROW: [i32; 2] = [2, 2];
+const ON_OWN_STONE: [i32; 2] = [0, 6];
+const ON_TOP_ROW: [i32; 2] = [3, 9];
+const CANNOT_LOSE: [i32; 2] = [4, 4];
+const OFF_CENTRE: i32 = -2;
+/// The table's move, which reached another threshold.
+const REMEMBERED: i32 = 30;
 
-/// The moves after which the opponent, whose threats are `dangers`, has no immediate win.
-#[inline(always)]
-pub(super) fn safe_moves<B: Board>(board: B, all: B::Bits, dangers: B::Bits) -> B::Bits {
-    let playable = board.playable(all);
-    let blocks = playable & dangers;
-    let moves = if blocks.any() { blocks.when(blocks == blocks.lowest()) } else { playable };
-    moves & !(dangers >> 1)
-}
-
-impl<B: Bits> Node<B> {
-    /// The position after a stone lands on a safe square. Its own `safe` may be empty.
-    #[inline(always)]
-    pub(super) fn child(&self, board: impl Board<Bits = B>, stone: B) -> Node<B> {
-        let all = self.all | stone;
-        let dangers = board.threats(self.own | stone, all);
-        let safe = safe_moves(board, all, dangers);
-        Node {
-            own: self.own ^ self.all,
-            all,
-            threats: self.threats & !stone,
-            dangers,
-            safe,
-            empties: self.empties - 1,
+/// Runs the code for each vector of columns that has a safe move, with the first of them.
+macro_rules! for_lanes {
+    ($board:expr, $node:expr, $first:ident => $body:block) => {
+        if <B::Vector<K>>::COUNT == 1 {
+            for $first in $node.columns($board) $body
+        } else {
+            for group in 0..B::COLUMNS / <B::Vector<K>>::COUNT {
+                let $first = group * <B::Vector<K>>::COUNT;
+                $body
+            }
         }
+    };
+}
+
+/// A value for each column.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Row<B>(pub [B; WIDEST]);
+
+impl<B: Bits> Row<B> {
+    pub(super) const ZERO: Row<B> = Row([B::ZERO; WIDEST]);
+
+    #[inline(always)]
+    fn of(value: impl Fn(u32) -> B) -> Row<B> {
+        let mut row = Row::ZERO;
+        for column in 0..B::COLUMNS {
+            row.0[column] = value(column as u32);
+        }
+        row
     }
 
-    /// The most that the side to move can get, as far as can be seen without search.
     #[inline(always)]
-    pub(super) fn upper_bound(&self, board: impl Board<Bits = B>) -> i32 {
-        let bound = follow_up::upper_bound(board, self.own, self.all, self.dangers, self.empties);
-        if self.safe.any() { bound.min(self.empties.wrapping_sub(1) >> 1) } else { -(self.empties >> 1) }
+    fn greatest(&self) -> i32 {
+        self.0[..B::COLUMNS].iter().fold(B::ZERO, |most, &value| most.max(value)).words()[0] as i32
     }
 }
 
-/// A lane for each column. The lanes of columns without a safe move hold nothing of use.
+/// The lanes of columns without a safe move have no stone, guarantee or rank, and else nothing of use.
 pub(super) struct Children<B> {
-    pub stone: [B; WIDEST],
-    dangers: [B; WIDEST],
-    safe: [B; WIDEST],
-    /// The least that the move gets, for the side that makes it.
-    pub least: [i64; WIDEST],
-    /// How good the move looks. The low four bits are its column, and 0 means that there is no move.
-    pub rank: [i64; WIDEST],
+    pub stone: Row<B>,
+    dangers: Row<B>,
+    safe: Row<B>,
+    /// See [`Node::guarantee`].
+    pub guarantee: Row<B>,
+    /// Higher is searched sooner.
+    pub rank: Row<B>,
+}
+
+#[inline(always)]
+fn columns<B: Board>(board: B) -> Row<B::Bits> {
+    Row::of(|column| board.column(column.min(board.width() - 1)).when(column < board.width()))
+}
+
+/// What a promise adds to a rank. A sum of these wraps back into the positive.
+#[inline(always)]
+fn in_rank<W: Word>(none: W, promise: i32) -> W {
+    let size = none.constant(u64::from(promise.unsigned_abs()) << COLUMN_BITS);
+    if promise < 0 { none.minus(size) } else { size }
+}
+
+#[inline(always)]
+fn spread<B: Bits, K: Kernel>(kernel: K, node: &Node<B>) -> Node<B::Vector<K>> {
+    Node {
+        own: node.own.spread(kernel),
+        all: node.all.spread(kernel),
+        threats: node.threats.spread(kernel),
+        dangers: node.dangers.spread(kernel),
+        safe: node.safe.spread(kernel),
+        empties: node.empties,
+    }
 }
 
 impl<B: Bits> Children<B> {
     #[inline(always)]
-    pub(super) fn of(board: impl Board<Bits = B>, node: &Node<B>) -> Children<B> {
-        let zeros = [B::ZERO; WIDEST];
-        let mut children =
-            Children { stone: zeros, dangers: zeros, safe: zeros, least: [0; WIDEST], rank: [0; WIDEST] };
-        let mut centrality = [0; WIDEST];
-        for (lane, centrality) in centrality.iter_mut().enumerate().take(B::LANES) {
-            let (column, width) = (lane as u32, board.width());
-            children.stone[lane] = node.safe & board.column(column.min(width - 1)).when(column < width);
-            *centrality = i64::from(16 - (2 * column as i32 + 1 - width as i32).abs());
-        }
-        // If the players answer each other in each column, the last to move gets the rows of the top's parity.
-        let own_rows = if node.empties & 1 == 1 { board.top_parity() } else { !board.top_parity() };
-        let reachable = !board.above(node.dangers & !own_rows) & !(node.dangers << 1);
-        for (lane, &centrality) in centrality.iter().enumerate().take(B::LANES) {
-            let stone = children.stone[lane];
-            if size_of::<B>() > 8 && !stone.any() {
-                continue; // Wide words are not vectorised, so an empty lane is worth skipping.
-            }
-            let child = node.child(board, stone);
-            (children.dangers[lane], children.safe[lane]) = (child.dangers, child.safe);
-            children.least[lane] = -i64::from(child.upper_bound(board));
-
-            let useful = child.dangers & reachable;
-            let bonus = |condition: bool, weight: i64| if condition { weight } else { 0 };
-            let promise = (i64::from(useful.count()).wrapping_mul(THREAT))
-                .wrapping_add(i64::from((useful & own_rows).count()).wrapping_mul(THREAT_ON_OWN_ROW))
-                .wrapping_add(bonus((child.dangers & board.playable(child.all)).any(), FORCING))
-                .wrapping_add(bonus((stone << 1 & node.threats).any(), UNDER_OWN_THREAT))
-                .wrapping_add(bonus((stone & own_rows).any(), ON_OWN_ROW))
-                .wrapping_add(bonus(children.least[lane] >= 0, CANNOT_LOSE))
-                .wrapping_add(centrality.wrapping_mul(CENTRAL));
-            children.rank[lane] = if stone.any() { promise.wrapping_add(1000) << 4 | lane as i64 } else { 0 };
-        }
+    pub(super) fn of<K: Kernel>(kernel: K, board: impl Board<Bits = B>, node: &Node<B>) -> Children<B> {
+        let zero = Row::ZERO;
+        let mut children = Children { stone: zero, dangers: zero, safe: zero, guarantee: zero, rank: zero };
+        let (shape, parent, none) = (board.spread(kernel), spread(kernel, node), B::ZERO.spread(kernel));
+        for_lanes!(board, node, first => {
+            let stone = parent.safe & none.load(&columns(board).0[first..]);
+            let child = parent.child(shape, stone);
+            stone.store(&mut children.stone.0[first..]);
+            child.dangers.store(&mut children.dangers.0[first..]);
+            child.safe.store(&mut children.safe.0[first..]);
+            stone.if_any(child.guarantee(shape), none).store(&mut children.guarantee.0[first..]);
+        });
         children
     }
 
-    /// Each child's table key, and whether that is its mirror image's.
+    /// Whether some move leaves the opponent no safe one.
     #[inline(always)]
-    pub(super) fn keys(&self, board: impl Board<Bits = B>, node: &Node<B>) -> ([B; WIDEST], [B; WIDEST]) {
-        let (mut keys, mut mirrored) = ([B::ZERO; WIDEST], [B::ZERO; WIDEST]);
-        for lane in 0..B::LANES {
-            let (key, is_mirrored) = key::canonical(board, node.own ^ node.all, node.all | self.stone[lane]);
-            (keys[lane], mirrored[lane]) = (key, B::ONE.when(is_mirrored));
+    pub(super) fn has_defenceless<K: Kernel>(kernel: K, board: impl Board<Bits = B>, node: &Node<B>) -> bool {
+        let (shape, parent, none) = (board.spread(kernel), spread(kernel, node), B::ZERO.spread(kernel));
+        let mut found = none;
+        for_lanes!(board, node, first => {
+            let stone = parent.safe & none.load(&columns(board).0[first..]);
+            found = found | parent.child(shape, stone).safe.if_any(none, stone);
+        });
+        found.has_bits()
+    }
+
+    /// The score of a move that is seen to reach the threshold.
+    #[inline(always)]
+    pub(super) fn sure_score(&self, threshold: i32) -> Option<i32> {
+        Some(self.guarantee.greatest() - 1).filter(|&score| score >= threshold.max(0))
+    }
+
+    /// Ranks the moves by what can be seen at once.
+    #[inline(always)]
+    pub(super) fn rank<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: impl Board<Bits = B>,
+        node: &Node<B>,
+        threshold: i32,
+    ) {
+        let bases = Row::of(|column| {
+            let off_centre = (2 * column + 1).abs_diff(board.width()) as i32;
+            in_rank(B::ZERO, BASE + OFF_CENTRE * off_centre) | B::ZERO.constant(column.into())
+        });
+        // If the players answer each other in each column, the last to move gets the rows of the top's parity.
+        let own_rows = if node.empties & 1 == 1 { board.top_parity() } else { !board.top_parity() };
+        let reachable = (!board.above(node.dangers & !own_rows) & !(node.dangers << 1)).spread(kernel);
+        let (shape, parent, own_rows) = (board.spread(kernel), spread(kernel, node), own_rows.spread(kernel));
+        let none = B::ZERO.spread(kernel);
+        for_lanes!(board, node, first => {
+            let (stone, dangers) = (none.load(&self.stone.0[first..]), none.load(&self.dangers.0[first..]));
+            let useful = dangers & reachable;
+            let mut rank = none.load(&bases.0[first..]);
+            for (squares, each) in [(useful, THREAT), (useful & own_rows, THREAT_ON_OWN_ROW)] {
+                rank = rank.plus(squares.ones().times((each as u32) << COLUMN_BITS));
+            }
+            for (squares, [holding, winning]) in [
+                (dangers & shape.playable(parent.all | stone), FORCING),
+                (stone << 1 & parent.threats, UNDER_OWN_THREAT),
+                (stone << 2 & parent.threats, TWO_UNDER_OWN_THREAT),
+                (stone & own_rows, ON_OWN_ROW),
+                (stone & parent.own << 1, ON_OWN_STONE),
+                (stone & !(shape.squares() >> 1), ON_TOP_ROW),
+                (none.load(&self.guarantee.0[first..]), CANNOT_LOSE),
+            ] {
+                let bonus = if threshold > 0 { in_rank(B::ZERO, winning) } else { in_rank(B::ZERO, holding) };
+                rank = squares.if_any(rank.plus(bonus.spread(kernel)), rank);
+            }
+            stone.if_any(rank, none).store(&mut self.rank.0[first..]);
+        });
+    }
+
+    /// Adds to the promise of a move, which stays within what a rank can hold.
+    #[inline(always)]
+    pub(super) fn promote(&mut self, column: usize, promise: i32) {
+        self.rank.0[column] = self.rank.0[column].plus(in_rank(B::ZERO, promise.clamp(-BASE / 4, BASE / 4)));
+    }
+
+    /// Promotes the table's move, if it has one.
+    #[inline(always)]
+    pub(super) fn favour(&mut self, column: usize) {
+        if self.rank.0.get(column).is_some_and(|rank| rank.any()) {
+            self.promote(column, REMEMBERED);
         }
-        (keys, mirrored)
+    }
+
+    /// Each child's plain key.
+    #[inline(always)]
+    pub(super) fn keys<K: Kernel>(&self, kernel: K, board: impl Board<Bits = B>, node: &Node<B>) -> Row<B> {
+        let (mut keys, shape, parent) = (Row::ZERO, board.spread(kernel), spread(kernel, node));
+        for_lanes!(board, node, first => {
+            let all = parent.all | parent.all.load(&self.stone.0[first..]);
+            key::plain(shape, parent.own ^ parent.all, all).store(&mut keys.0[first..]);
+        });
+        keys
     }
 
     /// The position after the move in this column.
     #[inline(always)]
     pub(super) fn node(&self, parent: &Node<B>, column: usize) -> Node<B> {
-        let (stone, dangers, safe) = (self.stone[column], self.dangers[column], self.safe[column]);
+        let (stone, dangers, safe) = (self.stone.0[column], self.dangers.0[column], self.safe.0[column]);
         let (own, all) = (parent.own ^ parent.all, parent.all | stone);
         Node { own, all, threats: parent.threats & !stone, dangers, safe, empties: parent.empties - 1 }
     }
@@ -138,9 +213,9 @@ impl<B: Bits> Children<B> {
     /// The column of the best-ranked move that has not been taken yet.
     #[inline(always)]
     pub(super) fn take_best(&mut self) -> Option<usize> {
-        let best = self.rank[..B::LANES].iter().fold(0, |best, &rank| best.max(rank));
-        let column = (best & 15) as usize;
-        self.rank[column] = 0;
+        let best = self.rank.greatest();
+        let column = best as usize % (1 << COLUMN_BITS);
+        self.rank.0[column] = B::ZERO;
         (best != 0).then_some(column)
     }
 }

@@ -5,30 +5,25 @@
 //! is paired with the lowest of another such column. If the mover's share holds no line of four,
 //! the mover cannot win; if the follower's does, the mover loses. These are the claimeven and
 //! baseinverse rules and the odd threat of Allis, "A Knowledge-based Approach of Connect-Four", 1988.
+//! Where there is no such plan, every empty square counts as the mover's.
 
-use crate::{Bits, Board};
+use crate::{Shape, Word};
 
-/// What [`upper_bound`] returns when the plan proves nothing.
-pub(crate) const NO_BOUND: i32 = 100;
-
-/// The most that the side to move, with stones `own`, can get. `dangers` are the follower's threats.
-/// There are no branches, so that it can run in vector lanes.
+/// 0 if the plan proves nothing, and else one more than the least score that the follower gets. The side
+/// to move has the stones `own`, and `dangers` are the follower's threats.
 #[inline(always)]
-pub(crate) fn upper_bound<B: Board>(
-    board: B,
-    own: B::Bits,
-    all: B::Bits,
-    dangers: B::Bits,
-    empties: i32,
-) -> i32 {
-    let (empty, playable) = (board.squares() ^ all, board.playable(all));
+pub(crate) fn guarantee<W: Word>(board: impl Shape<Bits = W>, own: W, all: W, dangers: W, empties: i32) -> W {
+    let (empty, playable, none) = (board.squares() ^ all, board.playable(all), all.constant(0));
 
     // With an odd number of empties the follower would be the one to run out of answers, unless a
     // threat on one of the other rows closes an odd number of squares above it.
-    let odd_threat = (dangers & !board.top_parity() & !playable).lowest().when(empties & 1 == 1);
-    let spare_bit = board.squares().plus(odd_threat) & !board.squares();
-    let followers_rows = board.top_parity() ^ spare_bit.minus(spare_bit >> board.height());
-    let plan_exists = (empties & 1 == 0) | odd_threat.any();
+    let followers_rows = if empties & 1 == 0 {
+        board.top_parity()
+    } else {
+        let odd_threat = (dangers & !board.top_parity() & !playable).lowest();
+        let spare_bit = board.squares().plus(odd_threat) & !board.squares();
+        odd_threat.if_any(board.top_parity() ^ spare_bit.minus(spare_bit >> board.height()), none)
+    };
 
     let bases = playable & followers_rows;
     let followers = empty & followers_rows & !bases;
@@ -38,10 +33,9 @@ pub(crate) fn upper_bound<B: Board>(
     // The first two bases are paired with each other, so the mover gets only one of them.
     let first_base = bases.lowest();
     let second_base = (bases ^ first_base).lowest();
-    let mover_has_four = board.has_four(movers ^ first_base) | board.has_four(movers ^ second_base);
+    let movers_fours = board.fours(movers ^ first_base) | board.fours(movers ^ second_base);
 
     // The closed squares are still empty when the follower wins, which says how early that is.
-    let follower_has_four = board.has_four(own ^ all | followers);
-    let bound = if follower_has_four { -1 - (closed.count() >> 1) } else { 0 };
-    if plan_exists & !mover_has_four { bound } else { NO_BOUND }
+    let win = (closed.ones() >> 1).plus(all.constant(2));
+    movers_fours.if_any(none, board.fours(own ^ all | followers).if_any(win, all.constant(1)))
 }

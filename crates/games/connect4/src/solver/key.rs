@@ -1,11 +1,14 @@
 //! One key for all positions that have the same future.
 
-use crate::{Bits, Board};
+use crate::{Board, Shape, Word};
+
+/// With fewer empty squares, a search seldom meets a position's mirror image.
+const MIRROR_EMPTIES: i32 = 24;
 
 /// The stones that can still make or block a line. Looking out from an empty square, these are the
 /// first two stones, and the third if those two are alike.
 #[inline(always)]
-fn live_stones<B: Board>(board: B, own: B::Bits, all: B::Bits) -> B::Bits {
+fn live_stones<B: Shape>(board: B, own: B::Bits, all: B::Bits) -> B::Bits {
     let empty = board.squares() ^ all;
     let differs = own ^ own >> 1;
     let (first, second) = (empty >> 1, (empty >> 1 & all) >> 1);
@@ -20,13 +23,18 @@ fn live_stones<B: Board>(board: B, own: B::Bits, all: B::Bits) -> B::Bits {
     live
 }
 
-/// The key of a position, and whether it is that of its mirror image.
+/// The key of a position as it stands.
 ///
 /// Dead stones all count as the opponent's. Every line with an empty square is open or blocked by
 /// live stones alone, so positions with one key have the same open lines, and the same value.
 #[inline(always)]
-pub(super) fn canonical<B: Board>(board: B, own: B::Bits, all: B::Bits) -> (B::Bits, bool) {
-    let key = all.plus(board.bottom()) | own & live_stones(board, own, all);
-    let mirrored = board.mirror(key);
-    if mirrored < key { (mirrored, true) } else { (key, false) }
+pub(super) fn plain<B: Shape>(board: B, own: B::Bits, all: B::Bits) -> B::Bits {
+    all.plus(board.bottom()) | own & live_stones(board, own, all)
+}
+
+/// The table's key for a plain one, and whether that is the mirror image's.
+#[inline(always)]
+pub(super) fn folded<B: Board>(board: B, key: B::Bits, empties: i32) -> (B::Bits, bool) {
+    let image = if empties >= MIRROR_EMPTIES { board.mirror(key) } else { key };
+    (key.min(image), image < key)
 }

@@ -3,50 +3,80 @@
 
 mod children;
 pub(crate) mod follow_up;
+pub(crate) mod guide;
 mod key;
+mod node;
 mod search;
+mod shallow;
 mod table;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use plyforge_core::simd::Simd;
 use plyforge_core::{Game, Hints, InputError, Moves, with_simd};
-use plyforge_search::solve::{Cancel, Narrowing, Prover, Solver, SolverSettings, Team};
+use plyforge_search::solve::{Cancel, Goal, Narrowing, Prover, Solver, SolverSettings, Team};
 use plyforge_search::{Clock, Stopped};
 
-use self::children::{Node, safe_moves};
+use self::guide::Trial;
+use self::node::Node;
 use self::search::{Search, Shared};
 use self::table::Table;
+use crate::lanes::Kernel;
 use crate::{Bits, Board, Column, ConnectFour, State};
+
+/// The bytes of the table that each thread has to itself.
+const SMALL_TABLE: usize = 512 << 10;
 
 pub(crate) fn new<B: Board>(
     game: &ConnectFour<B>,
     settings: &SolverSettings,
 ) -> Result<Box<dyn Solver<ConnectFour<B>>>, InputError> {
-    let board = game.board;
-    let table = Table::new(settings.hash << 20, board.width() * (board.height() + 1), settings.threads > 1)?;
-    let team = Team::new(settings.threads)?;
-    Ok(with_simd!(game.simd, simd => {
-        let prover = ConnectFourProver { game: game.clone(), shared: Shared { board, simd, table, team }, used: false };
+    with_trial(game, settings, None)
+}
+
+fn with_trial<B: Board>(
+    game: &ConnectFour<B>,
+    settings: &SolverSettings,
+    trial: Option<Arc<Trial>>,
+) -> Result<Box<dyn Solver<ConnectFour<B>>>, InputError> {
+    let (board, SolverSettings { threads, hash }) = (game.board, *settings);
+    let key_bits = board.width() * (board.height() + 1);
+    let (table, team) = (Table::new(hash << 20, key_bits, threads > 1)?, Team::new(threads)?);
+    let small_tables =
+        (0..threads).map(|_| Table::new(SMALL_TABLE, key_bits, false)).collect::<Result<_, _>>()?;
+    Ok(with_simd!(game.simd, kernel => {
+        let shared = Shared { board, kernel, table, small_tables, team, trial };
+        let prover = ConnectFourProver { game: game.clone(), shared, used: false };
         Box::new(Narrowing::new(game.clone(), prover))
     }))
 }
 
-struct ConnectFourProver<B, S> {
+struct ConnectFourProver<B, K> {
     game: ConnectFour<B>,
-    shared: Shared<B, S>,
+    shared: Shared<B, K>,
     used: bool,
 }
 
-impl<B: Board, S: Simd> Prover<ConnectFour<B>> for ConnectFourProver<B, S> {
+impl<B, K> ConnectFourProver<B, K> {
+    fn tables(&mut self) -> impl Iterator<Item = &mut Table> {
+        self.shared.small_tables.iter_mut().chain([&mut self.shared.table])
+    }
+}
+
+impl<B: Board, K: Kernel> Prover<ConnectFour<B>> for ConnectFourProver<B, K> {
     fn range(&self, state: &State<B::Bits>) -> (i32, i32) {
         let empties = self.game.empties(state);
         // One below the worst, so that the first answer comes with a move that has been searched.
         (-(empties / 2) - 1, (empties + 1) / 2)
     }
 
-    fn prepare(&mut self, state: &State<B::Bits>, _: &Clock) -> Result<(Moves<Column>, i32), Stopped> {
-        self.shared.table.new_search();
+    fn prepare(
+        &mut self,
+        state: &State<B::Bits>,
+        _: Goal,
+        _: &Clock,
+    ) -> Result<(Moves<Column>, i32), Stopped> {
+        self.tables().for_each(Table::new_search);
         self.used = true;
         let mut moves = self.game.legal_moves(state);
         moves.sort_by_key(|&column| Reverse(self.game.promise(state, column)));
@@ -62,17 +92,15 @@ impl<B: Board, S: Simd> Prover<ConnectFour<B>> for ConnectFourProver<B, S> {
     }
 
     fn probe(&mut self, state: &State<B::Bits>, threshold: i32, clock: &Clock) -> Result<i32, Stopped> {
-        let (board, empties, State { own, all, .. }) = (self.game.board, self.game.empties(state), *state);
-        let (threats, dangers) = (board.threats(own, all), board.threats(own ^ all, all));
-        if (threats & board.playable(all)).any() {
-            return Ok((empties + 1) / 2);
+        let board = self.game.board;
+        let node = Node::new(board, state.own, state.all);
+        if (node.threats & board.playable(node.all)).any() {
+            return Ok((node.empties + 1) / 2);
         }
         if clock.is_out() {
             return Err(Stopped);
         }
-        let node = Node { own, all, threats, dangers, safe: safe_moves(board, all, dangers), empties };
-        Search { shared: &self.shared, meter: &mut clock.meter(), cancel: &Cancel::default() }
-            .probe(&node, threshold)
+        Search::new(&self.shared, &mut clock.meter(), &Cancel::default()).probe(&node, threshold)
     }
 
     fn is_within_reach(&self, state: &State<B::Bits>, nodes: u64) -> bool {
@@ -86,7 +114,7 @@ impl<B: Board, S: Simd> Prover<ConnectFour<B>> for ConnectFourProver<B, S> {
 
     fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
-            self.shared.table.clear();
+            self.tables().for_each(Table::clear);
         }
     }
 }

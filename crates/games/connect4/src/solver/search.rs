@@ -1,160 +1,191 @@
 //! The null-window search: is the value at least a threshold?
 
-use plyforge_core::simd::Simd;
+use std::sync::Arc;
+
+use plyforge_core::Moves;
 use plyforge_search::solve::{Bounds, Cancel, Team};
 use plyforge_search::{Meter, Stopped};
 
-use super::children::{Children, Node};
-use super::key;
+use super::children::{Children, Row};
+use super::guide::{Guide, Trial};
+use super::node::{Node, horizon};
 use super::table::Table;
+use super::{key, shallow};
+use crate::lanes::Kernel;
 use crate::{Bits, Board};
 
-/// With fewer empty squares, searching again is quicker than waiting for the table.
-const TABLE_EMPTIES: i32 = 11;
-
-/// A table key, and whether it is the mirror image's.
-type Key<B> = (B, bool);
+// The least horizon at which each of these repays its cost.
+const TABLE: i32 = 6;
+const GUIDE: i32 = 14;
+/// Nearer the end a position recurs soon or never, so a table that fits in the cache does as well, and faster.
+const SHARED_TABLE: i32 = 15;
 
 /// What all threads of a search have in common.
-pub(super) struct Shared<B, S> {
+pub(super) struct Shared<B, K> {
     pub board: B,
-    pub simd: S,
+    pub kernel: K,
     pub table: Table,
+    /// One for each thread.
+    pub small_tables: Vec<Table>,
     pub team: Team,
+    /// Takes the guide's place while one is being fitted.
+    pub trial: Option<Arc<Trial>>,
 }
 
-pub(super) struct Search<'a, 'm, B, S> {
-    pub shared: &'a Shared<B, S>,
-    pub meter: &'a mut Meter<'m>,
-    pub cancel: &'a Cancel<'a>,
+pub(super) struct Search<'a, 'm, B, K> {
+    shared: &'a Shared<B, K>,
+    small_table: &'a Table,
+    meter: &'a mut Meter<'m>,
+    cancel: &'a Cancel<'a>,
 }
 
-impl<B: Board, S: Simd> Search<'_, '_, B, S> {
-    /// A lower bound of at least `threshold`, or an upper bound below it.
-    pub(super) fn probe(&mut self, node: &Node<B::Bits>, threshold: i32) -> Result<i32, Stopped> {
-        let upper = node.upper_bound(self.shared.board);
-        if upper < threshold || !node.safe.any() {
-            return self.meter.tick().map(|()| upper);
-        }
-        self.search(node, key::canonical(self.shared.board, node.own, node.all), threshold)
+/// A node whose moves are being searched.
+struct Parent<'a, B> {
+    node: &'a Node<B>,
+    children: Children<B>,
+    keys: Row<B>,
+    threshold: i32,
+}
+
+impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
+    pub(super) fn new(shared: &'a Shared<B, K>, meter: &'a mut Meter<'m>, cancel: &'a Cancel<'a>) -> Self {
+        Search { shared, small_table: &shared.small_tables[shared.team.member()], meter, cancel }
     }
 
-    /// As `probe`, for a node whose own upper bound does not answer.
+    /// A lower bound of at least `threshold`, or an upper bound below it.
+    pub(super) fn probe(&mut self, node: &Node<B::Bits>, threshold: i32) -> Result<i32, Stopped> {
+        let board = self.shared.board;
+        let (least, most) = node.bounds(board);
+        if most < threshold || least >= threshold {
+            return self.meter.tick().map(|()| if most < threshold { most } else { least });
+        }
+        self.search(node, key::plain(board, node.own, node.all), threshold)
+    }
+
+    /// As `probe`, for a node whose own bounds do not answer.
     #[inline(always)]
-    fn search(&mut self, node: &Node<B::Bits>, key: Key<B::Bits>, threshold: i32) -> Result<i32, Stopped> {
-        self.shared.simd.run(
+    fn search(&mut self, node: &Node<B::Bits>, key: B::Bits, threshold: i32) -> Result<i32, Stopped> {
+        let Shared { board, kernel, .. } = *self.shared;
+        if horizon(node.empties, threshold) < TABLE {
+            return Ok(shallow::search(kernel, board, node, threshold, self.meter));
+        }
+        kernel.run(
             #[inline(always)]
             move || self.search_node(node, key, threshold),
         )
     }
 
     #[inline(always)]
-    fn search_node(
-        &mut self,
-        node: &Node<B::Bits>,
-        (key, mirrored): Key<B::Bits>,
-        threshold: i32,
-    ) -> Result<i32, Stopped> {
-        let (board, table) = (self.shared.board, &self.shared.table);
+    fn table(&self, horizon: i32) -> &'a Table {
+        if horizon < SHARED_TABLE { self.small_table } else { &self.shared.table }
+    }
+
+    #[inline(always)]
+    fn search_node(&mut self, node: &Node<B::Bits>, key: B::Bits, threshold: i32) -> Result<i32, Stopped> {
+        let (Shared { board, kernel, .. }, horizon) = (self.shared, horizon(node.empties, threshold));
+        let (board, kernel, table, below) = (*board, *kernel, self.table(horizon), self.table(horizon - 1));
         self.meter.tick()?;
 
-        // Step 1: a safe move puts off a loss until the opponent's move after next.
-        let least = -((node.empties - 2).max(0) / 2);
-        if least >= threshold || node.empties <= 2 {
-            return Ok(least);
+        // Step 1: a move may be good enough by the child's static bound alone.
+        let mut parent =
+            Parent { node, children: Children::of(kernel, board, node), keys: Row::ZERO, threshold };
+        if let Some(score) = parent.children.sure_score(threshold) {
+            return Ok(score);
         }
 
-        // Step 2: a move may be good enough by the child's static bound alone.
-        let mut children = Children::of(board, node);
-        let lanes = 0..B::Bits::LANES;
-        let least =
-            lanes.clone().map(|lane| if children.stone[lane].any() { children.least[lane] } else { -100 });
-        let least = least.fold(-100, i64::max) as i32;
-        if least >= threshold {
-            return Ok(least);
-        }
-
-        // Step 3: the table may answer for this node, or for one of its children.
-        let (keys, keys_mirrored) = children.keys(board, node);
+        // Step 2: the table may answer.
+        let (key, is_mirrored) = key::folded(board, key, node.empties);
         let orient =
-            |column: u8| if mirrored { (board.width() as u8 - 1).wrapping_sub(column) } else { column };
-        let (mut best, nodes_before) = (-100, self.meter.nodes());
-        let uses_table = node.empties >= TABLE_EMPTIES;
-        if uses_table {
+            |column: u8| if is_mirrored { (board.width() as u8 - 1).wrapping_sub(column) } else { column };
+        let known = table.get(key);
+        if let Some(score) = known.answer(threshold) {
+            return Ok(score);
+        }
+        if horizon >= SHARED_TABLE {
             self.cancel.check()?;
-            let known = table.get(key);
-            if let Some(score) = known.answer(threshold) {
-                return Ok(score);
+        }
+
+        // Step 3: rank the moves, while the children's entries are on their way from memory.
+        let mut keys = Row::ZERO;
+        if horizon > TABLE {
+            parent.keys = parent.children.keys(kernel, board, node);
+            for column in node.columns(board) {
+                keys.0[column] = key::folded(board, parent.keys.0[column], node.empties - 1).0;
+                below.prefetch(keys.0[column]);
             }
-            let columns = 0..board.width() as usize;
-            for column in columns.clone() {
-                table.prefetch(if children.stone[column].any() { keys[column] } else { key });
+        }
+        parent.children.rank(kernel, board, node, threshold);
+        if B::IS_STANDARD && horizon >= GUIDE && node.safe.count() > 1 {
+            match &self.shared.trial {
+                None => Guide::shipped().advise(node, &mut parent.children, threshold),
+                Some(trial) => trial.advise(node, &mut parent.children, threshold),
             }
-            let mut cut = (-100, 0);
-            for column in columns {
-                let is_move = children.stone[column].any();
-                let child = table.get(if is_move { keys[column] } else { key });
+        }
+        parent.children.favour(orient(known.best).into());
+
+        // Step 4: the table may answer for a child.
+        let mut best = (-100, 0);
+        if horizon > TABLE {
+            for column in node.columns(board) {
+                let child = below.get(keys.0[column]);
                 let (least, most) = (-i32::from(child.upper), -i32::from(child.lower));
-                cut = cut.max((if is_move { least } else { -100 }, column));
-                let refuted = is_move & (most < threshold);
-                best = best.max(if refuted { most } else { -100 });
-                children.rank[column] = if refuted { 0 } else { children.rank[column] };
-            }
-            if cut.0 >= threshold {
-                table.put(key, Bounds::proven(cut.0, threshold, orient(cut.1 as u8)), 0);
-                return Ok(cut.0);
-            }
-            if let Some(rank) =
-                children.rank.get_mut(usize::from(orient(known.best))).filter(|rank| **rank != 0)
-            {
-                *rank += 1 << 20;
+                let (cuts, fails) = (least >= threshold, most < threshold);
+                best = best.max((
+                    if cuts {
+                        least
+                    } else if fails {
+                        most
+                    } else {
+                        -100
+                    },
+                    column,
+                ));
+                parent.children.rank.0[column] = parent.children.rank.0[column].when(!fails);
             }
         }
 
-        // Step 4: search the moves, likeliest first, until one reaches the threshold.
-        let search_move = |search: &mut Search<B, S>, children: &Children<B::Bits>, column: usize| {
-            let key = (keys[column], keys_mirrored[column].any());
-            search.search(&children.node(node, column), key, 1 - threshold).map(|score| -score)
-        };
-        let mut best_column = 0;
-        while best < threshold
-            && let Some(mut column) = children.take_best()
+        // Step 5: search the moves, likeliest first, until one reaches the threshold.
+        let nodes_before = self.meter.nodes();
+        while best.0 < threshold
+            && let Some(column) = parent.children.take_best()
         {
-            let score;
-            if self.shared.team.should_split(self.meter.nodes() - nodes_before) {
-                (score, column) = self.split(&mut children, column, threshold, &search_move)?;
-            } else {
-                score = search_move(self, &children, column)?;
-            }
-            (best, best_column) = (best.max(score), column);
+            best = best.max(match self.shared.team.should_split(self.meter.nodes() - nodes_before) {
+                true => self.split(&mut parent, column)?,
+                false => (self.search_move(&parent, column)?, column),
+            });
         }
 
-        // Step 5: remember the result, and what it cost.
-        if uses_table {
-            let work = (self.meter.nodes() - nodes_before + 1).ilog2().min(31);
-            table.put(key, Bounds::proven(best, threshold, orient(best_column as u8)), work);
+        // Step 6: remember the result, and what it cost.
+        let work = (self.meter.nodes() - nodes_before + 1).ilog2().min(31);
+        table.put(key, Bounds::proven(best.0, threshold, orient(best.1 as u8)), work);
+        Ok(best.0)
+    }
+
+    #[inline(always)]
+    fn search_move(&mut self, parent: &Parent<B::Bits>, column: usize) -> Result<i32, Stopped> {
+        let (child, threshold) = (parent.children.node(parent.node, column), 1 - parent.threshold);
+        let nodes_before = self.meter.nodes();
+        let score = self.search(&child, parent.keys.0[column], threshold)?;
+        if let Some(trial) = &self.shared.trial
+            && horizon(child.empties + 1, threshold) >= GUIDE
+        {
+            trial.note(&child, threshold, score, self.meter.nodes() - nodes_before);
         }
-        Ok(best)
+        Ok(-score)
     }
 
     /// Searches the move in column `next` and all after it, with any threads that are idle.
     #[cold]
     #[inline(never)]
-    #[allow(clippy::type_complexity)]
-    fn split(
-        &mut self,
-        children: &mut Children<B::Bits>,
-        next: usize,
-        threshold: i32,
-        search_move: &(dyn Fn(&mut Search<B, S>, &Children<B::Bits>, usize) -> Result<i32, Stopped> + Sync),
-    ) -> Result<(i32, usize), Stopped> {
-        let columns: plyforge_core::Moves<u8> =
-            std::iter::successors(Some(next), |_| children.take_best()).map(|column| column as u8).collect();
-        let (shared, children) = (self.shared, &*children);
+    fn split(&mut self, parent: &mut Parent<B::Bits>, next: usize) -> Result<(i32, usize), Stopped> {
+        let columns = std::iter::successors(Some(next), |_| parent.children.take_best());
+        let columns: Moves<u8> = columns.map(|column| column as u8).collect();
+        let (shared, parent) = (self.shared, &*parent);
         let search = |index: usize, meter: &mut Meter, cancel: &Cancel| {
-            search_move(&mut Search { shared, meter, cancel }, children, columns[index].into())
+            Search::new(shared, meter, cancel).search_move(parent, columns[index].into())
         };
-        let (score, index) = shared.team.split(columns.len(), threshold, self.meter, self.cancel, &search)?;
+        let (score, index) =
+            shared.team.split(columns.len(), parent.threshold, self.meter, self.cancel, &search)?;
         Ok((score, columns[index].into()))
     }
 }

@@ -1,10 +1,13 @@
 //! The solver's table: a word for each position where the board is small enough.
 //!
-//! Multiplying a key by an odd number loses nothing. The product's high bits choose a pair of
-//! entries and the key's low 40 bits are stored, which together tell it from every other key. An
-//! entry is one atomic word, so no thread sees half of one.
+//! An entry holds a key's low 40 bits. A hash of those chooses a pair of entries, and the key's other bits
+//! flip the low bits of that choice, so the place and the entry together tell it from every other key.
+//! An entry is one atomic word, so no thread sees half of one.
+//!
+//! The table begins small, which spares an easy position the memory and keeps it in the cache. It grows
+//! when one search has half filled it.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use plyforge_core::InputError;
 use plyforge_search::memory::{Slab, load, prefetch};
@@ -17,6 +20,10 @@ const KEPT_BITS: u32 = 40;
 /// the work and 21-23 the age. An entry of zeros therefore claims nothing.
 const DATA_BITS: u32 = 64 - KEPT_BITS;
 const LARGEST_SCORE: i8 = 31;
+/// A new table has 2 to this power of pairs.
+const FIRST_BITS: u32 = 12;
+/// One write in this many is counted.
+const SAMPLE: usize = 256;
 
 pub(super) enum Table {
     Compact(Compact),
@@ -25,8 +32,11 @@ pub(super) enum Table {
 
 pub(super) struct Compact {
     slab: Slab,
-    multiplier: u64,
-    shift: u32,
+    /// The pairs in use, less one.
+    mask: AtomicUsize,
+    first_mask: usize,
+    /// About how many entries this search has written.
+    written: AtomicUsize,
     age: u64,
 }
 
@@ -37,20 +47,16 @@ impl Table {
         if key_bits > 60 || key_bits > index_bits + KEPT_BITS {
             return ExactTable::new(bytes, shared).map(Table::Wide);
         }
-        let multiplier = (0x9e37_79b9_7f4a_7c15_u64 >> (64 - key_bits) | 1) << (64 - key_bits);
-        Ok(Table::Compact(Compact {
-            slab: Slab::new(16 << index_bits)?,
-            multiplier,
-            shift: 64 - index_bits,
-            age: 0,
-        }))
+        let first_mask = (1 << index_bits.min(FIRST_BITS.max(key_bits.saturating_sub(KEPT_BITS)))) - 1;
+        let (slab, mask) = (Slab::new(16 << index_bits)?, AtomicUsize::new(first_mask));
+        Ok(Table::Compact(Compact { slab, mask, first_mask, written: AtomicUsize::new(0), age: 0 }))
     }
 
     pub(super) fn clear(&mut self) {
         match self {
             Table::Compact(table) => {
                 table.slab.clear();
-                table.age = 0;
+                (table.age, *table.mask.get_mut()) = (0, table.first_mask);
             }
             Table::Wide(table) => table.clear(),
         }
@@ -58,7 +64,7 @@ impl Table {
 
     pub(super) fn new_search(&mut self) {
         match self {
-            Table::Compact(table) => table.age = (table.age + 1) % 8,
+            Table::Compact(table) => (table.age, *table.written.get_mut()) = ((table.age + 1) % 8, 0),
             Table::Wide(table) => table.new_search(),
         }
     }
@@ -92,25 +98,44 @@ impl Table {
 impl Compact {
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
-        (key.wrapping_mul(self.multiplier) >> self.shift) as usize
+        (hash(key << DATA_BITS) ^ (key >> KEPT_BITS) as usize) & self.mask.load(Relaxed)
     }
 
     #[inline(always)]
-    fn pair(&self, key: u64) -> &[AtomicU64] {
-        let index = self.index(key);
+    fn pair(&self, index: usize) -> &[AtomicU64] {
         &self.slab[index / 4][index % 4 * 2..][..2]
+    }
+
+    /// Other threads may go on meanwhile: an entry is true in any pair whose index ends as its own does.
+    #[cold]
+    fn count_writes(&self) {
+        let (old, largest) = (self.mask.load(Relaxed), 4 * self.slab.len() - 1);
+        let new = (4 * old + 3).min(largest);
+        let is_full = self.written.fetch_add(SAMPLE, Relaxed) > old;
+        if !is_full || old == new || self.mask.compare_exchange(old, new, Relaxed, Relaxed).is_err() {
+            return;
+        }
+        for index in 0..=old {
+            for slot in 0..2 {
+                let entry = load(&self.pair(index)[slot]);
+                self.pair(index)[slot].store(0, Relaxed);
+                self.pair(index | hash(entry >> DATA_BITS << DATA_BITS) & new & !old)[slot]
+                    .store(entry, Relaxed);
+            }
+        }
     }
 
     #[inline(always)]
     fn get(&self, key: u64) -> Bounds {
-        let pair = self.pair(key);
+        let pair = self.pair(self.index(key));
         find(key, load(&pair[0]), load(&pair[1]))
     }
 
     /// The first entry keeps the costliest position, and the second the latest.
     #[inline(always)]
     fn put(&self, key: u64, bounds: Bounds, work: u32) {
-        let pair = self.pair(key);
+        let index = self.index(key);
+        let pair = self.pair(index);
         let (first, second) = (load(&pair[0]), load(&pair[1]));
         let Bounds { lower, upper, best } = bounds.merged(find(key, first, second));
         let (lower, upper) =
@@ -125,7 +150,17 @@ impl Compact {
         } else {
             pair[1].store(entry, Relaxed);
         }
+        if index.is_multiple_of(SAMPLE) {
+            self.count_writes();
+        }
     }
+}
+
+/// Of the bits that an entry keeps, where it keeps them.
+#[inline(always)]
+fn hash(kept: u64) -> usize {
+    let product = u128::from(kept) * 0x9e37_79b9_7f4a_7c15;
+    ((product >> 64) as u64 ^ product as u64 >> 32) as usize
 }
 
 #[inline(always)]
@@ -146,13 +181,18 @@ fn find(key: u64, first: u64, second: u64) -> Bounds {
 
 #[cfg(test)]
 mod tests {
+    use plyforge_core::mix;
+
     use super::*;
+
+    fn compact(bytes: usize) -> Compact {
+        let Ok(Table::Compact(table)) = Table::new(bytes, 49, true) else { panic!("the table is wide") };
+        table
+    }
 
     #[test]
     fn keys_that_share_their_stored_bits_never_share_a_pair() {
-        let Table::Compact(table) = Table::new(16 << 9, 49, false).unwrap() else {
-            panic!("the table is wide")
-        };
+        let table = compact(16 << 9);
         let pairs: std::collections::HashSet<_> =
             (0..512).map(|high| table.index(high << KEPT_BITS | 12345)).collect();
         assert_eq!(pairs.len(), 512);
@@ -160,5 +200,25 @@ mod tests {
             matches!(Table::new(16 << 8, 49, false), Ok(Table::Wide(_))),
             "one index bit fewer cannot tell them apart"
         );
+    }
+
+    #[test]
+    fn a_table_that_grows_under_two_threads_keeps_most_entries_and_mistakes_none() {
+        let table = compact(8 << 20);
+        // Many share their stored bits.
+        let key = |index: u64| (index % 512) << KEPT_BITS | mix(index / 512) >> DATA_BITS;
+        let truth = |index: u64| Bounds::proven((mix(index) % 20) as i32, 0, (index % 7) as u8);
+        std::thread::scope(|scope| {
+            for half in [0..50_000, 50_000..100_000] {
+                scope.spawn(|| half.for_each(|index| table.put(key(index), truth(index), 0)));
+            }
+        });
+        let found = (0..200_000).map(|index| (index, table.get(key(index))));
+        let found = Vec::from_iter(found.filter(|(_, bounds)| bounds.lower >= 0));
+        assert!(
+            found.iter().all(|&(index, it)| index < 100_000
+                && (it.lower, it.best) == (truth(index).lower, truth(index).best))
+        );
+        assert!(found.len() > 50_000, "{}", found.len());
     }
 }

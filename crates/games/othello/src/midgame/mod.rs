@@ -4,6 +4,7 @@
 //! Once a depth reaches the end of the game, each further one cuts more cautiously, until one cuts
 //! nothing and is exact. A pass uses up no depth.
 
+mod adviser;
 mod probcut;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use arrayvec::ArrayVec;
 use plyforge_core::{InputError, Score, mix, with_simd};
 use plyforge_search::{Entry, Meter, Selective, Stopped, Table};
 
+pub(crate) use self::adviser::Adviser;
 pub(crate) use self::probcut::measure_spreads;
 use self::probcut::{CAUTION, Margins, shallow};
 use crate::board::{count, each};

@@ -3,13 +3,14 @@
 
 mod shapes;
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, InputError, Inputs, Seat, with_simd};
+use plyforge_core::{Evaluation, InputError, Inputs, Seat, Spec, with_simd};
 use plyforge_eval::Tables;
 use plyforge_search::Selective;
-use plyforge_search::patterns::{Layout, Learned, Patterns};
+use plyforge_search::patterns::{Layout, Learned, Patterns, open};
 
 pub(crate) use self::shapes::Numbers;
 use self::shapes::{FEATURES, MARGIN, SLOTS};
@@ -51,6 +52,12 @@ pub(crate) struct Evaluator {
 }
 
 impl Evaluator {
+    /// The one with the tables that come with the game, which its players share.
+    pub(crate) fn shipped(game: &Othello) -> Result<Arc<Evaluator>, InputError> {
+        let learned: Arc<dyn Any + Send + Sync> = open(game, &mut Spec::parse("patterns")?)?;
+        Ok(learned.downcast().expect("Othello has one kind of learned evaluation"))
+    }
+
     #[cold]
     fn work_out(&self, stage: usize) -> Box<Stage> {
         let (weights, (features, patterns)) = (self.tables.at(phase(stage)), &*FEATURES);

@@ -7,13 +7,14 @@ use super::ordering::{Candidate, Candidates};
 use super::shallow::{Discs, Rules, WORST, odd_quadrants};
 use crate::board::count;
 use crate::kernel::Kernel;
+use crate::midgame::Adviser;
 use crate::stability::SafeLines;
 
 /// With this many empty squares or fewer, `shallow` takes over.
 const FEW: i32 = 5;
 // The fewest empty squares at which each of these repays its cost.
 const TABLE: i32 = 8;
-const CHILDREN_IN_TABLE: i32 = 12;
+const CHILDREN_IN_TABLE: i32 = 11;
 const SPLIT: i32 = 12;
 const LOOK_AHEAD: i32 = 13;
 
@@ -22,6 +23,7 @@ pub(super) struct Shared<K> {
     pub rules: Rules<K>,
     pub table: ExactTable,
     pub team: Team,
+    pub adviser: Option<Box<Adviser<K>>>,
 }
 
 pub(super) struct Search<'a, 'm, K> {
@@ -58,7 +60,7 @@ impl<K: Kernel> Search<'_, '_, K> {
 
     #[inline(always)]
     fn node(&mut self, discs: Discs, mut moves: u64, empties: i32, threshold: i32) -> Result<i32, Stopped> {
-        let Shared { rules, table, team } = self.shared;
+        let Shared { rules, table, team, adviser } = self.shared;
         self.meter.tick()?;
         if moves == 0 {
             return match rules.ending(discs) {
@@ -82,10 +84,17 @@ impl<K: Kernel> Search<'_, '_, K> {
         let (uses_table, nodes_before) = (empties >= TABLE, self.meter.nodes());
         let (mut best, mut best_square) = (WORST, Bounds::NO_MOVE);
         if uses_table {
-            self.cancel.check()?;
-            let known = table.get(discs.key());
+            let mut known = table.get(discs.key());
             if let Some(score) = known.answer(threshold) {
                 return Ok(score);
+            }
+            if empties >= SPLIT - 1 {
+                self.cancel.check()?;
+            }
+            if let Some(adviser) =
+                adviser.as_ref().filter(|_| empties >= LOOK_AHEAD && known.best == Bounds::NO_MOVE)
+            {
+                known.best = adviser.remembered(discs, moves).unwrap_or(Bounds::NO_MOVE);
             }
             if known.best != Bounds::NO_MOVE {
                 let child = rules.play(discs, known.best.into());
@@ -114,12 +123,16 @@ impl<K: Kernel> Search<'_, '_, K> {
                 });
             }
             if empties >= LOOK_AHEAD && best < threshold && candidates.0.len() > 1 {
-                candidates.look_ahead(
-                    rules,
-                    (empties + 2 - LOOK_AHEAD) as u32 / 3,
-                    Some(threshold),
-                    self.meter,
-                )?;
+                let depth = (empties + 1 - LOOK_AHEAD) as u32 / 3;
+                match adviser {
+                    Some(adviser) => adviser.judge(discs, &mut candidates.0, depth, threshold, self.meter)?,
+                    None => candidates.look_ahead(
+                        rules,
+                        (empties + 2 - LOOK_AHEAD) as u32 / 3,
+                        Some(threshold),
+                        self.meter,
+                    )?,
+                }
             }
 
             // Step 4: search them until one reaches the threshold.

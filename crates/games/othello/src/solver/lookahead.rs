@@ -1,5 +1,5 @@
-//! A small alpha-beta search with the `mix` evaluation, which the solver asks where to look first.
-//! Its opinions change how long a solve takes, and never the result.
+//! A small alpha-beta search with the `mix` evaluation, which the solver asks where to look first if it has no
+//! adviser: in the variants, and for a small problem. Its opinions change how long a solve takes, and never the result.
 
 use plyforge_search::{Meter, Stopped};
 

@@ -9,23 +9,32 @@ mod ordering;
 mod shallow;
 
 use plyforge_core::{InputError, Moves, with_simd};
-use plyforge_search::solve::{Cancel, ExactTable, Narrowing, Prover, Solver, SolverSettings, Team};
+use plyforge_search::patterns::are_shipped;
+use plyforge_search::solve::{Cancel, ExactTable, Goal, Narrowing, Prover, Solver, SolverSettings, Team};
 use plyforge_search::{Clock, Meter, Stopped};
 
 use self::deep::{Search, Shared};
+pub(crate) use self::ordering::Candidate;
 use self::ordering::Candidates;
 pub(crate) use self::shallow::Discs;
 use self::shallow::Rules;
 use crate::board::count;
 use crate::kernel::Kernel;
+use crate::midgame::Adviser;
 use crate::{Move, Othello, State};
 
+/// With fewer empty squares at the root, reading the patterns' weights would take longer than the solve.
+const ADVISED: i32 = 17;
+/// The adviser's table takes one part in this many of the memory.
+const ADVISERS_PART: usize = 16;
+
 pub(crate) fn new(game: &Othello, settings: &SolverSettings) -> Result<Box<dyn Solver<Othello>>, InputError> {
-    let (table, team) =
-        (ExactTable::new(settings.hash << 20, settings.threads > 1)?, Team::new(settings.threads)?);
+    let (threads, bytes) = (settings.threads, settings.hash << 20);
+    let (table, team) = (ExactTable::new(bytes - bytes / ADVISERS_PART, threads > 1)?, Team::new(threads)?);
     Ok(with_simd!(game.simd, kernel => {
         let rules = Rules { kernel, board: game.board, passes: game.passes };
-        Box::new(Narrowing::new(game.clone(), OthelloProver { shared: Shared { rules, table, team }, used: false }))
+        let shared = Shared { rules, table, team, adviser: None };
+        Box::new(Narrowing::new(game.clone(), OthelloProver { game: game.clone(), shared, bytes, most_empties: None }))
     }))
 }
 
@@ -35,7 +44,8 @@ pub(crate) struct Finisher<K>(Shared<K>);
 impl<K: Kernel> Finisher<K> {
     pub(crate) fn new(game: &Othello, kernel: K) -> Result<Finisher<K>, InputError> {
         let rules = Rules { kernel, board: game.board, passes: game.passes };
-        Ok(Finisher(Shared { rules, table: ExactTable::new(256 << 10, true)?, team: Team::new(1)? }))
+        let (table, team) = (ExactTable::new(256 << 10, true)?, Team::new(1)?);
+        Ok(Finisher(Shared { rules, table, team, adviser: None }))
     }
 
     #[inline(always)]
@@ -56,13 +66,35 @@ impl<K: Kernel> Finisher<K> {
 }
 
 struct OthelloProver<K> {
+    game: Othello,
     shared: Shared<K>,
-    used: bool,
+    /// What its tables may take.
+    bytes: usize,
+    /// Of the roots since it was cleared.
+    most_empties: Option<i32>,
 }
 
 impl<K: Kernel> OthelloProver<K> {
     fn empties(&self, state: &State) -> i32 {
         self.shared.rules.board.area - count(state.own | state.other)
+    }
+
+    /// Takes into use what a root with this many empty squares repays.
+    fn equip(&mut self, empties: i32) {
+        self.shared.table.new_search();
+        if self.most_empties >= Some(empties) {
+            return;
+        }
+        self.most_empties = Some(empties);
+        let useful = 1usize.checked_shl(empties as u32 + 5).unwrap_or(usize::MAX);
+        self.shared.table.use_at_most(useful);
+        if empties >= ADVISED && are_shipped(&self.game) {
+            // Without memory for one, the solve is only slower.
+            let bytes = useful.min(self.bytes) / ADVISERS_PART;
+            self.shared.adviser = None;
+            self.shared.adviser =
+                Adviser::new(&self.game, self.shared.rules.kernel, bytes).ok().map(Box::new);
+        }
     }
 }
 
@@ -71,22 +103,29 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
         (-self.shared.rules.board.area, self.shared.rules.board.area)
     }
 
-    fn prepare(&mut self, state: &State, clock: &Clock) -> Result<(Moves<Move>, i32), Stopped> {
-        self.shared.table.new_search();
-        self.used = true;
-        let (rules, discs, mut meter) =
-            (&self.shared.rules, Discs { own: state.own, other: state.other }, clock.meter());
-        let depth = (self.empties(state) as u32 / 3).clamp(1, 8);
-        let guess = lookahead::value(rules, discs, depth, (f32::MIN, f32::MAX), &mut meter)?;
+    fn prepare(&mut self, state: &State, goal: Goal, clock: &Clock) -> Result<(Moves<Move>, i32), Stopped> {
+        let (empties, discs) = (self.empties(state), Discs { own: state.own, other: state.other });
+        self.equip(empties);
+        let (Shared { rules, adviser, .. }, mut meter) = (&mut self.shared, clock.meter());
         let mut candidates = Candidates::new();
         candidates.fill(rules, discs, state.moves, 0);
-        candidates.look_ahead(rules, depth - 1, None, &mut meter)?;
-        let moves: Moves<Move> =
+        let (guess, first) = match adviser.as_mut().filter(|_| empties >= ADVISED) {
+            Some(adviser) => {
+                let guess = adviser.survey(discs, state.moves, goal, &mut meter)?;
+                adviser.judge(discs, &mut candidates.0, 4, guess, &mut meter)?;
+                (guess, adviser.remembered(discs, state.moves))
+            }
+            None => {
+                let depth = (empties as u32 / 3).clamp(1, 8);
+                let guess = lookahead::value(rules, discs, depth, (f32::MIN, f32::MAX), &mut meter)?;
+                candidates.look_ahead(rules, depth - 1, None, &mut meter)?;
+                ((guess / 2.0).round() as i32 * 2, None)
+            }
+        };
+        let mut moves: Moves<Move> =
             std::iter::from_fn(|| candidates.take_best()).map(|candidate| Move(candidate.square)).collect();
-        Ok((
-            if moves.is_empty() { Moves::from_elem(Move::PASS, 1) } else { moves },
-            (guess / 2.0).round() as i32 * 2,
-        ))
+        moves.sort_by_key(|mv| Some(mv.0) != first);
+        Ok((if moves.is_empty() { Moves::from_elem(Move::PASS, 1) } else { moves }, guess))
     }
 
     /// The cost of a question falls steeply with its distance from the value, so the search walks
@@ -100,14 +139,17 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
         if clock.is_out() {
             return Err(Stopped);
         }
-        let mut search =
-            Search { shared: &self.shared, meter: &mut clock.meter(), cancel: &Cancel::default() };
-        search.probe(Discs { own: state.own, other: state.other }, self.empties(state), threshold)
+        let discs = Discs { own: state.own, other: state.other };
+        Search { shared: &self.shared, meter: &mut clock.meter(), cancel: &Cancel::default() }.probe(
+            discs,
+            self.empties(state),
+            threshold,
+        )
     }
 
     fn is_within_reach(&self, state: &State, nodes: u64) -> bool {
-        // A typical position of 20 empties takes some ten million nodes.
-        1e7 * 2.4f64.powi(self.empties(state) - 20) <= nodes as f64 * 2.0
+        // A typical position of 20 empties takes some five million nodes.
+        5e6 * 2.2f64.powi(self.empties(state) - 20) <= nodes as f64 * 2.0
     }
 
     fn moves_left(&self, state: &State) -> u32 {
@@ -115,8 +157,9 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
     }
 
     fn clear(&mut self) {
-        if std::mem::take(&mut self.used) {
+        if self.most_empties.take().is_some() {
             self.shared.table.clear();
+            self.shared.adviser = None;
         }
     }
 }

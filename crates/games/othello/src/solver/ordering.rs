@@ -24,7 +24,7 @@ const REACH: f32 = 36.0;
 
 /// A move, with the position after it.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub child: Discs,
     /// The child's moves.
     pub replies: u64,

@@ -40,9 +40,9 @@ impl Draft {
     }
 
     /// Writes a whole file at once.
-    pub fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
+    pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
         let mut draft = Draft::new(path)?;
-        draft.write(text).and_then(|()| draft.finish())
+        draft.write(bytes).and_then(|()| draft.finish())
     }
 
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {

@@ -8,6 +8,7 @@ use plyforge_engine::{Entry, PositionFile};
 use serde_json::json;
 
 use crate::console::{Console, Status};
+use crate::read_ahead::{ReadAhead, Upcoming};
 
 /// One position, typed.
 #[derive(Args)]
@@ -79,21 +80,32 @@ impl Positions {
         console: &Console,
         mut answer: impl FnMut(&AnyPosition, Option<usize>) -> anyhow::Result<()>,
     ) -> anyhow::Result<Status> {
+        self.answer_looking_ahead(game, console, |position, line, _| answer(position, line))
+    }
+
+    /// As `answer_each`, and also shows `answer` the next positions, as far as they have arrived.
+    pub fn answer_looking_ahead(
+        &self,
+        game: &AnyGame,
+        console: &Console,
+        mut answer: impl FnMut(&AnyPosition, Option<usize>, &Upcoming) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Status> {
         let Some(path) = &self.file else {
             let position = self.typed.read(game)?;
-            return console.working("", || answer(&position, None)).map(|()| console.finish());
+            return console
+                .working("", || answer(&position, None, &Upcoming::new()))
+                .map(|()| console.finish());
         };
-        let mut entries = open(game, path)?.peekable();
-        if entries.peek().is_none() {
-            console.warn("the file holds no positions");
-        }
-        let answer_all = || {
-            let mut status = Status::Done;
-            for entry in entries {
+        let is_whole = path.is_file() && path.as_os_str() != "-";
+        let mut entries = ReadAhead::new(open(game, path)?, is_whole)?;
+        let mut answer_all = || {
+            let (mut status, mut is_empty) = (Status::Done, true);
+            while let Some(entry) = entries.next() {
                 let Entry { line, position } = entry?;
-                let attempt = || answer(&position?, Some(line));
+                is_empty = false;
+                let attempt = || answer(&position?, Some(line), entries.upcoming());
                 // Standard input may keep us waiting, and waiting is not work.
-                let answered = if path.is_file() {
+                let answered = if is_whole {
                     console.label(&format!("line {line}"));
                     attempt()
                 } else {
@@ -107,9 +119,12 @@ impl Positions {
                     break;
                 }
             }
+            if is_empty {
+                console.warn("the file holds no positions");
+            }
             Ok(status.max(console.finish()))
         };
-        if path.is_file() { console.working("", answer_all) } else { answer_all() }
+        if is_whole { console.working("", answer_all) } else { answer_all() }
     }
 
     pub fn is_file(&self) -> bool {

@@ -2,9 +2,11 @@
 
 mod commands;
 mod console;
+mod crew;
 mod files;
 mod games_file;
 mod input;
+mod read_ahead;
 mod show;
 mod usage;
 

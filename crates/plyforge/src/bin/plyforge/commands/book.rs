@@ -8,19 +8,19 @@ use clap::builder::RangedU64ValueParser;
 use plyforge::{AnyGame, InputError, Outcome};
 use plyforge_core::text::printable;
 use plyforge_engine::PlayerSpec;
-use plyforge_engine::book::{Book, BookMove, Counting, Origin, Page, Reader, Tallied, grow, tally};
+use plyforge_engine::book::{Book, BookMove, Counting, Origin, Page, Reader, Tallied, grow, solve, tally};
 use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
 use crate::files::{Draft, check_replaceable};
 use crate::input::Typed;
 use crate::show::json::{merged, subject};
-use crate::show::numbers::count;
+use crate::show::numbers::{count, signed};
 use crate::show::table::{row, table};
 
 #[derive(Subcommand)]
 pub enum Arguments {
-    /// Make a book from files of games or, without any, from a player's search
+    /// Make a book from files of games or, without any, from a player's search or the solver
     Build(Build),
     /// Show a book's moves in a position
     Show(Show),
@@ -47,6 +47,9 @@ pub struct Build {
     /// The positions in which it scores every move [default: 200]
     #[arg(long, value_name = "N", conflicts_with = "files", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
     positions: Option<usize>,
+    /// Solve for perfect play from the start, going on from the book's file if it is there
+    #[arg(long, conflicts_with_all = ["files", "player", "positions"])]
+    solve: bool,
 }
 
 #[derive(clap::Args)]
@@ -67,13 +70,24 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
 }
 
 fn build(
-    Build { game, files, out, plies, min_games, player, positions }: &Build,
+    Build { game, files, out, plies, min_games, player, positions, solve: solves }: &Build,
     console: &Console,
 ) -> anyhow::Result<Status> {
     let (game, name, watch) = (AnyGame::new(game)?, out.to_string_lossy(), &console.watch);
     check_replaceable(out, "book", Book::is_one)?;
     let (mut draft, skipped) = (Draft::new(out)?, Cell::new(0u64));
-    let (book, games) = if files.is_empty() {
+    let (book, games) = if *solves {
+        let mut checkpoint = |book: &Book| {
+            // A pipe or a device can be written only once.
+            if (out.is_file() || !out.exists())
+                && let Err(error) = Draft::replace(out, book.write())
+            {
+                console.warn(&format!("{error:#}"));
+            }
+        };
+        let unfinished = Book::is_one(out).then_some(out.as_path());
+        (console.working("", || solve(&game, unfinished, watch, &mut checkpoint))?, None)
+    } else if files.is_empty() {
         let player = PlayerSpec::parse(player.as_deref().unwrap_or("best"))?;
         (console.working("", || grow(&game, &player, positions.unwrap_or(200), watch))?, None)
     } else {
@@ -92,7 +106,7 @@ fn build(
         (book, Some(games))
     };
     // A search that is cut short has still made a book, but it is no match for one that is there.
-    if watch.is_stopped() && (games.is_some() || out.exists()) {
+    if watch.is_stopped() && (games.is_some() || out.exists() && !solves || book.positions() == 0) {
         return Ok(console.finish());
     }
     if book.positions() == 0 {
@@ -119,12 +133,15 @@ fn show(Show { game, book, typed }: &Show, console: &Console) -> anyhow::Result<
         ])
     };
     let as_text = || {
-        let score = |score: f64| {
-            if origin == Origin::Search { format!("{score:+.2}") } else { format!("{:.1}%", 100.0 * score) }
+        let score = |score: f64| match origin {
+            Origin::Records => format!("{:.1}%", 100.0 * score),
+            Origin::Search => format!("{score:+.2}"),
+            Origin::Solver => signed(score),
         };
         let line = |it: &BookMove| {
             let games = it.games.map_or("-".to_owned(), |games| count(games.into()));
-            let score = it.outcome.map(|outcome| outcome.name().to_owned()).or(it.score.map(score));
+            let outcome = it.outcome.filter(|_| origin != Origin::Solver);
+            let score = outcome.map(|outcome| outcome.name().to_owned()).or(it.score.map(score));
             row![it.mv, games, score.as_deref().unwrap_or("-"), it.opening.unwrap_or_default()]
         };
         let heading =

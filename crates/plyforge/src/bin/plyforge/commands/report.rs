@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     if let Some(path) = &arguments.html {
         let title =
             format!("{}: {}", arguments.db.file_stem().unwrap_or_default().display(), archive.game.spec());
-        Draft::replace(path, &html(&title, &result, &archive.settings()))?;
+        Draft::replace(path, html(&title, &result, &archive.settings()))?;
     }
 
     let is_whole = selection.numbers.is_empty() && selection.names.is_empty();

@@ -1,12 +1,16 @@
 //! `plyforge solve`.
 
+use std::sync::Arc;
+
 use clap::builder::RangedU64ValueParser;
 use plyforge::{AnyPosition, Outcome, Solution, Turn};
+use plyforge_engine::book::Reader;
 use plyforge_engine::cores;
 use plyforge_search::memory;
 use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
+use crate::crew::{Crew, Orders};
 use crate::input::Positions;
 use crate::show::board;
 use crate::show::json::{merged, subject};
@@ -28,7 +32,7 @@ pub struct Arguments {
     /// Find only who wins: the score is 1, 0 or -1
     #[arg(long)]
     weak: bool,
-    /// Search even where an opening book has the answer; no book holds exact values
+    /// Search even where the game's book has the answer
     #[arg(long)]
     no_book: bool,
 }
@@ -36,14 +40,16 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let game = arguments.positions.game()?;
     let affordable = || memory::available_mb().map_or(DEFAULT_HASH, |free| DEFAULT_HASH.min(free / 2));
-    let mut solver =
-        game.solver(arguments.threads.unwrap_or_else(cores), arguments.hash.unwrap_or_else(affordable))?;
-    arguments.positions.answer_each(&game, console, |position, line| {
-        let solution = if arguments.weak {
-            solver.solve_weakly(position, &console.watch)?
-        } else {
-            solver.solve(position, &console.watch)?
-        };
+    let mut crew = Crew::new(Orders {
+        game: game.clone(),
+        threads: arguments.threads.unwrap_or_else(cores),
+        hash: arguments.hash.unwrap_or_else(affordable),
+        is_weak: arguments.weak,
+        book: (!arguments.no_book).then(|| Reader::open(&game, None).ok().map(Arc::new)).flatten(),
+        watch: console.watch.clone(),
+    })?;
+    arguments.positions.answer_looking_ahead(&game, console, |position, line, upcoming| {
+        let solution = crew.solve(position, line, upcoming)?;
         let as_text = || {
             let heading =
                 line.map_or_else(|| board::position(&game, position) + "\n", |line| format!("Line {line}: "));
