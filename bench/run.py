@@ -17,6 +17,7 @@ from pathlib import Path
 from harness import HERE, Answer, Bench, Row, from_pypi, peer
 from matches import dame, learned, levels, ntest, parts, rhino, scan
 from networks import az_kimble, net_backgammon, net_connect4, net_kimble
+from serving import page
 from solvers import boards, connect4, connect4_hard, empty_board, footprint, othello, othello_hard, perfect, repeats
 
 OPEN_SPIEL = "open_spiel==2.0.2"
@@ -160,7 +161,20 @@ def wthor(bench: Bench) -> Iterator[Row]:
             yield Row(move["name"], f"{move['games']:,} games; White scores {move['score']:.1%}")
 
 
-SELF_CONTAINED = [empty_board, perfect, mcts, arena, kimble, pruning, levels, parts, learned, net_kimble, az_kimble]
+SELF_CONTAINED = [
+    empty_board,
+    perfect,
+    mcts,
+    arena,
+    page,
+    kimble,
+    pruning,
+    levels,
+    parts,
+    learned,
+    net_kimble,
+    az_kimble,
+]
 SOLVERS = [connect4, connect4_hard, boards, othello, othello_hard, repeats, footprint]
 ON_TEST_SETS = [*SOLVERS, perft, wthor, net_connect4, net_backgammon, ntest, rhino, dame, scan]
 PARTS = {part.__name__: part for part in ON_TEST_SETS + SELF_CONTAINED}

@@ -4,7 +4,8 @@ use plyforge_core::{InputError, Position};
 use plyforge_engine::PlayerSpec;
 use plyforge_search::{Playable, Player, Watch};
 
-use crate::{Entrant, Error, Format, Settings, Standings, Tournament};
+use crate::run::{Entrant, Tournament};
+use crate::{Error, Format, Settings, Standings};
 
 /// A match to be played. Each opening is played once with every player in every seat, and a game's
 /// seed comes from the match's seed and the game's number, so threads do not change the results.

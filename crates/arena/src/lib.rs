@@ -17,7 +17,7 @@ mod tally;
 
 pub use contest::Match;
 use plyforge_core::InputError;
-pub use run::{Entrant, Tournament};
+pub use run::AnyTournament;
 pub use settings::{Format, MOST_GAMES, Settings, Shard};
 pub use standings::{Forfeits, SeatResult, Standing, Standings};
 pub use store::{Merged, merge};

@@ -5,12 +5,16 @@
 pub struct About {
     /// Its name in a spec.
     pub name: &'static str,
+    /// Its name on the page.
+    pub title: &'static str,
     /// Other names, each with the spec that it stands for.
     pub aliases: &'static [(&'static str, &'static str)],
     /// What it is, in a few words.
     pub summary: &'static str,
     /// Its options, each with its values, the default first.
     pub options: &'static [(&'static str, &'static str)],
+    /// The values of those options that a list can offer, the default first.
+    pub choices: &'static [(&'static str, &'static [&'static str])],
     /// How a position is written.
     pub position: &'static str,
     /// What an exact score means.

@@ -51,6 +51,11 @@ fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     (likeness > 0.8).then_some(best)
 }
 
+/// The first of some attempts that succeeds, or else the first's failure. None is made after a success.
+pub fn first_success<T, E>(mut attempts: impl Iterator<Item = Result<T, E>>) -> Option<Result<T, E>> {
+    Some(attempts.next()?.or_else(|error| attempts.find(Result::is_ok).unwrap_or(Err(error))))
+}
+
 /// A user's text made fit for a one-line message: in quotes, shortened, control characters escaped.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 100;

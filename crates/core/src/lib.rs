@@ -13,6 +13,7 @@ mod notation;
 mod perft;
 mod position;
 mod rng;
+pub mod scene;
 mod score;
 mod seat;
 pub mod simd;
@@ -24,7 +25,7 @@ mod weights;
 
 pub use about::About;
 pub use encoding::{Encoding, Inputs, square_symmetry};
-pub use error::{InputError, quoted};
+pub use error::{InputError, first_success, quoted};
 pub use game::{Game, Moves, Turn};
 pub use hints::{Evaluation, Hints, Horizon, mix};
 pub use notation::{Notation, write_line};

@@ -89,20 +89,24 @@ impl Iterator for Lines {
     }
 }
 
+impl Lines {
+    /// All the rest, its lines ended by LF.
+    pub fn whole(mut self) -> Result<String, InputError> {
+        let mut text = String::new();
+        while let Some(line) = self.next() {
+            text += &line?;
+            text.push('\n');
+            if text.len() > LARGEST_FILE {
+                return Err(InputError::new(format!("{} is larger than 256 MB", self.name)));
+            }
+        }
+        Ok(text)
+    }
+}
+
 /// A whole file, its lines ended by LF.
 pub fn read(path: &Path) -> Result<String, InputError> {
-    let mut text = String::new();
-    for line in Lines::open(path)? {
-        text += &line?;
-        text.push('\n');
-        if text.len() > LARGEST_FILE {
-            return Err(InputError::new(format!(
-                "{} is larger than 256 MB",
-                quoted(&path.to_string_lossy())
-            )));
-        }
-    }
-    Ok(text)
+    Lines::open(path)?.whole()
 }
 
 /// The text with its control characters escaped, so that a terminal shows them and obeys none.

@@ -8,12 +8,15 @@ pub mod catalogue;
 pub mod depths;
 mod estimate;
 mod host;
+pub mod json;
 mod openings;
 mod players;
 mod positions;
 mod replay;
 pub mod review;
 mod saved;
+pub mod stage;
+pub mod words;
 
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
 pub use estimate::Estimate;

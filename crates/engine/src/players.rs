@@ -93,24 +93,21 @@ impl PlayerSpec {
         self.bot.as_ref()
     }
 
-    /// A SHA-256 hash of the files that it is made of: a bot's own, or a player's weights and book.
+    /// The files that it is made of: a bot's own, or a player's weights and book.
+    pub fn files(&self) -> Result<Vec<PathBuf>, InputError> {
+        if let Some(bot) = &self.bot {
+            return Ok(bot.files());
+        }
+        let spec = &mut self.spec.clone();
+        evaluation_name(spec)?;
+        let book = spec.text("book").filter(|name| !is_no_book(name));
+        Ok([spec.text("file"), spec.text("model"), book].into_iter().flatten().map(PathBuf::from).collect())
+    }
+
+    /// A SHA-256 hash of those files.
     pub fn hash_of_files(&self) -> Result<String, InputError> {
-        let mut spec = self.spec.clone();
-        let evaluation = spec.text("eval").unwrap_or_default();
-        spec.add_options(evaluation.split_once(':').unwrap_or_default().1)?;
-        let files = self.bot.as_ref().map_or_else(
-            || {
-                let book = spec.text("book").filter(|name| !is_no_book(name));
-                [spec.text("file"), spec.text("model"), book]
-                    .into_iter()
-                    .flatten()
-                    .map(PathBuf::from)
-                    .collect()
-            },
-            BotSpec::files,
-        );
         let mut hash = Sha256::new();
-        for path in files {
+        for path in self.files()? {
             let copied = std::fs::File::open(&path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
             let unreadable =
                 |error| InputError::new(format!("cannot read {}: {error}", quoted(&path.to_string_lossy())));

@@ -29,6 +29,11 @@ impl Replayed {
         Ok(catalogue::read_games(game, path)?.into_iter().map(|record| Replayed::new(game, record)))
     }
 
+    /// The games of a text, in whichever of the game's formats it is.
+    pub fn all_in<'a>(game: &'a AnyGame, text: &str) -> impl ExactSizeIterator<Item = Replayed> + use<'a> {
+        catalogue::read_text(game, text).into_iter().map(|record| Replayed::new(game, record))
+    }
+
     pub(crate) fn new(game: &AnyGame, record: Result<Record, InputError>) -> Replayed {
         let mut replayed =
             Replayed { game: game.clone(), position: game.start(), record: Record::default(), error: None };

@@ -15,12 +15,30 @@ pub enum Unit {
 }
 
 impl Unit {
+    /// The one that suits a game.
+    pub fn of(game: &AnyGame) -> Unit {
+        match game.rules.evaluation_scale() {
+            Some(scale) if game.rules.margin_can_grow() => Unit::Score(scale),
+            scale => Unit::Payoff(scale),
+        }
+    }
+
+    /// A value as a lead from -1 to 1, for a bar or a graph.
+    pub fn lead(self, value: f64) -> f64 {
+        if let Unit::Score(scale) = self {
+            payoff::of_evaluation(value, scale)
+        } else {
+            value.clamp(-1.0, 1.0)
+        }
+    }
+
     /// `score` or `payoff`.
     pub fn name(self) -> &'static str {
         if matches!(self, Unit::Score(_)) { "score" } else { "payoff" }
     }
 
-    fn value(self, Verdict { score, outcome, .. }: Verdict) -> f64 {
+    /// A verdict in this unit.
+    pub fn value(self, Verdict { score, outcome, .. }: Verdict) -> f64 {
         match (self, outcome) {
             (Unit::Score(_) | Unit::Payoff(None), _) | (_, Some(Outcome::Draw)) => score,
             (_, Some(_)) => score.signum(),
@@ -104,10 +122,7 @@ impl Review {
         player: &mut AnyPlayer,
         watch: &Watch,
     ) -> Result<Review, InputError> {
-        let unit = match game.rules.evaluation_scale() {
-            Some(scale) if game.rules.margin_can_grow() => Unit::Score(scale),
-            scale => Unit::Payoff(scale),
-        };
+        let unit = Unit::of(game);
         let (mut position, mut choices, mut request) = (last.clone(), Vec::new(), Request::default());
         (request.watch, request.explain) = (watch.clone(), true);
         // What is proven of the position after the move in hand, and for whom.

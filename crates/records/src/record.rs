@@ -1,5 +1,6 @@
 //! Our own records: tags, and then the moves.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use plyforge_core::{InputError, quoted};
@@ -22,6 +23,8 @@ pub struct Record {
     pub tags: Vec<(String, String)>,
     /// The moves as one list, without comments.
     pub moves: String,
+    /// What to write after some of the moves, by their index. Reading skips comments.
+    pub comments: BTreeMap<usize, String>,
     /// Where each move stood, if another format has its own way to count them.
     pub places: Vec<String>,
     /// What was wrong with its text, but could be read past.
@@ -95,6 +98,12 @@ impl Record {
         find_tag(&self.tags, name)
     }
 
+    /// The comment on a move, in braces that it cannot close.
+    pub fn comment(&self, index: usize) -> Option<String> {
+        let is_unfit = |letter: char| letter.is_control() || matches!(letter, '{' | '}');
+        self.comments.get(&index).map(|text| format!("{{{}}}", text.replace(is_unfit, " ")))
+    }
+
     /// What the player in a seat is called, or else its spec. Seats count from 0.
     pub fn player(&self, seat: usize) -> Option<&str> {
         ["Name", "Player"].into_iter().find_map(|tag| self.tag(&format!("{tag}{}", seat + 1)))
@@ -146,7 +155,10 @@ pub(crate) fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 impl fmt::Display for Record {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.tags.iter().try_for_each(|(name, value)| formatter.write_str(&write_tag(name, value)))?;
-        formatter.write_str(&wrap(self.moves.split_whitespace()))
+        let moves = self.moves.split_inclusive(if self.moves.contains(',') { ',' } else { ' ' }).enumerate();
+        let words =
+            moves.flat_map(|(index, mv)| mv.split_whitespace().map(str::to_owned).chain(self.comment(index)));
+        formatter.write_str(&wrap(words))
     }
 }
 

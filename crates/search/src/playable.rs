@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use plyforge_core::scene::Stage;
 use plyforge_core::{Encoding, Evaluation, Hints, InputError, Notation, Seat, Spec};
 
 use crate::Player;
@@ -30,6 +31,12 @@ pub trait Playable: Notation + Hints {
     /// How a network sees the game, if one can learn it.
     #[doc(hidden)]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        None
+    }
+
+    /// How the page draws it, and how its moves are pointed at.
+    #[doc(hidden)]
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
         None
     }
 

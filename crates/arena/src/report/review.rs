@@ -54,6 +54,16 @@ impl Reviewed {
         format!("The turning point is move {ply}: {name} played {played} in place of {best}, {certainty}.")
     }
 
+    /// What to say of a choice in a record, if there was a better one.
+    pub fn comment(&self, choice @ Choice { played, best, judgement, .. }: &Choice) -> Option<String> {
+        let turns = self.review.turning_point().is_some_and(|turn| turn.ply == choice.ply);
+        let marks = [*judgement, turns.then_some("the turning point"), choice.is_exact().then_some("exact")];
+        let marks = String::from_iter(marks.into_iter().flatten().map(|mark| format!("; {mark}")));
+        (played.0 != best.0).then(|| {
+            format!("{} scores {}, and {} {}{marks}", played.0, score(played.1), best.0, score(best.1))
+        })
+    }
+
     /// A row for each move that was a choice.
     pub fn moves(&self) -> Table {
         let row = |choice: &Choice| {

@@ -2,6 +2,7 @@
 
 mod collector;
 mod entrant;
+mod named;
 mod plan;
 mod referee;
 mod workers;
@@ -12,6 +13,7 @@ use plyforge_search::{AnyPosition, GameVisitor, Playable};
 use self::collector::Collector;
 pub use self::entrant::Entrant;
 use self::entrant::Seated;
+pub use self::named::AnyTournament;
 use self::plan::{Plan, Terms};
 use self::referee::Referee;
 use self::workers::Crew;

@@ -8,6 +8,7 @@ use plyforge_search::solve::{Exact, SolverSettings};
 use plyforge_search::{GameVisitor, Playable};
 
 use super::{AnyPlayer, AnyPosition, AnySolver};
+use crate::stage::ErasedStage;
 use crate::{MAX_THREADS, PlayerSpec, catalogue, cores};
 
 /// One of plyforge's own games, named by a spec.
@@ -63,7 +64,13 @@ impl AnyGame {
 
     /// The player that a spec such as `mcts:sims=1000` names.
     pub fn player(&self, spec: &str) -> Result<AnyPlayer, InputError> {
-        self.rules.player(&PlayerSpec::parse(spec)?)
+        self.build(&PlayerSpec::parse(spec)?, cores())
+    }
+
+    /// The same, for a player that may count on so many cores.
+    #[doc(hidden)]
+    pub fn build(&self, spec: &PlayerSpec, cores: usize) -> Result<AnyPlayer, InputError> {
+        self.rules.player(spec, cores)
     }
 
     /// An exact solver with this many threads and a table of `hash` megabytes.
@@ -92,10 +99,11 @@ pub(crate) trait ErasedGame: Send + Sync {
     fn evaluation_scale(&self) -> Option<f64>;
     fn margin_can_grow(&self) -> bool;
     fn seats(&self) -> usize;
+    fn stage(&self) -> &dyn ErasedStage;
     fn seat_name(&self, seat: Seat) -> String;
     fn start(&self) -> AnyPosition;
     fn position(&self, text: &str) -> Result<AnyPosition, InputError>;
-    fn player(&self, spec: &PlayerSpec) -> Result<AnyPlayer, InputError>;
+    fn player(&self, spec: &PlayerSpec, cores: usize) -> Result<AnyPlayer, InputError>;
     fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError>;
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str;
     fn is_unfinished_board(&self, lines: &str) -> bool;
@@ -121,6 +129,10 @@ impl<G: Playable> ErasedGame for Erased<G> {
         self.0.seats()
     }
 
+    fn stage(&self) -> &dyn ErasedStage {
+        &self.0
+    }
+
     fn seat_name(&self, seat: Seat) -> String {
         self.0.seat_name(seat)
     }
@@ -133,8 +145,8 @@ impl<G: Playable> ErasedGame for Erased<G> {
         Position::parse(self.0.clone(), text).map(AnyPosition::erase)
     }
 
-    fn player(&self, spec: &PlayerSpec) -> Result<AnyPlayer, InputError> {
-        Ok(AnyPlayer::erase(&self.0, spec.name(), spec.build(&self.0, cores())?))
+    fn player(&self, spec: &PlayerSpec, cores: usize) -> Result<AnyPlayer, InputError> {
+        Ok(AnyPlayer::erase(&self.0, spec.name(), spec.build(&self.0, cores)?))
     }
 
     fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError> {

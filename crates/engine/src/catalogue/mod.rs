@@ -60,6 +60,11 @@ pub fn formats(game: &AnyGame) -> impl Iterator<Item = Format> + use<> {
         .chain([RECORDS])
 }
 
+/// The format that a game is usually kept in, with comments: the last of other programs', or else our own.
+pub fn usual_format(game: &AnyGame) -> Format {
+    formats(game).filter(|format| format.name != RECORDS.name).last().unwrap_or(RECORDS)
+}
+
 /// The format of the game's that a file's ending names. One that only another game has is an error.
 pub fn format_of(path: &Path, game: &AnyGame) -> Result<Option<Format>, InputError> {
     let is_named =
@@ -87,10 +92,13 @@ pub(crate) fn read_games(game: &AnyGame, path: &Path) -> Result<Games, InputErro
             (archive.read)(path)
         }
         Some((owner, archive)) => Err(misfit(archive.ending, owner)),
-        None => {
-            text::read(path).map(|text| read_foreign(game, &text).unwrap_or_else(|| Record::parse_all(&text)))
-        }
+        None => text::read(path).map(|text| read_text(game, &text)),
     }
+}
+
+/// The games of a text, in whichever of the game's formats it is.
+pub(crate) fn read_text(game: &AnyGame, text: &str) -> Games {
+    read_foreign(game, text).unwrap_or_else(|| Record::parse_all(text))
 }
 
 /// The games of a text, if it is in one of other programs' formats for the game.

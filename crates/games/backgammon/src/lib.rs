@@ -10,8 +10,10 @@ mod mat;
 mod notation;
 mod plays;
 mod rules;
+mod stage;
 mod steps;
 
+use plyforge_core::scene::Stage;
 use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Game, Hints, InputError, Score, Seat, Spec, Turn};
 use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
@@ -23,9 +25,11 @@ pub use crate::rules::{Backgammon, Move, State};
 /// The game's description.
 pub const ABOUT: About = About {
     name: "backgammon",
+    title: "Backgammon",
     aliases: &[],
     summary: "Backgammon, without the cube",
     options: &[],
+    choices: &[],
     position: "GNU Backgammon's Position ID, then the dice once rolled: 4HPwATDgc/ABMA 31; a move is 8/5 6/5 or pass, and a roll 31",
     score: "none; an analysis gives the expected points: 1 for a game, 2 for a gammon, 3 for a backgammon",
     evaluations: &[("shape", "in pips: point=7, block=0.7, anchor=5, blot=1, bar=2, back=8, waste=2")],
@@ -78,6 +82,10 @@ impl Hints for Backgammon {
 }
 
 impl Playable for Backgammon {
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
+        Some(self)
+    }
+
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

@@ -47,8 +47,7 @@ struct Generator<'a> {
 /// Lists the plays of a roll, the higher die first. There is always one, if only the pass.
 #[inline]
 pub(crate) fn generate(own: &Side, other: &Side, [high, low]: [u8; 2], plays: &mut Plays) {
-    let (occupied, mut generator) =
-        (own.with(1), Generator { own: *own, open: POINTS & !mirrored(other.with(2)), plays });
+    let (occupied, mut generator) = (own.with(1), Generator::new(own, other, plays));
     if high == low {
         generator.doubles(Play { from: [0; 4], dice: [high; 2] }, 0, occupied, u32::MAX, &mut 1);
     } else {
@@ -59,7 +58,17 @@ pub(crate) fn generate(own: &Side, other: &Side, [high, low]: [u8; 2], plays: &m
     }
 }
 
-impl Generator<'_> {
+/// The points from which a checker can move by `die`, whatever becomes of the other die.
+pub(crate) fn sources(own: &Side, other: &Side, die: u8) -> u32 {
+    Generator::new(own, other, &mut Plays::new()).sources(own.with(1), die)
+}
+
+impl<'a> Generator<'a> {
+    #[inline]
+    fn new(own: &Side, other: &Side, plays: &'a mut Plays) -> Self {
+        Generator { own: *own, open: POINTS & !mirrored(other.with(2)), plays }
+    }
+
     /// The points from which a checker can move by `die`.
     #[inline]
     fn sources(&self, occupied: u32, die: u8) -> u32 {

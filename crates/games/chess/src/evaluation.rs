@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cozy_chess::{Board, Color, Piece, Square};
+use plyforge_core::scene::Stage;
 use plyforge_core::{Encoding, Evaluation, InputError, Seat, Spec, read_weights};
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -13,6 +14,10 @@ const PHASE: [u32; 6] = [0, 1, 1, 2, 4, 0];
 const FULL_PHASE: u32 = 24;
 
 impl Playable for Chess {
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
+        Some(self)
+    }
+
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

@@ -10,6 +10,7 @@ mod hints;
 mod notation;
 mod pgn;
 mod rules;
+mod stage;
 mod written;
 
 use plyforge_core::simd::Level;
@@ -22,9 +23,11 @@ pub use crate::rules::Chess;
 /// The game's description.
 pub const ABOUT: About = About {
     name: "chess",
+    title: "Chess",
     aliases: &[],
     summary: "Chess",
     options: &[],
+    choices: &[],
     position: "a FEN; a move is g1f3 or Nf3",
     score: "1, 0 or -1",
     evaluations: &[

@@ -1,5 +1,6 @@
 //! What the searches are told about Connect Four.
 
+use plyforge_core::scene::Stage;
 use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix};
 use plyforge_search::solve::{Solver, SolverSettings};
 use plyforge_search::{Playable, SharedEvaluation};
@@ -53,6 +54,10 @@ impl<B: Board> Hints for ConnectFour<B> {
 }
 
 impl<B: Board> Playable for ConnectFour<B> {
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
+        Some(self)
+    }
+
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

@@ -11,6 +11,7 @@ mod lanes;
 mod notation;
 mod rules;
 mod solver;
+mod stage;
 mod word;
 
 use plyforge_core::simd::Level;
@@ -26,9 +27,11 @@ pub use crate::word::Word;
 /// The game's description.
 pub const ABOUT: About = About {
     name: "connect4",
+    title: "Connect Four",
     aliases: &[],
     summary: "Connect Four",
     options: &[("width", "7, or 4 to 9"), ("height", "6, or 4 to 9")],
+    choices: &[("width", &["7", "4", "5", "6", "8", "9"]), ("height", &["6", "4", "5", "7", "8", "9"])],
     position: "the columns played, from 1 (4453), or rows of 0, 1 and 2, top first; a move is 4",
     score: "0 for a draw, and a point more for each move sooner: on 7x6, 22 less the winner's stones",
     evaluations: &[

@@ -17,6 +17,7 @@ mod refusal;
 mod route;
 mod rules;
 mod squares;
+mod stage;
 mod state;
 mod variant;
 mod written;
@@ -35,9 +36,11 @@ const RULES: &str = "international, brazilian, english, russian or pool";
 /// The game's description.
 pub const ABOUT: About = About {
     name: "draughts",
+    title: "Draughts",
     aliases: &[("checkers", "draughts:rules=english"), ("warcaby", "draughts:rules=brazilian")],
     summary: "Draughts",
     options: &[("rules", RULES)],
+    choices: &[("rules", &["international", "brazilian", "english", "russian", "pool"])],
     position: "a FEN such as W:W31-50:B1-20; a move is 32-28, 28x19 or c3-d4",
     score: "1, 0 or -1, for up to four pieces",
     evaluations: &[

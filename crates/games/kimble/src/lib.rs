@@ -8,7 +8,9 @@ mod evaluation;
 mod notation;
 mod priorities;
 mod rules;
+mod stage;
 
+use plyforge_core::scene::Stage;
 use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Hints, InputError, Spec};
 use plyforge_search::{GameVisitor, Playable, Player, SharedEvaluation};
@@ -19,6 +21,7 @@ pub use crate::rules::{Kimble, Move, State};
 /// The game's description.
 pub const ABOUT: About = About {
     name: "kimble",
+    title: "Kimble",
     aliases: &[],
     summary: "Kimble",
     options: &[
@@ -26,6 +29,7 @@ pub const ABOUT: About = About {
         ("die", "popomatic, which remembers its last face, or fair"),
         ("mine", "no, or yes: landing on a piece on its own start square sends the attacker to base"),
     ],
+    choices: &[("players", &["4", "3", "2"]), ("die", &["popomatic", "fair"]), ("mine", &["no", "yes"])],
     position: "each side's squares from its own start, who is to move, and the die: 1,9/-/30/- blue rolled=3; a move is 9-12, enter or pass, and a roll 6",
     score: "none; an analysis gives the expected payoff, 1 for winning and -1 for not",
     evaluations: &[(
@@ -61,6 +65,10 @@ impl Hints for Kimble {
 }
 
 impl Playable for Kimble {
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
+        Some(self)
+    }
+
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

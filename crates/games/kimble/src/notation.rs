@@ -9,7 +9,7 @@ use crate::rules::{GOAL, LAP, PIECES, each};
 use crate::{ABOUT, Kimble, Move, State};
 
 /// Clockwise from the top left.
-const SIDES: [(&str, Tint); 4] =
+pub(crate) const SIDES: [(&str, Tint); 4] =
     [("Red", Tint::Red), ("Blue", Tint::Blue), ("Yellow", Tint::Yellow), ("Green", Tint::Green)];
 
 fn impossible(reason: String) -> InputError {
@@ -46,11 +46,11 @@ fn place(corner: u32, square: u32) -> (usize, usize) {
 }
 
 impl Kimble {
-    fn corner(&self, seat: usize) -> u32 {
+    pub(crate) fn corner(&self, seat: usize) -> u32 {
         self.offset(0, seat) / 7
     }
 
-    fn side(&self, seat: usize) -> (&'static str, Tint) {
+    pub(crate) fn side(&self, seat: usize) -> (&'static str, Tint) {
         SIDES[self.corner(seat) as usize]
     }
 

@@ -1,5 +1,6 @@
 //! What the searches are told about Othello.
 
+use plyforge_core::scene::Stage;
 use plyforge_core::simd::Simd;
 use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix, with_simd};
 use plyforge_search::patterns::{self, Patterns};
@@ -62,6 +63,10 @@ impl Hints for Othello {
 }
 
 impl Playable for Othello {
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
+        Some(self)
+    }
+
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

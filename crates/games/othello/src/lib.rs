@@ -15,6 +15,7 @@ mod records;
 mod rules;
 mod solver;
 mod stability;
+mod stage;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
@@ -27,9 +28,11 @@ pub use crate::rules::{Move, Othello, State};
 /// The game's description.
 pub const ABOUT: About = About {
     name: "othello",
+    title: "Othello",
     aliases: &[("reversi", "othello")],
     summary: "Othello",
     options: &[("size", "8, 6 or 4"), ("passes", "yes, or no: the game ends when the side to move cannot")],
+    choices: &[("size", &["8", "6", "4"]), ("passes", &["yes", "no"])],
     position: "the squares from a1 as X, O and -, a space, and X or O to move; a move is f5 or pass",
     score: "the final difference in discs, with empty squares counted for the winner",
     evaluations: &[

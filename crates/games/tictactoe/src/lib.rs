@@ -4,9 +4,11 @@
 
 mod notation;
 mod rules;
+mod stage;
 
 use std::sync::Arc;
 
+use plyforge_core::scene::Stage;
 use plyforge_core::simd::Level;
 use plyforge_core::{
     About, Encoding, Hints, InputError, Inputs, Seat, Spec, mix, read_weights, square_symmetry,
@@ -19,9 +21,11 @@ pub use crate::rules::{Square, State, TicTacToe};
 /// The game's description.
 pub const ABOUT: About = About {
     name: "tictactoe",
+    title: "Tic-tac-toe",
     aliases: &[],
     summary: "Tic-tac-toe",
     options: &[],
+    choices: &[],
     position: "nine of x, o and '.', row by row from a1 at the top left; a move is b2",
     score: "1 for a win, 0 for a draw, -1 for a loss",
     evaluations: &[("lines", "lines that hold one side's marks alone: two=3, one=1")],
@@ -57,6 +61,10 @@ impl Hints for TicTacToe {
 }
 
 impl Playable for TicTacToe {
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
+        Some(self)
+    }
+
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

@@ -16,12 +16,14 @@ use crate::node::{Node, Shape};
 /// The game's description.
 pub const ABOUT: About = About {
     name: "tree",
+    title: "A typed tree",
     aliases: &[],
     summary: "A game tree typed as text",
     options: &[(
         "bounds",
         "none, or what all leaves lie within, such as -2..2, which lets chance nodes be cut",
     )],
+    choices: &[],
     position: "nested lists, Max first: [[3,12,8],[2,4,6]]; a move is a child, from 1",
     score: "the tree's value",
     evaluations: &[],

@@ -19,6 +19,7 @@ mod networks;
 mod othello_records;
 mod play;
 mod review;
+mod serve;
 mod solving;
 
 use common::{finish, plyforge};

@@ -126,6 +126,7 @@ impl PortableGame {
             None => format!("line {}", word.line),
         };
         Record {
+            comments: Default::default(),
             tags: ours.chain(self.tags.into_iter().map(rename)).collect(),
             moves: self.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "),
             places: self.words.iter().map(place).collect(),

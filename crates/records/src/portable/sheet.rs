@@ -48,6 +48,8 @@ impl Sheet<'_> {
             _ if ply == self.first_ply => format!("{}... {name}", ply / 2 + 1),
             _ => name.clone(),
         });
+        let numbered =
+            numbered.enumerate().flat_map(|(index, mv)| [mv].into_iter().chain(record.comment(index)));
         text + &wrap(numbered.chain([if self.ends_with_result { result } else { "*" }.to_owned()])) + "\n"
     }
 }

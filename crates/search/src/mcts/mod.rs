@@ -14,6 +14,7 @@ use plyforge_core::{InputError, Position, Rng};
 use self::node::{Node, Proof};
 use self::tree::Tree;
 use crate::player::chooser;
+use crate::trace::{MAX_TRACED_SIMULATIONS, Simulation, TraceNode};
 use crate::{Analysis, Clock, Limits, Outcome, Playable, Player, Request, memory};
 
 /// A tree stops here, short of overflowing its counters.
@@ -75,17 +76,21 @@ impl<G: Playable> Mcts<G> {
     }
 }
 
-/// Simulates until the clock or `quota` runs out, or the root is proven.
-fn grow<G: Playable>(tree: &mut Tree<G>, clock: &Clock, quota: u64) {
-    let mut meter = clock.meter();
+/// Simulates until the clock or `quota` runs out, or the root is proven. It tells of the first `traced` simulations.
+fn grow<G: Playable>(tree: &mut Tree<G>, clock: &Clock, quota: u64, traced: usize) -> Vec<Simulation> {
+    let (mut meter, mut simulations) = (clock.meter(), Vec::new());
     meter.grant(1);
     while tree.nodes[0].proof == Proof::NONE && tree.nodes[0].visits < MOST_VISITS {
         if meter.nodes() == quota || meter.tick().is_err() {
-            return;
+            return simulations;
         }
-        tree.iterate();
+        let (selected, payoffs) = tree.iterate();
+        if simulations.len() < traced {
+            simulations.push(report::simulation(tree, selected, &payoffs));
+        }
     }
     clock.halt();
+    simulations
 }
 
 impl<G: Playable> Player<G> for Mcts<G> {
@@ -105,13 +110,14 @@ impl<G: Playable> Player<G> for Mcts<G> {
         let quota = |thread: u64| sims / threads + u64::from(thread < sims % threads);
 
         let mut trees = self.plant(position, clock);
-        std::thread::scope(|scope| {
+        let traced = request.trace.map_or(0, |_| MAX_TRACED_SIMULATIONS);
+        let simulations = std::thread::scope(|scope| {
             let (first, others) = trees.split_at_mut(1);
             for (tree, quota) in others.iter_mut().zip((1..).map(quota)) {
                 // A thread that the system refuses only leaves its tree unsearched.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, move || grow(tree, clock, quota));
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || grow(tree, clock, quota, 0));
             }
-            grow(&mut first[0], clock, quota(0));
+            grow(&mut first[0], clock, quota(0), traced)
         });
 
         let mut analysis = report::analysis(&trees, seat);
@@ -132,7 +138,9 @@ impl<G: Playable> Player<G> for Mcts<G> {
             }
         }
         (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
-        analysis.trace = request.trace.map(|deepest| Box::new(report::trace(&trees[0], seat, deepest)));
+        analysis.trace = request
+            .trace
+            .map(|deepest| Box::new(TraceNode { simulations, ..report::trace(&trees[0], seat, deepest) }));
         self.kept = trees.into_iter().map(|tree| tree.nodes).collect();
         Ok(analysis)
     }
@@ -175,6 +183,20 @@ mod tests {
         let analysis =
             player.choose(&Position::new(Pile { seats: 4, dice: true }), &Request::default()).unwrap();
         assert_eq!((analysis.nodes, visits(&analysis)), (1001, 1001));
+    }
+
+    #[test]
+    fn the_traced_simulations_add_up_to_the_tree() {
+        let request = Request { trace: Some(1), ..Request::default() };
+        let mut player = player(300, |settings| settings.proving = false);
+        let root =
+            player.choose(&Position::new(Pile { seats: 3, dice: true }), &request).unwrap().trace.unwrap();
+        assert_eq!((root.simulations.len(), root.simulations[0].selected), (300, 0));
+        for child in &root.children {
+            let steps =
+                root.simulations.iter().map(|it| &it.steps[0]).filter(|it| Some(&it.0) == child.mv.as_ref());
+            assert_eq!(Some(steps.fold((0, 0.0), |sums, step| (sums.0 + 1, sums.1 + step.1))), child.visits);
+        }
     }
 
     #[test]

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use plyforge_core::Seat;
+use plyforge_core::{Payoffs, Seat, write_line};
 
 use super::node::{Node, Proof};
 use super::tree::Tree;
-use crate::trace::{Kind, MAX_TRACE_NODES, TraceNode};
+use crate::trace::{Kind, MAX_TRACE_NODES, Simulation, TraceNode};
 use crate::{Analysis, MoveRow, Outcome, Playable, Verdict};
 
 /// Sorts the fastest proven win first, then the most visited move, and the quickest loss last.
@@ -94,6 +94,14 @@ fn line<G: Playable>(tree: &Tree<G>, first: G::Move) -> Vec<G::Move> {
         next = tried.min_by_key(|child| rank(child, tree.mover(&state)));
     }
     line
+}
+
+/// The simulation that has just been run.
+#[cold]
+pub(super) fn simulation<G: Playable>(tree: &Tree<G>, selected: usize, payoffs: &Payoffs) -> Simulation {
+    let (moves, credits): (Vec<_>, Vec<_>) = tree.last_steps(payoffs).unzip();
+    let steps = write_line(&tree.game, &tree.root_state, &moves).into_iter().zip(credits).collect();
+    Simulation { steps, selected, payoffs: payoffs.as_slice().to_vec() }
 }
 
 /// The visited part of a tree, as far down as fits.

@@ -67,12 +67,13 @@ impl<G: Hints> Tree<G> {
         }
     }
 
-    /// One simulation.
+    /// One simulation. For a trace, it gives the number of moves selected and the game's result.
     #[inline]
-    pub(super) fn iterate(&mut self) {
+    pub(super) fn iterate(&mut self) -> (usize, Payoffs) {
         let history = self.path.len();
         let mut state = self.root_state.clone();
         self.select(&mut state);
+        let selected = self.steps.len() - 1;
         self.expand(&mut state);
         let payoffs = self.simulate(&state);
         self.backpropagate(&payoffs);
@@ -80,6 +81,18 @@ impl<G: Hints> Tree<G> {
         if self.game.seats() > 2 {
             self.add_to_totals(&payoffs);
         }
+        (selected, payoffs)
+    }
+
+    /// The moves of the last simulation, each with what these payoffs credit it.
+    pub(super) fn last_steps(&self, payoffs: &Payoffs) -> impl Iterator<Item = (G::Move, f64)> {
+        self.steps[1..].iter().map(move |step| (self.nodes[step.node].mv, self.credit(step.mover, payoffs)))
+    }
+
+    /// From 0 for a loss to 1 for a win. Chance gets nothing.
+    #[inline(always)]
+    fn credit(&self, mover: Option<Seat>, payoffs: &Payoffs) -> f64 {
+        mover.map_or(0.0, |seat| 0.5 + payoffs[seat] * (0.5 / self.largest_payoff))
     }
 
     fn add_to_totals(&mut self, payoffs: &Payoffs) {
@@ -143,10 +156,10 @@ impl<G: Hints> Tree<G> {
     /// Phase 4: credit each move on the path with its own side's result, and pass proofs upward.
     #[inline]
     fn backpropagate(&mut self, payoffs: &Payoffs) {
-        let scale = 0.5 / self.largest_payoff;
         self.depth = self.depth.max(self.steps.len() - 1);
         for (level, &Step { node, mover }) in self.steps.iter().enumerate().rev() {
-            self.nodes[node].add(mover.map_or(0.0, |seat| 0.5 + payoffs[seat] * scale));
+            let credit = self.credit(mover, payoffs);
+            self.nodes[node].add(credit);
             if self.nodes[node].proof != Proof::NONE && level > 0 {
                 if mover.is_some_and(|seat| self.nodes[node].loses_for(seat)) {
                     self.nodes[node].spread = 0.0;

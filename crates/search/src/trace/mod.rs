@@ -13,6 +13,9 @@ pub(crate) use recorder::Recorder;
 /// A trace keeps no more nodes than this. The rest are counted in [`TraceNode::omitted`].
 pub const MAX_TRACE_NODES: usize = 100_000;
 
+/// A trace of MCTS tells of its first so many simulations one by one.
+pub const MAX_TRACED_SIMULATIONS: usize = 1000;
+
 /// Two scores, the lower first, for the side to move at the root.
 pub type Interval = (Score, Score);
 
@@ -63,12 +66,36 @@ pub struct TraceNode {
     pub children: Vec<TraceNode>,
     /// The number of nodes below that the trace leaves out.
     pub omitted: u64,
+    /// At the root of MCTS: the first simulations, in order.
+    #[doc(hidden)]
+    pub simulations: Vec<Simulation>,
+}
+
+/// One turn through the four phases of MCTS.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Simulation {
+    /// The moves down the tree, each with what it was credited: 1 for a win of the side that made it.
+    pub steps: Vec<(String, f64)>,
+    /// How many of them were selected. One more comes from an expansion.
+    pub selected: usize,
+    /// How the game ended for each seat.
+    pub payoffs: Vec<f64>,
 }
 
 impl TraceNode {
     pub(crate) fn new(mv: Option<String>, kind: Kind) -> TraceNode {
-        let (ranges, children) = (Vec::new(), Vec::new());
-        TraceNode { mv, kind, window: None, ranges, value: None, visits: None, children, omitted: 0 }
+        let (ranges, children, simulations) = Default::default();
+        TraceNode {
+            mv,
+            kind,
+            window: None,
+            ranges,
+            value: None,
+            visits: None,
+            children,
+            omitted: 0,
+            simulations,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use plyforge_core::Score;
 use serde_json::{Map, Value, json};
 
-use super::{Interval, Kind, TraceNode};
+use super::{Interval, Kind, Simulation, TraceNode};
 
 impl Kind {
     /// The kind in one lower-case word.
@@ -48,6 +48,11 @@ impl TraceNode {
             ("visits", self.visits.map(|(visits, _)| json!(visits))),
             ("wins", self.visits.map(|(_, wins)| json!(wins))),
             ("omitted", (self.omitted > 0).then(|| json!(self.omitted))),
+            (
+                "simulations",
+                (!self.simulations.is_empty())
+                    .then(|| self.simulations.iter().map(simulation_json).collect()),
+            ),
             ("children", Some(self.children.iter().map(TraceNode::json).collect())),
         ];
         Value::Object(
@@ -102,6 +107,11 @@ impl TraceNode {
         ];
         facts.into_iter().flatten().collect()
     }
+}
+
+fn simulation_json(Simulation { steps, selected, payoffs }: &Simulation) -> Value {
+    let (moves, wins): (Vec<_>, Vec<_>) = steps.iter().cloned().unzip();
+    json!({ "moves": moves, "wins": wins, "selected": selected, "payoffs": payoffs })
 }
 
 /// A number, or words for what a number cannot say: an infinity, or a win in so many moves.

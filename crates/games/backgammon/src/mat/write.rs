@@ -56,7 +56,15 @@ impl Session {
         let [left, right] = [swap, 1 - swap]
             .map(|seat| format!("{} : {}", name(seat), self.scores.get(&name(seat)).unwrap_or(&0)));
         self.games += 1;
-        let heading = if self.games == 1 { " 0 point match\n\n" } else { "" };
+        // The format has comments only above the match.
+        let comment = |&index: &usize| {
+            let turns =
+                position.moves().iter().take(index + 1).filter(|mv| matches!(mv, Move::Play(_))).count();
+            let number = (turns + usize::from(first.seat.index() != swap)).div_ceil(2);
+            Some(format!("; {number}) {}\n", record.comment(index)?))
+        };
+        let comments = String::from_iter(record.comments.keys().filter_map(comment));
+        let heading = if self.games == 1 { comments + " 0 point match\n\n" } else { String::new() };
         let mut text = format!("{heading} Game {}\n {left:width$} {right}\n", self.games, width = COLUMN + 3);
 
         let plays =

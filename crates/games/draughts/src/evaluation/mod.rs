@@ -6,6 +6,7 @@ mod positional;
 
 use std::sync::Arc;
 
+use plyforge_core::scene::Stage;
 use plyforge_core::{Encoding, InputError, Seat, Spec, read_weights};
 use plyforge_search::patterns::{Patterns, open};
 use plyforge_search::solve::Endgames;
@@ -15,6 +16,10 @@ use self::positional::Positional;
 use crate::{ABOUT, Draughts, State};
 
 impl Playable for Draughts {
+    fn stage(&self) -> Option<&dyn Stage<Self>> {
+        Some(self)
+    }
+
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

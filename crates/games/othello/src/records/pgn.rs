@@ -4,7 +4,7 @@ use plyforge_core::{InputError, Notation, Turn};
 use plyforge_records::{Format, Games, PortableGame, Record, Sheet};
 
 use super::{Played, read_score, score_tags};
-use crate::ABOUT;
+use crate::{ABOUT, Move};
 
 const PLAYERS: [&str; 2] = ["Black", "White"];
 
@@ -68,5 +68,8 @@ fn write(record: &Record) -> Result<String, InputError> {
     };
     let mut record = record.clone();
     record.tags.retain(|(name, _)| name != "Score");
+    let kept = played.position.moves().iter().enumerate().filter(|it| *it.1 != Move::PASS).enumerate();
+    record.comments =
+        kept.filter_map(|(new, (old, _))| Some((new, record.comments.get(&old)?.clone()))).collect();
     Ok(sheet.write(&record))
 }

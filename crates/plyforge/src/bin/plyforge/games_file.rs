@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use plyforge::{AnyGame, InputError, Seat, Turn};
 use plyforge_core::quoted;
 use plyforge_core::text::printable;
-use plyforge_engine::Replayed;
-
-use crate::show::board;
+use plyforge_engine::{Replayed, words};
 
 #[derive(clap::Args)]
 pub struct GamesFile {
@@ -61,7 +59,7 @@ pub fn sentence(replayed: &Replayed, number: u64) -> String {
         .into_iter()
         .enumerate()
         .map(|(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat))));
-    let ending = board::turn(game, replayed.payoffs().map_or(replayed.position.turn(), Turn::Over));
+    let ending = words::turn(game, replayed.payoffs().map_or(replayed.position.turn(), Turn::Over));
     let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
     let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
     printable(&format!(

@@ -10,15 +10,15 @@ mod read_ahead;
 mod show;
 mod usage;
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use plyforge::InputError;
 
 use crate::commands::{
     analyse, bench, book, contest, depths, engine, games, merge, moves, new_bot, perft, play, rate, replay,
-    report, review, solve,
+    report, review, serve, solve,
 };
 use crate::console::{Console, Status};
 
@@ -26,10 +26,10 @@ use crate::console::{Console, Status};
 ///
 /// Games and players are written name:key=value,key=value. `plyforge games` lists them.
 #[derive(Parser)]
-#[command(version, after_help = "Try: plyforge play connect4")]
+#[command(version, after_help = "Try: plyforge serve, or plyforge play connect4")]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     /// Write JSON Lines to standard output
     #[arg(long, global = true)]
     json: bool,
@@ -42,6 +42,8 @@ struct Arguments {
 enum Command {
     /// List the games, their options and evaluations, and the players
     Games,
+    /// Open the page, to play, analyse, learn and run tournaments; plyforge alone does the same
+    Serve(serve::Arguments),
     /// Play in the terminal
     Play(play::Arguments),
     /// Show a position and its legal moves
@@ -84,7 +86,8 @@ enum Command {
 }
 
 fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow::Result<Status> {
-    match command {
+    match command.unwrap_or_else(|| Command::Serve(serve::Arguments::default())) {
+        Command::Serve(arguments) => serve::run(&arguments, console),
         Command::Games => games::run(console),
         Command::Play(arguments) => play::run(arguments, seed, console),
         Command::Moves(arguments) => moves::run(&arguments, console),
@@ -110,6 +113,10 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
 
 fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
+        // A script that forgot its command should not be left waiting for a server.
+        Ok(Arguments { command: None, .. }) if !(io::stdin().is_terminal() && io::stdout().is_terminal()) => {
+            return usage::help(&Arguments::command().render_help().to_string()).into();
+        }
         Ok(arguments) => arguments,
         Err(error) => return usage::report(&error).into(),
     };

@@ -21,3 +21,9 @@ pub fn report(error: &clap::Error) -> Status {
     }
     if error.use_stderr() { Status::BadInput } else { Status::Done }
 }
+
+/// Prints the help, for want of a command.
+pub fn help(text: &str) -> Status {
+    let _ = write!(std::io::stderr(), "{text}");
+    Status::BadInput
+}

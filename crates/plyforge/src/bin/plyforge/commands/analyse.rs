@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
 use crate::input::Positions;
-use crate::show::json::{self, merged, subject};
 use crate::show::{analysis as text, board};
+use plyforge_engine::json::{self, merged, subject};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,18 +5,18 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use clap::builder::RangedU64ValueParser;
-use plyforge::{AnyGame, InputError, Outcome};
+use plyforge::{AnyGame, InputError};
 use plyforge_core::text::printable;
 use plyforge_engine::PlayerSpec;
 use plyforge_engine::book::{Book, BookMove, Counting, Origin, Page, Reader, Tallied, grow, solve, tally};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::console::{Console, Status};
 use crate::files::{Draft, check_replaceable};
 use crate::input::Typed;
-use crate::show::json::{merged, subject};
 use crate::show::numbers::{count, signed};
 use crate::show::table::{row, table};
+use plyforge_engine::json::{book_page, merged, subject};
 
 #[derive(Subcommand)]
 pub enum Arguments {
@@ -124,14 +124,9 @@ fn build(
 fn show(Show { game, book, typed }: &Show, console: &Console) -> anyhow::Result<Status> {
     let game = AnyGame::new(game)?;
     let position = typed.read(&game)?;
-    let Page { origin, opening, moves } = Reader::open(&game, book.as_deref())?.page(&position)?;
-    let as_json = || {
-        let row = |it: &BookMove| json!({ "move": it.mv, "games": it.games, "score": it.score, "outcome": it.outcome.map(Outcome::name), "name": it.opening });
-        merged([
-            subject(&position, None),
-            json!({ "origin": origin.name(), "name": opening, "moves": Value::from_iter(moves.iter().map(row)) }),
-        ])
-    };
+    let page = Reader::open(&game, book.as_deref())?.page(&position)?;
+    let Page { origin, opening, ref moves } = page;
+    let as_json = || merged([subject(&position, None), book_page(&page)]);
     let as_text = || {
         let score = |score: f64| match origin {
             Origin::Records => format!("{:.1}%", 100.0 * score),

@@ -16,6 +16,7 @@ pub mod rate;
 pub mod replay;
 pub mod report;
 pub mod review;
+pub mod serve;
 pub mod solve;
 #[cfg(feature = "train")]
 pub mod train;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::console::{Console, Status};
 use crate::input::Positions;
 use crate::show::board;
-use crate::show::json::{merged, subject};
+use plyforge_engine::json::{merged, subject};
 
 #[derive(clap::Args)]
 pub struct Arguments {

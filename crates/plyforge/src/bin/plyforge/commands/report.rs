@@ -80,7 +80,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
         None => {
             let (records, texts): (Vec<_>, Vec<_>) = shown.into_iter().unzip();
             let as_json = || {
-                crate::show::json::merged([
+                plyforge_engine::json::merged([
                     serde_json::json!(result),
                     serde_json::json!({ "records": records }),
                 ])

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use plyforge::{AnyGame, Seat};
 use plyforge_arena::report::{Cell, Reviewed, Table, review_html};
 use plyforge_core::text::printable;
-use plyforge_engine::Replayed;
-use plyforge_engine::review::{Choice, Review};
+use plyforge_engine::review::Review;
+use plyforge_engine::{Replayed, json};
 use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
@@ -106,26 +106,6 @@ fn as_text(reviewed: &Reviewed) -> String {
 }
 
 fn as_json(Reviewed { names, review, .. }: &Reviewed, replayed: &Replayed, number: u64) -> Value {
-    let choice = |it: &Choice| {
-        json!({
-            "ply": it.ply, "seat": it.seat.index(), "move": it.played.0, "score": it.played.1.score,
-            "best": it.best.0, "best_score": it.best.1.score, "value": it.value, "lost": it.lost,
-            "exact": it.is_exact(), "judgement": it.judgement,
-        })
-    };
-    let player = |(seat, name): (usize, &String)| {
-        let it = review.summary(Seat::new(seat));
-        json!({
-            "name": name, "choices": it.choices, "best_moves": it.best_moves, "mistakes": it.mistakes,
-            "blunders": it.blunders, "lost": it.lost,
-        })
-    };
-    json!({
-        "game": number,
-        "payoffs": replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec()),
-        "unit": review.unit.name(),
-        "moves": Value::from_iter(review.choices.iter().map(choice)),
-        "turning_point": review.turning_point().map(|choice| choice.ply),
-        "players": Value::from_iter(names.iter().enumerate().map(player)),
-    })
+    let payoffs = replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec());
+    json::merged([json!({ "game": number, "payoffs": payoffs }), json::review(review, names)])
 }

@@ -13,8 +13,8 @@ use crate::console::{Console, Status};
 use crate::crew::{Crew, Orders};
 use crate::input::Positions;
 use crate::show::board;
-use crate::show::json::{merged, subject};
 use crate::show::numbers::{count, signed, time};
+use plyforge_engine::json::{merged, subject};
 
 /// The table's size in megabytes, unless that is more than half of the memory available.
 const DEFAULT_HASH: usize = 256;

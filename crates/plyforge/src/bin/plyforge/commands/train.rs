@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::show::json::merged;
 use crate::show::numbers::{count, time};
+use plyforge_engine::json::merged;
 
 /// A shard is held in memory whole.
 const MOST_IN_SHARD: u64 = 10_000;

@@ -1,49 +1,13 @@
 //! A position drawn in the terminal.
 
 use anstyle::{Ansi256Color, Color, Style};
-use plyforge::{AnyGame, AnyPosition, BoardView, Payoffs, Piece, Seat, Tint, Turn};
+use plyforge::{AnyGame, AnyPosition, BoardView, Piece, Tint};
+use plyforge_engine::words;
 
 /// The board, if the game has one, and who is to move.
 pub fn position(game: &AnyGame, position: &AnyPosition) -> String {
     let drawn = position.view().map_or_else(|| position.text(), |view| board(&view, position));
-    match position.turn() {
-        Turn::Chance if position.view().is_some() => {
-            format!("{drawn}\n{} to roll.", game.seat_name(position.viewpoint()))
-        }
-        next => format!("{drawn}\n{}", turn(game, next)),
-    }
-}
-
-/// Who is to move, or how the game ended.
-pub fn turn(game: &AnyGame, turn: Turn) -> String {
-    match turn {
-        Turn::Seat(seat) => format!("{} to move.", game.seat_name(seat)),
-        Turn::Chance => "Chance moves next.".to_owned(),
-        Turn::Over(payoffs) => format!("The game is over: {}.", result(game, payoffs)),
-    }
-}
-
-fn result(game: &AnyGame, payoffs: Payoffs) -> String {
-    let first = (0..game.seats()).map(Seat::new).filter(|&seat| payoffs.share(seat) > 0.0);
-    match &first.map(|seat| game.seat_name(seat)).collect::<Vec<_>>()[..] {
-        [winner] if game.counts_points() => match payoffs[Seat::FIRST].abs() {
-            1.0 => format!("{winner} wins 1 point"),
-            points => format!("{winner} wins {points} points"),
-        },
-        [_] if game.seats() > 2 => ranking(game, payoffs),
-        [winner] => format!("{winner} wins"),
-        names if names.len() == game.seats() => "it is a draw".to_owned(),
-        names => format!("{} share first place", names.join(" and ")),
-    }
-}
-
-fn ranking(game: &AnyGame, payoffs: Payoffs) -> String {
-    let mut seats: Vec<Seat> = (0..game.seats()).map(Seat::new).collect();
-    seats.sort_by(|&a, &b| payoffs[b].total_cmp(&payoffs[a]));
-    let place =
-        |tied: &[Seat]| tied.iter().map(|&seat| game.seat_name(seat)).collect::<Vec<_>>().join(" and ");
-    let places: Vec<String> = seats.chunk_by(|&a, &b| payoffs[a] == payoffs[b]).map(place).collect();
-    format!("{} wins, then come {}", places[0], places[1..].join(", "))
+    format!("{drawn}\n{}", words::status(game, position))
 }
 
 /// Pieces keep their letters, so the board can be read without its colours. The square of the last

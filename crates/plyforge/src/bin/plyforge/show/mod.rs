@@ -2,7 +2,6 @@
 
 pub mod analysis;
 pub mod board;
-pub mod json;
 pub mod numbers;
 pub mod standings;
 pub mod table;

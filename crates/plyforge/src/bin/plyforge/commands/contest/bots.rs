@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use plyforge::{AnyPosition, InputError};
-use plyforge_core::quoted;
+use plyforge::{AnyGame, AnyPosition, InputError};
+use plyforge_core::{first_success, quoted};
+use plyforge_engine::catalogue::GAMES;
 use plyforge_engine::{PlayerSpec, cores};
 use plyforge_protocols::{Bot, Found, Log, Protocol, discover};
 
@@ -24,6 +25,43 @@ pub struct Bots {
 }
 
 impl Bots {
+    /// What each bot's spec begins with, unless there are no bots.
+    fn options(&self) -> Result<Option<String>, InputError> {
+        if self.patterns.is_empty() {
+            let stray = InputError::new(
+                "--protocol and --bot-options are for --bots; a single bot is bot:protocol=P,cmd=COMMAND",
+            );
+            return if self.protocol.is_some() || self.bot_options.is_some() { Err(stray) } else { Ok(None) };
+        }
+        let extra = self.bot_options.as_ref().map_or(String::new(), |options| format!("{options},"));
+        let options = format!("protocol={},{extra}", self.protocol.unwrap_or_default().name());
+        plyforge_protocols::BotSpec::check_options(&options).map_err(|error| error.at("--bot-options"))?;
+        Ok(Some(options))
+    }
+
+    /// The bots, for games that are not known yet. Only a folder with a choice of programs needs a
+    /// handshake, which is tried for each game in turn.
+    pub fn offer(&self, console: &Console) -> Result<Vec<PlayerSpec>, InputError> {
+        let Some(options) = &self.options()? else { return Ok(Vec::new()) };
+        let starts = GAMES.iter().filter_map(|about| AnyGame::new(about.name).ok()).map(|game| game.start());
+        let starts =
+            Vec::from_iter(starts.filter(|it| self.protocol.unwrap_or_default().check_position(it).is_ok()));
+        let offer = |found: &Found| {
+            let spec = match &found.candidates[..] {
+                [only] => spec_of(found, only, options),
+                _ => {
+                    let admit = |start| Porter { options, start, log: None, console }.admit(found);
+                    first_success(starts.iter().map(admit)).unwrap_or(Err(String::new())).map(|it| it.0)
+                }
+            };
+            spec.inspect_err(|why| {
+                console.warn(&format!("skipped {}: {why}", quoted(&found.path.to_string_lossy())))
+            })
+            .ok()
+        };
+        Ok(discover(&self.patterns)?.iter().filter_map(offer).collect())
+    }
+
     /// The bots that pass the handshake. The others are listed.
     pub fn enter(
         &self,
@@ -31,21 +69,8 @@ impl Bots {
         log: Option<&Log>,
         console: &Console,
     ) -> Result<Vec<PlayerSpec>, InputError> {
-        if self.patterns.is_empty() {
-            let stray = InputError::new(
-                "--protocol and --bot-options are for --bots; a single bot is bot:protocol=P,cmd=COMMAND",
-            );
-            return if self.protocol.is_some() || self.bot_options.is_some() {
-                Err(stray)
-            } else {
-                Ok(Vec::new())
-            };
-        }
-        let protocol = self.protocol.unwrap_or_default();
-        protocol.check_position(start)?;
-        let extra = self.bot_options.as_ref().map_or(String::new(), |options| format!("{options},"));
-        let options = format!("protocol={},{extra}", protocol.name());
-        plyforge_protocols::BotSpec::check_options(&options).map_err(|error| error.at("--bot-options"))?;
+        let Some(options) = self.options()? else { return Ok(Vec::new()) };
+        self.protocol.unwrap_or_default().check_position(start)?;
 
         let found = discover(&self.patterns)?;
         let mut verdicts: Vec<_> = found.iter().map(|_| Err(String::new())).collect();
@@ -110,12 +135,7 @@ impl Porter<'_> {
     }
 
     fn shake_hands(&self, found: &Found, candidate: &Path) -> Result<PlayerSpec, String> {
-        // A quote would end the spec's own, and let a file's name set options.
-        if candidate.to_str().is_none_or(|path| path.contains('"')) || found.name.contains('"') {
-            return Err("its path has a double quote, or is not UTF-8".to_owned());
-        }
-        let spec =
-            PlayerSpec::parse(&found.spec(candidate, self.options)).map_err(|error| error.to_string())?;
+        let spec = spec_of(found, candidate, self.options)?;
         let mut bot = Bot::new(spec.bot().ok_or("it is no bot")?.clone());
         bot.prepare(
             0,
@@ -125,4 +145,12 @@ impl Porter<'_> {
         let greeted = bot.probe(self.start, &self.console.watch).map_err(|error| error.to_string())?;
         greeted.map(|()| spec).map_err(|fault| fault.to_string())
     }
+}
+
+fn spec_of(found: &Found, candidate: &Path, options: &str) -> Result<PlayerSpec, String> {
+    // A quote would end the spec's own, and let a file's name set options.
+    if candidate.to_str().is_none_or(|path| path.contains('"')) || found.name.contains('"') {
+        return Err("its path has a double quote, or is not UTF-8".to_owned());
+    }
+    PlayerSpec::parse(&found.spec(candidate, options)).map_err(|error| error.to_string())
 }

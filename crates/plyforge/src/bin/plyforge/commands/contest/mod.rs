@@ -8,14 +8,13 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use plyforge::{AnyGame, AnyPosition, InputError, Playable, Standings};
-use plyforge_arena::{Entrant, Error, Format, Settings, Tournament};
+use plyforge::{AnyGame, AnyPosition, InputError};
+use plyforge_arena::{AnyTournament, Format, Settings};
 use plyforge_core::quoted;
-use plyforge_engine::{PlayerSpec, catalogue, read_openings};
+use plyforge_engine::{PlayerSpec, read_openings};
 use plyforge_protocols::Log;
-use plyforge_search::GameVisitor;
 
-use self::bots::Bots;
+pub use self::bots::Bots;
 use self::options::Options;
 pub use self::options::time;
 use crate::console::{Console, Status};
@@ -90,8 +89,8 @@ fn run(
     }
 
     let settings = Settings { format, seed, log, watch: console.watch.clone(), ..options.settings() };
-    let contest = Contest { players, openings, settings, console };
-    let result = console.working("", || catalogue::visit(&arguments.game, contest))??;
+    let tournament = AnyTournament { players, openings, settings };
+    let result = console.working("", || tournament.run(&game, &|warning| console.warn(warning)))?;
     let tables: &[&str] = if result.players.len() > 2 {
         &["standings", "cross", "forfeits"]
     } else {
@@ -129,30 +128,4 @@ fn open_log(path: &Path, console: &Console) -> Result<Log, InputError> {
     let file =
         File::options().create(true).append(true).open(path).map_err(|error| refusal(error.to_string()))?;
     Ok(Log::new(move |line| drop((&file).write_all(format!("{line}\n").as_bytes()))))
-}
-
-/// The games, compiled for each kind of game so that cheap players keep their speed.
-struct Contest<'a> {
-    /// Each with whether its handshake has been tried.
-    players: Vec<(PlayerSpec, bool)>,
-    openings: Option<Vec<AnyPosition>>,
-    settings: Settings,
-    console: &'a Console,
-}
-
-impl GameVisitor for Contest<'_> {
-    type Output = Result<Standings, Error>;
-
-    fn visit<G: Playable>(self, game: G) -> Self::Output {
-        let enter = |(spec, has_shaken_hands)| {
-            let mut entrant = Entrant::new(spec);
-            entrant.has_shaken_hands = has_shaken_hands;
-            entrant
-        };
-        let openings =
-            self.openings.map(|all| all.iter().filter_map(|position| position.typed().cloned()).collect());
-        let entrants = self.players.into_iter().map(enter).collect();
-        Tournament { game, entrants, openings, settings: self.settings }
-            .run(&|warning| self.console.warn(warning))
-    }
 }

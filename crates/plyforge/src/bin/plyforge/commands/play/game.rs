@@ -11,8 +11,8 @@ use serde_json::json;
 use super::keyboard::Keyboard;
 use super::saving::SaveFiles;
 use crate::console::{Console, Status};
-use crate::show::json::{merged, subject};
 use crate::show::{analysis, board};
+use plyforge_engine::json::{merged, subject};
 
 const HELP: &str = "Type a move, or: hint, undo, moves, save [FILE], help, quit.";
 

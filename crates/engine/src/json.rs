@@ -1,7 +1,11 @@
-//! The JSON of positions and analyses.
+//! The JSON that the command line and the server share.
 
-use plyforge::{Analysis, AnyPosition, DepthRow, MoveRow, Outcome, Turn, Verdict};
+use plyforge_core::{Seat, Turn};
+use plyforge_search::{Analysis, AnyPosition, DepthRow, MoveRow, Outcome, Verdict};
 use serde_json::{Value, json};
+
+use crate::book::{BookMove, Page};
+use crate::review::{Choice, Review};
 
 /// The fields of several objects in one.
 pub fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
@@ -25,6 +29,7 @@ pub fn subject(position: &AnyPosition, line: Option<usize>) -> Value {
     ])
 }
 
+/// A chosen move and the reasons for it, but for its trace.
 pub fn analysis(analysis: &Analysis<String>) -> Value {
     let Analysis { best, source, depth, nodes, seconds, pv, .. } = analysis;
     merged([
@@ -37,6 +42,7 @@ pub fn analysis(analysis: &Analysis<String>) -> Value {
     ])
 }
 
+/// A score, and what is certain about it.
 pub fn verdict(verdict: Option<Verdict>) -> Value {
     json!({
         "score": verdict.map(|verdict| verdict.score),
@@ -55,4 +61,37 @@ fn depth_row(row: &DepthRow<String>) -> Value {
 fn move_row(row: &MoveRow<String>) -> Value {
     let visits = row.visits.map_or(Value::Null, |visits| json!({ "visits": visits, "wins": row.wins }));
     merged([json!({ "move": row.mv }), verdict(row.verdict), visits])
+}
+
+/// A review of a game between players of these names.
+pub fn review(review: &Review, names: &[String]) -> Value {
+    let choice = |it: &Choice| {
+        json!({
+            "ply": it.ply, "seat": it.seat.index(), "move": it.played.0, "score": it.played.1.score,
+            "best": it.best.0, "best_score": it.best.1.score, "value": it.value, "lost": it.lost,
+            "exact": it.is_exact(), "judgement": it.judgement,
+        })
+    };
+    let player = |(seat, name): (usize, &String)| {
+        let it = review.summary(Seat::new(seat));
+        json!({
+            "name": name, "choices": it.choices, "best_moves": it.best_moves, "mistakes": it.mistakes,
+            "blunders": it.blunders, "lost": it.lost,
+        })
+    };
+    json!({
+        "unit": review.unit.name(),
+        "moves": Value::from_iter(review.choices.iter().map(choice)),
+        "turning_point": review.turning_point().map(|choice| choice.ply),
+        "players": Value::from_iter(names.iter().enumerate().map(player)),
+    })
+}
+
+/// What a book says of a position.
+pub fn book_page(Page { origin, opening, moves }: &Page) -> Value {
+    let row = |it: &BookMove| {
+        let outcome = it.outcome.map(Outcome::name);
+        json!({ "move": it.mv, "games": it.games, "score": it.score, "outcome": outcome, "name": it.opening })
+    };
+    json!({ "origin": origin.name(), "name": opening, "moves": Value::from_iter(moves.iter().map(row)) })
 }

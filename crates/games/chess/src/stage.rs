@@ -1,0 +1,62 @@
+//! The board on the page, where moves are shown in SAN.
+
+use cozy_chess::Board;
+use cozy_chess::util::display_san_move;
+use plyforge_core::scene::{Scene, Stage, Token};
+use plyforge_core::{Notation, Piece, Seat, Tint};
+
+use crate::Chess;
+
+const KINDS: [&str; 6] = ["king", "queen", "rook", "bishop", "knight", "pawn"];
+const LETTERS: &str = "kqrbnp";
+const WORTH: [i32; 6] = [0, 9, 5, 3, 3, 1];
+
+fn index(token: &Token) -> usize {
+    KINDS.iter().position(|kind| *kind == token.kind).unwrap_or(0)
+}
+
+impl Stage<Chess> for Chess {
+    fn scene(&self, board: &Board, _: &[usize]) -> Scene {
+        let kind = |piece: Piece| KINDS[LETTERS.find(piece.letter.to_ascii_lowercase()).unwrap_or(0)].into();
+        let grid = self.view(board).map(|view| Scene::of_view("chess", &view, kind)).unwrap_or_default();
+        let worth = |token: &Token| WORTH[index(token)] * if token.seat == Seat::FIRST { 1 } else { -1 };
+        let lead: i32 = grid.tokens.iter().map(worth).sum();
+        let king = board.king(board.side_to_move()).flip_rank() as usize;
+        Scene {
+            kinds: &KINDS,
+            tints: vec![Tint::White, Tint::Black],
+            near: Some(Seat::FIRST),
+            tallies: [lead, -lead]
+                .map(|lead| if lead > 0 { format!("+{lead}") } else { String::new() })
+                .into(),
+            alerts: Vec::from_iter((!board.checkers().is_empty()).then_some(king)),
+            ..grid
+        }
+    }
+
+    /// A king and a rook on their first squares may castle.
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> String {
+        let mut letters = ['1'; 64];
+        for token in tokens {
+            let letter = char::from(LETTERS.as_bytes()[index(token)]);
+            letters[token.spot] =
+                if token.seat == Seat::FIRST { letter.to_ascii_uppercase() } else { letter };
+        }
+        let rank = |squares: &[char]| {
+            let runs = squares.chunk_by(|&a, &b| a == '1' && b == '1');
+            String::from_iter(
+                runs.map(|run| if run[0] == '1' { run.len().to_string() } else { run[0].into() }),
+            )
+        };
+        let rights = [('K', 60, 63, "KR"), ('Q', 60, 56, "KR"), ('k', 4, 7, "kr"), ('q', 4, 0, "kr")]
+            .into_iter()
+            .filter(|&(_, king, rook, pair)| pair.chars().eq([letters[king], letters[rook]]));
+        let rights = Some(String::from_iter(rights.map(|right| right.0))).filter(|it| !it.is_empty());
+        let ranks = Vec::from_iter(letters.chunks(8).map(rank)).join("/");
+        format!("{ranks} {} {}", ["w", "b"][mover.index()], rights.as_deref().unwrap_or("-"))
+    }
+
+    fn label(&self, board: &Board, name: &str) -> Option<String> {
+        self.read_move(board, name).ok().map(|mv| display_san_move(board, mv).to_string())
+    }
+}

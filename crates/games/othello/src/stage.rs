@@ -1,0 +1,23 @@
+//! The board on the page.
+
+use plyforge_core::scene::{Scene, Stage, Token};
+use plyforge_core::{Notation, Seat, Tint};
+
+use crate::{Othello, State};
+
+impl Stage<Othello> for Othello {
+    fn scene(&self, state: &State, _: &[usize]) -> Scene {
+        let grid = self.view(state).map(|view| Scene::of_view("felt", &view, |_| "disc".into()));
+        let mut scene =
+            Scene { kinds: &["disc"], tints: vec![Tint::Black, Tint::White], ..grid.unwrap_or_default() };
+        scene.tally_pieces("disc");
+        scene
+    }
+
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> String {
+        let letter = |seat: Seat| ['X', 'O'][seat.index()];
+        let squares =
+            (0..self.board.area as usize).map(|spot| Token::owner(tokens, spot).map_or('-', letter));
+        squares.chain([' ', letter(mover)]).collect()
+    }
+}

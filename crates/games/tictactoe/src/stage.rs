@@ -1,0 +1,20 @@
+//! The board on the page.
+
+use plyforge_core::scene::{Scene, Stage, Token};
+use plyforge_core::{Notation, Seat, Tint};
+
+use crate::{State, TicTacToe};
+
+impl Stage<TicTacToe> for TicTacToe {
+    fn scene(&self, state: &State, _: &[usize]) -> Scene {
+        let grid = self.view(state).map(|view| Scene::of_view("marks", &view, |_| "mark".into()));
+        let mut scene =
+            Scene { kinds: &["mark"], tints: vec![Tint::Red, Tint::Blue], ..grid.unwrap_or_default() };
+        scene.alert_to_lines(3);
+        scene
+    }
+
+    fn arrange(&self, tokens: &[Token], _: Seat) -> String {
+        (0..9).map(|spot| Token::owner(tokens, spot).map_or('.', |seat| ['x', 'o'][seat.index()])).collect()
+    }
+}

@@ -1,0 +1,184 @@
+import { expect } from "@playwright/test";
+
+import { MARKUP, moves, pick, press, spot, status, test } from "./served.js";
+
+/** Begins a game through the form. A seat's player is an entry of its list, or a level. */
+async function begin(page, title, seats, options = {}) {
+  await page.goto("/");
+  await page.getByLabel("Speed").fill("4");
+  await press(page, "New game");
+  await press(page, title);
+  for (const [name, value] of Object.entries(options))
+    await page.locator("dialog").getByLabel(name).selectOption(value);
+  for (const [side, player] of Object.entries(seats)) {
+    await expect(page.getByRole("button", { name: "Start", exact: true })).toBeEnabled();
+    await page.getByLabel(side, { exact: true }).selectOption(typeof player === "number" ? "best" : player);
+    if (typeof player === "number") await page.getByLabel(`Level of ${side}`).fill(String(player));
+  }
+  await press(page, "Start");
+  await expect(page.locator("section h1")).toContainText(title);
+}
+
+/** Two people at a position. */
+async function beginAt(page, game, position) {
+  await page.goto(`/#/play?${new URLSearchParams({ game, position })}`);
+  for (const list of [0, 1]) await page.locator(".seating select").nth(list).selectOption("human");
+  await press(page, "Start");
+}
+
+/** Clicks whatever the board offers, until the game is over. */
+async function clickToTheEnd(page) {
+  const next = () => {
+    if (/game is over/.test(document.querySelector(".status").textContent)) return "over";
+    const offered = document.querySelectorAll(".choice:not([hidden]) button");
+    const open = [
+      ...(offered.length
+        ? offered
+        : document.querySelectorAll(".table .open:not([data-seen]), .waiting .die:not([data-seen])")),
+    ];
+    if (open.length === 0) return false;
+    // The board is drawn afresh after each click, so what is marked here is out of date.
+    for (const target of open) target.dataset.seen = "";
+    const { x, y, width, height } = open[Math.floor(Math.random() * open.length)].getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  };
+  for (let clicks = 0; ; clicks += 1) {
+    const target = await (await page.waitForFunction(next)).jsonValue();
+    if (target === "over") return clicks;
+    await page.mouse.click(...target);
+  }
+}
+
+for (const [title, seats, options] of [
+  ["Tic-tac-toe", { X: "human", O: 10 }],
+  ["Connect Four", { Red: 5, Yellow: "human" }],
+  ["Othello", { Black: "human", White: 3 }],
+  ["Draughts", { White: "human", Black: 6 }],
+  ["Draughts", { Black: "human", White: 6 }, { Rules: "english" }],
+  ["Chess", { White: "human", Black: 6 }],
+  ["Kimble", { Red: "human", Blue: 8, Yellow: "guarded2", Green: "random" }],
+  ["Backgammon", { White: "human", Black: 8 }],
+]) {
+  test(`a game of ${title} ${options?.Rules ?? ""} is finished by clicking`, async ({ page }) => {
+    await begin(page, title, seats, options);
+    expect(await clickToTheEnd(page)).toBeGreaterThan(1);
+    await expect(page.getByRole("button", { name: "Play again" })).toBeVisible();
+  });
+}
+
+test("a game survives a reload, and has undo, a hint and resignation", async ({ page }) => {
+  await page.goto("/");
+  await pick(page, "column 4");
+  await expect(moves(page)).toHaveCount(2);
+  await page.reload();
+  await expect(page.locator(".table .pieces .piece")).toHaveCount(2);
+  await press(page, "Undo");
+  await expect(moves(page)).toHaveCount(0);
+  await press(page, "Hint");
+  await expect(status(page)).toHaveText("Hint: 4");
+  await press(page, "Resign");
+  await expect(status(page)).toHaveText("Red resigned: Yellow wins.");
+  await expect(page.locator(".table .open")).toHaveCount(0);
+});
+
+test("a multiple capture is entered square by square", async ({ page }) => {
+  await beginAt(page, "draughts", "W:W37:B32,22,1");
+  await pick(page, "37", "28");
+  await expect(spot(page, "17")).toBeVisible();
+  await expect(moves(page)).toHaveCount(0);
+  await pick(page, "17");
+  await expect(moves(page)).toHaveText(["37x28x17"]);
+});
+
+test("a pawn is dragged to the last rank and becomes what is chosen", async ({ page }) => {
+  await beginAt(page, "chess", "7k/P6p/8/8/8/8/8/K7 w");
+  await spot(page, "a7").hover();
+  await page.mouse.down();
+  await spot(page, "a8").hover();
+  await page.mouse.up();
+  await press(page, "rook");
+  await expect(moves(page)).toHaveText(["a8=R+"]);
+});
+
+test("a backgammon turn is made a checker at a time, and can be taken back", async ({ page }) => {
+  await beginAt(page, "backgammon", "4HPwATDgc/ABMA 31");
+  await pick(page, "point 24", "point 21");
+  await press(page, "Take back");
+  await pick(page, "point 6", "point 5", "point 8", "point 5");
+  await expect(moves(page)).toHaveText(["8/5 6/5"]);
+});
+
+test("moves are made with the arrow keys, and by typing", async ({ page }) => {
+  await beginAt(page, "tictactoe", "");
+  await spot(page, "a1").focus();
+  for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await expect(status(page)).toHaveText("O to move.");
+  await page.getByLabel("Type a move").fill("C3");
+  await page.keyboard.press("Enter");
+  await expect(moves(page)).toHaveText(["b2", "c3"]);
+});
+
+test("programs, a bot among them, are paused, stepped and let go", async ({ page }) => {
+  await page.goto("/");
+  await page.getByLabel("Speed").fill("0");
+  await press(page, "New game");
+  await page.getByLabel("Red", { exact: true }).selectOption(MARKUP);
+  await press(page, "Start");
+  await press(page, "Pause");
+  await expect(status(page)).toContainText("Paused");
+  const before = await moves(page).count();
+  await press(page, "Step");
+  await expect(moves(page)).toHaveCount(before + 1);
+  await expect(page.locator(".seat b").first()).toHaveText(MARKUP);
+  await page.getByLabel("Speed").fill("4");
+  await press(page, "Resume");
+  await expect(status(page)).toContainText("The game is over");
+});
+
+test("a slow click pauses the fastest game", async ({ page }) => {
+  await begin(page, "Kimble", { Red: 1 });
+  await page.getByRole("button", { name: "Pause" }).click({ delay: 300, force: true });
+  await expect(status(page)).toContainText("Paused");
+});
+
+test("a clock that runs out loses the game", async ({ page }) => {
+  await page.clock.install();
+  await begin(page, "Othello", { Black: "human", White: "human" }, { Clock: "1 min" });
+  await pick(page, "f5");
+  await expect(status(page)).toHaveText("White to move.");
+  await page.clock.fastForward("01:01");
+  await expect(status(page)).toHaveText("White ran out of time: Black wins.");
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" });
+
+  test("a move is made by touch, and no view is wider than the screen", async ({ page }) => {
+    await beginAt(page, "chess", "");
+    for (const name of ["g1", "f3"]) await spot(page, name).tap();
+    await expect(moves(page)).toHaveText(["Nf3"]);
+    for (const [address, sign] of [
+      ["play", ".moves"],
+      ["analyse?game=backgammon&moves=31", ".note"],
+      ["learn", ".node"],
+      ["arena?results=1", ".games a"],
+    ]) {
+      await page.goto(`/#/${address}`);
+      await expect(page.locator(sign).first()).toBeVisible();
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(360);
+    }
+  });
+});
+
+test("a tab that has changed nothing leaves a newer game alone", async ({ page, context }) => {
+  const idle = await context.newPage();
+  await idle.goto("/");
+  await expect(status(idle)).toHaveText("Red to move.");
+  await page.goto("/");
+  await pick(page, "column 4");
+  await expect(moves(page)).toHaveCount(2);
+  await idle.getByRole("link", { name: "Learn" }).click();
+  await expect(idle.locator(".story")).not.toBeEmpty();
+  await idle.goto("/");
+  await expect(moves(idle)).toHaveCount(2);
+});

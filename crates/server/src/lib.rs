@@ -1,0 +1,127 @@
+//! The page, and the HTTP routes behind it. `docs/http.md` describes them.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod guard;
+mod limits;
+mod page;
+mod place;
+mod players;
+mod refusal;
+mod routes;
+mod shelf;
+mod work;
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::middleware::from_fn_with_state;
+use axum::serve::ListenerExt;
+use plyforge_core::{InputError, quoted};
+use plyforge_engine::PlayerSpec;
+use plyforge_search::Watch;
+
+use crate::guard::Hosts;
+use crate::players::Players;
+use crate::shelf::Shelf;
+use crate::work::Pool;
+
+/// A browser keeps a page's games under its port, so it is always the same one if it can be.
+const USUAL_PORT: u16 = 7593;
+/// As much as a main thread has, which is where the command line searches.
+const STACK: usize = 8 << 20;
+
+/// The programs and files that requests may use, which they can never name themselves.
+#[derive(Default)]
+pub struct Settings {
+    /// Players that are chosen by their names.
+    pub players: Vec<PlayerSpec>,
+    /// Results files.
+    pub results: Vec<PathBuf>,
+    /// The folders of training runs.
+    pub runs: Vec<PathBuf>,
+    /// Opening books.
+    pub books: Vec<PathBuf>,
+}
+
+/// What the routes share.
+pub struct Server {
+    players: Players,
+    shelf: Shelf,
+    /// Searches for one move.
+    moves: Pool,
+    /// Analyses, reviews and tournaments, which would keep those waiting.
+    jobs: Pool,
+}
+
+/// A server that has its address.
+pub struct Listening {
+    server: Arc<Server>,
+    listener: TcpListener,
+    address: SocketAddr,
+    hosts: Hosts,
+}
+
+impl Server {
+    /// Checks the files and the players.
+    pub fn new(Settings { players, results, runs, books }: Settings) -> Result<Server, InputError> {
+        Ok(Server {
+            players: Players::new(players)?,
+            shelf: Shelf::new(results, runs, books)?,
+            moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_PATIENCE),
+            jobs: Pool::new("analyses, reviews and tournaments", limits::WAITING_JOBS, limits::JOB_PATIENCE),
+        })
+    }
+
+    /// Takes a port: that one, or else the usual one or any.
+    pub fn listen(self, host: &str, port: Option<u16>) -> Result<Listening, InputError> {
+        let bind = |port| TcpListener::bind((host.trim_matches(['[', ']']), port));
+        let bound = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
+        let (address, listener) = bound.and_then(|it| Ok((it.local_addr()?, it))).map_err(|error| {
+            let port = port.map(|port| format!(", port {port}")).unwrap_or_default();
+            InputError::new(format!("cannot listen on {}{port}: {error}", quoted(host)))
+        })?;
+        Ok(Listening { server: Arc::new(self), listener, address, hosts: Hosts::new(host, address.ip()) })
+    }
+}
+
+impl Listening {
+    /// Where a browser on this machine finds the page.
+    pub fn url(&self) -> String {
+        match self.address.ip().is_unspecified() {
+            true => format!("http://localhost:{}/", self.address.port()),
+            false => format!("http://{}/", self.address),
+        }
+    }
+
+    /// Whether only this machine can reach it.
+    pub fn is_private(&self) -> bool {
+        self.address.ip().is_loopback()
+    }
+
+    /// Serves until the watch is stopped.
+    pub fn run(self, watch: &Watch) -> io::Result<()> {
+        let Listening { server, listener, hosts, .. } = self;
+        // One thread does the talking, and every route works on another.
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK).build()?;
+        let app = routes::all().fallback(page::file).layer(from_fn_with_state(hosts, guard::check));
+        listener.set_nonblocking(true)?;
+        let ended = runtime.block_on(async {
+            let listener =
+                tokio::net::TcpListener::from_std(listener)?.tap_io(|it| drop(it.set_nodelay(true)));
+            tokio::spawn(axum::serve(listener, app.with_state(server.clone())).into_future());
+            while !watch.is_stopped() {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                server.players.dismiss_idle_bots();
+            }
+            Ok(())
+        });
+        // That drops every request, which stops its search.
+        runtime.shutdown_timeout(Duration::from_secs(5));
+        ended
+    }
+}

@@ -1,0 +1,66 @@
+//! The most that a request may ask for. `docs/http.md` states these.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use plyforge_core::InputError;
+use serde_json::{Value, json};
+
+pub const BODY_BYTES: usize = 4 << 20;
+pub const POSITION_BYTES: usize = 64 << 10;
+pub const SPEC_BYTES: usize = 1 << 10;
+pub const MOVES: usize = 5_000;
+/// For a move or a trace.
+pub const MOVE_TIME: Duration = Duration::from_secs(30);
+pub const ANALYSIS_TIME: Duration = Duration::from_secs(120);
+/// For a review, a tournament, or the reading of a results file.
+pub const JOB_TIME: Duration = Duration::from_secs(3600);
+/// Megabytes.
+pub const HASH: usize = 256;
+pub const TRACE_NODES: u64 = 20_000;
+/// Of one file.
+pub const RECORDS: usize = 2_000;
+pub const TOURNAMENT_GAMES: u64 = 200_000;
+/// Players given on the command line are not counted.
+pub const TOURNAMENT_SPECS: usize = 12;
+pub const TOURNAMENT_PLAYERS: usize = 200;
+pub const KEPT_TOURNAMENTS: usize = 8;
+
+pub const WAITING_MOVES: usize = 256;
+pub const MOVE_PATIENCE: Duration = Duration::from_secs(60);
+pub const WAITING_JOBS: usize = 16;
+/// Long enough for a job whose page has just gone to stop.
+pub const JOB_PATIENCE: Duration = Duration::from_secs(3);
+
+/// How many moves are searched at once, and as many long jobs beside them.
+pub fn at_once() -> usize {
+    2 * plyforge_engine::cores().max(2)
+}
+
+/// Refuses an amount above its limit.
+pub fn at_most<T: PartialOrd + Display>(amount: T, limit: T, what: &str) -> Result<T, InputError> {
+    match amount <= limit {
+        true => Ok(amount),
+        false => Err(InputError::new(format!("the server allows {limit} {what} at most, not {amount}"))),
+    }
+}
+
+/// A time that was given in seconds.
+pub fn seconds(seconds: f64, limit: Duration, what: &str) -> Result<Duration, InputError> {
+    Duration::try_from_secs_f64(at_most(seconds, limit.as_secs_f64(), &format!("seconds {what}"))?)
+        .map(|time| time.max(Duration::from_millis(1)))
+        .map_err(|_| InputError::new(format!("{seconds} seconds {what} is less than none")))
+}
+
+/// The limits that a page's forms keep to.
+pub fn json() -> Value {
+    json!({
+        "body_bytes": BODY_BYTES,
+        "moves": MOVES,
+        "move_seconds": MOVE_TIME.as_secs(),
+        "analysis_seconds": ANALYSIS_TIME.as_secs(),
+        "trace_nodes": TRACE_NODES,
+        "tournament_games": TOURNAMENT_GAMES,
+        "searches": at_once(),
+    })
+}

@@ -1,0 +1,35 @@
+//! The position that a request is about.
+
+use plyforge_core::InputError;
+use plyforge_engine::{AnyGame, AnyPosition};
+use serde::Deserialize;
+
+use crate::limits::{MOVES, POSITION_BYTES, SPEC_BYTES, at_most};
+
+#[derive(Deserialize)]
+pub struct Place {
+    game: String,
+    position: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+}
+
+/// The game that a request names.
+pub fn game(spec: &str) -> Result<AnyGame, InputError> {
+    at_most(spec.len(), SPEC_BYTES, "bytes in a spec").and_then(|_| AnyGame::new(spec))
+}
+
+impl Place {
+    /// The game and the position. The moves may go on past a draw that nobody claimed.
+    pub fn open(&self) -> Result<(AnyGame, AnyPosition), InputError> {
+        let game = game(&self.game)?;
+        let text = self.position.as_deref().map(str::trim).filter(|text| !text.is_empty());
+        at_most(text.map_or(0, str::len), POSITION_BYTES, "bytes in a position")?;
+        let mut position = text.map_or_else(|| Ok(game.start()), |text| game.position(text))?;
+        at_most(position.move_names().len() + self.moves.len(), MOVES, "moves in a game")?;
+        for (name, number) in self.moves.iter().zip(1..) {
+            position.play_on(name).map_err(|error| error.at(format!("move {number}")))?;
+        }
+        Ok((game, position))
+    }
+}

@@ -1,0 +1,128 @@
+//! Tournaments, results files and training runs.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Path, Query, State};
+use axum::response::Response;
+use plyforge_arena::report::{self, Archive, Selection};
+use plyforge_arena::{AnyTournament, Error, Format, Settings, Standings};
+use plyforge_core::InputError;
+use plyforge_engine::cores;
+use plyforge_engine::json::merged;
+use plyforge_search::Watch;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Shared;
+use crate::limits::{
+    self, JOB_TIME, MOVE_TIME, TOURNAMENT_GAMES, TOURNAMENT_PLAYERS, TOURNAMENT_SPECS, at_most,
+};
+use crate::place;
+use crate::refusal::{Asked, Refusal};
+use crate::shelf::Results;
+use crate::work::{Answer, Tell, beside, quickly};
+
+/// The games in one answer.
+const PAGE: usize = 25;
+const REFRESH: Duration = Duration::from_millis(250);
+
+#[derive(Deserialize)]
+pub struct Plan {
+    game: String,
+    players: Vec<String>,
+    games: Option<u64>,
+    seconds: Option<f64>,
+    seed: Option<u64>,
+}
+
+fn described(results: &Results, archive: &Archive, standings: &Standings) -> Value {
+    let words =
+        json!({ "conclusions": report::conclusions(standings), "warnings": report::warnings(standings) });
+    let heading =
+        json!({ "id": results.id, "name": results.name, "game": results.game, "planned": archive.planned() });
+    merged([heading, json!(standings), words])
+}
+
+fn read(results: &Results, watch: &Watch) -> Result<Value, Error> {
+    let archive = Archive::open(&results.path)?;
+    Ok(described(results, &archive, &archive.read(&Selection::default(), watch, &mut |_| Ok(()))?))
+}
+
+pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Result<Response, Refusal> {
+    let (game, shared, named) = (place::game(&plan.game)?, server.clone(), server.players.names());
+    at_most(plan.players.len(), TOURNAMENT_PLAYERS, "players in a tournament")?;
+    let specs = plan.players.iter().filter(|player| !named.contains(&player.as_str()));
+    at_most(specs.count(), TOURNAMENT_SPECS, "players by their specs in a tournament")?;
+    let players = plan.players.iter().map(|player| Ok((server.players.admit(player)?, false)));
+    let players = players.collect::<Result<Vec<_>, InputError>>()?;
+    let settings = Settings {
+        format: Format::RoundRobin,
+        games: Some(at_most(plan.games.unwrap_or(100).max(1), TOURNAMENT_GAMES, "games in a tournament")?),
+        time: plan.seconds.map(|seconds| limits::seconds(seconds, MOVE_TIME, "for a move")).transpose()?,
+        seed: plan.seed,
+        threads: Some((cores() / 2).max(1)),
+        ..Settings::default()
+    };
+    let work = move |watch: &Watch, tell: Tell| {
+        let (results, notes) = (shared.shelf.make_room(&game)?, Mutex::new(Vec::new()));
+        let line = |standings: Value, done: bool| {
+            shared.shelf.keep(&results);
+            merged([standings, json!({ "notes": notes.lock().ok().as_deref(), "done": done })])
+        };
+        // Reading a long file again should not take the time that its games need.
+        let look = || {
+            let started = Instant::now();
+            read(&results, watch).into_iter().for_each(|standings| tell(line(standings, false)));
+            REFRESH.max(5 * started.elapsed())
+        };
+        let settings = Settings { file: Some(results.path.clone()), watch: watch.clone(), ..settings };
+        let note = |note: &str| notes.lock().into_iter().for_each(|mut notes| notes.push(note.to_owned()));
+        let standings =
+            beside(look, || AnyTournament { players, openings: None, settings }.run(&game, &note))?;
+        Ok(line(described(&results, &Archive::open(&results.path)?, &standings), true))
+    };
+    server.jobs.stream(JOB_TIME, work).await
+}
+
+pub async fn standings(State(server): Shared, Path(id): Path<String>) -> Answer {
+    let results = server.shelf.results(&id)?;
+    server.moves.answer(JOB_TIME, move |watch| Ok(read(&results, watch)?)).await
+}
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    #[serde(default)]
+    skip: usize,
+    player: Option<String>,
+    opponent: Option<String>,
+}
+
+pub async fn games(
+    State(server): Shared,
+    Path(id): Path<String>,
+    wanted: Result<Query<Wanted>, QueryRejection>,
+) -> Answer {
+    let results = server.shelf.results(&id)?;
+    let Query(Wanted { mut skip, player, opponent }) =
+        wanted.map_err(|it| InputError::new(it.body_text()))?;
+    let work = move |watch: &Watch| {
+        let selection =
+            Selection { names: player.into_iter().chain(opponent).collect(), ..Selection::default() };
+        let (mut games, mut more) = (Vec::new(), false);
+        let read = Archive::open(&results.path)?.read(&selection, watch, &mut |game| {
+            more = games.len() == PAGE;
+            games.extend((skip == 0 && !more).then(|| game.to_json()));
+            skip = skip.saturating_sub(1);
+            if more { Err(Error::Storage("the page is full".to_owned())) } else { Ok(()) }
+        });
+        read.map(drop).or_else(|error| if more { Ok(()) } else { Err(error) })?;
+        Ok(json!({ "game": results.game, "games": games, "more": more }))
+    };
+    server.moves.answer(JOB_TIME, work).await
+}
+
+pub async fn run(State(server): Shared, Path(id): Path<String>) -> Answer {
+    quickly(move || server.shelf.run(&id)).await
+}

@@ -1,0 +1,45 @@
+//! What there is to choose from.
+
+use axum::extract::State;
+use plyforge_core::{About, InputError};
+use plyforge_engine::AnyGame;
+use plyforge_engine::catalogue::GAMES;
+use plyforge_engine::json::merged;
+use plyforge_search::STRONGEST_LEVEL;
+use serde_json::{Value, json};
+
+use super::Shared;
+use crate::limits;
+use crate::work::{Answer, quickly};
+
+fn game(about: &About) -> Result<Value, InputError> {
+    let (start, names) = (AnyGame::new(about.name)?.start(), |list: &[(&str, &str)]| {
+        Value::from_iter(list.iter().map(|it| it.0))
+    });
+    let option = |&(name, values): &(&str, &[&str])| {
+        let help = about.options.iter().find(|it| it.0 == name).map(|it| it.1);
+        json!({ "name": name, "values": values, "help": help })
+    };
+    Ok(json!({
+        "name": about.name,
+        "title": about.title,
+        "options": Value::from_iter(about.choices.iter().map(option)),
+        "position": about.position,
+        "board": start.view().is_some(),
+        "players": names(about.players),
+    }))
+}
+
+pub async fn catalogue(State(server): Shared) -> Answer {
+    quickly(move || {
+        let choices = json!({
+            "version": env!("CARGO_PKG_VERSION"),
+            "games": GAMES.iter().map(game).collect::<Result<Value, _>>()?,
+            "levels": STRONGEST_LEVEL,
+            "players": server.players.names(),
+            "limits": limits::json(),
+        });
+        Ok(merged([choices, server.shelf.json()]))
+    })
+    .await
+}

@@ -1,0 +1,42 @@
+//! Version 1 of the HTTP API.
+
+mod arena;
+mod boards;
+mod catalogue;
+mod records;
+mod searches;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+
+use crate::Server;
+use crate::limits::BODY_BYTES;
+use crate::refusal::Refusal;
+
+type Shared = State<Arc<Server>>;
+
+pub fn all() -> Router<Arc<Server>> {
+    let wrong_method =
+        async || Refusal(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned());
+    let routes = Router::new()
+        .route("/catalogue", get(catalogue::catalogue))
+        .route("/position", post(boards::position))
+        .route("/arrange", post(boards::arrange))
+        .route("/book", post(boards::book))
+        .route("/move", post(searches::choose))
+        .route("/analyse", post(searches::analyse))
+        .route("/trace", post(searches::trace))
+        .route("/review", post(records::review))
+        .route("/import", post(records::import))
+        .route("/export", post(records::export))
+        .route("/tournament", post(arena::tournament))
+        .route("/results/{id}", get(arena::standings))
+        .route("/results/{id}/games", get(arena::games))
+        .route("/runs/{id}", get(arena::run))
+        .method_not_allowed_fallback(wrong_method);
+    Router::new().nest("/api/v1", routes).layer(DefaultBodyLimit::max(BODY_BYTES))
+}

@@ -1,0 +1,131 @@
+//! Whole games: reading them from a file, reviewing one, and writing it with the review's comments.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::time::Duration;
+
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::response::Response;
+use plyforge_arena::report::Reviewed;
+use plyforge_core::text::Lines;
+use plyforge_core::{InputError, Seat};
+use plyforge_engine::json::{self, merged};
+use plyforge_engine::review::Review;
+use plyforge_engine::{Replayed, SavedGame, catalogue};
+use plyforge_records::Record;
+use plyforge_search::Watch;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Shared;
+use super::searches::analyst;
+use crate::limits::{self, JOB_TIME, MOVE_TIME, RECORDS};
+use crate::place::{self, Place};
+use crate::refusal::{Asked, Refusal, Upload};
+use crate::work::{Answer, Tell, beside, quickly};
+
+#[derive(Deserialize)]
+pub struct Whose {
+    game: String,
+}
+
+fn imported(replayed: Replayed) -> Value {
+    json!({
+        "game": replayed.position.game_spec(),
+        "start": replayed.position.first().text(),
+        "moves": replayed.position.move_names(),
+        "players": replayed.names(),
+        "payoffs": replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec()),
+        "warnings": replayed.record.warnings,
+        "error": replayed.error.as_ref().map(InputError::to_string),
+    })
+}
+
+pub async fn import(
+    State(server): Shared,
+    whose: Result<Query<Whose>, QueryRejection>,
+    Upload(bytes): Upload,
+) -> Answer {
+    let game =
+        place::game(&whose.map_err(|_| InputError::new("say whose file it is, as in ?game=othello"))?.game)?;
+    let work = move |watch: &Watch| {
+        let text = Lines::new(Cursor::new(bytes), "the file")?.whole()?;
+        let games = Replayed::all_in(&game, &text);
+        let count =
+            Some(games.len()).filter(|&count| count > 0).ok_or(InputError::new("there is no game in it"))?;
+        let games = Value::from_iter(games.take(RECORDS).take_while(|_| !watch.is_stopped()).map(imported));
+        Ok(json!({ "count": count, "games": games }))
+    };
+    server.moves.answer(MOVE_TIME, work).await
+}
+
+#[derive(Deserialize)]
+pub struct Reviewing {
+    #[serde(flatten)]
+    place: Place,
+    seconds: Option<f64>,
+}
+
+pub async fn review(
+    State(server): Shared,
+    Asked(Reviewing { place, seconds }): Asked<Reviewing>,
+) -> Result<Response, Refusal> {
+    let time = limits::seconds(seconds.unwrap_or(0.2), MOVE_TIME, "for a move")?;
+    let work = move |watch: &Watch, tell: Tell| {
+        let (game, position) = place.open()?;
+        let mut player = analyst(&game, time)?;
+        // The review works backward, and notes the move that it is at.
+        let progress = || {
+            if let Some(Ok(left)) = watch.note().strip_prefix("move ").map(str::parse::<usize>) {
+                tell(json!({ "done": false, "left": left }));
+            }
+            (time / 4).clamp(Duration::from_millis(20), Duration::from_millis(250))
+        };
+        let review = beside(progress, || Review::new(&game, &position, &mut player, watch))?;
+        if watch.is_stopped() {
+            return Err(InputError::new("the review ran out of its hour; give each move less time").into());
+        }
+        let names = Vec::from_iter((0..game.seats()).map(|seat| game.seat_name(Seat::new(seat))));
+        let (mut answer, reviewed) =
+            (json::review(&review, &names), Reviewed { heading: String::new(), names, review });
+        for (row, choice) in
+            answer["moves"].as_array_mut().into_iter().flatten().zip(&reviewed.review.choices)
+        {
+            (row["lead"], row["comment"]) =
+                (json!(reviewed.review.unit.lead(choice.value)), json!(reviewed.comment(choice)));
+        }
+        Ok(merged([answer, json!({ "summary": reviewed.turning_point(), "done": true })]))
+    };
+    server.jobs.stream(JOB_TIME, work).await
+}
+
+#[derive(Deserialize)]
+pub struct Export {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(default)]
+    players: Vec<String>,
+    payoffs: Option<Vec<f64>>,
+    /// One for each move, or null.
+    #[serde(default)]
+    comments: Vec<Option<String>>,
+}
+
+pub async fn export(Asked(Export { place, players, payoffs, comments }): Asked<Export>) -> Answer {
+    quickly(move || {
+        let (game, position) = place.open()?;
+        let mut record = SavedGame::new(position).record(&game);
+        record.tags.extend((1..=game.seats()).map(|seat| format!("Name{seat}")).zip(players));
+        let payoffs = payoffs.filter(|payoffs| record.payoffs().is_none() && payoffs.len() == game.seats());
+        record.tags.extend(payoffs.as_deref().map(Record::payoffs_tag));
+        record.comments =
+            BTreeMap::from_iter(comments.into_iter().enumerate().filter_map(|it| Some((it.0, it.1?))));
+        // Not every format can hold a game that was set up.
+        let write = |format: plyforge_records::Format| {
+            Ok(json!({ "format": format.name, "text": (format.writer)()(&record)? }))
+        };
+        write(catalogue::usual_format(&game)).or_else(|_: Refusal| write(plyforge_records::RECORDS))
+    })
+    .await
+}

@@ -1,0 +1,133 @@
+//! The files that requests may read, each known by a number: those given on the command line, and the
+//! results of the page's own tournaments.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use plyforge_arena::report::Archive;
+use plyforge_core::{InputError, first_success, quoted, text};
+use plyforge_engine::AnyGame;
+use plyforge_engine::book::Reader;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::limits::KEPT_TOURNAMENTS;
+use crate::players::variants;
+use crate::refusal::Refusal;
+
+/// A results file.
+pub struct Results {
+    pub id: usize,
+    pub name: String,
+    pub game: String,
+    pub path: PathBuf,
+    /// That of a tournament from the page, which is removed with this.
+    folder: Option<TempDir>,
+}
+
+pub struct Shelf {
+    results: Mutex<Vec<Arc<Results>>>,
+    next_id: AtomicUsize,
+    runs: Vec<PathBuf>,
+    /// By the game's spec. Those that come with a game are added when they are first read.
+    books: Mutex<HashMap<String, Arc<Reader>>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A page is not told where the files are.
+fn short_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn open_book(path: &Path) -> Option<Result<(String, Arc<Reader>), InputError>> {
+    let open = |game: AnyGame| Ok((game.start().game_spec(), Arc::new(Reader::open(&game, Some(path))?)));
+    first_success(variants().map(open))
+}
+
+/// A training run's settings and log. A line that is still being written is left out.
+fn read_run(folder: &Path) -> Result<Value, InputError> {
+    let settings = toml::from_str::<Value>(&text::read(&folder.join("settings.toml"))?).map_err(|error| {
+        InputError::new(format!("{} is not a training run: {}", quoted(&short_name(folder)), error.message()))
+    })?;
+    let log = text::read(&folder.join("log.jsonl")).unwrap_or_default();
+    let log = Value::from_iter(log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()));
+    Ok(json!({ "name": short_name(folder), "settings": settings, "log": log }))
+}
+
+impl Shelf {
+    pub fn new(results: Vec<PathBuf>, runs: Vec<PathBuf>, books: Vec<PathBuf>) -> Result<Shelf, InputError> {
+        let open = |(id, path): (usize, PathBuf)| {
+            let game = Archive::open(&path).map_err(|error| InputError::new(error.to_string()))?.game;
+            Ok(Arc::new(Results {
+                id,
+                name: short_name(&path),
+                game: game.spec().to_owned(),
+                path,
+                folder: None,
+            }))
+        };
+        runs.iter().try_for_each(|folder| read_run(folder).map(drop))?;
+        Ok(Shelf {
+            next_id: (results.len() + 1).into(),
+            results: Mutex::new((1..).zip(results).map(open).collect::<Result<_, InputError>>()?),
+            runs,
+            books: Mutex::new(books.iter().filter_map(|path| open_book(path)).collect::<Result<_, _>>()?),
+        })
+    }
+
+    /// The results files and the runs.
+    pub fn json(&self) -> Value {
+        let results = |it: &Arc<Results>| json!({ "id": it.id, "name": it.name, "game": it.game, "temporary": it.folder.is_some() });
+        let run = |(id, folder): (usize, &PathBuf)| json!({ "id": id, "name": short_name(folder) });
+        json!({
+            "results": Value::from_iter(lock(&self.results).iter().map(results)),
+            "runs": Value::from_iter((1..).zip(&self.runs).map(run)),
+        })
+    }
+
+    pub fn results(&self, id: &str) -> Result<Arc<Results>, Refusal> {
+        let found = lock(&self.results).iter().find(|it| id.parse() == Ok(it.id)).cloned();
+        found.ok_or_else(|| Refusal::not_found(format!("there are no results {}", quoted(id))))
+    }
+
+    pub fn run(&self, id: &str) -> Result<Value, Refusal> {
+        let found = (1..).zip(&self.runs).find(|it| id.parse::<usize>() == Ok(it.0));
+        Ok(read_run(found.ok_or_else(|| Refusal::not_found(format!("there is no run {}", quoted(id))))?.1)?)
+    }
+
+    /// A place for a new tournament's results.
+    pub fn make_room(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_arena::Error> {
+        let folder = tempfile::Builder::new().prefix("plyforge-").tempdir();
+        let folder = folder
+            .map_err(|error| plyforge_arena::Error::Storage(format!("cannot keep the games: {error}")))?;
+        let (id, path) = (self.next_id.fetch_add(1, Relaxed), folder.path().join("results.db"));
+        let (name, game) = (format!("Tournament {id}"), game.spec().to_owned());
+        Ok(Arc::new(Results { id, name, game, path, folder: Some(folder) }))
+    }
+
+    /// Lists a tournament's results, in place of the oldest if there are too many.
+    pub fn keep(&self, new: &Arc<Results>) {
+        let mut results = lock(&self.results);
+        if results.iter().all(|it| it.id != new.id) {
+            results.push(new.clone());
+        }
+        let oldest = results.iter().take_while(|it| it.folder.is_none()).count();
+        if results.len() - oldest > KEPT_TOURNAMENTS {
+            results.remove(oldest);
+        }
+    }
+
+    /// The game's book, if it has one.
+    pub fn book(&self, game: &AnyGame) -> Option<Arc<Reader>> {
+        let (spec, mut books) = (game.start().game_spec(), lock(&self.books));
+        if !books.contains_key(&spec) {
+            books.insert(spec.clone(), Arc::new(Reader::open(game, None).ok()?));
+        }
+        books.get(&spec).cloned()
+    }
+}

@@ -1,0 +1,122 @@
+/** Where a position or a game comes from, and where it goes: pasted text, a file, a download. */
+
+/** @import { About, GameRecord } from "../types.js" */
+
+import * as api from "../api.js";
+import { button, field, fill, html, select } from "../dom.js";
+import { GamePicker } from "../parts/pickers.js";
+import { count, plural } from "../words.js";
+
+export class Source {
+  text = html("textarea", { rows: 2, spellcheck: "false", autocapitalize: "off", onfocus: () => this.text.select() });
+  #games = html("div");
+  #problem = html("p", { class: "problem", role: "alert" });
+  #file = html("input", { type: "file", hidden: true, onchange: () => this.#openFile() });
+
+  /**
+   * @param {About[]} games
+   * @param {(record: GameRecord) => void} open
+   * @param {Node[]} actions
+   */
+  constructor(games, open, actions) {
+    this.open = open;
+    this.game = new GamePicker(games, (game) => {
+      this.clear();
+      open({ game, start: "", moves: [], players: [], payoffs: null });
+    });
+    this.text.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.shiftKey) return;
+      event.preventDefault();
+      this.#read();
+    });
+    const buttons = [
+      button("Load", () => this.#read()),
+      button("Open a file…", () => this.#file.click()),
+      ...actions,
+      this.#file,
+    ];
+    this.element = html(
+      "div",
+      { class: "card" },
+      this.game.element,
+      field("Position, or a game to paste", this.text),
+      html("div", { class: "buttons" }, buttons),
+      this.#problem,
+      this.#games,
+    );
+  }
+
+  /** Forgets the last file and complaint. */
+  clear() {
+    fill(this.#games);
+    fill(this.#problem);
+  }
+
+  /** @param {unknown} error */
+  complain(error) {
+    this.#problem.textContent = api.reason(error);
+  }
+
+  /** Text is a position or else a record. If it is neither, the complaint is about the likelier. */
+  async #read() {
+    const [game, text] = [this.game.value, this.text.value.trim()];
+    const isRecord = /^(\[\w+ +"|\(;)/.test(text) && !/^\[FEN [^\n]*$/i.test(text);
+    const asPosition = async () => {
+      const { start, played } = await api.position({ game, position: text, moves: [] });
+      this.clear();
+      this.open({ game, start, moves: played.map(({ move }) => move), players: [], payoffs: null });
+    };
+    const asRecord = (/** @type {unknown} */ error) => this.#import(new Blob([text]), error);
+    await (isRecord ? asRecord(undefined) : asPosition().catch(asRecord)).catch((error) => this.complain(error));
+  }
+
+  async #openFile() {
+    const [file] = this.#file.files ?? [];
+    if (file) await this.#import(file, undefined).catch((error) => this.complain(error));
+    this.#file.value = "";
+  }
+
+  /**
+   * @param {Blob} file
+   * @param {unknown} earlier What to throw if not even one move can be read.
+   */
+  async #import(file, earlier) {
+    /** @type {{ count: number, games: GameRecord[] }} */
+    const { count: all, games } = await api.ask(`import?game=${encodeURIComponent(this.game.value)}`, file);
+    if (games.every((game) => game.error && game.moves.length === 0))
+      throw earlier ?? new api.Refusal(games[0].error ?? "");
+    const choose = (/** @type {number} */ index) => {
+      const { error, warnings = [] } = games[index];
+      this.#problem.textContent = [error && `The game breaks off at ${error}`, ...warnings].filter(Boolean).join("; ");
+      this.open(games[index]);
+    };
+    const title = (/** @type {GameRecord} */ { players, moves, error }, /** @type {number} */ index) => [
+      String(index),
+      `${index + 1}. ${[players.join(" – "), plural(moves.length, "move"), error && "broken"].filter(Boolean).join(", ")}`,
+    ];
+    const list = select(games.map(title), "0", { onchange: () => choose(list.selectedIndex) });
+    fill(
+      this.#games,
+      all > 1 &&
+        field(
+          all > games.length
+            ? `The first ${count(games.length)} of its ${count(all)} games`
+            : `Its ${count(all)} games`,
+          list,
+        ),
+    );
+    choose(0);
+  }
+}
+
+/**
+ * Saves a game in its usual format.
+ * @param {GameRecord} record
+ * @param {(string | null)[]} comments One for each move.
+ */
+export async function download({ game, start, moves, players, payoffs }, comments) {
+  const { format, text } = await api.ask("export", { game, position: start, moves, players, payoffs, comments });
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  html("a", { href, download: `${game.split(":")[0]}.${format === "record" ? "txt" : format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}

@@ -1,0 +1,43 @@
+/** A training run: its strength and its losses against the games that it has played. */
+
+/** @import { Run } from "../types.js" */
+
+import { html, row, table } from "../dom.js";
+import { count, plural } from "../words.js";
+import { chart } from "./chart.js";
+
+/** @param {Run} run */
+export function runReport({ name, settings, log }) {
+  const opponents = new Set(log.flatMap(({ ratings = [] }) => ratings.map((trial) => trial.opponent)));
+  const strength = [...opponents].map((opponent) => ({
+    name: `against ${opponent}`,
+    points: log.flatMap(({ games, ratings = [] }) =>
+      ratings
+        .filter((it) => it.opponent === opponent)
+        .map(({ score, low, high }) => ({ x: games, y: score, low, high })),
+    ),
+  }));
+  const kinds = new Set(log.flatMap((line) => Object.keys(line).filter((key) => key.endsWith("_loss"))));
+  const losses = [...kinds].map((kind) => ({
+    name: kind.replaceAll("_", " "),
+    points: log
+      .filter((line) => typeof line[kind] === "number")
+      .map((line) => ({ x: line.games, y: Number(line[kind]) })),
+  }));
+  const rows = Object.entries(settings).map(([key, value]) =>
+    row([key, typeof value === "object" ? JSON.stringify(value) : String(value)]),
+  );
+  return html(
+    "div",
+    { class: "stack" },
+    html(
+      "div",
+      { class: "card heading" },
+      html("h1", {}, name),
+      html("span", { class: "quiet" }, `${count(log.at(-1)?.games ?? 0)} games, ${plural(log.length, "checkpoint")}`),
+    ),
+    chart("Score, by games played", strength, (share) => `${Math.round(100 * share)}%`),
+    chart("Losses, by games played", losses),
+    html("div", { class: "card scrolls" }, table(["Setting", "Value"], rows)),
+  );
+}

@@ -1,0 +1,162 @@
+/** A board that knows no rules: it draws the scene that it is given, and says which spot was picked. */
+
+/** @import { Scene } from "../types.js" */
+
+import { fill, svg } from "../dom.js";
+import { coordinates, flipped, lookOf } from "./looks.js";
+import { Pieces } from "./motion.js";
+import { die } from "./pieces.js";
+import { Targets } from "./targets.js";
+
+/**
+ * @typedef {object} Marks
+ * @property {number[]} [last] The path of the last move.
+ * @property {number[]} [open] The spots that may be picked.
+ * @property {number} [held] The spot whose piece has been picked up.
+ * @property {number} [mover] Whose pieces may be moved.
+ * @property {number} [dropped] The spot that a piece was dragged to.
+ * @property {boolean} [rolls] Whether the dice wait for a click.
+ * @property {string} [roll] Tells one roll from the next.
+ * @property {boolean} [isStill] Whether the pieces are just there, and do not move from the last scene.
+ * @typedef {{ spot: number, text: string, kind: string }} Note
+ */
+
+const MARGIN = 0.5;
+const shunsMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Board {
+  isFlipped = false;
+  hasCoordinates = true;
+  /** Of a slide, in milliseconds. */
+  duration = 190;
+  #ground = svg("g", { class: "ground" });
+  #under = svg("g", { class: "under" });
+  #labels = svg("g", { class: "coordinates", "aria-hidden": "true" });
+  #pieces = new Pieces();
+  #front = svg("g", { class: "ground" });
+  #over = svg("g", { class: "over" });
+  #notes = svg("g", { class: "notes" });
+  #dice = svg("g", { class: "dice" });
+  element = svg("svg", { role: "group", "aria-label": "Board" });
+  /** @type {Scene | undefined} */
+  #scene;
+  #shape = "";
+  #roll = "";
+
+  /**
+   * @param {(spot: number, isDropped: boolean) => void} pick
+   * @param {() => void} roll
+   */
+  constructor(pick = () => {}, roll = () => {}) {
+    this.targets = new Targets(this.element, this.#pieces, pick);
+    this.#dice.addEventListener("pointerup", (event) => event.button === 0 && roll());
+    const layers = [this.#ground, this.#under, this.#labels, this.#pieces.element, this.#front, this.#over];
+    this.element.append(...layers, this.targets.element, this.#notes, this.#dice);
+  }
+
+  /**
+   * @param {Scene} given
+   * @param {Marks} marks
+   */
+  show(
+    given,
+    { last = [], open = [], held = -1, mover = -1, dropped = -1, rolls = false, roll = "", isStill = false } = {},
+  ) {
+    const scene = (this.#scene = this.isFlipped ? flipped(given) : given);
+    const [look, shape] = [
+      lookOf(scene),
+      [scene.look, scene.width, scene.height, scene.colours, this.isFlipped].join(),
+    ];
+    const isNew = shape !== this.#shape;
+    if (isNew) {
+      const [width, height] = [scene.width + 2 * MARGIN, scene.height + 2 * MARGIN];
+      this.element.setAttribute("viewBox", [-MARGIN, -MARGIN, width, height].join(" "));
+      this.element.setAttribute("class", `board ${scene.look}`);
+      fill(this.#ground, look.ground(scene));
+      fill(this.#front, look.front(scene));
+      this.#pieces.show({ ...scene, pieces: [] }, [], 0, -1);
+    }
+    this.#shape = shape;
+    const duration = isNew || isStill || shunsMotion.matches ? 0 : this.duration;
+    this.#pieces.show(scene, last, duration, dropped);
+    fill(this.#labels, this.hasCoordinates ? coordinates(scene) : []);
+
+    const shade = (/** @type {string} */ kind) => (/** @type {number} */ index) => {
+      const spot = scene.spots[index];
+      return look.isRound
+        ? svg("circle", { class: kind, cx: spot.x, cy: spot.y, r: 0.45 })
+        : svg("rect", { class: kind, ...look.box(spot, scene) });
+    };
+    const shades = [...[...new Set(last)].map(shade("last")), ...[...new Set(scene.alerts)].map(shade("alert"))];
+    if (held >= 0) shades.push(shade("held")(held));
+    fill(this.#under, look.isRound ? [] : shades);
+    fill(this.#over, look.isRound ? shades : []);
+    this.targets.show(scene, open, held, mover);
+    this.#showDice(scene, rolls, roll === this.#roll ? 0 : duration);
+    this.#roll = roll;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {boolean} rolls
+   * @param {number} duration
+   */
+  #showDice(scene, rolls, duration) {
+    const [x, y] = lookOf(scene).dice(scene);
+    const dice = rolls && scene.dice.length === 0 ? [{ face: 0, played: false }] : scene.dice;
+    const draw = (/** @type {import("../types.js").Die} */ { face, played }, /** @type {number} */ index) => {
+      const picture = die(face);
+      if (!played)
+        picture.animate(
+          { transform: ["rotate(-200deg) scale(.4)", "none"] },
+          { duration: 1.5 * duration, easing: "ease-out" },
+        );
+      const transform = `translate(${x + 1.1 * (index - (dice.length - 1) / 2)} ${y})`;
+      return svg(
+        "g",
+        { class: played && !rolls ? "die played" : "die", transform },
+        picture,
+        face === 0 && svg("text", {}, "?"),
+      );
+    };
+    this.#dice.classList.toggle("waiting", rolls);
+    fill(this.#dice, dice.map(draw));
+  }
+
+  /**
+   * Writes on the board, until this is called again.
+   * @param {Note[]} notes
+   * @param {number[]} path A move to point out.
+   */
+  annotate(notes, path = []) {
+    const scene = this.#scene;
+    if (!scene) return;
+    const { stacks } = lookOf(scene);
+    const centre = (/** @type {number} */ spot) => (stacks && this.#pieces.top(spot)) || scene.spots[spot];
+    const arrow = (/** @type {number} */ index) => {
+      const [from, to] = [centre(path[index]), centre(path[index + 1])];
+      const [x, y] = [to.x - from.x, to.y - from.y];
+      const neck = Math.max(0, Math.hypot(x, y) - 0.42);
+      const transform = `translate(${from.x} ${from.y}) rotate(${(180 / Math.PI) * Math.atan2(y, x)})`;
+      return svg("path", { class: "arrow", transform, d: `M0-.08H${neck}v-.16l.38.24-.38.24v-.16H0z` });
+    };
+    const steps = [...path.keys()].slice(0, -1).filter((index) => !stacks || index % 2 === 0);
+    const ring =
+      path.length === 1 && svg("circle", { class: "aim", cx: centre(path[0]).x, cy: centre(path[0]).y, r: 0.42 });
+    // Text has to be legible on a board of thirteen squares, and not huge on one of three.
+    const size = Math.min(1.25, Math.max(0.55, scene.width / 8));
+    const write = (/** @type {Note} */ { spot, text, kind }) => {
+      const [{ x, y }, width] = [centre(spot), 0.2 + 0.125 * Math.max(2, text.length)];
+      const transform = `translate(${x} ${y + (this.#pieces.top(spot) && !stacks ? 0.3 : 0)}) scale(${size})`;
+      const plate = svg("rect", {
+        x: -width / 2,
+        y: -0.17,
+        width,
+        height: 0.34,
+        rx: kind.includes("exact") ? 0.03 : 0.17,
+      });
+      return svg("g", { class: `note ${kind}`, transform }, plate, svg("text", {}, text));
+    };
+    fill(this.#notes, steps.map(arrow), ring, notes.map(write));
+  }
+}

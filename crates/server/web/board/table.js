@@ -1,0 +1,222 @@
+/** A board at which moves are made, with the seats above it. It asks the server what each pick leads to. */
+
+/** @import { Place, Position } from "../types.js" */
+
+import * as api from "../api.js";
+import { button, fill, html } from "../dom.js";
+import { prefer } from "../memory.js";
+import { Board } from "./board.js";
+import { lookOf } from "./looks.js";
+import { badge } from "./pieces.js";
+
+export class Table {
+  board = new Board(
+    (spot, isDropped) => this.#queue(() => this.#pick(spot, isDropped)),
+    () => this.roll(),
+  );
+  /** The spots of the move that is being made. @type {number[]} */
+  picks = [];
+  /** Called when they change. */
+  onPicks = () => {};
+  /** Takes every pick while a position is being set up. @type {((spot: number) => void) | undefined} */
+  editor;
+  /** Each seat's clock goes here. */
+  clocks = [0, 1, 2, 3].map(() => html("span", { class: "clock", role: "timer" }));
+  #seats = html("div", { class: "seats" });
+  #lead = html(
+    "div",
+    {
+      class: "lead",
+      role: "meter",
+      "aria-label": "The first side's lead",
+      "aria-valuemin": -1,
+      "aria-valuemax": 1,
+      hidden: true,
+    },
+    html("div"),
+  );
+  #choice = html("div", { class: "choice", role: "group", "aria-label": "Choose a piece", hidden: true });
+  #text = html("pre", { class: "boardless", hidden: true });
+  #undoPicks = button("Take back", () => this.cancel(), { class: "take-back", hidden: true });
+  #stage = html("div", { class: "stage" }, this.#lead, this.board.element, this.#choice, this.#undoPicks);
+  element = html("div", { class: "table" }, this.#seats, this.#stage, this.#text);
+  /** @type {Place | undefined} */
+  #place;
+  /** The position before the first pick, and after each. @type {Position[]} */
+  #answers = [];
+  #isOpen = false;
+  #dropped = -1;
+  /** What the bar shows. @type {number | null} */
+  lead = null;
+  #work = Promise.resolve();
+
+  /** @param {(move: string) => void} play */
+  constructor(play) {
+    this.play = play;
+  }
+
+  /**
+   * @param {Place} place
+   * @param {Position} position
+   * @param {boolean} isOpen Whether the user may move or roll.
+   * @param {string[]} names
+   */
+  show(place, position, isOpen, names = []) {
+    const { scene, seats, payoffs } = position;
+    if (position !== this.#answers[0] || !isOpen) [this.picks, this.#answers] = [[], [position]];
+    [this.#place, this.#isOpen] = [place, isOpen && !position.over];
+    const best = Math.max(...(payoffs ?? []));
+    const card = (/** @type {string} */ side, /** @type {number} */ seat) => {
+      const hasWon = payoffs?.[seat] === best && payoffs.some((payoff) => payoff < best);
+      const state = hasWon ? "winner" : !payoffs && seat === position.viewpoint ? "mover" : "";
+      const who = html(
+        "span",
+        { class: "who" },
+        html("b", { title: names[seat] }, names[seat] || side),
+        html("small", {}, [names[seat] && side, scene?.tallies[seat]].filter(Boolean).join(" · ")),
+      );
+      return html("div", { class: `seat ${state}` }, scene && badge(scene, seat), who, this.clocks[seat]);
+    };
+    fill(this.#seats, seats.map(card));
+    [this.#stage.hidden, this.#text.hidden, this.#text.textContent] = [!scene, Boolean(scene), position.position];
+    if (scene) {
+      this.element.style.setProperty("--shape", String((scene.width + 1) / (scene.height + 1)));
+      this.#lead.dataset.colours = scene.colours.join(" ");
+    }
+    this.draw();
+    this.#dropped = -1;
+  }
+
+  /** Draws the board again, as after a change of preferences. */
+  draw() {
+    const [first, latest] = [this.#answers[0], this.#answers.at(-1)];
+    if (!latest?.scene || this.editor) return;
+    const isHeld = lookOf(latest.scene).stacks ? this.picks.length % 2 === 1 : this.picks.length > 0;
+    this.board.hasCoordinates = prefer().coordinates;
+    this.board.show(latest.scene, {
+      last: this.picks.length > 1 ? this.picks : first.last,
+      open: this.#isOpen ? latest.next : [],
+      held: isHeld ? this.picks.at(-1) : -1,
+      mover: first.viewpoint,
+      dropped: this.#dropped,
+      rolls: this.#isOpen && first.to_move === null,
+      roll: String(first.played.findLastIndex((played) => played.roll)),
+    });
+    [this.#choice.hidden, this.#undoPicks.hidden] = [true, this.picks.length < 2];
+  }
+
+  flip() {
+    this.board.isFlipped = !this.board.isFlipped;
+    this.draw();
+    this.onPicks();
+  }
+
+  /**
+   * @param {number | null} lead For the first seat, from -1 to 1. With none, the bar is hidden.
+   */
+  showLead(lead) {
+    this.lead = lead;
+    const near = this.#answers[0]?.scene?.near ?? 0;
+    [this.#lead.hidden, this.#lead.ariaValueNow] = [lead === null, String(lead ?? 0)];
+    this.#lead.classList.toggle("upside-down", this.board.isFlipped !== (near === 1));
+    this.#lead.style.setProperty("--share", `${50 + 50 * (lead ?? 0)}%`);
+  }
+
+  /** Rolls, if the dice are waiting. */
+  roll() {
+    if (this.#answers[0]?.to_move === null && !this.#answers[0].over && !this.editor)
+      this.make(drawRoll(this.#answers[0]));
+  }
+
+  /** Forgets the picks after so many. */
+  cancel(kept = 0) {
+    [this.picks, this.#answers] = [this.picks.slice(0, kept), this.#answers.slice(0, kept + 1)];
+    this.draw();
+    this.onPicks();
+  }
+
+  /** Each pick waits for the answer to the one before. */
+  #queue(/** @type {() => Promise<void>} */ task) {
+    const done = this.#work.then(task);
+    this.#work = done.catch(() => {});
+    return done.then(() => {});
+  }
+
+  /**
+   * @param {number} spot
+   * @param {boolean} isDropped
+   */
+  async #pick(spot, isDropped) {
+    if (this.editor) return this.editor(spot);
+    const [first, place, held] = [this.#answers[0], this.#place, this.picks.at(-1)];
+    if (!this.#isOpen || !first.scene || !place || (isDropped && held === undefined)) return;
+    const { stacks, isQuick } = lookOf(first.scene);
+    const isOffered = () => this.#answers.at(-1)?.next.includes(spot);
+    if (!isOffered()) {
+      // The piece in hand is put down, and another may be picked up.
+      this.cancel(stacks ? this.picks.length - (this.picks.length % 2) : 0);
+      if (!isOffered() || spot === held || isDropped) return;
+    }
+    const [before, picks] = [this.#answers, [...this.picks, spot]];
+    const answer = await api.position(place, undefined, picks);
+    if (before !== this.#answers) return;
+    this.#dropped = isDropped ? spot : -1;
+    if (answer.made.length === 1) return this.make(answer.made[0].move);
+    [this.picks, this.#answers] = [picks, [...before, answer]];
+    this.draw();
+    this.onPicks();
+    if (answer.made.length > 1) this.#offer(answer);
+    else if (isQuick && answer.next.length === 1) await this.#pick(answer.next[0], false);
+  }
+
+  /** @param {Position} answer */
+  #offer({ made, scene, viewpoint }) {
+    const rank = (/** @type {string | null} */ piece) => scene?.kinds.indexOf(piece ?? "") ?? 0;
+    const options = made
+      .toSorted((a, b) => rank(a.piece) - rank(b.piece))
+      .map(({ move, piece }) =>
+        button(scene && piece ? badge(scene, viewpoint, piece) : move, () => this.make(move), {
+          "aria-label": piece ?? move,
+        }),
+      );
+    fill(this.#choice, options);
+    this.#choice.hidden = false;
+    options[0].focus();
+  }
+
+  /** Makes a move, if the user may. */
+  make(/** @type {string} */ move) {
+    if (!this.#isOpen) return;
+    [this.#isOpen, this.#choice.hidden, this.picks, this.#answers] = [false, true, [], [this.#answers[0]]];
+    this.play(move);
+  }
+
+  /** A box to type a move in. */
+  typist() {
+    const box = html("input", {
+      placeholder: "Type a move",
+      "aria-label": "Type a move",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+    });
+    const submit = async (/** @type {Event} */ event) => {
+      event.preventDefault();
+      const place = this.#place;
+      if (!place || !this.#isOpen || !box.value.trim()) return;
+      const { played } = await api.position({ ...place, moves: [...place.moves, box.value] });
+      box.value = "";
+      if (place === this.#place) this.make(played[place.moves.length].move);
+    };
+    return html("form", { class: "typist", onsubmit: submit }, box);
+  }
+}
+
+/**
+ * Draws a roll by the odds that the server gives.
+ * @param {Position} position
+ */
+export function drawRoll({ moves }) {
+  let left = Math.random();
+  return (moves.find(({ probability }) => (left -= probability ?? 0) < 0) ?? moves[0]).move;
+}

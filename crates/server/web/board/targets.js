@@ -1,0 +1,156 @@
+/** Pointing at spots: by clicking, by dragging a piece, and with the arrow keys. */
+
+/** @import { Scene } from "../types.js" */
+/** @import { Pieces } from "./motion.js" */
+
+import { fill, svg } from "../dom.js";
+import { lookOf } from "./looks.js";
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** The spot at a pointer, or -1. */
+function spotAt(/** @type {PointerEvent} */ event) {
+  const target = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-spot]");
+  return Number(target?.getAttribute("data-spot") ?? -1);
+}
+
+export class Targets {
+  element = svg("g", { class: "targets", onkeydown: (event) => this.#press(event) });
+  /** @type {Scene | undefined} */
+  #scene;
+  /** @type {number[]} */
+  #open = [];
+  #held = -1;
+  #mover = -1;
+  #cursor = -1;
+  /** @type {{ spot: number, x: number, y: number, isPicked: boolean, canDrag: boolean, isDragged: boolean } | undefined} */
+  #grip;
+
+  /**
+   * @param {SVGSVGElement} board
+   * @param {Pieces} pieces
+   * @param {(spot: number, isDropped: boolean) => void} pick Is given -1 for a click beside the spots.
+   */
+  constructor(board, pieces, pick) {
+    this.board = board;
+    this.pieces = pieces;
+    this.pick = pick;
+    board.addEventListener("pointerdown", (event) => this.#down(event));
+    board.addEventListener("pointermove", (event) => this.#drag(event));
+    board.addEventListener("pointerup", (event) => this.#up(event));
+    board.addEventListener("pointercancel", () => this.#letGo());
+    // A click leaves the arrow keys to the list of moves.
+    board.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    });
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number[]} open The spots that may be picked.
+   * @param {number} held The spot whose piece has been picked up, or -1.
+   * @param {number} mover The seat whose pieces may be dragged, or -1 while a position is set up.
+   */
+  show(scene, open, held, mover) {
+    const [look, hadFocus] = [lookOf(scene), this.element.contains(document.activeElement)];
+    [this.#scene, this.#open, this.#held, this.#mover] = [scene, open, held, mover];
+    const target = (/** @type {number} */ index) => {
+      const [spot, piece] = [scene.spots[index], this.pieces.top(index)];
+      const box = (mover >= 0 && look.reach?.(spot, scene)) || look.box(spot, scene);
+      const label = piece ? `${spot.name}, ${scene.colours[piece.seat]} ${piece.kind}` : spot.name;
+      const isOpen = open.includes(index);
+      const attributes = {
+        class: isOpen ? "open" : null,
+        "data-spot": index,
+        "aria-label": label,
+        role: "button",
+        tabindex: -1,
+      };
+      const isSource = piece?.seat === mover && held < 0;
+      const y = look.stacks ? (piece ?? spot).y : spot.y;
+      const mark = svg("circle", {
+        class: piece ? (isSource ? "source" : "prey") : "dot",
+        cx: spot.x,
+        cy: y,
+        r: piece ? 0.46 : 0.14,
+      });
+      return svg("g", attributes, svg("rect", box), isOpen && mover >= 0 && mark);
+    };
+    const spots =
+      look.reach && mover >= 0 ? open : scene.spots.map((_, index) => index).filter((index) => scene.spots[index].name);
+    fill(this.element, spots.map(target));
+    // With nothing to pick, the focus waits on the board for the next turn.
+    this.element.setAttribute("tabindex", "-1");
+    if (hadFocus && open.length === 0) this.element.focus({ preventScroll: true });
+    this.#point(this.#nearest([0, 0]), hadFocus);
+  }
+
+  /**
+   * The open spot that lies that way from the cursor.
+   * @param {number[]} way
+   */
+  #nearest([across, down]) {
+    const spots = this.#scene?.spots ?? [];
+    const from = spots[this.#cursor] ?? { x: 0, y: 0 };
+    const cost = (/** @type {number} */ index) => {
+      const [x, y] = [spots[index].x - from.x, spots[index].y - from.y];
+      const isBehind = (across || down) && x * across + y * down < 0.01;
+      return isBehind ? Infinity : Math.hypot(x, y) + 2 * Math.abs(x * down - y * across);
+    };
+    return this.#open.filter((index) => cost(index) < Infinity).sort((a, b) => cost(a) - cost(b))[0];
+  }
+
+  /**
+   * @param {number | undefined} spot
+   * @param {boolean} focuses
+   */
+  #point(spot, focuses) {
+    const target = this.element.querySelector(`[data-spot="${spot}"]`);
+    if (spot === undefined || !(target instanceof SVGElement)) return;
+    this.element.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+    [this.#cursor, target.tabIndex] = [spot, 0];
+    if (focuses) target.focus({ preventScroll: true });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (this.#open.length === 0) return;
+    if (Object.hasOwn(ARROWS, event.key)) this.#point(this.#nearest(ARROWS[event.key]), true);
+    else if (event.key === "Enter" || event.key === " ") this.pick(this.#cursor, false);
+    else return;
+    event.preventDefault();
+  }
+
+  /** A piece is picked as it is pressed, so that it can be dragged. Anything else waits for the release. */
+  #down(/** @type {PointerEvent} */ event) {
+    if (event.button !== 0) return;
+    const spot = spotAt(event);
+    const canDrag = this.pieces.top(spot)?.seat === this.#mover && this.#open.length > 0;
+    const isPicked = canDrag && spot !== this.#held;
+    this.#grip = { spot, x: event.clientX, y: event.clientY, isPicked, canDrag, isDragged: false };
+    if (canDrag) this.board.setPointerCapture(event.pointerId);
+    if (isPicked) this.pick(spot, false);
+  }
+
+  #drag(/** @type {PointerEvent} */ event) {
+    const grip = this.#grip;
+    if (!grip?.canDrag) return;
+    grip.isDragged ||= Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > 6;
+    const pointer = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.board.getScreenCTM()?.inverse());
+    if (grip.isDragged && grip.spot === this.#held) this.pieces.hold(grip.spot, pointer);
+  }
+
+  #up(/** @type {PointerEvent} */ event) {
+    const [grip, spot] = [this.#grip, spotAt(event)];
+    this.#letGo();
+    if (grip?.isDragged && spot !== grip.spot) this.pick(spot, true);
+    else if (grip?.spot === spot && !grip.isPicked && !grip.isDragged) this.pick(spot, false);
+  }
+
+  #letGo() {
+    if (this.#grip?.isDragged) this.pieces.hold(this.#grip.spot);
+    this.#grip = undefined;
+  }
+}

@@ -1,0 +1,149 @@
+/** Making elements. Strings always become text, never markup. */
+
+/**
+ * @typedef {Node | string | number | null | undefined | false} Child
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes
+ */
+
+/**
+ * @param {Element} element
+ * @param {...(Child | Child[])} children
+ */
+export function fill(element, ...children) {
+  const present = children.flat().filter((child) => child !== null && child !== undefined && child !== false);
+  element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes A function under `onclick` listens to `click`.
+ * @param {(Child | Child[])[]} children
+ */
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value || value === 0 || value === "") element.setAttribute(name, String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} attributes
+ * @param {...(Child | Child[])} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} attributes
+ * @param {...(Child | Child[])} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * @param {Child} label
+ * @param {(event: MouseEvent) => void} onclick
+ * @param {Attributes} attributes
+ */
+export function button(label, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick, ...attributes }, label);
+}
+
+/**
+ * A control under its label.
+ * @param {string} label
+ * @param {...Child} controls
+ */
+export function field(label, ...controls) {
+  return html("label", { class: "field" }, html("span", {}, label), ...controls);
+}
+
+/**
+ * @param {(string | string[])[]} options Each is a value, or a value and its label.
+ * @param {string} value
+ * @param {Attributes} attributes
+ */
+export function select(options, value, attributes = {}) {
+  const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
+  const option = (/** @type {string[]} */ [own, label]) =>
+    html("option", { value: own, selected: own === value }, label);
+  return html("select", attributes, pairs.map(option));
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} changed
+ */
+export function toggle(label, checked, changed) {
+  const box = html("input", { type: "checkbox", checked, onchange: () => changed(box.checked) });
+  return html("label", { class: "toggle" }, box, label);
+}
+
+/**
+ * @param {Child[]} headings
+ * @param {HTMLTableRowElement[]} rows
+ * @param {Attributes} attributes
+ */
+export function table(headings, rows, attributes = {}) {
+  const head = html(
+    "tr",
+    {},
+    headings.map((heading) => html("th", { scope: "col" }, heading)),
+  );
+  return html("table", attributes, html("thead", {}, head), html("tbody", {}, rows));
+}
+
+/**
+ * @param {Child[]} cells
+ * @param {Attributes} attributes
+ */
+export function row(cells, attributes = {}) {
+  return html(
+    "tr",
+    attributes,
+    cells.map((cell) => html("td", {}, cell)),
+  );
+}
+
+/** What the pointer is held down on. @type {Node | null} */
+let pressed = null;
+/** The drawing that waits for it to be released. @type {Map<Element, (Child | Child[])[]>} */
+const waiting = new Map();
+
+function release() {
+  const parts = [...waiting];
+  pressed = null;
+  waiting.clear();
+  for (const [element, children] of parts) refill(element, ...children);
+}
+
+addEventListener("pointerdown", ({ target }) => (pressed = target instanceof Node ? target : null));
+for (const end of ["pointerup", "pointercancel", "contextmenu"]) addEventListener(end, () => setTimeout(release));
+
+/**
+ * Draws a part again, though not in the middle of a click on it, and gives the keyboard's focus back to the
+ * control with the same `data-key`.
+ * @param {Element} element
+ * @param {...(Child | Child[])} children
+ */
+export function refill(element, ...children) {
+  if (element.contains(pressed)) {
+    waiting.set(element, children);
+    return;
+  }
+  const key = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
+  fill(element, ...children);
+  const again = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+}

@@ -1,0 +1,124 @@
+/** The steps of Monte Carlo tree search: four phases for each simulation of its trace. */
+
+/** @import { Simulation, Trace } from "../types.js" */
+/** @import { Drawn, Lesson } from "./lesson.js" */
+
+import { plural } from "../words.js";
+import { MOST_LEAVES, leaves } from "./lesson.js";
+
+/** @typedef {{ trace: Trace, visits: number, wins: number, born: number, isRolled: boolean, children: Node[] }} Node */
+
+const [SELECT, EXPAND, SIMULATE, BACK_UP] = [0, 1, 2, 3];
+
+const tally = (/** @type {Node} */ { wins, visits, isRolled }) =>
+  isRolled ? String(visits) : `${Number(wins.toFixed(1))}/${visits}`;
+
+/** @implements {Lesson} */
+export class SimulationLesson {
+  phases = ["Select", "Expand", "Simulate", "Back up"];
+
+  /**
+   * @param {Trace} trace
+   * @param {Simulation[]} simulations
+   * @param {string[]} seats There are none for a typed tree, whose games end in numbers.
+   * @param {string} move The one that the search chose.
+   */
+  constructor(trace, simulations, seats, move) {
+    this.move = move;
+    this.trace = trace;
+    this.simulations = simulations;
+    this.seats = seats;
+    this.length = 4 * simulations.length;
+    this.isWhole = leaves(trace) <= MOST_LEAVES;
+    this.summary = `${plural(simulations.length, "simulation")}; a node shows wins/visits, for the side that moved into it`;
+  }
+
+  /** The tree as it is at a step, and the path of that step's simulation. */
+  #grow(/** @type {number} */ step) {
+    /** @type {(trace: Trace, born: number, isRolled: boolean) => Node} */
+    const sprout = (trace, born, isRolled) => ({ trace, visits: 0, wins: 0, born, isRolled, children: [] });
+    const root = sprout(this.trace, 0, true);
+    let path = [root];
+    this.simulations.slice(0, Math.floor(step / 4) + 1).forEach(({ moves, wins, selected }, index) => {
+      const phase = step - 4 * index;
+      path = [root];
+      for (const move of moves.slice(0, phase === SELECT ? selected : undefined)) {
+        const { trace, children } = path[path.length - 1];
+        const below = () => trace.children.find((child) => child.move === move) ?? { move, kind: "max", children: [] };
+        const known = children.find((child) => child.trace.move === move);
+        path.push(known ?? children[children.push(sprout(below(), 4 * index, trace.kind === "chance")) - 1]);
+      }
+      if (phase < BACK_UP) return;
+      path.forEach((node, level) => ([node.visits, node.wins] = [node.visits + 1, node.wins + (wins[level - 1] ?? 0)]));
+    });
+    return { root, path };
+  }
+
+  /** @param {number} step */
+  at(step) {
+    const [{ root, path }, phase, simulation] = [this.#grow(step), step % 4, this.simulations[Math.floor(step / 4)]];
+    const current = path[path.length - 1];
+    /** @type {(node: Node) => Drawn} */
+    const draw = (node) => {
+      const [level, isOpen] = [path.indexOf(node), this.isWhole || path.includes(node)];
+      const credit =
+        phase === BACK_UP && level > 0 && !node.isRolled && `+${Number(simulation.wins[level - 1].toFixed(2))}`;
+      return {
+        move: node.trace.move ?? "",
+        kind: node.trace.kind,
+        state: level >= 0 ? "open" : "done",
+        value: tally(node),
+        notes: credit ? [credit] : phase === SIMULATE && node === current ? ["↓", this.#result(simulation)] : [],
+        isBest: false,
+        isCurrent: node === current,
+        isOnPath: level >= 0,
+        isFolded: !isOpen && node.children.length > 0,
+        step: node.born,
+        children: isOpen ? node.children.map(draw) : [],
+      };
+    };
+    const moves = path.slice(1).map((node) => node.trace.move ?? "");
+    return {
+      root: draw(root),
+      moves,
+      phase,
+      text: `Simulation ${Math.floor(step / 4) + 1}. ${this.#tell(phase, simulation, path, step)}`,
+    };
+  }
+
+  /** @param {Simulation} simulation */
+  #result({ payoffs }) {
+    if (this.seats.length === 0) return `Max gets ${payoffs[0]}`;
+    const first = this.seats.filter((_, seat) => payoffs[seat] === Math.max(...payoffs));
+    return first.length === 1 ? `${first[0]} wins` : "a draw";
+  }
+
+  /**
+   * @param {number} phase
+   * @param {Simulation} simulation
+   * @param {Node[]} path
+   * @param {number} step
+   */
+  #tell(phase, simulation, path, step) {
+    const [{ moves, selected }, current] = [simulation, path[path.length - 1]];
+    const isOver = current.trace.kind === "end";
+    if (phase === SELECT && selected === 0) return "The tree is only its root, so there is nothing to select.";
+    if (phase === SELECT) {
+      const rolls = path.slice(1).some((node) => node.isRolled) ? " Chance's moves are drawn by their odds." : "";
+      return `From the root it follows ${moves.slice(0, selected).join(", ")}: at each node a move that has not been tried, or else the one with the best win rate plus a bonus for few visits.${rolls}`;
+    }
+    if (phase === EXPAND && moves.length > selected)
+      return `That node gets its children, and one of them, ${moves[selected]}, is tried.`;
+    if (phase === EXPAND)
+      return isOver
+        ? "The game is over here, so there is nothing to add."
+        : "This node is new to the tree. It gets children only if it is visited again.";
+    if (phase === SIMULATE)
+      return `${isOver ? "No random moves are needed" : "Random moves are played from here to the end of the game"}: ${this.#result(simulation)}.`;
+    const end =
+      step === this.length - 1
+        ? ` That was the last simulation. The search plays ${this.move}, as no move has more visits.`
+        : "";
+    return `Every node on the path gets a visit, and the result as the side that moved into it sees it.${end}`;
+  }
+}

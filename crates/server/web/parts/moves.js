@@ -1,0 +1,73 @@
+/** A game's moves, a row for each round, and the buttons that step through them. */
+
+/** @import { Played } from "../types.js" */
+
+import { button, html, refill } from "../dom.js";
+
+/** @type {Record<string, string>} */
+const SIGNS = { mistake: "?", blunder: "??" };
+
+export class MoveList {
+  element = html("ol", { class: "moves", "aria-label": "Moves" });
+
+  /** @param {(ply: number) => void} go */
+  constructor(go) {
+    this.go = go;
+  }
+
+  /**
+   * @param {Played[]} played
+   * @param {number} seats
+   * @param {number} ply The number of moves before the position that is shown.
+   * @param {(ply: number) => string | null | undefined} kindOf `mistake`, `blunder` or `side`.
+   */
+  show(played, seats, ply, kindOf = () => null) {
+    /** @type {HTMLElement[][][]} */
+    const rounds = [];
+    played.forEach(({ label, seat, roll }, index) => {
+      if (index === 0 || seat < played[index - 1].seat) rounds.push(Array.from({ length: seats }, () => []));
+      const kind = kindOf(index + 1) ?? "";
+      const attributes = {
+        class: `plain ${roll ? "roll" : kind}`,
+        "data-key": index,
+        "aria-current": index + 1 === ply && "step",
+        tabindex: -1,
+      };
+      rounds[rounds.length - 1][seat].push(button(label + (SIGNS[kind] ?? ""), () => this.go(index + 1), attributes));
+    });
+    this.element.style.setProperty("--seats", String(seats));
+    refill(
+      this.element,
+      rounds.map((round) =>
+        html(
+          "li",
+          {},
+          round.map((turn) => html("span", {}, turn)),
+        ),
+      ),
+    );
+    const current = this.element.querySelector("[aria-current]");
+    const top = current instanceof HTMLElement ? current.offsetTop : 0;
+    this.element.scrollTop = top - this.element.clientHeight / 2;
+  }
+}
+
+/**
+ * Buttons and keys for the first, previous, next and last of some steps.
+ * @param {() => number} at
+ * @param {(step: number) => void} go It may be given a step beyond either end.
+ */
+export function stepper(at, go) {
+  /** @type {[string, string, string, () => void][]} */
+  const steps = [
+    ["Home", "First", "«", () => go(0)],
+    ["ArrowLeft", "Back", "‹", () => go(at() - 1)],
+    ["ArrowRight", "Forward", "›", () => go(at() + 1)],
+    ["End", "Last", "»", () => go(Infinity)],
+  ];
+  const buttons = steps.map(([, name, sign, action]) => button(sign, action, { "aria-label": name, title: name }));
+  return {
+    element: html("div", { class: "stepper" }, buttons),
+    keys: Object.fromEntries(steps.map(([key, , , action]) => [key, action])),
+  };
+}

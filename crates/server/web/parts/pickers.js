@@ -1,0 +1,117 @@
+/** Choosing a game and a player, each as the spec that the server takes. */
+
+/** @import { About, Catalogue } from "../types.js" */
+
+import { field, fill, html, select } from "../dom.js";
+import { capital } from "../words.js";
+
+export class GamePicker {
+  /** The options alone, for a form that names the game in another way. */
+  options = html("div", { class: "options" });
+  /** @type {HTMLSelectElement[]} */
+  #lists = [];
+  /** Options that no list offers. @type {string[]} */
+  #others = [];
+
+  /**
+   * @param {About[]} games
+   * @param {(spec: string) => void} changed
+   */
+  constructor(games, changed) {
+    this.games = games;
+    this.changed = changed;
+    this.name = select(
+      games.map(({ name, title }) => [name, title]),
+      "",
+      { onchange: () => this.choose(this.name.value) },
+    );
+    this.element = html("div", { class: "fields" }, field("Game", this.name), this.options);
+  }
+
+  get about() {
+    return this.games.find((about) => about.name === this.name.value) ?? this.games[0];
+  }
+
+  get value() {
+    const options = this.#lists.filter((list) => list.selectedIndex > 0).map((list) => `${list.name}=${list.value}`);
+    return [this.about.name, [...options, ...this.#others].join(",")].filter(Boolean).join(":");
+  }
+
+  set value(spec) {
+    const [name, rest = ""] = spec.split(":");
+    const given = new Map(
+      rest
+        .split(",")
+        .filter(Boolean)
+        .map((option) => [option.split("=")[0], option]),
+    );
+    this.name.value = name;
+    this.#lists = this.about.options.map(({ name, values, help }) => {
+      const value = given.get(name)?.split("=")[1] ?? values[0];
+      given.delete(name);
+      return select(values, value, { name, title: help, onchange: () => this.changed(this.value) });
+    });
+    this.#others = [...given.values()];
+    fill(
+      this.options,
+      this.#lists.map((list) => field(capital(list.name), list)),
+    );
+  }
+
+  /** @param {string} spec */
+  choose(spec) {
+    this.value = spec;
+    this.changed(this.value);
+  }
+}
+
+const LEVELLED = /^best:level=(\d+)$/;
+const TYPED = "";
+
+export class PlayerPicker {
+  /**
+   * @param {Catalogue} catalogue
+   * @param {About} about
+   * @param {string} spec
+   * @param {string} label
+   * @param {boolean} offersPeople
+   */
+  constructor(catalogue, about, spec, label, offersPeople) {
+    const kinds = [
+      ...(offersPeople ? [["human", "Person"]] : []),
+      ["best", "plyforge"],
+      ...[...catalogue.players, "random", "greedy", ...about.players].map((name) => [name, name]),
+      [TYPED, "Type a spec…"],
+    ];
+    const level = LEVELLED.exec(spec)?.[1];
+    const kind = level ? "best" : kinds.some(([name]) => name === spec && name !== "best") ? spec : TYPED;
+    const refresh = () => {
+      [slider.hidden, this.typed.hidden] = [this.kind.value !== "best", this.kind.value !== TYPED];
+      this.typed.required = !this.typed.hidden;
+      shown.textContent = `Level ${this.level.value}`;
+    };
+    this.kind = select(kinds, kind, { "aria-label": label, onchange: refresh });
+    this.level = html("input", {
+      type: "range",
+      min: 1,
+      max: catalogue.levels,
+      value: level ?? 5,
+      "aria-label": `Level of ${label}`,
+      oninput: refresh,
+    });
+    this.typed = html("input", {
+      value: kind === TYPED ? spec : "mcts:sims=1000",
+      "aria-label": `Spec of ${label}`,
+      spellcheck: "false",
+      autocapitalize: "off",
+    });
+    const shown = html("output");
+    const slider = html("span", { class: "slider" }, this.level, shown);
+    this.element = html("div", { class: "player" }, this.kind, slider, this.typed);
+    refresh();
+  }
+
+  get value() {
+    return this.kind.value === "best" ? `best:level=${this.level.value}` : this.kind.value || this.typed.value.trim();
+  }
+}

@@ -1,0 +1,358 @@
+/** Play: people and programs at one board. */
+
+/** @import { Analysis, Catalogue, Position } from "../types.js" */
+/** @import { Terms } from "./game.js" */
+
+import * as api from "../api.js";
+import { Table, drawRoll } from "../board/table.js";
+import { button, field, html, refill, toggle } from "../dom.js";
+import { link, prefer, showAddress } from "../memory.js";
+import { MoveList, stepper } from "../parts/moves.js";
+import { gameTitle, playerTitle } from "../words.js";
+import { Game } from "./game.js";
+import { Setup } from "./setup.js";
+
+/** The least time between two moves at each speed, in milliseconds. */
+const PAUSES = [2000, 1000, 450, 150, 0];
+const ADVISER = "best:time=700ms";
+
+/** @param {number} seconds */
+function clockFace(seconds) {
+  const whole = Math.floor(seconds);
+  return seconds < 10
+    ? `0:0${(Math.floor(10 * seconds) / 10).toFixed(1)}`
+    : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export default class Play {
+  #game = new Game();
+  /** The game that the board has been turned for. @type {Game | undefined} */
+  #seated;
+  /** The position after the last move, once the server has given it. @type {Position | undefined} */
+  #now;
+  /** The number of moves before an earlier position that is being looked at. @type {number | undefined} */
+  #viewing;
+  /** For the first seat, by the program that last moved. */
+  #lead = 0;
+  #remark = "";
+  #turn = new api.Latest();
+  #looking = new api.Latest();
+  #hinting = new api.Latest();
+  #ticker = 0;
+  /** @type {Setup | undefined} */
+  #setup;
+
+  #table = new Table((move) => this.#play(move));
+  #list = new MoveList((ply) => this.#look(ply));
+  #steps = stepper(
+    () => this.#viewing ?? this.#game.state.moves.length,
+    (ply) => this.#look(ply),
+  );
+  #title = html("h1");
+  #status = html("p", { class: "status", role: "status" });
+  #actions = html("div", { class: "buttons" });
+  #roller = toggle("Roll for me", prefer().rollsItself, (rollsItself) => prefer({ rollsItself }) && this.#advance());
+
+  keys = {
+    ...this.#steps.keys,
+    " ": () => (this.#game.hasPeople ? this.#table.roll() : this.#pause()),
+    Escape: () => this.#table.cancel(),
+    f: () => this.#table.flip(),
+    h: () => this.#hint(),
+    u: () => this.#undo(),
+    n: () => this.#configure({ ...this.#game.state.terms, position: "" }),
+  };
+
+  /** @param {Catalogue} catalogue */
+  constructor(catalogue) {
+    this.catalogue = catalogue;
+    this.#table.onPicks = () => this.#showLead();
+    const speed = html("input", {
+      type: "range",
+      min: 0,
+      max: PAUSES.length - 1,
+      value: prefer().speed,
+      oninput: () => prefer({ speed: speed.valueAsNumber }),
+    });
+    const options = html(
+      "div",
+      { class: "preferences" },
+      field("Speed", speed),
+      toggle("Coordinates", prefer().coordinates, (coordinates) => prefer({ coordinates }) && this.#table.draw()),
+      toggle("Who is ahead", prefer().evaluation, (evaluation) => prefer({ evaluation }) && this.#showLead()),
+      this.#roller,
+    );
+    const heading = html(
+      "div",
+      { class: "heading" },
+      this.#title,
+      button("New game", this.keys.n, { class: "primary", title: "N" }),
+    );
+    const panel = html(
+      "aside",
+      { class: "panel" },
+      heading,
+      this.#status,
+      this.#actions,
+      this.#list.element,
+      this.#steps.element,
+      this.#table.typist(),
+      options,
+    );
+    this.element = html("section", { class: "at-table" }, this.#table.element, panel);
+    addEventListener("pagehide", () => this.element.isConnected && this.#game.runClock());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.element.isConnected && this.#advance());
+  }
+
+  /** @param {URLSearchParams} query With a game, it offers to play that. */
+  async enter(query) {
+    this.#ticker = setInterval(() => this.#tick(), 100);
+    await api.position(this.#game.place(), this.#turn.restart()).catch((error) => {
+      // A stored game that the rules refuse is no use, but one that the server cannot be asked about is kept.
+      if (error?.status !== 400) throw error;
+      this.#game = Game.first();
+    });
+    const game = query.get("game");
+    if (game) {
+      showAddress("#/play");
+      this.#configure({ ...this.#game.state.terms, game, position: query.get("position") ?? "" });
+    }
+    await this.#advance();
+  }
+
+  leave() {
+    clearInterval(this.#ticker);
+    this.#setup?.element.close();
+    for (const work of [this.#turn, this.#looking, this.#hinting]) work.restart();
+    this.#game.runClock();
+  }
+
+  /** @param {Terms} terms */
+  #configure(terms) {
+    this.#setup ??= new Setup(this.catalogue, (chosen) => this.#begin(chosen));
+    this.element.append(this.#setup.element);
+    return this.#setup.open(terms);
+  }
+
+  /** @param {Terms} terms */
+  #begin(terms) {
+    [this.#game, this.#viewing, this.#lead] = [new Game(terms), undefined, 0];
+    return this.#advance();
+  }
+
+  /**
+   * @param {string} move
+   * @param {boolean} isStepping
+   */
+  #play(move, isStepping = false) {
+    if (this.#now) this.#game.play(move, this.#now);
+    return this.#advance(isStepping);
+  }
+
+  /**
+   * Shows the game as it stands, and makes the next move unless that is up to a person.
+   * @param {boolean} isStepping Whether to go on, though paused, until somebody has chosen a move.
+   * @returns {Promise<void>}
+   */
+  async #advance(isStepping = false) {
+    const [game, signal] = [this.#game, this.#turn.restart()];
+    this.#hinting.restart();
+    this.#looking.restart();
+    this.#now = undefined;
+    const now = await api.position(game.place(), signal).catch((error) => this.#stall(api.reason(error)));
+    if (!now) return;
+    // The only person at the table sits at the bottom.
+    const people = now.seats.map((_, seat) => seat).filter((seat) => game.isPerson(seat));
+    if (this.#seated !== game)
+      this.#table.board.isFlipped = people.length === 1 && (now.scene?.near ?? people[0]) !== people[0];
+    [this.#now, this.#remark, this.#seated] = [now, "", game];
+    const goesOn = !now.over && !game.state.ending && (!game.state.isPaused || isStepping);
+    game.runClock(goesOn && !now.must_pass ? now.viewpoint : undefined);
+    await this.#show();
+    if (!goesOn || this.#awaitsPerson(now)) return;
+
+    const [pause, started] = [isStepping ? 0 : PAUSES[prefer().speed], performance.now()];
+    const isRoll = now.to_move === null;
+    const move = isRoll ? drawRoll(now) : now.must_pass ? now.moves[0].move : await this.#think(now, signal);
+    signal.throwIfAborted();
+    game.runClock();
+    if (move === undefined) return this.#show();
+    await api.wait((now.must_pass ? 1.5 : 1) * pause - (performance.now() - started), signal);
+    this.#play(move, isStepping && isRoll);
+  }
+
+  /** The game is stored, but cannot go on until the server answers. */
+  #stall(/** @type {string} */ reason) {
+    this.#game.runClock();
+    this.#status.textContent = reason;
+    refill(
+      this.#actions,
+      button("Try again", () => this.#advance(), { class: "primary" }),
+    );
+  }
+
+  /** @param {Position} now */
+  #awaitsPerson(now) {
+    const isAutomatic = now.must_pass || (now.to_move === null && prefer().rollsItself);
+    return (
+      this.#game.isPerson(now.viewpoint) &&
+      !isAutomatic &&
+      !now.over &&
+      !this.#game.state.ending &&
+      !this.#game.state.isPaused
+    );
+  }
+
+  /**
+   * A program's move. If it has none, the game is paused with the reason.
+   * @param {Position} now
+   * @param {AbortSignal} signal
+   */
+  async #think({ viewpoint }, signal) {
+    const { terms, seed } = this.#game.state;
+    const clock =
+      terms.seconds > 0
+        ? { left: Math.max(0.01, this.#game.clocks[viewpoint] - 0.3), increment: terms.increment }
+        : null;
+    try {
+      /** @type {Analysis} */
+      const { move, lead } = await api.ask(
+        "move",
+        { ...this.#game.place(), player: terms.seats[viewpoint], seed, clock },
+        signal,
+      );
+      if (lead !== null) this.#lead = viewpoint === 0 ? lead : -lead;
+      return move;
+    } catch (error) {
+      [this.#remark, this.#game.state.isPaused] = [api.reason(error), true];
+      return undefined;
+    }
+  }
+
+  /** @param {number} ply */
+  #look(ply) {
+    this.#viewing = ply < this.#game.state.moves.length ? Math.max(0, ply) : undefined;
+    return this.#show();
+  }
+
+  async #show() {
+    const [game, now, signal] = [this.#game, this.#now, this.#looking.restart()];
+    if (!now) return;
+    const place = game.place(this.#viewing ?? now.played.length);
+    const seen = this.#viewing === undefined ? now : await api.position(place, signal);
+    this.#table.board.duration = Math.min(190, PAUSES[prefer().speed]);
+    this.#table.show(place, seen, seen === now && this.#awaitsPerson(now), game.state.terms.seats.map(playerTitle));
+    this.#table.board.annotate([]);
+    this.#list.show(now.played, now.seats.length, place.moves.length);
+    this.#title.textContent = gameTitle(this.catalogue, now.game);
+    this.#status.textContent = this.#remark || this.#describe(now);
+    this.#roller.hidden = !now.has_chance;
+    this.#showLead();
+    this.#showActions(now);
+    this.#showClocks();
+  }
+
+  /** @param {Position} now */
+  #describe({ seats, status, over, must_pass, viewpoint }) {
+    const { ending, isPaused } = this.#game.state;
+    if (ending)
+      return `${seats[ending.seat]} ${ending.cause}${seats.length === 2 ? `: ${seats[1 - ending.seat]} wins` : ""}.`;
+    if (this.#viewing !== undefined) return "This is an earlier position.";
+    if (over) return status;
+    return isPaused ? `Paused. ${status}` : must_pass ? `${seats[viewpoint]} cannot move.` : status;
+  }
+
+  /** @param {Position} now */
+  #showActions(now) {
+    const [game, { terms, moves, ending, isPaused }] = [this.#game, this.#game.state];
+    const [isOver, isAsked] = [now.over || Boolean(ending), this.#awaitsPerson(now) && this.#viewing === undefined];
+    const action = (/** @type {string} */ label, /** @type {() => void} */ act, attributes = {}) =>
+      button(label, act, { "data-key": label, ...attributes });
+    const players = JSON.stringify(terms.seats.map(playerTitle));
+    const analysis = link("analyse", {
+      game: terms.game,
+      position: terms.position,
+      moves,
+      players,
+      payoffs: game.payoffs,
+    });
+    refill(this.#actions, [
+      isAsked && now.to_move === null && action("Roll", () => this.#table.roll(), { class: "primary", title: "Space" }),
+      isOver && action("Play again", () => this.#begin(terms), { class: "primary" }),
+      !isOver &&
+        (isPaused || !game.hasPeople) &&
+        action(isPaused ? "Resume" : "Pause", () => this.#pause(), { "data-key": "pause" }),
+      !isOver && !game.hasPeople && action("Step", () => this.#advance(true), { disabled: !isPaused }),
+      action("Undo", () => this.#undo(), { disabled: game.lastChoice(now) < 0, title: "U" }),
+      !isOver &&
+        game.hasPeople &&
+        action("Hint", () => this.#hint(), { disabled: !isAsked || now.to_move === null, title: "H" }),
+      !isOver && game.hasPeople && action("Resign", () => this.#resign(now)),
+      action("Flip", this.keys.f, { title: "F" }),
+      html("a", { class: "button", href: analysis, "data-key": "analyse" }, "Analyse"),
+    ]);
+  }
+
+  #showLead() {
+    const payoffs = this.#now?.payoffs;
+    const isShown = prefer().evaluation && this.#now?.seats.length === 2;
+    this.#table.showLead(isShown ? (payoffs ? Math.sign(payoffs[0]) : this.#lead) : null);
+  }
+
+  #showClocks() {
+    const [clocks, hasClocks] = [this.#game.clocks, this.#game.state.terms.seconds > 0];
+    clocks.forEach((left, seat) => {
+      this.#table.clocks[seat].textContent = hasClocks ? clockFace(left) : "";
+      this.#table.clocks[seat].classList.toggle("low", hasClocks && left < 10);
+    });
+  }
+
+  #tick() {
+    const seat = this.#game.flagged;
+    if (seat !== undefined) this.#end(seat, "ran out of time");
+    else if (this.#game.state.terms.seconds > 0) this.#showClocks();
+  }
+
+  /**
+   * @param {number} seat
+   * @param {string} cause
+   */
+  #end(seat, cause) {
+    this.#game.state.ending = { seat, cause };
+    this.#game.runClock();
+    return this.#advance();
+  }
+
+  /** @param {Position} now */
+  #resign({ viewpoint }) {
+    return this.#end(
+      this.#game.isPerson(viewpoint) ? viewpoint : this.#game.state.terms.seats.indexOf("human"),
+      "resigned",
+    );
+  }
+
+  #pause() {
+    this.#game.state.isPaused = !this.#game.state.isPaused;
+    return this.#advance();
+  }
+
+  #undo() {
+    const ply = this.#now ? this.#game.lastChoice(this.#now) : -1;
+    if (ply < 0 || ply >= this.#game.state.moves.length) return undefined;
+    [this.#game.state.isPaused, this.#viewing] = [!this.#game.hasPeople, undefined];
+    this.#game.goBackTo(ply);
+    return this.#advance();
+  }
+
+  async #hint() {
+    const now = this.#now;
+    if (!now || !this.#awaitsPerson(now) || now.to_move === null || this.#viewing !== undefined) return;
+    this.#status.textContent = "Looking for a hint…";
+    /** @type {Analysis} */
+    const { move } = await api.ask("move", { ...this.#game.place(), player: ADVISER }, this.#hinting.restart());
+    const best = now.moves.find((legal) => legal.move === move);
+    if (this.#viewing !== undefined) return;
+    this.#table.board.annotate([], best?.path);
+    this.#status.textContent = `Hint: ${best?.label}`;
+  }
+}

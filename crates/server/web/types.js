@@ -1,0 +1,115 @@
+/** What the server's JSON holds. `docs/http.md` says what it means. */
+
+/**
+ * @typedef {{ game: string, position: string, moves: string[] }} Place
+ * @typedef {{ name: string, x: number, y: number, kind: string, label: string, colour: string | null }} Spot
+ * @typedef {{ spot: number, seat: number, kind: string }} Piece
+ * @typedef {{ face: number, played: boolean }} Die
+ * @typedef {{ move: string, label: string, path: number[], probability: number | null }} Move
+ * @typedef {{ move: string, label: string, seat: number, roll: boolean, pass: boolean }} Played
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} look
+ * @property {number} width
+ * @property {number} height
+ * @property {Spot[]} spots
+ * @property {Piece[]} pieces
+ * @property {string[]} kinds
+ * @property {string[]} colours
+ * @property {string[]} columns
+ * @property {string[]} rows
+ * @property {number | null} near
+ * @property {Die[]} dice
+ * @property {string[]} tallies
+ * @property {number[]} alerts
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {string} game
+ * @property {string} position
+ * @property {string} start
+ * @property {boolean} over
+ * @property {number[] | null} payoffs
+ * @property {number | null} to_move
+ * @property {number} viewpoint
+ * @property {string[]} seats
+ * @property {string} status
+ * @property {boolean} must_pass
+ * @property {boolean} has_chance
+ * @property {Move[]} moves
+ * @property {number[]} next
+ * @property {{ move: string, piece: string | null }[]} made
+ * @property {Scene | null} scene
+ * @property {Played[]} played
+ * @property {number[]} last
+ */
+
+/**
+ * @typedef {{ score: number | null, exact: boolean, outcome?: string | null, plies?: number | null }} Verdict
+ * @typedef {Verdict & { move: string }} ScoredMove
+ * @typedef {ScoredMove & {
+ *   source: string, depth: number, nodes: number, seconds: number, lead: number | null,
+ *   pv_labels: string[], moves: ScoredMove[], done?: boolean }} Analysis
+ * @typedef {{ move: string, games: number | null, score: number | null, name: string | null }} BookMove
+ * @typedef {{ origin: string | null, name: string | null, moves: BookMove[] }} BookPage
+ */
+
+/**
+ * @typedef {{ ply: number, seat: number, best: string, lead: number, lost: number, exact: boolean,
+ *   judgement: string | null, comment: string | null }} Choice
+ * @typedef {{ name: string, choices: number, best_moves: number, mistakes: number, blunders: number,
+ *   lost: number }} Summary
+ * @typedef {{ done: true, moves: Choice[], players: Summary[], turning_point: number | null,
+ *   summary: string }} Review
+ * @typedef {{ game: string, start: string, moves: string[], players: string[], payoffs: number[] | null,
+ *   warnings?: string[], error?: string | null }} GameRecord
+ */
+
+/**
+ * @typedef {number | string} TraceScore
+ * @typedef {{ moves: string[], wins: number[], selected: number, payoffs: number[] }} Simulation
+ * @typedef {object} Trace
+ * @property {string | null} move
+ * @property {string} kind
+ * @property {TraceScore[]} [window]
+ * @property {TraceScore[][]} [ranges]
+ * @property {TraceScore} [value]
+ * @property {number} [omitted]
+ * @property {Simulation[]} [simulations]
+ * @property {Trace[]} children
+ */
+
+/**
+ * @typedef {{ name: string, games: number, wins: number, draws: number, score: number, rating: number,
+ *   rating_low: number, rating_high: number, forfeits: number, against: number[][],
+ *   faults: { cause: string, count: number, detail: string }[] }} Standing
+ * @typedef {{ id: number, name: string, game: string, games: number, planned: number | null,
+ *   players: Standing[], seats: { name: string }[], conclusions: string[], warnings: string[],
+ *   notes?: string[], done?: boolean }} Standings
+ * @typedef {{ game: number, players: string[], payoffs: number[], start: string, moves: string[],
+ *   forfeit: { seat: number, cause: string } | null }} StoredGame
+ * @typedef {{ opponent: string, score: number, low: number, high: number }} Trial
+ * @typedef {{ games: number, ratings?: Trial[] } & Record<string, unknown>} Checkpoint
+ * @typedef {{ name: string, settings: Record<string, unknown>, log: Checkpoint[] }} Run
+ */
+
+/**
+ * @typedef {{ name: string, title: string, position: string, board: boolean, players: string[],
+ *   options: { name: string, values: string[], help: string }[] }} About
+ * @typedef {{ games: About[], levels: number, players: string[], limits: Record<string, number>,
+ *   results: { id: number, name: string, game: string }[], runs: { id: number, name: string }[] }} Catalogue
+ */
+
+/**
+ * One of the page's views. It keeps its state while another is shown.
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {(query: URLSearchParams) => Promise<void>} enter
+ * @property {() => void} leave
+ * @property {Record<string, () => void>} keys What each key does.
+ */
+
+export {};
