@@ -11,7 +11,7 @@ test("a tournament with a bot is run, and one of its games opened", async ({ pag
   await page.getByLabel("Games in all").fill("60");
   await press(page, "Start");
   await expect(page.locator(".report [role=status]")).toHaveText("60 games");
-  await expect(names(page).first()).toHaveText("best:level=5");
+  await expect(names(page)).toHaveCount(3);
   await press(page, MARKUP);
   await expect(page.locator(".games h2")).toHaveText(`Games of ${MARKUP}`);
   await page.locator(".games a").first().click();

@@ -3,9 +3,9 @@ import { expect } from "@playwright/test";
 import { MARKUP, moves, pick, press, spot, status, test } from "./served.js";
 
 /** Begins a game through the form. A seat's player is an entry of its list, or a level. */
-async function begin(page, title, seats, options = {}) {
+async function begin(page, title, seats, options = {}, speed = "4") {
   await page.goto("/");
-  await page.getByLabel("Speed").fill("4");
+  await page.getByLabel("Speed").fill(speed);
   await press(page, "New game");
   await press(page, title);
   for (const [name, value] of Object.entries(options))
@@ -135,9 +135,13 @@ test("programs, a bot among them, are paused, stepped and let go", async ({ page
   await expect(status(page)).toContainText("The game is over");
 });
 
-test("a slow click pauses the fastest game", async ({ page }) => {
-  await begin(page, "Kimble", { Red: 1 });
-  await page.getByRole("button", { name: "Pause" }).click({ delay: 300, force: true });
+test("a click on Pause counts though moves are made while it is held", async ({ page }) => {
+  await begin(page, "Kimble", { Red: 1 }, {}, "0");
+  await page.getByRole("button", { name: "Pause" }).hover();
+  await page.mouse.down();
+  await page.getByLabel("Speed").fill("3");
+  await expect(moves(page).nth((await moves(page).count()) + 2)).toBeAttached();
+  await page.mouse.up();
   await expect(status(page)).toContainText("Paused");
 });
 

@@ -46,7 +46,7 @@ export function plural(number, one, many = `${one}s`) {
 export function gameTitle(catalogue, spec) {
   const [name, options] = spec.split(":");
   const title = catalogue.games.find((about) => about.name === name)?.title ?? name;
-  return options ? `${title} (${options.replaceAll("=", " ").replaceAll(",", ", ")})` : title;
+  return options ? `${title} (${options.replace("rules=", "").replaceAll("=", " ").replaceAll(",", ", ")})` : title;
 }
 
 /** @param {string} spec */

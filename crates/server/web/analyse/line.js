@@ -23,7 +23,7 @@ export class Line {
   constructor(record) {
     this.record = record;
     this.ply = record.moves.length;
-    this.isClosed = record.players.length > 0;
+    this.isClosed = record.players.length > 0 || record.payoffs !== null;
   }
 
   /**

@@ -127,6 +127,7 @@ export default class Analyse {
 
   async #show() {
     const [line, signal] = [this.#line, this.#showing.restart()];
+    this.#table.close();
     const [place, { players, payoffs, moves, game }] = [line.place(), line.record];
     const [position, end] = await Promise.all(
       [place, line.place(line.moves)].map((some) => api.position(some, signal)),

@@ -27,6 +27,8 @@ export default class Arena {
   #own = new Map();
   #loading = new api.Latest();
   #address = "#/arena";
+  /** Whether what that address names has been read. */
+  #isShown = true;
 
   /** @param {Catalogue} catalogue */
   constructor(catalogue) {
@@ -40,8 +42,10 @@ export default class Arena {
     );
   }
 
-  /** @param {URLSearchParams} query */
-  async enter(query) {
+  /** @param {URLSearchParams} given */
+  async enter(given) {
+    const query = given.size === 0 && !this.#isShown ? new URLSearchParams(this.#address.split("?")[1]) : given;
+    if (query.size > 0) this.#isShown = false;
     const [results, run, signal] = [query.get("results"), query.get("run"), this.#loading.restart()];
     if (query.size > 0) this.#address = link("arena", { results, run });
     showAddress(this.#address);
@@ -60,6 +64,7 @@ export default class Arena {
 
   /** @param {HTMLElement} report */
   #reveal(report) {
+    this.#isShown = true;
     fill(this.#report, report);
     if (this.#report.offsetTop > innerHeight / 2) this.#report.scrollIntoView();
   }

@@ -42,6 +42,8 @@ export class Board {
   #scene;
   #shape = "";
   #roll = "";
+  /** What is written on it, to be written again if it is flipped. @type {[Note[], number[]]} */
+  #written = [[], []];
 
   /**
    * @param {(spot: number, isDropped: boolean) => void} pick
@@ -62,12 +64,14 @@ export class Board {
     given,
     { last = [], open = [], held = -1, mover = -1, dropped = -1, rolls = false, roll = "", isStill = false } = {},
   ) {
+    const spotsBefore = this.#scene?.spots.length;
     const scene = (this.#scene = this.isFlipped ? flipped(given) : given);
     const [look, shape] = [
       lookOf(scene),
       [scene.look, scene.width, scene.height, scene.colours, this.isFlipped].join(),
     ];
     const isNew = shape !== this.#shape;
+    if (given.spots.length !== spotsBefore) this.#written = [[], []];
     if (isNew) {
       const [width, height] = [scene.width + 2 * MARGIN, scene.height + 2 * MARGIN];
       this.element.setAttribute("viewBox", [-MARGIN, -MARGIN, width, height].join(" "));
@@ -94,6 +98,7 @@ export class Board {
     this.targets.show(scene, open, held, mover);
     this.#showDice(scene, rolls, roll === this.#roll ? 0 : duration);
     this.#roll = roll;
+    if (isNew) this.annotate(...this.#written);
   }
 
   /**
@@ -130,6 +135,7 @@ export class Board {
    */
   annotate(notes, path = []) {
     const scene = this.#scene;
+    this.#written = [notes, path];
     if (!scene) return;
     const { stacks } = lookOf(scene);
     const centre = (/** @type {number} */ spot) => (stacks && this.#pieces.top(spot)) || scene.spots[spot];

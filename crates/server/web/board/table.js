@@ -103,9 +103,16 @@ export class Table {
       roll: String(first.played.findLastIndex((played) => played.roll)),
     });
     [this.#choice.hidden, this.#undoPicks.hidden] = [true, this.picks.length < 2];
+    if (this.#isOpen && latest.made.length > 1) this.#offer(latest);
+  }
+
+  /** Takes no move until the next position is shown. */
+  close() {
+    this.#isOpen = false;
   }
 
   flip() {
+    if (this.editor) return;
     this.board.isFlipped = !this.board.isFlipped;
     this.draw();
     this.onPicks();
@@ -165,8 +172,7 @@ export class Table {
     [this.picks, this.#answers] = [picks, [...before, answer]];
     this.draw();
     this.onPicks();
-    if (answer.made.length > 1) this.#offer(answer);
-    else if (isQuick && answer.next.length === 1) await this.#pick(answer.next[0], false);
+    if (isQuick && answer.next.length === 1) await this.#pick(answer.next[0], false);
   }
 
   /** @param {Position} answer */
@@ -186,7 +192,7 @@ export class Table {
 
   /** Makes a move, if the user may. */
   make(/** @type {string} */ move) {
-    if (!this.#isOpen) return;
+    if (!this.#isOpen || !this.#answers[0].moves.some((legal) => legal.move === move)) return;
     [this.#isOpen, this.#choice.hidden, this.picks, this.#answers] = [false, true, [], [this.#answers[0]]];
     this.play(move);
   }

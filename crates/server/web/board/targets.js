@@ -62,7 +62,7 @@ export class Targets {
       const label = piece ? `${spot.name}, ${scene.colours[piece.seat]} ${piece.kind}` : spot.name;
       const isOpen = open.includes(index);
       const attributes = {
-        class: isOpen ? "open" : null,
+        class: `${isOpen ? "open" : ""} ${piece?.seat === mover && open.length > 0 ? "own" : ""}`,
         "data-spot": index,
         "aria-label": label,
         role: "button",

@@ -137,6 +137,8 @@ export default class Play {
   /** @param {Terms} terms */
   #begin(terms) {
     [this.#game, this.#viewing, this.#lead] = [new Game(terms), undefined, 0];
+    // The form gives the focus back to its button, which would take the space bar.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     return this.#advance();
   }
 
@@ -168,7 +170,8 @@ export default class Play {
     [this.#now, this.#remark, this.#seated] = [now, "", game];
     const goesOn = !now.over && !game.state.ending && (!game.state.isPaused || isStepping);
     game.runClock(goesOn && !now.must_pass ? now.viewpoint : undefined);
-    await this.#show();
+    // Looking at other moves may cut this short, and must not stop the game.
+    this.#show();
     if (!goesOn || this.#awaitsPerson(now)) return;
 
     const [pause, started] = [isStepping ? 0 : PAUSES[prefer().speed], performance.now()];
