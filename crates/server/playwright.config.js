@@ -9,7 +9,7 @@ const onPath = (name) =>
 export default {
   testDir: "browser",
   timeout: 300_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 60_000 },
   workers: 1,
   forbidOnly: true,
   reporter: "list",

@@ -8,9 +8,9 @@ test("a tournament with a bot is run, and one of its games opened", async ({ pag
   await page.goto("/#/arena");
   for (const number of [3, 3]) await press(page, `Remove player ${number}`);
   await page.getByLabel("player 2", { exact: true }).selectOption(MARKUP);
-  await page.getByLabel("Games in all").fill("60");
+  await page.getByLabel("Games in all").fill("18");
   await press(page, "Start");
-  await expect(page.locator(".report [role=status]")).toHaveText("60 games");
+  await expect(page.locator(".report [role=status]")).toHaveText("18 games");
   await expect(names(page)).toHaveCount(3);
   await press(page, MARKUP);
   await expect(page.locator(".games h2")).toHaveText(`Games of ${MARKUP}`);

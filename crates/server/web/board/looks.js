@@ -42,7 +42,7 @@ const GRID = {
   front: () => [],
   box: square,
   lift: () => 0,
-  label: ({ x, y }) => [x - 0.36, y - 0.39],
+  label: ({ x, y }) => [x - 0.37, y - 0.4],
   dice: ({ width, height }) => [width / 2, height / 2],
   flip: "turn",
 };

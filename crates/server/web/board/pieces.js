@@ -84,7 +84,7 @@ function parts(look, kind, colour) {
     return [svg("g", { class: "chessman", transform: "translate(-.5 -.5) scale(.01)" }, drawn)];
   }
   if (kind === "mark") return [path("pen", colour === "red" ? "M-.25-.25l.5.5m0-.5l-.5.5" : circle(0, 0, 0.27))];
-  const radius = { checker: 0.47, disc: 0.42 }[kind] ?? 0.39;
+  const radius = { checker: 0.47, disc: 0.42, peg: 0.39 }[kind] ?? 0.37;
   const body = [svg("circle", { class: "shadow", r: radius, cy: 0.04 }), svg("circle", { class: "body", r: radius })];
   if (kind.length === 1) return [...body, svg("text", { class: "letter" }, kind)];
   if (kind === "king") return [...body, path("crown", CROWN)];
