@@ -6,7 +6,7 @@ use plyforge_search::{AnyPosition, GameVisitor, Playable};
 use super::{Entrant, Tournament, Warn};
 use crate::{Error, Settings, Standings};
 
-/// A [`Tournament`] of one of the catalogue's games.
+/// A tournament of one of the catalogue's games.
 pub struct AnyTournament {
     /// The players, each with whether its handshake has been tried.
     pub players: Vec<(PlayerSpec, bool)>,
