@@ -53,12 +53,16 @@ def learned(bench: Bench) -> Iterator[Row]:
 
 
 def against(bench: Bench, game: str, milliseconds: float, bot: str, games: int = 400) -> Answer:
-    """A match of `best`, on one thread and without its book, against a program that must not forfeit."""
+    """A match of `best`, on one thread and without its book, against a program that must not forfeit.
+
+    The wide margin keeps a stall of the machine from costing the other program a game.
+    """
     openings = bench.corpus / (OTHELLO_OPENINGS if game == "othello" else DRAUGHTS_OPENINGS)
-    players = [f"best:time={milliseconds:.2f}ms,book=no", f"bot:{bot}"]
+    players = [f"best:time={milliseconds:.2f}ms,book=no", f"bot:margin=5s,{bot}"]
     [answer] = bench.run("match", game, *players, f"--games={games}", f"--openings={openings}", SEED)
     if any(player["forfeits"] for player in answer["players"]):
-        raise RuntimeError(f"a game was forfeited: {[player['faults'] for player in answer['players']]}")
+        faults = [player["faults"] for player in answer["players"]]
+        raise RuntimeError(f"the score of {tally(answer)} includes forfeits: {faults}")
     return answer
 
 
