@@ -87,7 +87,7 @@ impl<G: Playable> Match<G> {
     pub fn run(&self) -> Result<Standings, InputError> {
         self.0.run(&|_| ()).map_err(|error| match error {
             Error::Input(error) => error,
-            Error::Storage(message) => InputError::new(message),
+            Error::Failed(message) => InputError::new(message),
         })
     }
 }

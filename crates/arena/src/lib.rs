@@ -17,21 +17,11 @@ mod tally;
 
 pub use contest::Match;
 use plyforge_core::InputError;
-pub use run::AnyTournament;
+pub use plyforge_engine::Error;
+pub use run::{AnyTournament, Fixtures};
 pub use settings::{Format, MOST_GAMES, Settings, Shard};
 pub use standings::{Forfeits, SeatResult, Standing, Standings};
 pub use store::{Merged, merge};
-
-/// Why a run or a report could not go on.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Something that the user gave is wrong.
-    #[error(transparent)]
-    Input(#[from] InputError),
-    /// A file could not be read or written, as when the disk is full.
-    #[error("{0}")]
-    Storage(String),
-}
 
 fn refusal(message: impl Into<String>) -> Error {
     InputError::new(message).into()

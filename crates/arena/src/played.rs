@@ -3,13 +3,14 @@
 use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Seat, Turn, mix};
 use plyforge_protocols::Fault;
 use plyforge_search::{AnyPosition, GameVisitor, Playable};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::schedule::{GameId, Seating};
 
 /// A game's moves, each as its index among the legal ones. An index takes a byte, after a byte of
 /// 255 for each 255 in it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub bytes: SmallVec<[u8; 64]>,
     /// The number of legal moves at each turn, and 0 at a forced pass. Chance has no turn.

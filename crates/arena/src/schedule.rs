@@ -5,6 +5,7 @@
 //! identity that lasts.
 
 use plyforge_core::{InputError, MAX_SEATS};
+use serde::{Deserialize, Serialize};
 
 use crate::Format;
 
@@ -16,7 +17,7 @@ const SEATING_BITS: u32 = 5;
 pub(crate) type Seating = [u16; MAX_SEATS];
 
 /// A game's identity, which its seed comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct GameId(pub u64);
 
 impl GameId {
@@ -39,7 +40,7 @@ impl GameId {
 }
 
 /// A game to be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fixture {
     pub id: GameId,
     pub players: Seating,

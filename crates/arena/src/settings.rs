@@ -1,9 +1,11 @@
 //! How a tournament is played.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use plyforge_core::{InputError, quoted};
+use plyforge_engine::cluster::Cluster;
 use plyforge_protocols::Log;
 use plyforge_search::{GameClock, Watch};
 
@@ -78,6 +80,8 @@ pub struct Settings {
     pub replace: Vec<String>,
     /// The part of the games that this run plays.
     pub shard: Option<Shard>,
+    /// Where the games are played, if not here.
+    pub cluster: Option<Arc<dyn Cluster>>,
     /// Where conversations with bots are written.
     pub log: Option<Log>,
     /// Follows or stops the run.

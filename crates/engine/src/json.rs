@@ -1,6 +1,7 @@
-//! The JSON that the command line and the server share.
+//! The JSON that the command line, the server and Python share.
 
-use plyforge_core::{Seat, Turn};
+use plyforge_core::scene::{Scene, Spot, Token};
+use plyforge_core::{Seat, Tint, Turn};
 use plyforge_search::{Analysis, AnyPosition, DepthRow, MoveRow, Outcome, Verdict};
 use serde_json::{Value, json};
 
@@ -94,4 +95,29 @@ pub fn book_page(Page { origin, opening, moves }: &Page) -> Value {
         json!({ "move": it.mv, "games": it.games, "score": it.score, "outcome": outcome, "name": it.opening })
     };
     json!({ "origin": origin.name(), "name": opening, "moves": Value::from_iter(moves.iter().map(row)) })
+}
+
+fn colour(tint: Tint) -> String {
+    format!("{tint:?}").to_lowercase()
+}
+
+/// A board to draw.
+pub fn scene(scene: &Scene) -> Value {
+    let spot = |Spot { name, at: [x, y], kind, label, tint }: &Spot| json!({ "name": name, "x": x, "y": y, "kind": kind, "label": label, "colour": tint.map(colour) });
+    let piece = |it: &Token| json!({ "spot": it.spot, "seat": it.seat.index(), "kind": it.kind });
+    json!({
+        "look": scene.look,
+        "width": scene.size[0],
+        "height": scene.size[1],
+        "spots": Value::from_iter(scene.spots.iter().map(spot)),
+        "pieces": Value::from_iter(scene.tokens.iter().map(piece)),
+        "kinds": scene.kinds,
+        "colours": Value::from_iter(scene.tints.iter().copied().map(colour)),
+        "columns": scene.columns,
+        "rows": scene.rows,
+        "near": scene.near.map(Seat::index),
+        "dice": Value::from_iter(scene.dice.iter().map(|(face, played)| json!({ "face": face, "played": played }))),
+        "tallies": scene.tallies,
+        "alerts": scene.alerts,
+    })
 }

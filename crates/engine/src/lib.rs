@@ -5,8 +5,10 @@
 mod any;
 pub mod book;
 pub mod catalogue;
+pub mod cluster;
 pub mod depths;
 mod estimate;
+mod guests;
 mod host;
 pub mod json;
 mod openings;
@@ -20,12 +22,24 @@ pub mod words;
 
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
 pub use estimate::Estimate;
+pub use guests::{Chooser, Guest, Guests};
 pub use host::Engine;
 pub use openings::read_openings;
 pub use players::{PLAYER_OPTIONS, PLAYERS, PlayerSpec};
-pub use positions::{Entry, PositionFile};
+pub use positions::{Entry, PackedPosition, PositionFile};
 pub use replay::Replayed;
 pub use saved::SavedGame;
+
+/// Why work could not go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Something that the user gave is wrong.
+    #[error(transparent)]
+    Input(#[from] plyforge_core::InputError),
+    /// Something else went wrong, as when the disk is full.
+    #[error("{0}")]
+    Failed(String),
+}
 
 /// No search is given more threads than this.
 pub const MAX_THREADS: usize = 1024;

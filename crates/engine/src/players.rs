@@ -14,9 +14,10 @@ use plyforge_search::{
 };
 use sha2::{Digest, Sha256};
 
-use crate::MAX_THREADS;
 use crate::book::Booked;
 use crate::catalogue::GAMES;
+use crate::guests::{self, Attended, GUEST, Visitor};
+use crate::{Guest, MAX_THREADS};
 
 /// Each player's name, and what it is.
 pub const PLAYERS: &[(&str, &str)] = &[
@@ -57,13 +58,18 @@ pub const PLAYER_OPTIONS: &[(&str, &str)] = &[
 /// The largest count that a spec's numbers hold exactly.
 const MOST_NODES: u64 = 1 << 53;
 
+/// The guest that came with a spec.
+type Brought<'a> = Option<&'a Arc<dyn Guest>>;
+
 /// A player's spec, from which any number of players can be built.
 #[derive(Clone, Debug)]
 pub struct PlayerSpec {
     name: String,
+    given: String,
     text: String,
     spec: Spec,
     bot: Option<BotSpec>,
+    pub(crate) guest: Option<Arc<dyn Guest>>,
 }
 
 impl PlayerSpec {
@@ -76,11 +82,16 @@ impl PlayerSpec {
         let name =
             name.or_else(|| bot.as_ref().map(BotSpec::label)).unwrap_or_else(|| text.trim().to_owned());
         match spec.name() {
-            "human" => spec.finish()?,
+            "human" | GUEST => spec.finish()?,
             kind if kinds().any(|known| known == kind) => {}
             kind => return Err(InputError::unknown("player", kind, kinds())),
         }
-        Ok(PlayerSpec { name, text: identity.to_string(), spec, bot })
+        Ok(PlayerSpec { name, given: text.to_owned(), text: identity.to_string(), spec, bot, guest: None })
+    }
+
+    /// The spec as it was written.
+    pub fn given(&self) -> &str {
+        &self.given
     }
 
     /// The spec in one spelling, without its name and its folder, which do not change how it plays.
@@ -104,7 +115,7 @@ impl PlayerSpec {
         Ok([spec.text("file"), spec.text("model"), book].into_iter().flatten().map(PathBuf::from).collect())
     }
 
-    /// A SHA-256 hash of those files.
+    /// A SHA-256 hash of those files, and of its guest.
     pub fn hash_of_files(&self) -> Result<String, InputError> {
         let mut hash = Sha256::new();
         for path in self.files()? {
@@ -113,6 +124,7 @@ impl PlayerSpec {
                 |error| InputError::new(format!("cannot read {}: {error}", quoted(&path.to_string_lossy())));
             hash.update(copied.map_err(unreadable)?.to_le_bytes());
         }
+        self.guest.iter().for_each(|guest| hash.update(guest.fingerprint()));
         Ok(format!("{:x}", hash.finalize()))
     }
 
@@ -138,7 +150,7 @@ impl PlayerSpec {
         if let Some(bot) = &self.bot {
             return bot.protocol.check_game(&game.spec()).map(|()| Box::new(Bot::new(bot.clone())) as _);
         }
-        let spec = &mut self.spec.clone();
+        let (spec, guest) = (&mut self.spec.clone(), self.guest.as_ref());
         let book = match spec.text("book") {
             Some(name) if is_no_book(&name) => None,
             Some(path) => Some(Book::open(game, Some(Path::new(&path)))?),
@@ -148,13 +160,14 @@ impl PlayerSpec {
         };
         let player: Box<dyn Player<G>> = match self.spec.name() {
             "random" => Box::new(Random::default()),
-            "greedy" => Box::new(Greedy::new(evaluation(game, spec)?)),
-            "minimax" => textbook(Algorithm::Minimax, game, spec)?,
-            "alphabeta" => alphabeta(game, spec)?,
-            "expectimax" => expectimax(game, spec)?,
+            "greedy" => Box::new(Greedy::new(evaluation(game, spec, guest)?)),
+            "minimax" => textbook(Algorithm::Minimax, game, spec, guest)?,
+            "alphabeta" => alphabeta(game, spec, guest)?,
+            "expectimax" => expectimax(game, spec, guest)?,
             "mcts" => mcts(spec)?,
             "net" => net(game, spec)?,
-            "best" => best(game, spec, cores)?,
+            "best" => best(game, spec, guest, if guest.is_some() { 1 } else { cores })?,
+            GUEST => Box::new(Visitor::new(&self.name, guest)?),
             "human" => {
                 return Err(InputError::new(
                     "human is not a program: it can only take a seat in the play command",
@@ -163,6 +176,7 @@ impl PlayerSpec {
             _ => own_player(game, spec)?,
         };
         spec.finish()?;
+        let player = if let Some(guest) = guest { Box::new(Attended(player, guest.clone())) } else { player };
         Ok(if let Some(book) = book { Box::new(Booked::new(book, player)) } else { player })
     }
 }
@@ -193,7 +207,11 @@ fn own_player<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G
     game.own_player(spec)?.ok_or(refusal)
 }
 
-fn expectimax<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
+fn expectimax<G: Playable>(
+    game: &G,
+    spec: &mut Spec,
+    guest: Brought,
+) -> Result<Box<dyn Player<G>>, InputError> {
     let pruning = spec.take("prune", "star2, star1 or none", |name| {
         let names = [("star2", Pruning::Star2), ("star1", Pruning::Star1), ("none", Pruning::None)];
         names.into_iter().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| known.1)
@@ -201,22 +219,27 @@ fn expectimax<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G
     let (limits, slip) = (limits(spec)?, spec.real("slip", 0.0..=1.0)?.unwrap_or(0.0));
     spec.take("threads", "1 for expectimax", |text| (text == "1").then_some(()))?;
     let settings = ExpectimaxSettings { limits, pruning: pruning.unwrap_or_default(), slip, varied: false };
-    Ok(Box::new(Expectimax::new(evaluation(game, spec)?, settings)))
+    Ok(Box::new(Expectimax::new(evaluation(game, spec, guest)?, settings)))
 }
 
 fn textbook<G: Playable>(
     algorithm: Algorithm,
     game: &G,
     spec: &mut Spec,
+    guest: Brought,
 ) -> Result<Box<dyn Player<G>>, InputError> {
     let limits = limits(spec)?;
     spec.take("threads", "1 for a textbook search", |text| (text == "1").then_some(()))?;
-    Ok(Box::new(Textbook::new(algorithm, evaluation(game, spec)?, limits)))
+    Ok(Box::new(Textbook::new(algorithm, evaluation(game, spec, guest)?, limits)))
 }
 
-fn alphabeta<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
+fn alphabeta<G: Playable>(
+    game: &G,
+    spec: &mut Spec,
+    guest: Brought,
+) -> Result<Box<dyn Player<G>>, InputError> {
     if spec.flag("plain")? == Some(true) {
-        return textbook(Algorithm::AlphaBeta, game, spec);
+        return textbook(Algorithm::AlphaBeta, game, spec, guest);
     }
     let settings = TunedSettings {
         limits: limits(spec)?,
@@ -229,7 +252,7 @@ fn alphabeta<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G>
         },
         varied: false,
     };
-    Ok(Box::new(Tuned::new(evaluation(game, spec)?, settings)?))
+    Ok(Box::new(Tuned::new(evaluation(game, spec, guest)?, settings)?))
 }
 
 fn mcts<G: Playable>(spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
@@ -261,7 +284,12 @@ fn model<G: Playable>(game: &G, spec: &mut Spec) -> Result<Arc<Model>, InputErro
     Model::open(game, spec.text("model").as_deref().map(Path::new)).map(Arc::new)
 }
 
-fn best<G: Playable>(game: &G, spec: &mut Spec, cores: usize) -> Result<Box<dyn Player<G>>, InputError> {
+fn best<G: Playable>(
+    game: &G,
+    spec: &mut Spec,
+    guest: Brought,
+    cores: usize,
+) -> Result<Box<dyn Player<G>>, InputError> {
     let level =
         spec.number("level", 1..=STRONGEST_LEVEL as u64)?.map_or(STRONGEST_LEVEL, |level| level as usize);
     let limits = Limits { nodes: least_of_sims_and_nodes(spec)?, ..limits(spec)? };
@@ -277,7 +305,7 @@ fn best<G: Playable>(game: &G, spec: &mut Spec, cores: usize) -> Result<Box<dyn 
         (by_patterns && game.patterns().is_some()).then(|| patterns::open(game, spec)).transpose()?;
     let evaluation = match &patterns {
         Some(patterns) => patterns.clone(),
-        None => evaluation_named(game, name.as_deref(), spec)?,
+        None => evaluation_named(game, name.as_deref(), spec, guest)?,
     };
     Ok(Box::new(Best::new(game, Knowledge { evaluation, patterns, network }, level, limits, threads, hash)?))
 }
@@ -302,8 +330,12 @@ fn hash(spec: &mut Spec, least: u64) -> Result<Option<usize>, InputError> {
     Ok(spec.number("hash", least..=u32::MAX.into())?.map(|megabytes| megabytes as usize))
 }
 
-fn evaluation<G: Playable>(game: &G, spec: &mut Spec) -> Result<SharedEvaluation<G>, InputError> {
-    evaluation_named(game, evaluation_name(spec)?.as_deref(), spec)
+fn evaluation<G: Playable>(
+    game: &G,
+    spec: &mut Spec,
+    guest: Brought,
+) -> Result<SharedEvaluation<G>, InputError> {
+    evaluation_named(game, evaluation_name(spec)?.as_deref(), spec, guest)
 }
 
 /// The weights are options of the player, or are inside the quotes of `eval="lines:two=5"`.
@@ -317,8 +349,13 @@ fn evaluation_named<G: Playable>(
     game: &G,
     name: Option<&str>,
     spec: &mut Spec,
+    guest: Brought,
 ) -> Result<SharedEvaluation<G>, InputError> {
-    if name == Some("net") { Ok(model(game, spec)?) } else { game.evaluation(name, spec) }
+    match name {
+        Some("net") => Ok(model(game, spec)?),
+        Some(GUEST) => guests::evaluation(guest),
+        _ => game.evaluation(name, spec),
+    }
 }
 
 #[cfg(test)]

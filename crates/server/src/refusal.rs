@@ -34,7 +34,7 @@ impl From<plyforge_arena::Error> for Refusal {
     fn from(error: plyforge_arena::Error) -> Refusal {
         match error {
             plyforge_arena::Error::Input(error) => error.into(),
-            plyforge_arena::Error::Storage(message) => Refusal(StatusCode::INTERNAL_SERVER_ERROR, message),
+            plyforge_arena::Error::Failed(message) => Refusal(StatusCode::INTERNAL_SERVER_ERROR, message),
         }
     }
 }

@@ -104,7 +104,7 @@ impl Shelf {
     pub fn make_room(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_arena::Error> {
         let folder = tempfile::Builder::new().prefix("plyforge-").tempdir();
         let folder = folder
-            .map_err(|error| plyforge_arena::Error::Storage(format!("cannot keep the games: {error}")))?;
+            .map_err(|error| plyforge_arena::Error::Failed(format!("cannot keep the games: {error}")))?;
         let (id, path) = (self.next_id.fetch_add(1, Relaxed), folder.path().join("results.db"));
         let (name, game) = (format!("Tournament {id}"), game.spec().to_owned());
         Ok(Arc::new(Results { id, name, game, path, folder: Some(folder) }))

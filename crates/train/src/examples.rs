@@ -133,25 +133,28 @@ impl Examples {
 
     /// Reads a shard, if it is for this game and method.
     pub fn read(path: &Path, socket: &Socket, method: Method) -> Result<Examples, InputError> {
-        let read = || {
-            let mut contents = Contents::read(&read_file(path)?, KIND)?;
-            socket.purpose.check(&contents.notes)?;
-            let theirs: String = contents.note("method")?;
-            if theirs != method.name() {
-                return Err(InputError::new(format!(
-                    "the file is for the method {}, not '{}'",
-                    quoted(&theirs),
-                    method.name()
-                )));
-            }
-            let values = contents.reals("values")?.1.as_chunks().0.to_vec();
-            Ok(Examples {
-                games: contents.note::<u32>("games")?.into(),
-                inputs: Rows::load("inputs", &mut contents, values.len(), socket.inputs)?,
-                policies: Rows::load("policies", &mut contents, values.len(), socket.actions)?,
-                values,
-            })
-        };
-        read().map_err(|error| error.at(quoted(&path.to_string_lossy())))
+        let examples = read_file(path).and_then(|file| Examples::from_bytes(&file, socket, method));
+        examples.map_err(|error| error.at(quoted(&path.to_string_lossy())))
+    }
+
+    /// The same, from its bytes.
+    pub fn from_bytes(file: &[u8], socket: &Socket, method: Method) -> Result<Examples, InputError> {
+        let mut contents = Contents::read(file, KIND)?;
+        socket.purpose.check(&contents.notes)?;
+        let theirs: String = contents.note("method")?;
+        if theirs != method.name() {
+            return Err(InputError::new(format!(
+                "the file is for the method {}, not '{}'",
+                quoted(&theirs),
+                method.name()
+            )));
+        }
+        let values = contents.reals("values")?.1.as_chunks().0.to_vec();
+        Ok(Examples {
+            games: contents.note::<u32>("games")?.into(),
+            inputs: Rows::load("inputs", &mut contents, values.len(), socket.inputs)?,
+            policies: Rows::load("policies", &mut contents, values.len(), socket.actions)?,
+            values,
+        })
     }
 }

@@ -3,14 +3,19 @@
 use std::ops::Range;
 use std::path::Path;
 
+use plyforge_core::InputError;
+use plyforge_engine::Guests;
 use plyforge_search::Watch;
 
+use crate::remote::Outpost;
 use crate::{Entry, Error, Settings};
 
 /// What a lot of games has in common.
 #[derive(Clone, Copy)]
 pub(crate) struct Lesson<'a> {
     pub settings: &'a Settings,
+    /// The functions among the other players.
+    pub guests: &'a Guests,
     /// Stops the searches of other players.
     pub watch: &'a Watch,
     /// Once this is true, games and steps are given up.
@@ -21,6 +26,8 @@ pub(crate) struct Lesson<'a> {
 pub(crate) enum Supply<'a> {
     /// It plays those with these numbers, which seed them.
     Games(Range<u64>),
+    /// A cluster plays them.
+    Away(Range<u64>, &'a mut Outpost),
     Shard(&'a Path),
 }
 
@@ -46,6 +53,12 @@ pub(crate) trait Learning: Send {
 
     /// Fills in the entry's losses and ratings, and gives its file.
     fn checkpoint(&mut self, lesson: &Lesson, entry: &mut Entry, is_last: bool) -> Result<Vec<u8>, Error>;
+
+    /// Takes on the weights that a round's games are played with.
+    fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError>;
+
+    /// Plays these games for a run on another machine.
+    fn play_for_another(&self, lesson: &Lesson, games: Range<u64>) -> Result<Vec<u8>, InputError>;
 
     /// Plays these games, and gives them as a shard's file.
     fn shard(&mut self, lesson: &Lesson, games: Range<u64>) -> Result<(Harvest, Vec<u8>), Error>;

@@ -10,24 +10,15 @@ mod folder;
 mod learning;
 mod networks;
 mod patterns;
+mod remote;
 mod run;
 mod selfplay;
 mod settings;
 mod trial;
 
 pub use folder::{Entry, Folder};
-use plyforge_core::InputError;
+pub use plyforge_engine::Error;
+pub use remote::SelfPlay;
 pub use run::{Run, Source, write_shard};
 pub use settings::{Method, Settings};
 pub use trial::Standing;
-
-/// Why a run stopped short.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Something that the user gave is wrong.
-    #[error(transparent)]
-    Input(#[from] InputError),
-    /// Something else went wrong.
-    #[error("{0}")]
-    Failed(String),
-}

@@ -12,7 +12,7 @@ use crate::buffer::Buffer;
 use crate::examples::Examples;
 use crate::fit::{self, Learner, Losses};
 use crate::learning::{Harvest, Learning, Lesson, Supply, overflow, provenance};
-use crate::selfplay::Subject;
+use crate::selfplay::{LOT, Subject};
 use crate::{Entry, Error, Method, Settings};
 
 /// The optimiser begins afresh at each start, and takes this many steps to reach its rate.
@@ -109,8 +109,14 @@ impl Learning for NetworkLearning {
             (self.student.as_mut().expect("the run has started"), &self.subject, self.method);
         let (next, steps) = rayon::join(
             || match supply {
-                Supply::Shard(path) => Examples::read(path, subject.socket(), method),
-                Supply::Games(games) => subject.play(lesson, &model, games),
+                Supply::Shard(path) => Ok(Examples::read(path, subject.socket(), method)?),
+                Supply::Games(games) => Ok(subject.play(lesson, &model, games)?),
+                Supply::Away(games, outpost) => {
+                    let shards = outpost.play(lesson, self.weights.write(), games, LOT)?;
+                    let parts =
+                        shards.iter().map(|shard| Examples::from_bytes(shard, subject.socket(), method));
+                    Ok::<_, Error>(Examples::join(&parts.collect::<Result<Vec<_>, _>>()?))
+                }
             },
             || student.study(fresh, lesson, rate),
         );
@@ -132,6 +138,15 @@ impl Learning for NetworkLearning {
         entry.ratings = ratings.collect::<Result<_, _>>()?;
         self.weights.notes.extend(provenance(lesson.settings, entry.games));
         Ok(self.weights.write())
+    }
+
+    fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError> {
+        self.weights = Weights::read(weights)?;
+        Ok(())
+    }
+
+    fn play_for_another(&self, lesson: &Lesson, games: Range<u64>) -> Result<Vec<u8>, InputError> {
+        Ok(self.subject.play(lesson, &self.model()?, games)?.write(self.subject.socket(), self.method))
     }
 
     fn shard(&mut self, lesson: &Lesson, games: Range<u64>) -> Result<(Harvest, Vec<u8>), Error> {

@@ -3,16 +3,19 @@
 //! not on the threads or their timing.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use plyforge_core::{InputError, Position, Turn, quoted};
-use plyforge_engine::{PlayerSpec, catalogue};
+use plyforge_engine::cluster::{Cluster, Pace};
+use plyforge_engine::{Guests, PlayerSpec, catalogue};
 use plyforge_search::net::encoding;
 use plyforge_search::{GameVisitor, Playable, Request, Watch};
 
 use crate::learning::{Learning, Lesson, Supply};
 use crate::networks::NetworkLearning;
 use crate::patterns::PatternLearning;
+use crate::remote::Outpost;
 use crate::{Entry, Error, Folder, Method, Settings, folder, selfplay};
 
 /// A run has a checkpoint after each such share of its budget, and at least this often, in seconds.
@@ -22,6 +25,8 @@ const CHECKPOINTS: (f64, f64) = (0.1, 60.0);
 pub enum Source<'a> {
     /// It plays them, until its budget is spent.
     Play,
+    /// A cluster plays them.
+    Cluster(Arc<dyn Cluster>),
     /// These files hold them.
     Shards(&'a [PathBuf]),
 }
@@ -34,12 +39,14 @@ pub struct Run {
     pub folder: Folder,
     /// Its checkpoints so far.
     pub log: Vec<Entry>,
+    guests: Guests,
     learning: Box<dyn Learning>,
 }
 
 struct Open<'a> {
     out: Option<&'a Path>,
     given: &'a toml::Table,
+    guests: &'a Guests,
 }
 
 impl GameVisitor for Open<'_> {
@@ -58,36 +65,48 @@ impl GameVisitor for Open<'_> {
         // Weights that were copied here without their log are gone on from as well.
         let latest = || Some(folder.file(Folder::LATEST)).filter(|path| path.exists());
         let checkpoint = log.last().map(|last| folder.file(&last.checkpoint)).or_else(latest);
-        let learning: Box<dyn Learning> = match settings.method {
-            Method::Patterns => {
-                Box::new(PatternLearning::new(game.clone(), &settings, checkpoint.as_deref())?)
-            }
-            _ => Box::new(NetworkLearning::new(
-                selfplay::subject(game.clone())?,
-                &settings,
-                checkpoint.as_deref(),
-            )?),
-        };
-        settings.opponents.iter().chain(&settings.against).try_for_each(|spec| check_player(&game, spec))?;
-        Ok(Run { settings, folder, log, learning })
+        let learning = learning(game.clone(), &settings, checkpoint.as_deref())?;
+        settings
+            .opponents
+            .iter()
+            .chain(&settings.against)
+            .try_for_each(|spec| check_player(&game, &self.guests.player(spec)?))?;
+        Ok(Run { settings, folder, log, guests: self.guests.clone(), learning })
     }
 }
 
+/// The settings' method at work on a game, from a checkpoint or from nothing.
+pub(crate) fn learning<G: Playable>(
+    game: G,
+    settings: &Settings,
+    checkpoint: Option<&Path>,
+) -> Result<Box<dyn Learning>, InputError> {
+    Ok(match settings.method {
+        Method::Patterns => Box::new(PatternLearning::new(game, settings, checkpoint)?),
+        _ => Box::new(NetworkLearning::new(selfplay::subject(game)?, settings, checkpoint)?),
+    })
+}
+
 /// Refuses a player that cannot play the game.
-fn check_player<G: Playable>(game: &G, spec: &str) -> Result<(), InputError> {
+fn check_player<G: Playable>(game: &G, spec: &PlayerSpec) -> Result<(), InputError> {
     let (mut position, mut request) = (Position::new(game.clone()), Request::default());
     while position.turn() == Turn::Chance {
         position.play(position.legal_moves()[0]);
     }
     request.nodes = Some(1);
-    PlayerSpec::parse(spec)?.build(game, 1)?.choose(&position, &request).map(drop)
+    spec.build(game, 1)?.choose(&position, &request).map(drop)
 }
 
 impl Run {
     /// The run in a folder, with the `given` settings. The usual folder is named after the game and
     /// the method. Nothing is written yet.
-    pub fn open(game: &str, out: Option<&Path>, given: &toml::Table) -> Result<Run, InputError> {
-        catalogue::visit(game, Open { out, given })?
+    pub fn open(
+        game: &str,
+        out: Option<&Path>,
+        given: &toml::Table,
+        guests: &Guests,
+    ) -> Result<Run, InputError> {
+        catalogue::visit(game, Open { out, given, guests })?
     }
 
     /// Whether its budget is spent.
@@ -119,14 +138,20 @@ impl Run {
         tell: &(dyn Fn(&Entry) + Sync),
     ) -> Result<(), Error> {
         let mut shards = if let Source::Shards(paths) = source { Some(paths.iter()) } else { None };
+        let mut outpost = match source {
+            Source::Cluster(cluster) => Some(Outpost { cluster: cluster.clone(), pace: Pace::default() }),
+            _ => None,
+        };
         let (first, settings) = (self.log.last().cloned().unwrap_or_default(), self.settings.clone());
         let started = Instant::now();
         self.learning.start(&settings, &first, on_gpu)?;
         let seconds = || first.seconds + started.elapsed().as_secs_f64();
         let is_stopped = || watch.is_stopped();
         let is_late = || is_stopped() || settings.progress(0, seconds()) >= 1.0;
-        let (until_stopped, mut now) =
-            (Lesson { settings: &settings, watch, is_over: &is_stopped }, first.clone());
+        let (until_stopped, mut now) = (
+            Lesson { settings: &settings, guests: &self.guests, watch, is_over: &is_stopped },
+            first.clone(),
+        );
         let lesson =
             if shards.is_some() { until_stopped } else { Lesson { is_over: &is_late, ..until_stopped } };
         // When training went on after the last checkpoint, and the progress when the last shard was read.
@@ -139,10 +164,11 @@ impl Run {
             let shard = shards.as_mut().and_then(Iterator::next);
             let is_last = is_stopped() || if shards.is_some() { shard.is_none() } else { progress >= 1.0 };
             watch.set_note(format!("{:.0}% done, {} games", 100.0 * progress.min(1.0), now.games));
-            let supply = match shard {
+            let supply = match (shard, &mut outpost) {
                 _ if is_last => Supply::Games(0..0),
-                Some(path) => Supply::Shard(path),
-                None => Supply::Games(now.games..last_game),
+                (Some(path), _) => Supply::Shard(path),
+                (None, Some(outpost)) => Supply::Away(now.games..last_game, outpost),
+                (None, None) => Supply::Games(now.games..last_game),
             };
             // The rate holds for a third of the budget, and then falls to nearly nothing.
             let harvest = self.learning.round(
@@ -185,7 +211,8 @@ pub fn write_shard(run: &mut Run, games: u64, path: &Path, watch: &Watch) -> Res
         .into());
     }
     let first = run.log.last().map_or(0, |last| last.games);
-    let lesson = Lesson { settings: &run.settings, watch, is_over: &|| watch.is_stopped() };
+    let lesson =
+        Lesson { settings: &run.settings, guests: &run.guests, watch, is_over: &|| watch.is_stopped() };
     let (harvest, file) = run.learning.shard(&lesson, first..first + games)?;
     folder::replace(path, &file).map(|()| (harvest.games, harvest.examples))
 }

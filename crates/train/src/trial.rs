@@ -1,7 +1,6 @@
 //! Rating a checkpoint: its player in one seat, and a fixed opponent in all the others.
 
 use plyforge_core::{InputError, Position, Rng, Seat, Turn};
-use plyforge_engine::PlayerSpec;
 use plyforge_search::{Playable, Player, Request};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -52,7 +51,8 @@ pub(crate) fn rate<G: Playable>(
     own: &Maker<G>,
     opponent: &str,
 ) -> Result<Standing, InputError> {
-    let (spec, seats, trials) = (PlayerSpec::parse(opponent)?, game.seats() as u64, lesson.settings.trials);
+    let (spec, seats, trials) =
+        (lesson.guests.player(opponent)?, game.seats() as u64, lesson.settings.trials);
     let play_lot = |lot: u64| {
         let mut players = [spec.build(game, 1)?, own()?];
         let (mut shares, mut request) = (Vec::new(), Request::default());

@@ -22,6 +22,7 @@ pub struct Sheet {
     pub errors: Vec<(usize, InputError)>,
     /// What may have been meant otherwise.
     pub warnings: Vec<String>,
+    numbers: HashMap<String, usize>,
 }
 
 /// Splits at each `=` but those of a spec's options, as in `mcts:sims=300`, and one that begins a name.
@@ -54,7 +55,7 @@ fn separator(text: &str) -> u8 {
 impl Sheet {
     /// Reads the text of a file. With `header`, its first row is not a game.
     pub fn read(text: &str, header: bool) -> Result<Sheet, InputError> {
-        let (mut sheet, mut numbers, mut skip) = (Sheet::default(), HashMap::new(), header);
+        let (mut sheet, mut skip) = (Sheet::default(), header);
         let separator = separator(text);
         let mut first_row = None;
         // Line by line, so that a quote that is not closed spoils no more than its own row.
@@ -73,22 +74,42 @@ impl Sheet {
             } {
                 Ok(finishers) => {
                     first_row.get_or_insert(finishers.len());
-                    sheet.results.add(finishers.into_iter().map(|(place, name)| {
-                        let number = numbers.entry(name.to_owned()).or_insert_with(|| {
-                            sheet.names.push(name.to_owned());
-                            sheet.names.len() - 1
-                        });
-                        (place, *number)
-                    }));
+                    sheet.add(&finishers)?;
                 }
                 Err(error) => sheet.errors.push((number, error)),
-            }
-            if sheet.names.len() > MOST_PLAYERS {
-                return Err(InputError::new(format!("there are more than {MOST_PLAYERS} players")));
             }
         }
         sheet.warn(if header { 0 } else { first_row.unwrap_or(0) });
         Ok(sheet)
+    }
+
+    /// Takes games that need no reading: for each, the names in each place.
+    pub fn of_games(games: &[Vec<Vec<String>>]) -> Result<Sheet, InputError> {
+        let mut sheet = Sheet::default();
+        for (places, number) in games.iter().zip(1..) {
+            let finishers = places
+                .iter()
+                .enumerate()
+                .flat_map(|(place, names)| names.iter().map(move |name| (place, &name[..])));
+            sheet
+                .add(&check_game(finishers.collect()).map_err(|error| error.at(format!("game {number}")))?)?;
+        }
+        sheet.warn(0);
+        Ok(sheet)
+    }
+
+    fn add(&mut self, finishers: &[(usize, &str)]) -> Result<(), InputError> {
+        self.results.add(finishers.iter().map(|&(place, name)| {
+            let number = self.numbers.entry(name.to_owned()).or_insert_with(|| {
+                self.names.push(name.to_owned());
+                self.names.len() - 1
+            });
+            (place, *number)
+        }));
+        if self.names.len() > MOST_PLAYERS {
+            return Err(InputError::new(format!("there are more than {MOST_PLAYERS} players")));
+        }
+        Ok(())
     }
 
     fn warn(&mut self, first_row: usize) {
@@ -145,7 +166,12 @@ fn read_row(cells: &[String]) -> Result<Vec<(usize, &str)>, InputError> {
         .iter()
         .enumerate()
         .flat_map(|(place, cell)| tied_names(cell).into_iter().map(move |name| (place, name)));
-    let (finishers, mut seen) = (finishers.collect::<Vec<_>>(), BTreeSet::new());
+    check_game(finishers.collect())
+}
+
+/// Refuses places and names that are no game.
+fn check_game(finishers: Vec<(usize, &str)>) -> Result<Vec<(usize, &str)>, InputError> {
+    let mut seen = BTreeSet::new();
     for &(_, name) in &finishers {
         let problem = match name {
             "" => "a tie lacks a name beside its =".to_owned(),
@@ -158,6 +184,7 @@ fn read_row(cells: &[String]) -> Result<Vec<(usize, &str)>, InputError> {
         return Err(InputError::new(problem));
     }
     match finishers.len() {
+        0 => Err(InputError::new("a game needs two players or more")),
         1 => Err(InputError::new(format!(
             "a game needs two players or more, and this has only {}",
             quoted(finishers[0].1)

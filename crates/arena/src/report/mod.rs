@@ -100,7 +100,7 @@ impl Archive {
                 watch.set_note(format!("{games} games read"));
             }
             if watch.is_stopped() {
-                return Err(Error::Storage("interrupted".to_owned()));
+                return Err(Error::Failed("interrupted".to_owned()));
             }
             let has_players = wanted.iter().all(|player| played.players[..seats].contains(player));
             if has_players && (selection.numbers.is_empty() || selection.numbers.contains(&games)) {

@@ -45,7 +45,7 @@ impl<G: Playable> Entrant<G> {
         }
     }
 
-    fn spec(&self) -> Option<&PlayerSpec> {
+    pub(super) fn spec(&self) -> Option<&PlayerSpec> {
         if let Source::Spec(spec) = &self.source { Some(spec) } else { None }
     }
 

@@ -1,13 +1,17 @@
-//! Running a tournament. Worker threads play the games; the caller's thread adds them up and stores them.
+//! Running a tournament. Worker threads or a cluster play the games; the caller's thread adds them up and stores them.
 
 mod collector;
 mod entrant;
 mod named;
 mod plan;
 mod referee;
+mod remote;
 mod workers;
 
+use std::sync::Arc;
+
 use plyforge_core::{InputError, Position, Seat, quoted};
+use plyforge_engine::cluster::{Cluster, Farm};
 use plyforge_search::{AnyPosition, GameVisitor, Playable};
 
 use self::collector::Collector;
@@ -16,7 +20,8 @@ use self::entrant::Seated;
 pub use self::named::AnyTournament;
 use self::plan::{Plan, Terms};
 use self::referee::Referee;
-use self::workers::Crew;
+pub use self::remote::Fixtures;
+use self::workers::{Crew, Needs};
 use crate::openings::Openings;
 use crate::played::Replaying;
 use crate::standings::Heading;
@@ -24,6 +29,12 @@ use crate::{Error, Settings, Standings};
 
 /// Is told of what the user should know, and that does not stop the run.
 pub(crate) type Warn<'a> = &'a dyn Fn(&str);
+
+/// Where the games are played.
+enum Venue<'a> {
+    Here(Crew),
+    Away(&'a Arc<dyn Cluster>),
+}
 
 /// A tournament to be played, or a match, which is one of a single table.
 pub struct Tournament<G: Playable> {
@@ -43,12 +54,11 @@ impl<G: Playable> Tournament<G> {
         let (game, settings) = (&self.game, &self.settings);
         let mut openings = Openings::new(game, self.openings.as_deref(), settings.random_plies)?;
         let members = entrant::members(&self.entrants, settings.file.is_some())?;
-        let crew = Crew::new(
-            self.entrants.iter().map(Entrant::needs).collect(),
-            game.seats(),
-            settings.threads,
-            warn,
-        )?;
+        let needs = Vec::from_iter(self.entrants.iter().map(Entrant::needs));
+        let venue = match &settings.cluster {
+            Some(cluster) => Venue::Away(cluster),
+            None => Venue::Here(Crew::new(&needs, game.seats(), settings.threads, warn)?),
+        };
         let terms = Terms {
             game: game.spec(),
             seats: game.seats(),
@@ -66,11 +76,22 @@ impl<G: Playable> Tournament<G> {
             .into_iter()
             .map(|index| (&self.entrants[index], members[index].name.as_str()))
             .collect();
-        let referee = Referee { entrants, openings: &openings, seed: plan.seed, settings, crew: &crew };
+        let referee = Referee { entrants, openings: &openings, seed: plan.seed, settings };
         let mut collector = Collector::new(&plan, tally, settings);
-        crew.work(&plan.queue(settings), &mut collector, &|slot| referee.table(slot))?;
+        let queue = plan.queue(settings);
+        let played = match &venue {
+            Venue::Here(crew) => {
+                crew.work(&queue, &mut collector, &|slot| referee.table(crew.cores_of(slot)))
+            }
+            Venue::Away(cluster) => {
+                let (brief, cores) = (Fixtures::of(self, &referee)?, Needs::cores(&needs, game.seats()).1);
+                remote::work(Farm::open(cluster, &brief, cores)?, &queue, &mut collector, &settings.watch)
+            }
+        };
 
-        let (tally, seconds) = collector.finish()?;
+        // The games that were finished are kept, whatever ended the run.
+        let finished = collector.finish();
+        let (tally, seconds) = played.and(finished)?;
         let players = plan.order.iter().copied().zip(members.into_iter().map(|member| member.name)).collect();
         let seats = (0..game.seats()).map(|seat| game.seat_name(Seat::new(seat))).collect();
         Ok(Standings::new(

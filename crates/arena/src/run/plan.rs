@@ -86,6 +86,10 @@ fn check_options(settings: &Settings, seats: usize, players: usize) -> Result<()
             "--sprt needs its games in order, so it cannot be sharded",
         ),
         (
+            settings.log.is_some() && settings.cluster.is_some(),
+            "--log cannot follow bots on other machines; leave out --ray",
+        ),
+        (
             settings.file.is_none() && !settings.replace.is_empty(),
             "--replace needs the results file, --db FILE",
         ),

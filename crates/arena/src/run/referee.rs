@@ -7,7 +7,7 @@ use plyforge_protocols::{Cause, Fault};
 use plyforge_search::{AnyPosition, Playable, Request};
 
 use super::entrant::{Entrant, Seated};
-use super::workers::{Crew, Table};
+use super::workers::Table;
 use crate::Settings;
 use crate::openings::Openings;
 use crate::played::{Line, Played};
@@ -23,7 +23,6 @@ pub(super) struct Referee<'a, G: Playable> {
     pub openings: &'a Openings<G>,
     pub seed: u64,
     pub settings: &'a Settings,
-    pub crew: &'a Crew,
 }
 
 /// A game in progress.
@@ -45,11 +44,12 @@ enum Ending {
 type Players<G> = [Option<Seated<G>>];
 
 impl<G: Playable> Referee<'_, G> {
-    pub(super) fn table(&self, slot: usize) -> Table<'_> {
+    /// A table whose bots have these cores.
+    pub(super) fn table<'a>(&'a self, cores: &'a [usize]) -> Table<'a> {
         let mut players: Vec<_> = self.entrants.iter().map(|_| None).collect();
         let mut request = Request::default();
         (request.watch, request.time) = (self.settings.watch.clone(), self.settings.time);
-        Box::new(move |fixture| self.play(fixture, &mut players, &mut request, self.crew.cores_of(slot)))
+        Box::new(move |fixture| self.play(fixture, &mut players, &mut request, cores))
     }
 
     fn play(

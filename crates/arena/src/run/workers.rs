@@ -46,18 +46,26 @@ pub(super) struct Crew {
     cores: Vec<usize>,
 }
 
+impl Needs {
+    /// The most cores that a game needs: for its bots, and in all.
+    pub(super) fn cores(needs: &[Needs], seats: usize) -> (usize, usize) {
+        // Our own players take turns, but a bot may think while it waits, and so needs cores of its own.
+        let mut needs = needs.to_vec();
+        needs.sort_by_key(|needs| std::cmp::Reverse(needs.threads));
+        let for_bots: usize =
+            needs.iter().filter(|needs| needs.is_bot).take(seats).map(|needs| needs.threads).sum();
+        (for_bots, for_bots.max(needs.first().map_or(1, |needs| needs.threads)))
+    }
+}
+
 impl Crew {
     pub(super) fn new(
-        mut needs: Vec<Needs>,
+        needs: &[Needs],
         seats: usize,
         threads: Option<usize>,
         warn: Warn,
     ) -> Result<Crew, InputError> {
-        // Our own players take turns, but a bot may think while it waits, and so needs cores of its own.
-        needs.sort_by_key(|needs| std::cmp::Reverse(needs.threads));
-        let for_bots: usize =
-            needs.iter().filter(|needs| needs.is_bot).take(seats).map(|needs| needs.threads).sum();
-        let width = for_bots.max(needs.first().map_or(1, |needs| needs.threads));
+        let (for_bots, width) = Needs::cores(needs, seats);
         let threads = threads.unwrap_or(cores() / width).clamp(1, MAX_THREADS);
         memory::check(threads * needs.iter().map(|needs| needs.hash).sum::<usize>())
             .map_err(|error| error.at(format!("{threads} games at once")))?;

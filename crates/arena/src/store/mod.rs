@@ -83,7 +83,7 @@ impl Store {
         lock.push("-lock");
         let file =
             File::options().create(true).append(true).open(&lock).map_err(|error| match error.kind() {
-                std::io::ErrorKind::StorageFull => Error::Storage(format!("cannot write {name}: {error}")),
+                std::io::ErrorKind::StorageFull => Error::Failed(format!("cannot write {name}: {error}")),
                 _ => refusal(format!("cannot write {name}: {error}")),
             })?;
         // A file system without locks leaves the user to keep runs apart.
@@ -124,7 +124,7 @@ impl Store {
                 refusal(format!("{} is damaged: {error}", self.name))
             }
             Some(_) => {
-                Error::Storage(format!("cannot use {}: {error}; the games stored so far are safe", self.name))
+                Error::Failed(format!("cannot use {}: {error}; the games stored so far are safe", self.name))
             }
         })
     }

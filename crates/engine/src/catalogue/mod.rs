@@ -60,6 +60,12 @@ pub fn formats(game: &AnyGame) -> impl Iterator<Item = Format> + use<> {
         .chain([RECORDS])
 }
 
+/// The game's format of this name.
+pub fn format_named(game: &AnyGame, name: &str) -> Result<Format, InputError> {
+    let found = formats(game).find(|format| format.name.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| InputError::unknown("format", name, formats(game).map(|format| format.name)))
+}
+
 /// The format that a game is usually kept in, with comments: the last of other programs', or else our own.
 pub fn usual_format(game: &AnyGame) -> Format {
     formats(game).filter(|format| format.name != RECORDS.name).last().unwrap_or(RECORDS)

@@ -54,7 +54,9 @@ pub struct Solution<M> {
 }
 
 impl<M> Solution<M> {
-    pub(crate) fn new(lower: f64, upper: f64, best: Option<M>) -> Solution<M> {
+    /// One with these bounds, which has cost nothing so far.
+    #[doc(hidden)]
+    pub fn new(lower: f64, upper: f64, best: Option<M>) -> Solution<M> {
         Solution { lower, upper, best, losing: Vec::new(), nodes: 0, seconds: 0.0 }
     }
 

@@ -115,7 +115,7 @@ pub async fn games(
             more = games.len() == PAGE;
             games.extend((skip == 0 && !more).then(|| game.to_json()));
             skip = skip.saturating_sub(1);
-            if more { Err(Error::Storage("the page is full".to_owned())) } else { Ok(()) }
+            if more { Err(Error::Failed("the page is full".to_owned())) } else { Ok(()) }
         });
         read.map(drop).or_else(|error| if more { Ok(()) } else { Err(error) })?;
         Ok(json!({ "game": results.game, "games": games, "more": more }))

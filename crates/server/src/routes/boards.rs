@@ -1,9 +1,9 @@
 //! What the rules say of a position: its pieces, its moves and its book.
 
 use axum::extract::State;
-use plyforge_core::scene::{Scene, Spot, Token};
-use plyforge_core::{InputError, Seat, Tint, Turn};
-use plyforge_engine::json::{book_page, merged, subject};
+use plyforge_core::scene::Token;
+use plyforge_core::{InputError, Seat, Turn};
+use plyforge_engine::json::{book_page, merged, scene, subject};
 use plyforge_engine::stage::{self, Entry};
 use plyforge_engine::{AnyGame, AnyPosition, words};
 use serde::Deserialize;
@@ -24,30 +24,6 @@ pub struct Pointing {
     place: Place,
     #[serde(default)]
     picks: Vec<usize>,
-}
-
-fn colour(tint: Tint) -> String {
-    format!("{tint:?}").to_lowercase()
-}
-
-fn scene(scene: &Scene) -> Value {
-    let spot = |Spot { name, at: [x, y], kind, label, tint }: &Spot| json!({ "name": name, "x": x, "y": y, "kind": kind, "label": label, "colour": tint.map(colour) });
-    let piece = |it: &Token| json!({ "spot": it.spot, "seat": it.seat.index(), "kind": it.kind });
-    json!({
-        "look": scene.look,
-        "width": scene.size[0],
-        "height": scene.size[1],
-        "spots": Value::from_iter(scene.spots.iter().map(spot)),
-        "pieces": Value::from_iter(scene.tokens.iter().map(piece)),
-        "kinds": scene.kinds,
-        "colours": Value::from_iter(scene.tints.iter().copied().map(colour)),
-        "columns": scene.columns,
-        "rows": scene.rows,
-        "near": scene.near.map(Seat::index),
-        "dice": Value::from_iter(scene.dice.iter().map(|(face, played)| json!({ "face": face, "played": played }))),
-        "tallies": scene.tallies,
-        "alerts": scene.alerts,
-    })
 }
 
 /// The moves so far, and the path of the last that had one if nothing but rolls has followed it.

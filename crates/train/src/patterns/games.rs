@@ -3,18 +3,69 @@
 //! Near the end a label is the exact score. Before that it is a lambda-return: the position's search
 //! score, moved part of the way to the next position's label.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use plyforge_core::{Horizon, InputError, Position, Rng, Seat, Turn};
-use plyforge_search::patterns::{Layout, Learned};
+use plyforge_eval::Tables;
+use plyforge_search::patterns::{Layout, Learned, patterns};
 use plyforge_search::solve::{Goal, Solver, SolverSettings};
 use plyforge_search::{Clock, Limits, Parts, Playable, Player, Request, Tuned, TunedSettings, Verdict};
+use rayon::prelude::*;
 
 use crate::Settings;
 use crate::learning::Lesson;
 
 /// A state, and what it is worth to the side to move.
 pub(super) type Example<G> = (<G as plyforge_core::Game>::State, f32);
+
+/// Games are handed to the threads this many at a time. The first of each lot is held out.
+pub(super) const LOT: u64 = 20;
+
+/// The examples of each game of each lot.
+type Lots<E> = Vec<Vec<Vec<E>>>;
+
+/// Plays the games with these numbers.
+pub(super) fn play<G: Playable>(
+    game: &G,
+    tables: &Tables,
+    lesson: &Lesson,
+    games: Range<u64>,
+) -> Result<Lots<Example<G>>, InputError> {
+    let (layout, learned) = (patterns(game)?.layout(), patterns(game)?.learned(tables.clone()));
+    let play_lot = |first: u64| {
+        let mut table = Table::new(game, layout, &learned, lesson)?;
+        (first..games.end.min(first + LOT)).map_while(|number| table.play(number).transpose()).collect()
+    };
+    Vec::from_iter(games.clone().step_by(LOT as usize))
+        .into_par_iter()
+        .with_max_len(1)
+        .map(play_lot)
+        .collect()
+}
+
+fn map_examples<A, B>(
+    lots: &Lots<A>,
+    change: impl Fn(&A) -> Result<B, InputError>,
+) -> Result<Lots<B>, InputError> {
+    lots.iter().map(|lot| lot.iter().map(|game| game.iter().map(&change).collect()).collect()).collect()
+}
+
+fn garbled(error: postcard::Error) -> InputError {
+    InputError::new(format!("a task's examples are garbled: {error}"))
+}
+
+/// Examples as they travel from a cluster.
+pub(super) fn pack<G: Playable>(game: &G, lots: &Lots<Example<G>>) -> Result<Vec<u8>, InputError> {
+    postcard::to_stdvec(&map_examples(lots, |(state, label)| Ok((game.write_position(state), *label)))?)
+        .map_err(garbled)
+}
+
+/// The examples again.
+pub(super) fn unpack<G: Playable>(game: &G, bytes: &[u8]) -> Result<Lots<Example<G>>, InputError> {
+    let lots: Lots<(&str, f32)> = postcard::from_bytes(bytes).map_err(garbled)?;
+    map_examples(&lots, |&(text, label)| Ok((game.read_position(text)?, label)))
+}
 
 /// The search that plays the games and is rated.
 pub(super) fn searcher<G: Playable>(
@@ -37,7 +88,7 @@ struct Step {
 }
 
 /// One thread's players.
-pub(super) struct Table<'a, G: Playable> {
+struct Table<'a, G: Playable> {
     game: &'a G,
     layout: Layout,
     lesson: &'a Lesson<'a>,
@@ -46,7 +97,7 @@ pub(super) struct Table<'a, G: Playable> {
 }
 
 impl<'a, G: Playable> Table<'a, G> {
-    pub fn new(
+    fn new(
         game: &'a G,
         layout: Layout,
         learned: &Arc<dyn Learned<G>>,
@@ -78,7 +129,7 @@ impl<'a, G: Playable> Table<'a, G> {
     }
 
     /// The examples of the game with this number, unless it is given up.
-    pub fn play(&mut self, number: u64) -> Result<Option<Vec<Example<G>>>, InputError> {
+    fn play(&mut self, number: u64) -> Result<Option<Vec<Example<G>>>, InputError> {
         let (game, settings) = (self.game, self.lesson.settings);
         let (mut position, mut rng, mut steps) =
             (Position::new(game.clone()), Rng::stream(settings.seed(), number), Vec::new());

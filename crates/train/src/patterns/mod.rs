@@ -11,16 +11,13 @@ use plyforge_core::{InputError, Inputs, Rng};
 use plyforge_eval::Tables;
 use plyforge_search::Playable;
 use plyforge_search::patterns::{Layout, Patterns, load, patterns, purpose};
-use rayon::prelude::*;
 
 use self::fit::Fit;
-use self::games::{Example, Table, searcher};
+use self::games::{Example, LOT, pack, play, searcher, unpack};
 use crate::buffer::MOST_BYTES;
 use crate::learning::{Harvest, Learning, Lesson, Supply, overflow, provenance};
 use crate::{Entry, Error, Settings, trial};
 
-/// Games are handed to the threads this many at a time. The first of each lot is held out.
-const LOT: u64 = 20;
 /// The held-out positions that a selective search's spreads are measured on: at a checkpoint, and at the last.
 const CALIBRATION: [usize; 2] = [60, 1000];
 /// The latest held-out positions that are kept.
@@ -127,22 +124,21 @@ impl<G: Playable> Learning for PatternLearning<G> {
     }
 
     fn round(&mut self, lesson: &Lesson, supply: Supply, rate: f64) -> Result<Harvest, Error> {
-        let Supply::Games(games) = supply else { return Err(refusal("--shards")) };
-        let (game, layout, patterns) = (&self.game, self.layout, patterns(&self.game)?);
-        let (learned, student) =
-            (patterns.learned(self.tables.clone()), self.student.as_mut().expect("the run has started"));
-        let play_lot = |first: u64| {
-            let mut table = Table::new(game, layout, &learned, lesson)?;
-            (first..games.end.min(first + LOT)).map_while(|number| table.play(number).transpose()).collect()
-        };
-        let (lots, fresh) =
-            (Vec::from_iter(games.clone().step_by(LOT as usize)), std::mem::take(&mut self.fresh));
+        let (game, patterns, tables) = (&self.game, patterns(&self.game)?, &self.tables);
+        let (fresh, student) =
+            (std::mem::take(&mut self.fresh), self.student.as_mut().expect("the run has started"));
         let (lots, steps) = rayon::join(
-            || {
-                lots.into_par_iter()
-                    .with_max_len(1)
-                    .map(play_lot)
-                    .collect::<Result<Vec<Vec<_>>, InputError>>()
+            || match supply {
+                Supply::Shard(_) => Err(refusal("--shards")),
+                Supply::Games(games) => Ok(play(game, tables, lesson, games)?),
+                Supply::Away(games, outpost) => {
+                    let answers = outpost.play(lesson, tables.write(), games, LOT)?;
+                    Ok(answers
+                        .iter()
+                        .map(|answer| unpack(game, answer))
+                        .collect::<Result<Vec<_>, _>>()?
+                        .concat())
+                }
             },
             || student.study(patterns, fresh, lesson, rate),
         );
@@ -187,6 +183,15 @@ impl<G: Playable> Learning for PatternLearning<G> {
         };
         tables.notes.extend(provenance(lesson.settings, entry.games));
         Ok(tables.write())
+    }
+
+    fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError> {
+        self.tables = Tables::read(weights)?;
+        Ok(())
+    }
+
+    fn play_for_another(&self, lesson: &Lesson, games: Range<u64>) -> Result<Vec<u8>, InputError> {
+        pack(&self.game, &play(&self.game, &self.tables, lesson, games)?)
     }
 
     fn shard(&mut self, _: &Lesson, _: Range<u64>) -> Result<(Harvest, Vec<u8>), Error> {

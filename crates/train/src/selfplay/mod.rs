@@ -7,7 +7,6 @@ mod td;
 use std::sync::Arc;
 
 use plyforge_core::{InputError, Inputs, Position, Rng, Seat, Turn};
-use plyforge_engine::PlayerSpec;
 use plyforge_search::net::{Judge, Model, Net, Outlook, Puct, Socket, USUAL_TREE, encoding};
 use plyforge_search::{Limits, Playable, Player, Request};
 use rayon::prelude::*;
@@ -19,7 +18,7 @@ use crate::learning::Lesson;
 use crate::trial::{self, Standing};
 
 /// Games are handed to the threads this many at a time, since each lot has to set up its players.
-const LOT: u64 = 4;
+pub(crate) const LOT: u64 = 4;
 
 /// A game, as training needs it.
 pub(crate) trait Subject: Send + Sync {
@@ -58,7 +57,7 @@ impl<G: Playable> Subject for Course<G> {
     ) -> Result<Examples, InputError> {
         let play_lot = |first: u64| {
             let against =
-                lesson.settings.against.as_ref().map(|spec| PlayerSpec::parse(spec)?.build(&self.game, 1));
+                lesson.settings.against.as_ref().map(|spec| lesson.guests.player(spec)?.build(&self.game, 1));
             let search = Puct::new(Judge::new(self.game.clone(), model.clone()), USUAL_TREE);
             let mut table =
                 Table { lesson, search, opponent: against.transpose()?, examples: Examples::default() };

@@ -1,0 +1,36 @@
+//! `plyforge completions`.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Command};
+use clap_complete::Shell;
+use plyforge_engine::PLAYERS;
+use plyforge_engine::catalogue::GAMES;
+
+use crate::console::{Console, Status};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    shell: Shell,
+}
+
+pub fn run(arguments: &Arguments, command: Command, console: &Console) -> anyhow::Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut with_names(command), "plyforge", &mut script);
+    console.write(&String::from_utf8(script)?).map(|()| Status::Done)
+}
+
+/// Specs are free text to the parser, but their names are worth completing.
+fn with_names(command: Command) -> Command {
+    let offer = |argument: Arg| match argument.get_id().as_str() {
+        "game" => {
+            let aliases = GAMES.iter().flat_map(|about| about.aliases).map(|alias| alias.0);
+            argument
+                .value_parser(PossibleValuesParser::new(GAMES.iter().map(|about| about.name).chain(aliases)))
+        }
+        "player" | "players" | "against" | "opponents" => {
+            argument.value_parser(PossibleValuesParser::new(PLAYERS.iter().map(|player| player.0)))
+        }
+        _ => argument,
+    };
+    command.mut_args(offer).mut_subcommands(with_names)
+}

@@ -1,0 +1,104 @@
+//! A tournament that is described in a TOML file.
+
+use std::path::{Path, PathBuf};
+
+use plyforge_arena::MOST_GAMES;
+use plyforge_arena::ratings::Sprt;
+use plyforge_core::{InputError, quoted, text};
+use plyforge_protocols::Protocol;
+use serde::Deserialize;
+
+use super::{TournamentArguments, options};
+
+/// The keys are the command's options.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Description {
+    game: String,
+    #[serde(default)]
+    players: Vec<String>,
+    bots: Option<Patterns>,
+    protocol: Option<String>,
+    #[serde(alias = "bot_options")]
+    bot_options: Option<String>,
+    #[serde(default)]
+    gauntlet: bool,
+    games: Option<u64>,
+    seed: Option<u64>,
+    openings: Option<PathBuf>,
+    #[serde(alias = "random_plies")]
+    random_plies: Option<u8>,
+    time: Option<String>,
+    clock: Option<String>,
+    threads: Option<std::num::NonZeroU16>,
+    sprt: Option<String>,
+    db: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a pattern, or a list of them")]
+enum Patterns {
+    One(String),
+    Many(Vec<String>),
+}
+
+/// Fills in what the command line leaves out, and moves to the file's folder, which its paths are from.
+pub fn apply(arguments: &mut TournamentArguments, seed: &mut Option<u64>) -> Result<(), InputError> {
+    let (path, name) = (PathBuf::from(&arguments.game), quoted(&arguments.game));
+    let source = text::read(&path)?;
+    let file: Description = toml::from_str(&source).map_err(|error| {
+        let line = error.span().map_or(1, |span| source[..span.start].matches('\n').count() + 1);
+        InputError::new(text::printable(error.message())).at(format!("{name}, line {line}"))
+    })?;
+    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        keep_paths(arguments);
+        std::env::set_current_dir(folder).map_err(|error| InputError::new(error.to_string()).at(&name))?;
+    }
+    *seed = seed.or(file.seed);
+    fill_in(arguments, file).map_err(|error| error.at(name))
+}
+
+/// Paths on the command line are from where it was typed.
+fn keep_paths(TournamentArguments { options, bots, .. }: &mut TournamentArguments) {
+    let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for path in [&mut options.db, &mut options.openings, &mut options.log].into_iter().flatten() {
+        if path != Path::new("-") && path != Path::new("none") {
+            *path = whole(path);
+        }
+    }
+    bots.patterns
+        .iter_mut()
+        .for_each(|pattern| *pattern = whole(Path::new(pattern)).to_string_lossy().into_owned());
+}
+
+fn fill_in(arguments: &mut TournamentArguments, file: Description) -> Result<(), InputError> {
+    fn read<T>(
+        key: &str,
+        text: Option<String>,
+        parse: fn(&str) -> Result<T, InputError>,
+    ) -> Result<Option<T>, InputError> {
+        text.map(|text| parse(&text).map_err(|error| error.at(key))).transpose()
+    }
+    if file.games.is_some_and(|games| !(1..=MOST_GAMES).contains(&games)) {
+        return Err(InputError::new(format!("games must be from 1 to {MOST_GAMES}")));
+    }
+    let TournamentArguments { game, players, bots, gauntlet, options } = arguments;
+    (*game, *gauntlet) = (file.game, *gauntlet || file.gauntlet);
+    players.splice(0..0, file.players);
+    bots.patterns.extend(match file.bots {
+        Some(Patterns::One(pattern)) => vec![pattern],
+        Some(Patterns::Many(patterns)) => patterns,
+        None => Vec::new(),
+    });
+    bots.protocol = bots.protocol.or(read("protocol", file.protocol, Protocol::named)?);
+    bots.bot_options = bots.bot_options.take().or(file.bot_options);
+    options.games = options.games.or(file.games);
+    options.openings = options.openings.take().or(file.openings);
+    options.random_plies = options.random_plies.or(file.random_plies.map(u32::from));
+    options.time = options.time.or(read("time", file.time, options::time)?);
+    options.clock = options.clock.or(read("clock", file.clock, options::clock)?);
+    options.threads = options.threads.or(file.threads.map(|threads| threads.get().into()));
+    options.sprt = options.sprt.or(read("sprt", file.sprt, Sprt::parse)?);
+    options.db = options.db.take().or(file.db);
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! `plyforge engine`.
+
+use std::path::Path;
+
+use anyhow::Context;
+use plyforge_core::Rng;
+use plyforge_core::text::Lines;
+use plyforge_engine::{AnyGame, Engine};
+use plyforge_protocols::Protocol;
+
+use crate::console::Status;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game, such as connect4 or othello:size=6
+    game: String,
+    /// What to speak: plyforge, shape, toronto, gtp, nboard, hub or uci
+    #[arg(long, value_name = "P", default_value = "plyforge", value_parser = Protocol::named)]
+    protocol: Protocol,
+    /// Who plays
+    #[arg(long, short, value_name = "PLAYER", default_value = "best")]
+    player: String,
+}
+
+pub fn run(Arguments { game, protocol, player }: &Arguments, seed: Option<u64>) -> anyhow::Result<Status> {
+    let mut engine = Engine::new(AnyGame::new(game)?, player, seed.unwrap_or_else(Rng::fresh_seed))?;
+    let served = protocol.serve(&mut engine, || Lines::open(Path::new("-")), &mut std::io::stdout());
+    served.context("cannot write the output")??;
+    Ok(Status::Done)
+}

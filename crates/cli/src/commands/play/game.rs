@@ -1,0 +1,230 @@
+//! A game in the terminal, move by move.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use plyforge_core::text::printable;
+use plyforge_core::{InputError, Rng, Seat, Turn};
+use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, SavedGame};
+use plyforge_search::{Analysis, Request};
+use serde_json::json;
+
+use super::keyboard::Keyboard;
+use super::saving::SaveFiles;
+use crate::console::{Console, Status};
+use crate::show::{analysis, board};
+use plyforge_engine::json::{merged, subject};
+
+const HELP: &str = "Type a move, or: hint, undo, moves, save [FILE], help, quit.";
+
+pub struct Table<'a> {
+    pub console: &'a Console,
+    pub game: AnyGame,
+    pub saved: SavedGame,
+    /// By seat; `None` is a person.
+    pub programs: Vec<Option<AnyPlayer>>,
+    pub adviser: AnyPlayer,
+    pub files: SaveFiles,
+    /// The dice, unless their rolls are typed in.
+    pub rng: Option<Rng>,
+    /// Opened when a person is first asked, so that programs alone leave standard input be.
+    pub keyboard: Option<Keyboard>,
+}
+
+/// What comes of a turn.
+enum Step {
+    Changed,
+    Leave,
+}
+
+impl Table<'_> {
+    pub fn play(mut self) -> anyhow::Result<Status> {
+        let seats = (0..self.game.seats()).map(|seat| self.game.seat_name(Seat::new(seat)));
+        let seats: Vec<String> =
+            seats.zip(&self.saved.players).map(|(seat, spec)| format!("{seat}: {spec}")).collect();
+        self.say(&printable(&seats.join(", ")))?;
+        let has_people = self.programs.iter().any(Option::is_none) || self.rng.is_none();
+        if has_people {
+            self.say(HELP)?;
+        }
+        if let Some(path) = self.files.automatic.clone() {
+            self.files.write(&path, &self.saved.write(&self.game))?;
+        }
+        loop {
+            // With dice, most turns leave nothing to look at.
+            let position = &self.saved.position;
+            if !position.has_chance() || position.turn() != Turn::Chance && !position.must_pass() {
+                self.say(&format!("\n{}", board::position(&self.game, position)))?;
+            }
+            let step = match self.saved.position.turn() {
+                Turn::Over(_) if has_people => self.ask("Type undo, save [FILE] or quit")?,
+                Turn::Over(_) => Step::Leave,
+                Turn::Chance => match self.rng.as_mut().and_then(|rng| self.saved.position.roll(rng)) {
+                    Some(roll) => self.make(&roll, "")?,
+                    None => {
+                        self.ask(&format!("{}'s roll", self.game.seat_name(self.saved.position.viewpoint())))?
+                    }
+                },
+                Turn::Seat(seat) => self.take_turn(seat)?,
+            };
+            if let Step::Leave = step {
+                return self.leave();
+            }
+            // A full disk should not end the game: the moves are still here, and can be saved elsewhere.
+            if let Some(path) = self.files.automatic.clone()
+                && let Err(error) = self.files.write(&path, &self.saved.write(&self.game))
+            {
+                self.console.warn(&format!("{error:#}"));
+            }
+        }
+    }
+
+    fn take_turn(&mut self, seat: Seat) -> anyhow::Result<Step> {
+        let (position, side) = (&self.saved.position, self.game.seat_name(seat));
+        if position.must_pass() {
+            return self.make(&position.legal_moves()[0], " (forced)");
+        }
+        let Some(program) = &mut self.programs[seat.index()] else { return self.ask(&side) };
+        let chosen = think(self.console, program, position);
+        if self.console.watch.is_stopped() {
+            return Ok(Step::Leave);
+        }
+        let Analysis { best, verdict, .. } = chosen.inspect_err(|_| drop(self.leave()))?;
+        self.make(
+            &best,
+            &verdict.map(|verdict| format!(": {}", analysis::score_for(&side, verdict))).unwrap_or_default(),
+        )
+    }
+
+    /// Plays a move and announces it.
+    fn make(&mut self, name: &str, remark: &str) -> anyhow::Result<Step> {
+        let seat = if let Turn::Seat(seat) = self.saved.position.turn() { Some(seat) } else { None };
+        let mover = self.game.seat_name(self.saved.position.viewpoint());
+        self.saved.position.play(name)?;
+        let name = self.saved.position.move_names().pop().unwrap_or_default();
+        let verb = if seat.is_some() { "plays" } else { "rolls" };
+        self.console.answer(
+            || json!({ "seat": seat.map(Seat::index), "move": name, "position": self.saved.position.text() }),
+            || format!("{mover} {verb} {name}{remark}."),
+        )?;
+        Ok(Step::Changed)
+    }
+
+    /// Takes commands until one changes the position or ends the game.
+    fn ask(&mut self, prompt: &str) -> anyhow::Result<Step> {
+        let moves = self.saved.position.legal_moves();
+        if self.saved.position.has_chance()
+            && self.saved.position.turn() != Turn::Chance
+            && (1..=6).contains(&moves.len())
+        {
+            self.say(&format!("Moves: {}", moves.join(", ")))?;
+        }
+        loop {
+            if !self.console.json {
+                self.console.write(&format!("{prompt}> "))?;
+            }
+            let line = self.keyboard.get_or_insert_with(Keyboard::open).line(&self.console.watch)?;
+            if line.is_none() || !std::io::stdin().is_terminal() {
+                self.say(&printable(line.as_deref().unwrap_or_default()))?;
+            }
+            match line.map_or(Ok(Some(Step::Leave)), |line| self.obey(line.trim())) {
+                Ok(Some(step)) => return Ok(step),
+                Ok(None) => {}
+                Err(error) => self.say(&error.downcast::<InputError>()?.to_string())?,
+            }
+        }
+    }
+
+    fn obey(&mut self, line: &str) -> anyhow::Result<Option<Step>> {
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        match word.to_lowercase().as_str() {
+            "" => {}
+            "quit" | "exit" | "q" => return Ok(Some(Step::Leave)),
+            "undo" | "u" => return self.undo().map(Some),
+            "help" | "?" => self.say(HELP)?,
+            "moves" => self.say(&format!("Moves: {}", self.saved.position.legal_moves().join(", ")))?,
+            "hint" | "h" => self.hint()?,
+            "save" => self.save(rest.trim().trim_matches('"'))?,
+            _ if word.len() > 2
+                && word.chars().all(char::is_alphabetic)
+                && self.saved.position.clone().play(line).is_err() =>
+            {
+                return Err(InputError::new(HELP).into());
+            }
+            _ => return self.make(line, "").map(Some),
+        }
+        Ok(None)
+    }
+
+    /// Goes back to the last choice that a person had.
+    fn undo(&mut self) -> anyhow::Result<Step> {
+        let mut position = self.saved.position.clone();
+        while position.undo() {
+            let was_typed = match position.turn() {
+                Turn::Seat(seat) => self.programs[seat.index()].is_none() && !position.must_pass(),
+                _ => self.rng.is_none(),
+            };
+            if was_typed {
+                self.saved.position = position;
+                self.console.answer(
+                    || json!({ "undo": true, "position": self.saved.position.text() }),
+                    || "Taken back.".into(),
+                )?;
+                return Ok(Step::Changed);
+            }
+        }
+        Err(InputError::new("there is no move of yours to take back").into())
+    }
+
+    fn hint(&mut self) -> anyhow::Result<()> {
+        let position = &self.saved.position;
+        if position.turn() == Turn::Chance {
+            return Err(InputError::new("type the roll first").into());
+        }
+        let Analysis { best, verdict, .. } = think(self.console, &mut self.adviser, position)?;
+        let side = self.game.seat_name(position.viewpoint());
+        let score = verdict.map(|verdict| format!(": {}", analysis::score_for(&side, verdict)));
+        self.say(&format!("Hint: {best}{}.", score.unwrap_or_default()))
+    }
+
+    fn save(&mut self, name: &str) -> anyhow::Result<()> {
+        let path = if name.is_empty() { self.files.usual() } else { PathBuf::from(name) };
+        let written = self.files.write(&path, &self.saved.write(&self.game));
+        written.map_err(|error| InputError::new(format!("{error:#}")))?;
+        self.say(&format!("Saved in {}; --resume goes on from it.", printable(&path.to_string_lossy())))
+    }
+
+    /// The moves are printed, so that a game that was not saved is not lost.
+    fn leave(&self) -> anyhow::Result<Status> {
+        let (position, moves) = (&self.saved.position, self.saved.position.move_names());
+        self.console.answer(
+            || merged([subject(position, None), json!({ "moves": moves })]),
+            || {
+                format!(
+                    "Moves played: {}",
+                    if moves.is_empty() { "none".to_owned() } else { moves.join(", ") }
+                )
+            },
+        )?;
+        Ok(self.console.finish())
+    }
+
+    /// Words for the person, which with `--json` go to standard error.
+    fn say(&self, text: &str) -> anyhow::Result<()> {
+        if self.console.json {
+            self.console.tell(text);
+            return Ok(());
+        }
+        self.console.print(text)
+    }
+}
+
+fn think(
+    console: &Console,
+    player: &mut AnyPlayer,
+    position: &AnyPosition,
+) -> Result<Analysis<String>, InputError> {
+    let mut request = Request::default();
+    request.watch = console.watch.clone();
+    console.working("thinking", || player.choose(position, &request))
+}

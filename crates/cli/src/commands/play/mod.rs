@@ -1,0 +1,118 @@
+//! `plyforge play`: setting a game up. `game` plays it.
+
+mod game;
+mod keyboard;
+mod saving;
+
+use std::path::PathBuf;
+
+use plyforge_core::{InputError, Rng, Spec, quoted, text};
+use plyforge_engine::{AnyGame, PlayerSpec, SavedGame};
+
+use self::game::Table;
+use self::saving::SaveFiles;
+use crate::console::{Console, Status};
+use crate::input::Typed;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game, such as connect4 or othello:size=6
+    game: String,
+    /// The players in seat order. One program alone is your opponent [default: human best]
+    #[arg(value_name = "PLAYER")]
+    players: Vec<String>,
+    /// Go on with a saved game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves", "roll"])]
+    resume: Option<PathBuf>,
+    /// Save the game after every move
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Ask for each roll, for a game with real dice
+    #[arg(long)]
+    real_dice: bool,
+    /// Who gives the hints
+    #[arg(long, value_name = "PLAYER", default_value = "best")]
+    adviser: String,
+    #[command(flatten)]
+    typed: Typed,
+}
+
+pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow::Result<Status> {
+    let game = AnyGame::new(&arguments.game)?;
+    let record = arguments.resume.as_deref().map(text::read).transpose()?;
+    let (game, mut saved) = match arguments.resume.as_ref().zip(record.as_ref()) {
+        Some((path, record)) => {
+            SavedGame::read(&game, record).map_err(|error| error.at(quoted(&path.to_string_lossy())))?
+        }
+        None => (game.clone(), SavedGame::new(arguments.typed.read(&game)?)),
+    };
+    // Writing over a record would lose any comment or tag that somebody has added to it.
+    let own_file = arguments.resume.filter(|_| record == Some(saved.write(&game)));
+    saved.real_dice |= arguments.real_dice;
+    let real_dice = saved.real_dice;
+    let is_bot = |spec: &&String| Spec::parse(spec).is_ok_and(|spec| spec.name() == "bot");
+    if let Some(spec) = saved.players.iter().find(is_bot).filter(|_| arguments.players.is_empty()) {
+        let message =
+            format!("a saved game cannot start a program; to run {}, name the players", quoted(spec));
+        return Err(InputError::new(message).into());
+    }
+    if saved.players.is_empty() || !arguments.players.is_empty() {
+        saved.players = fill_seats(arguments.players, game.seats())?;
+    }
+
+    let mut rng = Rng::new(seed.unwrap_or_else(Rng::fresh_seed));
+    let mut program = |spec: &String| {
+        let mut player = game.player(spec)?;
+        player.new_game(rng.bits());
+        Ok::<_, InputError>(player)
+    };
+    let seat =
+        |spec: &String| if PlayerSpec::parse(spec)?.is_human() { Ok(None) } else { program(spec).map(Some) };
+    let programs = saved.players.iter().map(seat).collect::<Result<_, _>>()?;
+    let adviser = program(&arguments.adviser)?;
+    let files = SaveFiles::new(own_file, arguments.save)?;
+    console.interruptible(|| {
+        Table {
+            console,
+            game,
+            saved,
+            programs,
+            adviser,
+            files,
+            rng: (!real_dice).then_some(rng),
+            keyboard: None,
+        }
+        .play()
+    })
+}
+
+/// A person takes the first seat unless all are given, and the last program named takes the rest.
+fn fill_seats(mut players: Vec<String>, seats: usize) -> Result<Vec<String>, InputError> {
+    if players.len() > seats {
+        return Err(InputError::new(format!("this game has {seats} seats, not {}", players.len())));
+    }
+    let people = players.iter().map(|spec| Ok(PlayerSpec::parse(spec)?.is_human()));
+    let people = people.collect::<Result<Vec<_>, InputError>>()?;
+    let filler =
+        people.iter().rposition(|person| !person).map_or("best".to_owned(), |last| players[last].clone());
+    if players.len() < seats && !people.contains(&true) {
+        players.insert(0, "human".to_owned());
+    }
+    players.resize(seats, filler);
+    Ok(players)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn empty_seats_go_to_a_person_and_then_to_programs() {
+        let fill = |players: &[&str], seats| fill_seats(players.iter().map(|&it| it.into()).collect(), seats);
+        assert_eq!(fill(&[], 2).unwrap(), ["human", "best"]);
+        assert_eq!(fill(&["human"], 2).unwrap(), ["human", "best"]);
+        assert_eq!(fill(&["mcts"], 3).unwrap(), ["human", "mcts", "mcts"]);
+        assert_eq!(fill(&["mcts", "random"], 2).unwrap(), ["mcts", "random"]);
+        assert!(fill(&["mcts", "mcts", "mcts"], 2).is_err());
+    }
+}

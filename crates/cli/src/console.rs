@@ -1,0 +1,189 @@
+//! The terminal: answers on standard output, progress and warnings on standard error, and Ctrl-C.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+use plyforge_core::text::printable;
+use plyforge_search::Watch;
+use serde_json::Value;
+
+use crate::caller::{Caller, Message};
+use crate::show::numbers::{count, whole_numbers};
+
+/// Work shorter than this shows no progress.
+const QUIET: Duration = Duration::from_millis(500);
+/// Where standard error is a file, it gets a line of progress this often.
+const LOG_PERIOD: Duration = Duration::from_secs(5);
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done,
+    Failed,
+    BadInput,
+}
+
+/// What the threads that show progress and take Ctrl-C know.
+#[derive(Default)]
+struct Activity {
+    /// Whether Ctrl-C should stop the watch, and not the program.
+    interruptible: bool,
+    /// When the long work began, while there is some.
+    since: Option<Instant>,
+    nodes_before: u64,
+    label: String,
+    spinner: Option<ProgressBar>,
+}
+
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<Activity>>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Activity> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Clone)]
+pub struct Console {
+    pub json: bool,
+    /// Every search runs under this, and Ctrl-C stops it.
+    pub watch: Watch,
+    pub caller: Arc<Caller>,
+    shared: Shared,
+}
+
+impl Console {
+    pub fn new(json: bool, caller: Caller) -> Console {
+        Console { json, watch: caller.watch.clone(), caller: Arc::new(caller), shared: Shared::default() }
+    }
+
+    /// Takes Ctrl-C and shows progress, for as long as the process lasts.
+    pub fn take_over_terminal(&self) {
+        // Without either thread the commands still give their answers.
+        let (watch, shared) = (self.watch.clone(), self.shared.clone());
+        let _ = ctrlc::set_handler(move || {
+            if watch.is_stopped() || !shared.lock().interruptible {
+                std::process::exit(Status::Failed as i32);
+            }
+            watch.stop();
+        });
+        let (watch, shared) = (self.watch.clone(), self.shared.clone());
+        let _ = std::thread::Builder::new().spawn(move || show_progress(&shared, &watch));
+    }
+
+    /// Does work during which Ctrl-C stops the watch. A second Ctrl-C ends the program.
+    pub fn interruptible<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = std::mem::replace(&mut self.shared.lock().interruptible, true);
+        let result = work();
+        self.shared.lock().interruptible = before;
+        result
+    }
+
+    /// Does interruptible work, and shows its progress if it takes long.
+    pub fn working<T>(&self, label: &str, work: impl FnOnce() -> T) -> T {
+        self.label(label);
+        let mut activity = self.shared.lock();
+        (activity.since, activity.nodes_before) = (Some(Instant::now()), self.watch.nodes());
+        drop(activity);
+        let result = self.interruptible(work);
+        let mut activity = self.shared.lock();
+        activity.since = None;
+        activity.spinner.take().inspect(|spinner| spinner.finish_and_clear());
+        result
+    }
+
+    /// Says what the work is at.
+    pub fn label(&self, label: &str) {
+        self.watch.set_note(String::new());
+        label.clone_into(&mut self.shared.lock().label);
+    }
+
+    /// `Failed`, with a word of explanation, if Ctrl-C cut the work short.
+    pub fn finish(&self) -> Status {
+        if self.watch.is_stopped() {
+            self.tell("interrupted");
+            return Status::Failed;
+        }
+        Status::Done
+    }
+
+    /// Writes text to standard output. Colours are dropped unless that is a terminal.
+    pub fn write(&self, text: &str) -> anyhow::Result<()> {
+        if let Some(listener) = &self.caller.listener {
+            listener(Message::Answer(text.to_owned()));
+            return Ok(());
+        }
+        let write = || {
+            let mut out = anstream::stdout().lock();
+            out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        };
+        self.beside_spinner(write).context("cannot write the output")
+    }
+
+    /// Writes a line to standard output.
+    pub fn print(&self, line: &str) -> anyhow::Result<()> {
+        self.write(&format!("{line}\n"))
+    }
+
+    /// Writes the answer as JSON or as text, whichever was asked for.
+    pub fn answer(&self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> anyhow::Result<()> {
+        self.print(&if self.json { whole_numbers(json()).to_string() } else { text() })
+    }
+
+    /// Writes a line to standard error, if it can.
+    pub fn tell(&self, line: &str) {
+        match &self.caller.listener {
+            Some(listener) => listener(Message::Remark(line.to_owned())),
+            None => drop(self.beside_spinner(|| writeln!(anstream::stderr(), "{line}"))),
+        }
+    }
+
+    /// Tells of something that does not stop the work.
+    pub fn warn(&self, text: &str) {
+        match &self.caller.listener {
+            Some(listener) => listener(Message::Warning(printable(text))),
+            None => self.tell(&format!("warning: {}", printable(text))),
+        }
+    }
+
+    fn beside_spinner<T>(&self, write: impl FnOnce() -> T) -> T {
+        // The lock is let go first: a write may block, and Ctrl-C needs the lock.
+        let spinner = self.shared.lock().spinner.clone();
+        match spinner {
+            Some(spinner) => spinner.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+fn show_progress(shared: &Shared, watch: &Watch) {
+    let (is_terminal, mut logged) = (std::io::stderr().is_terminal(), Instant::now());
+    loop {
+        std::thread::sleep(Duration::from_millis(100));
+        let mut activity = shared.lock();
+        let Some(elapsed) = activity.since.map(|since| since.elapsed()).filter(|&time| time > QUIET) else {
+            continue;
+        };
+        let nodes = watch.nodes() - activity.nodes_before;
+        let nodes = if nodes > 0 { format!("{} nodes", count(nodes)) } else { String::new() };
+        let parts = [activity.label.clone(), watch.note(), nodes, format!("{} s", elapsed.as_secs())];
+        let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
+        if is_terminal {
+            let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+            let new =
+                || ProgressBar::new_spinner().with_style(style.unwrap_or(ProgressStyle::default_spinner()));
+            let spinner = activity.spinner.get_or_insert_with(new).clone();
+            drop(activity);
+            spinner.set_message(message);
+            spinner.tick();
+        } else if elapsed.min(logged.elapsed()) >= LOG_PERIOD {
+            drop(activity);
+            let _ = writeln!(std::io::stderr(), "{message}");
+            logged = Instant::now();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Who solves the positions of `solve`.
+
+mod local;
+pub mod remote;
+
+use std::sync::Arc;
+
+use plyforge_core::InputError;
+use plyforge_engine::book::Reader;
+use plyforge_engine::{AnyGame, AnyPosition, AnySolver};
+use plyforge_search::Watch;
+use plyforge_search::solve::Solution;
+use serde::{Deserialize, Serialize};
+
+pub use self::local::LocalCrew;
+use crate::read_ahead::Upcoming;
+
+type Answer = Result<Solution<String>, InputError>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Orders {
+    pub game: String,
+    pub threads: usize,
+    /// In megabytes, for all threads.
+    pub hash: usize,
+    pub is_weak: bool,
+    pub uses_book: bool,
+}
+
+pub trait Crew {
+    /// Solves a position. It has to be asked about the `upcoming` ones next, in their order.
+    fn solve(
+        &mut self,
+        position: &AnyPosition,
+        line: Option<usize>,
+        upcoming: &Upcoming,
+    ) -> anyhow::Result<Solution<String>>;
+}
+
+/// What a solver works with.
+#[derive(Clone)]
+struct Desk {
+    game: AnyGame,
+    is_weak: bool,
+    /// Answers before any solver does.
+    book: Option<Arc<Reader>>,
+    watch: Watch,
+}
+
+impl Desk {
+    fn new(orders: &Orders, watch: &Watch) -> Result<Desk, InputError> {
+        let game = AnyGame::new(&orders.game)?;
+        let book = orders.uses_book.then(|| Reader::open(&game, None).ok().map(Arc::new)).flatten();
+        Ok(Desk { game, is_weak: orders.is_weak, book, watch: watch.clone() })
+    }
+
+    fn solve(&self, solver: &mut AnySolver, position: &AnyPosition) -> Answer {
+        if let Some(known) = self.book.as_ref().and_then(|book| book.solution(position)) {
+            return Ok(if self.is_weak { known.signs() } else { known });
+        }
+        if self.is_weak {
+            solver.solve_weakly(position, &self.watch)
+        } else {
+            solver.solve(position, &self.watch)
+        }
+    }
+}
+
+/// The upcoming positions that lie after the `last` line, with their lines.
+fn fresh(upcoming: &Upcoming, last: Option<usize>) -> impl Iterator<Item = (&AnyPosition, Option<usize>)> {
+    let first = upcoming.partition_point(|entry| entry.as_ref().is_ok_and(|entry| Some(entry.line) <= last));
+    upcoming
+        .range(first..)
+        .flatten()
+        .filter_map(|entry| Some((entry.position.as_ref().ok()?, Some(entry.line))))
+}

@@ -1,0 +1,101 @@
+//! Solving on a cluster. Each task has a solver of its own, and takes a few positions that follow each other.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use plyforge_core::InputError;
+use plyforge_engine::cluster::{Cluster, Farm, Job, Site};
+use plyforge_engine::{AnyPosition, Error, PackedPosition};
+use plyforge_search::Watch;
+use plyforge_search::solve::Solution;
+use serde::{Deserialize, Serialize};
+
+use super::{Crew, Desk, Orders, fresh};
+use crate::read_ahead::Upcoming;
+
+/// The job of solving positions.
+#[derive(Serialize, Deserialize)]
+pub struct Solving(Orders);
+
+#[derive(Serialize, Deserialize)]
+pub struct Solved {
+    bounds: [f64; 2],
+    best: Option<String>,
+    nodes: u64,
+    seconds: f64,
+}
+
+type Line = Option<usize>;
+
+impl Job for Solving {
+    const KIND: &str = "solving";
+    type Part = Vec<(Line, PackedPosition)>;
+    type Answer = Vec<(Line, Result<Solved, String>)>;
+
+    fn run(self, positions: Self::Part, site: &Site) -> Result<Self::Answer, InputError> {
+        let desk = Desk::new(&self.0, site.watch)?;
+        let mut solver = desk.game.solver(self.0.threads, self.0.hash)?;
+        let mut solve = |packed: PackedPosition| {
+            let Solution { lower, upper, best, nodes, seconds, .. } =
+                desk.solve(&mut solver, &packed.unpack(&desk.game)?)?;
+            Ok(Solved { bounds: [lower, upper], best, nodes, seconds })
+        };
+        let answer = |(line, packed)| (line, solve(packed).map_err(|error: InputError| error.to_string()));
+        Ok(positions.into_iter().map(answer).collect())
+    }
+}
+
+pub struct RemoteCrew {
+    farm: Farm<Solving>,
+    watch: Watch,
+    /// The last line that has been taken on, and those that no task has yet.
+    last: Line,
+    waiting: VecDeque<(Line, PackedPosition)>,
+    answers: BTreeMap<Line, Result<Solved, String>>,
+}
+
+impl RemoteCrew {
+    pub fn new(cluster: &Arc<dyn Cluster>, orders: &Orders, watch: &Watch) -> Result<RemoteCrew, Error> {
+        let farm = Farm::open(cluster, &Solving(orders.clone()), orders.threads)?;
+        Ok(RemoteCrew {
+            farm,
+            watch: watch.clone(),
+            last: None,
+            waiting: VecDeque::new(),
+            answers: BTreeMap::new(),
+        })
+    }
+
+    fn take_on(&mut self, position: &AnyPosition, line: Line) {
+        self.waiting.push_back((line, PackedPosition::of(position)));
+        self.last = line;
+    }
+}
+
+impl Crew for RemoteCrew {
+    fn solve(
+        &mut self,
+        position: &AnyPosition,
+        line: Line,
+        upcoming: &Upcoming,
+    ) -> anyhow::Result<Solution<String>> {
+        if line.is_none() || line > self.last {
+            self.take_on(position, line);
+        }
+        fresh(upcoming, self.last).for_each(|(position, line)| self.take_on(position, line));
+        loop {
+            if let Some(answer) = self.answers.remove(&line) {
+                let Solved { bounds: [lower, upper], best, nodes, seconds } =
+                    answer.map_err(InputError::new)?;
+                let mut solution = Solution::new(lower, upper, best);
+                (solution.nodes, solution.seconds) = (nodes, seconds);
+                return Ok(solution);
+            }
+            anyhow::ensure!(!self.watch.is_stopped(), "interrupted");
+            while let Some(lot) = self.farm.next_lot(self.waiting.len() as u64) {
+                self.farm.submit(lot, &self.waiting.drain(..lot as usize).collect())?;
+            }
+            self.answers.extend(self.farm.wait()?.into_iter().flatten());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! A file of games and the choice among them, which the commands share.
+
+use std::path::PathBuf;
+
+use plyforge_core::text::printable;
+use plyforge_core::{InputError, Seat, Turn, quoted};
+use plyforge_engine::{AnyGame, Replayed, words};
+
+#[derive(clap::Args)]
+pub struct GamesFile {
+    /// The game, such as othello
+    pub game: String,
+    /// A file of games; - is standard input
+    pub file: PathBuf,
+    /// Only this game, counted from 1
+    #[arg(long = "game", id = "number", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    numbers: Vec<u64>,
+    /// Only this player's games
+    #[arg(long = "name", value_name = "PLAYER")]
+    names: Vec<String>,
+}
+
+impl GamesFile {
+    /// The games that are wanted, each with its number in the file.
+    pub fn read<'a>(
+        &'a self,
+        game: &'a AnyGame,
+    ) -> Result<impl Iterator<Item = (Replayed, u64)>, InputError> {
+        let GamesFile { file, numbers, names, .. } = self;
+        let is_wanted = move |(replayed, number): &(Replayed, u64)| {
+            (numbers.is_empty() || numbers.contains(number))
+                // A game that cannot be read may be anybody's.
+                && (replayed.record.tags.is_empty() && replayed.error.is_some()
+                    || names.iter().all(|name| replayed.names().contains(&name.as_str())))
+        };
+        let mut rest = Replayed::all(game, file)?.zip(1..);
+        let mut last = None;
+        for found in rest.by_ref() {
+            if is_wanted(&found) {
+                return Ok(std::iter::once(found).chain(rest.filter(is_wanted)));
+            }
+            last = Some(found);
+        }
+        let such = if numbers.is_empty() && names.is_empty() { "" } else { " such" };
+        // The game may be missing because the file breaks off.
+        let cause =
+            last.and_then(|(last, number)| Some(format!("; its last is game {number}: {}", last.error?)));
+        let name = quoted(&file.to_string_lossy());
+        Err(InputError::new(format!("{name} holds no{such} game{}", cause.unwrap_or_default())))
+    }
+}
+
+/// Who played a game, and how it ended.
+pub fn sentence(replayed: &Replayed, number: u64) -> String {
+    let game = &replayed.game;
+    let seats = replayed
+        .names()
+        .into_iter()
+        .enumerate()
+        .map(|(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat))));
+    let ending = words::turn(game, replayed.payoffs().map_or(replayed.position.turn(), Turn::Over));
+    let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
+    let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
+    printable(&format!(
+        "Game {number}.{} {} moves. {ending}{score}{notes}",
+        seats.collect::<String>(),
+        replayed.position.move_names().len()
+    ))
+}

@@ -1,0 +1,180 @@
+//! The `plyforge` command, which the binary and the Python package both run.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod caller;
+mod commands;
+mod console;
+mod crew;
+mod files;
+mod games_file;
+mod input;
+mod read_ahead;
+mod show;
+mod usage;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use plyforge_core::InputError;
+use plyforge_engine::cluster::{Job, Site};
+use plyforge_engine::{AnyGame, AnyPosition, Error};
+
+pub use crate::caller::{Caller, Connect, Message};
+use crate::commands::{
+    analyse, bench, book, completions, contest, depths, engine, games, merge, moves, new_bot, perft, play,
+    rate, replay, report, review, serve, solve,
+};
+use crate::console::{Console, Status};
+
+/// Plays, analyses and solves board games.
+///
+/// Games and players are written name:key=value,key=value. `plyforge games` lists them.
+#[derive(Parser)]
+#[command(name = "plyforge", version, after_help = "Try: plyforge serve, or plyforge play connect4")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Write JSON Lines to standard output
+    #[arg(long, global = true)]
+    json: bool,
+    /// Seed the random choices, so that a run can be repeated
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the games, their options and evaluations, and the players
+    Games,
+    /// Open the page, to play, analyse, learn and run tournaments; plyforge alone does the same
+    Serve(serve::Arguments),
+    /// Play in the terminal
+    Play(play::Arguments),
+    /// Show a position and its legal moves
+    Moves(moves::Arguments),
+    /// Count the positions at a depth
+    Perft(perft::Arguments),
+    /// Choose a move and explain it
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
+    /// Find exact values
+    Solve(solve::Arguments),
+    /// Measure what each depth of search costs, and what it is worth
+    Depths(depths::Arguments),
+    /// Play games between programs, with seats rotated
+    Match(contest::Arguments),
+    /// Play a round robin or a gauntlet, and rate the players
+    Tournament(contest::TournamentArguments),
+    /// Show the standings, charts and games of a results file
+    Report(report::Arguments),
+    /// Put the results files of a tournament's shards together
+    Merge(merge::Arguments),
+    /// Rate anybody's results, from CSV
+    Rate(rate::Arguments),
+    /// Check a file of games, or convert it
+    Replay(replay::Arguments),
+    /// Show what each move of a game lost
+    Review(review::Arguments),
+    /// Make an opening book, or look into one
+    #[command(subcommand)]
+    Book(book::Arguments),
+    /// Learn a player from the rules alone
+    #[cfg(feature = "train")]
+    Train(Box<commands::train::Arguments>),
+    /// Be an engine for another program
+    Engine(engine::Arguments),
+    /// Write a Python bot to start from
+    NewBot(new_bot::Arguments),
+    /// Time fixed work, and print its node-count signature
+    Bench,
+    /// Write the script with which a shell completes these commands
+    Completions(completions::Arguments),
+}
+
+fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow::Result<Status> {
+    match command.unwrap_or_else(|| Command::Serve(serve::Arguments::default())) {
+        Command::Serve(arguments) => serve::run(&arguments, console),
+        Command::Games => games::run(console),
+        Command::Play(arguments) => play::run(arguments, seed, console),
+        Command::Moves(arguments) => moves::run(&arguments, console),
+        Command::Perft(arguments) => perft::run(&arguments, console),
+        Command::Analyse(arguments) => analyse::run(&arguments, seed.unwrap_or(0), console),
+        Command::Solve(arguments) => solve::run(&arguments, console),
+        Command::Depths(arguments) => depths::run(&arguments, seed.unwrap_or(0), console),
+        Command::Match(arguments) => contest::run_match(arguments, seed, console),
+        Command::Tournament(arguments) => contest::run_tournament(arguments, seed, console),
+        Command::Report(arguments) => report::run(&arguments, console),
+        Command::Merge(arguments) => merge::run(&arguments, console),
+        Command::Rate(arguments) => rate::run(&arguments, console),
+        Command::Replay(arguments) => replay::run(&arguments, console),
+        Command::Review(arguments) => review::run(&arguments, seed.unwrap_or(0), console),
+        Command::Book(arguments) => book::run(&arguments, console),
+        #[cfg(feature = "train")]
+        Command::Train(arguments) => commands::train::run(&arguments, seed, console),
+        Command::Engine(arguments) => engine::run(&arguments, seed),
+        Command::NewBot(arguments) => new_bot::run(&arguments, console),
+        Command::Bench => bench::run(console),
+        Command::Completions(arguments) => completions::run(&arguments, Arguments::command(), console),
+    }
+}
+
+/// Runs the command that these words give, in the terminal, and returns its exit status.
+pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
+    let arguments = match parse(words) {
+        // A script that forgot its command should not be left waiting for a server.
+        Ok(Arguments { command: None, .. }) if !(io::stdin().is_terminal() && io::stdout().is_terminal()) => {
+            return usage::help(&Arguments::command().render_help().to_string()) as u8;
+        }
+        Ok(arguments) => arguments,
+        Err(error) => return usage::report(&error) as u8,
+    };
+    let console = Console::new(arguments.json, Caller { connect, ..Caller::default() });
+    console.take_over_terminal();
+    let status = run(arguments, &console).unwrap_or_else(|error| {
+        // A reader that has had enough, such as `head`, is no failure.
+        if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return Status::Done;
+        }
+        console.tell(&format!("error: {error:#}"));
+        if is_bad_input(&error) { Status::BadInput } else { Status::Failed }
+    });
+    status as u8
+}
+
+/// Runs a command for a program, whose listener gets the answers as JSON. A bad line of a file is an answer too.
+pub fn call(words: impl IntoIterator<Item = OsString>, caller: Caller) -> Result<(), Error> {
+    let arguments = parse(words).map_err(|error| InputError::new(usage::reason(&error)))?;
+    run(arguments, &Console::new(true, caller)).map(drop).map_err(|error| match format!("{error:#}") {
+        message if is_bad_input(&error) => InputError::new(message).into(),
+        message => Error::Failed(message),
+    })
+}
+
+/// Does a task that a command has sent to a cluster, and gives the reply.
+pub fn perform(brief: &[u8], part: &[u8], site: &Site) -> Result<Vec<u8>, Error> {
+    let kinds = [
+        plyforge_arena::Fixtures::perform,
+        crew::remote::Solving::perform,
+        #[cfg(feature = "train")]
+        plyforge_train::SelfPlay::perform,
+    ];
+    let reply = kinds.iter().find_map(|perform| perform(brief, part, site).transpose());
+    reply.unwrap_or_else(|| {
+        Err(Error::Failed("a node of the cluster does not know this kind of task".to_owned()))
+    })
+}
+
+/// A position as the terminal shows it, without colours.
+pub fn draw(game: &AnyGame, position: &AnyPosition) -> String {
+    anstream::adapter::strip_str(&show::board::position(game, position)).to_string()
+}
+
+fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Arguments, clap::Error> {
+    Arguments::try_parse_from([OsString::from("plyforge")].into_iter().chain(words))
+}
+
+fn is_bad_input(error: &anyhow::Error) -> bool {
+    error.is::<InputError>() || matches!(error.downcast_ref(), Some(Error::Input(_)))
+}

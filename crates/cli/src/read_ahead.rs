@@ -1,0 +1,54 @@
+//! Reading a file's positions before their turn, without ever waiting for one that standard input has yet to bring.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread::JoinHandle;
+
+use plyforge_core::InputError;
+use plyforge_engine::Entry;
+
+/// Enough to keep many threads busy while one position takes long.
+const AHEAD: usize = 1024;
+
+/// The entries after the one that is being answered.
+pub type Upcoming = VecDeque<Result<Entry, InputError>>;
+
+pub struct ReadAhead {
+    arrivals: Receiver<Result<Entry, InputError>>,
+    reader: Option<JoinHandle<Option<()>>>,
+    upcoming: Upcoming,
+    /// Whether the rest is there to be read, as in an ordinary file.
+    is_whole: bool,
+}
+
+impl ReadAhead {
+    pub fn new(
+        mut file: impl Iterator<Item = Result<Entry, InputError>> + Send + 'static,
+        is_whole: bool,
+    ) -> std::io::Result<ReadAhead> {
+        let (sender, arrivals) = sync_channel(AHEAD);
+        // It is joined only at the end of the file, since it may wait for standard input for ever.
+        let reader =
+            std::thread::Builder::new().spawn(move || file.try_for_each(|entry| sender.send(entry).ok()))?;
+        Ok(ReadAhead { arrivals, reader: Some(reader), upcoming: Upcoming::new(), is_whole })
+    }
+
+    pub fn upcoming(&self) -> &Upcoming {
+        &self.upcoming
+    }
+}
+
+impl Iterator for ReadAhead {
+    type Item = Result<Entry, InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Some(next) = self.upcoming.pop_front().or_else(|| self.arrivals.recv().ok()) else {
+            let failed = self.reader.take()?.join().is_err();
+            return failed.then(|| Err(InputError::new("the rest of the file could not be read")));
+        };
+        let arrival =
+            || if self.is_whole { self.arrivals.recv().ok() } else { self.arrivals.try_recv().ok() };
+        self.upcoming.extend(std::iter::from_fn(arrival).take(AHEAD - self.upcoming.len()));
+        Some(next)
+    }
+}

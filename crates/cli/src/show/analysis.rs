@@ -1,0 +1,116 @@
+//! An analysis as text. Every score says whose it is.
+
+use plyforge_engine::Estimate;
+use plyforge_search::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
+
+use super::numbers::{count, hundredths, large, signed, time};
+use super::table::{row, table};
+
+/// A score for a table whose heading names the side.
+fn score(verdict: Option<Verdict>) -> String {
+    let Some(verdict) = verdict else { return "-".to_owned() };
+    let number = signed(if verdict.exact { verdict.score } else { hundredths(verdict.score) });
+    match (verdict.outcome, verdict.plies) {
+        (Some(outcome), Some(plies)) if outcome != Outcome::Draw => {
+            format!("{number} ({} in {plies})", outcome.name())
+        }
+        (Some(outcome), _) => format!("{number} ({})", outcome.name()),
+        (None, _) => number,
+    }
+}
+
+/// A score in a sentence.
+pub fn score_for(side: &str, verdict: Verdict) -> String {
+    let certainty = match verdict.outcome {
+        _ if verdict.exact => "exact",
+        Some(_) => "the result is proven, the number is not",
+        None => "estimated",
+    };
+    format!("{} for {side}, {certainty}", score(Some(verdict)))
+}
+
+/// The heading of the rows of [`depth`]. They have fixed widths, because they are printed as they come.
+pub fn depth_heading(side: &str) -> String {
+    depth_line(["depth", "nodes", "time", "branching", &format!("score for {side}"), "line"])
+}
+
+pub fn depth(row: &DepthRow<String>) -> String {
+    let branching = row.branching.map_or("-".to_owned(), |factor| format!("{factor:.2}"));
+    let (nodes, seconds, score) = (count(row.nodes), time(row.seconds), score(Some(row.verdict)));
+    depth_line([&row.depth.to_string(), &nodes, &seconds, &branching, &score, &row.pv.join(" ")])
+}
+
+fn depth_line([depth, nodes, time, branching, score, line]: [&str; 6]) -> String {
+    format!("{depth:>5}  {nodes:>13}  {time:>8}  {branching:>9}  {score:>16}  {line}")
+}
+
+/// A row for each move.
+pub fn moves(side: &str, rows: &[MoveRow<String>]) -> String {
+    let mut heading = row!["move", format!("score for {side}")];
+    if rows.iter().any(|row| row.visits.is_some()) {
+        heading.extend(row!["visits", "wins", "won"]);
+    }
+    let line = |row: &MoveRow<String>| {
+        let mut cells = row![row.mv, score(row.verdict)];
+        if let Some((visits, wins)) = row.visits.zip(row.wins) {
+            let share =
+                if visits > 0 { format!("{:.1}%", 100.0 * wins / visits as f64) } else { "-".to_owned() };
+            cells.extend(row![count(visits), count(wins.round() as u64), share]);
+        }
+        cells
+    };
+    table("<", [heading].into_iter().chain(rows.iter().map(line)))
+}
+
+/// The move, its score and its cost.
+pub fn conclusion(side: &str, analysis: &Analysis<String>) -> String {
+    let Analysis { best, source, depth, nodes, seconds, pv, .. } = analysis;
+    let Some(verdict) = analysis.verdict else {
+        return format!("Move: {best}{}", if *source == Source::Book { "\nFrom the book" } else { "" });
+    };
+    let unit = if analysis.moves.iter().any(|row| row.visits.is_some()) { "simulations" } else { "nodes" };
+    let cost = format!("depth {depth}, {} {unit}, {}", count(*nodes), time(*seconds));
+    format!(
+        "Move: {best}\nScore: {}\nLine: {}\nFrom the {}: {cost}",
+        score_for(side, verdict),
+        pv.join(" "),
+        source.name()
+    )
+}
+
+pub fn estimate(estimate: Option<Estimate>) -> String {
+    let Some(Estimate { depth, branching, nodes, seconds }) = estimate else {
+        return "No estimate: that needs a search of two depths or more.".to_owned();
+    };
+    format!(
+        "Depth {depth} takes about {} nodes and {}, at a branching factor of {branching:.2}.",
+        large(nodes),
+        time(seconds)
+    )
+}
+
+/// Several players' analyses of one position: their nodes depth by depth, and then their answers.
+pub fn side_by_side(side: &str, analyses: &[(String, Analysis<String>)]) -> String {
+    let deepest = analyses.iter().flat_map(|(_, analysis)| analysis.depths.last()).map(|row| row.depth).max();
+    let cost = |depth, (_, analysis): &(String, Analysis<String>)| {
+        let row = analysis.depths.iter().find(|row| row.depth == depth);
+        row.map_or("-".to_owned(), |row| count(row.nodes))
+    };
+    let heading =
+        row!["nodes at depth"].into_iter().chain(analyses.iter().map(|(name, _)| name.clone())).collect();
+    let by_depth =
+        |depth: u32| row![depth].into_iter().chain(analyses.iter().map(|it| cost(depth, it))).collect();
+    let depths =
+        deepest.map(|deepest| table("", [heading].into_iter().chain((1..=deepest).map(by_depth))) + "\n\n");
+
+    let first = analyses[0].1.nodes;
+    let answer = |(name, analysis): &(String, Analysis<String>)| {
+        let Analysis { best, verdict, depth, nodes, seconds, pv, .. } = analysis;
+        let share =
+            if first > 0 { format!("{:.2}%", 100.0 * *nodes as f64 / first as f64) } else { "-".to_owned() };
+        row![name, best, score(*verdict), depth, count(*nodes), share, time(*seconds), pv.join(" ")]
+    };
+    let heading =
+        row!["player", "move", format!("score for {side}"), "depth", "nodes", "of the first", "time", "line"];
+    depths.unwrap_or_default() + &table("<<>>>>><", [heading].into_iter().chain(analyses.iter().map(answer)))
+}

@@ -1,0 +1,33 @@
+//! A mistake on the command line, told in one line like any other bad input.
+
+use std::io::Write;
+
+use clap::error::ErrorKind;
+use plyforge_core::text::printable;
+
+use crate::console::Status;
+
+/// Prints the help that was asked for, or what is wrong with the arguments.
+pub fn report(error: &clap::Error) -> Status {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        let _ = error.print();
+    } else {
+        let _ = writeln!(std::io::stderr(), "error: {}", reason(error));
+    }
+    if error.use_stderr() { Status::BadInput } else { Status::Done }
+}
+
+/// What is wrong with the arguments.
+pub fn reason(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let is_reason = |part: &&str| !part.starts_with("Usage:") && !part.starts_with("For more information");
+    let on_one_line = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
+    let parts: Vec<String> = text.split("\n\n").take_while(is_reason).map(on_one_line).collect();
+    printable(parts.join("; ").replace("tip: ", "").trim_start_matches("error: "))
+}
+
+/// Prints the help, for want of a command.
+pub fn help(text: &str) -> Status {
+    let _ = write!(std::io::stderr(), "{text}");
+    Status::BadInput
+}

@@ -1,0 +1,206 @@
+//! Work on other machines. We cut it into tasks and put their answers together; the cluster decides
+//! where each runs, and runs it again if its worker dies. A task answers once and changes nothing
+//! else, so nothing is lost or counted twice.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Instant;
+
+use plyforge_core::{InputError, quoted};
+use plyforge_search::Watch;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Guests, PlayerSpec};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// A task should last about this long: enough to hide what it costs to start one.
+const TASK_SECONDS: f64 = 2.0;
+/// A task has no more items than this, and at most this many times as many as any that has ended.
+const LARGEST_LOT: u64 = 20_000;
+const GROWTH: u64 = 4;
+
+/// A cluster that has been reached.
+pub trait Cluster: Send + Sync {
+    /// Gets ready for tasks that share a brief, each of which takes so many cores.
+    fn open(&self, brief: &[u8], cores: usize) -> Result<Box<dyn Tasks>, Error>;
+}
+
+/// The tasks of one brief. Dropping it cancels those that are left.
+pub trait Tasks: Send {
+    /// How many can run at once.
+    fn slots(&mut self) -> Result<usize, Error>;
+
+    /// Has a worker [perform](Job::perform) this part.
+    fn submit(&mut self, part: &[u8]) -> Result<(), Error>;
+
+    /// Waits a moment, and gives the replies that have come.
+    fn wait(&mut self) -> Result<Vec<Vec<u8>>, Error>;
+}
+
+/// What a worker has besides its task.
+pub struct Site<'a> {
+    /// The functions that came with it.
+    pub guests: &'a Guests,
+    /// Stops it.
+    pub watch: &'a Watch,
+}
+
+/// A kind of work. The value is the brief: all that its tasks have in common.
+pub trait Job: Serialize + DeserializeOwned {
+    /// Tells it from the other kinds.
+    const KIND: &str;
+    /// What one task is given.
+    type Part: Serialize + DeserializeOwned;
+    /// What it gives back.
+    type Answer: Serialize + DeserializeOwned;
+
+    /// Does one task.
+    fn run(self, part: Self::Part, site: &Site) -> Result<Self::Answer, InputError>;
+
+    /// The reply to a task, if it is of this kind.
+    fn perform(brief: &[u8], part: &[u8], site: &Site) -> Result<Option<Vec<u8>>, Error> {
+        let ((version, kind), brief) = postcard::take_from_bytes::<(&str, &str)>(brief).map_err(garbled)?;
+        if version != VERSION {
+            return Err(Error::Failed(format!(
+                "a node of the cluster has plyforge {VERSION}, not {version}"
+            )));
+        }
+        if kind != Self::KIND {
+            return Ok(None);
+        }
+        let (started, (items, part)) = (Instant::now(), decode(part)?);
+        let answer = decode::<Self>(brief)?.run(part, site).map_err(|error| error.to_string());
+        encode(&Reply { items, seconds: started.elapsed().as_secs_f64(), answer }).map(Some)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Reply<A> {
+    items: u64,
+    seconds: f64,
+    answer: Result<A, String>,
+}
+
+fn garbled(error: postcard::Error) -> Error {
+    Error::Failed(format!("a task is garbled: {error}"))
+}
+
+fn encode(value: &impl Serialize) -> Result<Vec<u8>, Error> {
+    postcard::to_stdvec(value).map_err(garbled)
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    postcard::from_bytes(bytes).map_err(garbled)
+}
+
+/// A player as a brief names it.
+#[derive(Serialize, Deserialize)]
+pub struct PackedPlayer {
+    spec: String,
+    hash: String,
+}
+
+impl PackedPlayer {
+    /// Packs a player.
+    pub fn of(spec: &PlayerSpec) -> Result<PackedPlayer, InputError> {
+        Ok(PackedPlayer { spec: spec.given().to_owned(), hash: spec.hash_of_files()? })
+    }
+
+    /// The player again, if this machine has the same files for it.
+    pub fn unpack(&self, site: &Site) -> Result<PlayerSpec, InputError> {
+        let on_node = |error: InputError| error.at("on a node of the cluster");
+        let spec = site.guests.player(&self.spec).map_err(on_node)?;
+        if spec.hash_of_files().map_err(on_node)? != self.hash {
+            return Err(on_node(InputError::new(format!("the files of {} differ", quoted(spec.name())))));
+        }
+        Ok(spec)
+    }
+}
+
+/// How long items have lately taken, which decides how many a task gets.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pace {
+    items: f64,
+    seconds: f64,
+    largest: u64,
+}
+
+impl Pace {
+    fn note(&mut self, items: u64, seconds: f64) {
+        let fade = 0.8;
+        (self.items, self.seconds) = (fade * self.items + items as f64, fade * self.seconds + seconds);
+        self.largest = self.largest.max(items);
+    }
+
+    /// Tasks shrink toward the end, so that the slots finish together.
+    fn lot(&self, left: u64, slots: usize) -> u64 {
+        let in_time = (TASK_SECONDS * self.items / self.seconds.max(1e-9)) as u64;
+        in_time.min(GROWTH * self.largest).min(left.div_ceil(2 * slots as u64)).clamp(1, LARGEST_LOT)
+    }
+}
+
+/// A job in progress.
+pub struct Farm<J> {
+    /// What has been learned of its items.
+    pub pace: Pace,
+    tasks: Box<dyn Tasks>,
+    slots: usize,
+    pending: usize,
+    job: PhantomData<fn(J)>,
+}
+
+impl<J: Job> Farm<J> {
+    /// Opens a job whose tasks take so many cores each.
+    pub fn open(cluster: &Arc<dyn Cluster>, brief: &J, cores: usize) -> Result<Farm<J>, Error> {
+        let mut tasks = cluster.open(&encode(&(VERSION, J::KIND, brief))?, cores)?;
+        Ok(Farm { pace: Pace::default(), slots: tasks.slots()?.max(1), tasks, pending: 0, job: PhantomData })
+    }
+
+    /// How many of the items that are `left` the next task should have, if there is room for one.
+    /// Each slot has a second task waiting, so that it never idles.
+    pub fn next_lot(&self, left: u64) -> Option<u64> {
+        (left > 0 && self.pending < 2 * self.slots).then(|| self.pace.lot(left, self.slots))
+    }
+
+    /// Starts a task of so many items.
+    pub fn submit(&mut self, items: u64, part: &J::Part) -> Result<(), Error> {
+        self.pending += 1;
+        self.tasks.submit(&encode(&(items, part))?)
+    }
+
+    /// Whether every task has answered.
+    pub fn is_idle(&self) -> bool {
+        self.pending == 0
+    }
+
+    /// Waits a moment, and gives the answers that have come, in any order.
+    pub fn wait(&mut self) -> Result<Vec<J::Answer>, Error> {
+        let replies = self.tasks.wait()?;
+        self.slots = self.tasks.slots()?.max(1);
+        let read = |reply: &Vec<u8>| {
+            let Reply { items, seconds, answer } = decode(reply)?;
+            self.pending -= 1;
+            self.pace.note(items, seconds);
+            Ok(answer.map_err(InputError::new)?)
+        };
+        replies.iter().map(read).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lots_grow_until_they_fill_a_tasks_time_and_shrink_toward_the_end() {
+        let (mut pace, mut lots) = (Pace::default(), Vec::new());
+        for _ in 0..6 {
+            let lot = pace.lot(1_000_000, 2);
+            pace.note(lot, lot as f64 / 64.0);
+            lots.push(lot);
+        }
+        assert_eq!(lots, [1, 4, 16, 64, 128, 128]);
+        assert_eq!([40, 1].map(|left| pace.lot(left, 2)), [10, 1]);
+    }
+}

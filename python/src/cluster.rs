@@ -1,0 +1,74 @@
+//! The way from a command to `plyforge._ray`.
+
+use std::sync::Arc;
+
+use plyforge_cli::Connect;
+use plyforge_engine::Error;
+use plyforge_engine::cluster::{Cluster, Tasks};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::errand::Errand;
+use crate::errors::InputError;
+
+/// A Python object, and the errand that its exceptions belong to. In the terminal there is none.
+struct Remote(Py<PyAny>, Option<Arc<Errand>>);
+
+/// `connect` is a Python function from an address to a cluster.
+pub fn connector(connect: Py<PyAny>, errand: Option<Arc<Errand>>) -> Connect {
+    let connect = Remote(connect, errand);
+    Box::new(move |address| {
+        let cluster = connect.ask(|connect| connect.call1((address,)).map(Bound::unbind))?;
+        Ok(Arc::new(Remote(cluster, connect.1.clone())))
+    })
+}
+
+impl Remote {
+    fn ask<T>(&self, question: impl FnOnce(&Bound<PyAny>) -> PyResult<T>) -> Result<T, Error> {
+        Python::attach(|py| {
+            question(self.0.bind(py)).map_err(|exception| {
+                let message = exception.value(py).to_string();
+                let error = if exception.is_instance_of::<InputError>(py) {
+                    plyforge_core::InputError::new(message).into()
+                } else {
+                    Error::Failed(message)
+                };
+                if let Some(errand) = &self.1 {
+                    errand.fail(exception);
+                }
+                error
+            })
+        })
+    }
+}
+
+impl Cluster for Remote {
+    fn open(&self, brief: &[u8], cores: usize) -> Result<Box<dyn Tasks>, Error> {
+        let tasks = self.ask(|cluster| cluster.call_method1("open", (brief, cores)).map(Bound::unbind))?;
+        Ok(Box::new(OpenTasks(Remote(tasks, self.1.clone()))))
+    }
+}
+
+struct OpenTasks(Remote);
+
+impl Tasks for OpenTasks {
+    fn slots(&mut self) -> Result<usize, Error> {
+        self.0.ask(|tasks| tasks.call_method0("slots")?.extract())
+    }
+
+    fn submit(&mut self, part: &[u8]) -> Result<(), Error> {
+        self.0.ask(|tasks| tasks.call_method1("submit", (part,)).map(drop))
+    }
+
+    fn wait(&mut self) -> Result<Vec<Vec<u8>>, Error> {
+        let replies: Vec<PyBackedBytes> = self.0.ask(|tasks| tasks.call_method0("wait")?.extract())?;
+        Ok(replies.iter().map(|reply| reply.to_vec()).collect())
+    }
+}
+
+impl Drop for OpenTasks {
+    fn drop(&mut self) {
+        // A cluster that cannot be told has nothing of ours left to run.
+        Python::attach(|py| drop(self.0.0.call_method0(py, "cancel")));
+    }
+}

@@ -1,0 +1,114 @@
+//! Long native work. It runs on a thread of its own, while the calling thread, which alone can take
+//! Ctrl-C, waits without the GIL.
+
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use plyforge_cli::Message;
+use plyforge_engine::Error;
+use plyforge_search::Watch;
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+
+use crate::errors::{OrRaise, PlyforgeError};
+
+/// The calling thread looks for signals this often.
+const POLL: Duration = Duration::from_millis(20);
+/// A Python function that is still running this long after the work was stopped is interrupted too.
+const GRACE: Duration = Duration::from_millis(200);
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What the threads of one piece of work share.
+#[derive(Debug, Default)]
+pub struct Errand {
+    pub watch: Watch,
+    /// The first exception, which has stopped the work.
+    exception: Mutex<Option<PyErr>>,
+    /// Python's numbers for the threads that may be in a Python function.
+    pub visiting: Mutex<Vec<u64>>,
+}
+
+enum Event<T> {
+    Said(Message),
+    Ended(Result<T, Error>),
+}
+
+/// Passes a command's messages to the calling thread.
+pub type Listener = Box<dyn Fn(Message) + Send + Sync>;
+
+/// Tells the calling thread of the end, even if that is a panic.
+struct Farewell<T>(Sender<Event<T>>, Option<Result<T, Error>>);
+
+impl<T> Drop for Farewell<T> {
+    fn drop(&mut self) {
+        let panicked =
+            || Err(Error::Failed("plyforge has failed, and has said why on standard error".to_owned()));
+        let _ = self.0.send(Event::Ended(self.1.take().unwrap_or_else(panicked)));
+    }
+}
+
+impl Errand {
+    /// Stops the work, so that the calling thread raises this unless something else came first.
+    pub fn fail(&self, exception: PyErr) {
+        // An exception that is dropped may run Python code, which must not happen under the lock.
+        let _later = {
+            let mut first = lock(&self.exception);
+            if first.is_none() { first.replace(exception) } else { Some(exception) }
+        };
+        self.watch.stop();
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.watch.is_stopped() && lock(&self.exception).is_some()
+    }
+
+    /// Does the work. `hear` is given each of its messages, and between them nothing, every so often.
+    pub fn run<T: Send + 'static>(
+        self: &Arc<Self>,
+        py: Python,
+        work: impl FnOnce(Listener) -> Result<T, Error> + Send + 'static,
+        mut hear: impl FnMut(Option<Message>) -> PyResult<()>,
+    ) -> PyResult<T> {
+        self.watch.reset();
+        let (sender, mut events) = channel();
+        let voice = sender.clone();
+        let listener = Box::new(move |message| drop(voice.send(Event::Said(message))));
+        let work = move || {
+            let mut farewell = Farewell(sender, None);
+            farewell.1 = Some(work(listener));
+        };
+        let started = std::thread::Builder::new().stack_size(16 << 20).spawn(work);
+        started.map_err(|error| PlyforgeError::new_err(format!("cannot start a thread: {error}")))?;
+
+        let mut stopped: Option<Instant> = None;
+        let result = loop {
+            let events = &mut events;
+            let message = match py.detach(move || events.recv_timeout(POLL)) {
+                Ok(Event::Ended(result)) => break result,
+                Ok(Event::Said(message)) => Some(message),
+                Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => None,
+            };
+            match py.check_signals().and_then(|()| hear(message)) {
+                // A second Ctrl-C leaves the work to end by itself.
+                Err(exception) if stopped.is_some() && !exception.is_instance_of::<PyException>(py) => {
+                    return Err(exception);
+                }
+                Err(exception) => self.fail(exception),
+                Ok(()) => {}
+            }
+            if self.watch.is_stopped() && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE {
+                stopped = Some(Instant::now());
+                let threads = lock(&self.visiting).clone();
+                py.import("plyforge._players")?.call_method1("interrupt", (threads,))?;
+            }
+        };
+        // Threads that were working ahead need not go on.
+        self.watch.stop();
+        let exception = lock(&self.exception).take();
+        exception.map_or_else(|| result.or_raise(), Err)
+    }
+}

@@ -1,0 +1,116 @@
+//! Python functions as players and evaluations.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use plyforge_core::{InputError, Score, Seat};
+use plyforge_engine::{AnyGame, AnyPosition, Chooser, Guest, Guests};
+use pyo3::prelude::*;
+use send_wrapper::SendWrapper;
+
+use crate::errand::{Errand, lock};
+use crate::errors::OrRaise;
+use crate::game::Game;
+use crate::state::State;
+
+/// For each spec that has a function, a `Guest` of `plyforge._players`.
+pub type Functions = BTreeMap<String, Py<PyAny>>;
+
+pub fn guests(py: Python, functions: Functions, errand: &Arc<Errand>) -> PyResult<Guests> {
+    let guest = |(spec, guest): (String, Py<PyAny>)| {
+        let fingerprint = guest.getattr(py, "fingerprint")?.extract(py)?;
+        let inner = Inner { function: guest.getattr(py, "function")?, guest, errand: errand.clone() };
+        Ok((spec, Arc::new(Function { fingerprint, inner: Arc::new(inner), game: Default::default() }) as _))
+    };
+    functions.into_iter().map(guest).collect::<PyResult<_>>().map(Guests)
+}
+
+#[derive(Debug)]
+struct Inner {
+    guest: Py<PyAny>,
+    function: Py<PyAny>,
+    errand: Arc<Errand>,
+}
+
+/// The game of the states that a function is shown, made when it sees the first.
+type LazyGame = Arc<OnceLock<Py<Game>>>;
+
+#[derive(Debug)]
+struct Function {
+    fingerprint: String,
+    inner: Arc<Inner>,
+    game: LazyGame,
+}
+
+fn state(py: Python, game: &LazyGame, position: AnyPosition) -> PyResult<State> {
+    let known = match game.get() {
+        Some(known) => known,
+        None => {
+            let made = Py::new(py, Game::of(AnyGame::new(&position.game_spec()).or_raise()?)?)?;
+            game.get_or_init(|| made)
+        }
+    };
+    Ok(State { game: known.clone_ref(py), position })
+}
+
+/// What stands in for the exception on its way out of the native code.
+fn failure() -> InputError {
+    InputError::new("a Python function has failed")
+}
+
+impl Inner {
+    fn call<T>(&self, call: impl FnOnce(Python) -> PyResult<T>) -> Option<T> {
+        if self.errand.has_failed() {
+            return None;
+        }
+        Python::attach(|py| call(py).map_err(|exception| self.errand.fail(exception)).ok())
+    }
+}
+
+impl Guest for Function {
+    fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    fn begin(&self, seed: u64) -> Chooser {
+        let (inner, game, mut chooser) = (self.inner.clone(), self.game.clone(), None);
+        Box::new(move |position| {
+            let choose = |py: Python| {
+                let chooser = match &chooser {
+                    Some(chooser) => chooser,
+                    None => chooser.insert(inner.guest.call_method1(py, "begin", (seed,))?),
+                };
+                chooser.call1(py, (state(py, &game, position)?,))?.extract(py)
+            };
+            inner.call(choose).ok_or_else(failure)
+        })
+    }
+
+    fn evaluate(&self, position: AnyPosition, seat: Seat) -> f64 {
+        let evaluate = |py: Python| {
+            let value = self.inner.function.call1(py, (state(py, &self.game, position)?, seat.index()))?;
+            match value.extract::<f64>(py) {
+                Ok(number) if !number.is_nan() => {
+                    Ok(number.clamp(-Score::LARGEST_ESTIMATE, Score::LARGEST_ESTIMATE))
+                }
+                _ => self.inner.guest.call_method1(py, "refuse", (value,)).map(|_| 0.0),
+            }
+        };
+        self.inner.call(evaluate).unwrap_or(0.0)
+    }
+
+    fn attend(&self, search: &mut dyn FnMut()) -> Result<(), InputError> {
+        let visiting = &self.inner.errand.visiting;
+        // Python sets up and tears down a thread's state at each call, unless it is kept like this.
+        let attended = self.inner.call(|py| {
+            let thread: u64 = py.import("threading")?.call_method0("get_ident")?.extract()?;
+            lock(visiting).push(thread);
+            // The search stays on this thread.
+            let search = SendWrapper::new(search);
+            py.detach(move || search.take()());
+            lock(visiting).retain(|&other| other != thread);
+            Ok(())
+        });
+        attended.filter(|()| !self.inner.errand.has_failed()).ok_or_else(failure)
+    }
+}

@@ -1,0 +1,79 @@
+//! Files of games.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use plyforge_core::InputError;
+use plyforge_engine::{Replayed, SavedGame, catalogue};
+use plyforge_records::Record;
+use pyo3::prelude::*;
+
+use crate::errand::Errand;
+use crate::errors::OrRaise;
+use crate::game::Game;
+use crate::state::State;
+
+type Tags = Vec<(String, String)>;
+/// The last state, the players, the payoffs, the tags, the warnings and the error.
+type Read = (State, Vec<String>, Option<Vec<f64>>, Tags, Vec<String>, Option<String>);
+/// The last state, the players, the payoffs and any other tags.
+type Written = (Py<State>, Vec<String>, Option<Vec<f64>>, Tags);
+
+/// The games of a file or, without one, of a text.
+#[pyfunction]
+pub fn read_records(py: Python, game: Py<Game>, path: Option<PathBuf>, text: String) -> PyResult<Vec<Read>> {
+    let (any, errand) = (game.get().any.clone(), Arc::<Errand>::default());
+    let watch = errand.watch.clone();
+    let read = move |_| {
+        let goes_on = |_: &Replayed| !watch.is_stopped();
+        Ok(match path {
+            Some(path) => Vec::from_iter(Replayed::all(&any, &path)?.take_while(goes_on)),
+            None => Vec::from_iter(Replayed::all_in(&any, &text).take_while(goes_on)),
+        })
+    };
+    let convert = |replayed: Replayed| {
+        let names = replayed.names().into_iter().map(str::to_owned).collect();
+        let payoffs = replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec());
+        let Replayed { game: rules, position, record, error } = replayed;
+        let game = if position.game_spec() == game.get().spec {
+            game.clone_ref(py)
+        } else {
+            Py::new(py, Game::of(rules)?)?
+        };
+        Ok((
+            State { game, position },
+            names,
+            payoffs,
+            record.tags,
+            record.warnings,
+            error.map(|it| it.to_string()),
+        ))
+    };
+    errand.run(py, read, |_| Ok(()))?.into_iter().map(convert).collect()
+}
+
+/// Games as the text of a file.
+#[pyfunction]
+pub fn write_records(games: Vec<Written>, format: &str) -> PyResult<String> {
+    let Some(first) = games.first() else { return Ok(String::new()) };
+    let mut write = (catalogue::format_named(&first.0.get().game.get().any, format).or_raise()?.writer)();
+    let mut text = String::new();
+    for ((state, players, payoffs, tags), number) in games.into_iter().zip(1..) {
+        let (state, place) = (state.get(), |error: InputError| error.at(format!("game {number}")));
+        let game = &state.game.get().any;
+        catalogue::format_named(game, format).map_err(place).or_raise()?;
+        let mut record = SavedGame { players, ..SavedGame::new(state.position.clone()) }.record(game);
+        for (name, value) in payoffs.map(|payoffs| Record::payoffs_tag(&payoffs)).into_iter().chain(tags) {
+            if name.is_empty() || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            {
+                let refusal = format!("a tag's name is a word, not {}", plyforge_core::quoted(&name));
+                return Err(place(InputError::new(refusal))).or_raise();
+            }
+            if record.tag(&name).is_none() && !name.eq_ignore_ascii_case("Position") {
+                record.tags.push((name, value));
+            }
+        }
+        text += &write(&record).map_err(place).or_raise()?;
+    }
+    Ok(text)
+}

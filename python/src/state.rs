@@ -1,0 +1,165 @@
+//! A game in progress.
+
+use numpy::PyArray1;
+use plyforge_core::{InputError, Turn};
+use plyforge_engine::{AnyPosition, PackedPosition, json, stage};
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+
+use crate::errors::OrRaise;
+use crate::game::{Game, hash};
+
+/// A position with the moves that led to it. It never changes: `play` gives the next one.
+#[pyclass(frozen, module = "plyforge")]
+pub struct State {
+    /// Its rules.
+    #[pyo3(get)]
+    pub game: Py<Game>,
+    pub position: AnyPosition,
+}
+
+impl State {
+    fn scene(&self) -> Option<plyforge_core::scene::Scene> {
+        stage::entry(&self.game.get().any, &self.position, &[]).ok()?.scene
+    }
+}
+
+#[pymethods]
+impl State {
+    /// The position in the game's notation.
+    #[getter]
+    fn position(&self) -> String {
+        self.position.text()
+    }
+
+    /// The moves so far, with passes and rolls.
+    #[getter]
+    fn moves(&self) -> Vec<String> {
+        self.position.move_names()
+    }
+
+    /// Whether the game has ended.
+    #[getter]
+    fn over(&self) -> bool {
+        matches!(self.position.turn(), Turn::Over(_))
+    }
+
+    /// The seat that chooses, from 0; None if chance moves or the game is over.
+    #[getter]
+    fn to_move(&self) -> Option<usize> {
+        if let Turn::Seat(seat) = self.position.turn() { Some(seat.index()) } else { None }
+    }
+
+    /// What each seat gets, once the game is over.
+    #[getter]
+    fn payoffs(&self) -> Option<Vec<f64>> {
+        if let Turn::Over(payoffs) = self.position.turn() { Some(payoffs.as_slice().to_vec()) } else { None }
+    }
+
+    /// The names of the legal moves or, if chance moves, of the rolls.
+    fn legal_moves(&self) -> Vec<String> {
+        self.position.legal_moves()
+    }
+
+    /// If chance moves, how likely each of the legal moves is.
+    fn probabilities(&self) -> Option<Vec<f64>> {
+        self.position.probabilities()
+    }
+
+    /// The state after the move of this name.
+    #[pyo3(signature = (name, /))]
+    fn play(&self, py: Python, name: &str) -> PyResult<State> {
+        let mut position = self.position.clone();
+        position.play(name).or_raise()?;
+        Ok(State { game: self.game.clone_ref(py), position })
+    }
+
+    /// The state before the last move.
+    fn undo(&self, py: Python) -> PyResult<State> {
+        let mut position = self.position.clone();
+        position
+            .undo()
+            .then_some(())
+            .ok_or_else(|| InputError::new("there is no move to take back"))
+            .or_raise()?;
+        Ok(State { game: self.game.clone_ref(py), position })
+    }
+
+    /// The seat that owns each square, or None, by rows from the top.
+    fn grid(&self) -> Vec<Vec<Option<usize>>> {
+        let rows = self.position.view().map(|view| view.squares).unwrap_or_default();
+        rows.iter().map(|row| row.iter().map(|piece| piece.map(|it| it.seat.index())).collect()).collect()
+    }
+
+    /// Each piece's place, seat and kind.
+    fn pieces(&self) -> Vec<(String, usize, String)> {
+        let scene = self.scene().unwrap_or_default();
+        scene
+            .tokens
+            .into_iter()
+            .map(|it| (scene.spots[it.spot].name.clone(), it.seat.index(), it.kind))
+            .collect()
+    }
+
+    /// The inputs of a network, as the side to move sees the state.
+    fn encode<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let numbers = &self.game.get().numbers;
+        let mut dense = vec![0.0; numbers.shape().or_raise()?[0]];
+        numbers
+            .inputs(&self.position)
+            .or_raise()?
+            .0
+            .into_iter()
+            .for_each(|(index, value)| dense[index as usize] = value);
+        Ok(PyArray1::from_vec(py, dense))
+    }
+
+    /// The action index of each of the legal moves, in their order.
+    fn legal_actions(&self) -> PyResult<Vec<usize>> {
+        self.game.get().numbers.actions(&self.position).or_raise()
+    }
+
+    /// Whether each action index is legal.
+    fn action_mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let mut mask = vec![false; self.game.get().numbers.shape().or_raise()?[1]];
+        self.legal_actions()?.into_iter().for_each(|action| mask[action] = true);
+        Ok(PyArray1::from_vec(py, mask))
+    }
+
+    fn __eq__(&self, other: &State) -> bool {
+        self.game.get().spec == other.game.get().spec
+            && self.position() == other.position()
+            && self.over() == other.over()
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash(&self.position())
+    }
+
+    fn __str__(&self) -> String {
+        plyforge_cli::draw(&self.game.get().any, &self.position)
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        Ok(format!("{}.state({})", self.game.bind(py).repr()?, PyString::new(py, &self.position()).repr()?))
+    }
+
+    fn _repr_svg_(&self, py: Python) -> PyResult<Option<String>> {
+        let Some(scene) = self.scene() else { return Ok(None) };
+        let status = plyforge_engine::words::status(&self.game.get().any, &self.position);
+        py.import("plyforge._drawing")?
+            .call_method1("draw", (json::scene(&scene).to_string(), status))?
+            .extract()
+    }
+
+    /// The state that began at `first` and has had these moves.
+    #[new]
+    fn new(game: Py<Game>, first: String, moves: Vec<String>) -> PyResult<State> {
+        Ok(State { position: PackedPosition { first, moves }.unpack(&game.get().any).or_raise()?, game })
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let PackedPosition { first, moves } = PackedPosition::of(&self.position);
+        (&self.game, first, moves).into_pyobject(py)
+    }
+}
