@@ -103,7 +103,7 @@ impl Errand {
             if self.watch.is_stopped() && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE {
                 stopped = Some(Instant::now());
                 let threads = lock(&self.visiting).clone();
-                py.import("plyforge._players")?.call_method1("interrupt", (threads,))?;
+                py.import("plyforge._guests")?.call_method1("interrupt", (threads,))?;
             }
         };
         // Threads that were working ahead need not go on.

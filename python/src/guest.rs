@@ -13,7 +13,7 @@ use crate::errors::OrRaise;
 use crate::game::Game;
 use crate::state::State;
 
-/// For each spec that has a function, a `Guest` of `plyforge._players`.
+/// For each spec that has a function, a `Guest` of `plyforge._guests`.
 pub type Functions = BTreeMap<String, Py<PyAny>>;
 
 pub fn guests(py: Python, functions: Functions, errand: &Arc<Errand>) -> PyResult<Guests> {

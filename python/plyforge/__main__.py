@@ -1,0 +1,18 @@
+"""The `plyforge` command."""
+
+import signal
+import sys
+
+from . import _native, _ray
+
+
+def main() -> int:
+    """Runs the command, and gives its exit status."""
+    # The command writes its answers itself. Whatever Ray prints is none of them.
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.main(sys.argv[1:], lambda address: _ray.connect(address, {}))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

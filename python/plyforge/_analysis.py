@@ -1,0 +1,106 @@
+"""Questions about games, positions and played games."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path as FilePath
+
+from ._command import Path, Time, duration, game_of, run, state_of, states_of
+from ._errors import InputError
+from ._native import Game, State
+from ._players import Cast, PlayerLike
+from ._reading import read
+from ._records import Record, format_records
+from .results import About, Analysis, Review, Solution
+
+
+def games() -> list[About]:
+    """Every game, with its options, evaluations and players."""
+    return [read(About, answer) for answer in run("games", [], {})]
+
+
+def _subject(game: Game | State | str, position: State | str | None, moves: str) -> State:
+    if isinstance(game, State):
+        if position is not None or moves:
+            raise TypeError("give a state, or a game with a position and moves, not both")
+        return game
+    if isinstance(position, State):
+        return _subject(state_of(game_of(game), position), None, moves)
+    return game_of(game).state(position, moves)
+
+
+def analyse(
+    game: Game | State | str,
+    position: State | str | None = None,
+    *,
+    moves: str = "",
+    player: PlayerLike = "best",
+    all_moves: bool = False,
+    trace: bool = False,
+    trace_depth: int | None = None,
+    seed: int | None = None,
+) -> Analysis:
+    """Chooses a move and explains it, in a state or in a game's position after any moves."""
+    state, cast = _subject(game, position, moves), Cast()
+    options = {
+        "player": cast.add(player),
+        "all_moves": all_moves,
+        "trace": "json" if trace else None,
+        "trace_depth": trace_depth,
+        "seed": seed,
+    }
+    [answer] = run("analyse", [state.game.spec], options, cast=cast, states=[state])
+    return read(Analysis, {"depths": [], "moves": [], **answer})
+
+
+def solve(
+    game: Game | State | str,
+    position: State | str | None = None,
+    *,
+    moves: str = "",
+    weak: bool = False,
+    no_book: bool = False,
+    threads: int | None = None,
+    hash: int | None = None,
+) -> Solution:
+    """The exact value of a state, or of a game's position after any moves. `weak` finds only who wins."""
+    state = _subject(game, position, moves)
+    return solve_all(state.game, [state], weak=weak, no_book=no_book, threads=threads, hash=hash)[0]
+
+
+def solve_all(
+    game: Game | str,
+    positions: Iterable[State | str],
+    *,
+    weak: bool = False,
+    no_book: bool = False,
+    threads: int | None = None,
+    hash: int | None = None,
+    ray: str | None = None,
+) -> list[Solution]:
+    """Solves many positions, in their order, on every core or on the Ray cluster at the address `ray`."""
+    if isinstance(positions, str):
+        raise TypeError("positions are a list; solve takes one")
+    game = game_of(game)
+    states = states_of(game, list(positions))
+    options = {"weak": weak, "no_book": no_book, "threads": threads, "hash": hash, "ray": ray}
+    return [read(Solution, answer) for answer in run("solve", [game.spec], options, states=states)] if states else []
+
+
+def review(
+    record: Record | State,
+    *,
+    time: Time | None = None,
+    depth: int | None = None,
+    threads: int | None = None,
+    html: Path | None = None,
+    seed: int | None = None,
+) -> Review:
+    """What each move of a game lost. `time` is for each move, and `html` names a page to write."""
+    record = record if isinstance(record, Record) else Record(record)
+    if record.error:
+        raise InputError(record.error)
+    options = {"time": duration(time), "depth": depth, "threads": threads, "html": html, "seed": seed}
+    with tempfile.TemporaryDirectory() as folder:
+        file = FilePath(folder) / "game"
+        file.write_text(format_records([record]), encoding="utf-8")
+        return read(Review, run("review", [record.state.game.spec, file], options)[0])

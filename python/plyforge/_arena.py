@@ -1,0 +1,96 @@
+"""Matches, tournaments and ratings."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from ._command import Path, Time, duration, game_of, run, several, states_of
+from ._errors import InputError
+from ._native import Game, State
+from ._players import Cast, PlayerLike
+from ._reading import read
+from .results import Ratings, Standings
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Options(TypedDict, total=False):
+    """The command's options, with `openings` also as a list and `sprt` as numbers."""
+
+    games: int | None
+    openings: Path | Iterable[State | str] | None
+    random_plies: int | None
+    time: Time | None
+    clock: str | None
+    threads: int | None
+    sprt: bool | Sequence[float] | None
+    db: Path | None
+    replace: str | Iterable[str] | None
+    shard: str | None
+    log: Path | None
+    seed: int | None
+    ray: str | None
+
+
+def match(game: Game | str, *players: PlayerLike | Iterable[PlayerLike], **options: "Unpack[Options]") -> Standings:
+    """Plays `games` games at one table, with a player for each seat and the seats rotated."""
+    return _contest("match", game, players, options, {})
+
+
+def tournament(
+    game: Game | str,
+    *players: PlayerLike | Iterable[PlayerLike],
+    gauntlet: bool = False,
+    bots: Path | Iterable[Path] | None = None,
+    protocol: str | None = None,
+    bot_options: str | None = None,
+    **options: "Unpack[Options]",
+) -> Standings:
+    """Plays a round robin of `games` games in all. `bots` is a pattern of files, each of which is entered."""
+    own = {"gauntlet": gauntlet, "bots": several(bots), "protocol": protocol, "bot_options": bot_options}
+    return _contest("tournament", game, players, options, own)
+
+
+def _contest(command: str, game: Game | str, players: Iterable[Any], given: Options, own: dict[str, Any]) -> Standings:
+    if unknown := given.keys() - Options.__annotations__:
+        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
+    game, cast, states = game_of(game), Cast(), None
+    specs = [cast.add(player) for entry in players for player in several(entry)]
+    options = {**own, **given, "time": duration(given.get("time")), "replace": several(given.get("replace"))}
+    if isinstance(sprt := given.get("sprt"), tuple | list):
+        options["sprt"] = ",".join(map(str, sprt))
+    openings = given.get("openings")
+    if openings is not None and not isinstance(openings, str | os.PathLike):
+        states, options["openings"] = states_of(game, list(openings)), None
+        if not states:
+            raise InputError("there are no openings in the list")
+    if cast.guests and given.get("threads") is None and given.get("ray") is None:
+        # Threads would only take turns at the GIL, and the function may not be written for them.
+        options["threads"] = 1
+    return read(Standings, run(command, [game.spec, *specs], options, cast=cast, states=states)[0])
+
+
+def report(
+    db: Path,
+    *,
+    name: str | Iterable[str] | None = None,
+    html: Path | None = None,
+    export: Path | None = None,
+) -> Standings:
+    """The standings of a results file, or of one player's games. It can also write a page, and the games."""
+    return read(Standings, run("report", [db], {"name": several(name), "html": html, "export": export})[0])
+
+
+def rate(
+    results: Path | Iterable[Iterable[str | Iterable[str]]], *, prior: float | None = None, header: bool = False
+) -> Ratings:
+    """Rates a CSV file's results, or a list of games: each has names in finishing order, and a tie is a tuple."""
+    options = {"prior": prior, "header": header}
+    if isinstance(results, str | os.PathLike):
+        return read(Ratings, run("rate", [results], options)[0])
+    games = list(results)[header:]
+    if any(isinstance(game, str) for game in games):
+        raise TypeError('a game is a list of names in finishing order, such as ["Ann", "Bo"]')
+    places = [[[place] if isinstance(place, str) else list(place) for place in game] for game in games]
+    return read(Ratings, run("rate", ["the list"], {"prior": prior}, results=places)[0])

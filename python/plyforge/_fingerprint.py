@@ -1,0 +1,78 @@
+"""Noticing that a function has changed, so that a results file never mixes two players under one name."""
+
+import functools
+import hashlib
+from collections.abc import Iterator
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+_PLAIN = (type(None), bool, int, float, complex, str, bytes)
+# Data that is nested deeper than this is not looked into.
+_DEEPEST = 12
+
+
+def fingerprint(function: object) -> str:
+    """A hash of a function's code, and of the data and the functions of its own module that it refers to."""
+    digest = hashlib.sha256()
+    for part in _Walk(function).parts(function, 0):
+        digest.update(part.encode(errors="backslashreplace") + b"\0")
+    return digest.hexdigest()
+
+
+class _Walk:
+    def __init__(self, function: object) -> None:
+        self._module = getattr(getattr(function, "func", function), "__module__", None)
+        # The values are held so that their ids stay theirs.
+        self._seen: dict[int, object] = {}
+
+    def parts(self, value: object, depth: int) -> Iterator[str]:
+        if isinstance(value, _PLAIN):
+            yield repr(value)
+            return
+        yield type(value).__name__
+        if depth < _DEEPEST and id(value) not in self._seen:
+            self._seen[id(value)] = value
+            for inner in self._contents(value):
+                yield from self.parts(inner, depth + 1)
+
+    def _contents(self, value: Any) -> list[Any]:
+        if isinstance(value, list | tuple):
+            return list(value)
+        if isinstance(value, dict):
+            return [part for item in value.items() for part in item]
+        if isinstance(value, set | frozenset):
+            # Their order differs from process to process.
+            return sorted(repr(item) for item in value if isinstance(item, (*_PLAIN, tuple)))
+        if isinstance(value, CodeType):
+            return [value.co_code, *value.co_names, *value.co_consts]
+        if isinstance(value, functools.partial):
+            return [value.func, value.args, value.keywords]
+        if isinstance(value, MethodType):
+            return [value.__func__, value.__self__]
+        if type(value).__module__ == "numpy" and hasattr(value, "tobytes") and not value.dtype.hasobject:
+            return [hashlib.sha256(value.tobytes()).hexdigest()]
+        if getattr(value, "__module__", None) != self._module:
+            return []
+        if isinstance(value, FunctionType):
+            return _surroundings(value)
+        members = dict(getattr(value, "__dict__", {}))
+        if isinstance(value, type):
+            return [member for name, member in members.items() if callable(member) or not name.startswith("_")]
+        return [type(value), members]
+
+
+def _surroundings(function: FunctionType) -> list[Any]:
+    found: list[Any] = [function.__code__, function.__defaults__, function.__kwdefaults__]
+    for cell in function.__closure__ or ():
+        try:
+            found.append(cell.cell_contents)
+        except ValueError:
+            continue
+    return found + [function.__globals__[name] for name in _names(function.__code__) if name in function.__globals__]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)

@@ -1,0 +1,101 @@
+"""Players: ours by their specs, and Python's by their functions."""
+
+import random
+import re
+import threading
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from ._errors import InputError
+from ._guests import Guest, name_of
+from ._native import Engine, State
+
+Chooser: TypeAlias = Callable[..., str]
+Evaluation: TypeAlias = Callable[[State, int], float]
+
+
+class Player:
+    """A spec such as "mcts:sims=500", or a function from a state to a move. Called with a state, it gives its move.
+
+    `eval` is a function of a state and a seat, which says how good the one is for the other, and takes the place
+    of the search's own evaluation. `name` is for reports. `seed` repeats the moves of direct calls.
+    """
+
+    __module__ = "plyforge"
+
+    def __init__(
+        self,
+        spec: str | Chooser,
+        /,
+        *,
+        eval: Evaluation | None = None,
+        name: str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        if not isinstance(spec, str) and not callable(spec):
+            raise TypeError(f"a player is a spec, a function or a Player, not {spec!r}")
+        if eval is not None and not (callable(eval) and isinstance(spec, str)):
+            raise TypeError('eval is a function, and goes with the spec of a search, such as "alphabeta:depth=4"')
+        if name is not None and '"' in name:
+            raise InputError(f"a name cannot hold a double quote: {name!r}")
+        self._given, self._eval, self._name, self._seed = spec, eval, name, seed
+        self._engines: dict[str, Engine] = {}
+        self._lock = threading.Lock()
+
+    def __call__(self, state: State) -> str:
+        """Its move. It keeps its tables and its random numbers from one call to the next."""
+        with self._lock:
+            # An engine that has raised an exception is not put back.
+            engine = self._engines.pop(state.game.spec, None)
+            if engine is None:
+                cast = Cast()
+                seed = random.SystemRandom().getrandbits(64) if self._seed is None else self._seed
+                engine = Engine(state.game, cast.add(self), cast.guests, seed)
+            move = engine.choose(state)
+            self._engines[state.game.spec] = engine
+            return move
+
+    def __repr__(self) -> str:
+        given = {"eval": self._eval, "name": self._name, "seed": self._seed}
+        options = "".join(f", {key}={value!r}" for key, value in given.items() if value is not None)
+        return f"Player({self._given!r}{options})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"given": self._given, "eval": self._eval, "name": self._name, "seed": self._seed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Player.__init__(self, state["given"], eval=state["eval"], name=state["name"], seed=state["seed"])
+
+    def _spec(self) -> tuple[str, Callable[..., Any] | None]:
+        """Its spec, and the function that the spec stands for."""
+        name, function = self._name, self._given if callable(self._given) else self._eval
+        kind, _, rest = self._given.partition(":") if isinstance(self._given, str) else ("python", "", "")
+        if function is None and name is None:
+            return str(self._given), None
+        if name is None and function is not None and not re.search(r"(^|,)\s*name\s*=", rest, re.IGNORECASE):
+            label = name_of(function).replace('"', "'")
+            prefix = f"{kind}:{rest}{',' if rest else ''}eval=".replace('"', "") if self._eval else ""
+            name = prefix + label
+        # These go first, because a bot's `cmd` takes all that follows it.
+        options = ["eval=python" if self._eval else "", "" if name is None else f'name="{name}"', rest]
+        return f"{kind}:{','.join(filter(None, options))}", function
+
+
+PlayerLike: TypeAlias = str | Player | Chooser
+
+
+class Cast:
+    """The players of one command: specs for its words, and the functions that go beside them."""
+
+    def __init__(self) -> None:
+        self.guests: dict[str, Guest] = {}
+
+    def add(self, player: PlayerLike) -> str:
+        """The player's spec."""
+        spec, function = (player if isinstance(player, Player) else Player(player))._spec()
+        if function is not None:
+            # A comma changes nothing in a spec, and tells two functions of one name apart.
+            while spec in self.guests and self.guests[spec].function is not function:
+                spec += ","
+            self.guests[spec] = Guest(function)
+        return spec

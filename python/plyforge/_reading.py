@@ -1,0 +1,31 @@
+"""From the commands' JSON to the classes of `results`."""
+
+import dataclasses
+import functools
+import types
+import typing
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_hints = functools.cache(typing.get_type_hints)
+
+
+def read(kind: type[T], value: Any) -> T:
+    """A value of this type. A field that the JSON leaves out is None."""
+    return typing.cast(T, _read(kind, value))
+
+
+def _read(kind: Any, value: Any) -> Any:
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if value is None:
+        return None
+    if origin is types.UnionType:
+        return _read(arguments[0], value)
+    if origin is list:
+        return [_read(arguments[0], item) for item in value]
+    if origin is tuple:
+        return tuple(value)
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        return kind(**{name: _read(hint, value.get(name)) for name, hint in _hints(kind).items()})
+    return value

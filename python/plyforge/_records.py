@@ -1,0 +1,53 @@
+"""Files of played games."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from . import _native
+from ._command import Path, game_of, warn
+from ._errors import InputError
+from ._native import Game, State
+
+
+@dataclass(frozen=True)
+class Record:
+    """A played game: its last state, which has its moves, and what is known about it.
+
+    `payoffs` are there if it was finished, given up or agreed drawn. With an `error`, `state` is as far as it got.
+    """
+
+    __module__ = "plyforge"
+
+    state: State
+    players: list[str] = field(default_factory=list)
+    payoffs: list[float] | None = None
+    tags: dict[str, str] = field(default_factory=dict)
+    error: str | None = None
+
+
+def read_records(game: Game | str, path: Path, *, strict: bool = True) -> list[Record]:
+    """The games of a file in any format that `replay` reads. A bad game is raised if `strict`, or has an `error`."""
+    return _read(game, path, "", strict)
+
+
+def parse_records(game: Game | str, text: str, *, strict: bool = True) -> list[Record]:
+    """As `read_records`, from the text of such a file."""
+    return _read(game, None, text, strict)
+
+
+def _read(game: Game | str, path: Path | None, text: str, strict: bool) -> list[Record]:
+    records = []
+    for number, found in enumerate(_native.read_records(game_of(game), path, text), 1):
+        state, players, payoffs, tags, warnings, error = found
+        if error and strict:
+            raise InputError(f"game {number}, {error}")
+        for warning in warnings:
+            warn(f"game {number}, {warning}")
+        records.append(Record(state, players, payoffs, dict(tags), error))
+    return records
+
+
+def format_records(records: Iterable[Record | State], format: str = "record") -> str:
+    """The text of a file of these games: our own records, or the game's ggf, transcript, pdn, pgn or mat."""
+    games = [record if isinstance(record, Record) else Record(record) for record in records]
+    return _native.write_records([(it.state, it.players, it.payoffs, list(it.tags.items())) for it in games], format)
