@@ -21,6 +21,8 @@ HERE = Path(__file__).resolve().parent
 # Nothing was trained or tuned with this seed.
 SEED = "--seed=2718"
 
+OPEN_SPIEL = "open_spiel==2.0.2"
+
 Answer = dict[str, Any]
 
 
@@ -38,6 +40,7 @@ class Bench:
     """The program under test and its data."""
 
     binary: Path
+    package: Path
     corpus: Path
     repeats: int
 

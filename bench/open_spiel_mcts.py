@@ -3,7 +3,7 @@
 import sys
 import time
 
-import pyspiel  # type: ignore[import-not-found]
+import pyspiel
 
 
 def main(name: str, simulations: int) -> None:

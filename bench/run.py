@@ -14,13 +14,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import HERE, Answer, Bench, Row, from_pypi, peer
+from harness import HERE, OPEN_SPIEL, Answer, Bench, Row, from_pypi, peer
 from matches import dame, learned, levels, ntest, parts, rhino, scan
 from networks import az_kimble, net_backgammon, net_connect4, net_kimble
+from package import ray, stepping
 from serving import page
 from solvers import boards, connect4, connect4_hard, empty_board, footprint, othello, othello_hard, perfect, repeats
-
-OPEN_SPIEL = "open_spiel==2.0.2"
 
 
 def mcts(bench: Bench) -> Iterator[Row]:
@@ -174,6 +173,8 @@ SELF_CONTAINED = [
     learned,
     net_kimble,
     az_kimble,
+    stepping,
+    ray,
 ]
 SOLVERS = [connect4, connect4_hard, boards, othello, othello_hard, repeats, footprint]
 ON_TEST_SETS = [*SOLVERS, perft, wthor, net_connect4, net_backgammon, ntest, rhino, dame, scan]
@@ -186,6 +187,7 @@ def main() -> int:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--corpus", type=Path, default=os.environ.get("PLYFORGE_CORPUS"), help="the test sets")
     parser.add_argument("--binary", type=Path, help="the program to measure (default: a fresh release build)")
+    parser.add_argument("--wheel", type=Path, help="the Python package to measure (default: a fresh build)")
     parser.add_argument("--repeats", type=int, default=5, help="runs behind each ratio (default: 5)")
     options = parser.parse_args()
     names = options.parts or list(PARTS)
@@ -193,10 +195,11 @@ def main() -> int:
         parser.error(f"unknown part {min(unknown)}; choose from {', '.join(PARTS)}")
     if options.corpus is None and any(PARTS[name] in ON_TEST_SETS for name in names):
         parser.error("give the folder of the test sets with --corpus or PLYFORGE_CORPUS")
-    if options.binary is None:
+    if options.binary is None and any(PARTS[name] not in (stepping, ray) for name in names):
         subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)
     binary = options.binary or HERE.parent / "target" / "release" / "plyforge"
-    bench, passed = Bench(binary.resolve(), options.corpus or Path(), max(options.repeats, 1)), True
+    package = options.wheel or HERE.parent
+    bench, passed = Bench(binary.resolve(), package.resolve(), options.corpus or Path(), max(options.repeats, 1)), True
     for name in names:
         print(f"\n| {name} | result |\n|---|---|")
         try:

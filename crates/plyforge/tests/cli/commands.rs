@@ -103,3 +103,26 @@ fn the_signature_is_the_same_on_every_vector_path() {
         assert_eq!([&found["simd"], &found["signature"]], [&json!(path), &json!(SIGNATURE)]);
     }
 }
+
+#[test]
+fn each_shell_gets_a_script_that_completes_commands_and_options() {
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let script = text(&["completions", shell], "");
+        assert!(script.contains("tournament") && script.contains("no-book"), "{shell}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_the_name_of_a_game() {
+    let ask = "COMP_WORDS=(plyforge solve oth); COMP_CWORD=2; _plyforge plyforge oth solve; echo $COMPREPLY";
+    let script = text(&["completions", "bash"], "") + ask;
+    let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "othello\n");
+}
+
+#[test]
+fn without_python_a_cluster_is_refused_with_the_way_to_get_one() {
+    let run = finish(&mut plyforge(&words("match connect4 random random --ray auto")), "");
+    assert_eq!((run.status, run.errors.contains("Python package")), (Some(2), true), "{}", run.errors);
+}
