@@ -30,22 +30,3 @@ impl Estimate {
         (steps > 0.0).then_some(Estimate { depth, branching, nodes, seconds })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use plyforge_search::Request;
-
-    use super::*;
-    use crate::AnyGame;
-
-    #[test]
-    fn minimax_on_connect_four_is_projected_to_grow_sevenfold() {
-        let (game, mut request) = (AnyGame::new("connect4").unwrap(), Request::default());
-        request.explain = true;
-        let rows = game.player("minimax:depth=5").unwrap().choose(&game.start(), &request).unwrap().depths;
-        let true_nodes = (0..=6).map(|depth| 7f64.powi(depth)).sum::<f64>();
-        assert!((Estimate::from_rows(&rows, 6).unwrap().nodes / true_nodes - 1.0).abs() < 0.01);
-        assert_eq!(Estimate::from_rows(&rows, 3).unwrap().nodes, 400.0);
-        assert_eq!(Estimate::from_rows(&rows[..1], 9), None);
-    }
-}

@@ -55,7 +55,8 @@ impl PositionFile {
         Ok(PositionFile::new(game, Lines::open(path)?))
     }
 
-    fn new(game: &AnyGame, lines: Lines) -> PositionFile {
+    /// The positions of these lines.
+    pub fn new(game: &AnyGame, lines: Lines) -> PositionFile {
         PositionFile { game: game.clone(), lines: lines.peekable(), line: 0 }
     }
 
@@ -95,30 +96,5 @@ impl Iterator for PositionFile {
                 text => return Some(text.map(|text| self.read_entry(text))),
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(game: &str, text: &'static str) -> Vec<(usize, Result<String, InputError>)> {
-        let file =
-            PositionFile::new(&AnyGame::new(game).unwrap(), Lines::new(text.as_bytes(), "it").unwrap());
-        file.map(Result::unwrap).map(|entry| (entry.line, entry.position.map(|it| it.text()))).collect()
-    }
-
-    #[test]
-    fn comments_and_answers_are_skipped_and_a_bad_line_spoils_only_itself() {
-        let entries = read("connect4:width=4,height=4", "# two\n\n12 -3\n19 0\n4 1\n");
-        assert_eq!(entries[0], (3, Ok("0000/0000/0000/1200".to_owned())));
-        assert!(matches!(entries[1], (4, Err(_))));
-        assert_eq!(entries[2], (5, Ok("0000/0000/0000/0001".to_owned())));
-    }
-
-    #[test]
-    fn a_board_may_be_drawn_over_several_lines() {
-        let entries = read("othello:size=4", "....\n.O*.\n.*O.\n....\nX\n....\n.wb.\n.bw.\n.... O\n");
-        assert_eq!(entries, [(1, Ok("-----OX--XO----- X".into())), (6, Ok("-----OX--XO----- O".into()))]);
     }
 }

@@ -98,34 +98,3 @@ fn variant(asked: &AnyGame, recorded: &str) -> Result<AnyGame, InputError> {
     }
     Err(InputError::new(format!("it is a game of {}, not {}", quoted(recorded), quoted(asked.spec()))))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn saved(spec: &str, start: &str, moves: &str) -> String {
-        let game = AnyGame::new(spec).unwrap();
-        let mut position = game.position(start).unwrap();
-        position.play_text(moves).unwrap();
-        SavedGame { position, players: vec!["human".into(), "best:level=2".into()], real_dice: true }
-            .write(&game)
-    }
-
-    #[test]
-    fn a_saved_game_resumes_with_its_options_start_moves_and_players() {
-        let text = saved("connect4:width=5,height=4", "00000/00000/00000/00200", "1 2");
-        let (game, resumed) = SavedGame::read(&AnyGame::new("connect4").unwrap(), &text).unwrap();
-        assert_eq!(resumed.position.text(), "00000/00000/00000/12200");
-        assert_eq!(resumed.players, ["human", "best:level=2"]);
-        assert_eq!(resumed.write(&game), text);
-    }
-
-    #[test]
-    fn a_record_of_another_game_or_variant_is_refused() {
-        let text = saved("othello:size=6", "", "");
-        for spec in ["connect4", "othello:size=6,passes=no"] {
-            let error = SavedGame::read(&AnyGame::new(spec).unwrap(), &text).unwrap_err();
-            assert!(error.to_string().starts_with("it is a game of 'othello:size=6'"));
-        }
-    }
-}

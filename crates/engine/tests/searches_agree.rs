@@ -29,7 +29,8 @@ fn circular_games() -> Vec<String> {
 fn choose<G: Playable>(spec: &str, position: &Position<G>, every_move: bool) -> Analysis<G::Move> {
     let mut request = Request::default();
     (request.explain, request.every_move) = (true, every_move);
-    PlayerSpec::parse(spec).unwrap().build(position.game(), 1).unwrap().choose(position, &request).unwrap()
+    let player = catalogue::player(&PlayerSpec::parse(spec).unwrap(), position.game(), 1);
+    player.unwrap().choose(position, &request).unwrap()
 }
 
 /// The value for the viewpoint, by the rules alone: every move, with no bound and no cut.

@@ -5,6 +5,7 @@ use plyforge_core::{Position, Score};
 
 use crate::trace::TraceNode;
 use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Playable, Request, Verdict};
+use crate::ranking::Ranking;
 
 /// A move's score at some depth.
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ impl<'a, G: Playable> Deepening<'a, G> {
         if self.request.explain {
             self.clock.watch().set_note(format!("depth {depth} done"));
         }
-        found.moves.sort_by(|a, b| b.score.partial_cmp(&a.score).unwrap_or(std::cmp::Ordering::Equal));
+        found.moves.rank_by(|a, b| b.score.partial_cmp(&a.score).unwrap_or(std::cmp::Ordering::Equal));
         analysis.moves =
             found.moves.iter().map(|it| MoveRow::scored(it.mv, verdict(it.score, it.complete))).collect();
         (analysis.best, analysis.verdict, analysis.pv) = (found.pv[0], Some(row.verdict), found.pv);

@@ -17,6 +17,7 @@ pub mod patterns;
 pub mod payoff;
 mod playable;
 mod player;
+mod ranking;
 mod simple;
 pub mod solve;
 mod textbook;

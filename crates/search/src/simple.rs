@@ -6,6 +6,7 @@ use plyforge_core::{Game, Hints, InputError, Position, Rng, Score, Turn};
 
 use crate::player::chooser;
 use crate::{Analysis, MoveRow, Player, Request, SharedEvaluation, Verdict};
+use crate::ranking::Ranking;
 
 /// Plays any legal move, each as likely as another.
 pub struct Random(Rng);
@@ -53,7 +54,7 @@ impl<G: Hints> Player<G> for Greedy<G> {
             }
         };
         let mut scored: Vec<_> = moves.iter().map(look).collect();
-        scored.sort_by(|a, b| b.1.partial_cmp(&a.1).unwrap_or(std::cmp::Ordering::Equal));
+        scored.rank_by(|a, b| b.1.partial_cmp(&a.1).unwrap_or(std::cmp::Ordering::Equal));
 
         let (best, score, _) = scored[0];
         let wins_at_once = score.is_decided() && score > Score::ZERO && !game.margin_can_grow();

@@ -94,7 +94,7 @@ fn check_player<G: Playable>(game: &G, spec: &PlayerSpec) -> Result<(), InputErr
         position.play(position.legal_moves()[0]);
     }
     request.nodes = Some(1);
-    spec.build(game, 1)?.choose(&position, &request).map(drop)
+    catalogue::player(spec, game, 1)?.choose(&position, &request).map(drop)
 }
 
 impl Run {

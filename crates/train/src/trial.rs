@@ -1,6 +1,7 @@
 //! Rating a checkpoint: its player in one seat, and a fixed opponent in all the others.
 
 use plyforge_core::{InputError, Position, Rng, Seat, Turn};
+use plyforge_engine::catalogue;
 use plyforge_search::{Playable, Player, Request};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -54,7 +55,7 @@ pub(crate) fn rate<G: Playable>(
     let (spec, seats, trials) =
         (lesson.guests.player(opponent)?, game.seats() as u64, lesson.settings.trials);
     let play_lot = |lot: u64| {
-        let mut players = [spec.build(game, 1)?, own()?];
+        let mut players = [catalogue::player(&spec, game, 1)?, own()?];
         let (mut shares, mut request) = (Vec::new(), Request::default());
         request.watch = lesson.watch.clone();
         for number in (lot * LOT..trials.min((lot + 1) * LOT)).take_while(|_| !(lesson.is_over)()) {

@@ -1,7 +1,7 @@
 //! A player as it is entered, from which each thread makes its own.
 
 use plyforge_core::InputError;
-use plyforge_engine::PlayerSpec;
+use plyforge_engine::{PlayerSpec, catalogue};
 use plyforge_protocols::{Bot, Protocol};
 use plyforge_search::{Playable, Player};
 
@@ -9,9 +9,10 @@ use super::workers::Needs;
 use crate::store::Member;
 
 type Maker<G> = Box<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>;
+type Build<G> = fn(&PlayerSpec, &G, usize) -> Result<Box<dyn Player<G>>, InputError>;
 
 enum Source<G> {
-    Spec(Box<PlayerSpec>),
+    Spec(Box<PlayerSpec>, Build<G>),
     Own(String, Maker<G>),
 }
 
@@ -29,9 +30,14 @@ pub(super) enum Seated<G> {
 }
 
 impl<G: Playable> Entrant<G> {
-    /// The player that a spec names.
+    /// The player that a spec names, in any game.
     pub fn new(spec: PlayerSpec) -> Self {
-        Entrant { source: Source::Spec(Box::new(spec)), has_shaken_hands: false }
+        Entrant { source: Source::Spec(Box::new(spec), PlayerSpec::build), has_shaken_hands: false }
+    }
+
+    /// The same in a game of the catalogue, whose searches are compiled already.
+    pub(super) fn listed(spec: PlayerSpec) -> Self {
+        Entrant { source: Source::Spec(Box::new(spec), catalogue::player), has_shaken_hands: false }
     }
 
     pub(crate) fn own(name: &str, make: Maker<G>) -> Self {
@@ -40,13 +46,13 @@ impl<G: Playable> Entrant<G> {
 
     pub(super) fn name(&self) -> &str {
         match &self.source {
-            Source::Spec(spec) => spec.name(),
+            Source::Spec(spec, _) => spec.name(),
             Source::Own(name, _) => name,
         }
     }
 
     pub(super) fn spec(&self) -> Option<&PlayerSpec> {
-        if let Source::Spec(spec) = &self.source { Some(spec) } else { None }
+        if let Source::Spec(spec, _) = &self.source { Some(spec) } else { None }
     }
 
     pub(super) fn needs(&self) -> Needs {
@@ -63,9 +69,9 @@ impl<G: Playable> Entrant<G> {
     pub(super) fn seat(&self, game: &G) -> Result<Seated<G>, InputError> {
         match &self.source {
             Source::Own(_, make) => Ok(Seated::Inside(make())),
-            Source::Spec(spec) => match spec.bot() {
+            Source::Spec(spec, build) => match spec.bot() {
                 Some(bot) => Ok(Seated::Bot(Box::new(Bot::new(bot.clone())), bot.protocol)),
-                None => spec.build(game, 1).map(Seated::Inside),
+                None => build(spec, game, 1).map(Seated::Inside),
             },
         }
     }

@@ -31,7 +31,7 @@ impl GameVisitor for Typed<'_> {
     fn visit<G: Playable>(self, game: G) -> Self::Output {
         let Typed(AnyTournament { players, openings, settings }, warn) = self;
         let enter = |(spec, has_shaken_hands)| {
-            let mut entrant = Entrant::new(spec);
+            let mut entrant = Entrant::listed(spec);
             entrant.has_shaken_hands = has_shaken_hands;
             entrant
         };

@@ -127,7 +127,7 @@ impl GameVisitor for Task<'_> {
         let given = brief.openings.as_ref().map(|all| all.iter().map(unpack).collect::<Result<Vec<_>, _>>());
         let mut openings = Openings::new(&game, given.transpose()?.as_deref(), Some(brief.plies))?;
         openings.seed(brief.seed);
-        let entrants = brief.entrants.iter().map(|(player, _)| player.unpack(site).map(Entrant::new));
+        let entrants = brief.entrants.iter().map(|(player, _)| player.unpack(site).map(Entrant::listed));
         let entrants = entrants.collect::<Result<Vec<_>, _>>()?;
         let settings = Settings {
             time: brief.time,

@@ -128,17 +128,3 @@ impl<G: Playable> ErasedSolver for Bound<G, Exact<G>> {
         Ok(solution.map(|mv| self.game.write_move(position.state(), mv)))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::AnyGame;
-
-    #[test]
-    fn a_solver_refuses_a_position_of_another_game_or_variant() {
-        let mut solver = AnyGame::new("othello:size=4").unwrap().solver(1, 1).unwrap();
-        let mut solve = |spec| solver.solve(&AnyGame::new(spec).unwrap().start(), &Watch::default());
-        assert!(solve("tictactoe").is_err() && solve("othello:size=4,passes=no").is_err());
-        assert!(solve("reversi:passes=yes,size=4").is_ok());
-    }
-}

@@ -1,5 +1,6 @@
 //! The games that plyforge knows by name.
 
+mod players;
 pub mod workload;
 
 use std::path::Path;
@@ -9,6 +10,7 @@ use plyforge_core::{About, InputError, Spec, text};
 use plyforge_records::{Archive, Format, Games, RECORDS, Record};
 use plyforge_search::GameVisitor;
 
+pub use self::players::player;
 use crate::AnyGame;
 
 /// Lists the games' crates. Each has an `ABOUT` and an `open`.
@@ -132,21 +134,4 @@ pub fn visit_on<V: GameVisitor>(spec: &str, simd: Level, visitor: V) -> Result<V
         parsed.add_options(spec.split_once(':').unwrap_or_default().1)?;
     }
     open(&mut parsed, simd, visitor)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::AnyGame;
-
-    #[test]
-    fn an_alias_takes_its_games_options() {
-        assert_eq!(AnyGame::new("Reversi:size=4").unwrap().start().text(), "-----OX--XO----- X");
-    }
-
-    #[test]
-    fn a_misspelt_game_or_option_gets_the_near_match() {
-        let error = |spec| AnyGame::new(spec).unwrap_err().to_string();
-        assert_eq!(error("conect4"), "unknown game 'conect4'; did you mean 'connect4'?");
-        assert_eq!(error("connect4:widht=5"), "connect4: unknown option 'widht'; did you mean 'width'?");
-    }
 }

@@ -5,6 +5,7 @@ use plyforge_core::Position;
 use super::{rest, solver_share};
 use crate::solve::{Endgames, endgames};
 use crate::{Analysis, Clock, Limits, MoveRow, Playable, Request, Source, Tuned, Verdict};
+use crate::ranking::Ranking;
 
 /// With more pieces to go than this, a search seldom reaches the tables.
 const NEAR: u32 = 8;
@@ -42,7 +43,7 @@ pub(super) fn choose<G: Playable>(
             }
             let row = |&(mv, value): &(G::Move, i32)| MoveRow::scored(mv, Verdict::solved(value.into()));
             let mut moves = Vec::from_iter(values.iter().filter(|_| request.every_move).map(row));
-            moves.sort_by_key(|row| row.mv != best);
+            moves.rank_by_key(|row| row.mv != best);
             let verdict = Some(Verdict::solved(value.into()));
             Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) }
         }

@@ -4,6 +4,7 @@ use plyforge_core::{Hints, Rng, Turn};
 
 use crate::solve::{Goal, Solution, Solver};
 use crate::{Analysis, Clock, MoveRow, Request, Source, Verdict};
+use crate::ranking::Ranking;
 
 /// Turns a finished solution into an analysis, adding what the request and the clock allow.
 pub(super) fn elaborate<G: Hints>(
@@ -18,7 +19,7 @@ pub(super) fn elaborate<G: Hints>(
     let mut moves = game.legal_moves(state);
     rng.shuffle(&mut moves);
     // A win by the same margin may still be the slower one, so a move that ends the game goes first.
-    moves.sort_by_key(|&mv| score <= 0.0 || !matches!(game.turn(&game.play(state, mv)), Turn::Over(_)));
+    moves.rank_by_key(|&mv| score <= 0.0 || !matches!(game.turn(&game.play(state, mv)), Turn::Over(_)));
     let mut analysis =
         Analysis::of(solver.first_reaching(state, &moves, score, clock).ok().flatten().unwrap_or(best));
     (analysis.verdict, analysis.source) = (Some(Verdict::solved(score)), Source::Solver);
@@ -34,7 +35,7 @@ pub(super) fn elaborate<G: Hints>(
         };
         analysis.moves = game.legal_moves(state).iter().map(row).collect();
         let score = |row: &MoveRow<G::Move>| row.verdict.map_or(f64::MIN, |verdict| verdict.score);
-        analysis.moves.sort_by(|a, b| {
+        analysis.moves.rank_by(|a, b| {
             score(b).total_cmp(&score(a)).then((a.mv != analysis.best).cmp(&(b.mv != analysis.best)))
         });
     }
@@ -59,7 +60,7 @@ fn line<G: Hints>(
     while let Turn::Seat(seat) = game.turn(&state) {
         let score = if seat == game.viewpoint(root) { score } else { -score };
         let mut moves = game.legal_moves(&state);
-        moves.sort_by_cached_key(|&mv| std::cmp::Reverse(game.promise(&state, mv)));
+        moves.rank_by_key(|&mv| std::cmp::Reverse(game.promise(&state, mv)));
         let Ok(Some(mv)) = solver.first_reaching(&state, &moves, score, clock) else { break };
         line.push(mv);
         state = game.play(&state, mv);

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::walk::{Node, Walk, Window};
 use crate::trace::Tracer;
 use crate::{Playable, Stopped};
+use crate::ranking::Ranking;
 
 /// What is known about one roll.
 #[derive(Clone, Copy)]
@@ -48,7 +49,7 @@ fn choice<G: Playable, T: Tracer<G>>(
 ) -> Result<f64, Stopped> {
     let mut moves: Moves<(i32, G::Move)> = Moves::new();
     walk.game.moves(state, |mv| moves.push((walk.game.promise(state, mv), mv)));
-    moves.sort_by_key(|&(promise, _)| Reverse(promise));
+    moves.rank_by_key(|&(promise, _)| Reverse(promise));
     let mut best = if seat == walk.max { f64::NEG_INFINITY } else { f64::INFINITY };
     for &(_, mv) in moves.iter().take(most) {
         let value =

@@ -16,6 +16,7 @@ use self::tree::Tree;
 use crate::player::chooser;
 use crate::trace::{MAX_TRACED_SIMULATIONS, Simulation, TraceNode};
 use crate::{Analysis, Clock, Limits, Outcome, Playable, Player, Request, memory};
+use crate::ranking::Ranking;
 
 /// A tree stops here, short of overflowing its counters.
 const MOST_VISITS: u32 = u32::MAX - 1;
@@ -133,7 +134,7 @@ impl<G: Playable> Player<G> for Mcts<G> {
                 &mut shortening.meter(),
             ) {
                 (analysis.best, analysis.pv, verdict.plies) = (mv, vec![mv], Some(plies));
-                analysis.moves.sort_by_key(|row| row.mv != mv);
+                analysis.moves.rank_by_key(|row| row.mv != mv);
                 analysis.moves[0].verdict = Some(*verdict);
             }
         }

@@ -8,6 +8,7 @@ use super::node::{Node, Proof};
 use super::tree::Tree;
 use crate::trace::{Kind, MAX_TRACE_NODES, Simulation, TraceNode};
 use crate::{Analysis, MoveRow, Outcome, Playable, Verdict};
+use crate::ranking::Ranking;
 
 /// Sorts the fastest proven win first, then the most visited move, and the quickest loss last.
 fn rank<M>(node: &Node<M>, mover: Option<Seat>) -> impl Ord + use<M> {
@@ -44,7 +45,7 @@ fn merged_root<G: Playable>(trees: &[Tree<G>], seat: Seat) -> Vec<Node<G::Move>>
             node.proof = if node.proof == Proof::NONE { other.proof } else { node.proof };
         }
     }
-    merged.sort_by_key(|node| rank(node, Some(seat)));
+    merged.rank_by_key(|node| rank(node, Some(seat)));
     merged
 }
 
@@ -155,6 +156,6 @@ fn trace_node<G: Playable>(
         let below = trace_node(tree, child, &tree.game.play(state, mv), hero, levels - 1);
         traced.children.push(TraceNode { mv: Some(tree.game.write_move(state, mv)), ..below });
     }
-    traced.children.sort_by_key(|child| Reverse(child.visits.map(|(visits, _)| visits)));
+    traced.children.rank_by_key(|child| Reverse(child.visits.map(|(visits, _)| visits)));
     traced
 }

@@ -7,6 +7,7 @@ use plyforge_core::{InputError, Position, Rng, Score, Turn};
 use super::{Judge, Outlook};
 use crate::deepening::{Deepening, Iteration, Scored};
 use crate::{Analysis, Clock, Limits, Meter, Playable, Player, Request, Stopped, chooser};
+use crate::ranking::Ranking;
 
 /// After each depth: the most moves that stay, and how far behind the best they may be, as a part
 /// of the model's exploration constant.
@@ -60,7 +61,7 @@ impl<G: Playable> Player<G> for Lookahead<G> {
                 Ok((mv, outlook, judge.worth(outlook, seat)))
             };
             let Ok::<Vec<_>, Stopped>(mut weighed) = moves.iter().map(&mut weigh).collect() else { break };
-            weighed.sort_by(|a, b| b.2.total_cmp(&a.2));
+            weighed.rank_by(|a, b| b.2.total_cmp(&a.2));
             let ((best, outlook, top), score) = (weighed[0], |worth: f32| Score::estimate(worth.into()));
             let rows = weighed.iter().map(|it| Scored { mv: it.0, score: score(it.2), complete: false });
             let rows = rows.filter(|_| request.every_move).collect();

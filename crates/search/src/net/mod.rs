@@ -17,6 +17,7 @@ pub use self::model::{Model, Socket, encoding};
 pub use self::outlook::{Outcomes, Outlook};
 pub use self::puct::{Branch, Puct};
 use crate::{Analysis, Clock, Limits, MoveRow, Playable, Player, Request, Verdict, chooser};
+use crate::ranking::Ranking;
 
 /// The megabytes that a tree may take, unless it is given others.
 pub const USUAL_TREE: usize = 256;
@@ -94,7 +95,7 @@ impl<G: Playable> Net<G> {
         let clock = Clock::start(&Limits::default(), &request.watch);
         self.search.begin(position, &mut self.rng, |_, _| ());
         let mut branches = self.search.branches().to_vec();
-        branches.sort_by(|a, b| b.prior.total_cmp(&a.prior));
+        branches.rank_by(|a, b| b.prior.total_cmp(&a.prior));
         let (judge, mut analysis) = (&mut self.search.judge, Analysis::of(branches[0].mv));
         let verdict = |judge: &Judge<G>, outlook| Verdict::estimate(judge.worth(outlook, seat).into());
         (analysis.verdict, analysis.scores) =

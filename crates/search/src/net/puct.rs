@@ -12,6 +12,7 @@ use plyforge_core::{Payoffs, Position, Rng, Seat, Turn};
 use super::{Judge, Outlook, Shares};
 use crate::Playable;
 use crate::path::Path;
+use crate::ranking::Ranking;
 
 /// A move that has not been tried is taken to be worse than its position, by this part of the
 /// exploration constant once the policy's favourites have been.
@@ -286,7 +287,7 @@ impl<G: Playable> Puct<G> {
             let Branch { visits, outlook, prior, .. } = self.branches[index];
             (visits, self.judge.worth(outlook, seat), prior)
         };
-        order.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
+        order.rank_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
         order
     }
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use plyforge_core::{Game, Hints, Position, Score, Turn};
 
 use crate::{Clock, Meter, Stopped};
+use crate::ranking::Ranking;
 
 /// What a search takes a win to be worth, in the evaluation's unit, if a count might forestall it.
 const LIKELY_WIN: f64 = 40.0;
@@ -102,7 +103,7 @@ pub(crate) fn judge<G: Hints>(
             break;
         }
     }
-    values.sort_by_key(|&(_, value)| -value);
+    values.rank_by_key(|&(_, value)| -value);
     Ok(values)
 }
 
@@ -124,7 +125,7 @@ impl<G: Hints> Proof<'_, G> {
             (mv, child, ending)
         };
         let mut children = Vec::from_iter(self.game.legal_moves(state).into_iter().map(child));
-        children.sort_by_key(|child| match child.2 {
+        children.rank_by_key(|child| match child.2 {
             Ending::Loss(plies) => plies,
             Ending::Draw => u32::MAX / 2,
             Ending::Win(plies) => u32::MAX - plies,

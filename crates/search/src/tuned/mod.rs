@@ -23,6 +23,7 @@ use crate::player::duellist;
 use crate::solve::Endgames;
 use crate::trace::{NoTrace, Recorder};
 use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Stopped, Verdict};
+use crate::ranking::Ranking;
 
 /// On a game's clock, no depth begins after this share of a move's time: it would seldom end.
 const LAST_START: f64 = 0.55;
@@ -114,7 +115,7 @@ impl<G: Playable> Tuned<G> {
         if self.settings.varied {
             self.rng.shuffle(&mut moves);
         } else if self.settings.parts.ordering {
-            moves.sort_by_cached_key(|&mv| Reverse(game.promise(state, mv)));
+            moves.rank_by_key(|&mv| Reverse(game.promise(state, mv)));
         }
         // Outside an analysis, nobody wants to wait while the only move is weighed.
         let deepest =

@@ -7,6 +7,7 @@ mod td;
 use std::sync::Arc;
 
 use plyforge_core::{InputError, Inputs, Position, Rng, Seat, Turn};
+use plyforge_engine::catalogue;
 use plyforge_search::net::{Judge, Model, Net, Outlook, Puct, Socket, USUAL_TREE, encoding};
 use plyforge_search::{Limits, Playable, Player, Request};
 use rayon::prelude::*;
@@ -56,8 +57,8 @@ impl<G: Playable> Subject for Course<G> {
         games: std::ops::Range<u64>,
     ) -> Result<Examples, InputError> {
         let play_lot = |first: u64| {
-            let against =
-                lesson.settings.against.as_ref().map(|spec| lesson.guests.player(spec)?.build(&self.game, 1));
+            let build = |spec: &String| catalogue::player(&lesson.guests.player(spec)?, &self.game, 1);
+            let against = lesson.settings.against.as_ref().map(build);
             let search = Puct::new(Judge::new(self.game.clone(), model.clone()), USUAL_TREE);
             let mut table =
                 Table { lesson, search, opponent: against.transpose()?, examples: Examples::default() };

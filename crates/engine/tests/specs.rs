@@ -1,0 +1,68 @@
+//! Games, players and solvers, as their specs give them.
+
+use plyforge_engine::{AnyGame, Estimate};
+use plyforge_search::{Request, Watch};
+
+#[test]
+fn an_alias_takes_its_games_options() {
+    assert_eq!(AnyGame::new("Reversi:size=4").unwrap().start().text(), "-----OX--XO----- X");
+}
+
+#[test]
+fn a_misspelt_game_or_option_gets_the_near_match() {
+    let error = |spec| AnyGame::new(spec).unwrap_err().to_string();
+    assert_eq!(error("conect4"), "unknown game 'conect4'; did you mean 'connect4'?");
+    assert_eq!(error("connect4:widht=5"), "connect4: unknown option 'widht'; did you mean 'width'?");
+}
+
+
+fn score(player: &str) -> f64 {
+    let game = AnyGame::new("connect4").unwrap();
+    let analysis =
+        game.player(player).unwrap().choose(&game.position("44").unwrap(), &Request::default());
+    analysis.unwrap().verdict.unwrap().score
+}
+
+#[test]
+fn weights_are_read_beside_the_evaluation_or_inside_it() {
+    assert_eq!(score("greedy:eval=lines"), 30.0);
+    assert_eq!(score("greedy:eval=lines,two=1"), 3.0);
+    assert_eq!(score(r#"greedy:eval="lines:two=2,three=0""#), 6.0);
+}
+
+#[test]
+fn a_bad_spec_says_what_is_wrong() {
+    let game = AnyGame::new("connect4").unwrap();
+    for (spec, message) in [
+        ("alfabeta", "did you mean 'alphabeta'?"),
+        ("mcts:sim=5", "did you mean 'sims'?"),
+        ("best:level=11", "level must be a whole number from 1 to 10"),
+        ("best:eval=line", "did you mean 'lines'?"),
+        ("alphabeta:hash=4000000000", "of memory available"),
+        ("random:depth=2", "unknown option 'depth'"),
+        ("human", "a seat in the play command"),
+    ] {
+        let error = game.player(spec).err().unwrap().to_string();
+        assert!(error.contains(message), "{spec}: {error}");
+    }
+}
+
+#[test]
+fn a_solver_refuses_a_position_of_another_game_or_variant() {
+    let mut solver = AnyGame::new("othello:size=4").unwrap().solver(1, 1).unwrap();
+    let mut solve = |spec| solver.solve(&AnyGame::new(spec).unwrap().start(), &Watch::default());
+    assert!(solve("tictactoe").is_err() && solve("othello:size=4,passes=no").is_err());
+    assert!(solve("reversi:passes=yes,size=4").is_ok());
+}
+
+
+#[test]
+fn minimax_on_connect_four_is_projected_to_grow_sevenfold() {
+    let (game, mut request) = (AnyGame::new("connect4").unwrap(), Request::default());
+    request.explain = true;
+    let rows = game.player("minimax:depth=5").unwrap().choose(&game.start(), &request).unwrap().depths;
+    let true_nodes = (0..=6).map(|depth| 7f64.powi(depth)).sum::<f64>();
+    assert!((Estimate::from_rows(&rows, 6).unwrap().nodes / true_nodes - 1.0).abs() < 0.01);
+    assert_eq!(Estimate::from_rows(&rows, 3).unwrap().nodes, 400.0);
+    assert_eq!(Estimate::from_rows(&rows[..1], 9), None);
+}
