@@ -3,6 +3,9 @@
 use plyforge_core::InputError;
 use plyforge_search::{Analysis, AnyPosition, Request};
 
+/// Who the engine says that it is by.
+pub(crate) const AUTHOR: &str = "the plyforge project";
+
 /// Writes a line to the other program.
 pub(crate) type Say<'a> = &'a mut dyn FnMut(&str);
 

@@ -37,5 +37,11 @@ pub(crate) fn set(host: &mut dyn Host, name: &str, value: &str) -> Result<(), In
     let setting = SETTINGS.iter().find(|setting| setting.name.eq_ignore_ascii_case(name));
     let setting =
         setting.ok_or_else(|| InputError::unknown("option", name, SETTINGS.iter().map(|it| it.key)))?;
+    if !value.parse().is_ok_and(|number| (1..=setting.most).contains(&number)) {
+        return Err(InputError::new(format!(
+            "{} must be a whole number from 1 to {}",
+            setting.key, setting.most
+        )));
+    }
     host.set_option(setting.key, value)
 }

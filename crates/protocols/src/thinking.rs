@@ -2,7 +2,7 @@
 //! that the move that it pondered on was played.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
 use plyforge_core::text::Lines;
@@ -15,7 +15,10 @@ use crate::host::{Host, Say};
 const FOR_EVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// A search goes on for this long after the input has ended, so that a script gets its answer.
-const LAST_WORDS: Duration = Duration::from_secs(10);
+pub(crate) const LAST_WORDS: Duration = Duration::from_secs(10);
+
+/// No more lines than this are read before their turn.
+pub(crate) const BACKLOG: usize = 64;
 
 /// What another program allows a search.
 #[derive(Clone, Debug, Default)]
@@ -88,6 +91,8 @@ enum Event {
 pub(crate) struct Inbox {
     sender: Sender<Event>,
     events: Receiver<Event>,
+    /// One for each line that has been read and not yet dealt with. The reader waits for room here.
+    tickets: Receiver<()>,
     /// Those that came during a search, and had to wait.
     waiting: VecDeque<Option<Result<String, InputError>>>,
 }
@@ -96,20 +101,25 @@ impl Iterator for Inbox {
     type Item = Result<String, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.waiting.pop_front().or_else(|| {
+        let line = self.waiting.pop_front().or_else(|| {
             self.events.iter().find_map(|event| if let Event::Line(line) = event { Some(line) } else { None })
-        })?
+        })?;
+        let _ = self.tickets.try_recv();
+        line
     }
 }
 
 impl Inbox {
     pub fn new(input: Lines) -> Inbox {
-        let (sender, events) = channel();
+        let ((sender, events), (room, tickets)) = (channel(), sync_channel(BACKLOG));
         let lines = sender.clone();
         std::thread::spawn(move || {
-            input.map(Some).chain([None]).try_for_each(|line| lines.send(Event::Line(line)).ok())
+            input.map(Some).chain([None]).try_for_each(|line| {
+                room.send(()).ok()?;
+                lines.send(Event::Line(line)).ok()
+            })
         });
-        Inbox { sender, events, waiting: VecDeque::new() }
+        Inbox { sender, events, tickets, waiting: VecDeque::new() }
     }
 
     /// Searches and reports, and gives the line that it expects, which begins with its move. The other
@@ -167,6 +177,11 @@ impl Inbox {
                 self.waiting.append(&mut early);
                 return answer;
             }
+            // Nothing that could stop the search can come after the input's end, or while the backlog is full.
+            if self.waiting.len() == BACKLOG || matches!(self.waiting.back(), Some(None | Some(Err(_)))) {
+                let last_words = if is_open { Duration::ZERO } else { LAST_WORDS };
+                deadline = deadline.or((!watch.is_stopped()).then(|| Instant::now() + last_words));
+            }
             let patience = deadline
                 .map_or(FOR_EVER, |deadline: Instant| deadline.saturating_duration_since(Instant::now()));
             match early.pop_front().map(Event::Line).or_else(|| self.events.recv_timeout(patience).ok()) {
@@ -199,14 +214,12 @@ impl Inbox {
                                 watch.stop();
                             }
                             self.waiting.push_back(Some(Ok(line)));
+                            continue;
                         }
                     }
+                    let _ = self.tickets.try_recv();
                 }
-                Some(Event::Line(end)) => {
-                    deadline =
-                        deadline.or(Some(Instant::now() + if is_open { Duration::ZERO } else { LAST_WORDS }));
-                    self.waiting.push_back(end);
-                }
+                Some(Event::Line(end)) => self.waiting.push_back(end),
             }
         }
     }

@@ -5,7 +5,7 @@ use plyforge_core::{InputError, Position};
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
 use super::{Message, draughts, write_moves};
-use crate::host::{Host, Say};
+use crate::host::{AUTHOR, Host, Say};
 use crate::settings;
 use crate::thinking::{Inbox, Interruption, Order, Progress, Wording, seconds};
 
@@ -65,7 +65,11 @@ impl Server<'_> {
     }
 
     fn introduce(&mut self, say: Say) {
-        say(&format!("id name={} version={}", self.host.name(), env!("CARGO_PKG_VERSION")));
+        say(&format!(
+            "id name={} version={} author=\"{AUTHOR}\"",
+            self.host.name(),
+            env!("CARGO_PKG_VERSION")
+        ));
         let variant = draughts(&self.host.start()).game().hub_variant();
         say(&format!("param name=variant value={variant} type=enum values=\"{VARIANTS}\""));
         for (setting, value) in settings::declare(self.host) {
@@ -152,4 +156,94 @@ fn info(position: &AnyPosition, &Progress { depth, verdict, nodes, seconds, pv }
     });
     let (speed, pv) = (nodes as f64 / seconds.max(1e-6) / 1e6, translate(position, pv).join(" "));
     format!("info depth={depth} score={score:.2} nodes={nodes} time={seconds:.3} nps={speed:.1} pv=\"{pv}\"")
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::Spec;
+    use plyforge_core::simd::Level;
+    use plyforge_draughts::Draughts;
+    use plyforge_search::{Analysis, Request};
+
+    use super::*;
+    use crate::thinking::BACKLOG;
+
+    /// It has every option, and plays the first legal move.
+    struct FirstMove;
+
+    impl Host for FirstMove {
+        fn name(&self) -> String {
+            "first".to_owned()
+        }
+
+        fn switch(&mut self, _: &str) -> Result<(), InputError> {
+            Ok(())
+        }
+
+        fn option(&self, _: &'static str) -> Option<String> {
+            None
+        }
+
+        fn set_option(&mut self, _: &'static str, _: &str) -> Result<(), InputError> {
+            Ok(())
+        }
+
+        fn start(&self) -> AnyPosition {
+            let game = Draughts::from_spec(&mut Spec::parse("draughts").unwrap(), Level::chosen().unwrap());
+            AnyPosition::erase(Position::new(game.unwrap()))
+        }
+
+        fn position(&self, _: &str) -> Result<AnyPosition, InputError> {
+            Ok(self.start())
+        }
+
+        fn new_game(&mut self, _: Option<u64>) {}
+
+        fn choose(&mut self, position: &AnyPosition, _: &Request) -> Result<Analysis<String>, InputError> {
+            Ok(Analysis::of(position.legal_moves().remove(0)))
+        }
+    }
+
+    fn talk(input: impl Into<String>) -> Vec<String> {
+        let (input, mut said) = (Lines::new(std::io::Cursor::new(input.into()), "test").unwrap(), Vec::new());
+        serve(&mut FirstMove, input, &mut |line| said.push(line.to_owned())).unwrap();
+        said.retain(|line| !line.starts_with("info"));
+        said
+    }
+
+    #[test]
+    fn the_engine_names_its_author() {
+        assert_eq!(Message::read(&talk("hub\r\n")[0]).get("author"), Some(AUTHOR));
+    }
+
+    #[test]
+    fn a_setting_keeps_to_the_range_that_was_declared() {
+        let set = |value| talk(format!("set-param name=hash value={value}"));
+        assert!(set("65536").is_empty());
+        for value in ["0", "65537", "4000000000", "-1", "é", ""] {
+            assert_eq!(set(value), ["error message=\"hash must be a whole number from 1 to 65536\""]);
+        }
+    }
+
+    #[test]
+    fn a_script_longer_than_the_backlog_is_answered_in_full() {
+        let said = talk("level infinite\ngo analyze\nping\nstop\n".repeat(3 * BACKLOG));
+        assert_eq!(said.len(), 6 * BACKLOG);
+        assert!(
+            said.chunks(2).all(|pair| pair[0] == "pong" && pair[1].starts_with("done move=")),
+            "{said:?}"
+        );
+    }
+
+    #[test]
+    fn pings_never_fill_the_backlog() {
+        let said = talk(format!("go ponder\n{}stop\n", "ping\n".repeat(3 * BACKLOG)));
+        assert_eq!(said.iter().position(|line| line != "pong"), Some(3 * BACKLOG));
+    }
+
+    #[test]
+    fn a_flood_ends_an_open_ended_search_instead_of_filling_the_memory() {
+        let said = talk(format!("go ponder\n{}ping\n", "noise\n".repeat(BACKLOG)));
+        assert!(said[0].starts_with("done move=") && said[1] == "pong", "{said:?}");
+    }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plyforge_core::InputError;
 use plyforge_core::text::Lines;
-use plyforge_search::{AnyPosition, GameClock, Request};
+use plyforge_search::{AnyPosition, GameClock, MAX_DEPTH, Request};
 use serde_json::{Value, json};
 
 use super::VERSION;
@@ -16,7 +16,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
         let line = line?;
         let answer = match serde_json::from_str::<Value>(&line) {
             Ok(message) if message["type"] == "hello" => {
-                depth = message["depth"].as_u64().map(|depth| depth as u32);
+                depth = message["depth"].as_u64().map(|depth| depth.min(MAX_DEPTH.into()) as u32);
                 hello(host, &message)
             }
             Ok(message) if message["type"] == "turn" => turn(host, &message, depth),

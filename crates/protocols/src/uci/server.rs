@@ -5,7 +5,7 @@ use plyforge_core::{InputError, Seat};
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
 use super::between;
-use crate::host::{Host, Say};
+use crate::host::{AUTHOR, Host, Say};
 use crate::settings;
 use crate::thinking::{Inbox, Interruption, Order, Progress, Wording, seconds};
 
@@ -38,7 +38,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
         match words.first().copied().unwrap_or_default() {
             "uci" => {
                 say(&format!("id name {} {}", host.name(), env!("CARGO_PKG_VERSION")));
-                say("id author the plyforge project");
+                say(&format!("id author {AUTHOR}"));
                 for (setting, value) in &declared {
                     say(&format!(
                         "option name {} type spin default {value} min 1 max {}",
