@@ -32,12 +32,19 @@ fn demand(process: &mut Process, line: &str) -> Result<String, Fault> {
         .map_err(|why| Fault::new(Cause::Rubbish, format!("it refused '{line}': {}", quoted(&why))))
 }
 
-/// The protocol counts whole seconds. An engine that takes fractions is given them.
-fn tell_time(process: &mut Process, line: impl Fn(&dyn Fn(Duration) -> f64) -> String) -> Result<(), Fault> {
-    let (exact, whole) =
-        (line(&|time| time.as_millis() as f64 / 1000.0), line(&|time| time.as_secs_f64().ceil()));
-    if command(process, &exact)?.is_err() && whole != exact {
-        command(process, &whole).map(drop)?;
+/// The protocol counts whole seconds, and an engine that is told more than it has loses on time. So only
+/// a time of less than a second is a fraction.
+fn write_time(time: Duration) -> String {
+    match time.as_secs() {
+        0 => format!("0.{:03}", time.subsec_millis().max(1)),
+        seconds => seconds.to_string(),
+    }
+}
+
+/// An engine that refuses a fraction is told a second.
+fn tell_time(process: &mut Process, start: &str, time: Duration, end: &str) -> Result<(), Fault> {
+    if command(process, &format!("{start} {} {end}", write_time(time)))?.is_err() && time.as_secs() == 0 {
+        command(process, &format!("{start} 1 {end}")).map(drop)?;
     }
     Ok(())
 }
@@ -72,15 +79,19 @@ impl Client for GtpClient {
         let (colour, is_first) =
             (COLOURS[position.viewpoint().index()], !std::mem::replace(&mut self.knows_time, true));
         match (allowance.time, allowance.clock) {
-            (Some(time), None) if is_first => {
-                tell_time(process, |seconds| format!("time_settings 0 {} 1", seconds(time)))?
+            (Some(time), None) => {
+                if is_first {
+                    tell_time(process, "time_settings 0", time, "1")?;
+                }
+                // Some engines take their time only from this.
+                tell_time(process, &format!("time_left {colour}"), time, "1")?;
             }
             (_, Some(clock)) => {
                 // There is no increment in GTP, so the engine sees it only in the time that is left.
                 if is_first {
-                    tell_time(process, |seconds| format!("time_settings {} 0 0", seconds(clock.left)))?;
+                    tell_time(process, "time_settings", clock.left, "0 0")?;
                 }
-                tell_time(process, |seconds| format!("time_left {colour} {} 0", seconds(allowance.limit)))?;
+                tell_time(process, &format!("time_left {colour}"), allowance.limit, "0")?;
             }
             _ => {}
         }
@@ -95,5 +106,16 @@ impl Client for GtpClient {
     fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
         process.send("quit");
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_rounded_down_to_whole_seconds_unless_that_leaves_none() {
+        let written = [59_873, 1500, 1000, 50, 0].map(|millis| write_time(Duration::from_millis(millis)));
+        assert_eq!(written, ["59", "1", "1", "0.050", "0.001"]);
     }
 }

@@ -2,6 +2,7 @@
 //! top left, and a forced pass may be sent or left out.
 
 mod client;
+mod clocks;
 mod server;
 
 use plyforge_search::AnyPosition;

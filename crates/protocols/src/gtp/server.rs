@@ -1,13 +1,15 @@
 //! Being a GTP engine.
 
-use std::time::Duration;
+use std::time::Instant;
 
 use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Turn};
-use plyforge_search::{AnyPosition, GameClock, Request};
+use plyforge_search::AnyPosition;
 
 use super::COLOURS;
+use super::clocks::{Clocks, Stretch};
 use crate::host::{Host, Say, othello_squares, resize};
+use crate::thinking::seconds;
 
 const COMMANDS: [&str; 19] = [
     "protocol_version",
@@ -31,6 +33,7 @@ const COMMANDS: [&str; 19] = [
     "list_games",
 ];
 const SYNTAX: &str = "syntax error";
+const ILLEGAL: &str = "illegal move";
 
 type Reply = Result<String, &'static str>;
 
@@ -39,14 +42,14 @@ struct Server<'a> {
     position: AnyPosition,
     /// How many moves had been made before each `play` and `genmove`.
     undoable: Vec<usize>,
-    /// For each colour: its time, and the moves that this is for, or 0 for the whole game.
-    times: [Option<(Duration, u32)>; 2],
+    clocks: Clocks,
 }
 
 pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
-    let mut server = Server { position: host.start(), host, undoable: Vec::new(), times: [None; 2] };
+    let mut server = Server { position: host.start(), host, undoable: Vec::new(), clocks: Clocks::default() };
     for line in input {
-        let line = line?.to_lowercase();
+        let line =
+            line?.to_lowercase().replace(|letter: char| letter.is_ascii_control() && letter != '\t', "");
         let mut words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
         let id = match words.first() {
             Some(id) if id.parse::<u64>().is_ok() => words.remove(0),
@@ -68,9 +71,8 @@ fn seat(colour: &str) -> Result<usize, &'static str> {
     COLOURS.iter().position(|name| *name == colour || name[..1] == *colour).ok_or(SYNTAX)
 }
 
-fn time(seconds: &str, moves: &str) -> Result<(Duration, u32), &'static str> {
-    let seconds = seconds.parse().ok().filter(|seconds| (0.0..1e7).contains(seconds));
-    seconds.map(Duration::from_secs_f64).zip(moves.parse().ok()).ok_or(SYNTAX)
+fn stretch(time: &str, moves: &str) -> Result<Stretch, &'static str> {
+    Ok(Stretch { time: seconds(time, 1.0).ok_or(SYNTAX)?, moves: moves.parse().map_err(|_| SYNTAX)? })
 }
 
 impl Server<'_> {
@@ -85,12 +87,15 @@ impl Server<'_> {
             ["showboard"] => return Ok(self.drawing()),
             ["final_score"] => return self.final_score(),
             ["genmove", colour] => {
-                return self
-                    .generate(seat(colour)?)
-                    .and_then(|name| self.play(seat(colour)?, &name).map(|()| name));
+                let (seat, started) = (seat(colour)?, Instant::now());
+                let name = self.generate(seat)?;
+                self.play(seat, &name)?;
+                self.clocks.charge(seat, started.elapsed());
+                return Ok(name);
             }
             ["reg_genmove", colour] => return self.generate(seat(colour)?),
-            ["quit"] | ["komi", _] | ["set_game", "othello" | "reversi"] => {}
+            ["quit"] | ["set_game", "othello" | "reversi"] => {}
+            ["komi", points] if points.parse::<f32>().is_ok() => {}
             ["set_game", _] => return Err("unsupported game"),
             ["boardsize", size] => {
                 resize(self.host, size.parse().map_err(|_| SYNTAX)?).map_err(|_| "unacceptable size")?;
@@ -103,12 +108,9 @@ impl Server<'_> {
                 while self.position.move_names().len() > length && self.position.undo() {}
             }
             ["time_settings", main, period, moves] => {
-                let (main, period) = (time(main, "0")?, time(period, moves)?);
-                // A period for no moves is the protocol's way to say that there is no limit.
-                let is_unlimited = !period.0.is_zero() && period.1 == 0;
-                self.times = [[main, period].into_iter().find(|time| !time.0.is_zero() && !is_unlimited); 2];
+                self.clocks = Clocks::new(stretch(main, "0")?.time, stretch(period, moves)?);
             }
-            ["time_left", colour, seconds, moves] => self.times[seat(colour)?] = Some(time(seconds, moves)?),
+            ["time_left", colour, time, moves] => self.clocks.correct(seat(colour)?, stretch(time, moves)?),
             [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX),
             _ => return Err("unknown command"),
         }
@@ -117,6 +119,7 @@ impl Server<'_> {
 
     fn clear(&mut self) {
         self.host.new_game(None);
+        self.clocks.restart();
         (self.position, self.undoable) = (self.host.start(), Vec::new());
     }
 
@@ -124,10 +127,10 @@ impl Server<'_> {
     fn turn_of(&self, seat: usize) -> Result<Option<AnyPosition>, &'static str> {
         let mut position = self.position.clone();
         if position.viewpoint().index() != seat && position.must_pass() {
-            position.play("pass").map_err(|_| "illegal move")?;
+            position.play("pass").map_err(|_| ILLEGAL)?;
         }
         match position.turn() {
-            Turn::Seat(mover) if mover.index() != seat => Err("illegal move: it is the other colour's turn"),
+            Turn::Seat(mover) if mover.index() != seat => Err(ILLEGAL),
             turn => Ok(matches!(turn, Turn::Seat(_)).then_some(position)),
         }
     }
@@ -136,10 +139,10 @@ impl Server<'_> {
         let length = self.position.move_names().len();
         match self.turn_of(seat)? {
             Some(mut position) => {
-                self.position = position.play(name).map(|()| position).map_err(|_| "illegal move")?
+                self.position = position.play(name).map(|()| position).map_err(|_| ILLEGAL)?
             }
             None if name == "pass" => {}
-            None => return Err("illegal move"),
+            None => return Err(ILLEGAL),
         }
         self.undoable.push(length);
         Ok(())
@@ -147,16 +150,8 @@ impl Server<'_> {
 
     fn generate(&mut self, seat: usize) -> Reply {
         let Some(position) = self.turn_of(seat)? else { return Ok("pass".to_owned()) };
-        let mut request = Request::default();
-        match self.times[seat] {
-            Some((left, 0)) => request.clock = Some(GameClock { left, increment: Duration::ZERO }),
-            time => request.time = time.map(|(time, moves)| time / moves),
-        }
-        let analysis = self.host.choose(&position, &request).map_err(|_| "cannot choose a move")?;
-        if let Some((left, 0)) = &mut self.times[seat] {
-            *left = left.saturating_sub(Duration::from_secs_f64(analysis.seconds));
-        }
-        Ok(analysis.best)
+        let analysis = self.host.choose(&position, &self.clocks.request(seat));
+        Ok(analysis.map_err(|_| "cannot choose a move")?.best)
     }
 
     fn final_score(&self) -> Reply {
