@@ -2,10 +2,16 @@
 
 mod client;
 mod ggf;
+mod input;
 mod server;
 
 pub(crate) use self::client::NboardClient;
 pub(crate) use self::server::serve;
+
+/// The first word, and the rest.
+fn split(text: &str) -> (&str, &str) {
+    text.trim().split_once(char::is_whitespace).map_or((text.trim(), ""), |(word, rest)| (word, rest.trim()))
+}
 
 /// A move's name as the protocol has it.
 fn write_move(name: &str) -> String {
