@@ -7,9 +7,27 @@ use crate::Fault;
 use crate::process::Process;
 use crate::protocol::{Allowance, Briefing, Client};
 
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
 #[derive(Default)]
 pub(crate) struct UciClient {
     depth: Option<u32>,
+}
+
+fn await_ready(process: &mut Process) -> Result<(), Fault> {
+    process.send("isready");
+    process.receive_one(|line| line == "readyok").map(drop)
+}
+
+/// A button has no value.
+fn set_option(name: &str, value: &str) -> String {
+    format!("setoption name {name}{}{value}", if value.is_empty() { "" } else { " value " })
+}
+
+/// Small engines know only `startpos`.
+fn set_position(fen: &str, moves: &[String]) -> String {
+    let start = if fen == START { "startpos".to_owned() } else { format!("fen {fen}") };
+    format!("position {start}{}{}", if moves.is_empty() { "" } else { " moves " }, moves.join(" "))
 }
 
 impl Client for UciClient {
@@ -23,11 +41,12 @@ impl Client for UciClient {
             words == ["uciok"]
         })?;
         for (name, value) in briefing.settings(&declared)? {
-            process.send(&format!("setoption name {name} value {value}"));
+            process.send(&set_option(&name, &value));
         }
+        // An engine may put off making its tables until the first `isready`, and a new game clears them.
+        await_ready(process)?;
         process.send("ucinewgame");
-        process.send("isready");
-        process.receive_one(|line| line.trim() == "readyok").map(drop)
+        await_ready(process)
     }
 
     fn ask(
@@ -36,9 +55,7 @@ impl Client for UciClient {
         position: &AnyPosition,
         allowance: Allowance,
     ) -> Result<String, Fault> {
-        let moves = position.move_names().join(" ");
-        let moves = if moves.is_empty() { moves } else { format!(" moves {moves}") };
-        process.send(&format!("position fen {}{moves}", position.first().text()));
+        process.send(&set_position(&position.first().text(), &position.move_names()));
         let time = match (allowance.move_time(self.depth.is_some()), allowance.clock) {
             (Some(time), _) => format!(" movetime {}", time.as_millis().max(1)),
             (None, Some(GameClock { left, increment })) => {
@@ -58,5 +75,25 @@ impl Client for UciClient {
     fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
         process.send("quit");
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_option_without_a_value_is_sent_as_a_button() {
+        assert_eq!(set_option("Clear Hash", ""), "setoption name Clear Hash");
+        assert_eq!(set_option("Hash", "8"), "setoption name Hash value 8");
+    }
+
+    #[test]
+    fn only_an_unusual_start_is_sent_as_a_fen() {
+        assert_eq!(set_position(START, &["e2e4".to_owned()]), "position startpos moves e2e4");
+        assert_eq!(
+            set_position("k7/8/8/8/8/8/8/KR6 b - - 0 1", &[]),
+            "position fen k7/8/8/8/8/8/8/KR6 b - - 0 1"
+        );
     }
 }
