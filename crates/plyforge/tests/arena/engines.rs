@@ -50,6 +50,17 @@ fn an_engines_own_options_are_sent_and_an_unknown_one_is_named() {
     assert!(Desk::new().refusal(&line("Levle=3")).contains("did you mean 'Level'?"));
 }
 
+#[test]
+fn a_uci_engine_is_ready_before_its_new_game_and_is_sent_the_usual_start_by_name() {
+    let bot = format!(
+        r#"bot:protocol=uci,depth=1,cmd="{}"~engine~chess~--protocol~uci"#,
+        env!("CARGO_BIN_EXE_plyforge")
+    );
+    let log = Desk::new().run(&format!("match chess {bot} random --games 1 --openings none --log")).errors;
+    let places = ["< readyok", "> ucinewgame", "> position startpos"].map(|line| log.find(line));
+    assert!(places[0].is_some() && places.is_sorted(), "{log}");
+}
+
 fn uci(input: &str) -> Vec<String> {
     let run = finish(&mut plyforge(&["engine", "chess", "--protocol", "uci"]), input);
     assert_eq!(run.status, Some(0), "{}", run.errors);
@@ -122,13 +133,21 @@ fn nboard_gets_hints_and_no_move_for_a_game_that_cannot_be_read() {
 }
 
 #[test]
+fn an_nboard_ping_ends_a_move_or_a_hint_that_would_take_for_ever() {
+    let mut engine = plyforge(&["engine", "othello", "--protocol", "nboard", "-p", "best:book=no"]);
+    let said = finish(&mut engine, "nboard 2\nset depth 60\ngo\nping 1\nhint 1\nping 2\n").out;
+    let (moved, hinted) = said.split_once("pong 1\n").unwrap();
+    assert!(moved.contains("=== ") && hinted.contains("search ") && hinted.ends_with("pong 2\n"), "{said}");
+}
+
+#[test]
 fn gtp_answers_with_ids_refuses_what_is_wrong_and_takes_moves_back() {
     let input = "1 protocol_version\n# a comment\nboardsize 19\nplay b A1\nplay w f5\nPLAY B F5\nundo\nundo\n9 what\nquit\nname\n";
     let expected = [
         "=1 2",
         "? unacceptable size",
         "? illegal move",
-        "? illegal move: it is the other colour's turn",
+        "? illegal move",
         "= ",
         "= ",
         "? cannot undo",
@@ -139,10 +158,27 @@ fn gtp_answers_with_ids_refuses_what_is_wrong_and_takes_moves_back() {
 }
 
 #[test]
+fn gtp_drops_control_characters_and_takes_any_time_and_any_komi_that_is_a_number() {
+    let input =
+        "2\tna\x07me\x7f\r\n\x1b\ntime_settings 2147483647 0 0\ntime_left b -1 0\nkomi -1e9\nkomi é\n";
+    assert_eq!(talk("gtp", input), "=2 plyforge\n\n= \n\n= \n\n= \n\n? syntax error\n\n");
+}
+
+#[test]
 fn gtp_scores_a_finished_game() {
     let moves = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"].iter().zip(["b", "w"].iter().cycle());
     let plays: String = moves.map(|(square, colour)| format!("play {colour} {square}\n")).collect();
     assert!(talk("gtp", &format!("{plays}genmove w\nfinal_score\n")).ends_with("= pass\n\n= B+64\n\n"));
+}
+
+#[test]
+fn a_huge_depth_in_our_protocol_is_no_limit() {
+    let answer = |depth: Option<u64>| {
+        let hello = json!({ "type": "hello", "game": "othello:size=6", "seed": 1, "depth": depth });
+        talk("plyforge", &format!("{hello}\n{}\n", json!({ "type": "turn", "position": "c2" })))
+    };
+    assert!(answer(None).contains(r#""move":"#));
+    assert_eq!(answer(Some(1 << 32)), answer(None));
 }
 
 #[test]
@@ -158,6 +194,7 @@ fn each_protocol_tells_the_time() {
         ("plyforge", "--time 2s", r#""time":2.0,"limit":2.0"#),
         ("plyforge", "--clock 1m+1s", r#""clock":{"left":60.0,"increment":1.0}"#),
         ("gtp", "--time 2s", "time_settings 0 2 1"),
+        ("gtp", "--time 2500ms", "time_left black 2 1"),
         ("gtp", "--clock 1m+1s", "time_left black 60 0"),
         ("nboard", "--clock 1m+1s", "TI[1:00/0:01]"),
     ] {
