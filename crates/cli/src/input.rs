@@ -92,7 +92,10 @@ impl Positions {
     ) -> anyhow::Result<Status> {
         let is_whole = self.file.as_ref().is_none_or(|path| path.is_file() && path.as_os_str() != "-");
         let mut entries = match (&self.file, console.caller.positions.as_deref()) {
-            (Some(path), _) => ReadAhead::new(open(game, path)?, is_whole)?,
+            (Some(path), _) => {
+                let console = console.clone();
+                ReadAhead::new(open(game, path)?.warning(move |warning| console.warn(warning)), is_whole)?
+            }
             (None, Some(many @ [_, _, ..])) => {
                 let entry =
                     |(position, line): (&AnyPosition, _)| Ok(Entry { line, position: Ok(position.clone()) });

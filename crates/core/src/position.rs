@@ -2,6 +2,9 @@
 
 use crate::{Game, InputError, Moves, Notation, Payoffs, Rng, Turn, quoted, write_line};
 
+/// No game that is read from text is longer.
+pub const MOST_MOVES: usize = 20_000;
+
 /// A game in progress: its rules, the state it began in and the moves since.
 ///
 /// ```
@@ -142,13 +145,22 @@ impl<G: Notation> Position<G> {
     #[doc(hidden)]
     pub fn play_on(&mut self, word: &str) -> Result<bool, InputError> {
         if matches!(self.turn(), Turn::Over(_)) && !self.moves_past_draws().is_empty() {
+            self.check_length()?;
             self.play(self.game.read_move(self.state(), word)?);
             return Ok(true);
         }
         self.play_word(word).map(|()| false)
     }
 
+    fn check_length(&self) -> Result<(), InputError> {
+        match self.moves.len() < MOST_MOVES {
+            true => Ok(()),
+            false => Err(InputError::new(format!("a game has at most {MOST_MOVES} moves"))),
+        }
+    }
+
     fn play_word(&mut self, word: &str) -> Result<(), InputError> {
+        self.check_length()?;
         let mut passes = 0;
         loop {
             let legal = self.legal_moves();

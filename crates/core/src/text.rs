@@ -4,17 +4,18 @@
 //! byte-order mark, and lines that end in LF, CRLF or CR.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{InputError, quoted};
 
 /// No line is longer, so a binary file is refused before it fills the memory.
 const LONGEST_LINE: usize = 16 << 20;
 /// No file that has to be held whole is larger.
-const LARGEST_FILE: usize = 256 << 20;
+const LARGEST_FILE: usize = 64 << 20;
 
 /// The lines of a text, each handed over as soon as it has arrived.
 ///
@@ -45,6 +46,24 @@ impl Lines {
     pub fn new(reader: impl Read + Send + 'static, name: &str) -> Result<Lines, InputError> {
         let source = as_bytes_of_lines(BufReader::new(reader)).map_err(|error| unreadable(name, &error))?;
         Ok(Lines { source, name: name.to_owned(), after_carriage_return: false, failed: false })
+    }
+
+    /// The lines of a text that is already here.
+    pub fn of(text: impl Into<Vec<u8>>) -> Result<Lines, InputError> {
+        Lines::new(io::Cursor::new(text.into()), "the text")
+    }
+
+    /// All the rest, its lines ended by LF.
+    pub fn whole(mut self) -> Result<String, InputError> {
+        let mut text = String::new();
+        while let Some(line) = self.next() {
+            text += &line?;
+            text.push('\n');
+            if text.len() > LARGEST_FILE {
+                return Err(InputError::new(format!("{} is larger than 64 MB", self.name)));
+            }
+        }
+        Ok(text)
     }
 
     fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
@@ -89,21 +108,6 @@ impl Iterator for Lines {
     }
 }
 
-impl Lines {
-    /// All the rest, its lines ended by LF.
-    pub fn whole(mut self) -> Result<String, InputError> {
-        let mut text = String::new();
-        while let Some(line) = self.next() {
-            text += &line?;
-            text.push('\n');
-            if text.len() > LARGEST_FILE {
-                return Err(InputError::new(format!("{} is larger than 256 MB", self.name)));
-            }
-        }
-        Ok(text)
-    }
-}
-
 /// A whole file, its lines ended by LF.
 pub fn read(path: &Path) -> Result<String, InputError> {
     Lines::open(path)?.whole()
@@ -123,11 +127,7 @@ fn as_bytes_of_lines(mut source: impl BufRead + Send + 'static) -> io::Result<Bo
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => UTF_16BE,
         _ => return Ok(Box::new(source)),
     };
-    let mut bytes = Vec::new();
-    if source.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)? > LARGEST_FILE {
-        return Err(io::Error::other("it is UTF-16 and larger than 256 MB"));
-    }
-    Ok(Box::new(Cursor::new(encoding.decode(&bytes).0.into_owned())))
+    Ok(Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source))))
 }
 
 fn decode(bytes: &[u8]) -> String {
@@ -144,6 +144,8 @@ fn unreadable(name: &str, error: &io::Error) -> InputError {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Cursor;
+
     use super::*;
 
     fn lines(bytes: Vec<u8>) -> Vec<String> {
@@ -163,6 +165,12 @@ mod tests {
     fn a_crlf_split_between_two_reads_is_one_line_end() {
         let reader = Cursor::new("a\r").chain(Cursor::new("\nb\n"));
         assert_eq!(Lines::new(reader, "test").unwrap().map(Result::unwrap).collect::<Vec<_>>(), ["a", "b"]);
+    }
+
+    #[test]
+    fn endless_utf16_is_read_line_by_line() {
+        let endless = Cursor::new(b"\xff\xfea\0\n\0").chain(io::repeat(b'x'));
+        assert_eq!(Lines::new(endless, "test").unwrap().next(), Some(Ok("a".to_owned())));
     }
 
     #[test]

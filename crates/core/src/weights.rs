@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{InputError, Spec, quoted, text};
+use crate::{InputError, Spec, quoted, table, text};
 
 const LARGEST_WEIGHT: f32 = 1e6;
 
@@ -30,18 +30,8 @@ pub fn read_weights<const N: usize>(
     let names = defaults.map(|(name, _)| name);
     let mut weights = defaults.map(|(_, weight)| weight);
     if let Some(path) = spec.text("file") {
-        let text = text::read(Path::new(&path))?;
-        if text.trim().is_empty() {
-            return Err(InputError::new(format!("{} is empty", quoted(&path))));
-        }
-        for (index, line) in text.lines().enumerate() {
-            let setting = read_line(line, &names);
-            let setting =
-                setting.map_err(|error| error.at(format!("{}, line {}", quoted(&path), index + 1)))?;
-            if let Some((slot, weight)) = setting {
-                weights[slot] = weight;
-            }
-        }
+        let given = read_file(&text::read(Path::new(&path))?, &names).map_err(|error| error.at(quoted(&path)))?;
+        given.into_iter().for_each(|(slot, weight)| weights[slot] = weight);
     }
     for (name, weight) in names.into_iter().zip(&mut weights) {
         if let Some(text) = spec.text(name) {
@@ -51,16 +41,71 @@ pub fn read_weights<const N: usize>(
     Ok(weights)
 }
 
-fn read_line(line: &str, names: &[&str]) -> Result<Option<(usize, f32)>, InputError> {
-    let line = line.split('#').next().unwrap_or_default().trim();
-    if line.is_empty() {
-        return Ok(None);
+/// The weights that a file gives, each with its place among the names.
+fn read_file(text: &str, names: &[&str]) -> Result<Vec<(usize, f32)>, InputError> {
+    let mut given: Vec<(usize, f32)> = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        let line = line.split('#').next().unwrap_or_default();
+        let (name, value) = split_setting(line);
+        let slot = names.iter().position(|known| known.eq_ignore_ascii_case(name));
+        // A misspelt name with its number is no title.
+        let is_title = given.is_empty() && slot.is_none() && !line.contains('=') && !begins_with_number(value);
+        if table::is_empty_row(line) || is_title {
+            continue;
+        }
+        let setting = match slot {
+            None => Err(InputError::unknown("weight", name, names.iter().copied())),
+            Some(slot) if given.iter().any(|it| it.0 == slot) => {
+                Err(InputError::new(format!("{} is given twice", quoted(name))))
+            }
+            Some(slot) => parse_weight(value).map(|weight| (slot, weight)),
+        };
+        given.push(setting.map_err(|error| error.at(format!("line {number}")))?);
     }
-    let (name, value) = line
-        .split_once(['=', ':', ','])
-        .or_else(|| line.split_once(char::is_whitespace))
-        .ok_or_else(|| InputError::new(format!("expected 'name = number', found {}", quoted(line))))?;
-    let slot = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
-    let slot = slot.ok_or_else(|| InputError::unknown("weight", name.trim(), names.iter().copied()))?;
-    Ok(Some((slot, parse_weight(value)?)))
+    if given.is_empty() { Err(InputError::new("it has no line such as 'name = number'")) } else { Ok(given) }
+}
+
+fn split_setting(line: &str) -> (&str, &str) {
+    let is_gap = |letter: char| letter.is_whitespace() || "=:,;|\"".contains(letter);
+    let line = line.trim_matches(is_gap);
+    line.split_once(is_gap).map_or((line, ""), |(name, value)| (name, value.trim_matches(is_gap)))
+}
+
+fn begins_with_number(text: &str) -> bool {
+    text.trim_start_matches(['+', '-', '\u{2212}', '.']).starts_with(|letter: char| letter.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Vec<(usize, f32)>, String> {
+        read_file(text, &["three", "two"]).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn weights_may_come_from_a_spreadsheet() {
+        for text in [
+            "two = 5 # a note\nthree: -1.5",
+            "My weights of 2026\n\nname,value\nTWO,5,\n,,\n\"Three\",\"-1.5\"",
+            "sep=;\nWeight;Value\ntwo;5\nthree;-1.5 ",
+            "two\t5\nthree -1.5",
+        ] {
+            assert_eq!(read(text), Ok(vec![(1, 5.0), (0, -1.5)]), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_line_that_may_have_been_meant_as_a_weight_is_never_passed_over() {
+        for (text, message) in [
+            ("Tow 5\nthree 1", "line 1: unknown weight 'Tow'"),
+            ("tow = five\nthree 1", "line 1: unknown weight 'tow'"),
+            ("two;1,5", "line 1: '1,5' is not a number"),
+            ("two 1\nTwo 2", "line 2: 'Two' is given twice"),
+            ("two 1\nThe end", "line 2: unknown weight 'The'"),
+            ("A title", "it has no line"),
+        ] {
+            assert!(read(text).unwrap_err().starts_with(message), "{text}: {:?}", read(text));
+        }
+    }
 }

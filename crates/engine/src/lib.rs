@@ -12,6 +12,7 @@ mod guests;
 mod host;
 pub mod json;
 mod openings;
+mod packed;
 mod players;
 mod positions;
 mod replay;
@@ -26,7 +27,8 @@ pub use guests::{Chooser, Guest, Guests};
 pub use host::Engine;
 pub use openings::read_openings;
 pub use players::{PLAYER_OPTIONS, PLAYERS, PlayerSpec};
-pub use positions::{Entry, PackedPosition, PositionFile};
+pub use packed::PackedPosition;
+pub use positions::{Entry, PositionFile};
 pub use replay::Replayed;
 pub use saved::SavedGame;
 

@@ -3,9 +3,8 @@
 use std::iter::Peekable;
 use std::path::Path;
 
-use plyforge_core::InputError;
 use plyforge_core::text::Lines;
-use serde::{Deserialize, Serialize};
+use plyforge_core::{InputError, quoted, table};
 
 use crate::{AnyGame, AnyPosition};
 
@@ -18,35 +17,25 @@ pub struct Entry {
     pub position: Result<AnyPosition, InputError>,
 }
 
-/// A position with its past, as text that another process can read.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PackedPosition {
-    /// The state that it began in.
-    pub first: String,
-    /// The moves since.
-    pub moves: Vec<String>,
-}
+/// What a header may call the column of positions.
+const HEADINGS: [&str; 8] = ["position", "positions", "fen", "board", "moves", "opening", "sequence", "tree"];
+/// The most lines of titles above the first position.
+const MOST_TITLES: usize = 3;
+/// The most that one position may take if it has several lines.
+const MOST_LINES: usize = 10_000;
+const MOST_BYTES: usize = 256 << 10;
 
-impl PackedPosition {
-    /// Packs a position.
-    pub fn of(position: &AnyPosition) -> PackedPosition {
-        PackedPosition { first: position.first().text(), moves: position.move_names() }
-    }
-
-    /// The position again.
-    pub fn unpack(&self, game: &AnyGame) -> Result<AnyPosition, InputError> {
-        let mut position = game.position(&self.first)?;
-        self.moves.iter().try_for_each(|name| position.play_on(name).map(drop))?;
-        Ok(position)
-    }
-}
-
-/// The positions of a file, each handed over as soon as it has arrived. Blank lines, and those that
-/// begin with `#` or `%`, are skipped. An `Err` means that the file itself cannot be read further.
+/// The positions of a file, each handed over as soon as it has arrived. Blank lines, comments, titles
+/// and a header are skipped. An `Err` means that the file itself cannot be read further.
 pub struct PositionFile {
     game: AnyGame,
     lines: Peekable<Lines>,
     line: usize,
+    /// How many more titles may come.
+    titles: usize,
+    /// Where a header has said so: the separator of the cells, and the one that holds the position.
+    column: Option<(u8, usize)>,
+    warn: Box<dyn Fn(&str) + Send>,
 }
 
 impl PositionFile {
@@ -57,7 +46,13 @@ impl PositionFile {
 
     /// The positions of these lines.
     pub fn new(game: &AnyGame, lines: Lines) -> PositionFile {
-        PositionFile { game: game.clone(), lines: lines.peekable(), line: 0 }
+        let (game, lines, warn) = (game.clone(), lines.peekable(), Box::new(|_: &str| ()));
+        PositionFile { game, lines, line: 0, titles: MOST_TITLES, column: None, warn }
+    }
+
+    /// Has it tell of each title that it passes over.
+    pub fn warning(self, warn: impl Fn(&str) + Send + 'static) -> PositionFile {
+        PositionFile { warn: Box::new(warn), ..self }
     }
 
     /// Reads a position that was typed on its own. Its end is dropped only after a semicolon, since
@@ -66,8 +61,36 @@ impl PositionFile {
         game.position(if text.contains(';') { game.rules.strip_answer(text) } else { text })
     }
 
-    fn read_entry(&mut self, mut text: String) -> Entry {
-        let (rules, line) = (&self.game.rules, self.line);
+    /// The next line that holds anything, which stays to be read.
+    fn skip_blanks(&mut self) -> Option<&Result<String, InputError>> {
+        let is_blank = |text: &String| table::is_empty_row(text) || text.trim_start().starts_with(['#', '%']);
+        while self.lines.next_if(|line| line.as_ref().is_ok_and(is_blank)).is_some() {
+            self.line += 1;
+        }
+        self.lines.peek()
+    }
+
+    /// Whether the line is a header, whose columns are then followed.
+    fn read_header(&mut self, text: &str) -> bool {
+        let separator = table::separator([text].into_iter());
+        let cells = table::cells(text.trim_end(), separator.unwrap_or(b' '));
+        let place = |heading: &&str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
+        // Words that are set apart by spaces say nothing of where a position ends.
+        let column = HEADINGS.iter().find_map(place).filter(|&column| separator.is_some() || column == 0);
+        let column = column.filter(|_| !text.contains(|letter: char| letter.is_ascii_digit()));
+        self.column = separator.zip(column);
+        column.is_some()
+    }
+
+    fn read_cell(&self, text: &str, (separator, column): (u8, usize)) -> Result<AnyPosition, InputError> {
+        match table::cells(text, separator).get(column).filter(|cell| !cell.is_empty()) {
+            Some(cell) => self.game.position(cell),
+            None => Err(InputError::new(format!("column {} holds no position", column + 1))),
+        }
+    }
+
+    fn read_lines(&mut self, mut text: String) -> Result<Result<AnyPosition, InputError>, InputError> {
+        let (rules, first) = (&self.game.rules, self.line);
         let continues = |next: &Result<String, InputError>| {
             next.as_ref().is_ok_and(|next| !next.trim().is_empty() && rules.continues_board(next))
         };
@@ -76,12 +99,40 @@ impl PositionFile {
         {
             self.line += 1;
             text = text + "\n" + &next;
+            if self.line - first >= MOST_LINES || text.len() > MOST_BYTES {
+                let limit = format!("a position of several lines has at most {MOST_LINES} of them, and 256 KB");
+                return Err(InputError::new(limit).at(format!("line {first}")));
+            }
         }
-        let position = match rules.strip_answer(text.trim()) {
+        Ok(match rules.strip_answer(text.trim()) {
             "" => Err(InputError::new("there is no position on this line")),
             text => self.game.position(text),
-        };
-        Entry { line, position }
+        })
+    }
+
+    fn read_entry(&mut self) -> Result<Option<Entry>, InputError> {
+        loop {
+            self.skip_blanks();
+            let Some(text) = self.lines.next().transpose()? else { return Ok(None) };
+            self.line += 1;
+            let (line, titles) = (self.line, std::mem::take(&mut self.titles));
+            let position = match self.column {
+                Some(column) => self.read_cell(&text, column),
+                None => self.read_lines(text.clone())?,
+            };
+            if position.is_err() && titles > 0 && self.line == line {
+                if self.read_header(&text) {
+                    continue;
+                }
+                // With nothing under it, it was meant as a position.
+                if table::is_title(&text) && self.skip_blanks().is_some() {
+                    (self.warn)(&format!("line {line}: {} is passed over as a title", quoted(text.trim())));
+                    self.titles = titles - 1;
+                    continue;
+                }
+            }
+            return Ok(Some(Entry { line, position }));
+        }
     }
 }
 
@@ -89,12 +140,6 @@ impl Iterator for PositionFile {
     type Item = Result<Entry, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            self.line += 1;
-            match self.lines.next()? {
-                Ok(text) if text.trim().is_empty() || text.trim_start().starts_with(['#', '%']) => {}
-                text => return Some(text.map(|text| self.read_entry(text))),
-            }
-        }
+        self.read_entry().transpose()
     }
 }

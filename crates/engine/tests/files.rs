@@ -49,3 +49,32 @@ fn a_record_of_another_game_or_variant_is_refused() {
         assert!(error.to_string().starts_with("it is a game of 'othello:size=6'"));
     }
 }
+
+#[test]
+fn titles_and_a_header_are_passed_over_and_the_header_names_the_column() {
+    let positions = |text| Vec::from_iter(read("connect4", text).into_iter().map(|entry| entry.1));
+    for text in [
+        "My puzzles, week 3\n\n4\n45",
+        "moves score\n4 1\n45 -2",
+        "Puzzles\nposition,score\n4,1\n,\n\"4,5\",2",
+        "sep=;\nID;Position;Moves\n1;4;3\n2;45;1",
+        "id\tboard\n7\t4\n\t45",
+    ] {
+        assert_eq!(positions(text), positions("4\n45"), "{text}");
+    }
+}
+
+#[test]
+fn a_line_that_may_have_been_meant_as_a_position_is_no_title() {
+    for (text, line) in [("4459 draw\n4", 1), ("Nonsense", 1), ("4\nThe end", 2), ("id,fen\n1,4\n2", 3)] {
+        let bad = Vec::from_iter(read("connect4", text).into_iter().filter(|it| it.1.is_err()).map(|it| it.0));
+        assert_eq!(bad, [line], "{text}");
+    }
+}
+
+#[test]
+fn a_position_that_never_ends_is_refused() {
+    let lines = Lines::of("[\n".to_owned() + &" 1,\n".repeat(20_000)).unwrap();
+    let error = PositionFile::new(&AnyGame::new("tree").unwrap(), lines).next().unwrap().unwrap_err();
+    assert!(error.to_string().starts_with("line 1: a position of several lines has at most"), "{error}");
+}

@@ -11,6 +11,8 @@ use safetensors::{Dtype, SafeTensors};
 
 /// The version of the format.
 const VERSION: &str = "1";
+/// A file is held whole, so a larger one is refused unread.
+const LARGEST_FILE: u64 = 2 << 30;
 
 /// A tensor's numbers, row by row.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +64,7 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
             Err(InputError::new("it is a folder; name one of its .safetensors files"))
         }
         Ok(found) if !found.is_file() => Err(InputError::new("it is not an ordinary file")),
+        Ok(found) if found.len() > LARGEST_FILE => Err(InputError::new("it is larger than 2 GB")),
         _ => fs::read(path).map_err(|error| InputError::new(format!("cannot read it: {error}"))),
     }
 }

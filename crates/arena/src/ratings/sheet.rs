@@ -2,12 +2,18 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::text::Lines;
+use plyforge_core::{InputError, quoted, table};
 
 use super::{MOST_PLAYERS, Results};
 
 /// A row takes time by the cube of its length.
 const LONGEST_ROW: usize = 500;
+/// The rows that the separator is told from.
+const SAMPLE: usize = 1000;
+const MOST_TITLES: usize = 3;
+/// A file with more bad rows is not one of results.
+const MOST_ERRORS: usize = 10_000;
 /// A cell like these is a result in a column of its own, and no name.
 const SCORES: [&str; 9] = ["1-0", "0-1", "1/2-1/2", "½-½", "0.5-0.5", "0.5", "2-0", "0-2", "1-1"];
 
@@ -42,41 +48,50 @@ fn tied_names(cell: &str) -> Vec<&str> {
     names
 }
 
-/// The separator that most lines have. Names hold commas more often than they hold the others.
-fn separator(text: &str) -> u8 {
-    let lines_with = |&separator: &u8| {
-        let is_outside_quotes =
-            |line: &&str| line.split('"').step_by(2).any(|part| part.contains(char::from(separator)));
-        text.lines().take(1000).filter(is_outside_quotes).count()
-    };
-    [b'|', b',', b';', b'\t'].into_iter().max_by_key(lines_with).unwrap_or(b',')
+/// A `#` before a number begins a name, as in `#1 seed`.
+fn is_comment(line: &str) -> bool {
+    line.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
 }
 
 impl Sheet {
-    /// Reads the text of a file. With `header`, its first row is not a game.
-    pub fn read(text: &str, header: bool) -> Result<Sheet, InputError> {
-        let (mut sheet, mut skip) = (Sheet::default(), header);
-        let separator = separator(text);
-        let mut first_row = None;
+    /// Reads a file, and holds only its totals. With `header`, its first row of several cells is not a game.
+    pub fn read(lines: Lines, header: bool) -> Result<Sheet, InputError> {
+        let is_row = |line: &String| !table::is_empty_row(line) && !is_comment(line);
+        let mut rows = lines.zip(1..).filter(|(line, _)| line.as_ref().map_or(true, is_row));
+        let sample = Vec::from_iter(rows.by_ref().take(SAMPLE));
+        let separator = table::separator(sample.iter().filter_map(|row| row.0.as_deref().ok())).unwrap_or(b',');
+        let (mut sheet, mut skip, mut titles) = (Sheet::default(), header, Vec::new());
+        let (mut first_row, mut is_at_top) = (None, true);
         // Line by line, so that a quote that is not closed spoils no more than its own row.
-        for (line, number) in
-            text.lines().zip(1..).filter(|&(line, number)| number > 1 || !line.starts_with("sep="))
-        {
-            let cells = cells(line, separator);
-            if cells.is_empty() || std::mem::take(&mut skip) {
-                continue;
-            }
-            let unclosed = line.matches('"').count() % 2 == 1;
-            match if unclosed {
-                Err(InputError::new("a double quote is not closed on its line"))
-            } else {
-                read_row(&cells)
-            } {
+        for (line, number) in sample.into_iter().chain(rows) {
+            let line = line?;
+            let mut cells = table::cells(&line, separator);
+            cells.retain(|cell| !cell.is_empty());
+            let row = match line.matches('"').count() % 2 {
+                1 => Err(InputError::new("a double quote is not closed on its line")),
+                _ => read_row(&cells),
+            };
+            is_at_top &= titles.len() < MOST_TITLES && cells.len() == 1 && tied_names(&cells[0]).len() == 1;
+            match row {
+                _ if cells.is_empty() => {}
+                Err(error) if is_at_top => titles.push((number, cells[0].clone(), error)),
+                _ if std::mem::take(&mut skip) => {}
                 Ok(finishers) => {
                     first_row.get_or_insert(finishers.len());
                     sheet.add(&finishers)?;
                 }
+                Err(error) if sheet.errors.len() == MOST_ERRORS => {
+                    let place = format!("more than {MOST_ERRORS} rows are bad; line {number}");
+                    return Err(error.at(place));
+                }
                 Err(error) => sheet.errors.push((number, error)),
+            }
+        }
+        // A name that stands alone is a game with a player missing, wherever it is.
+        for (number, title, error) in titles.into_iter().rev() {
+            match sheet.names.is_empty() || sheet.numbers.contains_key(&title) {
+                true => sheet.errors.insert(0, (number, error)),
+                false => sheet.warnings.push(format!("line {number}: {} is passed over as a title", quoted(&title))),
             }
         }
         sheet.warn(if header { 0 } else { first_row.unwrap_or(0) });
@@ -116,7 +131,7 @@ impl Sheet {
         let games = self.results.games(self.names.len());
         if first_row > 0
             && games[..first_row].iter().all(|&games| games == 1)
-            && games.iter().any(|&games| games > 1)
+            && games.len() > first_row
         {
             self.warnings.push(
                 "the names of the first row occur nowhere else; if it is a header, add --header".to_owned(),
@@ -139,26 +154,6 @@ impl Sheet {
             }
         }
     }
-}
-
-/// The cells of a line that are not empty.
-fn cells(line: &str, separator: u8) -> Vec<String> {
-    if !line.contains('"') {
-        return line
-            .split(char::from(separator))
-            .map(str::trim)
-            .filter(|cell| !cell.is_empty())
-            .map(str::to_owned)
-            .collect();
-    }
-    // A space before a quote would make the quote part of the name.
-    let line = line
-        .trim_start()
-        .replace(&format!("{} \"", char::from(separator)), &format!("{}\"", char::from(separator)));
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).delimiter(separator).from_reader(line.as_bytes());
-    let row = reader.records().flatten().next().unwrap_or_default();
-    row.iter().map(str::trim).filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
 }
 
 fn read_row(cells: &[String]) -> Result<Vec<(usize, &str)>, InputError> {
@@ -200,6 +195,19 @@ fn check_game(finishers: Vec<(usize, &str)>) -> Result<Vec<(usize, &str)>, Input
 mod tests {
     use super::*;
 
+    fn read(text: &str, header: bool) -> Sheet {
+        Sheet::read(Lines::of(text).unwrap(), header).unwrap()
+    }
+
+    #[test]
+    fn a_title_and_comments_are_no_games_but_a_lone_name_is_a_bad_row() {
+        for (text, header) in [("Spring league,,\n# one, two\na,#1\n", false), ("League\nwon,lost\na,#1", true)] {
+            let sheet = read(text, header);
+            assert!(sheet.names == ["a", "#1"] && sheet.errors.is_empty() && sheet.warnings[0].contains("title"));
+        }
+        assert_eq!(read("a\na,b", false).errors[0].0, 1);
+    }
+
     #[test]
     fn a_spec_is_one_name_and_a_tie_is_two() {
         assert_eq!(
@@ -216,7 +224,7 @@ mod tests {
             "sep=;\nLee, A;Bo\n;\nBo;Lee, A\n",
             "Lee, A\tBo\nBo\tLee, A\n",
         ] {
-            let sheet = Sheet::read(text, false).unwrap();
+            let sheet = read(text, false);
             assert!(
                 sheet.names == ["Lee, A", "Bo"]
                     && sheet.results.games(2) == [2, 2]
@@ -228,7 +236,7 @@ mod tests {
 
     #[test]
     fn a_bad_row_spoils_only_itself() {
-        let sheet = Sheet::read("a,b\na\na,a\na=,b\n\"a,b\na,b,1-0\nb,a\n", false).unwrap();
+        let sheet = read("a,b\na\na,a\na=,b\n\"a,b\na,b,1-0\nb,a\n", false);
         assert_eq!(Vec::from_iter(sheet.errors.iter().map(|error| error.0)), [2, 3, 4, 5, 6]);
         assert_eq!(sheet.results.games(2), [2, 2]);
     }
@@ -236,7 +244,7 @@ mod tests {
     #[test]
     fn a_likely_header_and_a_likely_misspelling_are_pointed_out() {
         let text = "first,second\nAnn,Bo\nBo,ann\n";
-        assert!(Sheet::read(text, false).unwrap().warnings[0].contains("--header"));
-        assert_eq!(Sheet::read(text, true).unwrap().warnings, ["'Ann' and 'ann' are rated as two players"]);
+        assert!(read(text, false).warnings[0].contains("--header"));
+        assert_eq!(read(text, true).warnings, ["'Ann' and 'ann' are rated as two players"]);
     }
 }

@@ -32,7 +32,7 @@ fn prior(text: &str) -> Result<f64, InputError> {
 pub fn run(Arguments { file, prior, header }: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let Sheet { names, results, errors, warnings, .. } = match &console.caller.results {
         Some(games) => Sheet::of_games(games)?,
-        None => Sheet::read(&text::read(file)?, *header)?,
+        None => Sheet::read(text::Lines::open(file)?, *header)?,
     };
     errors.iter().try_for_each(|(line, error)| report(console, *line, error))?;
     if names.is_empty() {

@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
         if !console.watch.is_stopped() {
             let reviewed = Reviewed { heading: sentence(&replayed, number), names: names(&replayed), review };
             console.answer(|| as_json(&reviewed, &replayed, number), || as_text(&reviewed))?;
-            reviews.push(reviewed);
+            reviews.extend(page.is_some().then_some(reviewed));
         }
     }
     if let Some(mut page) = page.filter(|_| !reviews.is_empty()) {

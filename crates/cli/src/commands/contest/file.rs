@@ -7,6 +7,8 @@ use plyforge_arena::ratings::Sprt;
 use plyforge_core::{InputError, quoted, text};
 use plyforge_protocols::Protocol;
 use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
 
 use super::{TournamentArguments, options};
 
@@ -46,7 +48,7 @@ enum Patterns {
 pub fn apply(arguments: &mut TournamentArguments, seed: &mut Option<u64>) -> Result<(), InputError> {
     let (path, name) = (PathBuf::from(&arguments.game), quoted(&arguments.game));
     let source = text::read(&path)?;
-    let file: Description = toml::from_str(&source).map_err(|error| {
+    let file: Description = read_in_any_case(&source).map_err(|error| {
         let line = error.span().map_or(1, |span| source[..span.start].matches('\n').count() + 1);
         InputError::new(text::printable(error.message())).at(format!("{name}, line {line}"))
     })?;
@@ -56,6 +58,17 @@ pub fn apply(arguments: &mut TournamentArguments, seed: &mut Option<u64>) -> Res
     }
     *seed = seed.or(file.seed);
     fill_in(arguments, file).map_err(|error| error.at(name))
+}
+
+/// A key that is there in two spellings keeps the odd one, which is then refused.
+fn read_in_any_case(source: &str) -> Result<Description, toml::de::Error> {
+    let (given, mut table) = (DeTable::parse(source)?, DeTable::new());
+    for (key, value) in given.get_ref() {
+        let lower = Spanned::new(key.span(), key.get_ref().to_lowercase().into());
+        let is_taken = table.contains_key(&lower) || given.get_ref().contains_key(&lower);
+        table.insert(if is_taken { key.clone() } else { lower }, value.clone());
+    }
+    Description::deserialize(Deserializer::from(Spanned::new(given.span(), table)))
 }
 
 /// Paths on the command line are from where it was typed.

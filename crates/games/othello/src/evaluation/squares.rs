@@ -41,6 +41,10 @@ fn read_grid(text: &str, size: usize) -> Result<Vec<f32>, InputError> {
     let mut weights = Vec::new();
     for (index, line) in text.lines().enumerate() {
         let line = line.split('#').next().unwrap_or_default();
+        // A title, or the letters of the columns.
+        if weights.is_empty() && line.trim_start_matches([' ', '\t', ',', ';', '"']).starts_with(char::is_alphabetic) {
+            continue;
+        }
         let words = line.split(|letter: char| letter.is_whitespace() || ",;[]{}\"".contains(letter));
         // Round brackets may hold a row. Around one number they are an accountant's minus, and refused.
         let bare = words.map(|word| {
@@ -73,6 +77,7 @@ mod tests {
             "# mine\n[[1, 2],\n [3, -4.5]]",
             "1;2\n\n3;\u{2212}4.5",
             "1,2,3,-4.5",
+            "Table 2\na\tb\n1\t2\n3\t-4.5",
             "((1, 2), (3, -4.5))",
         ] {
             assert_eq!(read_grid(text, 2), Ok(vec![1.0, 2.0, 3.0, -4.5]), "{text}");

@@ -1,0 +1,54 @@
+//! Files of games, in every format.
+
+use plyforge_core::text::Lines;
+use plyforge_engine::{Replayed, SavedGame, catalogue};
+
+use crate::{EVERY_GAME, accepted, pick, random_game, seed, with_file};
+
+/// How a file of WTHOR's begins: the century, the day, two games, their year and the board's size.
+const WTHOR: [u8; 16] = [20, 26, 1, 1, 2, 0, 0, 0, 0, 0, 0xea, 7, 8, 0, 22, 0];
+
+/// A game that is accepted has the same moves after it has been written in any format that can hold it.
+pub fn check(input: &[u8]) {
+    let (game, file) = pick(&EVERY_GAME, input);
+    if file.first() == Some(&WTHOR[0]) {
+        with_file("wtb", file, |path| accepted(Replayed::all(game, path)).into_iter().flatten().for_each(rewrite));
+    }
+    accepted(Replayed::all_in(game, Lines::of(file).unwrap())).into_iter().flatten().take(5).for_each(rewrite);
+    accepted(SavedGame::read(game, Lines::of(file).unwrap()));
+}
+
+fn rewrite(replayed: Replayed) {
+    let Replayed { game, position, record, error } = replayed;
+    if accepted(error.map_or(Ok(()), Err)).is_none() || position.move_names().len() < 2 {
+        return;
+    }
+    for text in catalogue::formats(&game).filter_map(|format| accepted((format.writer)()(&record))) {
+        let again = Vec::from_iter(Replayed::all_in(&game, Lines::of(&*text).unwrap()).unwrap());
+        // Some formats leave out a pass or a roll at the very end.
+        let is_same = |again: &Replayed| {
+            let (ours, theirs) = (position.move_names(), again.position.move_names());
+            again.error.is_none() && ours.starts_with(&theirs) && ours.len() <= theirs.len() + 1
+        };
+        assert!(matches!(&again[..], [again] if is_same(again)), "{text}");
+    }
+}
+
+/// Two games of each kind in each of its formats, and a file of WTHOR's.
+pub fn seeds() -> Vec<Vec<u8>> {
+    let mut seeds = Vec::new();
+    let squares = [&[0, 0, 1, 0, 2, 0, 30, 30, 56, 64, 33][..], &[0; 57]].concat();
+    for (index, game) in EVERY_GAME.iter().enumerate() {
+        let records = [4, 24].map(|plies| {
+            let players = vec!["Ann \"A\"".to_owned(); game.seats()];
+            SavedGame { players, ..SavedGame::new(random_game(game, plies)) }.record(game)
+        });
+        for format in catalogue::formats(game) {
+            let text = String::from_iter(records.iter().flat_map((format.writer)()));
+            seeds.extend([seed(index, text.replacen(" 2.", " {a note} (1... x) $1 2.", 1)), seed(index, text)]);
+        }
+        seeds.push(seed(index, format!("Games\n{}\n{}", records[0].moves, records[1].moves)));
+        seeds.extend((game.spec() == "othello").then(|| seed(index, [&WTHOR[..], &squares, &squares].concat())));
+    }
+    seeds
+}
