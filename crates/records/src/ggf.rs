@@ -7,7 +7,10 @@
 /// ```
 pub fn properties(game: &str) -> impl Iterator<Item = (&str, &str)> {
     let whole = game.split_inclusive(']').filter_map(|property| property.strip_suffix(']')?.split_once('['));
-    whole.map(|(key, value)| (key.trim_matches(|letter: char| !letter.is_ascii_alphabetic()), value.trim()))
+    whole.map(|(before, value)| {
+        let mut words = before.rsplit(|letter: char| !letter.is_ascii_alphabetic());
+        (words.find(|word| !word.is_empty()).unwrap_or_default(), value.trim())
+    })
 }
 
 /// The first game of a text, from after its `(;`; whether it is closed; and the text after it.
@@ -19,7 +22,9 @@ pub fn next_game(text: &str) -> Option<(&str, bool, &str)> {
             ';' if !is_in_value && text[at..].starts_with(";)") => {
                 return Some((&text[..at], true, &text[at..]));
             }
-            '(' if text[at..].starts_with("(;GM[") => return Some((&text[..at], false, &text[at..])),
+            '(' if text[at..].starts_with(if is_in_value { "(;GM[" } else { "(;" }) => {
+                return Some((&text[..at], false, &text[at..]));
+            }
             _ => {}
         }
     }

@@ -7,6 +7,7 @@ mod format;
 pub mod ggf;
 mod portable;
 mod record;
+mod title;
 
 pub use format::{Archive, Format, Games, RECORDS, Writer};
 pub use portable::{PortableGame, Sheet, Word, numbered_moves};

@@ -1,9 +1,12 @@
 //! Our own records: tags, and then the moves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use plyforge_core::{InputError, quoted};
+
+use crate::Games;
+use crate::title::{past_titles, with_warnings};
 
 /// Lines of moves are broken before they pass this width.
 const WIDTH: usize = 79;
@@ -34,20 +37,45 @@ pub struct Record {
 impl Record {
     /// Reads one game.
     pub fn parse(text: &str) -> Result<Record, InputError> {
-        Record::parse_lines(text.lines().zip(1..))
+        let ((lines, warnings), mut draft) = (past_titles(text), Draft::default());
+        draft.record.warnings = warnings;
+        for (line, number) in lines {
+            if draft.is_ended_by(line) {
+                let message = format!("line {number}: a second game begins here; give a file with one");
+                return draft.finish().and(Err(InputError::new(message)));
+            }
+            draft.read(line, number);
+        }
+        draft.finish()
     }
 
     /// Reads each game of a file. Where the file has no tags, each line is a game.
-    pub fn parse_all(text: &str) -> Vec<Result<Record, InputError>> {
-        let is_text =
-            |(line, _): &(&str, usize)| !line.trim().is_empty() && !line.trim_start().starts_with(['#', '%']);
-        let (lines, is_tag): (Vec<_>, _) = (text.lines().zip(1..).filter(is_text).collect(), |line: &str| {
-            line.trim_start().starts_with('[') && line.contains('"')
+    pub fn parse_all(text: &str) -> Games {
+        if !text.lines().any(|line| is_tag(line.trim_start())) {
+            return Record::parse_each_line(text, |moves| (moves, Record::default()));
+        }
+        let ((lines, warnings), mut draft, mut games) = (past_titles(text), Draft::default(), Games::new());
+        for (line, number) in lines {
+            if draft.is_ended_by(line) {
+                games.push(std::mem::take(&mut draft).finish());
+            }
+            draft.read(line, number);
+        }
+        games.push(draft.finish());
+        with_warnings(games, warnings)
+    }
+
+    /// Reads a game from each line that has one. `split` gives a line's moves, and a record of the rest.
+    pub fn parse_each_line(text: &str, split: impl Fn(&str) -> (&str, Record)) -> Games {
+        let (lines, warnings) = past_titles(text);
+        let games = lines.filter(|(line, _)| !is_comment(line)).map(|(line, number)| {
+            let (moves, record) = split(line);
+            let mut draft = Draft { record, ..Draft::default() };
+            draft.read(moves, number);
+            draft.finish()
         });
-        let has_tags = lines.iter().any(|line| is_tag(line.0));
-        // Tags begin a game if they come after moves or after a gap.
-        let games = lines.chunk_by(|a, b| has_tags && (!is_tag(b.0) || is_tag(a.0) && a.1 + 1 == b.1));
-        games.map(|game| Record::parse_lines(game.iter().copied())).collect()
+        let is_game = |game: &Result<Record, InputError>| game.as_ref().ok() != Some(&Record::default());
+        with_warnings(games.filter(is_game).collect(), warnings)
     }
 
     /// The numbers of its `Payoffs` tag.
@@ -61,36 +89,6 @@ impl Record {
     /// The `Payoffs` tag that holds these numbers.
     pub fn payoffs_tag(payoffs: &[f64]) -> (String, String) {
         ("Payoffs".to_owned(), payoffs.iter().map(f64::to_string).collect::<Vec<_>>().join(" "))
-    }
-
-    fn parse_lines<'a>(lines: impl Iterator<Item = (&'a str, usize)>) -> Result<Record, InputError> {
-        let (mut tags, mut words, mut open_comment) = (Vec::new(), String::new(), None);
-        for (line, number) in lines.map(|(line, number)| (line.trim(), number)) {
-            let here = |error: InputError| error.at(format!("line {number}"));
-            if open_comment.is_none() && line.starts_with('[') {
-                if !words.trim().is_empty() {
-                    return Err(here(InputError::new("a second game begins here; give a file with one")));
-                }
-                tags.push(read_tag(line).map_err(here)?);
-            } else if open_comment.is_some() || !line.starts_with(['#', '%']) {
-                for letter in line.chars().chain([' ']) {
-                    match (letter, open_comment) {
-                        ('{', None) => open_comment = Some(number),
-                        ('}', Some(_)) => (open_comment, words) = (None, words + " "),
-                        (_, None) => words.push(letter),
-                        (_, Some(_)) => {}
-                    }
-                }
-            }
-        }
-        match open_comment {
-            Some(number) => Err(InputError::new(format!("line {number}: a comment is not closed with }}"))),
-            None => Ok(Record {
-                tags,
-                moves: words.split_whitespace().collect::<Vec<_>>().join(" "),
-                ..Record::default()
-            }),
-        }
     }
 
     /// The value of the first tag with this name, in any case.
@@ -110,20 +108,122 @@ impl Record {
     }
 }
 
+fn is_tag(line: &str) -> bool {
+    line.starts_with('[') && line.contains('"')
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '%'])
+}
+
+/// A record that is being read, from trimmed lines.
+#[derive(Default)]
+struct Draft {
+    record: Record,
+    error: Option<InputError>,
+    /// Its tags' names, in lower case.
+    names: HashSet<String>,
+    follows_tag: bool,
+    /// The line of the comment that is open.
+    open_comment: Option<usize>,
+}
+
+impl Draft {
+    /// A tag begins another game if it follows moves, or comes again after a gap. A comment that is
+    /// left open ends at the next `Game`.
+    fn is_ended_by(&self, line: &str) -> bool {
+        let name = split_tag(line).map(|tag| tag.name.to_lowercase()).unwrap_or_default();
+        let is_repeated = self.names.contains(&name) && (name == "game" || !self.follows_tag);
+        match self.open_comment {
+            Some(_) => name == "game",
+            None => is_repeated || is_tag(line) && !self.record.moves.is_empty(),
+        }
+    }
+
+    fn read(&mut self, mut line: &str, number: usize) {
+        self.follows_tag = false;
+        while self.open_comment.is_none() && line.starts_with('[') {
+            let Some(tag) = split_tag(line) else {
+                let fault = format!("expected a tag such as [Game \"name\"], found {}", quoted(line));
+                self.error.get_or_insert(InputError::new(fault).at(format!("line {number}")));
+                return;
+            };
+            self.names.insert(tag.name.to_lowercase());
+            self.record.tags.push((tag.name.to_owned(), tag.value));
+            (line, self.follows_tag) = (tag.rest.trim_start(), true);
+        }
+        if self.open_comment.is_none() && is_comment(line) {
+            return;
+        }
+        let moves = &mut self.record.moves;
+        for letter in line.chars().chain([' ']) {
+            match (letter, self.open_comment) {
+                ('}', Some(_)) => self.open_comment = None,
+                (_, Some(_)) => {}
+                _ if letter == '{' || letter.is_whitespace() => {
+                    self.open_comment = (letter == '{').then_some(number);
+                    moves.extend((!moves.is_empty() && !moves.ends_with(' ')).then_some(' '));
+                }
+                _ => moves.push(letter),
+            }
+        }
+    }
+
+    fn finish(self) -> Result<Record, InputError> {
+        let Draft { mut record, error, open_comment, .. } = self;
+        let unclosed = |number| InputError::new(format!("line {number}: a comment is not closed with }}"));
+        if let Some(error) = error.or(open_comment.map(unclosed)) {
+            return Err(error);
+        }
+        if let Some(text) = record.tag("Payoffs").filter(|_| record.payoffs().is_none()) {
+            record.warnings.push(format!("the Payoffs {} are not numbers such as 1 -1", quoted(text)));
+        }
+        record.moves.truncate(record.moves.trim_end().len());
+        Ok(record)
+    }
+}
+
 pub(crate) fn find_tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
     tags.iter().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
 }
 
-fn read_tag(line: &str) -> Result<(String, String), InputError> {
-    let refusal =
-        || InputError::new(format!("expected a tag such as [Game \"name\"], found {}", quoted(line)));
-    let inside = line[1..].strip_suffix(']').and_then(|inside| inside.trim_end().strip_suffix('"'));
-    let (name, escaped) = inside.and_then(|inside| inside.split_once('"')).ok_or_else(refusal)?;
-    Ok((name.trim().to_owned(), unescape(escaped)))
+/// A tag, and the text after it.
+pub(crate) struct Tag<'a> {
+    pub name: &'a str,
+    pub value: String,
+    /// Whether a quote in it is not escaped as it should be.
+    pub is_sloppy: bool,
+    pub rest: &'a str,
+}
+
+/// The tag that the text begins with. Its value ends at the first quote that has a `]` after it.
+pub(crate) fn split_tag(text: &str) -> Option<Tag<'_>> {
+    let inside = text.strip_prefix('[')?.trim_start();
+    let (name, after) = inside.split_at(inside.find(['"', '[', ']', '\n']).filter(|&at| at > 0)?);
+    let after = after.trim_start().strip_prefix('"')?;
+    let rest = |quote: usize| after[quote + 1..].trim_start().strip_prefix(']');
+    let (mut is_escaped, mut first, mut last) = (false, None, None);
+    for (at, letter) in after.char_indices().take_while(|&(_, letter)| letter != '\n') {
+        // A value may end in a backslash that was not meant to escape anything.
+        last = if letter == '"' { Some(at) } else { last };
+        if letter == '"' && !is_escaped {
+            first = first.or(last);
+            if rest(at).is_some() {
+                break;
+            }
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    Some(Tag {
+        rest: rest(last?)?,
+        name: name.trim(),
+        value: unescape(&after[..last?]),
+        is_sloppy: first != last,
+    })
 }
 
 /// A tag's value without its backslashes.
-pub(crate) fn unescape(escaped: &str) -> String {
+fn unescape(escaped: &str) -> String {
     let (mut value, mut letters) = (String::new(), escaped.chars().peekable());
     while let Some(letter) = letters.next() {
         let unescaped = letters.next_if(|&next| letter == '\\' && matches!(next, '\\' | '"'));
@@ -189,5 +289,42 @@ mod tests {
         ] {
             assert!(Record::parse(text).unwrap_err().to_string().starts_with(message), "{text}");
         }
+    }
+
+    #[test]
+    fn titles_gaps_and_comments_leave_a_record_as_it_is() {
+        let plain = Record::parse("[Game \"a\"]\n[Position \"b\"]\n\n4 5 6\n");
+        for text in [
+            "Club games\n=====\n\n[Game \"a\"]\n[Position \"b\"]\n4 5 6",
+            "{from the club}\n[Game \"a\"]\n\n# a note\n[Position \"b\"]  \n4 5 6",
+            "[Game \"a\"] [ Position \"b\" ] {both}\n4 5 6",
+            "[Game \"a\"]\n[Position \"b\"]\n4 {as in\n[Event \"c\"]\n# 1} 5 {d} 6",
+        ] {
+            assert_eq!(Record::parse(text), plain, "{text}");
+            assert_eq!(Record::parse_all(text), std::slice::from_ref(&plain), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_game_without_moves_and_one_with_an_open_comment_end_at_the_next() {
+        let games = Record::parse_all("[Game \"a\"]\n\n[Game \"b\"]\n4 {oops\n[Game \"c\"]\n5");
+        assert_eq!(Vec::from_iter(games.iter().map(Result::is_ok)), [true, false, true]);
+    }
+
+    #[test]
+    fn a_title_above_lines_of_moves_is_no_game_and_is_warned_of_if_it_has_a_digit() {
+        let read = |text| {
+            Vec::from_iter(Record::parse_all(text).into_iter().flatten().map(|it| (it.moves, it.warnings)))
+        };
+        assert_eq!(read("moves,result\n{a note}\n44\n\n45"), read("44\n45"));
+        assert_eq!(read("2024 Open\n44")[0].1, ["line 1: '2024 Open' is passed over as a title"]);
+        for text in ["6 enter\n44", "x 4 5\n44", "44\nnonsense", "sheer\nnonsense"] {
+            assert_eq!(read(text).len(), 2, "{text}");
+        }
+    }
+
+    #[test]
+    fn payoffs_that_are_not_numbers_are_warned_of() {
+        assert!(Record::parse("[Payoffs \"1-0\"]").unwrap().warnings[0].contains("not numbers"));
     }
 }

@@ -8,7 +8,8 @@ use plyforge_core::{InputError, quoted};
 
 pub use self::sheet::Sheet;
 use crate::Record;
-use crate::record::find_tag;
+use crate::record::{find_tag, split_tag};
+use crate::title::{is_blank_or_comment, past_titles};
 
 /// Tags with a meaning in our own records. Another program's get `Original` in front.
 const OUR_TAGS: [&str; 5] = ["Game", "Position", "Payoffs", "Name1", "Name2"];
@@ -50,19 +51,12 @@ impl PortableGame {
     /// assert_eq!(games[0].as_ref().unwrap().words[1].text, "e5");
     /// ```
     pub fn read_all(text: &str, results: &[&str]) -> Option<Vec<Result<PortableGame, InputError>>> {
-        // Ours begin with a game's spec.
-        let is_ours = |line: &str| {
-            let name =
-                line.trim_start().strip_prefix("[Game \"").and_then(|spec| spec.split([':', '"']).next());
-            name.is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(' '))
-        };
-        let lines = || text.lines().filter(|line| !line.trim_start().starts_with(['#', '%']));
+        let lines = past_titles(text).0.map(|(line, _)| line).filter(|line| !is_blank_or_comment(line));
         let is_bare = |line: &str| {
             !line.contains(['[', '{', '(', '.', '*', ';', '/'])
                 && line.split_whitespace().all(|word| !scanner::is_result(word, results))
         };
-        (!lines().find(|line| !line.trim().is_empty()).is_some_and(is_ours) && !lines().all(is_bare))
-            .then(|| scanner::scan(text, results))
+        (!is_ours(lines.clone()) && !lines.clone().all(is_bare)).then(|| scanner::scan(text, results))
     }
 
     /// The value of the first tag with this name, in any case.
@@ -81,14 +75,17 @@ impl PortableGame {
         error.at(format!("line {}, {name}", found.map_or(self.line, |tag| tag.1)))
     }
 
-    /// Drops the move numbers that lack their dots.
-    pub fn drop_bare_numbers(&mut self) {
-        let mut plies = 0;
+    /// Drops the move numbers that lack their dots, given the moves that both sides made before the first.
+    pub fn drop_bare_numbers(&mut self, mut plies: usize) {
         self.words.retain(|word| {
-            let is_move = plies % 2 == 1 || word.text.parse() != Ok(plies / 2 + 1);
-            plies += u32::from(is_move);
+            let is_move = word.text.parse() != Ok(plies / 2 + 1);
+            plies += usize::from(is_move);
             is_move
         });
+    }
+
+    fn moves(&self) -> String {
+        self.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
     }
 
     /// Notes a fault that can be read past.
@@ -127,8 +124,8 @@ impl PortableGame {
         };
         Record {
             comments: Default::default(),
+            moves: self.moves(),
             tags: ours.chain(self.tags.into_iter().map(rename)).collect(),
-            moves: self.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "),
             places: self.words.iter().map(place).collect(),
             warnings: self.warnings,
         }
@@ -155,6 +152,22 @@ impl PortableGame {
         }
         meaning(&result)
     }
+}
+
+/// Whether these lines begin with one of our own records, which names a game's spec or a `Position`.
+/// Other programs' `Game` tags hold a number or a title.
+fn is_ours<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let first_tags = lines.skip_while(|line| !line.starts_with('[')).map_while(split_tag);
+    let tags =
+        first_tags.flat_map(|tag| std::iter::successors(Some(tag), |tag| split_tag(tag.rest.trim_start())));
+    tags.enumerate().any(|(index, tag)| {
+        let name = tag.value.split(':').next().unwrap_or_default();
+        let is_spec = name
+            .starts_with(|letter: char| letter.is_lowercase() || index == 0 && letter.is_alphabetic())
+            && !name.contains(' ');
+        tag.name.eq_ignore_ascii_case("Game") && is_spec
+            || index == 0 && tag.name.eq_ignore_ascii_case("Position")
+    })
 }
 
 /// A word's move number, if it begins with one, and the rest of it.
@@ -252,5 +265,55 @@ mod tests {
     fn our_own_records_and_bare_moves_are_left_to_their_reader() {
         assert!(PortableGame::read_all("[Game \"chess\"]\n\ne2e4", &[]).is_none());
         assert!(PortableGame::read_all("e4 e5\nd4 d5", &[]).is_none());
+    }
+
+    #[test]
+    fn our_own_records_are_known_under_a_title_in_any_case_and_with_their_tags_in_any_order() {
+        for text in [
+            "My game\n[game \"chess\"]\ne2e4",
+            "{a\nnote}\n[Event \"a\"]\n[Site \"b\"] [Game \"chess\"]\ne2e4",
+            "[Position \"a\"]\ne2e4",
+            "Openings (short ones)\ne4 e5\nd4 d5",
+        ] {
+            assert!(PortableGame::read_all(text, &[]).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn titles_and_rules_around_the_games_are_no_games() {
+        for text in [
+            "Club games (spring)\n=====\n[A \"1\"] 1. a *\n-----\n[A \"2\"] 1. b *\nThe end",
+            "Ann - Bo 1-0\n[A \"1\"] 1. a 1-0 Black resigns\n[A \"2\"] 1. b *",
+            "Club games\n1. a\n1. b",
+        ] {
+            assert_eq!(read(text), ["a", "b"], "{text}");
+        }
+        assert_eq!(read("Round 5.\n[A \"1\"] 1. a *")[0], "a");
+        assert_eq!(read("Also e4\n[A \"1\"] 1. a *"), ["a | line 1: 'Also e4' is passed over as a title"]);
+        assert_eq!(read("e4 e5\n[A \"1\"] 1. a *"), ["e4 e5", "a"]);
+        assert_eq!(read("No game here."), ["No game here."]);
+    }
+
+    #[test]
+    fn a_tag_may_be_spread_over_lines() {
+        let games = PortableGame::read_all("[\nWhite\n\"A\"\n]\n1. a *", &[]).unwrap();
+        let game = games[0].as_ref().unwrap();
+        assert_eq!((game.tag("White"), game.words[0].line), (Some("A"), 5));
+    }
+
+    #[test]
+    fn games_that_run_together_are_warned_of() {
+        assert_eq!(read("[A \"1\"] 1. a b 2. c d\n1. e"), ["a b c d e | line 2: move 1 comes after move 2"]);
+    }
+
+    #[test]
+    fn long_runs_of_tags_open_comments_and_setups_are_read_in_one_pass() {
+        const MANY: usize = 50_000;
+        let count = |text: &str| PortableGame::read_all(text, &[]).unwrap().len();
+        assert_eq!(count(&"[A \"1\"] 1. a * ".repeat(MANY)), MANY);
+        assert_eq!(count(&"1. a { { } ".repeat(MANY)), 1);
+        assert_eq!(count(&"/FEN \"x\"/ 1. a ".repeat(MANY)), MANY);
+        let tags = String::from_iter((0..MANY).map(|number| format!("[A{number} \"1\"]\n")));
+        assert_eq!(read(&tags), ["line 257: the game has more than 256 tags"]);
     }
 }

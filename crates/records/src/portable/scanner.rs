@@ -3,10 +3,17 @@
 use plyforge_core::{InputError, quoted};
 
 use super::{PortableGame, Word, split_number};
-use crate::record::unescape;
+use crate::record::split_tag;
+use crate::title::{doubt, is_title};
 
 const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "1/2", "*"];
 const DELIMITERS: [char; 9] = ['[', ']', '{', '}', '(', ')', ';', '$', ','];
+/// No game has more tags, so looking one up stays cheap.
+const MOST_TAGS: usize = 256;
+/// The tags that a game passes on to one that a setup begins, unless they are longer than PGN allows.
+const LASTING_TAGS: [&str; 11] =
+    ["Event", "Site", "Date", "Round", "White", "Black", "P1", "P2", "Result", "GameType", "Variant"];
+const LONGEST_VALUE: usize = 255;
 
 pub(super) fn is_result(word: &str, more: &[&str]) -> bool {
     RESULTS.contains(&word) || more.contains(&word)
@@ -32,6 +39,12 @@ struct Scanner<'a> {
     results: &'a [&'a str],
     draft: Draft,
     games: Vec<Result<PortableGame, InputError>>,
+    /// Warnings that wait for a game to go with.
+    warnings: Vec<String>,
+    /// The first title, which stands for a game if the text has no other.
+    title: Option<PortableGame>,
+    /// Until no more than this much text is left, the braces are known not to balance.
+    unbalanced_until: usize,
 }
 
 pub(super) fn scan(text: &str, results: &[&str]) -> Vec<Result<PortableGame, InputError>> {
@@ -42,19 +55,24 @@ pub(super) fn scan(text: &str, results: &[&str]) -> Vec<Result<PortableGame, Inp
         results,
         draft: Draft::default(),
         games: Vec::new(),
+        warnings: Vec::new(),
+        title: None,
+        unbalanced_until: usize::MAX,
     };
     while let Some(letter) = scanner.rest.chars().next() {
         scanner.read(letter);
     }
     scanner.end_game();
-    scanner.games
+    if scanner.games.is_empty() { Vec::from_iter(scanner.title.map(Ok)) } else { scanner.games }
 }
 
 /// Whether the text begins with a tag's name and its opening quote.
 fn is_tag(text: &str) -> bool {
     let name = text.strip_prefix('[').filter(|name| name.starts_with(char::is_alphabetic));
     name.is_some_and(|name| {
-        name.trim_start_matches(char::is_alphanumeric).trim_start_matches(' ').starts_with('"')
+        name.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_')
+            .trim_start_matches([' ', '\t'])
+            .starts_with('"')
     })
 }
 
@@ -78,7 +96,7 @@ impl<'a> Scanner<'a> {
                 self.pass(1);
                 self.until(|letter| !letter.is_ascii_digit());
             }
-            '/' if self.rest.starts_with("/FEN") => self.setup(),
+            '/' if self.rest.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("/FEN")) => self.setup(),
             // Files that were joined have end marks and byte order marks inside.
             ',' | '\u{1a}' | '\u{feff}' => _ = self.pass(letter.len_utf8()),
             _ if letter.is_whitespace() => _ = self.until(|letter| !letter.is_whitespace()),
@@ -112,54 +130,55 @@ impl<'a> Scanner<'a> {
         if let Some(&line) = self.draft.variations.first() {
             self.fail(line, "a variation is not closed with )");
         }
-        let Draft { game, error, .. } = std::mem::take(&mut self.draft);
-        match self.games.last_mut() {
-            _ if game.line > 0 => self.games.push(error.map_or(Ok(game), Err)),
-            Some(Ok(last)) => last.warnings.extend(game.warnings),
-            _ => self.draft.game.warnings = game.warnings,
+        let Draft { mut game, error, number, .. } = std::mem::take(&mut self.draft);
+        let is_loose = game.tags.is_empty() && error.is_none();
+        let is_unnumbered = is_loose && game.words.first().is_some_and(|word| word.number.is_none());
+        let title = is_unnumbered.then(|| game.moves()).filter(|text| is_title(text));
+        if let Some(title) = title {
+            self.warnings.extend(doubt(&title, game.line));
+            self.title.get_or_insert(game);
+        } else if is_loose && game.words.is_empty() && game.ending.is_none() && number.is_none() {
+            self.warnings.append(&mut game.warnings);
+        } else {
+            self.games.push(error.map_or(Ok(game), Err));
+        }
+        if let Some(Ok(last)) = self.games.last_mut() {
+            last.warnings.append(&mut self.warnings);
         }
     }
 
-    /// A value ends at the first quote that has a `]` after it.
     fn tag(&mut self) {
-        let text = self.rest.lines().next().unwrap_or_default();
-        let (name, after) = text[1..].split_once('"').unwrap_or_default();
-        let mut is_escaped = false;
-        let quotes: Vec<usize> = (after.char_indices())
-            .filter_map(|(at, letter)| {
-                let is_quote = letter == '"' && !is_escaped;
-                is_escaped = letter == '\\' && !is_escaped;
-                is_quote.then_some(at)
-            })
-            .collect();
-        let closes = |&at: &usize| after[at + 1..].trim_start().starts_with(']');
-        // A value may end in a backslash that was not meant to escape anything.
-        let end = quotes.iter().copied().find(closes).or_else(|| after.rfind('"').filter(closes));
-        let (line, name) = (self.line, name.trim());
-
-        let is_repeated = self.draft.game.tag(name).is_some()
-            && (line > self.draft.last_tag_line + 1 || self.draft.game.tags[0].0 == name);
-        if end.is_some() && is_repeated || self.draft.has_body && (end.is_some() || text.contains('"')) {
+        let line = self.line;
+        let Some(tag) = split_tag(self.rest) else {
+            let text = self.until(|letter| letter == '\n').0.trim();
+            if self.draft.has_body && text.contains('"') {
+                self.end_game();
+            }
+            self.draft.last_tag_line = line;
+            return self
+                .fail(line, &format!("expected a tag such as [Event \"name\"], found {}", quoted(text)));
+        };
+        let is_repeated = self.draft.game.tag(tag.name).is_some()
+            && (line > self.draft.last_tag_line + 1
+                || self.draft.game.tags[0].0.eq_ignore_ascii_case(tag.name));
+        if is_repeated || self.draft.has_body {
             self.end_game();
         }
         self.begin(line);
-        self.draft.last_tag_line = line;
-        let Some(end) = end.filter(|_| !name.is_empty() && !name.contains([']', '['])) else {
-            self.fail(
-                line,
-                &format!("expected a tag such as [Event \"name\"], found {}", quoted(text.trim())),
-            );
-            self.pass(text.len());
-            return;
-        };
-        if quotes.first() != Some(&end) {
-            self.draft
-                .game
-                .warn(line, &format!("a quote in the tag {} is not escaped as it should be", quoted(name)));
+        self.pass(self.rest.len() - tag.rest.len());
+        self.draft.last_tag_line = self.line;
+        let game = &mut self.draft.game;
+        if game.tags.len() >= MOST_TAGS {
+            return self.fail(line, &format!("the game has more than {MOST_TAGS} tags"));
         }
-        self.draft.game.tag_lines.push((name.to_owned(), line));
-        self.draft.game.tags.push((name.to_owned(), unescape(&after[..end])));
-        self.pass(text.len() - after[end + 1..].trim_start().len() + 1);
+        if tag.is_sloppy {
+            game.warn(
+                line,
+                &format!("a quote in the tag {} is not escaped as it should be", quoted(tag.name)),
+            );
+        }
+        game.tag_lines.push((tag.name.to_owned(), line));
+        game.tags.push((tag.name.to_owned(), tag.value));
     }
 
     /// A comment ends at the first `}` or, if it holds others, where they all close. It does not run
@@ -167,6 +186,7 @@ impl<'a> Scanner<'a> {
     fn comment(&mut self) {
         let (text, line) = (self.rest, self.line);
         let (mut depth, mut first_close, mut end) = (0, None, text.len());
+        let may_nest = text.len() <= self.unbalanced_until;
         for (at, sign) in text.match_indices(['{', '}', '[']) {
             match sign {
                 "{" => depth += 1,
@@ -184,6 +204,12 @@ impl<'a> Scanner<'a> {
                 first_close = Some(at);
                 break;
             }
+            if first_close.is_some() && !may_nest {
+                break;
+            }
+        }
+        if depth > 0 && may_nest {
+            self.unbalanced_until = text.len() - end;
         }
         if depth > 0 && first_close.is_some() {
             self.draft.game.warn(line, "a comment holds a {, so a } may be missing");
@@ -207,7 +233,11 @@ impl<'a> Scanner<'a> {
             return;
         }
         if !self.draft.game.words.is_empty() {
-            let tags = self.draft.game.tags.clone();
+            let lasting = |name: &str| {
+                let value = self.draft.game.tag(name).filter(|value| value.len() <= LONGEST_VALUE)?;
+                Some((name.to_owned(), value.to_owned()))
+            };
+            let tags = LASTING_TAGS.into_iter().filter_map(lasting).collect();
             self.draft.game.take("Result");
             self.end_game();
             self.draft.game.tags = tags;
@@ -215,6 +245,7 @@ impl<'a> Scanner<'a> {
         }
         self.begin(line);
         self.draft.has_body = true;
+        self.draft.game.take("FEN");
         self.draft.game.tags.insert(0, ("FEN".to_owned(), fen.to_owned()));
     }
 
@@ -226,12 +257,17 @@ impl<'a> Scanner<'a> {
         spaced.or_else(|| Some(word.replace('–', "-")).filter(|word| is_result(word, self.results)))
     }
 
-    /// Takes a move number. One that is too high tells of moves that are lost.
+    /// Takes a move number. One that is too high tells of moves that are lost, and one that is too low
+    /// of games that have run together.
     fn count(&mut self, number: u32, line: usize) {
         let Draft { game, number: last, .. } = &mut self.draft;
-        let first = game.tag("FEN").is_none().then_some(game.words.len() as u32 / 2);
-        if last.replace(number).or(first).is_some_and(|last| number > last.saturating_add(1)) {
-            game.warn(line, &format!("moves are missing before move {number}"));
+        let first = || game.tag("FEN").is_none().then_some(game.words.len() as u32 / 2);
+        match last.replace(number).or_else(first) {
+            Some(last) if number > last.saturating_add(1) => {
+                game.warn(line, &format!("moves are missing before move {number}"));
+            }
+            Some(last) if number < last => game.warn(line, &format!("move {number} comes after move {last}")),
+            _ => {}
         }
     }
 
@@ -252,7 +288,8 @@ impl<'a> Scanner<'a> {
             }
             self.count(number, line);
         }
-        if word == "." {
+        let is_number = |word: &Word| word.text.len() < 4 && word.text.parse::<u32>().is_ok();
+        if word == "." && !self.draft.game.words.last().is_some_and(is_number) {
             self.draft.game.warn(line, "a dot stands alone");
         }
         if let Some(result) = result {
@@ -274,7 +311,7 @@ impl<'a> Scanner<'a> {
         let text = text.trim_end_matches(['!', '?', '*']);
         let is_mark =
             text.chars().all(|letter| "#+-=/±∓⩲⩱∞".contains(letter)) && !["-", "--"].contains(&text);
-        if !is_mark && text != "e.p." {
+        if !is_mark && !["e.p.", "e.p", "ep"].contains(&text.trim_end_matches(['+', '#'])) {
             self.draft.game.words.push(Word { text: text.to_owned(), line, number: self.draft.number });
         }
     }

@@ -1,0 +1,47 @@
+//! Titles and rows of headings, which people put above their games.
+
+use plyforge_core::quoted;
+
+use crate::Games;
+
+fn has_digit(text: &str) -> bool {
+    text.contains(|letter: char| letter.is_ascii_digit())
+}
+
+/// Whether the text is words rather than moves. Every game's first move has a digit.
+pub(crate) fn is_title(text: &str) -> bool {
+    let is_year = |word: &&str| matches!(word.parse(), Ok(1900..2100));
+    let words = text.split(|letter: char| letter.is_whitespace() || letter == ',');
+    let digits = Vec::from_iter(words.filter(|word| !word.is_empty() && !is_year(word)).map(has_digit));
+    digits.first() == Some(&false)
+        && 2 * digits.iter().filter(|&&has_digit| has_digit).count() <= digits.len()
+        && !text.contains('{')
+        && !text.trim_start().starts_with('[')
+}
+
+/// The warning for a title that might have held a move.
+pub(crate) fn doubt(title: &str, line: usize) -> Option<String> {
+    has_digit(title).then(|| format!("line {line}: {} is passed over as a title", quoted(title)))
+}
+
+pub(crate) fn is_blank_or_comment(line: &str) -> bool {
+    line.trim().is_empty() || line.trim_start().starts_with(['#', '%'])
+}
+
+/// The lines from the first game on, trimmed and numbered, and the warnings about those before it.
+/// A text of nothing but titles is left whole, for the rules to refuse.
+pub(crate) fn past_titles(text: &str) -> (impl Iterator<Item = (&str, usize)> + Clone, Vec<String>) {
+    let lines = text.lines().map(str::trim).zip(1..);
+    let first =
+        lines.clone().position(|(line, _)| !is_blank_or_comment(line) && !is_title(line)).unwrap_or(0);
+    let titles = lines.clone().take(first).filter(|(line, _)| !is_blank_or_comment(line));
+    (lines.skip(first), titles.filter_map(|(title, line)| doubt(title, line)).collect())
+}
+
+/// Gives the first game the warnings about what stood before it.
+pub(crate) fn with_warnings(mut games: Games, warnings: Vec<String>) -> Games {
+    if let Some(first) = games.iter_mut().flatten().next() {
+        first.warnings.splice(..0, warnings);
+    }
+    games
+}
