@@ -44,3 +44,24 @@ impl Encoding for Othello {
         include_str!("recipe.toml")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::{Position, Seat, Turn};
+    use plyforge_search::net::Outcomes;
+
+    use super::*;
+    use crate::tests::game;
+
+    #[test]
+    fn thirty_two_discs_each_is_a_draw_for_both_in_training() {
+        let full = Position::parse(game(""), &format!("{}{} X", "X".repeat(32), "O".repeat(32))).unwrap();
+        let Turn::Over(payoffs) = full.turn() else { panic!("the board is full") };
+        let outcomes = Outcomes::new(full.game().outcomes(), 2);
+        let target = outcomes.certain(payoffs);
+        for seat in [Seat::FIRST, Seat::SECOND] {
+            assert_eq!(outcomes.shown_to(seat, target)[..3], [0.0, 0.0, 1.0]);
+            assert_eq!(outcomes.worth(target, seat), 0.0);
+        }
+    }
+}
