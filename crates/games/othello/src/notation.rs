@@ -36,8 +36,32 @@ fn move_length(text: &str) -> Option<usize> {
     square.or_else(|| PASSES.into_iter().find(is_pass).map(str::len))
 }
 
-fn is_move_number(word: &str) -> bool {
-    word.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok())
+/// The word without the number that it may begin with, as in `1.f5`.
+fn without_number(word: &str) -> &str {
+    match word.split_once('.') {
+        Some((number, rest)) if number.parse::<u32>().is_ok() => rest.trim_start_matches('.'),
+        _ => word,
+    }
+}
+
+fn split_moves(text: &str) -> Vec<&str> {
+    let mut moves = Vec::new();
+    for mut word in text.split(|letter: char| letter.is_whitespace() || letter == ',').map(without_number) {
+        while !word.is_empty() {
+            let length = move_length(word)
+                .filter(|&length| !word[length..].starts_with(|next: char| next.is_ascii_digit()));
+            let (mv, rest) = word.split_at(length.unwrap_or(word.len()));
+            moves.push(if PASSES.iter().any(|pass| pass.eq_ignore_ascii_case(mv)) { "pass" } else { mv });
+            word = rest;
+        }
+    }
+    moves
+}
+
+/// Whether the text is a list of squares and passes.
+pub(crate) fn is_only_moves(text: &str) -> bool {
+    let is_square = |name: &str| matches!(name.as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    split_moves(text).into_iter().all(|name| name == "pass" || is_square(name))
 }
 
 impl Othello {
@@ -151,27 +175,12 @@ impl Notation for Othello {
     }
 
     fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
-        let mut moves = Vec::new();
-        for mut word in text
-            .split(|letter: char| letter.is_whitespace() || letter == ',')
-            .filter(|word| !is_move_number(word))
-        {
-            while !word.is_empty() {
-                let length = move_length(word)
-                    .filter(|&length| !word[length..].starts_with(|next: char| next.is_ascii_digit()));
-                let (mv, rest) = word.split_at(length.unwrap_or(word.len()));
-                moves.push(if PASSES.iter().any(|pass| pass.eq_ignore_ascii_case(mv)) { "pass" } else { mv });
-                word = rest;
-            }
-        }
-        moves
+        split_moves(text)
     }
 
     fn is_move_list(&self, text: &str) -> bool {
         let first = text.split_whitespace().next().unwrap_or_default();
-        first.is_empty()
-            || is_move_number(first)
-            || matches!(first.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'1'..=b'9', ..])
+        matches!(without_number(first).as_bytes(), [] | [b'a'..=b'z' | b'A'..=b'Z', b'1'..=b'9', ..])
     }
 
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
@@ -189,7 +198,12 @@ impl Notation for Othello {
     fn is_unfinished_board(&self, lines: &str) -> bool {
         let (squares, side, _) = self.split_board(lines);
         let in_rows = lines.lines().all(|line| self.continues_board(line));
-        side.is_none() && (in_rows || squares.len() == self.board.area as usize) && !lines.contains(';')
+        // The rows, the coordinates and the rules between them take no more lines than this.
+        let has_room = lines.lines().count() <= 3 * self.board.size;
+        has_room
+            && side.is_none()
+            && (in_rows || squares.len() == self.board.area as usize)
+            && !lines.contains(';')
     }
 
     /// A row, the coordinates above or below the rows, or the side to move.
@@ -255,6 +269,7 @@ mod tests {
             format!("{AFTER_F5}; D6:+0;"),
             format!("{AFTER_F5} +0"),
             "1. F5".to_owned(),
+            "1.f5".to_owned(),
             "f5 -2".to_owned(),
         ];
         for spelling in spellings {
@@ -288,5 +303,11 @@ mod tests {
             let text = played.move_names().concat().replace("pass", pass);
             assert_eq!(Position::parse(game(""), &text).unwrap().moves(), played.moves(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_board_does_not_go_on_over_lines_without_end() {
+        assert!(game("").is_unfinished_board("1\n2"));
+        assert!(!game("").is_unfinished_board(&"1\n".repeat(100)));
     }
 }

@@ -43,15 +43,28 @@ struct Played {
     score: Option<[i32; 2]>,
 }
 
+/// The position that a record's tags describe.
+fn first_position(record: &Record) -> Result<Position<Othello>, InputError> {
+    let mut spec = Spec::parse(record.tag("Game").unwrap_or(ABOUT.name))?;
+    Position::parse(
+        Othello::from_spec(&mut spec, Level::chosen()?)?,
+        record.tag("Position").unwrap_or_default(),
+    )
+}
+
+/// Whether the text has tags, or numbered moves that go on from one line to the next. Otherwise each
+/// line is a game.
+fn is_pgn(text: &str) -> bool {
+    let goes_on =
+        |line: &str| line.split_once('.').is_some_and(|(number, _)| matches!(number.parse(), Ok(2..=64)));
+    text.lines().map(str::trim_start).any(|line| line.starts_with('[') || goes_on(line))
+}
+
 impl Played {
     fn new(record: &Record) -> Result<Played, InputError> {
-        let game = Othello::from_spec(
-            &mut Spec::parse(record.tag("Game").unwrap_or(ABOUT.name))?,
-            Level::chosen()?,
-        )?;
-        let (board, mut position) =
-            (game.board, Position::parse(game, record.tag("Position").unwrap_or_default())?);
+        let mut position = first_position(record)?;
         position.play_text(&record.moves)?;
+        let board = position.game().board;
         let lead =
             board.final_margin(position.state().discs(Seat::FIRST), position.state().discs(Seat::SECOND));
         let score = match position.turn() {
@@ -65,5 +78,26 @@ impl Played {
     fn squares(&self) -> Vec<String> {
         let moves = self.position.move_names().into_iter().zip(self.position.moves());
         moves.filter(|(_, mv)| **mv != Move::PASS).map(|(name, _)| name).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_records::Format;
+
+    use super::*;
+
+    /// Each game's moves, payoffs and warnings, or its error.
+    pub(super) fn read(format: Format, text: &str) -> Vec<String> {
+        let describe = |record: Record| {
+            let moves = Played::new(&record)?.position.move_names().join(" ");
+            let payoffs = record.tag("Payoffs").map(str::to_owned);
+            Ok(Vec::from_iter([moves].into_iter().chain(payoffs).chain(record.warnings)).join(" | "))
+        };
+        let games = (format.read)(ABOUT.name, text).unwrap_or_else(|| Record::parse_all(text));
+        games
+            .into_iter()
+            .map(|game| game.and_then(describe).unwrap_or_else(|error| error.to_string()))
+            .collect()
     }
 }

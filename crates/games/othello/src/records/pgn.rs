@@ -1,9 +1,9 @@
 //! PGN as Othello programs write it: Black first, no passes, and the discs as the result.
 
-use plyforge_core::{InputError, Notation, Turn};
+use plyforge_core::{InputError, Notation, Turn, quoted};
 use plyforge_records::{Format, Games, PortableGame, Record, Sheet};
 
-use super::{Played, read_score, score_tags};
+use super::{Played, is_pgn, read_score, score_tags};
 use crate::{ABOUT, Move};
 
 const PLAYERS: [&str; 2] = ["Black", "White"];
@@ -12,9 +12,7 @@ const PLAYERS: [&str; 2] = ["Black", "White"];
 pub const PGN: Format = Format { name: "pgn", read, writer: || Box::new(write) };
 
 fn read(spec: &str, text: &str) -> Option<Games> {
-    // Otherwise each line is a game.
-    text.lines().find(|line| line.trim_start().starts_with("2.") || line.trim_start().starts_with('['))?;
-    let games = PortableGame::read_all(text, &[])?;
+    let games = PortableGame::read_all(is_pgn(text).then_some(text)?, &[])?;
     let is_open = games.last().is_some_and(|last| last.as_ref().is_ok_and(is_open));
     let mut games: Games = games.into_iter().map(|game| Ok(record(spec, game?))).collect();
     if let Some(last) = games.last_mut().filter(|last| is_open && last.as_ref().is_ok_and(lacks_moves)) {
@@ -41,9 +39,17 @@ fn record(spec: &str, mut game: PortableGame) -> Record {
         game.words.pop_if(|word| read_score(&word.text).is_some()).and_then(|word| read_score(&word.text));
     let tagged = game.tag("Result").and_then(read_score);
     tagged.and_then(|_| game.take("Result"));
-    let variant = game.take("Variant").filter(|name| name.starts_with(ABOUT.name));
+    if let Some([black, white]) = ending.filter(|&ending| tagged.is_some_and(|tagged| tagged != ending)) {
+        game.warn(game.line, &format!("the moves end with {black}-{white}, unlike the Result tag"));
+    }
+    let mut variant = game.take("Variant");
+    if let Some(name) = variant.take_if(|name| !name.starts_with(ABOUT.name))
+        && !["", "standard", "normal", "othello", "reversi"].contains(&name.trim().to_lowercase().as_str())
+    {
+        game.warn(game.line, &format!("the variant {} is read as ordinary Othello", quoted(&name)));
+    }
     let first = game.tag("FEN").filter(|text| !text.trim().is_empty()).map(str::to_owned);
-    game.drop_bare_numbers();
+    game.drop_bare_numbers(0);
     let mut record = game.into_record(variant.unwrap_or_else(|| spec.to_owned()), first, PLAYERS);
     let score = tagged.or(ending).map(score_tags).into_iter().flatten();
     record.tags.extend(Vec::from_iter(score.filter(|(name, _)| record.tag(name).is_none())));
@@ -72,4 +78,21 @@ fn write(record: &Record) -> Result<String, InputError> {
     record.comments =
         kept.filter_map(|(new, (old, _))| Some((new, record.comments.get(&old)?.clone()))).collect();
     Ok(sheet.write(&record))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::records::tests::read;
+
+    #[test]
+    fn numbered_moves_may_go_on_over_lines_without_tags() {
+        assert_eq!(read(PGN, "Club games\n1. f5 d6 2. c3 d3\n3. c4 20-44"), ["f5 d6 c3 d3 c4 | -1 1"]);
+    }
+
+    #[test]
+    fn an_unknown_variant_and_two_different_scores_are_warned_of() {
+        assert!(read(PGN, "[Variant \"Anti\"]\n1. f5 *")[0].contains("line 1: the variant 'Anti'"));
+        assert!(read(PGN, "[Result \"44-20\"]\n1. f5 20-44")[0].contains("unlike the Result tag"));
+    }
 }

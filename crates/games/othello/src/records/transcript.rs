@@ -1,49 +1,59 @@
-//! Transcripts: a game a line, as its squares run together. The score may follow or, each after a tab,
-//! Black, White, the score and the event.
+//! Transcripts: a game a line, as its squares run together. The score may follow or, each after a tab
+//! or a comma, Black, White, the score and the event.
 
 use plyforge_core::{InputError, Turn, quoted};
 use plyforge_records::{Format, Games, Record};
 
-use super::{Played, payoffs_tag, read_score, score_tags, tag};
+use super::{Played, is_pgn, payoffs_tag, read_score, score_tags, tag};
+use crate::notation::is_only_moves;
 
 /// The format.
 pub const TRANSCRIPT: Format = Format { name: "transcript", read, writer: || Box::new(write) };
 
-fn is_moves(text: &str) -> bool {
-    matches!(text.trim().as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8', ..])
+/// The results that do not give the discs, with Black's payoff.
+const OUTCOMES: [(&str, i32); 3] = [("1-0", 1), ("0-1", -1), ("1/2-1/2", 0)];
+
+fn result_tags(result: &str) -> Option<Vec<(String, String)>> {
+    let outcome = || OUTCOMES.iter().find(|it| it.0 == result).map(|it| vec![payoffs_tag(it.1)]);
+    read_score(result).map(|score| score_tags(score).to_vec()).or_else(outcome)
 }
 
-/// The game of a line that has more than moves.
-fn with_fields(line: &str) -> Option<Record> {
-    let last_word = || line.rsplit_once(' ').filter(|(_, word)| read_score(word).is_some());
-    let (moves, rest) =
-        line.split_once('\t').or_else(last_word).filter(|(moves, _)| is_moves(moves) && moves.len() > 2)?;
-    let mut fields = Vec::from_iter(rest.split('\t').map(str::trim));
-    if read_score(fields[0]).is_some() {
-        fields.splice(..0, ["", ""]);
+/// A line's moves, and the fields after them. Tabs and commas may also stand between moves.
+fn split_fields(line: &str) -> (&str, Vec<&str>) {
+    let last_word = line.rsplit_once([' ', '\t', ',']).filter(|(_, word)| result_tags(word).is_some());
+    let (moves, result) = last_word.map_or((line, None), |(moves, result)| (moves, Some(result)));
+    let separator = if moves.contains('\t') { '\t' } else { ',' };
+    let (first, rest) = line.split_once(separator).unwrap_or((line, ""));
+    let fields = Vec::from_iter(rest.split(separator).map(str::trim));
+    // Among commas, only the score in its place tells names from mistyped moves.
+    let has_names = separator == '\t'
+        || first.len() > "f5".len() && fields.get(2).is_some_and(|score| result_tags(score).is_some());
+    if has_names && !is_only_moves(moves) { (first, fields) } else { (moves, Vec::from_iter(result)) }
+}
+
+/// A line's moves, and a record of its fields.
+fn split(line: &str) -> (&str, Record) {
+    let (moves, mut fields) = split_fields(line);
+    // Names may be left out before the score.
+    if let Some(place) = fields.iter().take(3).rposition(|field| result_tags(field).is_some()) {
+        fields.splice(place..place, vec![""; 2 - place]);
     }
     let field = |place: usize| fields.get(place).copied().filter(|field| !field.is_empty());
     let named =
         [("Name1", 0), ("Name2", 1), ("Event", 3)].map(|(name, place)| Some(tag(name, field(place)?)));
     let (mut tags, mut warnings) = (Vec::from_iter(named.into_iter().flatten()), Vec::new());
-    match field(2).map(|result| (result, read_score(result))) {
-        Some((_, Some(score))) => tags.extend(score_tags(score)),
-        Some(("1-0", _)) => tags.push(payoffs_tag(1)),
-        Some(("0-1", _)) => tags.push(payoffs_tag(-1)),
-        Some(("1/2-1/2", _)) => tags.push(payoffs_tag(0)),
-        Some((result, _)) => warnings.push(format!("{} is not a score such as 28-36", quoted(result))),
+    match field(2).map(|result| (result, result_tags(result))) {
+        Some((_, Some(result))) => tags.extend(result),
+        Some((result, None)) => warnings.push(format!("{} is not a score such as 28-36", quoted(result))),
         None => {}
     }
-    Some(Record { tags, warnings, moves: moves.to_owned(), ..Record::default() })
+    (moves, Record { tags, warnings, ..Record::default() })
 }
 
 /// Lines of nothing but moves are our own records as they stand.
 fn read(_: &str, text: &str) -> Option<Games> {
-    let lines =
-        || text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '%']));
-    let is_ours =
-        !lines().any(|line| line.starts_with('[')) && lines().any(|line| with_fields(line).is_some());
-    is_ours.then(|| lines().map(|line| with_fields(line).map_or_else(|| Record::parse(line), Ok)).collect())
+    let has_fields = |line: &str| !split_fields(line.trim()).1.is_empty();
+    (!is_pgn(text) && text.lines().any(has_fields)).then(|| Record::parse_each_line(text, split))
 }
 
 fn write(record: &Record) -> Result<String, InputError> {
@@ -52,7 +62,64 @@ fn write(record: &Record) -> Result<String, InputError> {
     }
     let played = Played::new(record)?;
     // The moves of a game that was given up do not say who won.
-    let score = played.score.filter(|_| !matches!(played.position.turn(), Turn::Over(_)));
-    let score = score.map(|[black, white]| format!(" {black}-{white}")).unwrap_or_default();
+    let outcome = || {
+        let payoff = *record.payoffs()?.first()?;
+        OUTCOMES.iter().find(|it| f64::from(it.1) == payoff).map(|it| format!(" {}", it.0))
+    };
+    let score = played.score.map(|[black, white]| format!(" {black}-{white}")).or_else(outcome);
+    let score = score.filter(|_| !matches!(played.position.turn(), Turn::Over(_))).unwrap_or_default();
     Ok(format!("{}{score}\n", played.squares().concat()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::records::tests::read;
+
+    #[test]
+    fn moves_may_be_set_apart_by_commas_spaces_tabs_or_numbers() {
+        for moves in [
+            "f5,d6,c3",
+            "F5, D6, C3",
+            "f5\td6\tc3",
+            "f5 d6\tc3",
+            "1. f5 d6 2. c3",
+            "1.f5,d6,2.c3",
+            "f5 {a} d6c3",
+        ] {
+            assert_eq!(read(TRANSCRIPT, moves), ["f5 d6 c3"], "{moves}");
+            for result in [" 20-44", ",20-44", ", 0-1", "\t20-44"] {
+                assert_eq!(
+                    read(TRANSCRIPT, &format!("{moves}{result}")),
+                    ["f5 d6 c3 | -1 1"],
+                    "{moves}{result}"
+                );
+            }
+        }
+        assert_eq!(read(TRANSCRIPT, "f5,d6,c3\tAnn\tBo\t20-44\tOpen"), ["f5 d6 c3 | -1 1"]);
+    }
+
+    #[test]
+    fn a_title_and_a_row_of_headings_are_no_games() {
+        let text = "Club games\n\nMoves\tBlack\tWhite\tScore\nf5d6\tAnn\tBo\t44-20 \n# a note\nf5f6\n";
+        assert_eq!(read(TRANSCRIPT, text), ["f5 d6 | 1 -1", "f5 f6"]);
+    }
+
+    #[test]
+    fn a_result_without_discs_is_written_as_it_was_read() {
+        let record = (TRANSCRIPT.read)("othello", "f5d6 0-1").unwrap().remove(0).unwrap();
+        assert_eq!(write(&record).unwrap(), "f5d6 0-1\n");
+    }
+
+    #[test]
+    fn fields_may_follow_commas_or_lack_a_name_and_a_mistyped_move_is_no_name() {
+        for line in ["f5d6,Ann,Bo,20-44,Open", "f5d6, Ann, Bo, 20-44", "f5d6\tAnn\t20-44"] {
+            let record = (TRANSCRIPT.read)("othello", line).unwrap().remove(0).unwrap();
+            assert_eq!(
+                (&record.moves[..], record.player(0), record.tag("Score")),
+                ("f5d6", Some("Ann"), Some("20-44"))
+            );
+        }
+        assert!(read(TRANSCRIPT, "f5,d6,c33,20-44")[0].contains("'c33' is not a legal move"));
+    }
 }

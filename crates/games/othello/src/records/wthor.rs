@@ -70,7 +70,9 @@ fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Game
         );
         tags.push(tag("Date", year));
         let mut moves = String::new();
-        for &square in bytes[8..].iter().take_while(|&&square| square != 0) {
+        // Zeros fill up a game that ended early. One among the moves is refused like any other bad byte.
+        let length = bytes[8..].iter().rposition(|&square| square != 0).map_or(0, |last| last + 1);
+        for &square in &bytes[8..][..length] {
             let (row @ 1..=8, column @ 1..=8) = (square / 10, square % 10) else {
                 return Err(InputError::new(format!(
                     "move {}: the byte {square} is no square",
@@ -81,7 +83,10 @@ fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Game
         }
         Ok(Record { tags, moves, ..Record::default() })
     };
-    let (whole, rest) = body.as_chunks();
+    // Old transfers padded a file to a whole block.
+    let (counted, beyond) = body.split_at(body.len().min(GAME.saturating_mul(promised as usize)));
+    let (whole, rest) =
+        if beyond.iter().all(|byte| [0, 0x1a].contains(byte)) { counted } else { body }.as_chunks();
     let mut games: Games = whole.iter().map(game).collect();
     if !rest.is_empty() || whole.len() < promised as usize {
         let (bytes, whole) = (file.len(), whole.len());
@@ -90,4 +95,29 @@ fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Game
         ))));
     }
     Ok(games)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(moves: &[u8], tail: &[u8]) -> Vec<Result<String, String>> {
+        let mut file =
+            [&[20, 26, 1, 1, 1, 0, 0, 0, 0, 0, 0xcd, 0x07, 8, 0, 22, 0][..], &[0; 8], moves].concat();
+        file.resize(HEADER + GAME, 0);
+        let found = games(&[&file, tail].concat(), &[], &[]).unwrap();
+        found.into_iter().map(|game| game.map(|it| it.moves).map_err(|error| error.to_string())).collect()
+    }
+
+    #[test]
+    fn padding_after_the_last_game_is_no_game() {
+        for tail in [&[][..], &[0x1a], &[0; 172]] {
+            assert_eq!(read(&[56, 64], tail), [Ok("f5d6".to_owned())]);
+        }
+    }
+
+    #[test]
+    fn a_gap_among_the_moves_is_not_taken_for_the_end() {
+        assert_eq!(read(&[56, 0, 33], &[]), [Err("move 2: the byte 0 is no square".to_owned())]);
+    }
 }
