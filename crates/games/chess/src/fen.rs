@@ -6,7 +6,8 @@ use plyforge_core::{InputError, quoted};
 use crate::rules::FIFTY_MOVES;
 
 pub(crate) fn read(text: &str) -> Result<Board, InputError> {
-    let fields: Vec<&str> = text.split('"').nth(1).unwrap_or(text).split_whitespace().collect();
+    let text = text.split('"').nth(1).unwrap_or(text).replace('–', "-");
+    let fields: Vec<&str> = text.split_whitespace().collect();
     let field = |index: usize, usual| fields.get(index).copied().unwrap_or(usual);
     let count = |index: usize| {
         let refusal = |_| InputError::new(format!("{} is not a count of moves", quoted(field(index, ""))));

@@ -61,14 +61,26 @@ impl Notation for Chess {
         if self.is_move_list(line) || line.starts_with(['[', '"']) {
             return line;
         }
+        // Where the later fields are sound, a damaged one is kept, so that it is refused.
+        let is_count = |field: &str| field.parse::<u32>().is_ok();
+        let known = match Vec::from_iter(line.split_whitespace().skip(2).take(4))[..] {
+            [rights, passing, clock, number]
+                if [rights, passing, clock, number].map(is_count) == [false, false, true, true]
+                    && passing.chars().count() <= 2 =>
+            {
+                6
+            }
+            [_, "-" | "–", ..] => 4,
+            _ => 2,
+        };
         let mut rest = line;
         for index in 0..6 {
             let (field, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
             let is_field = match index {
-                0 | 1 => true,
+                _ if index < known => true,
                 2 => field.chars().all(|letter| "KQkq-".contains(letter)),
                 3 => field == "-" || field.parse::<Square>().is_ok(),
-                _ => field.parse::<u32>().is_ok(),
+                _ => is_count(field),
             };
             if !is_field {
                 break;
@@ -167,5 +179,25 @@ mod tests {
             "k7/8/8/8/8/8/8/K6R w - -"
         );
         assert_eq!(Chess.strip_answer("k7/8/8/8/8/8/8/K6R w - - 3 9 ;D1 16"), "k7/8/8/8/8/8/8/K6R w - - 3 9");
+    }
+
+    #[test]
+    fn a_capital_b_is_a_bishop_wherever_it_can_be() {
+        assert_eq!(read("k7/8/8/8/1P6/8/8/5B1K w", "B5"), Ok("b4b5".to_owned()));
+        let fen = "k7/8/8/4B3/8/8/8/1N2B2K w";
+        assert_eq!([read(fen, "B1c3"), read(fen, "B1C3")], ["e1c3", "b1c3"].map(|name| Ok(name.to_owned())));
+    }
+
+    #[test]
+    fn a_damaged_field_is_not_dropped_as_an_answer() {
+        let read = |fields: &str| {
+            let line = format!("r3k2r/8/8/8/8/8/8/R3K2R w {fields}");
+            Chess.read_position(Chess.strip_answer(&line)).map(|board| board.to_string())
+        };
+        for fields in ["HAha - 0 1", "KQkx - bm O-O;", "KQkq e9 7 20"] {
+            assert!(read(fields).is_err(), "{fields}");
+        }
+        assert!(read("KQkq – 7 20").unwrap().ends_with("KQkq - 7 20"));
+        assert!(read("26 568 13744 314346").is_ok() && read("KQkq - bm O-O;").is_ok());
     }
 }

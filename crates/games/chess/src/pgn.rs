@@ -1,19 +1,33 @@
-//! Portable Game Notation, read forgivingly and written in its export form.
+//! Portable Game Notation, read forgivingly and written with the seven standard tags and SAN.
 
+use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
 use plyforge_core::{Game, InputError, Notation, quoted};
-use plyforge_records::{Format, PortableGame, Record, Sheet};
+use plyforge_records::{Format, Games, PortableGame, Record, Sheet};
 
 use crate::Chess;
 
 const PLAYERS: [&str; 2] = ["White", "Black"];
 
 /// The format.
-pub const PGN: Format = Format {
-    name: "pgn",
-    read: |_, text| Some(PortableGame::read_all(text, &[])?.into_iter().map(|game| read(game?)).collect()),
-    writer: || Box::new(write),
-};
+pub const PGN: Format = Format { name: "pgn", read: |_, text| read_all(text), writer: || Box::new(write) };
+
+fn read_all(text: &str) -> Option<Games> {
+    let mut games = PortableGame::read_all(text, &[])?;
+    if let Some(Ok(last)) = games.last_mut()
+        && !last.is_closed()
+        && last.tag("Result").is_some_and(|result| result.contains('-'))
+    {
+        let line = last.words.last().map_or(last.line, |word| word.line);
+        last.warn(line, "no result follows the moves, so the file may be cut short");
+    }
+    Some(games.into_iter().map(|game| read(game?)).collect())
+}
+
+/// The moves that both sides have made.
+fn plies(board: &Board) -> usize {
+    2 * usize::from(board.fullmove_number() - 1) + board.side_to_move() as usize
+}
 
 fn read(mut game: PortableGame) -> Result<Record, InputError> {
     let is_usual =
@@ -25,7 +39,7 @@ fn read(mut game: PortableGame) -> Result<Record, InputError> {
     }
     let first = game.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(|fen| Chess.read_position(fen));
     let first = first.transpose().map_err(|error| game.at_tag("FEN", error))?;
-    game.drop_bare_numbers();
+    game.drop_bare_numbers(first.as_ref().map_or(0, plies));
     Ok(game.into_record(Chess.spec(), first.map(|board| board.to_string()), PLAYERS))
 }
 
@@ -45,7 +59,7 @@ fn write(record: &Record) -> Result<String, InputError> {
         } else {
             vec![("SetUp", "1".into()), ("FEN", first.to_string())]
         },
-        first_ply: 2 * usize::from(first.fullmove_number() - 1) + first.side_to_move() as usize,
+        first_ply: plies(&first),
         moves,
         ends_with_result: true,
     };
@@ -79,5 +93,22 @@ mod tests {
         let text = "[Black \"Duke\"]\n[ECO \"C41\"]\n1 e4 e5 2 Nf3 d6 3 d4 Bg4 4 de5 Bf3 5 Qf3 de5 6 Bc4 Nf6 7 Qb3 Qe7 8 Nc3 c6 \
             9 Bg5 b5 10 Nb5 cb5 11 Bb5 Nbd7 12 0-0-0 Rd8 13 Rd7 Rd7 14 Rd1 Qe6 15 Bd7 Nd7 16 Qb8 Nb8 17 Rd8 1-0";
         insta::assert_snapshot!(write(&(PGN.read)("chess", text).unwrap().remove(0).unwrap()).unwrap());
+    }
+
+    #[test]
+    fn a_move_number_may_lack_its_dots_or_stand_apart_from_them() {
+        for (text, moves) in [
+            ("1 . e4 1 ... e5 2 Nf3 2 Nc6 *", "e4 e5 Nf3 Nc6"),
+            ("[FEN \"k7/8/8/8/8/8/8/K6R b - - 0 30\"] 30 Kb7 31 Rh2 Kb6 *", "Kb7 Rh2 Kb6"),
+        ] {
+            let record = read_all(text).unwrap().remove(0).unwrap();
+            assert_eq!((&record.moves[..], record.warnings), (moves, vec![]));
+        }
+    }
+
+    #[test]
+    fn a_file_that_ends_before_its_last_result_is_warned_of() {
+        let record = read_all("[Result \"1-0\"]\n\n1. e4 e5").unwrap().remove(0).unwrap();
+        assert!(record.warnings[0].starts_with("line 3: no result follows"));
     }
 }

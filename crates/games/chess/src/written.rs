@@ -19,7 +19,7 @@ impl Written {
     pub fn readings(board: &Board, text: &str) -> Vec<Written> {
         let figure =
             |letter| "♘♗♖♕♔♞♝♜♛♚".chars().position(|it| it == letter).map(|at| char::from(b"NBRQK"[at % 5]));
-        let text = text.trim().trim_end_matches("e.p.");
+        let text = text.trim().replace("e.p.", "");
         let letters = text.chars().filter(|&letter| !"xX:-–=+#!?()/ ".contains(letter));
         let text: String = letters.map(|letter| figure(letter).unwrap_or(letter)).collect();
         let (lower, home) = (text.to_lowercase(), Rank::First.relative_to(board.side_to_move()));
@@ -30,9 +30,16 @@ impl Written {
         }
         let piece = lower.chars().next().and_then(|letter| Piece::try_from(letter).ok());
         let as_piece = piece.and_then(|piece| Written::read(Some(piece), &lower[1..]));
-        // In a record, a capital B is never a pawn's file.
-        let as_pawn = Written::read(None, &lower).filter(|it| !text.starts_with('B') || it.piece.is_none());
-        as_pawn.into_iter().chain(as_piece).collect()
+        let as_pawn = Written::read(None, &lower);
+        if !text.starts_with('B') || as_piece.is_none() {
+            return as_pawn.into_iter().chain(as_piece).collect();
+        }
+        // A capital B is a bishop. Only in a whole square, as in `B4C5`, may it be a file.
+        let from_square = as_pawn.filter(|it| it.piece.is_none());
+        match text.contains(char::is_lowercase) {
+            true => as_piece.into_iter().chain(from_square).collect(),
+            false => from_square.into_iter().chain(as_piece).collect(),
+        }
     }
 
     fn read(piece: Option<Piece>, text: &str) -> Option<Written> {
