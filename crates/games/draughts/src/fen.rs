@@ -22,7 +22,13 @@ pub(crate) fn is_fen(text: &str) -> bool {
 }
 
 pub(crate) fn read(variant: &Variant, text: &str) -> Result<State, InputError> {
-    let text = squares::plain(text.split('"').nth(1).unwrap_or(text));
+    let text = text.split('"').nth(1).unwrap_or(text);
+    let (words, is_digit) = (text.split_whitespace(), |letter: char| letter.is_ascii_digit());
+    let lacks_comma = |(word, next): &(&str, &str)| word.ends_with(is_digit) && next.starts_with(is_digit);
+    if let Some((_, next)) = words.clone().zip(words.skip(1)).find(lacks_comma) {
+        return Err(InputError::new(format!("a comma is missing before {}", quoted(next))));
+    }
+    let text = squares::plain(text);
     let mut fields = text.trim_end_matches('.').split(':').filter(|field| !field.is_empty());
     let side = match fields.next() {
         Some("w") => Side::White,
@@ -124,6 +130,7 @@ mod tests {
             ("international", "W:W30-50:B1", "more than the 20"),
             ("international", "W:W50-31:B1", "runs backward"),
             ("international", "?:W30:B1", "side to move"),
+            ("international", "W:W30:B1 2", "a comma is missing before '2'"),
             ("international", "W:W30", "and Black's"),
             ("international", "W:W:B", "no pieces"),
             ("international", "W:Wé:B1", "is not a square"),

@@ -53,10 +53,10 @@ impl Notation for Draughts {
     /// A FEN ends at the first space that is not next to a comma or a colon.
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split(';').next().unwrap_or_default().trim();
-        let is_end = |&at: &usize| {
-            !line[..at].trim_end().ends_with([',', ':', 'K']) && !line[at..].contains([',', ':'])
-        };
-        match line.match_indices(char::is_whitespace).map(|found| found.0).find(is_end) {
+        let last_entry = line.rsplit([',', ':']).next().unwrap_or_default();
+        let square = last_entry.trim_start_matches(|letter: char| letter.is_whitespace() || letter == 'K');
+        let square = square.strip_prefix("BK").or(square.strip_prefix("WK")).map_or(square, str::trim_start);
+        match square.find(char::is_whitespace).map(|at| line.len() - square.len() + at) {
             Some(end) if !self.is_move_list(&line[..end]) && !line.contains('"') => &line[..end],
             _ => line,
         }
@@ -136,5 +136,11 @@ mod tests {
             assert_eq!(game("international").strip_answer(line), "W:W31, 32:B1");
         }
         assert_eq!(game("international").strip_answer("32-28 19-23"), "32-28 19-23");
+    }
+
+    #[test]
+    fn a_line_of_many_words_is_looked_through_once() {
+        let line = format!("W:W31{}:BK 1", " x".repeat(200_000));
+        assert!(game("international").strip_answer(&format!("{line} 0")) == line);
     }
 }

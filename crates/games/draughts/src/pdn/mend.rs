@@ -1,6 +1,6 @@
 //! Turning what people and other programs write into one legal move a word.
 
-use plyforge_core::{Game, Notation, quoted};
+use plyforge_core::{Game, InputError, Notation, quoted};
 use plyforge_records::{PortableGame, Word};
 
 use crate::board::Board;
@@ -32,37 +32,81 @@ pub(super) fn join_words(game: &mut PortableGame) {
         rest.map(|rest| before.text.extend(["x", rest])).is_some()
     });
     game.words = words;
-    game.drop_bare_numbers();
+    game.drop_bare_numbers(0);
 }
 
-/// Where Black starts, some files put the first player at the bottom and call it White. Such a game
-/// is turned round, and its first state is given.
-pub(super) fn turn_board(rules: &Draughts, first: Option<State>, game: &mut PortableGame) -> State {
-    let (variant, board) = (rules.variant(), &rules.variant().board);
-    let read = |word: &Word| Written::read(variant, &word.text).ok().filter(|it| it.from.is_power_of_two());
-    let lettered =
-        game.words.first().filter(|word| first.is_none() && word.text.starts_with(char::is_alphabetic));
-    let starts_below = lettered.and_then(read).is_some_and(|it| Board::place(it.from).0 >= board.size / 2);
-    let says_white =
-        game.tag("GameType").and_then(|it| it.split(',').nth(1)).is_some_and(|it| it.trim() == "W");
-    if variant.starts == Side::White || !(starts_below || says_white) {
-        return first.unwrap_or(rules.start());
+/// How a game's colours and squares differ from ours.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum View {
+    Usual,
+    /// The first player is called White, where the rules have Black.
+    Recoloured,
+    /// It is also at the bottom.
+    Turned,
+}
+
+impl View {
+    pub(super) fn of(rules: &Draughts, game: &PortableGame) -> View {
+        let variant = rules.variant();
+        let opening = game.words.first().filter(|_| game.tag("FEN").is_none_or(|fen| fen.trim().is_empty()));
+        let is_below = |written: Written| Board::place(written.from).0 >= variant.board.size / 2;
+        let starts_below = opening.and_then(|word| read_whole(rules, word)).map(is_below);
+        let is_lettered = opening.is_some_and(|word| word.text.starts_with(char::is_alphabetic));
+        let says = |place, what: &str| game_type(game, place).is_some_and(|it| it.eq_ignore_ascii_case(what));
+        let is_white = says(1, "W") || is_lettered && starts_below == Some(true);
+        // `N1` gives the first player square 1, but sites also write it where the moves show otherwise.
+        match starts_below.unwrap_or(!says(4, "N1")) {
+            _ if variant.starts == Side::White || !is_white => View::Usual,
+            true => View::Turned,
+            false => View::Recoloured,
+        }
     }
-    for word in &mut game.words {
-        if let Some(Written { from, rest }) = read(word) {
+}
+
+/// A field of the `GameType` tag: the rules, who starts, the board's width and height, and the notation.
+pub(super) fn game_type(game: &PortableGame, place: usize) -> Option<&str> {
+    game.tag("GameType")?.split(',').nth(place).map(str::trim)
+}
+
+/// A move whose first square is given in full.
+fn read_whole(rules: &Draughts, word: &Word) -> Option<Written> {
+    Written::read(rules.variant(), &word.text).ok().filter(|it| it.from.is_power_of_two())
+}
+
+/// Gives a game's moves and tags the usual view.
+pub(super) fn turn_game(rules: &Draughts, view: View, game: &mut PortableGame) {
+    let board = &rules.variant().board;
+    for word in game.words.iter_mut().filter(|_| view == View::Turned) {
+        if let Some(Written { from, rest }) = read_whole(rules, word) {
             let number = |square| board.number(board.turned(square)).to_string();
             let numbers: Vec<String> = [from].into_iter().chain(rest).map(number).collect();
             word.text = numbers.join(if word.text.contains('-') { "-" } else { "x" });
         }
     }
-    for (name, _) in &mut game.tags {
-        let swapped = [("White", "Black"), ("Black", "White")].into_iter().find(|it| name.starts_with(it.0));
-        *name = swapped.map_or(name.clone(), |(old, new)| name.replacen(old, new, 1));
+    for (name, _) in game.tags.iter_mut().filter(|_| view != View::Usual) {
+        let (colour, rest) = name.split_at_checked("White".len()).unwrap_or_default();
+        let side =
+            [Side::White, Side::Black].into_iter().find(|side| side.name().eq_ignore_ascii_case(colour));
+        *name = side.map_or(name.clone(), |side| format!("{}{rest}", side.opponent().name()));
     }
-    first.map_or(rules.start(), |state| {
-        let pieces = [Side::Black, Side::White].map(|side| board.turned(state.pieces(side)));
-        State::new(variant, pieces, board.turned(state.kings), state.side.opponent())
-    })
+}
+
+/// The state of a FEN, in the usual view.
+pub(super) fn read_fen(rules: &Draughts, view: View, fen: &str) -> Result<State, InputError> {
+    let (variant, board) = (rules.variant(), &rules.variant().board);
+    let other_colour = |letter: char| match letter.to_ascii_uppercase() {
+        'W' => 'B',
+        'B' => 'W',
+        _ => letter,
+    };
+    match view {
+        View::Usual => rules.read_position(fen),
+        View::Recoloured => rules.read_position(&String::from_iter(fen.chars().map(other_colour))),
+        View::Turned => rules.read_position(fen).map(|state| {
+            let pieces = [Side::Black, Side::White].map(|side| board.turned(state.pieces(side)));
+            State::new(variant, pieces, board.turned(state.kings), state.side.opponent())
+        }),
+    }
 }
 
 /// The number of these words that can be played, and the state after them.

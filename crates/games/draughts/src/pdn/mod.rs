@@ -117,4 +117,19 @@ mod tests {
             ["B:W15:B11", "A", "1 -1"]
         );
     }
+
+    #[test]
+    fn calling_the_first_player_white_does_not_change_the_numbers_of_the_squares() {
+        let read = |text: &str| read("draughts", &format!("[white \"A\"]{text}")).remove(0).unwrap();
+        for text in ["[GameType \"21,W,8,8,N1,0\"] 1. 11-15 *", "[GameType \"21,w,8,8,N1,0\"] 1. 22-18 *"] {
+            assert_eq!((&read(text).moves[..], read(text).tag("Name1")), ("11-15", Some("A")), "{text}");
+        }
+        let record = read("[GameType \"21,W,8,8,N1,0\"][FEN \"W:W1:B32\"] 1. 1-5 *");
+        assert_eq!((&record.moves[..], record.tag("Position")), ("1-5", Some("B:W32:B1")));
+    }
+
+    #[test]
+    fn known_rules_on_another_board_are_refused() {
+        assert!(read("draughts", "[GameType \"25,W,10,8,A0,0\"] 1. c3-d4 *")[0].is_err());
+    }
 }

@@ -4,7 +4,8 @@ use plyforge_core::simd::{Level, Portable};
 use plyforge_core::{Game, InputError, Notation, Spec, quoted};
 use plyforge_records::{Games, PortableGame, Record};
 
-use super::{mend, player_tags};
+use super::mend::{self, View};
+use super::player_tags;
 use crate::state::Side;
 use crate::variant::VARIANTS;
 use crate::{Draughts, State};
@@ -60,23 +61,28 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
     let Some(game_type) = game.tag("GameType").filter(|value| !["", "?"].contains(&value.trim())) else {
         return Ok(by_name);
     };
-    let number = game_type.split(',').next().and_then(|number| number.trim().parse().ok());
-    let found = every_game().find(|it| Some(it.variant().game_type) == number);
-    found.map(Some).ok_or_else(|| refusal("GameType", game_type))
+    let field = |place| mend::game_type(game, place).and_then(|field| field.parse::<usize>().ok());
+    let fits = |it: &Draughts| {
+        field(0) == Some(it.variant().game_type as usize)
+            && [2, 3].into_iter().filter_map(field).all(|size| size == it.variant().board.size)
+    };
+    every_game().find(fits).map(Some).ok_or_else(|| refusal("GameType", game_type))
 }
 
-/// The first state.
+/// The first state. The game is given the usual view.
 fn start(rules: &Draughts, game: &mut PortableGame) -> Result<State, InputError> {
+    let view = View::of(rules, game);
+    mend::turn_game(rules, view, game);
     let fen = game.tag("FEN").map(str::trim).filter(|fen| !fen.is_empty());
-    let first = fen.map(|fen| read_fen(rules, fen, game)).transpose()?;
-    Ok(mend::turn_board(rules, first, game))
+    fen.map_or(Ok(rules.start()), |fen| read_fen(rules, view, fen, game))
 }
 
 /// A FEN that leaves the side to move open gives it to whoever makes the first move.
-fn read_fen(rules: &Draughts, fen: &str, game: &PortableGame) -> Result<State, InputError> {
-    let Some(pieces) = fen.strip_prefix('?') else { return rules.read_position(fen) };
-    let with = |side: Side| rules.read_position(&format!("{}{pieces}", side.letter()));
-    let (usual, other) = (with(rules.variant().starts)?, with(rules.variant().starts.opponent())?);
+fn read_fen(rules: &Draughts, view: View, fen: &str, game: &PortableGame) -> Result<State, InputError> {
+    let Some(pieces) = fen.strip_prefix('?') else { return mend::read_fen(rules, view, fen) };
+    let with = |side: Side| mend::read_fen(rules, view, &format!("{}{pieces}", side.letter()));
+    let starts = if view == View::Usual { rules.variant().starts } else { Side::White };
+    let (usual, other) = (with(starts)?, with(starts.opponent())?);
     let is_others = game.words.first().is_some_and(|word| rules.read_move(&other, &word.text).is_ok());
     Ok(if is_others { other } else { usual })
 }
