@@ -7,8 +7,11 @@ use crate::Backgammon;
 
 /// The left column's entries begin well before this place in a line, and the right's well after.
 const GUTTER: usize = 20;
+/// The words that begin an entry without a roll. Some programs leave off the last letter.
 const ACTIONS: [&str; 9] =
     ["doubles", "takes", "drops", "passes", "beavers", "raccoons", "resigns", "wins", "losses"];
+/// No line of two names and two scores is longer.
+const LONGEST_NAMES: usize = 1000;
 
 #[derive(Default)]
 struct Reader {
@@ -23,27 +26,69 @@ struct Reader {
     result: Option<(usize, f64)>,
 }
 
+/// The lines under a game's heading, with their numbers.
+struct Written<'a> {
+    lines: Vec<(&'a str, usize)>,
+    error: Option<InputError>,
+}
+
 /// The games, if the text is in this format.
 pub(super) fn games(text: &str) -> Option<Vec<Result<Record, InputError>>> {
-    let is_heading = |line: &str| {
-        line.trim().to_lowercase().strip_prefix("game ").is_some_and(|number| {
-            number.trim().starts_with(|letter: char| letter.is_ascii_digit()) && !number.contains(':')
-        })
-    };
-    let lines: Vec<(&str, usize)> = text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with([';', '#']))
-        .collect();
-    let games: Vec<_> = lines.split(|(line, _)| is_heading(line)).skip(1).map(read_game).collect();
-    (!games.is_empty()).then_some(games)
+    let (mut games, mut variation) = (Vec::<Written>::new(), None);
+    for (line, number) in text.lines().zip(1..) {
+        let lower = line.trim().to_lowercase();
+        let refusal =
+            |fault: &str| InputError::new(format!("line {number}: {} {fault}", quoted(line.trim())));
+        match (lower.strip_prefix([';', '#']).map(str::trim_start), games.last_mut()) {
+            (Some(comment), _) if comment.starts_with("[variation ") => {
+                variation =
+                    (!comment.contains("\"backgammon\"")).then(|| refusal("is not ordinary backgammon"));
+            }
+            (Some(comment), Some(game)) if comment.starts_with("set pos=") => {
+                game.error.get_or_insert(refusal("sets up a position, which is not read"));
+            }
+            (Some(_), _) => {}
+            // Our own records may have any title.
+            _ if lower.starts_with("[game \"") => return None,
+            _ if lower.is_empty() || is_length(&lower) => {}
+            _ if is_heading(&lower) => {
+                // A title may look like a heading.
+                if matches!(&games[..], [only] if only.lines.is_empty()) {
+                    games.clear();
+                }
+                games.push(Written { lines: Vec::new(), error: variation.clone() });
+            }
+            (None, Some(game)) => game.lines.push((line, number)),
+            (None, None) => {}
+        }
+    }
+    let read = |game: Written| game.error.map_or_else(|| read_game(&game.lines), Err);
+    (!games.is_empty()).then(|| games.into_iter().map(read).collect())
+}
+
+/// Whether it is like `game 2` or `game 2 (crawford)`.
+fn is_heading(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words.next() == Some("game")
+        && words.next().is_some_and(|number| number.starts_with(|letter: char| letter.is_ascii_digit()))
+        && !line.trim_end_matches(':').contains(':')
+}
+
+/// Whether it is like `7 point match`, which comes again where files were joined.
+fn is_length(line: &str) -> bool {
+    matches!(Vec::from_iter(line.split_whitespace().take(4))[..], [_, "point" | "points", "match"])
+}
+
+/// The action that a word names. `pass` is a play.
+fn action(word: &str) -> Option<&'static str> {
+    ACTIONS.into_iter().find(|it| [*it, &it[..it.len() - 1]].iter().any(|it| it.eq_ignore_ascii_case(word)))
 }
 
 fn read_game(lines: &[(&str, usize)]) -> Result<Record, InputError> {
     let mut reader = Reader { cube: (1.0, 1.0), ..Reader::default() };
     for (index, &(line, number)) in lines.iter().enumerate() {
         let line = line.replace('\t', "        ");
-        match names(&line).filter(|_| index == 0) {
+        match (index == 0 && line.len() <= LONGEST_NAMES).then(|| names(&line)).flatten() {
             Some(names) => {
                 reader.record.tags.extend(["Name1", "Name2"].map(String::from).into_iter().zip(names))
             }
@@ -76,10 +121,11 @@ fn names(line: &str) -> Option<[String; 2]> {
 
 impl Reader {
     fn read_line(&mut self, line: &str, number: usize) -> Result<(), InputError> {
+        let line = line.split([';', '#']).next().unwrap_or_default();
         let turn = line.split_once(')').and_then(|(turn, _)| turn.trim().parse::<u32>().ok());
         let body = if turn.is_some() { &line[line.find(')').unwrap_or(0) + 1..] } else { line };
-        let is_roll = |word: &str| word.len() >= 3 && word.as_bytes()[2] == b':';
-        let begins_entry = |word: &str| is_roll(word) || ACTIONS.contains(&word.to_lowercase().as_str());
+        let is_roll = |word: &str| matches!(word.as_bytes(), [b'0'..=b'9', b'0'..=b'9', b':', ..]);
+        let begins_entry = |word: &str| is_roll(word) || action(word).is_some();
         let words: Vec<&str> = body.split_whitespace().collect();
         for (index, entry) in words.chunk_by(|_, next| !begins_entry(next)).enumerate() {
             let column = usize::from(index > 0 || entry[0].as_ptr().addr() - line.as_ptr().addr() > GUTTER);
@@ -140,7 +186,7 @@ impl Reader {
             .iter()
             .find_map(|word| word.parse::<f64>().ok())
             .filter(|number| (1.0..1e9).contains(number));
-        match entry[0].to_lowercase().as_str() {
+        match action(entry[0]).unwrap_or_default() {
             "doubles" => self.cube.1 = number.unwrap_or(2.0 * self.cube.0),
             "takes" => self.cube.0 = self.cube.1,
             "beavers" | "raccoons" => {
@@ -181,5 +227,38 @@ mod tests {
     #[test]
     fn only_a_blank_last_roll_is_left_unplayed() {
         assert_eq!([read(" 1) 31: ???").unwrap(), read(" 1) 31: Cannot Move").unwrap()], ["31", "31, pass"]);
+    }
+
+    const GAME: &str = " 1 point match\n Game 1\n Ann : 0                 Bo : 0\n  1) 31: 8/5 6/5         Doubles => 2\n  2) Drops\n";
+
+    #[test]
+    fn titles_comments_and_shorter_words_leave_a_match_as_it_is() {
+        let essence = |text: &str| {
+            Vec::from_iter(
+                games(text).unwrap().into_iter().map(Result::unwrap).map(|it| (it.payoffs(), it.moves)),
+            )
+        };
+        for text in [
+            format!("Game 3 of the final\n{GAME}"),
+            GAME.replace("Game 1", "GAME\t1:"),
+            GAME.replace("Doubles => 2", "double ; too early").replace("Drops", "Drop"),
+        ] {
+            assert_eq!(essence(&text), essence(GAME), "{text}");
+        }
+        assert_eq!(essence(&GAME.repeat(2)), [essence(GAME), essence(GAME)].concat());
+        assert!(games("Game 1\n[Game \"backgammon\"]\n31").is_none());
+    }
+
+    #[test]
+    fn another_variation_and_a_position_that_is_set_up_are_refused_with_their_line() {
+        let error = |text: String| games(&text).unwrap().remove(0).unwrap_err().to_string();
+        assert!(error(format!("; [Variation \"NackGammon\"]\n{GAME}")).starts_with("line 1: "));
+        assert!(error(GAME.replace("  1)", "; Set Pos=-b----E/0\n  1)")).starts_with("line 4: "));
+        assert!(games(&format!("; [Variation \"Backgammon\"]\n{GAME}")).unwrap()[0].is_ok());
+    }
+
+    #[test]
+    fn a_long_line_of_colons_is_refused_at_once() {
+        assert!(games(&format!("Game 1\n{}1", ":".repeat(500_000))).unwrap()[0].is_err());
     }
 }
