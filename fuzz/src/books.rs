@@ -18,7 +18,9 @@ pub fn check(input: &[u8]) {
         with_file("book", file, |path| {
             let Some(book) = accepted(Reader::open(&game, Some(path))) else { return };
             let position = random_game(&game, 3);
-            assert!(book.page(&position).unwrap().moves.iter().all(|it| position.legal_moves().contains(&it.mv)));
+            assert!(
+                book.page(&position).unwrap().moves.iter().all(|it| position.legal_moves().contains(&it.mv))
+            );
             book.solution(&position);
             try_player(&game, &format!("random:book=\"{}\"", path.display()));
         });

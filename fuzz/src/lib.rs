@@ -68,7 +68,10 @@ fn random_game(game: &AnyGame, plies: usize) -> AnyPosition {
 /// The value, if there is one. A refusal has to be one line that a terminal can show.
 fn accepted<T>(result: Result<T, InputError>) -> Option<T> {
     let message = result.as_ref().err().map(InputError::to_string);
-    assert!(message.as_ref().is_none_or(|it| !it.is_empty() && !it.contains(char::is_control)), "{message:?}");
+    assert!(
+        message.as_ref().is_none_or(|it| !it.is_empty() && !it.contains(char::is_control)),
+        "{message:?}"
+    );
     result.ok()
 }
 
@@ -98,7 +101,9 @@ fn resealed(file: &[u8], kind: &str) -> Option<Vec<u8>> {
         let array = match view.dtype() {
             Dtype::F32 => Array::Reals(words.map(f32::from_le_bytes).collect()),
             Dtype::U32 => Array::Counts(words.map(u32::from_le_bytes).collect()),
-            Dtype::I16 => Array::Shorts(view.data().as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()),
+            Dtype::I16 => {
+                Array::Shorts(view.data().as_chunks().0.iter().copied().map(i16::from_le_bytes).collect())
+            }
             _ => return None,
         };
         contents.tensors.insert(name.to_owned(), (view.shape().to_vec(), array));

@@ -19,7 +19,11 @@ const TALKS: [(&str, &str, &str); 7] = [
 {"ask":["a1"]}
 {"move":"c3"}"#,
     ),
-    ("shape", "othello:passes=no", "1\nSCORE 2 2\n((0,0,0,0),(0,2,1,0),(0,1,2,0),(0,0,0,0))\nFINAL 1 2|Ann\n2 3"),
+    (
+        "shape",
+        "othello:passes=no",
+        "1\nSCORE 2 2\n((0,0,0,0),(0,2,1,0),(0,1,2,0),(0,0,0,0))\nFINAL 1 2|Ann\n2 3",
+    ),
     ("toronto", "othello", "2,3,0,1,1\nSCORE 2 2\n[[0,0,0,0],[0,2,1,0],[0,1,2,0],[0,0,0,0]]|Bo\n3 2"),
     (
         "gtp",

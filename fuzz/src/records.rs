@@ -12,10 +12,16 @@ const WTHOR: [u8; 16] = [20, 26, 1, 1, 2, 0, 0, 0, 0, 0, 0xea, 7, 8, 0, 22, 0];
 pub fn check(input: &[u8]) {
     let (game, file) = pick(&EVERY_GAME, input);
     if file.first() == Some(&WTHOR[0]) {
-        with_file("wtb", file, |path| accepted(Replayed::all(game, path)).into_iter().flatten().for_each(rewrite));
+        with_file("wtb", file, |path| {
+            accepted(Replayed::all(game, path)).into_iter().flatten().for_each(rewrite)
+        });
     }
-    accepted(Replayed::all_in(game, Lines::of(file).unwrap())).into_iter().flatten().take(5).for_each(rewrite);
-    accepted(SavedGame::read(game, Lines::of(file).unwrap()));
+    accepted(Replayed::all_in(game, Lines::of(file).unwrap()))
+        .into_iter()
+        .flatten()
+        .take(5)
+        .for_each(rewrite);
+    accepted(SavedGame::read(game, &String::from_utf8_lossy(file)));
 }
 
 fn rewrite(replayed: Replayed) {
@@ -45,10 +51,15 @@ pub fn seeds() -> Vec<Vec<u8>> {
         });
         for format in catalogue::formats(game) {
             let text = String::from_iter(records.iter().flat_map((format.writer)()));
-            seeds.extend([seed(index, text.replacen(" 2.", " {a note} (1... x) $1 2.", 1)), seed(index, text)]);
+            seeds.extend([
+                seed(index, text.replacen(" 2.", " {a note} (1... x) $1 2.", 1)),
+                seed(index, text),
+            ]);
         }
         seeds.push(seed(index, format!("Games\n{}\n{}", records[0].moves, records[1].moves)));
-        seeds.extend((game.spec() == "othello").then(|| seed(index, [&WTHOR[..], &squares, &squares].concat())));
+        seeds.extend(
+            (game.spec() == "othello").then(|| seed(index, [&WTHOR[..], &squares, &squares].concat())),
+        );
     }
     seeds
 }

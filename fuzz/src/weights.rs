@@ -18,7 +18,7 @@ const USES: [(&str, &str); 5] = [
 /// Weights that are accepted give a legal move.
 pub fn check(input: &[u8]) {
     let ((game, player), file) = pick(&USES, input);
-    let sealed = ["network", "table of patterns"].map(|kind| resealed(file, kind));
+    let sealed = ["network", "pattern table"].map(|kind| resealed(file, kind));
     for file in sealed.iter().flatten().map(Vec::as_slice).chain([file]) {
         accepted(Tables::read(file)).inspect(|tables| drop(tables.at(0.5)));
         with_file("txt", file, |path| {

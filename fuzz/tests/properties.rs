@@ -8,8 +8,40 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 const SPLINTERS: &[&str] = &[
-    "", "0", "1", "9", "-1", "4294967296", "1e999", "nan", " ", "\n", "\r", "\t", "\0", "\"", "\\", ",", ";", ":", "=", "/",
-    "(", ")", "[", "]", "{", "}", ".", "*", "x", "K", "é", "İ", "…", "\u{feff}",
+    "",
+    "0",
+    "1",
+    "9",
+    "-1",
+    "4294967296",
+    "1e999",
+    "nan",
+    " ",
+    "\n",
+    "\r",
+    "\t",
+    "\0",
+    "\"",
+    "\\",
+    ",",
+    ";",
+    ":",
+    "=",
+    "/",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    ".",
+    "*",
+    "x",
+    "K",
+    "é",
+    "İ",
+    "…",
+    "\u{feff}",
 ];
 
 /// Where it strikes, how much it cuts out, and what it puts there: a splinter, a byte, or a copy of another part.
@@ -21,11 +53,13 @@ fn injury() -> impl Strategy<Value = (Index, usize, Result<Vec<u8>, Index>)> {
 
 fn survives(name: &str, cases: u32) {
     let target = TARGETS.iter().find(|target| target.name == name).unwrap();
-    let found = Path::new(env!("CARGO_MANIFEST_DIR")).join("found").join(name).read_dir().into_iter().flatten();
+    let found =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("found").join(name).read_dir().into_iter().flatten();
     let found = found.map(|file| std::fs::read(file.unwrap().path()).unwrap());
     (target.seeds)().into_iter().chain(found).for_each(|input| (target.check)(&input));
 
-    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config =
+        Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let inputs = (select((target.seeds)()), prop::collection::vec(injury(), 1..4));
     let result = TestRunner::new(config).run(&inputs, |(mut input, injuries)| {
         for (place, cut, filling) in injuries {

@@ -49,7 +49,7 @@ def analyse(
         "seed": seed,
     }
     [answer] = run("analyse", [state.game.spec], options, cast=cast, states=[state])
-    return read(Analysis, {"depths": [], "moves": [], **answer})
+    return read(Analysis, answer)
 
 
 def solve(

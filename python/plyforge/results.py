@@ -17,11 +17,11 @@ __all__ = [
     "Ratings",
     "Review",
     "SeatResult",
+    "SequentialTest",
     "Solution",
     "Standing",
     "Standings",
     "Summary",
-    "Test",
     "Trial",
 ]
 
@@ -129,7 +129,6 @@ class Summary:
 class Review:
     """What each move of a game lost."""
 
-    game: int
     payoffs: list[float] | None
     unit: str
     turning_point: int | None
@@ -165,7 +164,7 @@ class Forfeits:
 
     cause: str
     count: int
-    game: int | None
+    first_game: int | None
     detail: str
     errors: str
 
@@ -207,7 +206,7 @@ class Difference:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Test:
+class SequentialTest:
     """Where a sequential test stands."""
 
     elo0: float
@@ -231,7 +230,7 @@ class Standings:
     players: list[Standing]
     too_close: list[tuple[str, str]]
     elo: Difference | None
-    sprt: Test | None
+    sprt: SequentialTest | None
     seats: list[SeatResult] = field(repr=False)
     lengths: list[int] = field(repr=False)
     legal_moves: list[float] = field(repr=False)
@@ -247,8 +246,8 @@ class Trial:
     opponent: str
     games: int
     score: float
-    low: float
-    high: float
+    score_low: float
+    score_high: float
     elo: float
 
 
@@ -264,7 +263,7 @@ class Checkpoint:
     value_loss: float | None
     policy_loss: float | None
     held_out_loss: float | None
-    ratings: list[Trial]
+    trials: list[Trial]
 
 
 def _table(players: Sequence[Rating]) -> str:

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use plyforge_core::{InputError, Inputs, Position, Seat};
+use plyforge_core::{InputError, Inputs, Position};
 use plyforge_engine::{AnyGame, AnyPosition, PositionFile, catalogue};
 use plyforge_search::net::encoding;
 use plyforge_search::{GameVisitor, Playable};
@@ -72,7 +72,7 @@ impl Game {
     pub fn of(any: AnyGame) -> PyResult<Game> {
         Ok(Game {
             numbers: catalogue::visit(any.spec(), Erase).or_raise()?,
-            spec: any.start().game_spec(),
+            spec: any.spec().to_owned(),
             any,
         })
     }
@@ -104,7 +104,7 @@ impl Game {
     /// What the player in each seat is called.
     #[getter]
     fn seats(&self) -> Vec<String> {
-        (0..self.any.seats()).map(|seat| self.any.seat_name(Seat::new(seat))).collect()
+        self.any.seat_names()
     }
 
     /// The length of a state's encoding.

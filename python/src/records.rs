@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plyforge_core::InputError;
+use plyforge_core::text::Lines;
 use plyforge_engine::{Replayed, SavedGame, catalogue};
 use plyforge_records::Record;
 use pyo3::prelude::*;
@@ -28,7 +29,7 @@ pub fn read_records(py: Python, game: Py<Game>, path: Option<PathBuf>, text: Str
         let goes_on = |_: &Replayed| !watch.is_stopped();
         Ok(match path {
             Some(path) => Vec::from_iter(Replayed::all(&any, &path)?.take_while(goes_on)),
-            None => Vec::from_iter(Replayed::all_in(&any, &text).take_while(goes_on)),
+            None => Vec::from_iter(Replayed::all_in(&any, Lines::of(text)?)?.take_while(goes_on)),
         })
     };
     let convert = |replayed: Replayed| {

@@ -86,7 +86,7 @@ impl State {
     }
 
     /// The seat that owns each square, or None, by rows from the top.
-    fn grid(&self) -> Vec<Vec<Option<usize>>> {
+    fn board(&self) -> Vec<Vec<Option<usize>>> {
         let rows = self.position.view().map(|view| view.squares).unwrap_or_default();
         rows.iter().map(|row| row.iter().map(|piece| piece.map(|it| it.seat.index())).collect()).collect()
     }

@@ -106,7 +106,7 @@ def test_training_gives_a_model_that_plays(caplog):
     seen = []
     with caplog.at_level(logging.INFO, "plyforge"):
         last = plyforge.train("tictactoe", games=300, trials=10, opponents="random", seed=1, on_checkpoint=seen.append)
-    assert (last, last.games, last.ratings[0].opponent) == (seen[-1], 300, "random")
+    assert (last, last.games, last.trials[0].opponent) == (seen[-1], 300, "random")
     assert "Learning tictactoe" in caplog.text
     assert plyforge.analyse("tictactoe", "xx.oo....", player=f"net:sims=100,model={last.model}").move == "c1"
 

@@ -17,7 +17,7 @@ def anything(state, rng):
 
 
 def discs(state, seat):
-    return sum(1 if owner == seat else -1 for row in state.grid() for owner in row if owner is not None)
+    return sum(1 if owner == seat else -1 for row in state.board() for owner in row if owner is not None)
 
 
 def test_a_function_plays_and_a_seed_repeats_it_on_any_threads():

@@ -24,7 +24,7 @@ def test_playing_leaves_the_old_state_as_it_was():
     start = Game("tictactoe").start()
     after = start.play("b2")
     assert (start.position, after.position, after.to_move, after.undo()) == (".........", "....x....", 1, start)
-    assert after.grid() == [[None] * 3, [None, 0, None], [None] * 3]
+    assert after.board() == [[None] * 3, [None, 0, None], [None] * 3]
     assert after.pieces() == [("b2", 0, "mark")]
 
 

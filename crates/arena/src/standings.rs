@@ -34,6 +34,7 @@ pub struct Standings {
     /// Between two players alone: how much stronger the first is, from the pairs of games.
     pub elo: Option<Difference>,
     /// The sequential test, if one was run.
+    #[doc(hidden)]
     pub sprt: Option<Test>,
 }
 
@@ -97,7 +98,8 @@ pub struct Forfeits {
     /// How many there were.
     pub count: u64,
     /// In a report, the number of the first such game.
-    pub game: Option<u64>,
+    #[doc(hidden)]
+    pub first_game: Option<u64>,
     /// What happened in that game.
     pub detail: String,
     /// The end of the bot's error output in it.
@@ -186,7 +188,7 @@ fn forfeits(Faults { count, first, fault }: &Faults) -> Forfeits {
     Forfeits {
         cause: fault.cause.name().to_owned(),
         count: *count,
-        game: first.1,
+        first_game: first.1,
         detail: fault.detail.clone(),
         errors: fault.errors.clone(),
     }

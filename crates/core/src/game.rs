@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::{Payoffs, Rng, Seat};
 
-/// A list of moves that stays on the stack unless it is very long.
+/// A list of moves that stays on the stack unless it is very long. Use it as a slice or an iterator: its type may change.
 pub type Moves<M> = SmallVec<[M; 64]>;
 
 /// A random game that lasts this long is going round in circles, and counts as a draw.
@@ -124,6 +124,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Whether a game that is over still has moves, because a rule such as the fifty moves of chess
     /// ended it. Perft and records go on past such a draw.
     #[inline]
+    #[doc(hidden)]
     fn can_play_on(&self, _state: &Self::State) -> bool {
         false
     }
@@ -143,6 +144,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// Whether perft, by this game's custom, counts a game that ended early as a leaf.
+    #[doc(hidden)]
     fn perft_keeps_finished_games(&self) -> bool {
         false
     }

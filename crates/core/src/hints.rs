@@ -17,6 +17,7 @@ pub trait Evaluation<G: Game>: Send + Sync {
     fn evaluate(&self, game: &G, state: &G::State, seat: Seat) -> f64;
 
     /// The same for each seat, in order.
+    #[doc(hidden)]
     fn evaluate_all(&self, game: &G, state: &G::State) -> [f64; MAX_SEATS] {
         std::array::from_fn(|seat| {
             if seat < game.seats() { self.evaluate(game, state, Seat::new(seat)) } else { 0.0 }

@@ -68,16 +68,19 @@ pub trait Notation: Game {
     }
 
     /// The position on a line of a file, without the answer that may follow it.
+    #[doc(hidden)]
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         line
     }
 
     /// Whether these lines of a file begin a board that is spread over more lines.
+    #[doc(hidden)]
     fn is_unfinished_board(&self, _lines: &str) -> bool {
         false
     }
 
     /// Whether this line of a file can continue such a board.
+    #[doc(hidden)]
     fn continues_board(&self, _line: &str) -> bool {
         false
     }

@@ -23,11 +23,13 @@ impl Rng {
     }
 
     /// The `index`th of a family of unrelated generators, such as one for each game of a match.
+    #[doc(hidden)]
     pub fn stream(seed: u64, index: u64) -> Rng {
         Rng::new(mix(mix(seed).wrapping_add(index)))
     }
 
     /// A seed that differs from run to run, short enough to type again.
+    #[doc(hidden)]
     pub fn fresh_seed() -> u64 {
         RandomState::new().hash_one(0) % 1_000_000_000
     }

@@ -29,6 +29,7 @@ impl Score {
     /// A draw, or an even position.
     pub const ZERO: Score = Score(0.0);
     /// Estimates are clamped to this size.
+    #[doc(hidden)]
     pub const LARGEST_ESTIMATE: f64 = 1e12;
 
     /// An evaluation's opinion.
@@ -71,18 +72,21 @@ impl Score {
 
     /// The same result, `plies` moves further away (or nearer, if negative).
     #[inline]
+    #[doc(hidden)]
     pub fn later(self, plies: i32) -> Score {
         if self.is_decided() { Score(self.0 - self.0.signum() * f64::from(plies)) } else { self }
     }
 
     /// The least score above this one: the far side of a null window.
     #[inline]
+    #[doc(hidden)]
     pub fn next_up(self) -> Score {
         // Next to zero lie the subnormal numbers, on which some processors are very slow.
         if self.0 == 0.0 { Score(f64::MIN_POSITIVE) } else { Score(self.0.next_up()) }
     }
 
     /// The score without the hair's breadth that [`next_up`](Self::next_up) adds, for showing.
+    #[doc(hidden)]
     pub fn rounded(self) -> Score {
         match self.0.abs() {
             size if size >= DECIDED => Score(self.0.round()),

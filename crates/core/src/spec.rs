@@ -44,6 +44,7 @@ impl Spec {
     }
 
     /// Adds options written `key=value,key=value`. `cmd` takes all the rest, quotes included.
+    #[doc(hidden)]
     pub fn add_options(&mut self, mut text: &str) -> Result<(), InputError> {
         if text.matches('"').count() % 2 == 1 {
             return Err(InputError::new("a double quote is not closed"));

@@ -58,10 +58,13 @@ mod tests {
 
     #[test]
     fn a_title_is_told_from_a_damaged_position() {
-        for title in ["My endgames", "FFO 40-49", "Connect4 tests, 2026", "\"Übungen: Woche 3\",,", "Puzzles"] {
+        for title in ["My endgames", "FFO 40-49", "Connect4 tests, 2026", "\"Übungen: Woche 3\",,", "Puzzles"]
+        {
             assert!(is_title(title), "{title}");
         }
-        for text in ["4459 draw", "XXOOXO Black", "sGfwATDgcABMA black", "W:W31-50:B1-2x", "F5D6Z9", "oops", ""] {
+        for text in
+            ["4459 draw", "XXOOXO Black", "sGfwATDgcABMA black", "W:W31-50:B1-2x", "F5D6Z9", "oops", ""]
+        {
             assert!(!is_title(text), "{text}");
         }
     }

@@ -30,7 +30,8 @@ pub fn read_weights<const N: usize>(
     let names = defaults.map(|(name, _)| name);
     let mut weights = defaults.map(|(_, weight)| weight);
     if let Some(path) = spec.text("file") {
-        let given = read_file(&text::read(Path::new(&path))?, &names).map_err(|error| error.at(quoted(&path)))?;
+        let given =
+            read_file(&text::read(Path::new(&path))?, &names).map_err(|error| error.at(quoted(&path)))?;
         given.into_iter().for_each(|(slot, weight)| weights[slot] = weight);
     }
     for (name, weight) in names.into_iter().zip(&mut weights) {
@@ -49,7 +50,8 @@ fn read_file(text: &str, names: &[&str]) -> Result<Vec<(usize, f32)>, InputError
         let (name, value) = split_setting(line);
         let slot = names.iter().position(|known| known.eq_ignore_ascii_case(name));
         // A misspelt name with its number is no title.
-        let is_title = given.is_empty() && slot.is_none() && !line.contains('=') && !begins_with_number(value);
+        let is_title =
+            given.is_empty() && slot.is_none() && !line.contains('=') && !begins_with_number(value);
         if table::is_empty_row(line) || is_title {
             continue;
         }

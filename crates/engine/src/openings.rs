@@ -22,11 +22,10 @@ pub fn read_openings(game: &AnyGame, path: &Path) -> Result<Vec<AnyPosition>, In
             PositionFile::open(game, path)?.map(|entry| entry.map(found)).collect::<Result<_, _>>()?
         }
     };
-    let rules = game.start().game_spec();
     let check = |(place, position): Found| {
         let playable = position.and_then(|position| match position.turn() {
             Turn::Over(_) => Err(InputError::new("the game is over")),
-            _ if position.game_spec() != rules => {
+            _ if position.game_spec() != game.spec() => {
                 Err(InputError::new(format!("it is a game of {}", position.game_spec())))
             }
             _ => Ok(position),

@@ -100,7 +100,8 @@ impl PositionFile {
             self.line += 1;
             text = text + "\n" + &next;
             if self.line - first >= MOST_LINES || text.len() > MOST_BYTES {
-                let limit = format!("a position of several lines has at most {MOST_LINES} of them, and 256 KB");
+                let limit =
+                    format!("a position of several lines has at most {MOST_LINES} of them, and 256 KB");
                 return Err(InputError::new(limit).at(format!("line {first}")));
             }
         }

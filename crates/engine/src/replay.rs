@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Payoffs, Turn};
 use plyforge_records::Record;
 
@@ -26,12 +27,20 @@ impl Replayed {
         game: &'a AnyGame,
         path: &Path,
     ) -> Result<impl Iterator<Item = Replayed> + use<'a>, InputError> {
-        Ok(catalogue::read_games(game, path)?.into_iter().map(|record| Replayed::new(game, record)))
+        Ok(catalogue::read_file(game, path)?.map(|record| Replayed::new(game, record)))
     }
 
     /// The games of a text, in whichever of the game's formats it is.
-    pub fn all_in<'a>(game: &'a AnyGame, text: &str) -> impl ExactSizeIterator<Item = Replayed> + use<'a> {
-        catalogue::read_text(game, text).into_iter().map(|record| Replayed::new(game, record))
+    pub fn all_in<'a>(
+        game: &'a AnyGame,
+        text: Lines,
+    ) -> Result<impl Iterator<Item = Replayed> + use<'a>, InputError> {
+        Ok(catalogue::read_lines(game, text)?.map(|record| Replayed::new(game, record)))
+    }
+
+    /// How many games a text has, without playing them.
+    pub fn count_in(game: &AnyGame, text: Lines) -> Result<usize, InputError> {
+        catalogue::read_lines(game, text).map(Iterator::count)
     }
 
     pub(crate) fn new(game: &AnyGame, record: Result<Record, InputError>) -> Replayed {

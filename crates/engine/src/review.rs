@@ -115,12 +115,13 @@ pub struct Review {
 
 impl Review {
     /// Reviews the moves that led to a position. It works backward, so that the player's table knows
-    /// what is to come; if `watch` stops it, the first moves are missing.
+    /// what is to come; if `watch` stops it, the first moves are missing. `on_move` hears each move's number.
     pub fn new(
         game: &AnyGame,
         last: &AnyPosition,
         player: &mut AnyPlayer,
         watch: &Watch,
+        on_move: &dyn Fn(usize),
     ) -> Result<Review, InputError> {
         let unit = Unit::of(game);
         let (mut position, mut choices, mut request) = (last.clone(), Vec::new(), Request::default());
@@ -134,10 +135,10 @@ impl Review {
                 proven = proven.filter(|_| position.turn() != Turn::Chance);
                 continue;
             };
-            watch.set_note(format!("move {}", index + 1));
-            request.every_move = true;
+            on_move(index + 1);
+            request.all_moves = true;
             let analysis = player.choose(&position, &request)?;
-            request.every_move = false;
+            request.all_moves = false;
 
             let row = analysis.moves.iter().find(|row| row.mv == played).and_then(|row| row.verdict);
             let seen = if analysis.best == played { analysis.verdict } else { row };

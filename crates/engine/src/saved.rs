@@ -1,5 +1,6 @@
 //! The record that `play` saves and resumes.
 
+use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Turn, quoted};
 use plyforge_records::Record;
 
@@ -47,15 +48,16 @@ impl SavedGame {
     /// Reads a record of `game`, in any of its formats. If the game's spec has no options, the
     /// record's are used, and the game that is returned has them.
     pub fn read(game: &AnyGame, text: &str) -> Result<(AnyGame, SavedGame), InputError> {
-        let record = match catalogue::read_foreign(game, text) {
-            Some(games) if games.len() > 1 => {
-                return Err(InputError::new(format!(
-                    "it holds {} games; replay --game N --to record takes one out",
-                    games.len()
-                )));
+        let mut games = catalogue::read_lines(game, Lines::of(text)?)?;
+        let (first, others) = (games.next(), games.count());
+        let record = match first {
+            // Without tags, the lines of moves are those of one game.
+            _ if others > 0 && !text.contains(['[', '(', '.']) => Record::parse(text)?,
+            _ if others > 0 => {
+                let advice = "replay --game N --to record takes one out";
+                return Err(InputError::new(format!("it holds {} games; {advice}", others + 1)));
             }
-            Some(mut games) => games.pop().unwrap_or(Ok(Record::default()))?,
-            None => Record::parse(text)?,
+            first => first.unwrap_or(Ok(Record::default()))?,
         };
         if record == Record::default() {
             return Err(InputError::new("there is no game in it"));
@@ -93,7 +95,7 @@ pub(crate) fn play_moves(position: &mut AnyPosition, record: &Record) -> Result<
 fn variant(asked: &AnyGame, recorded: &str) -> Result<AnyGame, InputError> {
     let game = AnyGame::new(recorded)?;
     let plain = AnyGame::new(recorded.split(':').next().unwrap_or_default())?;
-    if *asked == game || !asked.spec().contains(':') && *asked == plain {
+    if *asked == game || !asked.has_options && *asked == plain {
         return Ok(game);
     }
     Err(InputError::new(format!("it is a game of {}, not {}", quoted(recorded), quoted(asked.spec()))))

@@ -5,9 +5,9 @@ use plyforge_engine::{AnyGame, AnyPosition};
 use plyforge_search::{Analysis, Request, Watch};
 use proptest::prelude::*;
 
-fn choose(game: &AnyGame, spec: &str, position: &AnyPosition, every_move: bool) -> Analysis<String> {
+fn choose(game: &AnyGame, spec: &str, position: &AnyPosition, all_moves: bool) -> Analysis<String> {
     let mut request = Request::default();
-    (request.explain, request.every_move) = (true, every_move);
+    (request.explain, request.all_moves) = (true, all_moves);
     game.player(spec).unwrap().choose(position, &request).unwrap()
 }
 

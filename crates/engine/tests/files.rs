@@ -1,12 +1,11 @@
-//! Files of positions, and saved games.
+//! Files of positions and of games.
 
-use plyforge_core::InputError;
 use plyforge_core::text::Lines;
-use plyforge_engine::{AnyGame, PositionFile, SavedGame};
+use plyforge_core::{InputError, Rng};
+use plyforge_engine::{AnyGame, PositionFile, Replayed, SavedGame, catalogue};
 
 fn read(game: &str, text: &'static str) -> Vec<(usize, Result<String, InputError>)> {
-    let file =
-        PositionFile::new(&AnyGame::new(game).unwrap(), Lines::new(text.as_bytes(), "it").unwrap());
+    let file = PositionFile::new(&AnyGame::new(game).unwrap(), Lines::new(text.as_bytes(), "it").unwrap());
     file.map(Result::unwrap).map(|entry| (entry.line, entry.position.map(|it| it.text()))).collect()
 }
 
@@ -28,8 +27,7 @@ fn saved(spec: &str, start: &str, moves: &str) -> String {
     let game = AnyGame::new(spec).unwrap();
     let mut position = game.position(start).unwrap();
     position.play_text(moves).unwrap();
-    SavedGame { position, players: vec!["human".into(), "best:level=2".into()], real_dice: true }
-        .write(&game)
+    SavedGame { position, players: vec!["human".into(), "best:level=2".into()], real_dice: true }.write(&game)
 }
 
 #[test]
@@ -67,7 +65,8 @@ fn titles_and_a_header_are_passed_over_and_the_header_names_the_column() {
 #[test]
 fn a_line_that_may_have_been_meant_as_a_position_is_no_title() {
     for (text, line) in [("4459 draw\n4", 1), ("Nonsense", 1), ("4\nThe end", 2), ("id,fen\n1,4\n2", 3)] {
-        let bad = Vec::from_iter(read("connect4", text).into_iter().filter(|it| it.1.is_err()).map(|it| it.0));
+        let bad =
+            Vec::from_iter(read("connect4", text).into_iter().filter(|it| it.1.is_err()).map(|it| it.0));
         assert_eq!(bad, [line], "{text}");
     }
 }
@@ -77,4 +76,70 @@ fn a_position_that_never_ends_is_refused() {
     let lines = Lines::of("[\n".to_owned() + &" 1,\n".repeat(20_000)).unwrap();
     let error = PositionFile::new(&AnyGame::new("tree").unwrap(), lines).next().unwrap().unwrap_err();
     assert!(error.to_string().starts_with("line 1: a position of several lines has at most"), "{error}");
+}
+
+/// Each game's moves, warnings and error.
+fn replay(game: &AnyGame, text: &str) -> Vec<String> {
+    let describe = |it: Replayed| format!("{} {:?} {:?}", it.record.moves, it.record.warnings, it.error);
+    Replayed::all_in(game, Lines::of(text).unwrap()).unwrap().map(describe).collect()
+}
+
+#[test]
+fn a_file_of_many_passages_gives_every_game_once_and_the_right_line_in_every_format() {
+    for spec in ["othello", "chess", "draughts", "backgammon"] {
+        let (game, mut rng) = (AnyGame::new(spec).unwrap(), Rng::new(1));
+        let records = [30, 31, 32].map(|plies| {
+            let mut position = game.start();
+            position.wander(plies & !3, &mut rng);
+            SavedGame::new(position).record(&game)
+        });
+        for format in catalogue::formats(&game) {
+            let few = String::from_iter(records.iter().map((format.writer)()).map(Result::unwrap));
+            let copies = 300_000 / few.len();
+            let (expected, many) = (replay(&game, &few), replay(&game, &few.repeat(copies)));
+            assert!(expected.len() == 3 && many.len() == 3 * copies, "{spec}, {}", format.name);
+            assert!(many.chunks(3).all(|games| games == expected), "{spec}, {}", format.name);
+
+            let fault = if format.name == "ggf" {
+                "(;GM[Othello]"
+            } else if format.name == "mat" {
+                "Game 9\n{"
+            } else {
+                "{"
+            };
+            let broken = few.repeat(copies) + fault;
+            let last = replay(&game, &broken).pop().unwrap();
+            assert!(last.contains(&format!("line {}:", broken.lines().count())), "{}: {last}", format.name);
+        }
+    }
+}
+
+#[test]
+fn the_games_of_an_endless_file_come_as_they_are_read() {
+    let mut bytes = b"[Event \"a\"]\n1. e4 e5 *\n".iter().copied().cycle();
+    let endless = Endless(move |buffer: &mut [u8]| buffer.fill_with(|| bytes.next().unwrap()));
+    let game = AnyGame::new("chess").unwrap();
+    let mut games = Replayed::all_in(&game, Lines::new(endless, "it").unwrap()).unwrap();
+    assert_eq!(games.nth(20_000).unwrap().record.moves, "e2e4 e7e5");
+}
+
+struct Endless<F>(F);
+
+impl<F: FnMut(&mut [u8])> std::io::Read for Endless<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0(buffer);
+        Ok(buffer.len())
+    }
+}
+
+#[test]
+fn a_game_beyond_the_limits_is_refused_and_those_before_it_are_kept() {
+    let game = AnyGame::new("chess").unwrap();
+    let long = format!("[Event \"a\"] 1. e4 *\n[Event \"b\"] {}*", "Nf3 Nf6 Ng1 Ng8 ".repeat(5001));
+    let large =
+        format!("[Event \"a\"] 1. e4 *\n[Event \"b\"] {{{}", format!("{:1000}\n", "x").repeat(18_000));
+    for (text, limit) in [(long, "at most 20000 moves"), (large, "longer than 16 MB")] {
+        let games = replay(&game, &text);
+        assert!(games.len() == 2 && games[0].ends_with("None") && games[1].contains(limit), "{limit}");
+    }
 }

@@ -26,9 +26,9 @@ fn circular_games() -> Vec<String> {
     rules.map(|rules| format!("draughts:rules={rules}")).into_iter().chain(["chess".to_owned()]).collect()
 }
 
-fn choose<G: Playable>(spec: &str, position: &Position<G>, every_move: bool) -> Analysis<G::Move> {
+fn choose<G: Playable>(spec: &str, position: &Position<G>, all_moves: bool) -> Analysis<G::Move> {
     let mut request = Request::default();
-    (request.explain, request.every_move) = (true, every_move);
+    (request.explain, request.all_moves) = (true, all_moves);
     let player = catalogue::player(&PlayerSpec::parse(spec).unwrap(), position.game(), 1);
     player.unwrap().choose(position, &request).unwrap()
 }

@@ -15,11 +15,9 @@ fn a_misspelt_game_or_option_gets_the_near_match() {
     assert_eq!(error("connect4:widht=5"), "connect4: unknown option 'widht'; did you mean 'width'?");
 }
 
-
 fn score(player: &str) -> f64 {
     let game = AnyGame::new("connect4").unwrap();
-    let analysis =
-        game.player(player).unwrap().choose(&game.position("44").unwrap(), &Request::default());
+    let analysis = game.player(player).unwrap().choose(&game.position("44").unwrap(), &Request::default());
     analysis.unwrap().verdict.unwrap().score
 }
 
@@ -54,7 +52,6 @@ fn a_solver_refuses_a_position_of_another_game_or_variant() {
     assert!(solve("tictactoe").is_err() && solve("othello:size=4,passes=no").is_err());
     assert!(solve("reversi:passes=yes,size=4").is_ok());
 }
-
 
 #[test]
 fn minimax_on_connect_four_is_projected_to_grow_sevenfold() {

@@ -24,7 +24,7 @@
 //! The game then has every search through [`player`], exact values through [`solve`], and matches
 //! through [`Match`]. [`conformance`] tests its rules. `examples/nim` in the repository does all that.
 
-pub use plyforge_arena::ratings::{Difference, Test as SequentialTest};
+pub use plyforge_arena::ratings::Difference;
 pub use plyforge_arena::{Forfeits, Match, SeatResult, Standing, Standings};
 pub use plyforge_core::{
     BoardView, Evaluation, Game, Hints, Horizon, InputError, Moves, Notation, Payoffs, Piece, Position, Rng,
@@ -34,7 +34,7 @@ pub use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
 use plyforge_engine::{PlayerSpec, cores};
 pub use plyforge_search::solve::Solution;
 use plyforge_search::solve::{Exact, SolverSettings};
-pub use plyforge_search::trace::{Kind as TraceKind, TraceNode};
+pub use plyforge_search::trace::TraceNode;
 pub use plyforge_search::{
     Analysis, DepthRow, GameClock, MoveRow, Outcome, Playable, Player, Request, SharedEvaluation, Source,
     Verdict, Watch,

@@ -177,7 +177,7 @@ fn shards_carry_games_from_one_process_to_another() {
     let last = train(&desk, "tictactoe --out run --shards 1.shard 2.shard --trials 1000 --opponent random")
         .pop()
         .unwrap();
-    assert!(last["games"] == 3000 && last["ratings"][0]["low"].as_f64() > Some(0.75), "{last}");
+    assert!(last["games"] == 3000 && last["trials"][0]["score_low"].as_f64() > Some(0.75), "{last}");
     for (line, message) in [
         ("connect4 --shards 1.shard", "'1.shard': the file is for the game 'tictactoe', not 'connect4'"),
         ("tictactoe --method td --shards 1.shard", "for the method 'alphazero', not 'td'"),
@@ -222,7 +222,7 @@ fn a_network_learns_to_exploit_a_fixed_opponent() {
             "tictactoe --method {method} --against random --games 4000 --seed 1 --trials 1000 --opponent random"
         );
         let last = train(&Desk::new(), &line).pop().unwrap();
-        assert!(last["ratings"][0]["low"].as_f64() > Some(0.88), "{last}");
+        assert!(last["trials"][0]["score_low"].as_f64() > Some(0.88), "{last}");
     }
 }
 

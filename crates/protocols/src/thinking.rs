@@ -40,7 +40,7 @@ impl Order {
     fn budget(&self) -> Option<Duration> {
         let from_clock = self.left.map(|left| match self.moves_to_go {
             Some(moves) => (left / moves.saturating_add(1) + self.increment).min(left / 5 * 4),
-            None => GameClock { left, increment: self.increment }.budget(),
+            None => GameClock::new(left, self.increment).budget(),
         });
         self.time.into_iter().chain(from_clock).min().map(|time| time.min(FOR_EVER))
     }
@@ -142,7 +142,7 @@ impl Inbox {
             let mut request = Request::default();
             (request.watch, request.depth, request.nodes) = (watch.clone(), order.depth, order.nodes);
             request.time = if order.is_infinite || order.ponders { Some(FOR_EVER) } else { order.budget() };
-            (request.explain, request.every_move) = (order.is_infinite, !order.only.is_empty());
+            (request.explain, request.all_moves) = (order.is_infinite, !order.only.is_empty());
             request.on_depth = order.only.is_empty().then_some(&on_depth);
             let found = match position.moves_past_draws().into_iter().next() {
                 Some(any) if is_over(position) => Ok(Analysis::of(any)),

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use plyforge_core::InputError;
 
-use crate::Record;
+use crate::{Passage, Record, Seam, Stream};
 
-/// The games of a file. One that cannot be read spoils only itself.
+/// The games of a passage. One that cannot be read spoils only itself.
 pub type Games = Vec<Result<Record, InputError>>;
 
 /// Gives the text of each game of a file in turn, and with the first whatever the file begins with.
@@ -17,8 +17,10 @@ pub type Writer = Box<dyn FnMut(&Record) -> Result<String, InputError>>;
 pub struct Format {
     /// Its name, which is also its files' ending.
     pub name: &'static str,
-    /// Given the spec of the game that was asked for, reads a text if it is in this format.
-    pub read: fn(&str, &str) -> Option<Games>,
+    /// Given the spec of the game that was asked for, reads a passage if its file is in this format.
+    pub read: fn(&str, Passage) -> Option<Games>,
+    /// Whether a file can be cut here, because a game begins. It may miss some such places.
+    pub begins_game: fn(&Seam) -> bool,
     /// Begins a file.
     pub writer: fn() -> Writer,
 }
@@ -29,12 +31,13 @@ pub struct Archive {
     /// Its files' ending.
     pub ending: &'static str,
     /// Reads a file, and any others that belong to it.
-    pub read: fn(&Path) -> Result<Games, InputError>,
+    pub read: fn(&Path) -> Result<Stream, InputError>,
 }
 
 /// Our own, which takes any text.
 pub const RECORDS: Format = Format {
     name: "record",
-    read: |_, text| Some(Record::parse_all(text)),
+    read: |_, passage| Some(Record::parse_all(passage)),
+    begins_game: |seam| seam.first_tag.is_none() || seam.is_before_tags(),
     writer: || Box::new(|record| Ok(format!("{record}\n"))),
 };

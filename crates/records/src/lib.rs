@@ -7,8 +7,10 @@ mod format;
 pub mod ggf;
 mod portable;
 mod record;
+mod stream;
 mod title;
 
 pub use format::{Archive, Format, Games, RECORDS, Writer};
 pub use portable::{PortableGame, Sheet, Word, numbered_moves};
 pub use record::Record;
+pub use stream::{Passage, Seam, Stream, read_games};

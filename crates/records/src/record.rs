@@ -5,8 +5,8 @@ use std::fmt;
 
 use plyforge_core::{InputError, quoted};
 
-use crate::Games;
 use crate::title::{past_titles, with_warnings};
+use crate::{Games, Passage};
 
 /// Lines of moves are broken before they pass this width.
 const WIDTH: usize = 79;
@@ -37,7 +37,7 @@ pub struct Record {
 impl Record {
     /// Reads one game.
     pub fn parse(text: &str) -> Result<Record, InputError> {
-        let ((lines, warnings), mut draft) = (past_titles(text), Draft::default());
+        let ((lines, warnings), mut draft) = (past_titles(text.into()), Draft::default());
         draft.record.warnings = warnings;
         for (line, number) in lines {
             if draft.is_ended_by(line) {
@@ -49,12 +49,17 @@ impl Record {
         draft.finish()
     }
 
-    /// Reads each game of a file. Where the file has no tags, each line is a game.
-    pub fn parse_all(text: &str) -> Games {
-        if !text.lines().any(|line| is_tag(line.trim_start())) {
-            return Record::parse_each_line(text, |moves| (moves, Record::default()));
+    /// Reads each game of a passage. Where its file has no tags, each line is a game.
+    pub fn parse_all(passage: Passage) -> Games {
+        if ![passage.beginning, passage.text]
+            .into_iter()
+            .flat_map(str::lines)
+            .any(|line| is_tag(line.trim_start()))
+        {
+            return Record::parse_each_line(passage, |moves| (moves, Record::default()));
         }
-        let ((lines, warnings), mut draft, mut games) = (past_titles(text), Draft::default(), Games::new());
+        let ((lines, warnings), mut draft, mut games) =
+            (past_titles(passage), Draft::default(), Games::new());
         for (line, number) in lines {
             if draft.is_ended_by(line) {
                 games.push(std::mem::take(&mut draft).finish());
@@ -66,8 +71,8 @@ impl Record {
     }
 
     /// Reads a game from each line that has one. `split` gives a line's moves, and a record of the rest.
-    pub fn parse_each_line(text: &str, split: impl Fn(&str) -> (&str, Record)) -> Games {
-        let (lines, warnings) = past_titles(text);
+    pub fn parse_each_line(passage: Passage, split: impl Fn(&str) -> (&str, Record)) -> Games {
+        let (lines, warnings) = past_titles(passage);
         let games = lines.filter(|(line, _)| !is_comment(line)).map(|(line, number)| {
             let (moves, record) = split(line);
             let mut draft = Draft { record, ..Draft::default() };
@@ -301,20 +306,22 @@ mod tests {
             "[Game \"a\"]\n[Position \"b\"]\n4 {as in\n[Event \"c\"]\n# 1} 5 {d} 6",
         ] {
             assert_eq!(Record::parse(text), plain, "{text}");
-            assert_eq!(Record::parse_all(text), std::slice::from_ref(&plain), "{text}");
+            assert_eq!(Record::parse_all(text.into()), std::slice::from_ref(&plain), "{text}");
         }
     }
 
     #[test]
     fn a_game_without_moves_and_one_with_an_open_comment_end_at_the_next() {
-        let games = Record::parse_all("[Game \"a\"]\n\n[Game \"b\"]\n4 {oops\n[Game \"c\"]\n5");
+        let games = Record::parse_all("[Game \"a\"]\n\n[Game \"b\"]\n4 {oops\n[Game \"c\"]\n5".into());
         assert_eq!(Vec::from_iter(games.iter().map(Result::is_ok)), [true, false, true]);
     }
 
     #[test]
     fn a_title_above_lines_of_moves_is_no_game_and_is_warned_of_if_it_has_a_digit() {
         let read = |text| {
-            Vec::from_iter(Record::parse_all(text).into_iter().flatten().map(|it| (it.moves, it.warnings)))
+            Vec::from_iter(
+                Record::parse_all(text.into()).into_iter().flatten().map(|it| (it.moves, it.warnings)),
+            )
         };
         assert_eq!(read("moves,result\n{a note}\n44\n\n45"), read("44\n45"));
         assert_eq!(read("2024 Open\n44")[0].1, ["line 1: '2024 Open' is passed over as a title"]);

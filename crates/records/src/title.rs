@@ -2,7 +2,7 @@
 
 use plyforge_core::quoted;
 
-use crate::Games;
+use crate::{Games, Passage};
 
 fn has_digit(text: &str) -> bool {
     text.contains(|letter: char| letter.is_ascii_digit())
@@ -30,10 +30,12 @@ pub(crate) fn is_blank_or_comment(line: &str) -> bool {
 
 /// The lines from the first game on, trimmed and numbered, and the warnings about those before it.
 /// A text of nothing but titles is left whole, for the rules to refuse.
-pub(crate) fn past_titles(text: &str) -> (impl Iterator<Item = (&str, usize)> + Clone, Vec<String>) {
-    let lines = text.lines().map(str::trim).zip(1..);
-    let first =
-        lines.clone().position(|(line, _)| !is_blank_or_comment(line) && !is_title(line)).unwrap_or(0);
+pub(crate) fn past_titles(
+    passage: Passage<'_>,
+) -> (impl Iterator<Item = (&str, usize)> + Clone, Vec<String>) {
+    let lines = passage.lines().map(|(line, number)| (line.trim(), number));
+    let is_game = |(line, _)| passage.line > 1 || !is_blank_or_comment(line) && !is_title(line);
+    let first = lines.clone().position(is_game).unwrap_or(0);
     let titles = lines.clone().take(first).filter(|(line, _)| !is_blank_or_comment(line));
     (lines.skip(first), titles.filter_map(|(title, line)| doubt(title, line)).collect())
 }

@@ -77,6 +77,7 @@ impl AnyPosition {
     }
 
     /// The most moves that the game can still last, passes aside, if there is a limit.
+    #[doc(hidden)]
     pub fn moves_left(&self) -> Option<u32> {
         self.0.moves_left()
     }

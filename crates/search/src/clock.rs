@@ -69,6 +69,7 @@ impl Watch {
     }
 
     /// Lets searches run again, with the node count at zero and no note.
+    #[doc(hidden)]
     pub fn reset(&self) {
         self.0.stopped.store(false, Relaxed);
         self.0.nodes.store(0, Relaxed);
@@ -91,6 +92,7 @@ impl Watch {
     }
 
     /// Replaces the note.
+    #[doc(hidden)]
     pub fn set_note(&self, note: String) {
         *self.0.note.lock().unwrap_or_else(PoisonError::into_inner) = note;
     }

@@ -3,9 +3,9 @@
 
 use plyforge_core::{Position, Score};
 
+use crate::ranking::Ranking;
 use crate::trace::TraceNode;
 use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Playable, Request, Verdict};
-use crate::ranking::Ranking;
 
 /// A move's score at some depth.
 #[derive(Clone, Copy)]

@@ -13,6 +13,7 @@ const QUICK_ENDING: u32 = 18;
 
 /// A player's clock for the whole game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct GameClock {
     /// The time that is left.
     pub left: Duration,
@@ -21,6 +22,11 @@ pub struct GameClock {
 }
 
 impl GameClock {
+    /// A clock with this time left, which gains `increment` after each move.
+    pub fn new(left: Duration, increment: Duration) -> GameClock {
+        GameClock { left, increment }
+    }
+
     /// The time to spend on the next move.
     pub fn budget(self) -> Duration {
         self.share(MOVES_AHEAD)
@@ -40,7 +46,7 @@ pub struct Request<'a> {
     /// Spend a little more for a full account: every depth from 1, and a solver's whole line.
     pub explain: bool,
     /// Score every move, not only the best.
-    pub every_move: bool,
+    pub all_moves: bool,
     /// Record the searched tree down to this many moves from the root.
     pub trace: Option<u32>,
     /// Called as each depth is completed.
@@ -116,7 +122,7 @@ pub fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
 
 /// The error for a position in which chance moves.
 pub fn nothing_to_choose() -> InputError {
-    InputError::new("chance moves next, so there is no move to choose; give its roll with --roll")
+    InputError::new("chance moves next, so there is no move to choose; give its roll")
 }
 
 /// Whether this is a game for minimax: two players and no chance.

@@ -5,8 +5,8 @@ use std::time::Instant;
 use plyforge_core::{Game, Hints, InputError, Position, Rng, Score, Turn};
 
 use crate::player::chooser;
-use crate::{Analysis, MoveRow, Player, Request, SharedEvaluation, Verdict};
 use crate::ranking::Ranking;
+use crate::{Analysis, MoveRow, Player, Request, SharedEvaluation, Verdict};
 
 /// Plays any legal move, each as likely as another.
 pub struct Random(Rng);
@@ -70,7 +70,7 @@ impl<G: Hints> Player<G> for Greedy<G> {
                 |it| it.as_slice().to_vec(),
             );
         }
-        if request.every_move {
+        if request.all_moves {
             let row = |(mv, score, over)| MoveRow::scored(mv, Verdict::of(score, over));
             analysis.moves = scored.into_iter().map(row).collect();
         }

@@ -45,7 +45,7 @@ fn short_name(path: &Path) -> String {
 }
 
 fn open_book(path: &Path) -> Option<Result<(String, Arc<Reader>), InputError>> {
-    let open = |game: AnyGame| Ok((game.start().game_spec(), Arc::new(Reader::open(&game, Some(path))?)));
+    let open = |game: AnyGame| Ok((game.spec().to_owned(), Arc::new(Reader::open(&game, Some(path))?)));
     first_success(variants().map(open))
 }
 
@@ -124,7 +124,7 @@ impl Shelf {
 
     /// The game's book, if it has one.
     pub fn book(&self, game: &AnyGame) -> Option<Arc<Reader>> {
-        let (spec, mut books) = (game.start().game_spec(), lock(&self.books));
+        let (spec, mut books) = (game.spec().to_owned(), lock(&self.books));
         if !books.contains_key(&spec) {
             books.insert(spec.clone(), Arc::new(Reader::open(game, None).ok()?));
         }

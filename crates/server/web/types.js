@@ -89,10 +89,10 @@
  * @typedef {{ id: number, name: string, game: string, games: number, planned: number | null,
  *   players: Standing[], seats: { name: string }[], conclusions: string[], warnings: string[],
  *   notes?: string[], done?: boolean }} Standings
- * @typedef {{ game: number, players: string[], payoffs: number[], start: string, moves: string[],
+ * @typedef {{ number: number, players: string[], payoffs: number[], start: string, moves: string[],
  *   forfeit: { seat: number, cause: string } | null }} StoredGame
- * @typedef {{ opponent: string, score: number, low: number, high: number }} Trial
- * @typedef {{ games: number, ratings?: Trial[] } & Record<string, unknown>} Checkpoint
+ * @typedef {{ opponent: string, score: number, score_low: number, score_high: number }} Trial
+ * @typedef {{ games: number, trials?: Trial[] } & Record<string, unknown>} Checkpoint
  * @typedef {{ name: string, settings: Record<string, unknown>, log: Checkpoint[] }} Run
  */
 

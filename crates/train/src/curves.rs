@@ -29,12 +29,12 @@ pub(crate) fn draw(log: &[Entry]) -> Result<String, Error> {
         curve("value, held out", &|entry| entry.held_out_loss),
     ];
     let score = |name: &str| {
-        curve(name, &|entry| Some(100.0 * entry.ratings.iter().find(|it| it.opponent == name)?.score))
+        curve(name, &|entry| Some(100.0 * entry.trials.iter().find(|it| it.opponent == name)?.score))
     };
-    // A checkpoint that was interrupted has no ratings.
-    let rated = log.iter().rfind(|entry| !entry.ratings.is_empty());
+    // A checkpoint that was interrupted has no trials.
+    let rated = log.iter().rfind(|entry| !entry.trials.is_empty());
     let scores: Vec<Curve> =
-        rated.iter().flat_map(|entry| &entry.ratings).map(|it| score(&it.opponent)).collect();
+        rated.iter().flat_map(|entry| &entry.trials).map(|it| score(&it.opponent)).collect();
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (1000, 400)).into_drawing_area();
     let (left, right) = page.split_horizontally(500);

@@ -8,7 +8,7 @@ use plyforge_core::{InputError, quoted, text};
 use plyforge_eval::replace_file;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Settings, Standing, curves};
+use crate::{Error, Settings, Trial, curves};
 
 const SETTINGS: &str = "settings.toml";
 const LOG: &str = "log.jsonl";
@@ -35,7 +35,7 @@ pub struct Entry {
     /// For patterns, the value's error in games that are not learned from.
     pub held_out_loss: Option<f64>,
     /// How it does against each fixed opponent.
-    pub ratings: Vec<Standing>,
+    pub trials: Vec<Trial>,
 }
 
 /// The folder of a run.

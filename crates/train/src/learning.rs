@@ -51,7 +51,7 @@ pub(crate) trait Learning: Send {
     /// Learns from the last round's games at this rate, while it gets the next with what it knew before.
     fn round(&mut self, lesson: &Lesson, supply: Supply, rate: f64) -> Result<Harvest, Error>;
 
-    /// Fills in the entry's losses and ratings, and gives its file.
+    /// Fills in the entry's losses and trials, and gives its file.
     fn checkpoint(&mut self, lesson: &Lesson, entry: &mut Entry, is_last: bool) -> Result<Vec<u8>, Error>;
 
     /// Takes on the weights that a round's games are played with.

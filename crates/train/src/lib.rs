@@ -21,4 +21,4 @@ pub use plyforge_engine::Error;
 pub use remote::SelfPlay;
 pub use run::{Run, Source, write_shard};
 pub use settings::{Method, Settings};
-pub use trial::Standing;
+pub use trial::Trial;

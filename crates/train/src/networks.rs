@@ -70,7 +70,7 @@ impl NetworkLearning {
             None => Weights::random(
                 shape,
                 settings.width,
-                settings.depth,
+                settings.layers,
                 &mut Rng::new(settings.learning_seed()),
             ),
         };
@@ -134,8 +134,8 @@ impl Learning for NetworkLearning {
         let (mean, model) = (|sum: f64| (steps > 0).then(|| sum / steps as f64), self.model()?);
         (entry.value_loss, entry.policy_loss) =
             (mean(sums.value), mean(sums.policy).filter(|_| self.weights.policy.is_some()));
-        let ratings = lesson.settings.opponents.iter().map(|spec| self.subject.rate(lesson, &model, spec));
-        entry.ratings = ratings.collect::<Result<_, _>>()?;
+        let trials = lesson.settings.opponents.iter().map(|spec| self.subject.rate(lesson, &model, spec));
+        entry.trials = trials.collect::<Result<_, _>>()?;
         self.weights.notes.extend(provenance(lesson.settings, entry.games));
         Ok(self.weights.write())
     }

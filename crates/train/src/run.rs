@@ -185,7 +185,7 @@ impl Run {
             if is_last && (now.games > saved.games || !is_stopped()) || is_due && now.steps > saved.steps {
                 (now.checkpoint, now.seconds) = (format!("games-{:09}.safetensors", now.games), seconds());
                 let file = self.learning.checkpoint(&until_stopped, &mut now, is_last)?;
-                now.ratings.retain(|standing| standing.games > 0 && !watch.is_stopped());
+                now.trials.retain(|trial| trial.games > 0 && !watch.is_stopped());
                 self.log.retain(|entry| entry.checkpoint != now.checkpoint);
                 self.log.push(now.clone());
                 self.folder.save_checkpoint(&self.log, &file)?;

@@ -15,7 +15,7 @@ const FORMAT: u32 = 1;
 /// Sets the optimiser's random numbers apart from the games'.
 const LEARNING: u64 = 0x6c65_6172_6e65_7200;
 /// A run cannot go on with others of these. Patterns are bound by only the first two.
-const FIXED: [&str; 4] = ["game", "method", "width", "depth"];
+const FIXED: [&str; 4] = ["game", "method", "width", "layers"];
 
 /// A way to learn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,12 +50,13 @@ pub struct Settings {
     pub games: Option<u64>,
     pub against: Option<String>,
     pub width: usize,
-    pub depth: usize,
+    pub layers: usize,
+    pub depth: u32,
     pub sims: u32,
     pub c: f64,
     pub lambda: f64,
     pub explore: f64,
-    pub opening: usize,
+    pub random_plies: usize,
     pub exact: u32,
     pub average_rolls: bool,
     pub round: u64,
@@ -168,12 +169,13 @@ impl Settings {
         self.opponents.iter().chain(&self.against).try_for_each(|spec| PlayerSpec::parse(spec).map(drop))?;
         within("games", self.games.unwrap_or(1), 1..=1 << 40)?;
         within("width", self.width, 1..=2048)?;
+        within("layers", self.layers, 1..=16)?;
         within("depth", self.depth, 1..=16)?;
         within("sims", self.sims, 1..=100_000)?;
         within("c", self.c, 0.001..=1000.0)?;
         within("lambda", self.lambda, 0.0..=1.0)?;
         within("explore", self.explore, 0.0..=1.0)?;
-        within("opening", self.opening, 0..=1000)?;
+        within("random-plies", self.random_plies, 0..=1000)?;
         within("exact", self.exact, 0..=30)?;
         within("round", self.round, 1..=10_000)?;
         within("buffer", self.buffer, 1..=100_000_000)?;

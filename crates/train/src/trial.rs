@@ -15,7 +15,7 @@ const LOT: u64 = 24;
 
 /// How a checkpoint did against an opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Standing {
+pub struct Trial {
     /// The opponent's spec.
     pub opponent: String,
     /// The games played.
@@ -23,22 +23,22 @@ pub struct Standing {
     /// Its share of first places, with shared ones split.
     pub score: f64,
     /// The lower end of Wilson's 95% interval for that.
-    pub low: f64,
+    pub score_low: f64,
     /// The upper end.
-    pub high: f64,
+    pub score_high: f64,
     /// Its lead on the Elo scale, after half a win and half a loss are added to keep it finite.
     pub elo: f64,
 }
 
-impl Standing {
-    fn new(opponent: &str, shares: &[f64], seats: usize) -> Standing {
+impl Trial {
+    fn new(opponent: &str, shares: &[f64], seats: usize) -> Trial {
         let (games, wins, spread) = (shares.len() as f64, shares.iter().sum::<f64>(), 1.96f64.powi(2));
         let score = wins / games.max(1.0);
         let half = (spread * (wins * (1.0 - score) + spread / 4.0)).sqrt();
-        let [low, high] =
+        let [score_low, score_high] =
             [-half, half].map(|side| ((wins + spread / 2.0 + side) / (games + spread)).clamp(0.0, 1.0));
         let elo = 400.0 * ((wins + 0.5) / (games - wins + 0.5) * (seats - 1) as f64).log10();
-        Standing { opponent: opponent.to_owned(), games: shares.len() as u64, score, low, high, elo }
+        Trial { opponent: opponent.to_owned(), games: shares.len() as u64, score, score_low, score_high, elo }
     }
 }
 
@@ -51,7 +51,7 @@ pub(crate) fn rate<G: Playable>(
     lesson: &Lesson,
     own: &Maker<G>,
     opponent: &str,
-) -> Result<Standing, InputError> {
+) -> Result<Trial, InputError> {
     let (spec, seats, trials) =
         (lesson.guests.player(opponent)?, game.seats() as u64, lesson.settings.trials);
     let play_lot = |lot: u64| {
@@ -79,7 +79,7 @@ pub(crate) fn rate<G: Playable>(
     };
     let lots =
         (0..trials.div_ceil(LOT)).into_par_iter().map(play_lot).collect::<Result<Vec<_>, InputError>>()?;
-    Ok(Standing::new(opponent, &lots.concat(), game.seats()))
+    Ok(Trial::new(opponent, &lots.concat(), game.seats()))
 }
 
 #[cfg(test)]
@@ -88,11 +88,13 @@ mod tests {
 
     #[test]
     fn an_even_share_is_no_lead_and_a_clean_sweep_has_an_honest_interval() {
-        let even = Standing::new("x", &[1.0, 0.0, 0.0, 0.0].repeat(2500), 4);
+        let even = Trial::new("x", &[1.0, 0.0, 0.0, 0.0].repeat(2500), 4);
         assert!(
-            even.elo.abs() < 0.1 && (even.high - 0.2586).abs() < 1e-4 && (even.low - 0.2416).abs() < 1e-4
+            even.elo.abs() < 0.1
+                && (even.score_high - 0.2586).abs() < 1e-4
+                && (even.score_low - 0.2416).abs() < 1e-4
         );
-        let sweep = Standing::new("x", &[1.0; 10], 2);
-        assert!(sweep.elo.is_finite() && (sweep.low - 0.7225).abs() < 1e-3 && sweep.high > 0.999);
+        let sweep = Trial::new("x", &[1.0; 10], 2);
+        assert!(sweep.elo.is_finite() && (sweep.score_low - 0.7225).abs() < 1e-3 && sweep.score_high > 0.999);
     }
 }

@@ -59,7 +59,8 @@ impl Sheet {
         let is_row = |line: &String| !table::is_empty_row(line) && !is_comment(line);
         let mut rows = lines.zip(1..).filter(|(line, _)| line.as_ref().map_or(true, is_row));
         let sample = Vec::from_iter(rows.by_ref().take(SAMPLE));
-        let separator = table::separator(sample.iter().filter_map(|row| row.0.as_deref().ok())).unwrap_or(b',');
+        let separator =
+            table::separator(sample.iter().filter_map(|row| row.0.as_deref().ok())).unwrap_or(b',');
         let (mut sheet, mut skip, mut titles) = (Sheet::default(), header, Vec::new());
         let (mut first_row, mut is_at_top) = (None, true);
         // Line by line, so that a quote that is not closed spoils no more than its own row.
@@ -91,7 +92,9 @@ impl Sheet {
         for (number, title, error) in titles.into_iter().rev() {
             match sheet.names.is_empty() || sheet.numbers.contains_key(&title) {
                 true => sheet.errors.insert(0, (number, error)),
-                false => sheet.warnings.push(format!("line {number}: {} is passed over as a title", quoted(&title))),
+                false => sheet
+                    .warnings
+                    .push(format!("line {number}: {} is passed over as a title", quoted(&title))),
             }
         }
         sheet.warn(if header { 0 } else { first_row.unwrap_or(0) });
@@ -129,10 +132,7 @@ impl Sheet {
 
     fn warn(&mut self, first_row: usize) {
         let games = self.results.games(self.names.len());
-        if first_row > 0
-            && games[..first_row].iter().all(|&games| games == 1)
-            && games.len() > first_row
-        {
+        if first_row > 0 && games[..first_row].iter().all(|&games| games == 1) && games.len() > first_row {
             self.warnings.push(
                 "the names of the first row occur nowhere else; if it is a header, add --header".to_owned(),
             );
@@ -201,9 +201,13 @@ mod tests {
 
     #[test]
     fn a_title_and_comments_are_no_games_but_a_lone_name_is_a_bad_row() {
-        for (text, header) in [("Spring league,,\n# one, two\na,#1\n", false), ("League\nwon,lost\na,#1", true)] {
+        for (text, header) in
+            [("Spring league,,\n# one, two\na,#1\n", false), ("League\nwon,lost\na,#1", true)]
+        {
             let sheet = read(text, header);
-            assert!(sheet.names == ["a", "#1"] && sheet.errors.is_empty() && sheet.warnings[0].contains("title"));
+            assert!(
+                sheet.names == ["a", "#1"] && sheet.errors.is_empty() && sheet.warnings[0].contains("title")
+            );
         }
         assert_eq!(read("a\na,b", false).errors[0].0, 1);
     }

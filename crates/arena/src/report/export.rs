@@ -45,7 +45,7 @@ impl GameRecord<'_> {
         });
         let thinking = self.played.seats().map(|(seat, _)| self.played.thinking[seat.index()] as f64 / 1e6);
         json!({
-            "game": self.number(),
+            "number": self.number(),
             "players": self.players(),
             "payoffs": self.played.payoffs.as_slice(),
             "think_seconds": thinking.collect::<Value>(),
@@ -105,11 +105,11 @@ impl Export {
 
     /// What comes before the games.
     pub fn heading(&self, game: &AnyGame) -> String {
-        let seats = || (0..game.seats()).map(|seat| game.seat_name(Seat::new(seat)));
+        let seats = || game.seat_names().into_iter();
         let results = seats().chain(seats().map(|seat| format!("{seat} payoff")));
         let rest = ["turns", "forfeited by", "cause", "start", "moves"].map(String::from);
         let headings: Vec<Cell> =
-            ["game".to_owned()].into_iter().chain(results).chain(rest).map(text).collect();
+            ["number".to_owned()].into_iter().chain(results).chain(rest).map(text).collect();
         if matches!(self, Export::Csv) { csv_line(&headings) } else { String::new() }
     }
 

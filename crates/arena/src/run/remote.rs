@@ -131,7 +131,7 @@ impl GameVisitor for Task<'_> {
         let entrants = entrants.collect::<Result<Vec<_>, _>>()?;
         let settings = Settings {
             time: brief.time,
-            clock: brief.clock.map(|(left, increment)| GameClock { left, increment }),
+            clock: brief.clock.map(|(left, increment)| GameClock::new(left, increment)),
             watch: site.watch.clone(),
             ..Settings::default()
         };

@@ -66,7 +66,9 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
             Ok(())
         }
         Turn::Over(_) => analyst.finished(position, line),
-        Turn::Chance => Err(plyforge_search::nothing_to_choose().into()),
+        Turn::Chance => {
+            Err(InputError::new(format!("{} with --roll", plyforge_search::nothing_to_choose())).into())
+        }
         _ if console.json => analyst.as_json(&mut players, position, line),
         _ if only_traces => analyst.traces(&mut players, position),
         _ => analyst.as_text(&mut players, position, line),
@@ -92,7 +94,7 @@ impl Analyst<'_> {
     ) -> Result<Analysis<String>, InputError> {
         let mut request = Request::default();
         request.watch = self.console.watch.clone();
-        (request.explain, request.every_move, request.on_depth) =
+        (request.explain, request.all_moves, request.on_depth) =
             (true, self.arguments.all_moves, Some(on_depth));
         request.trace = self.arguments.trace.map(|_| self.arguments.trace_depth.unwrap_or(u32::MAX));
         player.new_game(self.seed);
@@ -106,8 +108,7 @@ impl Analyst<'_> {
     /// A finished game has a score and no move.
     fn finished(&self, position: &AnyPosition, line: Option<usize>) -> anyhow::Result<()> {
         let verdict = Verdict::solved(position.final_score());
-        let nothing =
-            json!({ "move": null, "source": "search", "depth": 0, "nodes": 0, "seconds": 0, "pv": [] });
+        let nothing = json!({ "move": null, "source": "search", "depth": 0, "nodes": 0, "seconds": 0, "pv": [], "depths": [], "moves": [] });
         let side = self.game.seat_name(position.viewpoint());
         self.console.answer(
             || merged([subject(position, line), json::verdict(Some(verdict)), nothing]),

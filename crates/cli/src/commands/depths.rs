@@ -66,7 +66,7 @@ fn as_json(depth: u32, turns: usize, names: &[String], costs: &[Cost], ladder: L
     let cost = |(name, cost): (&String, &Cost)| json!({ "name": name, "nodes": cost.nodes, "seconds": cost.seconds });
     json!({
         "depth": depth,
-        "moves": turns,
+        "turns": turns,
         "players": names.iter().zip(costs).map(cost).collect::<Value>(),
         "wins": ladder.wins,
         "draws": ladder.draws,

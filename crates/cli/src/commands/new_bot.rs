@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { game, file }: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let game = AnyGame::new(game)?.start().game_spec();
+    let game = AnyGame::new(game)?.spec().to_owned();
     let (source, name) = (TEMPLATE.replace("{GAME}", &game), file.to_string_lossy());
     if file == Path::new("-") {
         return console.write(&source).map(|()| Status::Done);

@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use crate::console::{Console, Status};
 use crate::games_file::{GamesFile, sentence};
 
+/// So many warnings are remembered, and not given again.
+const REMEMBERED: usize = 1000;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -29,7 +32,11 @@ pub fn run(Arguments { games, to }: &Arguments, console: &Console) -> anyhow::Re
             .record
             .warnings
             .iter()
-            .filter(|&it| warned.insert(it.clone()))
+            .filter(
+                |&it| {
+                    if warned.len() < REMEMBERED { warned.insert(it.clone()) } else { !warned.contains(it) }
+                },
+            )
             .for_each(|warning| console.warn(&format!("game {number}, {warning}")));
         match writer.as_mut().filter(|_| error.is_none()).map(|write| write(&replayed.record)) {
             Some(Ok(text)) => console.write(&text)?,
@@ -50,15 +57,14 @@ pub fn run(Arguments { games, to }: &Arguments, console: &Console) -> anyhow::Re
 fn as_json(replayed: &Replayed, number: u64) -> Value {
     let (position, payoffs) = (&replayed.position, replayed.payoffs());
     json!({
-        "game": number,
-        "rules": position.game_spec(),
+        "number": number,
+        "game": position.game_spec(),
         "players": replayed.names(),
         "moves": position.move_names(),
         "position": position.text(),
         "over": payoffs.is_some(),
         "payoffs": payoffs.as_ref().map(|payoffs| payoffs.as_slice()),
-        "score": replayed.record.tag("Score"),
-        "notes": replayed.record.tag("Notes"),
+        "tags": Value::from_iter(replayed.record.tags.iter().cloned()),
         "warnings": replayed.record.warnings,
         "error": replayed.error.as_ref().map(|error| format!("game {number}, {error}")),
     })

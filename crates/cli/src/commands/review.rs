@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
         if let Some(error) = &replayed.error {
             let message = format!("game {number}, {error}");
             match console.json {
-                true => console.print(&json!({ "game": number, "error": message }).to_string())?,
+                true => console.print(&json!({ "number": number, "error": message }).to_string())?,
                 false => console.tell(&printable(&format!("error: {message}"))),
             }
             status = Status::BadInput;
@@ -62,7 +62,9 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
         }
         let mut player = replayed.game.player(&arguments.reviewer())?;
         player.new_game(seed);
-        let review = || Review::new(&replayed.game, &replayed.position, &mut player, &console.watch);
+        let on_move = |number| console.watch.set_note(format!("move {number}"));
+        let review =
+            || Review::new(&replayed.game, &replayed.position, &mut player, &console.watch, &on_move);
         let review = console.working(&format!("game {number}"), review)?;
         if !console.watch.is_stopped() {
             let reviewed = Reviewed { heading: sentence(&replayed, number), names: names(&replayed), review };
@@ -107,5 +109,5 @@ fn as_text(reviewed: &Reviewed) -> String {
 
 fn as_json(Reviewed { names, review, .. }: &Reviewed, replayed: &Replayed, number: u64) -> Value {
     let payoffs = replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec());
-    json::merged([json!({ "game": number, "payoffs": payoffs }), json::review(review, names)])
+    json::merged([json!({ "number": number, "payoffs": payoffs }), json::review(review, names)])
 }

@@ -64,7 +64,10 @@ struct Given {
     /// The units in each hidden layer
     #[arg(long, value_name = "N")]
     width: Option<u32>,
-    /// The hidden layers; for patterns, the moves that each search looks ahead
+    /// The hidden layers
+    #[arg(long, value_name = "N")]
+    layers: Option<u32>,
+    /// For patterns, the moves that each search looks ahead
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
     /// For alphazero, the simulations for each move
@@ -81,7 +84,7 @@ struct Given {
     explore: Option<f64>,
     /// The most random moves that begin a game
     #[arg(long, value_name = "N")]
-    opening: Option<u32>,
+    random_plies: Option<u32>,
     /// For patterns, the moves from the end at which the solver takes over
     #[arg(long, value_name = "N")]
     exact: Option<u32>,
@@ -187,12 +190,12 @@ fn sentence(entry: &Entry) -> String {
     let losses =
         [("value", entry.value_loss), ("policy", entry.policy_loss), ("held-out", entry.held_out_loss)];
     let losses = losses.into_iter().filter_map(|(name, loss)| Some(format!("{name} loss {:.3}", loss?)));
-    let scores = entry.ratings.iter().map(|it| {
+    let scores = entry.trials.iter().map(|it| {
         format!(
             "{:.1}% ({:.1} to {:.1}) against {}",
             100.0 * it.score,
-            100.0 * it.low,
-            100.0 * it.high,
+            100.0 * it.score_low,
+            100.0 * it.score_high,
             it.opponent
         )
     });

@@ -22,16 +22,19 @@ use crate::{MAX_THREADS, PlayerSpec, catalogue, cores};
 #[derive(Clone)]
 pub struct AnyGame {
     spec: String,
+    /// Whether it was named with any options, even the default ones. Those then rule out the others.
+    pub(crate) has_options: bool,
     pub(crate) rules: Arc<dyn ErasedGame>,
 }
 
 impl AnyGame {
     /// The game that a spec such as `othello:size=6` names.
     pub fn new(spec: &str) -> Result<AnyGame, InputError> {
-        Ok(AnyGame { spec: spec.trim().to_owned(), rules: catalogue::visit(spec, Erase)? })
+        let rules = catalogue::visit(spec, Erase)?;
+        Ok(AnyGame { spec: rules.start().game_spec(), has_options: spec.contains(':'), rules })
     }
 
-    /// The spec that it was made from.
+    /// Its name, with the options that differ from their defaults.
     pub fn spec(&self) -> &str {
         &self.spec
     }
@@ -50,6 +53,11 @@ impl AnyGame {
     /// What the player in a seat is called, such as `Black`.
     pub fn seat_name(&self, seat: Seat) -> String {
         self.rules.seat_name(seat)
+    }
+
+    /// The same for each seat.
+    pub fn seat_names(&self) -> Vec<String> {
+        (0..self.seats()).map(|seat| self.seat_name(Seat::new(seat))).collect()
     }
 
     /// The start of a game.
@@ -83,7 +91,7 @@ impl AnyGame {
 /// Games are equal if their rules are, however their specs were written.
 impl PartialEq for AnyGame {
     fn eq(&self, other: &AnyGame) -> bool {
-        self.start().game_spec() == other.start().game_spec()
+        self.spec == other.spec
     }
 }
 

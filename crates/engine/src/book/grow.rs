@@ -131,7 +131,7 @@ impl GameVisitor for Grow<'_> {
             let analyse = |key: &u64| {
                 let (position, mut request) =
                     (Position::from_state(game.clone(), graph.nodes[key].state.clone()), Request::default());
-                (request.watch, request.every_move, request.explain) = (watch.clone(), true, true);
+                (request.watch, request.all_moves, request.explain) = (watch.clone(), true, true);
                 let rows = player.build(&game, 1)?.choose(&position, &request)?.moves;
                 let scored = Vec::from_iter(rows.iter().filter_map(|row| Some((row.mv, row.verdict?))));
                 if scored.is_empty() {

@@ -46,7 +46,7 @@ impl<G: Playable> Booked<G> {
 
 impl<G: Playable> Player<G> for Booked<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        let wants_search = request.every_move || request.trace.is_some();
+        let wants_search = request.all_moves || request.trace.is_some();
         let Some((mv, entry)) = (if wants_search { None } else { self.draw(position) }) else {
             return self.player.choose(position, request);
         };

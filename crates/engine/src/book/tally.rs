@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use plyforge_core::{InputError, Turn, quoted};
-use plyforge_records::Record;
 use plyforge_records::book::{Book, Entry, Origin, key};
 use plyforge_search::{GameVisitor, Playable, Watch};
 use rayon::prelude::*;
@@ -76,13 +75,12 @@ impl GameVisitor for Count<'_> {
         let Count(any, &Counting { files, plies, least_games, watch, complain }) = self;
         let (mut counts, mut games) = (HashMap::<u64, (u32, u32, f64)>::new(), 0);
         for path in files {
-            let (records, mut numbers) = (catalogue::read_games(any, path)?, 1u64..);
-            for lot in records.chunks(LOT).take_while(|_| !watch.is_stopped()) {
-                let replay = |record: &Result<Record, InputError>| {
-                    visits(&game, Replayed::new(any, record.clone()), plies)
-                };
+            let (mut records, mut numbers) = (catalogue::read_file(any, path)?, 1u64..);
+            let lots = std::iter::repeat_with(|| Vec::from_iter(records.by_ref().take(LOT)));
+            for lot in lots.take_while(|lot| !lot.is_empty() && !watch.is_stopped()) {
+                let replay = |record| visits(&game, Replayed::new(any, record), plies);
                 for (visits, number) in
-                    lot.par_iter().map(replay).collect::<Vec<_>>().into_iter().zip(&mut numbers)
+                    lot.into_par_iter().map(replay).collect::<Vec<_>>().into_iter().zip(&mut numbers)
                 {
                     let place = || format!("{}, game {number}", quoted(&path.to_string_lossy()));
                     games += u64::from(visits.is_ok());

@@ -3,18 +3,24 @@
 use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
 use plyforge_core::{Game, InputError, Notation, quoted};
-use plyforge_records::{Format, Games, PortableGame, Record, Sheet};
+use plyforge_records::{Format, Games, Passage, PortableGame, Record, Sheet};
 
 use crate::Chess;
 
 const PLAYERS: [&str; 2] = ["White", "Black"];
 
 /// The format.
-pub const PGN: Format = Format { name: "pgn", read: |_, text| read_all(text), writer: || Box::new(write) };
+pub const PGN: Format = Format {
+    name: "pgn",
+    read: |_, passage| read_all(passage),
+    begins_game: PortableGame::begins,
+    writer: || Box::new(write),
+};
 
-fn read_all(text: &str) -> Option<Games> {
-    let mut games = PortableGame::read_all(text, &[])?;
+fn read_all(passage: Passage) -> Option<Games> {
+    let mut games = PortableGame::read_all(passage, &[])?;
     if let Some(Ok(last)) = games.last_mut()
+        && passage.is_last
         && !last.is_closed()
         && last.tag("Result").is_some_and(|result| result.contains('-'))
     {
@@ -80,7 +86,7 @@ mod tests {
             let tags = vec![("Position".to_owned(), played.states()[0].to_string())];
             let text =
                 write(&Record { tags, moves: played.move_names().join(" "), ..Record::default() }).unwrap();
-            let record = (PGN.read)("chess", &text).unwrap().remove(0).unwrap();
+            let record = (PGN.read)("chess", text.as_str().into()).unwrap().remove(0).unwrap();
             assert_eq!(
                 position(record.tag("Position").unwrap_or_default(), &record.moves).states(),
                 played.states()
@@ -92,7 +98,9 @@ mod tests {
     fn a_game_is_written_with_the_seven_tags_and_san() {
         let text = "[Black \"Duke\"]\n[ECO \"C41\"]\n1 e4 e5 2 Nf3 d6 3 d4 Bg4 4 de5 Bf3 5 Qf3 de5 6 Bc4 Nf6 7 Qb3 Qe7 8 Nc3 c6 \
             9 Bg5 b5 10 Nb5 cb5 11 Bb5 Nbd7 12 0-0-0 Rd8 13 Rd7 Rd7 14 Rd1 Qe6 15 Bd7 Nd7 16 Qb8 Nb8 17 Rd8 1-0";
-        insta::assert_snapshot!(write(&(PGN.read)("chess", text).unwrap().remove(0).unwrap()).unwrap());
+        insta::assert_snapshot!(
+            write(&(PGN.read)("chess", text.into()).unwrap().remove(0).unwrap()).unwrap()
+        );
     }
 
     #[test]
@@ -101,14 +109,14 @@ mod tests {
             ("1 . e4 1 ... e5 2 Nf3 2 Nc6 *", "e4 e5 Nf3 Nc6"),
             ("[FEN \"k7/8/8/8/8/8/8/K6R b - - 0 30\"] 30 Kb7 31 Rh2 Kb6 *", "Kb7 Rh2 Kb6"),
         ] {
-            let record = read_all(text).unwrap().remove(0).unwrap();
+            let record = read_all(text.into()).unwrap().remove(0).unwrap();
             assert_eq!((&record.moves[..], record.warnings), (moves, vec![]));
         }
     }
 
     #[test]
     fn a_file_that_ends_before_its_last_result_is_warned_of() {
-        let record = read_all("[Result \"1-0\"]\n\n1. e4 e5").unwrap().remove(0).unwrap();
+        let record = read_all("[Result \"1-0\"]\n\n1. e4 e5".into()).unwrap().remove(0).unwrap();
         assert!(record.warnings[0].starts_with("line 3: no result follows"));
     }
 }

@@ -19,7 +19,7 @@ fn a_report_has_the_standings_of_its_run_and_every_table() {
     let (desk, mut standings) = played();
     let mut report = desk.answer("report r.db");
     assert_eq!(column(&report, "think_seconds"), column(&standings, "think_seconds"));
-    let first = [&mut report, &mut standings].map(|it| it["players"][2]["faults"][0]["game"].take());
+    let first = [&mut report, &mut standings].map(|it| it["players"][2]["faults"][0]["first_game"].take());
     assert_eq!(timeless(report), timeless(standings));
 
     let text = desk.run("report r.db").out;

@@ -135,7 +135,7 @@ fn a_dropped_game_ends_and_an_illegal_play_spoils_only_its_game() {
         [&games[0]["payoffs"], &games[0]["moves"], &games[0]["players"]],
         [&json!([-1, 1]), &json!(["31", "8/5 6/5", "65", "24/13"]), &json!(["Ann", "Bo"])]
     );
-    assert_eq!(games[0]["notes"], "move 2: Bo doubles => 2; move 3: Ann drops");
+    assert_eq!(games[0]["tags"]["Notes"], "move 2: Bo doubles => 2; move 3: Ann drops");
     assert!(
         games[1]["error"]
             .as_str()

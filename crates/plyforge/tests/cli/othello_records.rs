@@ -26,7 +26,7 @@ fn a_wthor_file_takes_its_names_from_the_files_beside_it() {
     write_wthor(&desk, 3, &[]);
     let game = desk.answer("replay othello 1997.wtb --game 3");
     assert_eq!(
-        [&game["players"], &game["score"], &game["payoffs"]],
+        [&game["players"], &game["tags"]["Score"], &game["payoffs"]],
         [&json!(["Prénom", "Logistello"]), &json!("16-48"), &json!([-1, 1])]
     );
     assert!(desk.run("replay othello 1997.wtb --to pgn").out.contains("[Event \"Princeton\"]"));

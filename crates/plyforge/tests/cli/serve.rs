@@ -131,7 +131,7 @@ fn what_is_beyond_a_limit_or_wrong_is_refused_with_the_reason() {
         ("move", json!({ "player": "mcts:hash=257" }), "allows 256 MB"),
         ("move", json!({ "player": "best", "clock": { "left": -1 } }), "less than none"),
         ("move", json!({}), "missing field `player`"),
-        ("analyse", json!({ "seconds": 121 }), "allows 120 seconds"),
+        ("analyse", json!({ "time": 121 }), "allows 120 seconds"),
         ("analyse", json!({ "moves": ["f3", "e5", "g4", "Qh4"] }), "the game is over"),
         ("position", json!({ "moves": vec!["e4"; 5001] }), "allows 5000 moves"),
         ("position", json!({ "moves": ["e4", "e4"] }), "move 2: 'e4' is not a legal move"),

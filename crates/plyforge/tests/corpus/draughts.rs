@@ -21,7 +21,7 @@ fn replayed(folder: &Path) -> Vec<(PathBuf, Vec<Value>)> {
         let run = |options: &[&str]| finish(plyforge(&["replay", "draughts"]).arg(&path).args(options), "");
         let (games, written) = (run(&["--json"]).json(), run(&["--to", "pdn"]).out);
         let essence =
-            |game: &Value| json!(["rules", "players", "moves", "position", "payoffs"].map(|it| &game[it]));
+            |game: &Value| json!(["game", "players", "moves", "position", "payoffs"].map(|it| &game[it]));
         let legal = Vec::from_iter(games.iter().filter(|game| game["error"].is_null()).map(essence));
         let again = if legal.is_empty() { vec![] } else { answers(&["replay", "draughts", "-"], written) };
         assert!(!games.is_empty() && again.iter().map(essence).eq(legal), "{path:?}");

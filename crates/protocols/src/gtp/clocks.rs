@@ -50,7 +50,7 @@ impl Clocks {
 
     /// The limits of this colour's next move.
     pub fn request(&self, seat: usize) -> Request<'static> {
-        let (mut request, clock) = (Request::default(), |left| GameClock { left, increment: Duration::ZERO });
+        let (mut request, clock) = (Request::default(), |left| GameClock::new(left, Duration::ZERO));
         match (self.left[seat], self.period) {
             (None, _) => {}
             (Some(Stretch { time, moves: 0 }), None) => request.clock = Some(clock(time)),

@@ -55,7 +55,7 @@ impl Client for HubClient {
         let time = match (allowance.move_time(self.depth.is_some()), allowance.clock) {
             (Some(time), _) => format!(" move-time={:.3}", time.as_secs_f64()),
             // Hub adds the increment before the move, and our clock does so after it.
-            (None, Some(GameClock { left, increment })) => {
+            (None, Some(GameClock { left, increment, .. })) => {
                 let increment = increment.min(left);
                 format!(" time={:.3} inc={:.3}", (left - increment).as_secs_f64(), increment.as_secs_f64())
             }

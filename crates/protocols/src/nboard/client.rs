@@ -49,7 +49,7 @@ impl Client for NboardClient {
         self.set_game(
             process,
             position,
-            increment.map(|increment| GameClock { left: allowance.limit, increment }),
+            increment.map(|increment| GameClock::new(allowance.limit, increment)),
         )?;
         process.send("go");
         Ok(read_move(process.receive_one(|line| line.starts_with("==="))?.trim_start_matches('=')))

@@ -65,7 +65,7 @@ impl Game {
         let clock = |key| {
             let mut times = value(key).or(value("TI"))?.split('/').map(read_time);
             let left = times.next()?.filter(|left| !left.is_zero())?;
-            Some(GameClock { left, increment: times.next().flatten().unwrap_or_default() })
+            Some(GameClock::new(left, times.next().flatten().unwrap_or_default()))
         };
         let mut game = Game { position: host.position(squares)?, clocks: [clock("TB"), clock("TW")] };
         properties

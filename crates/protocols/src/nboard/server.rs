@@ -104,7 +104,7 @@ impl Server<'_> {
         let mut request = Request::default();
         request.depth = self.depth;
         request.on_depth = Some(&on_depth);
-        (request.explain, request.every_move) = (true, count > 1);
+        (request.explain, request.all_moves) = (true, count > 1);
         let analysis = choose(self.host, position, &mut request, sequel, Duration::ZERO)?;
         say.borrow_mut()(&search_line(
             &analysis.pv,

@@ -28,7 +28,7 @@ fn describe(kind: &str, position: &AnyPosition) -> Value {
         "type": kind,
         "position": position.text(),
         "board": squares.as_ref().map(|rows| rows.iter().map(owners).collect::<Value>()),
-        "pieces": squares.as_ref().map(|rows| rows.iter().map(letters).collect::<Value>()),
+        "letters": squares.as_ref().map(|rows| rows.iter().map(letters).collect::<Value>()),
         "to_move": to_move,
         "moves": position.legal_moves(),
         "probabilities": position.probabilities(),

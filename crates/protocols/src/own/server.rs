@@ -52,8 +52,8 @@ fn turn(host: &mut dyn Host, message: &Value, depth: Option<u32>) -> Result<Valu
     let time =
         |seconds: &Value| seconds.as_f64().map(|seconds| Duration::from_secs_f64(seconds.clamp(0.0, 1e7)));
     let (mut request, clock) = (Request::default(), &message["clock"]);
-    request.clock = time(&clock["left"])
-        .map(|left| GameClock { left, increment: time(&clock["increment"]).unwrap_or_default() });
+    request.clock =
+        time(&clock["left"]).map(|left| GameClock::new(left, time(&clock["increment"]).unwrap_or_default()));
     (request.time, request.depth) = (time(&message["time"]), depth);
     let analysis = host.choose(&position(host, message)?, &request)?;
     Ok(json!({ "move": analysis.best, "score": analysis.verdict.map(|verdict| verdict.score) }))

@@ -58,7 +58,7 @@ impl Client for UciClient {
         process.send(&set_position(&position.first().text(), &position.move_names()));
         let time = match (allowance.move_time(self.depth.is_some()), allowance.clock) {
             (Some(time), _) => format!(" movetime {}", time.as_millis().max(1)),
-            (None, Some(GameClock { left, increment })) => {
+            (None, Some(GameClock { left, increment, .. })) => {
                 let (left, increment) = (left.as_millis().max(1), increment.as_millis());
                 format!(" wtime {left} btime {left} winc {increment} binc {increment}")
             }

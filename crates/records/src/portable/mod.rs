@@ -7,9 +7,9 @@ mod sheet;
 use plyforge_core::{InputError, quoted};
 
 pub use self::sheet::Sheet;
-use crate::Record;
 use crate::record::{find_tag, split_tag};
 use crate::title::{is_blank_or_comment, past_titles};
+use crate::{Passage, Record, Seam};
 
 /// Tags with a meaning in our own records. Another program's get `Original` in front.
 const OUR_TAGS: [&str; 5] = ["Game", "Position", "Payoffs", "Name1", "Name2"];
@@ -50,13 +50,27 @@ impl PortableGame {
     /// let games = PortableGame::read_all("1. e4 {best by test} (1. d4) 1... e5!? 1-0", &[]).unwrap();
     /// assert_eq!(games[0].as_ref().unwrap().words[1].text, "e5");
     /// ```
-    pub fn read_all(text: &str, results: &[&str]) -> Option<Vec<Result<PortableGame, InputError>>> {
-        let lines = past_titles(text).0.map(|(line, _)| line).filter(|line| !is_blank_or_comment(line));
+    pub fn read_all<'a>(
+        passage: impl Into<Passage<'a>>,
+        results: &[&str],
+    ) -> Option<Vec<Result<PortableGame, InputError>>> {
+        let passage = passage.into();
+        let lines = past_titles(passage.beginning.into())
+            .0
+            .map(|(line, _)| line)
+            .filter(|line| !is_blank_or_comment(line));
         let is_bare = |line: &str| {
             !line.contains(['[', '{', '(', '.', '*', ';', '/'])
                 && line.split_whitespace().all(|word| !scanner::is_result(word, results))
         };
-        (!is_ours(lines.clone()) && !lines.clone().all(is_bare)).then(|| scanner::scan(text, results))
+        (!is_ours(lines.clone()) && !lines.clone().all(is_bare)).then(|| scanner::scan(passage, results))
+    }
+
+    /// Whether a game begins at a seam: with its tags or, in a file without any, with its first move.
+    pub fn begins(seam: &Seam) -> bool {
+        let follows_result = seam.before.rsplit(' ').next().is_some_and(|word| scanner::is_result(word, &[]));
+        let is_first_move = seam.after.starts_with("1.") && !seam.after.starts_with("1..");
+        seam.is_before_tags() || seam.first_tag.is_none() && (is_first_move || follows_result)
     }
 
     /// The value of the first tag with this name, in any case.

@@ -3,6 +3,7 @@
 use plyforge_core::{InputError, quoted};
 
 use super::{PortableGame, Word, split_number};
+use crate::Passage;
 use crate::record::split_tag;
 use crate::title::{doubt, is_title};
 
@@ -47,10 +48,10 @@ struct Scanner<'a> {
     unbalanced_until: usize,
 }
 
-pub(super) fn scan(text: &str, results: &[&str]) -> Vec<Result<PortableGame, InputError>> {
+pub(super) fn scan(passage: Passage, results: &[&str]) -> Vec<Result<PortableGame, InputError>> {
     let mut scanner = Scanner {
-        rest: text,
-        line: 1,
+        rest: passage.text,
+        line: passage.line,
         last_word_line: 0,
         results,
         draft: Draft::default(),

@@ -3,9 +3,9 @@
 use plyforge_core::Position;
 
 use super::{rest, solver_share};
+use crate::ranking::Ranking;
 use crate::solve::{Endgames, endgames};
 use crate::{Analysis, Clock, Limits, MoveRow, Playable, Request, Source, Tuned, Verdict};
-use crate::ranking::Ranking;
 
 /// With more pieces to go than this, a search seldom reaches the tables.
 const NEAR: u32 = 8;
@@ -29,7 +29,7 @@ pub(super) fn choose<G: Playable>(
 
     let clock = Clock::start(&solver_share(limits), &request.watch);
     let values =
-        (is_ready && distance == 0).then(|| endgames::judge(position, tables, request.every_move, &clock));
+        (is_ready && distance == 0).then(|| endgames::judge(position, tables, request.all_moves, &clock));
     let mut analysis = match values {
         Some(Ok(values)) => {
             let (mut best, value) = values[0];
@@ -42,7 +42,7 @@ pub(super) fn choose<G: Playable>(
                 Analysis { best, nodes, .. } = search.search(position, &quiet, &limits, drawn, None);
             }
             let row = |&(mv, value): &(G::Move, i32)| MoveRow::scored(mv, Verdict::solved(value.into()));
-            let mut moves = Vec::from_iter(values.iter().filter(|_| request.every_move).map(row));
+            let mut moves = Vec::from_iter(values.iter().filter(|_| request.all_moves).map(row));
             moves.rank_by_key(|row| row.mv != best);
             let verdict = Some(Verdict::solved(value.into()));
             Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) }

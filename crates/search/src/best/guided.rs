@@ -12,7 +12,7 @@ const PROOF_SHARE: f64 = 0.2;
 
 /// Whether a network's search can do what is asked. Depths and nodes are the tuned search's.
 pub(super) fn suits(request: &Request, limits: &Limits) -> bool {
-    limits.depth.is_none() && limits.nodes.is_none() && request.trace.is_none() && !request.every_move
+    limits.depth.is_none() && limits.nodes.is_none() && request.trace.is_none() && !request.all_moves
 }
 
 /// Chooses among `moves`.

@@ -127,9 +127,9 @@ impl<G: Playable> Best<G> {
 
     /// A careless move: any that the level's search does not see losing, unless it sees a win.
     fn slip(&mut self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
-        let every_move = Request { watch: request.watch.clone(), every_move: true, ..*request };
+        let all_moves = Request { watch: request.watch.clone(), all_moves: true, ..*request };
         let limits = request.limits_at(position, self.limits);
-        let mut analysis = self.search.search(position, &every_move, &limits, position.legal_moves(), None);
+        let mut analysis = self.search.search(position, &all_moves, &limits, position.legal_moves(), None);
         let outcome = |verdict: Option<Verdict>| verdict.and_then(|verdict| verdict.outcome);
         let playable =
             analysis.moves.iter().take_while(|row| outcome(row.verdict) != Some(Outcome::Loss)).count();
@@ -141,7 +141,7 @@ impl<G: Playable> Best<G> {
                 (analysis.best, analysis.verdict, analysis.pv) = (row.mv, verdict, vec![row.mv]);
             }
         }
-        analysis.moves.retain(|_| request.every_move);
+        analysis.moves.retain(|_| request.all_moves);
         analysis
     }
 
@@ -207,7 +207,7 @@ impl<G: Playable> Best<G> {
         let (game, mut moves) = (position.game(), position.legal_moves());
         // Where a loss has a size, the least of them may be among those that are proven.
         let drops = (1..moves.len()).contains(&solution.losing.len())
-            && !request.every_move
+            && !request.all_moves
             && !game.margin_can_grow();
         moves.retain(|mv| !(drops && solution.losing.contains(mv)));
         let mut analysis = self.judge(position, request, limits, moves);
@@ -218,7 +218,7 @@ impl<G: Playable> Best<G> {
             (verdict.exact, verdict.plies) = (false, None);
         }
         let is_settled = analysis.verdict.is_some_and(|it| it.exact || it.outcome == Some(Outcome::Win));
-        if let Some(safe) = solving::safe_move(solution).filter(|_| !is_settled && !request.every_move) {
+        if let Some(safe) = solving::safe_move(solution).filter(|_| !is_settled && !request.all_moves) {
             // A proof outranks an opinion. The score is the least that the move is proven to get.
             let outcome = (solution.lower > 0.0).then_some(Outcome::Win);
             analysis.verdict = Some(Verdict { outcome, ..Verdict::estimate(solution.lower) });

@@ -2,9 +2,9 @@
 
 use plyforge_core::{Hints, Rng, Turn};
 
+use crate::ranking::Ranking;
 use crate::solve::{Goal, Solution, Solver};
 use crate::{Analysis, Clock, MoveRow, Request, Source, Verdict};
-use crate::ranking::Ranking;
 
 /// Turns a finished solution into an analysis, adding what the request and the clock allow.
 pub(super) fn elaborate<G: Hints>(
@@ -27,7 +27,7 @@ pub(super) fn elaborate<G: Hints>(
     if request.explain {
         analysis.pv = line(game, solver, state, analysis.best, score, clock);
     }
-    if request.every_move {
+    if request.all_moves {
         let row = |&mv: &G::Move| {
             let score =
                 if mv == analysis.best { Some(score) } else { score_of(game, solver, state, mv, clock) };

@@ -126,7 +126,7 @@ impl<G: Playable> Expectimax<G> {
         // Outside an analysis, nobody wants to wait while the only move is weighed.
         for depth in 1..=if moves.len() == 1 && !request.explain { 1 } else { limits.deepest() } {
             let Ok((mut found, values)) =
-                self.root(&mut walk, position.state(), moves, depth, request.every_move)
+                self.root(&mut walk, position.state(), moves, depth, request.all_moves)
             else {
                 break;
             };
@@ -162,7 +162,7 @@ impl<G: Playable> Expectimax<G> {
         state: &G::State,
         moves: &[G::Move],
         depth: u32,
-        every_move: bool,
+        all_moves: bool,
     ) -> Result<(Iteration<G::Move>, Values), Stopped> {
         let (max, ExpectimaxSettings { pruning, slip, .. }) = (walk.max, self.settings);
         let (mut best, mut rows) = ((moves[0], [f64::NEG_INFINITY; MAX_SEATS]), Vec::new());
@@ -171,7 +171,7 @@ impl<G: Playable> Expectimax<G> {
         walk.visit(state, depth)?;
         for &mv in moves {
             let (guesses, is_cut) = (walk.guesses, pruning != Pruning::None && self.is_minimax(walk.game));
-            let window = if is_cut && !every_move { (best.1.of(max), f64::INFINITY) } else { ANY };
+            let window = if is_cut && !all_moves { (best.1.of(max), f64::INFINITY) } else { ANY };
             let values = walk.follow(state, mv, window, |walk, child| match is_cut {
                 true => star::star(walk, child, depth - 1, window).map(|value| [value; MAX_SEATS]),
                 false if self.is_minimax(walk.game) => {
@@ -179,7 +179,7 @@ impl<G: Playable> Expectimax<G> {
                 }
                 false => maxn::maxn(walk, child, depth - 1, slip),
             })?;
-            rows.extend(every_move.then(|| Scored {
+            rows.extend(all_moves.then(|| Scored {
                 mv,
                 score: Score::estimate(shown(values.of(max), walk.wins > 0)),
                 complete: walk.guesses == guesses,

@@ -11,9 +11,9 @@ use plyforge_core::{Moves, Seat, Turn};
 use smallvec::SmallVec;
 
 use super::walk::{Node, Walk, Window};
+use crate::ranking::Ranking;
 use crate::trace::Tracer;
 use crate::{Playable, Stopped};
-use crate::ranking::Ranking;
 
 /// What is known about one roll.
 #[derive(Clone, Copy)]

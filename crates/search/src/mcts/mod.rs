@@ -14,9 +14,9 @@ use plyforge_core::{InputError, Position, Rng};
 use self::node::{Node, Proof};
 use self::tree::Tree;
 use crate::player::chooser;
+use crate::ranking::Ranking;
 use crate::trace::{MAX_TRACED_SIMULATIONS, Simulation, TraceNode};
 use crate::{Analysis, Clock, Limits, Outcome, Playable, Player, Request, memory};
-use crate::ranking::Ranking;
 
 /// A tree stops here, short of overflowing its counters.
 const MOST_VISITS: u32 = u32::MAX - 1;

@@ -6,9 +6,9 @@ use plyforge_core::{Payoffs, Seat, write_line};
 
 use super::node::{Node, Proof};
 use super::tree::Tree;
+use crate::ranking::Ranking;
 use crate::trace::{Kind, MAX_TRACE_NODES, Simulation, TraceNode};
 use crate::{Analysis, MoveRow, Outcome, Playable, Verdict};
-use crate::ranking::Ranking;
 
 /// Sorts the fastest proven win first, then the most visited move, and the quickest loss last.
 fn rank<M>(node: &Node<M>, mover: Option<Seat>) -> impl Ord + use<M> {

@@ -6,8 +6,8 @@ use plyforge_core::{InputError, Position, Rng, Score, Turn};
 
 use super::{Judge, Outlook};
 use crate::deepening::{Deepening, Iteration, Scored};
-use crate::{Analysis, Clock, Limits, Meter, Playable, Player, Request, Stopped, chooser};
 use crate::ranking::Ranking;
+use crate::{Analysis, Clock, Limits, Meter, Playable, Player, Request, Stopped, chooser};
 
 /// After each depth: the most moves that stay, and how far behind the best they may be, as a part
 /// of the model's exploration constant.
@@ -64,14 +64,14 @@ impl<G: Playable> Player<G> for Lookahead<G> {
             weighed.rank_by(|a, b| b.2.total_cmp(&a.2));
             let ((best, outlook, top), score) = (weighed[0], |worth: f32| Score::estimate(worth.into()));
             let rows = weighed.iter().map(|it| Scored { mv: it.0, score: score(it.2), complete: false });
-            let rows = rows.filter(|_| request.every_move).collect();
+            let rows = rows.filter(|_| request.all_moves).collect();
             meter.report();
             deepening.record(
                 depth,
                 Iteration { score: score(top), complete: false, pv: vec![best], moves: rows, trace: None },
             );
             deepening.analysis.scores = super::scores(judge, outlook);
-            if !request.every_move {
+            if !request.all_moves {
                 let (most, behind) = FILTERS[(depth as usize).min(FILTERS.len()) - 1];
                 let is_close = |it: &&(_, _, f32)| top - it.2 <= behind * judge.model.exploration;
                 moves = weighed.iter().take(most).take_while(is_close).map(|it| it.0).collect();

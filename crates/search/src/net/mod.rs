@@ -16,8 +16,8 @@ pub use self::lookahead::look_ahead;
 pub use self::model::{Model, Socket, encoding};
 pub use self::outlook::{Outcomes, Outlook};
 pub use self::puct::{Branch, Puct};
-use crate::{Analysis, Clock, Limits, MoveRow, Playable, Player, Request, Verdict, chooser};
 use crate::ranking::Ranking;
+use crate::{Analysis, Clock, Limits, MoveRow, Playable, Player, Request, Verdict, chooser};
 
 /// The megabytes that a tree may take, unless it is given others.
 pub const USUAL_TREE: usize = 256;
@@ -84,7 +84,7 @@ impl<G: Playable> Net<G> {
                     * (0.5 + 0.5 * worth(branch) / game.largest_payoff(position.state())),
             ),
         };
-        if request.explain || request.every_move {
+        if request.explain || request.all_moves {
             analysis.moves = order.iter().map(|&index| row(&search.branches()[index])).collect();
         }
         analysis
@@ -100,7 +100,7 @@ impl<G: Playable> Net<G> {
         let verdict = |judge: &Judge<G>, outlook| Verdict::estimate(judge.worth(outlook, seat).into());
         (analysis.verdict, analysis.scores) =
             (Some(verdict(judge, branches[0].outlook)), scores(judge, branches[0].outlook));
-        for Branch { mv, .. } in branches.into_iter().filter(|_| request.every_move) {
+        for Branch { mv, .. } in branches.into_iter().filter(|_| request.all_moves) {
             let outlook = judge.after_move(&position.game().play(position.state(), mv));
             analysis.moves.push(MoveRow::scored(mv, verdict(judge, outlook)));
         }

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use plyforge_core::{Game, Hints, Position, Score, Turn};
 
-use crate::{Clock, Meter, Stopped};
 use crate::ranking::Ranking;
+use crate::{Clock, Meter, Stopped};
 
 /// What a search takes a win to be worth, in the evaluation's unit, if a count might forestall it.
 const LIKELY_WIN: f64 = 40.0;
@@ -78,11 +78,11 @@ pub(crate) fn score<G: Hints>(
 }
 
 /// The moves of a position that the tables hold, each with its value: 1, 0 or -1. The best comes first,
-/// a quick win before a slow one. Unless `every_move` is asked for, the list ends with the first win.
+/// a quick win before a slow one. Unless `all_moves` is asked for, the list ends with the first win.
 pub(crate) fn judge<G: Hints>(
     position: &Position<G>,
     tables: &dyn Endgames<G>,
-    every_move: bool,
+    all_moves: bool,
     clock: &Clock,
 ) -> Result<Vec<(G::Move, i32)>, Stopped> {
     let (game, states) = (position.game(), position.states());
@@ -99,7 +99,7 @@ pub(crate) fn judge<G: Hints>(
             Ending::Win(_) => -i32::from(proof.holds(&child, ending)?),
         };
         values.push((mv, value));
-        if value == 1 && !every_move {
+        if value == 1 && !all_moves {
             break;
         }
     }

@@ -80,6 +80,7 @@ impl<M> Solution<M> {
     }
 
     /// The same solution with its moves in another form.
+    #[doc(hidden)]
     pub fn map<N>(self, mut convert: impl FnMut(M) -> N) -> Solution<N> {
         let Solution { lower, upper, best, losing, nodes, seconds } = self;
         let (best, losing) = (best.map(&mut convert), losing.into_iter().map(convert).collect());

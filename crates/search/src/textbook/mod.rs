@@ -61,7 +61,7 @@ impl<G: Playable> Textbook<G> {
         let fixed = limits.time.is_none() && limits.nodes.is_none();
         let first = if fixed && !request.explain { limits.deepest() } else { 1 };
         for depth in first..=limits.deepest() {
-            let Ok(found) = self.search_root(&mut walk, position.state(), depth, request.every_move) else {
+            let Ok(found) = self.search_root(&mut walk, position.state(), depth, request.all_moves) else {
                 break;
             };
             walk.meter.report();
@@ -81,7 +81,7 @@ impl<G: Playable> Textbook<G> {
         walk: &mut Walk<G, T>,
         state: &G::State,
         depth: u32,
-        every_move: bool,
+        all_moves: bool,
     ) -> Result<Iteration<G::Move>, Stopped> {
         let search = |walk: &mut Walk<G, T>, state: &G::State, depth| match self.algorithm {
             Algorithm::Minimax => minimax::minimax(walk, state, depth),
@@ -93,7 +93,7 @@ impl<G: Playable> Textbook<G> {
         walk.tracer.enter(None, state, everything());
         let mut moves = Vec::new();
         let mut score = -Score::INFINITY;
-        if every_move {
+        if all_moves {
             // Each move gets a window of its own, so that its score is a value and not a bound.
             walk.visit(state, depth)?;
             for mv in walk.game.legal_moves(state) {

@@ -51,20 +51,28 @@ pub enum Kind {
 #[non_exhaustive]
 pub struct TraceNode {
     /// The move that leads here; none at the root.
+    #[doc(hidden)]
     pub mv: Option<String>,
     /// What happens here.
+    #[doc(hidden)]
     pub kind: Kind,
     /// The `[alpha, beta]` window that the node was entered with.
+    #[doc(hidden)]
     pub window: Option<Interval>,
     /// The range that its value was known to lie in, after each child in turn.
+    #[doc(hidden)]
     pub ranges: Vec<Interval>,
     /// The value that it returned.
+    #[doc(hidden)]
     pub value: Option<Score>,
     /// From MCTS: the simulations through it, and those won by the side that moved into it.
+    #[doc(hidden)]
     pub visits: Option<(u64, f64)>,
     /// The children in the order searched. One that was searched twice is here twice.
+    #[doc(hidden)]
     pub children: Vec<TraceNode>,
     /// The number of nodes below that the trace leaves out.
+    #[doc(hidden)]
     pub omitted: u64,
     /// At the root of MCTS: the first simulations, in order.
     #[doc(hidden)]

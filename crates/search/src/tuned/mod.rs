@@ -20,10 +20,10 @@ use self::selective::SelectiveRoot;
 pub use self::table::{Entry, Table};
 use crate::deepening::{Deepening, Iteration};
 use crate::player::duellist;
+use crate::ranking::Ranking;
 use crate::solve::Endgames;
 use crate::trace::{NoTrace, Recorder};
 use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Stopped, Verdict};
-use crate::ranking::Ranking;
 
 /// On a game's clock, no depth begins after this share of a move's time: it would seldom end.
 const LAST_START: f64 = 0.55;
@@ -148,7 +148,7 @@ impl<G: Playable> Tuned<G> {
                     Some(recorder) => Box::new(Search::new(shared, recorder)),
                     None => untraced(),
                 };
-            lead(&mut *search, &mut deepening, &mut moves, depths, request.every_move);
+            lead(&mut *search, &mut deepening, &mut moves, depths, request.all_moves);
             clock.halt();
         });
         deepening.finish()
@@ -159,7 +159,7 @@ impl<G: Playable> Tuned<G> {
 trait Rooted<M> {
     /// Searches the root's moves to one depth, and moves the best to the front for the next. Depth 1
     /// is always completed.
-    fn root(&mut self, moves: &mut [M], depth: u32, every_move: bool) -> Result<Iteration<M>, Stopped>;
+    fn root(&mut self, moves: &mut [M], depth: u32, all_moves: bool) -> Result<Iteration<M>, Stopped>;
 
     /// The best that was known of a depth when it was interrupted, if that is news.
     fn improvement(&mut self) -> Option<(Score, Vec<M>)>;
@@ -174,11 +174,11 @@ fn lead<G: Playable>(
     deepening: &mut Deepening<G>,
     moves: &mut [G::Move],
     depths: impl Iterator<Item = u32>,
-    every_move: bool,
+    all_moves: bool,
 ) {
     let mut has_looked_again = false;
     for depth in depths {
-        let Ok(found) = search.root(moves, depth, every_move) else { break };
+        let Ok(found) = search.root(moves, depth, all_moves) else { break };
         // A reduced move may hide a faster win. Once a win is known nothing is reduced, so one more depth finds it.
         let is_open = deepening.record(depth, found);
         if !is_open && (!search.has_reduced() || std::mem::replace(&mut has_looked_again, true)) {
@@ -188,7 +188,7 @@ fn lead<G: Playable>(
     // The rows for every move, and a trace, describe the last whole depth: the answer stays with them.
     let analysis = &mut deepening.analysis;
     let is_news =
-        |(_, pv): &(Score, Vec<G::Move>)| !every_move && analysis.trace.is_none() && pv[0] != analysis.best;
+        |(_, pv): &(Score, Vec<G::Move>)| !all_moves && analysis.trace.is_none() && pv[0] != analysis.best;
     if let Some((score, pv)) = search.improvement().filter(is_news) {
         (analysis.best, analysis.verdict, analysis.pv) = (pv[0], Some(Verdict::of(score, false)), pv);
     }

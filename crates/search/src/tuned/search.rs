@@ -87,7 +87,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         &mut self,
         moves: &mut [G::Move],
         depth: u32,
-        every_move: bool,
+        all_moves: bool,
     ) -> Result<Iteration<G::Move>, Stopped> {
         let state = self.shared.position.state();
         let mut frame = Frame {
@@ -104,8 +104,8 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         let (mut score, mut scored) = (-Score::INFINITY, Vec::new());
         for index in 0..moves.len() {
             let (mv, guesses) = (moves[index], self.guesses);
-            let value = self.try_move(state, mv, frame, index == 0 || every_move)?;
-            if every_move {
+            let value = self.try_move(state, mv, frame, index == 0 || all_moves)?;
+            if all_moves {
                 scored.push(Scored { mv, score: value, complete: self.guesses == guesses });
             }
             if value > score {
@@ -116,7 +116,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
                     moves[..=index].rotate_right(1);
                 }
             }
-            if !every_move {
+            if !all_moves {
                 frame.alpha = score;
             }
         }
@@ -377,10 +377,10 @@ impl<G: Playable, T: Tracer<G>> Rooted<G::Move> for Search<'_, G, T> {
         &mut self,
         moves: &mut [G::Move],
         depth: u32,
-        every_move: bool,
+        all_moves: bool,
     ) -> Result<Iteration<G::Move>, Stopped> {
         self.must_finish = depth == 1;
-        self.search_root(moves, depth, every_move).inspect(|_| self.meter.report())
+        self.search_root(moves, depth, all_moves).inspect(|_| self.meter.report())
     }
 
     fn improvement(&mut self) -> Option<(Score, Vec<G::Move>)> {

@@ -103,7 +103,7 @@ impl<G: Playable> Rooted<G::Move> for SelectiveRoot<'_, G> {
         &mut self,
         moves: &mut [G::Move],
         depth: u32,
-        every_move: bool,
+        all_moves: bool,
     ) -> Result<Iteration<G::Move>, Stopped> {
         if depth == 1 {
             self.meter.grant(1 << 12);
@@ -114,7 +114,7 @@ impl<G: Playable> Rooted<G::Move> for SelectiveRoot<'_, G> {
             let is_exact = self.search.is_exact(&child, depth - 1);
             complete &= is_exact;
             let mut guess = self.expected.filter(|_| index == 0);
-            if index > 0 && !every_move {
+            if index > 0 && !all_moves {
                 let bound = self.bound(&child, depth, (best, best + 1))?;
                 if bound <= best {
                     continue;
@@ -122,7 +122,7 @@ impl<G: Playable> Rooted<G::Move> for SelectiveRoot<'_, G> {
                 (guess, self.improvement) = (Some(bound), Some((bound, mv)));
             }
             let value = self.value(&child, depth, guess)?;
-            scored.extend(every_move.then(|| Scored { mv, score: self.score(value), complete: is_exact }));
+            scored.extend(all_moves.then(|| Scored { mv, score: self.score(value), complete: is_exact }));
             if value > best {
                 best = value;
                 moves[..=index].rotate_right(1);

@@ -33,7 +33,7 @@ pub struct Plan {
     game: String,
     players: Vec<String>,
     games: Option<u64>,
-    seconds: Option<f64>,
+    time: Option<f64>,
     seed: Option<u64>,
 }
 
@@ -60,7 +60,7 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
     let settings = Settings {
         format: Format::RoundRobin,
         games: Some(at_most(plan.games.unwrap_or(100).max(1), TOURNAMENT_GAMES, "games in a tournament")?),
-        time: plan.seconds.map(|seconds| limits::seconds(seconds, MOVE_TIME, "for a move")).transpose()?,
+        time: plan.time.map(|seconds| limits::seconds(seconds, MOVE_TIME, "for a move")).transpose()?,
         seed: plan.seed,
         threads: Some((cores() / 2).max(1)),
         ..Settings::default()

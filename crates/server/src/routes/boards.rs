@@ -61,7 +61,7 @@ pub async fn position(Asked(Pointing { place, picks }): Asked<Pointing>) -> Answ
         let made_move = |index: &usize| json!({ "move": names[*index], "piece": (made.len() > 1).then(|| choice(index)) });
         let board = json!({
             "game": position.game_spec(),
-            "seats": Value::from_iter((0..game.seats()).map(|seat| game.seat_name(Seat::new(seat)))),
+            "seats": game.seat_names(),
             "viewpoint": position.viewpoint().index(),
             "status": words::status(&game, &position),
             "has_chance": position.has_chance(),

@@ -50,10 +50,11 @@ pub async fn import(
     let game =
         place::game(&whose.map_err(|_| InputError::new("say whose file it is, as in ?game=othello"))?.game)?;
     let work = move |watch: &Watch| {
-        let text = Lines::new(Cursor::new(bytes), "the file")?.whole()?;
-        let games = Replayed::all_in(&game, &text);
-        let count =
-            Some(games.len()).filter(|&count| count > 0).ok_or(InputError::new("there is no game in it"))?;
+        let lines = || Lines::new(Cursor::new(bytes.clone()), "the file");
+        let (games, count) = (Replayed::all_in(&game, lines()?)?, Replayed::count_in(&game, lines()?)?);
+        if count == 0 {
+            return Err(InputError::new("there is no game in it").into());
+        }
         let games = Value::from_iter(games.take(RECORDS).take_while(|_| !watch.is_stopped()).map(imported));
         Ok(json!({ "count": count, "games": games }))
     };
@@ -64,29 +65,24 @@ pub async fn import(
 pub struct Reviewing {
     #[serde(flatten)]
     place: Place,
-    seconds: Option<f64>,
+    time: Option<f64>,
 }
 
 pub async fn review(
     State(server): Shared,
-    Asked(Reviewing { place, seconds }): Asked<Reviewing>,
+    Asked(Reviewing { place, time }): Asked<Reviewing>,
 ) -> Result<Response, Refusal> {
-    let time = limits::seconds(seconds.unwrap_or(0.2), MOVE_TIME, "for a move")?;
+    let time = limits::seconds(time.unwrap_or(0.2), MOVE_TIME, "for a move")?;
     let work = move |watch: &Watch, tell: Tell| {
         let (game, position) = place.open()?;
         let mut player = analyst(&game, time)?;
-        // The review works backward, and notes the move that it is at.
-        let progress = || {
-            if let Some(Ok(left)) = watch.note().strip_prefix("move ").map(str::parse::<usize>) {
-                tell(json!({ "done": false, "left": left }));
-            }
-            (time / 4).clamp(Duration::from_millis(20), Duration::from_millis(250))
-        };
-        let review = beside(progress, || Review::new(&game, &position, &mut player, watch))?;
+        // The review works backward.
+        let on_move = |left| tell(json!({ "done": false, "left": left }));
+        let review = Review::new(&game, &position, &mut player, watch, &on_move)?;
         if watch.is_stopped() {
             return Err(InputError::new("the review ran out of its hour; give each move less time").into());
         }
-        let names = Vec::from_iter((0..game.seats()).map(|seat| game.seat_name(Seat::new(seat))));
+        let names = game.seat_names();
         let (mut answer, reviewed) =
             (json::review(&review, &names), Reviewed { heading: String::new(), names, review });
         for (row, choice) in

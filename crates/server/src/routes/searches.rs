@@ -58,8 +58,7 @@ pub async fn choose(
 ) -> Answer {
     let (spec, shared) = (server.players.admit(&player)?, server.clone());
     let time = |seconds| limits::seconds(seconds, Duration::from_secs(86_400), "on a clock");
-    let clock = clock
-        .map(|it| Ok::<_, InputError>(GameClock { left: time(it.left)?, increment: time(it.increment)? }));
+    let clock = clock.map(|it| Ok::<_, InputError>(GameClock::new(time(it.left)?, time(it.increment)?)));
     let clock = clock.transpose()?;
     // A bot cannot be asked for its best move so far, so it has all that its clock says.
     let for_bots =
@@ -105,7 +104,7 @@ pub async fn trace(
 pub struct Study {
     #[serde(flatten)]
     place: Place,
-    seconds: Option<f64>,
+    time: Option<f64>,
 }
 
 /// `best` for a long job, which leaves half the cores to the rest.
@@ -117,12 +116,12 @@ pub fn analyst(game: &AnyGame, time: Duration) -> Result<AnyPlayer, InputError> 
 /// Searches again and again for longer. The player's tables make up for what is repeated.
 pub async fn analyse(
     State(server): Shared,
-    Asked(Study { place, seconds }): Asked<Study>,
+    Asked(Study { place, time }): Asked<Study>,
 ) -> Result<Response, Refusal> {
-    let time = limits::seconds(seconds.unwrap_or(10.0), ANALYSIS_TIME, "for an analysis")?;
+    let time = limits::seconds(time.unwrap_or(10.0), ANALYSIS_TIME, "for an analysis")?;
     let work = move |watch: &Watch, tell: Tell| {
         let ((game, position), mut request, started) = (place.open()?, Request::default(), Instant::now());
-        (request.watch, request.every_move, request.explain) = (watch.clone(), true, true);
+        (request.watch, request.all_moves, request.explain) = (watch.clone(), true, true);
         let (mut player, mut round) = (analyst(&game, time)?, FIRST_ROUND.min(time));
         loop {
             request.time = Some(round);

@@ -78,7 +78,7 @@ export class Reviewer {
     ];
     this.changed();
     try {
-      for await (const line of api.follow("review", { ...this.#game, seconds: Number(this.#effort.value) }, signal)) {
+      for await (const line of api.follow("review", { ...this.#game, time: Number(this.#effort.value) }, signal)) {
         if (line.done) this.#draw((this.review = line));
         else this.#progress.value = this.#progress.max - line.left;
       }

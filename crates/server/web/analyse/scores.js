@@ -75,7 +75,7 @@ export class Scores {
     // Somebody who steps through a game has no use for a search of each position on the way.
     await api.wait(80, signal);
     try {
-      for await (subject.analysis of api.follow("analyse", { ...subject.place, seconds }, signal)) this.#show();
+      for await (subject.analysis of api.follow("analyse", { ...subject.place, time: seconds }, signal)) this.#show();
     } catch (error) {
       this.#summary.textContent = api.reason(error);
     }

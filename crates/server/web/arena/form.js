@@ -10,7 +10,7 @@ const USUAL = {
   game: "connect4",
   players: ["best:level=5", "best:level=3", "mcts:sims=300", "greedy", "random"],
   games: 2000,
-  seconds: /** @type {number | null} */ (null),
+  time: /** @type {number | null} */ (null),
 };
 
 const TIMES = [
@@ -47,14 +47,14 @@ export class Form {
       value: last.games,
       required: true,
     });
-    const time = select(TIMES, String(last.seconds ?? ""));
+    const time = select(TIMES, String(last.time ?? ""));
     const submit = (/** @type {Event} */ event) => {
       event.preventDefault();
       const plan = {
         game: this.game.value,
         players: this.#specs,
         games: games.valueAsNumber,
-        seconds: Number(time.value) || null,
+        time: Number(time.value) || null,
       };
       remember("tournament", plan);
       run(plan);

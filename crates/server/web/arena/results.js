@@ -165,7 +165,7 @@ export class Results {
     /** @type {{ game: string, games: StoredGame[], more: boolean }} */
     const { game, games, more } = await api.ask(`results/${id}/games?${query}`, undefined, this.#listing.restart());
     this.#listed.isShort = !more;
-    const line = (/** @type {StoredGame} */ { game: number, players, payoffs, start, moves, forfeit }) => {
+    const line = (/** @type {StoredGame} */ { number, players, payoffs, start, moves, forfeit }) => {
       const first = players.filter((_, seat) => payoffs[seat] === Math.max(...payoffs));
       const result = `${first.length === players.length ? "Draw" : first.join(", ")}${forfeit ? `, by forfeit (${forfeit.cause})` : ""}`;
       const href = link("analyse", { game, position: start, moves, payoffs, players: JSON.stringify(players) });

@@ -8,13 +8,13 @@ import { chart } from "./chart.js";
 
 /** @param {Run} run */
 export function runReport({ name, settings, log }) {
-  const opponents = new Set(log.flatMap(({ ratings = [] }) => ratings.map((trial) => trial.opponent)));
+  const opponents = new Set(log.flatMap(({ trials = [] }) => trials.map((trial) => trial.opponent)));
   const strength = [...opponents].map((opponent) => ({
     name: `against ${opponent}`,
-    points: log.flatMap(({ games, ratings = [] }) =>
-      ratings
+    points: log.flatMap(({ games, trials = [] }) =>
+      trials
         .filter((it) => it.opponent === opponent)
-        .map(({ score, low, high }) => ({ x: games, y: score, low, high })),
+        .map((it) => ({ x: games, y: it.score, low: it.score_low, high: it.score_high })),
     ),
   }));
   const kinds = new Set(log.flatMap((line) => Object.keys(line).filter((key) => key.endsWith("_loss"))));

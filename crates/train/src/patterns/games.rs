@@ -73,7 +73,7 @@ pub(super) fn searcher<G: Playable>(
     learned: &Arc<dyn Learned<G>>,
     settings: &Settings,
 ) -> Result<Tuned<G>, InputError> {
-    let limits = Limits { depth: Some(settings.depth as u32), ..Limits::default() };
+    let limits = Limits { depth: Some(settings.depth), ..Limits::default() };
     let settings = TunedSettings { limits, threads: 1, hash: None, parts: Parts::default(), varied: true };
     Ok(Tuned::new(learned.clone(), settings)?.with_selective(learned.clone().selective(game)?))
 }
@@ -134,7 +134,7 @@ impl<'a, G: Playable> Table<'a, G> {
         let (mut position, mut rng, mut steps) =
             (Position::new(game.clone()), Rng::stream(settings.seed(), number), Vec::new());
         let for_first = |state: &G::State| if game.viewpoint(state) == Seat::FIRST { 1.0 } else { -1.0 };
-        position.wander(rng.below(settings.opening + 1), &mut rng);
+        position.wander(rng.below(settings.random_plies + 1), &mut rng);
         self.search.new_game(rng.bits());
         while let Turn::Seat(_) = position.turn() {
             if (self.lesson.is_over)() {

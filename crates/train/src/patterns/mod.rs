@@ -168,8 +168,8 @@ impl<G: Playable> Learning for PatternLearning<G> {
 
         let learned = patterns.learned(self.tables.clone());
         let own = || Ok(Box::new(searcher(game, &learned, lesson.settings)?) as _);
-        let ratings = lesson.settings.opponents.iter().map(|spec| trial::rate(game, lesson, &own, spec));
-        entry.ratings = ratings.collect::<Result<_, _>>()?;
+        let trials = lesson.settings.opponents.iter().map(|spec| trial::rate(game, lesson, &own, spec));
+        entry.trials = trials.collect::<Result<_, _>>()?;
 
         // These are drawn apart from the learning, which must not depend on when a checkpoint falls.
         let mut rng = Rng::stream(lesson.settings.seed(), entry.games);

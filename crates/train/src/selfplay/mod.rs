@@ -16,7 +16,7 @@ use self::returns::Step;
 use crate::Method;
 use crate::examples::Examples;
 use crate::learning::Lesson;
-use crate::trial::{self, Standing};
+use crate::trial::{self, Trial};
 
 /// Games are handed to the threads this many at a time, since each lot has to set up its players.
 pub(crate) const LOT: u64 = 4;
@@ -32,7 +32,7 @@ pub(crate) trait Subject: Send + Sync {
         games: std::ops::Range<u64>,
     ) -> Result<Examples, InputError>;
     /// How the bare network does against a player.
-    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Standing, InputError>;
+    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Trial, InputError>;
 }
 
 /// Makes a game a [`Subject`].
@@ -70,7 +70,7 @@ impl<G: Playable> Subject for Course<G> {
         Ok(Examples::join(&lots.collect::<Result<Vec<_>, InputError>>()?))
     }
 
-    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Standing, InputError> {
+    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Trial, InputError> {
         let bare = || Ok(Box::new(Net::new(&self.game, model.clone(), Limits::default(), None, 1)) as _);
         trial::rate(&self.game, lesson, &bare, opponent)
     }
@@ -91,7 +91,7 @@ impl<G: Playable> Table<'_, G> {
         let (mut position, mut rng) = (Position::new(game.clone()), Rng::stream(settings.seed(), number));
         let (learner, mut request) = (Seat::new(number as usize % game.seats()), Request::default());
         request.watch = self.lesson.watch.clone();
-        position.wander(rng.below(settings.opening + 1), &mut rng);
+        position.wander(rng.below(settings.random_plies + 1), &mut rng);
         self.opponent.iter_mut().for_each(|opponent| opponent.new_game(rng.bits()));
         let mut steps = Vec::new();
         let payoffs = loop {

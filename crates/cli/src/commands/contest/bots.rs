@@ -15,7 +15,7 @@ pub struct Bots {
     /// Enter each file or folder that matches, if it passes the handshake
     #[arg(long = "bots", value_name = "GLOB", num_args = 1..)]
     pub patterns: Vec<String>,
-    /// What those bots speak: plyforge, shape, toronto, gtp or nboard [default: plyforge]
+    /// What those bots speak: plyforge, shape, toronto, gtp, nboard, hub or uci [default: plyforge]
     #[arg(long, value_name = "P", value_parser = Protocol::named)]
     pub protocol: Option<Protocol>,
     /// More options for each of them, such as memory=512,margin=1s

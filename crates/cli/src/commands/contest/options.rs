@@ -82,6 +82,6 @@ pub fn clock(text: &str) -> Result<GameClock, InputError> {
     let (left, increment) = text.split_once('+').unwrap_or((text, "0"));
     let read = |text: &str| parse_duration(text).or_else(|| parse_duration(&format!("{text}s")));
     let clock = read(left).filter(|left| left.as_millis() > 0).zip(read(increment));
-    let clock = clock.map(|(left, increment)| GameClock { left, increment });
+    let clock = clock.map(|(left, increment)| GameClock::new(left, increment));
     clock.ok_or_else(|| InputError::new("a clock is a time and an increment, such as 1m or 10s+100ms"))
 }

@@ -6,4 +6,9 @@ mod write;
 use plyforge_records::Format;
 
 /// The format.
-pub const MAT: Format = Format { name: "mat", read: |_, text| read::games(text), writer: write::writer };
+pub const MAT: Format = Format {
+    name: "mat",
+    read: |_, passage| read::games(passage),
+    begins_game: |seam| read::is_heading(&seam.after.to_lowercase()),
+    writer: write::writer,
+};

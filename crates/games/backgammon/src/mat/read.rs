@@ -1,7 +1,7 @@
 //! Reading `.mat`. The left column is the first seat. Cube actions become notes.
 
 use plyforge_core::{Game, InputError, Notation, quoted};
-use plyforge_records::Record;
+use plyforge_records::{Games, Passage, Record};
 
 use crate::Backgammon;
 
@@ -33,9 +33,10 @@ struct Written<'a> {
 }
 
 /// The games, if the text is in this format.
-pub(super) fn games(text: &str) -> Option<Vec<Result<Record, InputError>>> {
+pub(super) fn games<'a>(passage: impl Into<Passage<'a>>) -> Option<Games> {
+    let passage = passage.into();
     let (mut games, mut variation) = (Vec::<Written>::new(), None);
-    for (line, number) in text.lines().zip(1..) {
+    for (line, number) in passage.lines() {
         let lower = line.trim().to_lowercase();
         let refusal =
             |fault: &str| InputError::new(format!("line {number}: {} {fault}", quoted(line.trim())));
@@ -49,7 +50,7 @@ pub(super) fn games(text: &str) -> Option<Vec<Result<Record, InputError>>> {
             }
             (Some(_), _) => {}
             // Our own records may have any title.
-            _ if lower.starts_with("[game \"") => return None,
+            _ if lower.starts_with("[game \"") && passage.line == 1 => return None,
             _ if lower.is_empty() || is_length(&lower) => {}
             _ if is_heading(&lower) => {
                 // A title may look like a heading.
@@ -67,7 +68,7 @@ pub(super) fn games(text: &str) -> Option<Vec<Result<Record, InputError>>> {
 }
 
 /// Whether it is like `game 2` or `game 2 (crawford)`.
-fn is_heading(line: &str) -> bool {
+pub(super) fn is_heading(line: &str) -> bool {
     let mut words = line.split_whitespace();
     words.next() == Some("game")
         && words.next().is_some_and(|number| number.starts_with(|letter: char| letter.is_ascii_digit()))
@@ -211,8 +212,9 @@ mod tests {
     use super::*;
 
     fn read(lines: &str) -> Result<String, String> {
-        let game =
-            games(&format!("Game 2 (Crawford)\n Ann : 0                 Bo : 0\n{lines}")).unwrap().remove(0);
+        let game = games(&*format!("Game 2 (Crawford)\n Ann : 0                 Bo : 0\n{lines}"))
+            .unwrap()
+            .remove(0);
         game.map(|record| record.moves).map_err(|error| error.to_string())
     }
 
@@ -251,14 +253,14 @@ mod tests {
 
     #[test]
     fn another_variation_and_a_position_that_is_set_up_are_refused_with_their_line() {
-        let error = |text: String| games(&text).unwrap().remove(0).unwrap_err().to_string();
+        let error = |text: String| games(&*text).unwrap().remove(0).unwrap_err().to_string();
         assert!(error(format!("; [Variation \"NackGammon\"]\n{GAME}")).starts_with("line 1: "));
         assert!(error(GAME.replace("  1)", "; Set Pos=-b----E/0\n  1)")).starts_with("line 4: "));
-        assert!(games(&format!("; [Variation \"Backgammon\"]\n{GAME}")).unwrap()[0].is_ok());
+        assert!(games(&*format!("; [Variation \"Backgammon\"]\n{GAME}")).unwrap()[0].is_ok());
     }
 
     #[test]
     fn a_long_line_of_colons_is_refused_at_once() {
-        assert!(games(&format!("Game 1\n{}1", ":".repeat(500_000))).unwrap()[0].is_err());
+        assert!(games(&*format!("Game 1\n{}1", ":".repeat(500_000))).unwrap()[0].is_err());
     }
 }

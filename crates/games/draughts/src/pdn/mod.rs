@@ -4,13 +4,18 @@ mod mend;
 mod read;
 mod write;
 
-use plyforge_records::Format;
+use plyforge_records::{Format, PortableGame};
 
 use crate::Draughts;
 use crate::state::Side;
 
 /// The format.
-pub const PDN: Format = Format { name: "pdn", read: read::games, writer: || Box::new(write::game) };
+pub const PDN: Format = Format {
+    name: "pdn",
+    read: read::games,
+    begins_game: PortableGame::begins,
+    writer: || Box::new(write::game),
+};
 
 /// The tags that name the players, in seat order. A result has the first seat's points first.
 fn player_tags(game: &Draughts) -> [&'static str; 2] {
@@ -28,7 +33,7 @@ mod tests {
     use crate::tests::{position, variants};
 
     fn read(spec: &str, text: &str) -> Vec<Result<Record, String>> {
-        (PDN.read)(spec, text)
+        (PDN.read)(spec, text.into())
             .unwrap()
             .into_iter()
             .map(|game| game.map_err(|error| error.to_string()))

@@ -2,7 +2,7 @@
 
 use plyforge_core::simd::{Level, Portable};
 use plyforge_core::{Game, InputError, Notation, Spec, quoted};
-use plyforge_records::{Games, PortableGame, Record};
+use plyforge_records::{Games, Passage, PortableGame, Record};
 
 use super::mend::{self, View};
 use super::player_tags;
@@ -21,11 +21,18 @@ fn every_game() -> impl DoubleEndedIterator<Item = Draughts> {
 
 /// The games, if the text is in this format. Those that do not name their rules have the spec's or,
 /// if that names none either, the rules under which the most moves are legal.
-pub(super) fn games(spec: &str, text: &str) -> Option<Games> {
-    let mut games = PortableGame::read_all(text, &RESULTS)?;
-    games.iter_mut().flatten().for_each(mend::join_words);
+pub(super) fn games(spec: &str, passage: Passage) -> Option<Games> {
+    let scan = |passage: Passage| {
+        let mut games = PortableGame::read_all(passage, &RESULTS)?;
+        games.iter_mut().flatten().for_each(mend::join_words);
+        Some(games)
+    };
+    // One guess serves the whole file, unless its beginning has nothing to guess about.
+    let (games, beginning) = (scan(passage)?, scan(passage.beginning.into())?);
+    let is_unnamed = |game: &&PortableGame| matches!(named_rules(game), Ok(None));
     let asked = Draughts::from_spec(&mut Spec::parse(spec).ok()?, Level::Portable(Portable)).ok()?;
-    let unnamed = || games.iter().flatten().filter(|game| matches!(named_rules(game), Ok(None))).take(SAMPLE);
+    let sample = if beginning.iter().flatten().any(|game| is_unnamed(&game)) { &beginning } else { &games };
+    let unnamed = || sample.iter().flatten().filter(is_unnamed).take(SAMPLE);
     let total = |rules: &Draughts| unnamed().map(|game| fit(rules, game.clone())).sum::<usize>();
     let usual = every_game().rev().filter(|_| !spec.contains(':')).max_by_key(total).unwrap_or(asked.clone());
 

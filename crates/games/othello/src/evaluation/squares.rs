@@ -42,7 +42,9 @@ fn read_grid(text: &str, size: usize) -> Result<Vec<f32>, InputError> {
     for (index, line) in text.lines().enumerate() {
         let line = line.split('#').next().unwrap_or_default();
         // A title, or the letters of the columns.
-        if weights.is_empty() && line.trim_start_matches([' ', '\t', ',', ';', '"']).starts_with(char::is_alphabetic) {
+        if weights.is_empty()
+            && line.trim_start_matches([' ', '\t', ',', ';', '"']).starts_with(char::is_alphabetic)
+        {
             continue;
         }
         let words = line.split(|letter: char| letter.is_whitespace() || ",;[]{}\"".contains(letter));

@@ -2,13 +2,14 @@
 
 use plyforge_core::{InputError, Notation, Seat, Turn, quoted};
 use plyforge_records::ggf::{next_game, properties};
-use plyforge_records::{Format, Games, Record};
+use plyforge_records::{Format, Games, Passage, Record};
 
 use super::{Played, first_position, payoffs_tag, score_tags, tag};
 use crate::{ABOUT, Move};
 
 /// The format.
-pub const GGF: Format = Format { name: "ggf", read, writer: || Box::new(write) };
+pub const GGF: Format =
+    Format { name: "ggf", read, begins_game: |seam| seam.before.ends_with(";)"), writer: || Box::new(write) };
 
 /// Its keys that are our tags.
 const TAGS: [(&str, &str); 8] = [
@@ -28,7 +29,8 @@ const COLOURS: [&str; 2] = ["B", "W"];
 /// The letters after a result that say why a game ended early.
 const ENDINGS: [(&str, &str); 3] = [("r", "resignation"), ("t", "time forfeit"), ("s", "agreement")];
 
-fn read(_: &str, text: &str) -> Option<Games> {
+fn read(_: &str, passage: Passage) -> Option<Games> {
+    let text = passage.beginning;
     let start = text.find("(;")?;
     // Other formats have their tags first.
     let is_tag = |line: &str| line.trim_start().starts_with('[') && line.contains('"');
@@ -36,7 +38,7 @@ fn read(_: &str, text: &str) -> Option<Games> {
     if text[..start].lines().any(is_tag) || !properties(&text[start..]).any(is_key) {
         return None;
     }
-    let (mut games, mut rest, mut line) = (Games::new(), text, 1);
+    let (mut games, mut rest, mut line) = (Games::new(), passage.text, passage.line);
     while let Some((game, is_closed, after)) = next_game(rest) {
         let lines = |text: &str| text.matches('\n').count();
         line += lines(&rest[..rest.len() - after.len() - game.len()]);
@@ -201,6 +203,9 @@ mod tests {
     fn a_result_with_a_komi_is_not_taken_for_the_discs() {
         let text = format!("(;GM[Othello]TY[8k]KM[2.00]RE[-4.00:r]{START}B[f5];)");
         assert_eq!(read(GGF, &text), ["f5 | -1 1 | the komi of '2.00' is not applied"]);
-        assert_eq!((GGF.read)("othello", &text).unwrap().remove(0).unwrap().tag("Score"), None);
+        assert_eq!(
+            (GGF.read)("othello", text.as_str().into()).unwrap().remove(0).unwrap().tag("Score"),
+            None
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! PGN as Othello programs write it: Black first, no passes, and the discs as the result.
 
 use plyforge_core::{InputError, Notation, Turn, quoted};
-use plyforge_records::{Format, Games, PortableGame, Record, Sheet};
+use plyforge_records::{Format, Games, Passage, PortableGame, Record, Sheet};
 
 use super::{Played, is_pgn, read_score, score_tags};
 use crate::{ABOUT, Move};
@@ -9,15 +9,16 @@ use crate::{ABOUT, Move};
 const PLAYERS: [&str; 2] = ["Black", "White"];
 
 /// The format.
-pub const PGN: Format = Format { name: "pgn", read, writer: || Box::new(write) };
+pub const PGN: Format =
+    Format { name: "pgn", read, begins_game: PortableGame::begins, writer: || Box::new(write) };
 
-fn read(spec: &str, text: &str) -> Option<Games> {
-    let games = PortableGame::read_all(is_pgn(text).then_some(text)?, &[])?;
-    let is_open = games.last().is_some_and(|last| last.as_ref().is_ok_and(is_open));
+fn read(spec: &str, passage: Passage) -> Option<Games> {
+    let games = PortableGame::read_all(is_pgn(passage.beginning).then_some(passage)?, &[])?;
+    let is_open = passage.is_last && games.last().is_some_and(|last| last.as_ref().is_ok_and(is_open));
     let mut games: Games = games.into_iter().map(|game| Ok(record(spec, game?))).collect();
     if let Some(last) = games.last_mut().filter(|last| is_open && last.as_ref().is_ok_and(lacks_moves)) {
-        *last =
-            Err(InputError::new(format!("the file breaks off at line {}", text.trim_end().lines().count())));
+        let line = passage.line - 1 + passage.text.trim_end().lines().count();
+        *last = Err(InputError::new(format!("the file breaks off at line {line}")));
     }
     Some(games)
 }

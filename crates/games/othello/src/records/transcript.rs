@@ -2,13 +2,14 @@
 //! or a comma, Black, White, the score and the event.
 
 use plyforge_core::{InputError, Turn, quoted};
-use plyforge_records::{Format, Games, Record};
+use plyforge_records::{Format, Games, Passage, Record};
 
 use super::{Played, is_pgn, payoffs_tag, read_score, score_tags, tag};
 use crate::notation::is_only_moves;
 
 /// The format.
-pub const TRANSCRIPT: Format = Format { name: "transcript", read, writer: || Box::new(write) };
+pub const TRANSCRIPT: Format =
+    Format { name: "transcript", read, begins_game: |_| true, writer: || Box::new(write) };
 
 /// The results that do not give the discs, with Black's payoff.
 const OUTCOMES: [(&str, i32); 3] = [("1-0", 1), ("0-1", -1), ("1/2-1/2", 0)];
@@ -50,10 +51,9 @@ fn split(line: &str) -> (&str, Record) {
     (moves, Record { tags, warnings, ..Record::default() })
 }
 
-/// Lines of nothing but moves are our own records as they stand.
-fn read(_: &str, text: &str) -> Option<Games> {
-    let has_fields = |line: &str| !split_fields(line.trim()).1.is_empty();
-    (!is_pgn(text) && text.lines().any(has_fields)).then(|| Record::parse_each_line(text, split))
+/// It takes lines of nothing but moves too, since a later line may have fields.
+fn read(_: &str, passage: Passage) -> Option<Games> {
+    (!is_pgn(passage.beginning)).then(|| Record::parse_each_line(passage, split))
 }
 
 fn write(record: &Record) -> Result<String, InputError> {
@@ -107,14 +107,14 @@ mod tests {
 
     #[test]
     fn a_result_without_discs_is_written_as_it_was_read() {
-        let record = (TRANSCRIPT.read)("othello", "f5d6 0-1").unwrap().remove(0).unwrap();
+        let record = (TRANSCRIPT.read)("othello", "f5d6 0-1".into()).unwrap().remove(0).unwrap();
         assert_eq!(write(&record).unwrap(), "f5d6 0-1\n");
     }
 
     #[test]
     fn fields_may_follow_commas_or_lack_a_name_and_a_mistyped_move_is_no_name() {
         for line in ["f5d6,Ann,Bo,20-44,Open", "f5d6, Ann, Bo, 20-44", "f5d6\tAnn\t20-44"] {
-            let record = (TRANSCRIPT.read)("othello", line).unwrap().remove(0).unwrap();
+            let record = (TRANSCRIPT.read)("othello", line.into()).unwrap().remove(0).unwrap();
             assert_eq!(
                 (&record.moves[..], record.player(0), record.tag("Score")),
                 ("f5d6", Some("Ann"), Some("20-44"))

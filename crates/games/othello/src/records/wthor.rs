@@ -1,11 +1,13 @@
 //! WTHOR, the French Othello Federation's base: a file of games for each year, which names players and
 //! tournaments by their places in `WTHOR.JOU` and `WTHOR.TRN`.
 
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use plyforge_core::{InputError, quoted};
 use plyforge_eval::read_file;
-use plyforge_records::{Archive, Games, Record};
+use plyforge_records::{Archive, Record, Stream};
 
 use super::{score_tags, tag};
 use crate::ABOUT;
@@ -32,16 +34,30 @@ fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
     file.get(HEADER..).unwrap_or_default().chunks_exact(width).map(name).collect()
 }
 
-fn read(path: &Path) -> Result<Games, InputError> {
-    let found = read_file(path)
-        .and_then(|file| games(&file, &names(path, "jou", PLAYER), &names(path, "trn", TOURNAMENT)));
+fn read(path: &Path) -> Result<Stream, InputError> {
+    let file = File::open(path).map_err(unreadable);
+    let found = file.and_then(|file| games(file, names(path, "jou", PLAYER), names(path, "trn", TOURNAMENT)));
     found.map_err(|error| error.at(quoted(&path.to_string_lossy())))
 }
 
-fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Games, InputError> {
-    let (header, body) = file
-        .split_first_chunk::<HEADER>()
-        .ok_or_else(|| InputError::new("it is too short to be a WTHOR file"))?;
+fn unreadable(error: std::io::Error) -> InputError {
+    InputError::new(format!("cannot read it: {error}"))
+}
+
+/// The next so many bytes, or those that are left.
+fn take(file: &mut impl Read, size: usize) -> Result<Vec<u8>, InputError> {
+    let mut bytes = Vec::with_capacity(size);
+    file.take(size as u64).read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
+}
+
+fn games(
+    file: impl Read + Send + 'static,
+    players: Vec<String>,
+    tournaments: Vec<String>,
+) -> Result<Stream, InputError> {
+    let mut file = BufReader::new(file);
+    let header: [u8; HEADER] = (take(&mut file, HEADER)?.try_into())
+        .map_err(|_| InputError::new("it is too short to be a WTHOR file"))?;
     match (header[0], header[12], header[13]) {
         (19..=21, 0 | 8, 0) => {}
         (19..=21, 10, _) => return Err(InputError::new("its games are on a 10x10 board")),
@@ -51,7 +67,7 @@ fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Game
         u32::from_le_bytes([header[4], header[5], header[6], header[7]]),
         u16::from_le_bytes([header[10], header[11]]),
     );
-    let game = |bytes: &[u8; GAME]| {
+    let game = move |bytes: &[u8]| {
         let name = |tag_name: &str, names: &[String], at: usize| {
             let name = names.get(usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]])))?.trim();
             (!name.trim_matches('?').is_empty()).then(|| tag(tag_name, name))
@@ -64,7 +80,7 @@ fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Game
                 .flatten(),
         );
         tags.extend(
-            [name("Name1", players, 2), name("Name2", players, 4), name("Event", tournaments, 0)]
+            [name("Name1", &players, 2), name("Name2", &players, 4), name("Event", &tournaments, 0)]
                 .into_iter()
                 .flatten(),
         );
@@ -83,18 +99,26 @@ fn games(file: &[u8], players: &[String], tournaments: &[String]) -> Result<Game
         }
         Ok(Record { tags, moves, ..Record::default() })
     };
-    // Old transfers padded a file to a whole block.
-    let (counted, beyond) = body.split_at(body.len().min(GAME.saturating_mul(promised as usize)));
-    let (whole, rest) =
-        if beyond.iter().all(|byte| [0, 0x1a].contains(byte)) { counted } else { body }.as_chunks();
-    let mut games: Games = whole.iter().map(game).collect();
-    if !rest.is_empty() || whole.len() < promised as usize {
-        let (bytes, whole) = (file.len(), whole.len());
-        games.push(Err(InputError::new(format!(
-            "the file breaks off at byte {bytes}, after {whole} whole games of its {promised}"
-        ))));
-    }
-    Ok(games)
+    let (mut whole, mut has_ended) = (0, false);
+    let next = move || {
+        while !has_ended {
+            let bytes = take(&mut file, GAME);
+            has_ended = !bytes.as_ref().is_ok_and(|bytes| bytes.len() == GAME);
+            return Some(match bytes {
+                // Old transfers padded a file to a whole block.
+                Ok(bytes) if whole >= promised as usize && bytes.iter().all(|it| [0, 0x1a].contains(it)) => {
+                    continue;
+                }
+                Ok(bytes) if has_ended => Err(InputError::new(format!(
+                    "the file breaks off at byte {}, after {whole} whole games of its {promised}",
+                    HEADER + whole * GAME + bytes.len()
+                ))),
+                bytes => bytes.inspect(|_| whole += 1).and_then(|bytes| game(&bytes)),
+            });
+        }
+        None
+    };
+    Ok(Box::new(std::iter::from_fn(next)))
 }
 
 #[cfg(test)]
@@ -105,8 +129,8 @@ mod tests {
         let mut file =
             [&[20, 26, 1, 1, 1, 0, 0, 0, 0, 0, 0xcd, 0x07, 8, 0, 22, 0][..], &[0; 8], moves].concat();
         file.resize(HEADER + GAME, 0);
-        let found = games(&[&file, tail].concat(), &[], &[]).unwrap();
-        found.into_iter().map(|game| game.map(|it| it.moves).map_err(|error| error.to_string())).collect()
+        let found = games(std::io::Cursor::new([&file, tail].concat()), Vec::new(), Vec::new()).unwrap();
+        found.map(|game| game.map(|it| it.moves).map_err(|error| error.to_string())).collect()
     }
 
     #[test]
