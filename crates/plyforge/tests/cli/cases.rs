@@ -72,6 +72,7 @@ fn no_searching_player_misses_a_win_in_one() {
         "alphabeta:plain=yes",
         "alphabeta",
         "alphabeta:nodes=1",
+        "expectimax:depth=1",
         "mcts:sims=20",
     ];
     for player in
