@@ -318,7 +318,7 @@ mod tests {
 
     #[test]
     fn a_title_above_lines_of_moves_is_no_game_and_is_warned_of_if_it_has_a_digit() {
-        let read = |text| {
+        let read = |text: &str| {
             Vec::from_iter(
                 Record::parse_all(text.into()).into_iter().flatten().map(|it| (it.moves, it.warnings)),
             )

@@ -207,7 +207,7 @@ fn forfeits(standings: &Standings) -> Table {
     let faults =
         standings.players.iter().flat_map(|player| player.faults.iter().map(move |faults| (player, faults)));
     let rows = faults.map(|(player, faults)| {
-        let game = faults.game.map_or(Cell::Number(String::new()), count);
+        let game = faults.first_game.map_or(Cell::Number(String::new()), count);
         let last_words = faults.errors.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
         let last_words: String = last_words.trim().chars().take(120).collect();
         vec![

@@ -13,6 +13,7 @@ mod chess;
 mod commands;
 mod dice;
 mod draughts;
+mod files;
 #[cfg(unix)]
 mod interruptions;
 mod networks;

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::time::Duration;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::response::Response;
 use plyforge_arena::report::Reviewed;
+use plyforge_core::InputError;
 use plyforge_core::text::Lines;
-use plyforge_core::{InputError, Seat};
 use plyforge_engine::json::{self, merged};
 use plyforge_engine::review::Review;
 use plyforge_engine::{Replayed, SavedGame, catalogue};
@@ -23,7 +22,7 @@ use super::searches::analyst;
 use crate::limits::{self, JOB_TIME, MOVE_TIME, RECORDS};
 use crate::place::{self, Place};
 use crate::refusal::{Asked, Refusal, Upload};
-use crate::work::{Answer, Tell, beside, quickly};
+use crate::work::{Answer, Tell, quickly};
 
 #[derive(Deserialize)]
 pub struct Whose {

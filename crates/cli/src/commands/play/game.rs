@@ -39,7 +39,7 @@ enum Step {
 
 impl Table<'_> {
     pub fn play(mut self) -> anyhow::Result<Status> {
-        let seats = (0..self.game.seats()).map(|seat| self.game.seat_name(Seat::new(seat)));
+        let seats = self.game.seat_names().into_iter();
         let seats: Vec<String> =
             seats.zip(&self.saved.players).map(|(seat, spec)| format!("{seat}: {spec}")).collect();
         self.say(&printable(&seats.join(", ")))?;

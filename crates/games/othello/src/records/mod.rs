@@ -94,7 +94,7 @@ mod tests {
             let payoffs = record.tag("Payoffs").map(str::to_owned);
             Ok(Vec::from_iter([moves].into_iter().chain(payoffs).chain(record.warnings)).join(" | "))
         };
-        let games = (format.read)(ABOUT.name, text.into()).unwrap_or_else(|| Record::parse_all(text));
+        let games = (format.read)(ABOUT.name, text.into()).unwrap_or_else(|| Record::parse_all(text.into()));
         games
             .into_iter()
             .map(|game| game.and_then(describe).unwrap_or_else(|error| error.to_string()))
