@@ -7,6 +7,7 @@ As a program, it runs a command where such a cluster may be started: in a networ
 import contextlib
 import fcntl
 import os
+import secrets
 import signal
 import socket
 import struct
@@ -35,12 +36,12 @@ class TwoNodes:
     def __init__(self, home: Path) -> None:
         # Without this file, the head asks the clouds' metadata addresses who it is.
         (home / "ray_bootstrap_config.yaml").write_text("cluster_name: tests\n")
+        (home / ".ray").mkdir()
+        (home / ".ray" / "auth_token").write_text(secrets.token_hex())
         self.environment = {
             "HOME": str(home),
             "RAY_TMPDIR": str(home),
             "RAY_USAGE_STATS_ENABLED": "0",
-            # Ray otherwise swaps a loopback address for that of the machine.
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "RAY_health_check_period_ms": "500",
             "RAY_health_check_initial_delay_ms": "1000",
         }

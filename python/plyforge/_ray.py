@@ -42,7 +42,7 @@ def connect(address: str, guests: Mapping[str, Guest]) -> "Cluster":
             _knock(address)
         try:
             ray.init(address=address, logging_level=logging.ERROR)
-        except (ConnectionError, ValueError, RuntimeError) as error:
+        except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
             raise PlyforgeError(f"cannot join the Ray cluster at {address}: {error}") from None
         _connected = address
     return Cluster(ray, guests)

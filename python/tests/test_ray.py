@@ -80,11 +80,11 @@ def test_positions_are_solved_in_their_order(cluster):
 
 
 @pytest.mark.parametrize(
-    ("game", "method"), [("tictactoe", "alphazero"), ("kimble:players=2", "td"), ("othello", "patterns")]
+    ("game", "method"), [("tictactoe", "alphazero"), ("kimble:players=2", "td"), ("checkers", "patterns")]
 )
 def test_self_play_learns_the_same_weights(cluster, game, method):
     options = {"method": method, "games": 120, "round": 40, "trials": 2, "opponents": "random", "seed": 1}
-    options |= {"depth": 1, "exact": 4} if method == "patterns" else {}
+    options |= {"depth": 1} if method == "patterns" else {}
     there = plyforge.train(game, out="there", ray=cluster.address, **options)
     assert Path(there.model).read_bytes() == Path(plyforge.train(game, out="here", **options).model).read_bytes()
 
