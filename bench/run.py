@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from archives import archives
 from harness import HERE, OPEN_SPIEL, Answer, Bench, Row, from_pypi, peer
 from matches import dame, learned, levels, ntest, parts, rhino, scan
 from networks import az_kimble, net_backgammon, net_connect4, net_kimble
@@ -177,7 +178,7 @@ SELF_CONTAINED = [
     ray,
 ]
 SOLVERS = [connect4, connect4_hard, boards, othello, othello_hard, repeats, footprint]
-ON_TEST_SETS = [*SOLVERS, perft, wthor, net_connect4, net_backgammon, ntest, rhino, dame, scan]
+ON_TEST_SETS = [*SOLVERS, perft, wthor, archives, net_connect4, net_backgammon, ntest, rhino, dame, scan]
 PARTS = {part.__name__: part for part in ON_TEST_SETS + SELF_CONTAINED}
 
 

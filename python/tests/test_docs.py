@@ -61,7 +61,6 @@ def bring_files(page, command):
         "games.pgn": lambda name: write(name, records("othello", "f5d6c3", "pgn")),
         "club.mat": lambda name: write(name, records("backgammon", "31, 8/5 6/5", "mat")),
         "game-1.txt": lambda name: write(name, '[Game "othello"]\nf5 d6\n'),
-        "friendly.txt": lambda name: write(name, '[Game "connect4"]\n4 4 5\n'),
         "table.txt": lambda name: write(name, "1 2 3 4 4 3 2 1\n" * 8),
         "WTH_2024.wtb": lambda name: [write(name, wthor), write("a.jou", bytes(16) + b"Some Player" + bytes(9))],
         "wthor": lambda name: write(f"{name}/2024.wtb", wthor),
@@ -70,7 +69,8 @@ def bring_files(page, command):
         "examples": lambda name: shutil.copytree(ROOT / name, name),
     }
     # Other commands make these themselves.
-    if re.match("plyforge (serve|report)", command):
+    if re.match("plyforge (serve|report|review)", command):
+        files["friendly.txt"] = lambda name: write(name, "445")
         files["cup.db"] = lambda name: plyforge.match(game, "random", "random", games=4, db=name)
         files["runs/kimble-td"] = lambda name: plyforge.train("kimble", games=16, trials=4)
         files["bot.py"] = lambda name: subprocess.run([sys.executable, "-m", "plyforge", "new-bot", game], check=True)

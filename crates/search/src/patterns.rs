@@ -56,7 +56,12 @@ pub trait Learned<G: Game>: Evaluation<G> + Any {
 
 /// The game's patterns, unless it has none.
 pub fn patterns<G: Playable>(game: &G) -> Result<&dyn Patterns<G>, InputError> {
-    game.patterns().ok_or_else(|| InputError::new(format!("{} has no patterns", game.spec())))
+    game.patterns().ok_or_else(|| absent(game))
+}
+
+/// The error for a game without patterns.
+pub fn absent<G: Playable>(game: &G) -> InputError {
+    InputError::new(format!("{} has no patterns", game.spec()))
 }
 
 /// What the game's tables have to be made for.

@@ -15,6 +15,10 @@ pub type SharedEvaluation<G> = Arc<dyn Evaluation<G>>;
 /// A game that every player can play. `impl Playable for MyGame {}` will do; an evaluation makes
 /// the depth searches stronger.
 pub trait Playable: Notation + Hints {
+    /// Whether it gives [`patterns`](Self::patterns). Their training is compiled only for the games that do.
+    #[doc(hidden)]
+    const HAS_PATTERNS: bool = false;
+
     /// The evaluation called `name`, or the game's strongest. It takes its weights from `options`.
     /// The default calls every unfinished game level.
     fn evaluation(

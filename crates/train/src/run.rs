@@ -10,7 +10,7 @@ use plyforge_core::{InputError, Position, Turn, quoted};
 use plyforge_engine::cluster::{Cluster, Pace};
 use plyforge_engine::{Guests, PlayerSpec, catalogue};
 use plyforge_search::net::encoding;
-use plyforge_search::{GameVisitor, Playable, Request, Watch};
+use plyforge_search::{GameVisitor, Playable, Request, Watch, patterns};
 
 use crate::learning::{Learning, Lesson, Supply};
 use crate::networks::NetworkLearning;
@@ -82,7 +82,8 @@ pub(crate) fn learning<G: Playable>(
     checkpoint: Option<&Path>,
 ) -> Result<Box<dyn Learning>, InputError> {
     Ok(match settings.method {
-        Method::Patterns => Box::new(PatternLearning::new(game, settings, checkpoint)?),
+        Method::Patterns if G::HAS_PATTERNS => Box::new(PatternLearning::new(game, settings, checkpoint)?),
+        Method::Patterns => return Err(patterns::absent(&game)),
         _ => Box::new(NetworkLearning::new(selfplay::subject(game)?, settings, checkpoint)?),
     })
 }

@@ -63,6 +63,8 @@ impl Hints for Othello {
 }
 
 impl Playable for Othello {
+    const HAS_PATTERNS: bool = true;
+
     fn stage(&self) -> Option<&dyn Stage<Self>> {
         Some(self)
     }

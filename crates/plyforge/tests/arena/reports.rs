@@ -87,35 +87,6 @@ fn a_report_replaces_only_a_page() {
     }
 }
 
-/// The files hold moves by their place among the legal ones, so this fails if that order changes.
-#[test]
-fn results_files_of_format_1_open_whole() {
-    for (game, fixture, moves) in [
-        ("connect4", &include_bytes!("format-1/connect4.db")[..], "Moves: 5, 5, 7, 3, 4, 1, 6"),
-        (
-            "othello",
-            include_bytes!("format-1/othello.db"),
-            "Moves: f5, d6, c7, f4, g3, g4, f3, e2, f2, g6, f6, d7, e3, g5, e6, g7, f7, d3, h3, h4, h6,",
-        ),
-        (
-            "draughts",
-            include_bytes!("format-1/draughts.db"),
-            "Moves: 31-27, 17-22, 36-31, 11-17, 35-30, 7-11, 30-24, 20x29, 33x24, 19x30, 34x25, 16-21, 27x16x7,",
-        ),
-        (
-            "chess",
-            include_bytes!("format-1/chess.db"),
-            "Moves: f2f4, f7f6, g1h3, d7d5, b1c3, a7a5, c3d5, c8e6, d5f6, e8f7, f6g8, e6d5, g8e7, d8c8, e7c8,",
-        ),
-        ("tictactoe", include_bytes!("format-1/tictactoe.db"), "Moves: c2, a1, b2, b3, a2"),
-    ] {
-        let desk = Desk::new();
-        std::fs::write(desk.path("r.db"), fixture).unwrap();
-        assert!(desk.run("report r.db --game 2").out.contains(moves), "{game}");
-        assert_eq!(desk.answer(&format!("match {game} random greedy --games 4 --db r.db"))["games"], 4);
-    }
-}
-
 #[test]
 fn openings_come_from_json_and_pdn_and_games_go_to_pdn() {
     let desk = Desk::new();

@@ -16,6 +16,8 @@ use self::positional::Positional;
 use crate::{ABOUT, Draughts, State};
 
 impl Playable for Draughts {
+    const HAS_PATTERNS: bool = true;
+
     fn stage(&self) -> Option<&dyn Stage<Self>> {
         Some(self)
     }
