@@ -1,7 +1,7 @@
 """Questions about games, positions and played games."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path as FilePath
 
 from ._command import Path, Time, duration, game_of, run, state_of, states_of
@@ -18,7 +18,7 @@ def games() -> list[About]:
     return [read(About, answer) for answer in run("games", [], {})]
 
 
-def _subject(game: Game | State | str, position: State | str | None, moves: str) -> State:
+def _subject(game: Game | State | str, position: State | str | None, moves: str | Sequence[str]) -> State:
     if isinstance(game, State):
         if position is not None or moves:
             raise TypeError("give a state, or a game with a position and moves, not both")
@@ -32,7 +32,8 @@ def analyse(
     game: Game | State | str,
     position: State | str | None = None,
     *,
-    moves: str = "",
+    moves: str | Sequence[str] = "",
+    roll: str | None = None,
     player: PlayerLike = "best",
     all_moves: bool = False,
     trace: bool = False,
@@ -41,9 +42,12 @@ def analyse(
 ) -> Analysis:
     """Chooses a move and explains it, in a state or in a game's position after any moves."""
     state, cast = _subject(game, position, moves), Cast()
+    if state.probabilities() is None and roll is not None:
+        raise InputError("roll: there is nothing to roll in this position")
+    state = state if roll is None else state.play(roll)
     options = {
         "player": cast.add(player),
-        "all_moves": all_moves,
+        "all_moves": bool(all_moves),
         "trace": "json" if trace else None,
         "trace_depth": trace_depth,
         "seed": seed,
@@ -56,7 +60,7 @@ def solve(
     game: Game | State | str,
     position: State | str | None = None,
     *,
-    moves: str = "",
+    moves: str | Sequence[str] = "",
     weak: bool = False,
     no_book: bool = False,
     threads: int | None = None,
@@ -82,7 +86,7 @@ def solve_all(
         raise TypeError("positions are a list; solve takes one")
     game = game_of(game)
     states = states_of(game, list(positions))
-    options = {"weak": weak, "no_book": no_book, "threads": threads, "hash": hash, "ray": ray}
+    options = {"weak": bool(weak), "no_book": bool(no_book), "threads": threads, "hash": hash, "ray": ray}
     return [read(Solution, answer) for answer in run("solve", [game.spec], options, states=states)] if states else []
 
 

@@ -1,7 +1,7 @@
 """Matches, tournaments and ratings."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from ._command import Path, Time, duration, game_of, run, several, states_of
@@ -22,7 +22,7 @@ class Options(TypedDict, total=False):
     openings: Path | Iterable[State | str] | None
     random_plies: int | None
     time: Time | None
-    clock: str | None
+    clock: str | float | None
     threads: int | None
     sprt: bool | Sequence[float] | None
     db: Path | None
@@ -48,7 +48,7 @@ def tournament(
     **options: "Unpack[Options]",
 ) -> Standings:
     """Plays a round robin of `games` games in all. `bots` is a pattern of files, each of which is entered."""
-    own = {"gauntlet": gauntlet, "bots": several(bots), "protocol": protocol, "bot_options": bot_options}
+    own = {"gauntlet": bool(gauntlet), "bots": several(bots), "protocol": protocol, "bot_options": bot_options}
     return _contest("tournament", game, players, options, own)
 
 
@@ -56,6 +56,8 @@ def _contest(command: str, game: Game | str, players: Iterable[Any], given: Opti
     if unknown := given.keys() - Options.__annotations__:
         raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
     game, cast, states = game_of(game), Cast(), None
+    if any(isinstance(entry, Mapping) for entry in players):
+        raise TypeError("players are a list; to name one, write Player(spec, name=...)")
     specs = [cast.add(player) for entry in players for player in several(entry)]
     options = {**own, **given, "time": duration(given.get("time")), "replace": several(given.get("replace"))}
     if isinstance(sprt := given.get("sprt"), tuple | list):
@@ -86,7 +88,7 @@ def rate(
     results: Path | Iterable[Iterable[str | Iterable[str]]], *, prior: float | None = None, header: bool = False
 ) -> Ratings:
     """Rates a CSV file's results, or a list of games: each has names in finishing order, and a tie is a tuple."""
-    options = {"prior": prior, "header": header}
+    options = {"prior": prior, "header": bool(header)}
     if isinstance(results, str | os.PathLike):
         return read(Ratings, run("rate", [results], options)[0])
     games = list(results)[header:]

@@ -53,7 +53,7 @@ def run(
     flags = [word for name, value in options.items() for word in _flags(name, value)]
     # Ray is reached from this thread, because it wants to handle signals.
     cluster = None if options.get("ray") is None else _ray.connect(str(options["ray"]), guests)
-    line = [command, *flags, "--", *(os.fspath(word) for word in words)]
+    line = [command, *flags, "--", *(os.fsdecode(word) for word in words)]
     _native.call(line, guests, states, results, lambda _: cluster, hear)
     return answers
 
@@ -70,7 +70,7 @@ def _flags(name: str, value: object) -> list[str]:
         return [word for item in value for word in _flags(name, item)]
     if value is None or isinstance(value, bool):
         return [flag] if value else []
-    return [f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}"]
+    return [f"{flag}={os.fsdecode(value) if isinstance(value, os.PathLike | bytes) else value}"]
 
 
 def warn(text: str) -> None:
@@ -88,8 +88,10 @@ def game_of(game: Game | str) -> Game:
 
 def state_of(game: Game, position: State | str) -> State:
     """A state of this game, or the one that a position's text gives."""
-    if not isinstance(position, State):
+    if isinstance(position, str):
         return game.state(position)
+    if not isinstance(position, State):
+        raise TypeError(f"a position is a str or a State, not {position!r}")
     if position.game != game:
         raise InputError(f"the state is one of {position.game.spec}, not of {game.spec}")
     return position

@@ -3,25 +3,26 @@
 import functools
 import hashlib
 from collections.abc import Iterator
-from types import CodeType, FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
-_PLAIN = (type(None), bool, int, float, complex, str, bytes)
+_PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
 # Data that is nested deeper than this is not looked into.
-_DEEPEST = 12
+_DEEPEST = 40
 
 
 def fingerprint(function: object) -> str:
     """A hash of a function's code, and of the data and the functions of its own module that it refers to."""
     digest = hashlib.sha256()
-    for part in _Walk(function).parts(function, 0):
+    for part in _Walk().parts(function, 0):
         digest.update(part.encode(errors="backslashreplace") + b"\0")
     return digest.hexdigest()
 
 
 class _Walk:
-    def __init__(self, function: object) -> None:
-        self._module = getattr(getattr(function, "func", function), "__module__", None)
+    def __init__(self) -> None:
+        # That of the first function that is met, inside any wrappers.
+        self._module: str | None = None
         # The values are held so that their ids stay theirs.
         self._seen: dict[int, object] = {}
 
@@ -47,18 +48,30 @@ class _Walk:
             return [value.co_code, *value.co_names, *value.co_consts]
         if isinstance(value, functools.partial):
             return [value.func, value.args, value.keywords]
+        if isinstance(value, staticmethod | classmethod):
+            return [value.__func__]
+        if isinstance(value, property):
+            return [value.fget]
+        if isinstance(value, SimpleNamespace):
+            return [vars(value)]
+        if type(value).__module__ == "plyforge":
+            return [value.__getstate__() if type(value).__name__ == "Player" else repr(value)]
         if isinstance(value, MethodType):
             return [value.__func__, value.__self__]
         if type(value).__module__ == "numpy" and hasattr(value, "tobytes") and not value.dtype.hasobject:
             return [hashlib.sha256(value.tobytes()).hexdigest()]
+        if self._module is None and callable(value):
+            self._module = getattr(value, "__module__", None)
         if getattr(value, "__module__", None) != self._module:
             return []
-        if isinstance(value, FunctionType):
-            return _surroundings(value)
         members = dict(getattr(value, "__dict__", {}))
+        if isinstance(value, FunctionType):
+            return [*_surroundings(value), members]
         if isinstance(value, type):
-            return [member for name, member in members.items() if callable(member) or not name.startswith("_")]
-        return [type(value), members]
+            own = [member for name, member in members.items() if callable(member) or not name.startswith("__")]
+            return [*own, *value.__bases__]
+        slots = [name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ())]
+        return [type(value), members, [getattr(value, name, None) for name in slots]]
 
 
 def _surroundings(function: FunctionType) -> list[Any]:

@@ -1,14 +1,37 @@
 """Python functions as the native code meets them."""
 
+import atexit
 import ctypes
 import inspect
+import os
 import random
+import threading
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from ._errors import InputError
 from ._fingerprint import fingerprint
-from ._native import State
+from ._native import Engine, State, forget_threads, shut_down
+
+atexit.register(shut_down)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=forget_threads)
+
+
+@dataclass
+class Seat:
+    """A function's place in one game. The players that it calls there begin afresh, from the game's seed."""
+
+    seeds: random.Random
+    engines: dict[tuple[object, str], Engine] = field(default_factory=dict)
+
+
+class _Current(threading.local):
+    seat: Seat | None = None
+
+
+current = _Current()
 
 
 class Guest:
@@ -19,16 +42,22 @@ class Guest:
         # It is taken here, and travels with the function to a cluster's workers.
         self.fingerprint = fingerprint(function)
         try:
-            self._takes_rng = "rng" in inspect.signature(function).parameters
+            is_bound = "rng" in getattr(function, "keywords", ())
+            self._takes_rng = "rng" in inspect.signature(function).parameters and not is_bound
         except ValueError:
             self._takes_rng = False
 
     def begin(self, seed: int) -> Callable[[State], str]:
         """The function as the player of one game."""
         extras = {"rng": random.Random(seed)} if self._takes_rng else {}
+        seat = Seat(random.Random(~seed))
 
         def choose(state: State) -> str:
-            move = self.function(state, **extras)
+            before, current.seat = current.seat, seat
+            try:
+                move = self.function(state, **extras)
+            finally:
+                current.seat = before
             if not isinstance(move, str):
                 raise TypeError(f"{name_of(self.function)} must return one of the state's legal moves, not {move!r}")
             return move

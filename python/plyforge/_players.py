@@ -1,13 +1,13 @@
 """Players: ours by their specs, and Python's by their functions."""
 
+import os
 import random
 import re
-import threading
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ._errors import InputError
-from ._guests import Guest, name_of
+from ._guests import Guest, Seat, current, name_of
 from ._native import Engine, State
 
 Chooser: TypeAlias = Callable[..., str]
@@ -36,24 +36,34 @@ class Player:
             raise TypeError(f"a player is a spec, a function or a Player, not {spec!r}")
         if eval is not None and not (callable(eval) and isinstance(spec, str)):
             raise TypeError('eval is a function, and goes with the spec of a search, such as "alphabeta:depth=4"')
+        if not isinstance(name, str | None):
+            raise TypeError(f"a name is a str, not {name!r}")
         if name is not None and '"' in name:
             raise InputError(f"a name cannot hold a double quote: {name!r}")
         self._given, self._eval, self._name, self._seed = spec, eval, name, seed
-        self._engines: dict[str, Engine] = {}
-        self._lock = threading.Lock()
+        self._begin()
+
+    def _begin(self) -> None:
+        self._seat, self._process = Seat(random.Random(self._seed)), os.getpid()
 
     def __call__(self, state: State) -> str:
-        """Its move. It keeps its tables and its random numbers from one call to the next."""
-        with self._lock:
-            # An engine that has raised an exception is not put back.
-            engine = self._engines.pop(state.game.spec, None)
-            if engine is None:
-                cast = Cast()
-                seed = random.SystemRandom().getrandbits(64) if self._seed is None else self._seed
-                engine = Engine(state.game, cast.add(self), cast.guests, seed)
-            move = engine.choose(state)
-            self._engines[state.game.spec] = engine
-            return move
+        """Its move. It keeps its tables from one call to the next, unless it has an `eval`, which may change."""
+        if not isinstance(state, State):
+            raise TypeError(f"a player is called with a State, not {state!r}")
+        if self._process != os.getpid():
+            # A fork leaves an engine without its threads.
+            self._begin()
+        seat = current.seat or self._seat
+        # An engine that is at work is not there for another thread, and one that has raised is not put back.
+        key = (self if current.seat else None, state.game.spec)
+        engine = seat.engines.pop(key, None)
+        if engine is None:
+            cast = Cast()
+            engine = Engine(state.game, cast.add(self), cast.guests, seat.seeds.getrandbits(64))
+        move = engine.choose(state)
+        if self._eval is None:
+            seat.engines[key] = engine
+        return move
 
     def __repr__(self) -> str:
         given = {"eval": self._eval, "name": self._name, "seed": self._seed}

@@ -39,7 +39,7 @@ def train(
         "against": None if against is None else cast.add(against),
         "opponent": None if opponents is None else [cast.add(opponent) for opponent in several(opponents)],
         "threads": 1 if threads is None and ray is None and cast.guests else threads,
-        "gpu": gpu,
+        "gpu": bool(gpu),
         "seed": seed,
         "ray": ray,
     }

@@ -6,6 +6,7 @@ use plyforge_core::{InputError, Inputs, Position, Rng, Turn};
 use plyforge_search::net::encoding;
 use plyforge_search::{AnyPosition, Playable, memory};
 use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyList};
 
 use crate::errors::OrRaise;
 use crate::game::Game;
@@ -217,6 +218,11 @@ impl Batch {
 
     fn __len__(&self) -> usize {
         self.size
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        let state = |index| State { game: self.game.clone_ref(py), position: self.stepper.position(index) };
+        PyList::new(py, (0..self.size).map(state))?.try_iter()
     }
 
     fn __getitem__(&self, py: Python, index: isize) -> PyResult<State> {

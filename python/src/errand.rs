@@ -2,13 +2,13 @@
 //! Ctrl-C, waits without the GIL.
 
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use plyforge_cli::Message;
 use plyforge_engine::Error;
 use plyforge_search::Watch;
-use pyo3::exceptions::PyException;
+use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, PlyforgeError};
@@ -17,6 +17,34 @@ use crate::errors::{OrRaise, PlyforgeError};
 const POLL: Duration = Duration::from_millis(20);
 /// A Python function that is still running this long after the work was stopped is interrupted too.
 const GRACE: Duration = Duration::from_millis(200);
+
+/// At exit, the work has this long to stop.
+const LAST_WORDS: Duration = Duration::from_secs(5);
+
+/// Each thread's errand, for as long as the thread holds its handle; or none, once Python has begun to exit.
+static RUNNING: Mutex<Option<Vec<Weak<Arc<Errand>>>>> = Mutex::new(Some(Vec::new()));
+
+/// Stops all work before Python exits, which no thread of ours survives while it calls a function.
+#[pyfunction]
+pub fn shut_down(py: Python) -> PyResult<()> {
+    let (running, since) = (lock(&RUNNING).take().unwrap_or_default(), Instant::now());
+    while let Some(errand) = running.iter().find_map(Weak::upgrade).filter(|_| since.elapsed() < LAST_WORDS) {
+        errand.fail(PySystemExit::new_err(()));
+        if since.elapsed() > GRACE {
+            errand.interrupt_functions(py)?;
+        }
+        py.detach(|| std::thread::sleep(POLL));
+    }
+    Ok(())
+}
+
+/// A forked process has none of its parent's threads.
+#[pyfunction]
+pub fn forget_threads() {
+    if let Ok(mut running) = RUNNING.try_lock() {
+        *running = Some(Vec::new());
+    }
+}
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -66,6 +94,11 @@ impl Errand {
         self.watch.is_stopped() && lock(&self.exception).is_some()
     }
 
+    fn interrupt_functions(&self, py: Python) -> PyResult<()> {
+        let threads = lock(&self.visiting).clone();
+        py.import("plyforge._guests")?.call_method1("interrupt", (threads,)).map(drop)
+    }
+
     /// Does the work. `hear` is given each of its messages, and between them nothing, every so often.
     pub fn run<T: Send + 'static>(
         self: &Arc<Self>,
@@ -77,7 +110,14 @@ impl Errand {
         let (sender, mut events) = channel();
         let voice = sender.clone();
         let listener = Box::new(move |message| drop(voice.send(Event::Said(message))));
+        let handle = Arc::new(self.clone());
+        let enrol = |running: &mut Vec<Weak<_>>| {
+            running.retain(|other| other.strong_count() > 0);
+            running.push(Arc::downgrade(&handle));
+        };
+        lock(&RUNNING).as_mut().map(enrol).ok_or_else(|| PySystemExit::new_err(()))?;
         let work = move || {
+            let _handle = handle;
             let mut farewell = Farewell(sender, None);
             farewell.1 = Some(work(listener));
         };
@@ -92,7 +132,10 @@ impl Errand {
                 Ok(Event::Said(message)) => Some(message),
                 Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => None,
             };
-            match py.check_signals().and_then(|()| hear(message)) {
+            // An interruption that is meant for this thread arrives only while it runs some Python.
+            let interruption =
+                py.import("plyforge._guests").and_then(|it| it.call_method1("interrupt", ((),)));
+            match interruption.and_then(|_| py.check_signals()).and_then(|()| hear(message)) {
                 // A second Ctrl-C leaves the work to end by itself.
                 Err(exception) if stopped.is_some() && !exception.is_instance_of::<PyException>(py) => {
                     return Err(exception);
@@ -102,8 +145,7 @@ impl Errand {
             }
             if self.watch.is_stopped() && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE {
                 stopped = Some(Instant::now());
-                let threads = lock(&self.visiting).clone();
-                py.import("plyforge._guests")?.call_method1("interrupt", (threads,))?;
+                self.interrupt_functions(py)?;
             }
         };
         // Threads that were working ahead need not go on.

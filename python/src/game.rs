@@ -125,12 +125,18 @@ impl Game {
     }
 
     /// The state at a position, or at the start, after any moves. Forced passes may be left out.
-    #[pyo3(signature = (position = None, moves = ""))]
-    fn state(game: Py<Game>, position: Option<&str>, moves: &str) -> PyResult<State> {
+    #[pyo3(signature = (position = None, moves = None))]
+    fn state(game: Py<Game>, position: Option<&str>, moves: Option<&Bound<PyAny>>) -> PyResult<State> {
         let any = &game.get().any;
         let mut position =
             position.map_or_else(|| Ok(any.start()), |text| PositionFile::read_one(any, text)).or_raise()?;
-        position.play_text(moves).or_raise()?;
+        let moves = match moves {
+            Some(moves) if moves.is_instance_of::<PyString>() => moves.extract()?,
+            // The last comma keeps a lone move with spaces in it whole.
+            Some(moves) => moves.extract::<Vec<String>>()?.iter().map(|name| format!("{name},")).collect(),
+            None => String::new(),
+        };
+        position.play_text(&moves).or_raise()?;
         Ok(State { game, position })
     }
 

@@ -16,6 +16,7 @@ mod _native {
     use crate::{
         batch::Batch,
         commands::{Engine, call, main, perform},
+        errand::{forget_threads, shut_down},
         game::Game,
         records::{read_records, write_records},
         state::State,

@@ -63,6 +63,10 @@ pub fn write_records(games: Vec<Written>, format: &str) -> PyResult<String> {
         let (state, place) = (state.get(), |error: InputError| error.at(format!("game {number}")));
         let game = &state.game.get().any;
         catalogue::format_named(game, format).map_err(place).or_raise()?;
+        if payoffs.as_ref().is_some_and(|it| it.len() != game.seats() || !it.iter().all(|it| it.is_finite()))
+        {
+            return Err(place(InputError::new("payoffs are a number for each seat"))).or_raise();
+        }
         let mut record = SavedGame { players, ..SavedGame::new(state.position.clone()) }.record(game);
         for (name, value) in payoffs.map(|payoffs| Record::payoffs_tag(&payoffs)).into_iter().chain(tags) {
             if name.is_empty() || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')

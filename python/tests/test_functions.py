@@ -144,3 +144,65 @@ plyforge.match("othello", player, "random", games=4, db="cup.db")
         subprocess.run([sys.executable, "-c", text], capture_output=True, text=True, check=False) for text in versions
     ]
     assert [(run.returncode, "changed" in run.stderr) for run in runs] == [(0, False)] * 2 + [(1, True)] * 2
+
+
+def test_a_player_inside_a_function_follows_the_games_seed_and_counts_as_part_of_it():
+    def play(spec, **options):
+        inner = Player(spec)
+        return plyforge.match("connect4", lambda state: inner(state), "random", games=40, seed=1, **options)
+
+    assert play("random", db="cup.db").lengths == play("random", threads=2).lengths
+    with pytest.raises(InputError, match="changed"):
+        play("greedy", db="cup.db")
+
+
+def test_a_change_in_a_base_class_is_noticed():
+    def play(place):
+        class Base:
+            _PLACE = place
+
+            @classmethod
+            def pick(cls, moves):
+                return moves[cls._PLACE]
+
+        class Mine(Base):
+            def __call__(self, state):
+                return self.pick(state.legal_moves())
+
+        plyforge.match("othello", Mine(), "random", games=4, db="cup.db")
+
+    play(0)
+    play(0)
+    with pytest.raises(InputError, match="changed"):
+        play(-1)
+
+
+def test_a_players_moves_follow_a_change_in_its_evaluation():
+    column = [0]
+    player = Player("alphabeta:depth=1", eval=lambda state, seat: (state.board()[5][column[0]] == 0) * (1 - 2 * seat))
+    first, column[0] = player(Game("connect4").start()), 6
+    assert (first, player(Game("connect4").start())) == ("1", "7")
+
+
+FORKING = """
+import os
+player, state = plyforge.Player("alphabeta:depth=3,threads=2"), plyforge.Game("connect4").state("121212")
+player(state)
+if os.fork() == 0:
+    os._exit(player(state) != "1")
+assert os.wait()[1] == 0
+"""
+LEAVING = """
+import threading, time
+seen = threading.Event()
+slow = lambda state: seen.set() or time.sleep(0.001) or state.legal_moves()[0]
+threading.Thread(target=lambda: plyforge.match("connect4", slow, "random", games=10**7), daemon=True).start()
+seen.wait()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+@pytest.mark.parametrize("script", [FORKING, LEAVING])
+def test_a_fork_and_an_exit_during_work_are_harmless(script):
+    done = subprocess.run([sys.executable, "-c", "import plyforge" + script], capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr

@@ -22,6 +22,7 @@ ENDLESS = {
     "train": lambda: plyforge.train("connect4", time="100h"),
     "a call": lambda: Player("minimax:depth=20")(plyforge.Game("chess").start()),
     "an evaluation": lambda: plyforge.analyse("chess", player=Player("minimax:depth=20", eval=lambda *_: 0)),
+    "a call inside a function": lambda: plyforge.match("chess", lambda s: Player("minimax:depth=20")(s), "random"),
     "a function that never returns": lambda: plyforge.match("connect4", for_ever, "random"),
 }
 

@@ -64,6 +64,7 @@ def test_a_state_survives_pickling_with_its_moves(spec):
     for state in states[::7] + states[-1:]:
         for twin in (pickle.loads(pickle.dumps(state)), copy.deepcopy(state)):
             assert (twin, twin.moves, twin.payoffs) == (state, state.moves, state.payoffs)
+        assert state.game.state(moves=state.moves) == state
 
 
 def test_a_pickled_state_still_knows_its_repetitions():

@@ -88,7 +88,7 @@ impl Schedule {
     pub(crate) fn new(format: Format, seats: usize, players: &[u16]) -> Result<Schedule, InputError> {
         let (given, wanted) = (players.len(), if format == Format::Match { "" } else { "at least " });
         if given < seats || format == Format::Match && given > seats {
-            let advice = if given > seats { "; a tournament takes more" } else { "" };
+            let advice = if given > seats { "; a tournament takes more" } else { "; one may be named again" };
             return Err(InputError::new(format!(
                 "this game needs {wanted}{seats} players, not {given}{advice}"
             )));

@@ -33,7 +33,13 @@ impl GamesFile {
                 && (replayed.record.tags.is_empty() && replayed.error.is_some()
                     || names.iter().all(|name| replayed.names().contains(&name.as_str())))
         };
-        let mut rest = Replayed::all(game, file)?.zip(1..);
+        let advise = |error| match game.start().play_text(&file.to_string_lossy()) {
+            Ok(()) => {
+                InputError::new(format!("{error}; put the moves in a file, or pipe them in and write -"))
+            }
+            Err(_) => error,
+        };
+        let mut rest = Replayed::all(game, file).map_err(advise)?.zip(1..);
         let mut last = None;
         for found in rest.by_ref() {
             if is_wanted(&found) {

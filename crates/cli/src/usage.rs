@@ -22,7 +22,10 @@ pub fn reason(error: &clap::Error) -> String {
     let text = error.render().to_string();
     let is_reason = |part: &&str| !part.starts_with("Usage:") && !part.starts_with("For more information");
     let on_one_line = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
-    let parts: Vec<String> = text.split("\n\n").take_while(is_reason).map(on_one_line).collect();
+    let mut parts: Vec<String> = text.split("\n\n").take_while(is_reason).map(on_one_line).collect();
+    if error.kind() == ErrorKind::ArgumentConflict && parts.iter().any(|part| part.contains("[FILE]")) {
+        parts.push("a value with spaces needs quotes".to_owned());
+    }
     printable(parts.join("; ").replace("tip: ", "").trim_start_matches("error: "))
 }
 

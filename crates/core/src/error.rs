@@ -16,9 +16,11 @@ pub struct InputError {
 }
 
 impl InputError {
-    /// An error with this message.
+    /// An error with this message, in which any control characters are escaped.
     pub fn new(message: impl Into<String>) -> InputError {
-        InputError { message: message.into() }
+        let message = message.into();
+        let is_plain = !message.contains(char::is_control);
+        InputError { message: if is_plain { message } else { crate::text::printable(&message) } }
     }
 
     /// A name that is none of the `known` ones. The message suggests the nearest, or lists them.

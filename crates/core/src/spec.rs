@@ -65,7 +65,7 @@ impl Spec {
             letter == ',' && !in_quotes
         };
         for option in text.split(is_separator).filter(|option| !option.trim().is_empty()) {
-            let Some((key, value)) = option.split_once('=') else {
+            let Some((key, value)) = option.split_once('=').filter(|(key, _)| !key.contains('"')) else {
                 return Err(InputError::new(format!("{} needs a value: write key=value", quoted(option))));
             };
             let key = key.trim().to_lowercase();

@@ -32,6 +32,11 @@ pub fn is_empty_row(line: &str) -> bool {
     line.chars().all(|letter| letter.is_whitespace() || "|,;".contains(letter))
 }
 
+/// Whether a cell holds what a spreadsheet shows for a formula that has failed.
+pub fn is_formula_error(cell: &str) -> bool {
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"].iter().any(|it| cell.starts_with(it))
+}
+
 /// Whether a line reads as a title: it begins with a capital, and is mostly words.
 pub fn is_title(line: &str) -> bool {
     let words = line.split(|letter: char| letter.is_whitespace() || "|,;".contains(letter));

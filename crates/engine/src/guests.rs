@@ -45,7 +45,7 @@ impl Guests {
 
 fn absent() -> InputError {
     InputError::new(
-        "a Python function can only be given through the Python package, and has to be given each time",
+        "a player is a Python function, which only the Python package can give; to resume, give it again",
     )
 }
 

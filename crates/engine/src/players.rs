@@ -84,6 +84,18 @@ impl PlayerSpec {
         match spec.name() {
             "human" | GUEST => spec.finish()?,
             kind if kinds().any(|known| known == kind) => {}
+            kind if kind.contains('=') => {
+                return Err(InputError::new(format!(
+                    "{} needs a player's name, as in best:level=4",
+                    quoted(text)
+                )));
+            }
+            kind if kind.contains(['.', '/']) => {
+                return Err(InputError::new(format!(
+                    "{} is no player; a program is bot:cmd=FILE",
+                    quoted(text)
+                )));
+            }
             kind => return Err(InputError::unknown("player", kind, kinds())),
         }
         Ok(PlayerSpec { name, given: text.to_owned(), text: identity.to_string(), spec, bot, guest: None })

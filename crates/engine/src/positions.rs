@@ -63,7 +63,10 @@ impl PositionFile {
 
     /// The next line that holds anything, which stays to be read.
     fn skip_blanks(&mut self) -> Option<&Result<String, InputError>> {
-        let is_blank = |text: &String| table::is_empty_row(text) || text.trim_start().starts_with(['#', '%']);
+        let is_blank = |text: &String| {
+            table::is_empty_row(text)
+                || text.trim_start().starts_with(['#', '%']) && !table::is_formula_error(text)
+        };
         while self.lines.next_if(|line| line.as_ref().is_ok_and(is_blank)).is_some() {
             self.line += 1;
         }
@@ -80,6 +83,14 @@ impl PositionFile {
         let column = column.filter(|_| !text.contains(|letter: char| letter.is_ascii_digit()));
         self.column = separator.zip(column);
         column.is_some()
+    }
+
+    /// Where positions are written in digits, a row's number could be taken for moves.
+    fn may_be_numbered(&self, text: &str) -> bool {
+        let Some((first, rest)) = text.trim().split_once([',', ';', '\t']) else { return false };
+        let second = rest.split([',', ';', '\t']).next().unwrap_or_default().trim();
+        let is_one_word = second.len() > 2 && !second.contains(' ');
+        first.len() <= 2 && first.parse::<u8>().is_ok() && is_one_word && self.game.position(second).is_ok()
     }
 
     fn read_cell(&self, text: &str, (separator, column): (u8, usize)) -> Result<AnyPosition, InputError> {
@@ -119,6 +130,9 @@ impl PositionFile {
             let (line, titles) = (self.line, std::mem::take(&mut self.titles));
             let position = match self.column {
                 Some(column) => self.read_cell(&text, column),
+                None if self.may_be_numbered(&text) => Err(InputError::new(
+                    "the first cell may be the row's number; put a header above, such as id,position",
+                )),
                 None => self.read_lines(text.clone())?,
             };
             if position.is_err() && titles > 0 && self.line == line {

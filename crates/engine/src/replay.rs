@@ -4,10 +4,13 @@ use std::path::Path;
 
 use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Payoffs, Turn};
-use plyforge_records::Record;
+use plyforge_records::{Record, Stream};
 
 use crate::saved::play_moves;
 use crate::{AnyGame, AnyPosition, SavedGame, catalogue};
+
+/// A game without tags is wrapped over no more lines than this.
+const MOST_LINES: usize = 200;
 
 /// One game of a file, as far as it could be played.
 pub struct Replayed {
@@ -27,7 +30,7 @@ impl Replayed {
         game: &'a AnyGame,
         path: &Path,
     ) -> Result<impl Iterator<Item = Replayed> + use<'a>, InputError> {
-        Ok(catalogue::read_file(game, path)?.map(|record| Replayed::new(game, record)))
+        Ok(unwrapped(game, catalogue::read_file(game, path)?).map(|record| Replayed::new(game, record)))
     }
 
     /// The games of a text, in whichever of the game's formats it is.
@@ -35,12 +38,12 @@ impl Replayed {
         game: &'a AnyGame,
         text: Lines,
     ) -> Result<impl Iterator<Item = Replayed> + use<'a>, InputError> {
-        Ok(catalogue::read_lines(game, text)?.map(|record| Replayed::new(game, record)))
+        Ok(unwrapped(game, catalogue::read_lines(game, text)?).map(|record| Replayed::new(game, record)))
     }
 
     /// How many games a text has, without playing them.
     pub fn count_in(game: &AnyGame, text: Lines) -> Result<usize, InputError> {
-        catalogue::read_lines(game, text).map(Iterator::count)
+        Ok(unwrapped(game, catalogue::read_lines(game, text)?).count())
     }
 
     pub(crate) fn new(game: &AnyGame, record: Result<Record, InputError>) -> Replayed {
@@ -94,4 +97,21 @@ impl Replayed {
         let known = names.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         names[..known].iter().map(|name| name.unwrap_or("?")).collect()
     }
+}
+
+/// Without tags each line is a game, unless some line is none and all of them together are one.
+fn unwrapped(game: &AnyGame, mut records: Stream) -> Stream {
+    let first = Vec::from_iter(records.by_ref().take(MOST_LINES + 1));
+    let lines = first.iter().map(|record| record.as_ref().ok().filter(|it| it.tags.is_empty()));
+    let is_legal = |record: &Record| Replayed::new(game, Ok(record.clone())).error.is_none();
+    if let Some(lines) = lines.collect::<Option<Vec<_>>>().filter(|it| (2..=MOST_LINES).contains(&it.len())) {
+        let warning =
+            format!("its {} lines are read as one game, since they are no games alone", lines.len());
+        let moves = Vec::from_iter(lines.iter().map(|line| line.moves.as_str())).join(" ");
+        let whole = Record { moves, warnings: vec![warning], ..Record::default() };
+        if is_legal(&whole) && !lines.into_iter().all(is_legal) {
+            return Box::new(std::iter::once(Ok(whole)));
+        }
+    }
+    Box::new(first.into_iter().chain(records))
 }

@@ -64,7 +64,14 @@ fn titles_and_a_header_are_passed_over_and_the_header_names_the_column() {
 
 #[test]
 fn a_line_that_may_have_been_meant_as_a_position_is_no_title() {
-    for (text, line) in [("4459 draw\n4", 1), ("Nonsense", 1), ("4\nThe end", 2), ("id,fen\n1,4\n2", 3)] {
+    for (text, line) in [
+        ("4459 draw\n4", 1),
+        ("Nonsense", 1),
+        ("4\nThe end", 2),
+        ("id,fen\n1,4\n2", 3),
+        ("1,4453\n4", 1),
+        ("fen\n#DIV/0!", 2),
+    ] {
         let bad =
             Vec::from_iter(read("connect4", text).into_iter().filter(|it| it.1.is_err()).map(|it| it.0));
         assert_eq!(bad, [line], "{text}");
@@ -141,5 +148,27 @@ fn a_game_beyond_the_limits_is_refused_and_those_before_it_are_kept() {
     for (text, limit) in [(long, "at most 20000 moves"), (large, "longer than 16 MB")] {
         let games = replay(&game, &text);
         assert!(games.len() == 2 && games[0].ends_with("None") && games[1].contains(limit), "{limit}");
+    }
+}
+
+#[test]
+fn lines_that_are_no_games_alone_but_one_together_are_that_game() {
+    let game = AnyGame::new("othello").unwrap();
+    let [wrapped] = &replay(&game, "F5 D6 C3 D3\nC4 F4 C5\nB3")[..] else { panic!("not one game") };
+    assert!(wrapped.starts_with("f5 d6 c3 d3 c4 f4 c5 b3 [\"its 3 lines are read as one game"), "{wrapped}");
+    assert_eq!([replay(&game, "f5d6\nc4").len(), replay(&game, "f5d6\nf5a1").len()], [2, 2]);
+}
+
+#[test]
+fn a_transcript_may_come_from_any_spreadsheet() {
+    let game = AnyGame::new("othello").unwrap();
+    for text in
+        ["Club,,,\n,,,\nf5-d6,Ann,Bo,40-24\n,,,", "f5d6;Ann;Bo;40-24;", "\"f5d6\",\"Ann\",\"Bo\",\"40-24\""]
+    {
+        let games = Vec::from_iter(Replayed::all_in(&game, Lines::of(text).unwrap()).unwrap());
+        assert!(
+            matches!(&games[..], [it] if it.record.moves == "f5 d6" && it.names() == ["Ann", "Bo"]),
+            "{text}"
+        );
     }
 }

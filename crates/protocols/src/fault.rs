@@ -65,15 +65,23 @@ impl Fault {
     }
 }
 
+/// Where a Python traceback says that the error was.
+fn place_in_script(errors: &str) -> Option<String> {
+    let (file, rest) = errors.rsplit_once("File \"")?.1.split_once("\", line ")?;
+    let line: u32 = rest.split([',', '\n', '\r']).next()?.parse().ok()?;
+    Some(format!(", at line {line} of {}", plyforge_core::quoted(file.rsplit(['/', '\\']).next()?)))
+}
+
 /// One line: what happened, and the last thing that the program said.
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.errors.lines().rfind(|line| !line.trim().is_empty()) {
             Some(last) => write!(
                 formatter,
-                "{}; its error output ends {}",
+                "{}; its error output ends {}{}",
                 self.detail,
-                plyforge_core::quoted(last.trim())
+                plyforge_core::quoted(last.trim()),
+                place_in_script(&self.errors).unwrap_or_default()
             ),
             None => formatter.write_str(&self.detail),
         }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use plyforge_core::{InputError, quoted};
 
-use crate::title::{past_titles, with_warnings};
+use crate::title::{is_blank_or_comment, past_titles, with_warnings};
 use crate::{Games, Passage};
 
 /// Lines of moves are broken before they pass this width.
@@ -56,7 +56,7 @@ impl Record {
             .flat_map(str::lines)
             .any(|line| is_tag(line.trim_start()))
         {
-            return Record::parse_each_line(passage, |moves| (moves, Record::default()));
+            return Record::parse_each_line(passage, |moves| (moves.to_owned(), Record::default()));
         }
         let ((lines, warnings), mut draft, mut games) =
             (past_titles(passage), Draft::default(), Games::new());
@@ -71,12 +71,12 @@ impl Record {
     }
 
     /// Reads a game from each line that has one. `split` gives a line's moves, and a record of the rest.
-    pub fn parse_each_line(passage: Passage, split: impl Fn(&str) -> (&str, Record)) -> Games {
+    pub fn parse_each_line(passage: Passage, split: impl Fn(&str) -> (String, Record)) -> Games {
         let (lines, warnings) = past_titles(passage);
-        let games = lines.filter(|(line, _)| !is_comment(line)).map(|(line, number)| {
+        let games = lines.filter(|(line, _)| !is_blank_or_comment(line)).map(|(line, number)| {
             let (moves, record) = split(line);
             let mut draft = Draft { record, ..Draft::default() };
-            draft.read(moves, number);
+            draft.read(&moves, number);
             draft.finish()
         });
         let is_game = |game: &Result<Record, InputError>| game.as_ref().ok() != Some(&Record::default());

@@ -1,6 +1,6 @@
 //! Titles and rows of headings, which people put above their games.
 
-use plyforge_core::quoted;
+use plyforge_core::{quoted, table};
 
 use crate::{Games, Passage};
 
@@ -25,7 +25,7 @@ pub(crate) fn doubt(title: &str, line: usize) -> Option<String> {
 }
 
 pub(crate) fn is_blank_or_comment(line: &str) -> bool {
-    line.trim().is_empty() || line.trim_start().starts_with(['#', '%'])
+    table::is_empty_row(line) || line.trim_start().starts_with(['#', '%'])
 }
 
 /// The lines from the first game on, trimmed and numbered, and the warnings about those before it.

@@ -29,7 +29,7 @@ pub fn available_mb() -> Option<usize> {
 pub fn check(megabytes: usize) -> Result<(), InputError> {
     match (megabytes > SURELY_FITS_MB).then(available_mb).flatten() {
         Some(available) if megabytes > available => Err(InputError::new(format!(
-            "a hash of {megabytes} MB is more than the {available} MB of memory available"
+            "{megabytes} MB is more than the {available} MB of memory available"
         ))),
         _ => Ok(()),
     }
@@ -56,9 +56,12 @@ impl Slab {
             // Huge pages spare a deep search most of its TLB misses. Without them it is only slower.
             let _ = map.advise(memmap2::Advice::HugePage);
         }
-        // A forked process would otherwise keep a copy of every page that is written afterwards.
+        // A forked process gets zeros. It would otherwise keep a copy of every page that is written afterwards.
         #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::DontFork);
+        // SAFETY: the range is this map's own, and the advice changes nothing in this process.
+        unsafe {
+            libc::madvise(map.as_ptr().cast_mut().cast(), map.len(), libc::MADV_WIPEONFORK);
+        }
         Ok(Slab { offset: map.as_ptr().addr().wrapping_neg() % alignment, map, lines })
     }
 

@@ -16,7 +16,7 @@ const LOT: u64 = 24;
 /// How a checkpoint did against an opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// The opponent's spec.
+    /// The opponent's name, which is its spec unless it has one.
     pub opponent: String,
     /// The games played.
     pub games: u64,
@@ -79,7 +79,7 @@ pub(crate) fn rate<G: Playable>(
     };
     let lots =
         (0..trials.div_ceil(LOT)).into_par_iter().map(play_lot).collect::<Result<Vec<_>, InputError>>()?;
-    Ok(Trial::new(opponent, &lots.concat(), game.seats()))
+    Ok(Trial::new(spec.name(), &lots.concat(), game.seats()))
 }
 
 #[cfg(test)]

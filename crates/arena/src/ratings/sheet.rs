@@ -17,6 +17,13 @@ const MOST_ERRORS: usize = 10_000;
 /// A cell like these is a result in a column of its own, and no name.
 const SCORES: [&str; 9] = ["1-0", "0-1", "1/2-1/2", "½-½", "0.5-0.5", "0.5", "2-0", "0-2", "1-1"];
 
+/// Headings of columns that would otherwise be rated as players.
+const OTHER_COLUMNS: [&str; 12] = [
+    "result", "score", "date", "time", "round", "event", "game", "id", "notes", "remarks", "comment",
+    "comments",
+];
+const ONLY_NAMES: &str = "a row holds only names, the winner first";
+
 /// What a file holds.
 #[derive(Debug, Default)]
 pub struct Sheet {
@@ -51,6 +58,23 @@ fn tied_names(cell: &str) -> Vec<&str> {
 /// A `#` before a number begins a name, as in `#1 seed`.
 fn is_comment(line: &str) -> bool {
     line.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
+        && !table::is_formula_error(line)
+}
+
+fn is_date(cell: &str) -> bool {
+    let parts = Vec::from_iter(cell.split([' ', 'T']).next().unwrap_or(cell).split(['-', '.', '/']));
+    parts.len() == 3
+        && parts.iter().all(|part| part.parse::<u16>().is_ok())
+        && parts.iter().any(|part| part.len() == 4)
+}
+
+fn check_header(cells: &[String]) -> Result<(), InputError> {
+    match cells.iter().find(|cell| OTHER_COLUMNS.contains(&&*cell.to_lowercase())) {
+        Some(cell) => {
+            Err(InputError::new(format!("the column {} holds no names; {ONLY_NAMES}", quoted(cell))))
+        }
+        None => Ok(()),
+    }
 }
 
 impl Sheet {
@@ -76,7 +100,9 @@ impl Sheet {
             match row {
                 _ if cells.is_empty() => {}
                 Err(error) if is_at_top => titles.push((number, cells[0].clone(), error)),
-                _ if std::mem::take(&mut skip) => {}
+                _ if std::mem::take(&mut skip) => {
+                    check_header(&cells).map_err(|error| error.at(format!("line {number}")))?
+                }
                 Ok(finishers) => {
                     first_row.get_or_insert(finishers.len());
                     sheet.add(&finishers)?;
@@ -143,9 +169,10 @@ impl Sheet {
         }
         let mut spellings = HashMap::new();
         for name in &self.names {
-            if let Some(other) =
-                spellings.insert(name.to_lowercase().split_whitespace().collect::<String>(), name)
-            {
+            if let Some(other) = spellings.insert(
+                name.to_lowercase().trim_end_matches('.').split_whitespace().collect::<String>(),
+                name,
+            ) {
                 self.warnings.push(format!(
                     "{} and {} are rated as two players",
                     quoted(other),
@@ -166,12 +193,17 @@ fn read_row(cells: &[String]) -> Result<Vec<(usize, &str)>, InputError> {
 
 /// Refuses places and names that are no game.
 fn check_game(finishers: Vec<(usize, &str)>) -> Result<Vec<(usize, &str)>, InputError> {
-    let mut seen = BTreeSet::new();
+    // Players may be known by numbers, but hardly some of a game and not the others.
+    let is_number = |name: &str| !name.contains(char::is_alphabetic) && name.parse::<f64>().is_ok();
+    let (mut seen, words) = (BTreeSet::new(), finishers.iter().filter(|it| !is_number(it.1)).count());
     for &(_, name) in &finishers {
         let problem = match name {
             "" => "a tie lacks a name beside its =".to_owned(),
-            _ if SCORES.contains(&name) => {
-                format!("{} is a score; a row holds only names, the winner first", quoted(name))
+            _ if SCORES.contains(&name) || words >= 2 && is_number(name) => {
+                format!("{} is a score; {ONLY_NAMES}", quoted(name))
+            }
+            _ if is_date(name) || table::is_formula_error(name) => {
+                format!("{} is no name; {ONLY_NAMES}", quoted(name))
             }
             _ if !seen.insert(name) => format!("{} is in this game twice", quoted(name)),
             _ => continue,
@@ -236,6 +268,13 @@ mod tests {
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn a_column_of_results_or_dates_is_not_rated() {
+        assert_eq!(read("Ann,Bo,1\n2026-01-02,Ann,Bo\n#N/A,Bo\n1,2,3\n", false).errors.len(), 3);
+        let error = Sheet::read(Lines::of("Winner,Loser,Remarks\nAnn,Bo,close").unwrap(), true).unwrap_err();
+        assert!(error.to_string().starts_with("line 1: the column 'Remarks'"));
     }
 
     #[test]

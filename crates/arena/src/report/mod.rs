@@ -9,7 +9,7 @@ mod words;
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Seat};
+use plyforge_core::{InputError, Seat, quoted};
 use plyforge_engine::{AnyGame, catalogue};
 use plyforge_search::Watch;
 
@@ -103,6 +103,12 @@ impl Archive {
                 return Err(Error::Failed("interrupted".to_owned()));
             }
             let has_players = wanted.iter().all(|player| played.players[..seats].contains(player));
+            if !has_players && selection.numbers.contains(&games) {
+                return Err(refusal(format!(
+                    "game {games} is not one of {}",
+                    quoted(&selection.names.join(" and "))
+                )));
+            }
             if has_players && (selection.numbers.is_empty() || selection.numbers.contains(&games)) {
                 tally.add(played);
                 visit(&GameRecord { played, position, game: &self.game, roster })?;

@@ -46,7 +46,7 @@ pub(crate) fn enrol(
             (quoted(&member.name), entrants.iter().find(|entrant| entrant.name == member.name));
         let problem = match entrant {
             None => Some(format!(
-                "{name} has games in it and is not entered; enter it, or drop them with --replace {name}"
+                "{name} has games in it and is not entered, or was skipped; enter or mend it, or drop them with --replace {name}"
             )),
             Some(entrant) => member.change(entrant).map(|change| {
                 format!("{name} has changed: {change}; replay its games with --replace {name}")

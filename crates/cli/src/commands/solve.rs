@@ -82,8 +82,8 @@ fn sentence(side: &str, solution: &Solution<String>, position: &AnyPosition) -> 
         }
     };
     match &solution.best {
-        Some(best) if solution.score().is_some() => format!("{value}, by {best}; {cost}"),
-        Some(best) => format!("{value}, best so far {best}; {cost}"),
+        Some(best) if solution.score().is_some() => format!("{value}; best move {best}; {cost}"),
+        Some(best) => format!("{value}; best move so far {best}; {cost}"),
         None if position.turn() == Turn::Chance || solution.score().is_none() => format!("{value}; {cost}"),
         None => format!("{value}, and the game is over"),
     }

@@ -46,15 +46,25 @@ impl<G: Playable> Booked<G> {
 
 impl<G: Playable> Player<G> for Booked<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        let wants_search = request.all_moves || request.trace.is_some();
+        let origin = self.book.origin;
+        let wants_search = request.all_moves && origin != Origin::Solver || request.trace.is_some();
         let Some((mv, entry)) = (if wants_search { None } else { self.draw(position) }) else {
             return self.player.choose(position, request);
         };
         let mut analysis = Analysis::of(mv);
         analysis.source = Source::Book;
-        let origin = self.book.origin;
         analysis.verdict =
             (origin != Origin::Records).then(|| super::verdict(position.game(), origin, entry));
+        if request.all_moves {
+            // The search scores the other moves, but its opinion does not outrank a proof.
+            let searched = self.player.choose(position, request)?;
+            (analysis.moves, analysis.nodes, analysis.seconds) =
+                (searched.moves, searched.nodes, searched.seconds);
+            if let Some(place) = analysis.moves.iter().position(|row| row.mv == mv) {
+                analysis.moves[place].verdict = analysis.verdict;
+                analysis.moves[..=place].rotate_right(1);
+            }
+        }
         Ok(analysis)
     }
 

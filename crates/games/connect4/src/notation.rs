@@ -75,7 +75,10 @@ impl<B: Board> ConnectFour<B> {
         let board = self.board;
         let floating = state.all & !(state.all << 1 | board.bottom());
         if let Some(column) = (0..board.width()).find(|&column| (floating & board.column(column)).any()) {
-            return Err(impossible(format!("a stone floats in column {}", column + 1)));
+            return Err(impossible(format!(
+                "a stone floats in column {}, with the top row first",
+                column + 1
+            )));
         }
         // A line of four must have been made by the last move, which put a stone on top of a column.
         let tops = state.other() & !(state.all >> 1);

@@ -52,7 +52,8 @@ fn split_moves(text: &str) -> Vec<&str> {
                 .filter(|&length| !word[length..].starts_with(|next: char| next.is_ascii_digit()));
             let (mv, rest) = word.split_at(length.unwrap_or(word.len()));
             moves.push(if PASSES.iter().any(|pass| pass.eq_ignore_ascii_case(mv)) { "pass" } else { mv });
-            word = rest;
+            word =
+                rest.strip_prefix('-').filter(|next| next.starts_with(char::is_alphabetic)).unwrap_or(rest);
         }
     }
     moves

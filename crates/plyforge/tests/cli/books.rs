@@ -138,3 +138,13 @@ fn best_keeps_connect_fours_win_with_every_move_from_its_book_and_its_solver() {
         assert!(matches!(position.turn(), Turn::Over(payoffs) if payoffs[Seat::FIRST] > 0.0));
     }
 }
+
+#[test]
+fn scoring_every_move_does_not_lose_the_books_proof() {
+    let found = Desk::new().answer("analyse connect4 --moves 45 --all-moves -p best:depth=4");
+    let proven = Desk::new().answer("solve connect4 --moves 45");
+    assert_eq!([&found["score"], &found["moves"][0]["score"]], [&proven["score"]; 2]);
+    assert!(
+        found["moves"][0]["move"] == found["move"] && found["moves"][6].is_object() && found["exact"] == true
+    );
+}

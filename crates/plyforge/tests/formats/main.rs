@@ -17,7 +17,9 @@ fn format_1() -> Desk {
     let (desk, stored) = (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1"));
     std::fs::create_dir(desk.path("run")).unwrap();
     for folder in ["", "run"] {
-        for file in stored.join(folder).read_dir().unwrap().map(Result::unwrap).filter(|it| it.path().is_file()) {
+        for file in
+            stored.join(folder).read_dir().unwrap().map(Result::unwrap).filter(|it| it.path().is_file())
+        {
             std::fs::copy(file.path(), desk.path(folder).join(file.file_name())).unwrap();
         }
     }
@@ -31,14 +33,37 @@ fn results_files_give_their_moves_and_take_more_games() {
     for (game, players, moves) in [
         ("tictactoe", two, "c2, a1, b2, b3, a2"),
         ("connect4", two, "5, 5, 7, 3, 4, 1, 6"),
-        ("othello", two, "f5, d6, c7, f4, g3, g4, f3, e2, f2, g6, f6, d7, e3, g5, e6, g7, f7, d3, h3, h4, h6,"),
-        ("draughts", two, "31-27, 17-22, 36-31, 11-17, 35-30, 7-11, 30-24, 20x29, 33x24, 19x30, 34x25, 16-21, 27x16x7,"),
-        ("chess", two, "f2f4, f7f6, g1h3, d7d5, b1c3, a7a5, c3d5, c8e6, d5f6, e8f7, f6g8, e6d5, g8e7, d8c8, e7c8,"),
-        ("backgammon", two, "31, 8/5 6/5, 62, 24/16, 31, 13/9*, 62, bar/23 8/2, 62, 13/7 9/7, 32, 8/3, 32, 24/22* 24/21,"),
-        ("kimble:players=3", "random guarded2 runner", "5, pass, 1, pass, 6, enter, 1, 1-2, 6, enter, 6, 1-7, 2, 7-9,"),
+        (
+            "othello",
+            two,
+            "f5, d6, c7, f4, g3, g4, f3, e2, f2, g6, f6, d7, e3, g5, e6, g7, f7, d3, h3, h4, h6,",
+        ),
+        (
+            "draughts",
+            two,
+            "31-27, 17-22, 36-31, 11-17, 35-30, 7-11, 30-24, 20x29, 33x24, 19x30, 34x25, 16-21, 27x16x7,",
+        ),
+        (
+            "chess",
+            two,
+            "f2f4, f7f6, g1h3, d7d5, b1c3, a7a5, c3d5, c8e6, d5f6, e8f7, f6g8, e6d5, g8e7, d8c8, e7c8,",
+        ),
+        (
+            "backgammon",
+            two,
+            "31, 8/5 6/5, 62, 24/16, 31, 13/9*, 62, bar/23 8/2, 62, 13/7 9/7, 32, 8/3, 32, 24/22* 24/21,",
+        ),
+        (
+            "kimble:players=3",
+            "random guarded2 runner",
+            "5, pass, 1, pass, 6, enter, 1, 1-2, 6, enter, 6, 1-7, 2, 7-9,",
+        ),
     ] {
         let file = format!("{}.db", game.split(':').next().unwrap());
-        assert!(desk.run(&format!("report {file} --game 2")).out.contains(&format!("Moves: {moves}")), "{game}");
+        assert!(
+            desk.run(&format!("report {file} --game 2")).out.contains(&format!("Moves: {moves}")),
+            "{game}"
+        );
         assert_eq!(desk.answer(&format!("match {game} {players} --games 6 --db {file}"))["games"], 6);
     }
 }
@@ -47,7 +72,10 @@ fn results_files_give_their_moves_and_take_more_games() {
 fn a_network_and_a_table_of_patterns_give_the_values_that_they_gave() {
     for (command, score) in [
         ("tictactoe --moves b2 -p net:model=tictactoe.safetensors", 0.000_983_45),
-        ("checkers --moves 11-15,23-18,8-11 -p greedy:eval=patterns,model=checkers.safetensors", SCORE),
+        (
+            "checkers --moves 11-15,23-18,8-11 -p greedy:eval=patterns,model=checkers.safetensors",
+            0.026_367_19,
+        ),
     ] {
         let found = format_1().answer(&format!("analyse {command}"))["score"].as_f64().unwrap();
         assert!((found - score).abs() < 1e-6, "{command}: {found}");

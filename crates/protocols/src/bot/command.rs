@@ -5,7 +5,8 @@ use std::process::Command;
 
 use plyforge_core::{InputError, quoted};
 
-const PYTHONS: [&str; 2] = ["python3", "python"];
+/// On Windows, `python3` is usually only a link to the Store.
+const PYTHONS: [&str; 2] = if cfg!(windows) { ["python", "python3"] } else { ["python3", "python"] };
 /// A word with one of these endings is a file that has to exist.
 const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "rb", "pl", "sh", "jar", "lua", "jl"];
 

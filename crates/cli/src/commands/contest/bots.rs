@@ -129,7 +129,9 @@ impl Porter<'_> {
             passed.remove(if passed.len() > 1 { passed.iter().position(moves).unwrap_or(0) } else { 0 });
         // A helper module ends quietly. Anything else may have been meant as the bot.
         reasons.retain(|reason| !reason.ends_with("status 0"));
-        reasons.extend(passed.into_iter().map(|(_, other)| format!("{other} also passes the handshake")));
+        reasons.extend(passed.iter().map(|(_, other)| format!("{other} also passes the handshake")));
+        reasons
+            .extend((!passed.is_empty()).then(|| "to enter each file, end the pattern with /*".to_owned()));
         Ok((spec, (!reasons.is_empty()).then(|| format!("{file}; {}", reasons.join("; ")))))
     }
 

@@ -50,7 +50,11 @@ pub fn apply(arguments: &mut TournamentArguments, seed: &mut Option<u64>) -> Res
     let source = text::read(&path)?;
     let file: Description = read_in_any_case(&source).map_err(|error| {
         let line = error.span().map_or(1, |span| source[..span.start].matches('\n').count() + 1);
-        InputError::new(text::printable(error.message())).at(format!("{name}, line {line}"))
+        let plain =
+            [("expected u64", "expected a whole number"), ("expected a string", "expected text in quotes")];
+        let message =
+            plain.iter().fold(error.message().to_owned(), |message, it| message.replace(it.0, it.1));
+        InputError::new(message).at(format!("{name}, line {line}"))
     })?;
     if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
         keep_paths(arguments);

@@ -31,7 +31,7 @@ impl SaveFiles {
         let is_own = self.own.iter().any(|own| own.canonicalize().ok() == path.canonicalize().ok());
         match path.metadata() {
             Ok(found) if !found.is_file() || found.len() > 0 && !is_own => Err(InputError::new(format!(
-                "{} holds text that saving would lose; choose another name",
+                "{} holds text that saving would lose; choose another name or, if it is a saved game, --resume it",
                 quoted(&path.to_string_lossy())
             ))),
             _ => Ok(()),

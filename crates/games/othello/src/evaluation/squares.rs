@@ -55,6 +55,9 @@ fn read_grid(text: &str, size: usize) -> Result<Vec<f32>, InputError> {
         let row = bare.filter(|word| !word.is_empty()).map(parse_weight).collect::<Result<Vec<_>, _>>();
         let row = row.and_then(|row| match row.len() {
             count if count % size == 0 || count == 1 => Ok(row),
+            _ if line.contains(',') && line.contains([';', '\t']) => {
+                Err(InputError::new("a fraction is written with a point, not a comma"))
+            }
             count => Err(InputError::new(format!("a row has {size} numbers, not {count}"))),
         });
         weights.extend(row.map_err(|error| error.at(format!("line {}", index + 1)))?);

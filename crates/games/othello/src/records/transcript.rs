@@ -1,7 +1,7 @@
-//! Transcripts: a game a line, as its squares run together. The score may follow or, each after a tab
-//! or a comma, Black, White, the score and the event.
+//! Transcripts: a game a line, as its squares run together. The score may follow or, each in a cell
+//! of its own, Black, White, the score and the event.
 
-use plyforge_core::{InputError, Turn, quoted};
+use plyforge_core::{InputError, Turn, quoted, table};
 use plyforge_records::{Format, Games, Passage, Record};
 
 use super::{Played, is_pgn, payoffs_tag, read_score, score_tags, tag};
@@ -33,8 +33,15 @@ fn split_fields(line: &str) -> (&str, Vec<&str>) {
 }
 
 /// A line's moves, and a record of its fields.
-fn split(line: &str) -> (&str, Record) {
-    let (moves, mut fields) = split_fields(line);
+fn split(line: &str) -> (String, Record) {
+    let cells = table::separator([line].into_iter()).map(|separator| table::cells(line, separator));
+    // A semicolon before anything but a game's fields is left for the rules to refuse.
+    let is_row = |cells: &Vec<String>| {
+        line.contains('"')
+            || line.contains([';', '|']) && cells.iter().any(|cell| result_tags(cell).is_some())
+    };
+    let line = cells.filter(is_row).map_or(line.to_owned(), |cells| cells.join("\t"));
+    let (moves, mut fields) = split_fields(line.trim_end());
     // Names may be left out before the score.
     if let Some(place) = fields.iter().take(3).rposition(|field| result_tags(field).is_some()) {
         fields.splice(place..place, vec![""; 2 - place]);
@@ -48,7 +55,7 @@ fn split(line: &str) -> (&str, Record) {
         Some((result, None)) => warnings.push(format!("{} is not a score such as 28-36", quoted(result))),
         None => {}
     }
-    (moves, Record { tags, warnings, ..Record::default() })
+    (moves.to_owned(), Record { tags, warnings, ..Record::default() })
 }
 
 /// It takes lines of nothing but moves too, since a later line may have fields.
