@@ -32,8 +32,8 @@ impl Written {
             return Err(format!("a move is its first and last squares, as in {example}"));
         }
         let from = match names[0].parse().ok().and_then(squares::column) {
-            Some(column) => variant.board.columns[column],
-            None => squares::read(variant, names[0])?,
+            Some(column) if column < variant.board.size => variant.board.columns[column],
+            _ => squares::read(variant, names[0])?,
         };
         let rest = names[1..].iter().map(|name| squares::read(variant, name)).collect::<Result<_, _>>()?;
         Ok(Written { from, rest })
