@@ -53,7 +53,9 @@ class TwoNodes:
         role = [f"--address={self.address}"] if self.nodes else ["--head", "--port=6379", "--include-dashboard=false"]
         options = [f"--node-ip-address={HOST}", "--num-cpus=1", "--num-gpus=0", "--object-store-memory=100000000"]
         program = str(Path(sys.executable).with_name("ray"))
-        command = [program, "start", *role, *options, "--disable-usage-stats", "--block"]
+        # As with `ray start &` in a script, the node and its workers begin with Ctrl-C ignored.
+        deaf = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
+        command = [*deaf, program, "start", *role, *options, "--disable-usage-stats", "--block"]
         log = self._home / f"node-{time.monotonic_ns()}.log"
         with log.open("w") as output:
             environment = {**os.environ, **self.environment, "PYTHONUNBUFFERED": "1"}

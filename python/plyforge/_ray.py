@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import time
 from collections.abc import Mapping
@@ -67,6 +68,9 @@ def _perform(brief: bytes, part: bytes, guests: Mapping[str, Guest], folder: str
     """One task, on a worker. Paths in specs are from the folder that the work was started in."""
     if folder and os.path.isdir(folder):
         os.chdir(folder)
+    # Ray cancels a task by Ctrl-C, which the workers of a node that was started in the background ignore.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     return _native.perform(brief, part, guests)
 
 

@@ -103,11 +103,28 @@ def test_a_task_that_no_node_could_take_is_refused(cluster):
 
 
 def test_ctrl_c_frees_the_clusters_cores(cluster):
+    import ray
+
+    def comes_to(wanted):
+        deadline = time.monotonic() + 120
+        while not wanted(ray.available_resources().get("CPU", 0)):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.1)
+        return True
+
+    def interrupt():
+        comes_to(lambda free: free < 2)
+        time.sleep(2)
+        signal.raise_signal(signal.SIGINT)
+
+    assert comes_to(lambda free: free == 2)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(3, signal.raise_signal, [signal.SIGINT]).start()
+        threading.Thread(target=interrupt).start()
         plyforge.match("chess", "minimax:depth=20", "random", ray=cluster.address)
     signal.signal(signal.SIGINT, before)
+    assert comes_to(lambda free: free == 2)
     assert plyforge.match("connect4", "random", "random", ray=cluster.address).games == 100
 
 
