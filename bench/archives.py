@@ -1,9 +1,11 @@
 """The part that measures how reading grows with a file's size."""
 
 import random
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from harness import Bench, Row
@@ -29,17 +31,23 @@ def archives(bench: Bench) -> Iterator[Row]:
     kinds: list[tuple[str, list[str], Callable[[int], bytes]]] = [
         ("wtb", ["replay", "othello"], wthor),
         ("pgn", ["replay", "othello"], lambda times: joined("othello/games/*.pgn", times)),
-        ("pdn", ["replay", "draughts"], lambda times: joined("draughts/games/lidraughts*.pdn", times)),
+        ("pdn", ["replay", "draughts"], lambda times: joined("draughts/games/tinsley_1.pdn", times)),
         ("txt", ["moves", "connect4"], lambda times: joined("connect4/Test_*", times)),
         ("csv", ["rate"], results),
     ]
+
+    def seconds(*arguments: str) -> float:
+        started = time.perf_counter()
+        subprocess.run([bench.binary, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - started
+
     with tempfile.TemporaryDirectory() as folder:
         for ending, command, make in kinds:
-            file, found = Path(folder) / f"large.{ending}", []
-            for times in (1, 10):
-                size, started = file.write_bytes(make(times)) / 1e6, time.perf_counter()
-                megabytes = bench.peak_megabytes(*command, str(file), "--json")
-                found.append((size, time.perf_counter() - started, megabytes))
-            (_, short, little), (_, long, much) = found
-            result = "; ".join("{:.1f} MB in {:.2f} s with {:.1f} MB".format(*row) for row in found)
+            files = {times: Path(folder) / f"{times}.{ending}" for times in (1, 10)}
+            sizes = [file.write_bytes(make(times)) / 1e6 for times, file in files.items()]
+            runs = [(*command, str(file), "--json") for file in files.values()]
+            short, long = bench.medians(*(partial(seconds, *run) for run in runs))
+            little, much = (bench.peak_megabytes(*run) for run in runs)
+            found = zip(sizes, (short, long), (little, much), strict=True)
+            result = "; ".join("{:.2f} MB in {:.3f} s with {:.1f} MB".format(*row) for row in found)
             yield Row(f"{' '.join(command)} .{ending}", result, long <= 10 * short and much <= 1.25 * little)

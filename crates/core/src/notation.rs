@@ -27,10 +27,11 @@ pub trait Notation: Game {
     /// The legal move with this name, in any case. The game is not over.
     fn read_move(&self, state: &Self::State, text: &str) -> Result<Self::Move, InputError> {
         let moves = self.legal_moves(state);
-        let names: Vec<String> = moves.iter().map(|&mv| self.write_move(state, mv)).collect();
-        let found = names.iter().position(|name| name == text);
-        let found = found.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(text)));
-        found.map(|index| moves[index]).ok_or_else(|| self.refuse(state, text, self.why_illegal(state, text)))
+        let find = |is_same: fn(&str, &str) -> bool| {
+            moves.iter().copied().find(|&mv| is_same(&self.write_move(state, mv), text))
+        };
+        let found = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case));
+        found.ok_or_else(|| self.refuse(state, text, self.why_illegal(state, text)))
     }
 
     /// The error for a move that is not legal, with the legal ones.

@@ -15,12 +15,24 @@ pub const MOST_MOVES: usize = 20_000;
 /// assert!(matches!(position.turn(), Turn::Seat(_)));
 /// # Ok::<(), plyforge_core::InputError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Position<G: Game> {
     game: G,
     /// One more than there are moves.
     states: Vec<G::State>,
     moves: Vec<G::Move>,
+}
+
+/// A copy is mostly made to be played in, so it has room for another move.
+impl<G: Game> Clone for Position<G> {
+    fn clone(&self) -> Position<G> {
+        fn roomy<T: Clone>(items: &[T]) -> Vec<T> {
+            let mut copy = Vec::with_capacity(items.len() + 1);
+            copy.extend_from_slice(items);
+            copy
+        }
+        Position { game: self.game.clone(), states: roomy(&self.states), moves: roomy(&self.moves) }
+    }
 }
 
 impl<G: Game> Position<G> {

@@ -107,7 +107,7 @@ fn moves_before_answer(line: &str, area: usize) -> &str {
 
 impl<B: Board> Notation for ConnectFour<B> {
     fn write_move(&self, _: &Self::State, column: Column) -> String {
-        (column.0 + 1).to_string()
+        char::from(b'1' + column.0).to_string()
     }
 
     fn write_position(&self, state: &Self::State) -> String {
