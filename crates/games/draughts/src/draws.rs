@@ -1,7 +1,7 @@
 //! The counts that end a game in a draw.
 
 use crate::state::State;
-use crate::variant::{LoneKing, Variant};
+use crate::variant::{EndingLimits, Variant};
 
 /// A count that is not running.
 const IDLE: u8 = u8::MAX;
@@ -13,8 +13,8 @@ const DIAGONAL_MOVES: u8 = 5;
 pub(crate) struct Countdown {
     /// King moves that capture nothing.
     quiet: u8,
-    /// Moves against a lone king.
-    siege: u8,
+    /// Moves in an ending whose length is limited.
+    ending: u8,
     /// Moves while a lone king holds the long diagonal.
     diagonal: u8,
 }
@@ -22,13 +22,13 @@ pub(crate) struct Countdown {
 impl Countdown {
     #[inline(always)]
     pub const fn fresh(variant: &Variant) -> Countdown {
-        Countdown { quiet: 2 * variant.king_moves, siege: IDLE, diagonal: IDLE }
+        Countdown { quiet: 2 * variant.king_moves, ending: IDLE, diagonal: IDLE }
     }
 
     /// The moves until the first count runs out.
     #[inline(always)]
     pub fn left(self) -> u8 {
-        self.quiet.min(self.siege).min(self.diagonal)
+        self.quiet.min(self.ending).min(self.diagonal)
     }
 
     /// The moves since a man moved or a piece was taken.
@@ -42,28 +42,34 @@ impl Countdown {
     pub fn tick(self, variant: &Variant, is_reversible: bool) -> Countdown {
         let down = |left: u8| if left == IDLE { IDLE } else { left.saturating_sub(1) };
         let quiet = if is_reversible { self.quiet.saturating_sub(1) } else { 2 * variant.king_moves };
-        Countdown { quiet, siege: down(self.siege), diagonal: down(self.diagonal) }
+        Countdown { quiet, ending: down(self.ending), diagonal: down(self.diagonal) }
     }
 
-    /// Starts and stops the counts against a lone king, as the pieces of `state` ask.
+    /// Starts and stops the counts of an ending, as the pieces of `state` ask. Both sides have a king in each.
     #[inline(always)]
-    pub fn against_lone_king(self, variant: &Variant, state: &State, has_new_material: bool) -> Countdown {
+    pub fn in_ending(self, variant: &Variant, state: &State, has_new_material: bool) -> Countdown {
+        let limits = variant.ending_limits;
         let is_alone = |pieces: u64| pieces & pieces.wrapping_sub(1) == 0;
         let both_have_kings = state.own & state.kings != 0 && state.other & state.kings != 0;
+        if limits == EndingLimits::Unlimited || !both_have_kings {
+            return Countdown { ending: IDLE, diagonal: IDLE, ..self };
+        }
         let (king, hunters) =
             if is_alone(state.own) { (state.own, state.other) } else { (state.other, state.own) };
-        if variant.lone_king == LoneKing::Unlimited || !both_have_kings || !is_alone(king) {
-            return Countdown { siege: IDLE, diagonal: IDLE, ..self };
+        let mut moves = moves_with_same_material(limits, (king | hunters).count_ones());
+        let mut holds_diagonal = false;
+        if is_alone(king) {
+            let (pieces, kings) = (hunters.count_ones(), (hunters & state.kings).count_ones());
+            moves = moves_against_lone_king(limits, pieces, kings).or(moves);
+            holds_diagonal = has_diagonal_rule(limits)
+                && pieces == 3
+                && (king | hunters) & variant.board.long_diagonal == king;
         }
-        let (pieces, kings) = (hunters.count_ones(), (hunters & state.kings).count_ones());
-        let allowed = moves_allowed(variant.lone_king, pieces, kings).map_or(IDLE, |moves| 2 * moves);
+        let allowed = moves.map_or(IDLE, |moves| 2 * moves);
         // On the large board a count runs on through captures and crownings.
-        let restarts = has_new_material && variant.lone_king != LoneKing::Hundred;
-        let holds_diagonal = variant.lone_king == LoneKing::SixtyFour
-            && pieces == 3
-            && (king | hunters) & variant.board.long_diagonal == king;
+        let restarts = moves.is_none() || has_new_material && limits != EndingLimits::Hundred;
         Countdown {
-            siege: if restarts { allowed } else { self.siege.min(allowed) },
+            ending: if restarts { allowed } else { self.ending.min(allowed) },
             diagonal: if holds_diagonal { self.diagonal.min(2 * DIAGONAL_MOVES) } else { IDLE },
             ..self
         }
@@ -72,20 +78,32 @@ impl Countdown {
 
 /// The fewest moves, of both sides together, that any count begins with.
 pub(crate) fn shortest_count(variant: &Variant) -> u8 {
-    let siege = (1..=3).filter_map(|kings| moves_allowed(variant.lone_king, kings, kings));
-    let diagonal = (variant.lone_king == LoneKing::SixtyFour).then_some(DIAGONAL_MOVES);
-    2 * siege.chain(diagonal).fold(variant.king_moves, u8::min)
+    let ending = (1..=3).filter_map(|kings| moves_against_lone_king(variant.ending_limits, kings, kings));
+    let diagonal = has_diagonal_rule(variant.ending_limits).then_some(DIAGONAL_MOVES);
+    2 * ending.chain(diagonal).fold(variant.king_moves, u8::min)
+}
+
+/// Whether three pieces have only a few moves against a lone king that has the long diagonal to itself.
+const fn has_diagonal_rule(limits: EndingLimits) -> bool {
+    matches!(limits, EndingLimits::Hundred | EndingLimits::SixtyFour)
 }
 
 /// The moves in which these pieces, of which at least one is a king, must catch a lone king.
-fn moves_allowed(rules: LoneKing, pieces: u32, kings: u32) -> Option<u8> {
-    match (rules, pieces, kings) {
-        (LoneKing::Hundred | LoneKing::SixtyFour, ..=2, _) => Some(5),
-        (LoneKing::Hundred, 3, _) => Some(16),
-        (LoneKing::SixtyFour, _, 3..) => Some(15),
-        (LoneKing::SixtyFour, 3 | 4, _) => Some(30),
-        (LoneKing::SixtyFour, 5 | 6, _) => Some(60),
-        (LoneKing::Pool, 3, 3) => Some(13),
+fn moves_against_lone_king(limits: EndingLimits, pieces: u32, kings: u32) -> Option<u8> {
+    match (limits, pieces, kings) {
+        (EndingLimits::Hundred | EndingLimits::SixtyFour, ..=2, _) => Some(5),
+        (EndingLimits::Hundred, 3, _) => Some(16),
+        (EndingLimits::SixtyFour, _, 3..) => Some(15),
+        (EndingLimits::Pool, 3, 3) => Some(13),
+        _ => None,
+    }
+}
+
+/// The moves for which an ending of so many pieces in all may go on without a capture or a crowning.
+fn moves_with_same_material(limits: EndingLimits, pieces: u32) -> Option<u8> {
+    match (limits, pieces) {
+        (EndingLimits::SixtyFour, 4 | 5) => Some(30),
+        (EndingLimits::SixtyFour, 6 | 7) => Some(60),
         _ => None,
     }
 }
@@ -131,6 +149,7 @@ mod tests {
         for (rules, fen, keeps_diagonal, moves) in [
             ("international", "W:WK47,K48,K49:BK2", false, 16),
             ("international", "W:WK47,48,49:BK2", false, 16),
+            ("international", "W:WK47,K48,K49:BK5", true, 5),
             ("international", "W:WK47,K48:BK2", false, 5),
             ("international", "W:WK47,K48,K49,K50:BK2", false, 25),
             ("russian", "W:WKc1,Ke1:BKb8", false, 5),
@@ -143,11 +162,29 @@ mod tests {
     }
 
     #[test]
+    fn on_the_small_board_any_short_ending_with_kings_on_both_sides_is_limited() {
+        let left = |rules, fen, moves| {
+            let mut position = position(rules, fen);
+            position.play_text(moves).unwrap();
+            position.state().countdown.ending
+        };
+        for rules in ["russian", "brazilian"] {
+            // The steps of men restart the count of king moves, and not this one.
+            assert_eq!(left(rules, "W:WKc1,a3:BKb8,h6", "a3-b4 h6-g5"), 2 * 30 - 2);
+            assert_eq!(left(rules, "W:WKc1,a3,e1:BKb8,h6,h8,f8", "a3-b4"), 2 * 60 - 1);
+            assert_eq!(left(rules, "W:WKc1,a7:BKh2,h6", "c1-a3 h6-g5 a7-b8"), 2 * 30);
+            assert_eq!(left(rules, "W:WKc1,a3,e1,g1:BKb8,h6,h8,f8", "a3-b4"), super::IDLE);
+            assert_eq!(left(rules, "W:WKc1,a3:Bb8,h6", "a3-b4"), super::IDLE);
+        }
+        assert_eq!(left("pool", "W:WKc1,a3:BKb8,h6", "a3-b4"), super::IDLE);
+    }
+
+    #[test]
     fn a_crowning_restarts_the_count_on_the_small_board_only() {
         let left = |rules, fen, moves| {
             let mut position = position(rules, fen);
             position.play_text(moves).unwrap();
-            position.state().countdown.siege
+            position.state().countdown.ending
         };
         assert_eq!(left("international", "W:WK47,K48,6:BK5", "6-1"), 31);
         assert_eq!(left("russian", "W:WKc1,Ke1,a7:BKh2", "c1-a3 h2-g1 a7-b8"), 30);

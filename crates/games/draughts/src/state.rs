@@ -94,7 +94,7 @@ impl State {
     pub(crate) fn new(variant: &Variant, [white, black]: [u64; 2], kings: u64, side: Side) -> State {
         let (own, other) = if side == Side::White { (white, black) } else { (black, white) };
         let state = State { own, other, kings, side, countdown: Countdown::fresh(variant) };
-        State { countdown: state.countdown.against_lone_king(variant, &state, true), ..state }
+        State { countdown: state.countdown.in_ending(variant, &state, true), ..state }
     }
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl State {
         if next.kings != 0 {
             let is_reversible = was_king && mv.captured() == 0;
             let countdown = self.countdown.tick(variant, is_reversible);
-            next.countdown = countdown.against_lone_king(variant, &next, crowns || mv.captured() != 0);
+            next.countdown = countdown.in_ending(variant, &next, crowns || mv.captured() != 0);
         }
         next
     }

@@ -12,9 +12,9 @@ pub(crate) enum FarRow {
     Stops,
 }
 
-/// Whose limits on play against a lone king apply.
+/// Whose limits on the length of an ending apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LoneKing {
+pub(crate) enum EndingLimits {
     Unlimited,
     /// The FMJD's, for the 10x10 board.
     Hundred,
@@ -39,7 +39,7 @@ pub(crate) struct Variant {
     pub far_row: FarRow,
     /// The king moves without a capture, by each side, that draw.
     pub king_moves: u8,
-    pub lone_king: LoneKing,
+    pub ending_limits: EndingLimits,
     pub is_algebraic: bool,
     pub capture_sign: &'static str,
     /// Its number in PDN.
@@ -56,7 +56,7 @@ const INTERNATIONAL: Variant = Variant {
     must_take_most: true,
     far_row: FarRow::GoesOnAsMan,
     king_moves: 25,
-    lone_king: LoneKing::Hundred,
+    ending_limits: EndingLimits::Hundred,
     is_algebraic: false,
     capture_sign: "x",
     game_type: 20,
@@ -67,7 +67,7 @@ const BRAZILIAN: Variant = Variant {
     title: "Brazilian draughts",
     board: Board::new(8),
     king_moves: 15,
-    lone_king: LoneKing::SixtyFour,
+    ending_limits: EndingLimits::SixtyFour,
     is_algebraic: true,
     game_type: 26,
     ..INTERNATIONAL
@@ -90,7 +90,7 @@ const POOL: Variant = Variant {
     starts: Side::Black,
     must_take_most: false,
     king_moves: 30,
-    lone_king: LoneKing::Pool,
+    ending_limits: EndingLimits::Pool,
     game_type: 23,
     ..INTERNATIONAL
 };
@@ -102,7 +102,7 @@ const ENGLISH: Variant = Variant {
     kings_fly: false,
     far_row: FarRow::Stops,
     king_moves: 40,
-    lone_king: LoneKing::Unlimited,
+    ending_limits: EndingLimits::Unlimited,
     game_type: 21,
     ..POOL
 };
