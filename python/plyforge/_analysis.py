@@ -97,13 +97,14 @@ def review(
     depth: int | None = None,
     threads: int | None = None,
     html: Path | None = None,
+    force: bool = False,
     seed: int | None = None,
 ) -> Review:
     """What each move of a game lost. `time` is for each move, and `html` names a page to write."""
     record = record if isinstance(record, Record) else Record(record)
     if record.error:
         raise InputError(record.error)
-    options = {"time": duration(time), "depth": depth, "threads": threads, "html": html, "seed": seed}
+    options = {"time": duration(time), "depth": depth, "threads": threads, "html": html, "force": force, "seed": seed}
     with tempfile.TemporaryDirectory() as folder:
         file = FilePath(folder) / "game"
         file.write_text(format_records([record]), encoding="utf-8")

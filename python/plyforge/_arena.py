@@ -29,12 +29,13 @@ class Options(TypedDict, total=False):
     replace: str | Iterable[str] | None
     shard: str | None
     log: Path | None
+    force: bool
     seed: int | None
     ray: str | None
 
 
 def match(game: Game | str, *players: PlayerLike | Iterable[PlayerLike], **options: "Unpack[Options]") -> Standings:
-    """Plays `games` games at one table, with a player for each seat and the seats rotated."""
+    """Plays `games` games at one table, with a player for each seat, in every seating."""
     return _contest("match", game, players, options, {})
 
 
@@ -79,9 +80,11 @@ def report(
     name: str | Iterable[str] | None = None,
     html: Path | None = None,
     export: Path | None = None,
+    force: bool = False,
 ) -> Standings:
     """The standings of a results file, or of one player's games. It can also write a page, and the games."""
-    return read(Standings, run("report", [db], {"name": several(name), "html": html, "export": export})[0])
+    options = {"name": several(name), "html": html, "export": export, "force": bool(force)}
+    return read(Standings, run("report", [db], options)[0])
 
 
 def rate(

@@ -75,6 +75,7 @@ class MoveRow(_Verdict):
     """What a search thinks of one move."""
 
     move: str
+    estimate: float | None
     visits: int | None
     wins: float | None
 
@@ -87,6 +88,7 @@ class Analysis(_Verdict):
     player: str | None
     move: str | None
     scores: list[float] | None
+    chances: list[float] | None
     source: str
     depth: int
     nodes: int
@@ -107,6 +109,8 @@ class Choice:
     score: float
     best: str
     best_score: float
+    outcome: str | None
+    best_outcome: str | None
     value: float
     lost: float
     exact: bool

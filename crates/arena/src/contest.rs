@@ -7,7 +7,7 @@ use plyforge_search::{Playable, Player, Watch};
 use crate::run::{Entrant, Tournament};
 use crate::{Error, Format, Settings, Standings};
 
-/// A match to be played. Each opening is played once with every player in every seat, and a game's
+/// A match to be played. Each opening is played once in every seating, and a game's
 /// seed comes from the match's seed and the game's number, so threads do not change the results.
 ///
 /// ```

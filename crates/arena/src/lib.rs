@@ -21,7 +21,7 @@ pub use plyforge_engine::Error;
 pub use run::{AnyTournament, Fixtures};
 pub use settings::{Format, MOST_GAMES, Settings, Shard};
 pub use standings::{Forfeits, SeatResult, Standing, Standings};
-pub use store::{Merged, merge};
+pub use store::{Merged, ResultsFile, merge};
 
 fn refusal(message: impl Into<String>) -> Error {
     InputError::new(message).into()

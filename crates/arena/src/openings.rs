@@ -3,7 +3,9 @@
 use plyforge_core::{InputError, Position, Rng, Turn, mix};
 use plyforge_search::Playable;
 
+use crate::played::Played;
 use crate::schedule::GameId;
+use crate::store::Header;
 
 /// Sets the openings' random numbers apart from the games'.
 const STREAM: u64 = 0x6f70_656e_696e_6773;
@@ -64,11 +66,52 @@ impl<G: Playable> Openings<G> {
         Rng::new(self.seed).shuffle(&mut self.positions);
     }
 
+    /// The note from which [`OpeningLengths`] tells the moves of each position, for the order that a seed gives them.
+    pub(crate) fn lengths(&self, seed: u64) -> String {
+        let mut lengths = Vec::from_iter(self.positions.iter().map(|(_, position)| position.moves().len()));
+        Rng::new(seed ^ STREAM).shuffle(&mut lengths);
+        if lengths.iter().all(|&length| length == lengths[0]) {
+            lengths.truncate(1);
+        }
+        Vec::from_iter(lengths.iter().map(usize::to_string)).join(" ")
+    }
+
     /// The opening that the games of a sitting share. A table has each position before it has one again.
     pub(crate) fn of(&self, id: GameId) -> (u32, Position<G>) {
-        let index = (id.round() + (mix(id.table()) >> 1)) % self.positions.len() as u64;
-        let (start, mut position) = self.positions[index as usize].clone();
+        let (start, mut position) = self.positions[index(id, self.positions.len())].clone();
         position.wander(self.plies as usize, &mut Rng::stream(self.seed, id.sitting()));
         (start, position)
+    }
+}
+
+/// Which of so many positions a game begins from.
+fn index(id: GameId, positions: usize) -> usize {
+    ((id.round() + (mix(id.table()) >> 1)) % positions as u64) as usize
+}
+
+/// How many moves of each stored game were its opening.
+pub(crate) struct OpeningLengths {
+    /// Those of each given position, in the order of play, or one number for all of them.
+    given: Vec<usize>,
+    random: usize,
+}
+
+impl OpeningLengths {
+    /// The note of a results file that has the given positions' lengths.
+    pub(crate) const NOTE: &str = "moves of the openings";
+
+    pub(crate) fn read(header: &Header) -> OpeningLengths {
+        let given =
+            header.notes.get(Self::NOTE).and_then(|note| note.split(' ').map(|it| it.parse().ok()).collect());
+        OpeningLengths {
+            given: given.unwrap_or(vec![0]),
+            random: header.number("number of random plies").unwrap_or(0),
+        }
+    }
+
+    /// Those of a game of so many `moves`. The random ones stop short of a move that would end the game.
+    pub(crate) fn of(&self, game: &Played, moves: usize) -> usize {
+        let planned = self.given[index(game.id, self.given.len())].saturating_add(self.random);
+        planned.min(moves.saturating_sub(usize::from(game.forfeit.is_none())))
     }
 }

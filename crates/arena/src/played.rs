@@ -49,11 +49,14 @@ impl Line {
         line
     }
 
-    /// The position that the moves lead to, unless one is not legal.
+    /// The position that the moves lead to, unless one is not legal. They may go past a limit on the length of
+    /// the game, if they were played before that limit was applied.
     fn replay<G: Playable>(&self, mut position: Position<G>) -> Option<Position<G>> {
         for index in self.bytes.split_inclusive(|&byte| byte < 255) {
             position.play(
-                *position.legal_moves().get(index.iter().map(|&byte| usize::from(byte)).sum::<usize>())?,
+                *position
+                    .moves_past_draws()
+                    .get(index.iter().map(|&byte| usize::from(byte)).sum::<usize>())?,
             );
         }
         Some(position)

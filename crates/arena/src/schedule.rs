@@ -51,8 +51,8 @@ pub(crate) struct Fixture {
 pub(crate) struct Schedule {
     /// Each table's number and players, in the order of play.
     tables: Vec<(u64, Seating)>,
-    /// For each seat, which of a table's players takes it.
-    seatings: Vec<Seating>,
+    /// In the order of play: each seating's number and, for each seat, which of a table's players takes it.
+    seatings: Vec<(u64, Seating)>,
     /// Above every table's number.
     numbers: u64,
     /// The games that were played already, a bit each.
@@ -86,8 +86,9 @@ fn coprime(a: usize, b: usize) -> bool {
 impl Schedule {
     /// The schedule of these players. In a gauntlet the first is at every table.
     pub(crate) fn new(format: Format, seats: usize, players: &[u16]) -> Result<Schedule, InputError> {
-        let (given, wanted) = (players.len(), if format == Format::Match { "" } else { "at least " });
-        if given < seats || format == Format::Match && given > seats {
+        let is_one_table = matches!(format, Format::Match | Format::Rotation);
+        let (given, wanted) = (players.len(), if is_one_table { "" } else { "at least " });
+        if given < seats || is_one_table && given > seats {
             let advice = if given > seats { "; a tournament takes more" } else { "; one may be named again" };
             return Err(InputError::new(format!(
                 "this game needs {wanted}{seats} players, not {given}{advice}"
@@ -108,11 +109,19 @@ impl Schedule {
 
         let places: Vec<u16> = (0..seats as u16).collect();
         let mut seatings = arrangements(&places, seats, false);
-        seatings.retain(|seating| {
-            format != Format::Match
-                || (0..seats)
-                    .all(|seat| usize::from(seating[seat]) == (usize::from(seating[0]) + seat) % seats)
-        });
+        // The seating in which the same players follow one another, and the first has the first seat.
+        let circle = |seating: &Seating| {
+            let first = seating.iter().position(|&place| place == 0).unwrap_or(0);
+            Vec::from_iter((0..seats).map(|seat| seating[(first + seat) % seats]))
+        };
+        if format == Format::Rotation {
+            seatings.retain(|seating| circle(seating) == places);
+        }
+        let mut seatings = Vec::from_iter((0..).zip(seatings));
+        if format == Format::Match {
+            // A part of a round then gives each player each seat about as often.
+            seatings.sort_by_key(|(_, seating)| circle(seating));
+        }
         let (numbers, tables) =
             (tables[count - 1].0 + 1, (0..count).map(|at| tables[at * stride % count]).collect());
         Ok(Schedule { tables, seatings, numbers, played: Vec::new() })
@@ -126,9 +135,9 @@ impl Schedule {
     /// The game at this place in the order of play.
     pub(crate) fn fixture(&self, index: u64) -> Fixture {
         let (seatings, tables) = (self.seatings.len() as u64, self.tables.len() as u64);
-        let (sitting, seating) = (index / seatings, index % seatings);
+        let (sitting, (seating, places)) = (index / seatings, self.seatings[(index % seatings) as usize]);
         let (number, table) = self.tables[(sitting % tables) as usize];
-        let players = self.seatings[seating as usize].map(|place| table[usize::from(place)]);
+        let players = places.map(|place| table[usize::from(place)]);
         Fixture { id: GameId((sitting / tables) << 32 | number << SEATING_BITS | seating), players, sitting }
     }
 

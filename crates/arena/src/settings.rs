@@ -1,6 +1,5 @@
 //! How a tournament is played.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +8,7 @@ use plyforge_engine::cluster::Cluster;
 use plyforge_protocols::Log;
 use plyforge_search::{GameClock, Watch};
 
+use crate::ResultsFile;
 use crate::ratings::Sprt;
 
 /// A game's identity has 31 bits for its round.
@@ -17,9 +17,11 @@ pub const MOST_GAMES: u64 = 2_000_000_000;
 /// Who meets whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
-    /// One table, whose players move on by a seat from game to game.
+    /// One table, in every seating.
     #[default]
     Match,
+    /// One table, whose players only move on by a seat. A results file that was begun so goes on so.
+    Rotation,
     /// Every table, in every seating.
     RoundRobin,
     /// Every table that has the first player, in every seating.
@@ -75,7 +77,7 @@ pub struct Settings {
     /// A test that ends the run when it is decided.
     pub sprt: Option<Sprt>,
     /// The results file.
-    pub file: Option<PathBuf>,
+    pub file: Option<ResultsFile>,
     /// The players whose games in that file are thrown away.
     pub replace: Vec<String>,
     /// The part of the games that this run plays.

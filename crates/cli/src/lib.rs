@@ -6,9 +6,9 @@ mod caller;
 mod commands;
 mod console;
 mod crew;
-mod files;
 mod games_file;
 mod input;
+mod outputs;
 mod read_ahead;
 mod show;
 mod usage;
@@ -63,7 +63,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Measure what each depth of search costs, and what it is worth
     Depths(depths::Arguments),
-    /// Play games between programs, with seats rotated
+    /// Play games between programs, in every seating
     Match(contest::Arguments),
     /// Play a round robin or a gauntlet, and rate the players
     Tournament(contest::TournamentArguments),

@@ -127,6 +127,12 @@ pub trait Hints: Game {
         false
     }
 
+    /// Whether every game has one winner, and a search [aims](Game::aim) at nothing else. An expected
+    /// payoff then tells a chance of winning, which an analysis shows.
+    fn has_one_winner(&self) -> bool {
+        false
+    }
+
     /// The most moves that the game can still last, passes aside, if there is a limit.
     fn moves_left(&self, _state: &Self::State) -> Option<u32> {
         None

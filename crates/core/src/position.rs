@@ -69,13 +69,28 @@ impl<G: Game> Position<G> {
 
     /// What happens next. Unlike [`Game::turn`], this sees draws by repetition.
     pub fn turn(&self) -> Turn {
-        let recent =
-            self.states.iter().rev().take(self.game.reversible_moves(self.state()).saturating_add(1));
-        let occurrences = || recent.filter(|state| self.game.is_same_position(state, self.state())).count();
         match self.game.repetition_limit() {
-            Some(limit) if occurrences() >= limit => Turn::Over(Payoffs::draw(self.game.seats())),
+            Some(limit) if self.occurrences(self.state()) >= limit => {
+                Turn::Over(Payoffs::draw(self.game.seats()))
+            }
             _ => self.game.turn(self.state()),
         }
+    }
+
+    /// The states that can occur again, up to the present one.
+    #[doc(hidden)]
+    pub fn recent_states(&self) -> &[G::State] {
+        &self.states[self.moves.len().saturating_sub(self.game.reversible_moves(self.state()))..]
+    }
+
+    /// Whether one more occurrence of this state would draw the game.
+    #[doc(hidden)]
+    pub fn would_draw(&self, state: &G::State) -> bool {
+        self.game.repetition_limit().is_some_and(|limit| self.occurrences(state) + 1 >= limit)
+    }
+
+    fn occurrences(&self, state: &G::State) -> usize {
+        self.recent_states().iter().filter(|recent| self.game.is_same_position(recent, state)).count()
     }
 
     /// The legal moves: none if the game is over.

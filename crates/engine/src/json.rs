@@ -2,9 +2,10 @@
 
 use plyforge_core::scene::{Scene, Spot, Token};
 use plyforge_core::{Seat, Tint, Turn};
-use plyforge_search::{Analysis, AnyPosition, DepthRow, MoveRow, Outcome, Verdict};
+use plyforge_search::{Analysis, AnyPosition, Assessment, DepthRow, MoveRow, Outcome, Verdict};
 use serde_json::{Value, json};
 
+use crate::AnyGame;
 use crate::book::{BookMove, Page};
 use crate::review::{Choice, Review};
 
@@ -30,16 +31,19 @@ pub fn subject(position: &AnyPosition, line: Option<usize>) -> Value {
     ])
 }
 
-/// A chosen move and the reasons for it, but for its trace.
-pub fn analysis(analysis: &Analysis<String>) -> Value {
+/// A move that was chosen in a position and the reasons for it, but for its trace.
+pub fn analysis(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>) -> Value {
     let Analysis { best, source, depth, nodes, seconds, pv, .. } = analysis;
+    let chances = game.chances(position.viewpoint(), analysis);
+    let moves = analysis.moves.iter().zip(game.unit().table(analysis)).map(move_row);
     merged([
         json!({ "move": best }),
         verdict(analysis.verdict),
         if analysis.scores.is_empty() { Value::Null } else { json!({ "scores": analysis.scores }) },
+        chances.map_or(Value::Null, |chances| json!({ "chances": chances })),
         json!({ "source": source.name(), "depth": depth, "nodes": nodes, "seconds": seconds, "pv": pv }),
         json!({ "depths": analysis.depths.iter().map(depth_row).collect::<Value>() }),
-        json!({ "moves": analysis.moves.iter().map(move_row).collect::<Value>() }),
+        json!({ "moves": moves.collect::<Value>() }),
     ])
 }
 
@@ -59,18 +63,31 @@ fn depth_row(row: &DepthRow<String>) -> Value {
     merged([cost, verdict(Some(row.verdict)), json!({ "pv": pv })])
 }
 
-fn move_row(row: &MoveRow<String>) -> Value {
+/// `score` is in the unit of the whole table, and `estimate` is the search's own number.
+fn move_row((row, score): (&MoveRow<String>, Option<f64>)) -> Value {
     let visits = row.visits.map_or(Value::Null, |visits| json!({ "visits": visits, "wins": row.wins }));
-    merged([json!({ "move": row.mv }), verdict(row.verdict), visits])
+    let estimate = row.verdict.filter(|it| it.assessment().proof().is_none()).map(|it| it.score);
+    merged([
+        json!({ "move": row.mv }),
+        verdict(row.verdict),
+        json!({ "score": score, "estimate": estimate }),
+        visits,
+    ])
 }
 
 /// A review of a game between players of these names.
 pub fn review(review: &Review, names: &[String]) -> Value {
+    let score = |assessment| match assessment {
+        Assessment::Proven(proof) => proof.score(),
+        Assessment::Estimated(estimate) => review.unit.evaluation(estimate),
+    };
     let choice = |it: &Choice| {
         json!({
-            "ply": it.ply, "seat": it.seat.index(), "move": it.played.0, "score": it.played.1.score,
-            "best": it.best.0, "best_score": it.best.1.score, "value": it.value, "lost": it.lost,
-            "exact": it.is_exact(), "judgement": it.judgement,
+            "ply": it.ply, "seat": it.seat.index(), "move": it.played.0, "score": score(it.played.1),
+            "best": it.best.0, "best_score": score(it.best.1), "value": review.value(it), "lost": it.lost,
+            "exact": it.exact, "judgement": it.judgement,
+            "outcome": it.played.1.proof().map(|proof| proof.outcome().name()),
+            "best_outcome": it.best.1.proof().map(|proof| proof.outcome().name()),
         })
     };
     let player = |(seat, name): (usize, &String)| {

@@ -124,7 +124,11 @@ impl GameVisitor for ForcedResultsAreReal {
     type Output = ();
 
     fn visit<G: Playable>(self, game: G) {
-        let mut position = random_game(&Position::new(game), self.seed);
+        let is_won =
+            |game: &Position<G>| matches!(game.turn(), Turn::Over(payoffs) if payoffs.winner().is_some());
+        let mut games = (0..).map(|attempt| random_game(&Position::new(game.clone()), self.seed ^ attempt));
+        let mut position = games.find(is_won).unwrap();
+        let mut proofs = 0;
         for _ in 0..12 {
             position.undo();
             let tuned = choose("alphabeta:depth=7,nodes=30000", &position, false).verdict.unwrap();
@@ -136,7 +140,10 @@ impl GameVisitor for ForcedResultsAreReal {
                     "{:?}",
                     position.state()
                 );
+                proofs += 1;
             }
+            // The game's last move was a win in one.
+            assert!(proofs > 0, "{:?}", position.state());
         }
     }
 }
@@ -178,12 +185,27 @@ impl GameVisitor for ExactAnswersAreRight {
             }
         }
 
-        let sampled = choose("mcts:sims=3000", &position, false);
-        if let Some(outcome) = sampled.verdict.unwrap().outcome {
-            assert_eq!(outcome, Outcome::of(value), "{text}");
-            assert_eq!(outcome, Outcome::of(move_value(&game, state, sampled.best, known)), "{text}");
+        // MCTS proves only wins, draws and losses, which the leaves of `tree` are not.
+        if game.spec() != "tree" {
+            check_monte_carlo_proofs(position, known);
         }
     }
+}
+
+/// Follows MCTS's own moves until it has a proof, which it must have once its simulations far outnumber the nodes.
+fn check_monte_carlo_proofs<G: Playable>(mut position: Position<G>, known: &mut HashMap<G::State, f64>) {
+    let game = position.game().clone();
+    let (best, outcome) = loop {
+        let sampled = choose("mcts:sims=3000", &position, false);
+        if let Some(outcome) = sampled.verdict.unwrap().outcome {
+            break (sampled.best, outcome);
+        }
+        assert!(!fits(&game, position.state(), &mut 100), "{}", game.write_position(position.state()));
+        position.play(sampled.best);
+    };
+    let (state, text) = (position.state(), game.write_position(position.state()));
+    assert_eq!(outcome, Outcome::of(brute_force(&game, state, known)), "{text}");
+    assert_eq!(outcome, Outcome::of(move_value(&game, state, best, known)), "{text}");
 }
 
 /// Trees too large for brute force, where the solvers' tables, bounds and threads come into play.

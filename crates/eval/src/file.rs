@@ -1,8 +1,7 @@
 //! Our safetensors files. Each says what it holds, for which game and encoding, and has a checksum.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
 
 use plyforge_core::{InputError, quoted};
@@ -67,14 +66,6 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
         Ok(found) if found.len() > LARGEST_FILE => Err(InputError::new("it is larger than 2 GB")),
         _ => fs::read(path).map_err(|error| InputError::new(format!("cannot read it: {error}"))),
     }
-}
-
-/// Writes a file so that it is there whole or not at all, by way of one whose name ends in `.part`.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_added_extension("part");
-    let written =
-        File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 /// The game that a file is made for, and the version of what its numbers mean.

@@ -7,7 +7,7 @@ mod network;
 mod tables;
 mod weights;
 
-pub use file::{Array, Contents, Purpose, read_file, replace_file};
+pub use file::{Array, Contents, Purpose, read_file};
 pub use network::{MAX_OUTCOMES, Network, Thought};
 pub use tables::{MAX_KNOTS, Tables};
 pub use weights::{Layer, Weights};

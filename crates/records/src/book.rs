@@ -26,6 +26,10 @@ impl Origin {
     pub fn name(self) -> &'static str {
         ["records", "search", "solver"][self as usize]
     }
+
+    fn named(name: &str) -> Option<Origin> {
+        [Origin::Records, Origin::Search, Origin::Solver].into_iter().find(|origin| origin.name() == name)
+    }
 }
 
 /// What a book knows about a position.
@@ -135,10 +139,7 @@ impl Book {
         let entries =
             Vec::from_iter(keys.as_chunks().0.iter().zip(games.as_chunks().0).zip(&scores).map(entry));
         let name: String = contents.note("origin")?;
-        match [Origin::Records, Origin::Search, Origin::Solver]
-            .into_iter()
-            .find(|origin| origin.name() == name)
-        {
+        match Origin::named(&name) {
             Some(origin)
                 if [keys.len(), games.len()] == [2 * scores.len(); 2]
                     && entries.is_sorted_by_key(|it| it.0) =>
@@ -163,8 +164,9 @@ impl Book {
         }
     }
 
-    /// Whether a file is a book, for whichever game.
-    pub fn is_one(path: &Path) -> bool {
-        read_file(path).and_then(|file| Contents::read(&file, KIND)).is_ok()
+    /// What the book in a file was made from, if the file is a book for the game with this spec.
+    pub fn origin_of(path: &Path, game: &str) -> Option<Origin> {
+        let contents = read_file(path).and_then(|file| Contents::read(&file, KIND)).ok()?;
+        if contents.notes.get("game")? == game { Origin::named(contents.notes.get("origin")?) } else { None }
     }
 }

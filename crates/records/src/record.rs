@@ -96,6 +96,16 @@ impl Record {
         ("Payoffs".to_owned(), payoffs.iter().map(f64::to_string).collect::<Vec<_>>().join(" "))
     }
 
+    /// How many of its first moves were given to the players as an opening, and so were nobody's choice.
+    pub fn opening_plies(&self) -> usize {
+        self.tag("OpeningPlies").and_then(|plies| plies.trim().parse().ok()).unwrap_or(0)
+    }
+
+    /// The `OpeningPlies` tag that says so, if there are any.
+    pub fn opening_tag(plies: usize) -> Option<(String, String)> {
+        (plies > 0).then(|| ("OpeningPlies".to_owned(), plies.to_string()))
+    }
+
     /// The value of the first tag with this name, in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         find_tag(&self.tags, name)

@@ -3,6 +3,7 @@
 use plyforge_core::{Notation, Score, write_line};
 
 use crate::trace::TraceNode;
+use crate::{Assessment, Estimate, Proof};
 
 /// How a game ends for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +52,7 @@ impl Source {
 #[non_exhaustive]
 pub struct Verdict {
     /// In the evaluation's unit, or in that of `solve` once a depth search has an `outcome`. From
-    /// MCTS it is the mean payoff.
+    /// MCTS, expectimax and networks it is an expected payoff.
     pub score: f64,
     /// Whether the score is the one that `solve` gives.
     pub exact: bool,
@@ -59,22 +60,56 @@ pub struct Verdict {
     pub outcome: Option<Outcome>,
     /// The number of moves in which that result can be forced, if it is known.
     pub plies: Option<u32>,
+    /// Whether an estimate is an expected payoff, and not an evaluation.
+    is_payoff: bool,
 }
 
 impl Verdict {
-    /// An opinion.
+    /// An opinion, in the evaluation's unit.
     pub fn estimate(score: f64) -> Verdict {
-        Verdict { score, exact: false, outcome: None, plies: None }
+        Verdict { score, exact: false, outcome: None, plies: None, is_payoff: false }
     }
 
     /// The value with perfect play.
     pub fn solved(score: f64) -> Verdict {
-        Verdict { score, exact: true, outcome: Some(Outcome::of(score)), plies: None }
+        Verdict::proven(Proof::exact(score), None)
     }
 
+    /// An opinion that is an expected payoff.
+    pub(crate) fn payoff(payoff: f64) -> Verdict {
+        Verdict { is_payoff: true, ..Verdict::estimate(payoff) }
+    }
+
+    /// What a proof says, with the moves that its result takes if they are known.
+    #[doc(hidden)]
+    pub fn proven(proof: Proof, plies: Option<u32>) -> Verdict {
+        let outcome = Some(proof.outcome());
+        Verdict { exact: proof.is_exact(), outcome, plies, ..Verdict::estimate(proof.score()) }
+    }
+
+    /// A depth search's score. With `exact`, no deeper search could change it.
     pub(crate) fn of(score: Score, exact: bool) -> Verdict {
-        let outcome = (exact || score.is_decided()).then(|| Outcome::of(score.points()));
-        Verdict { score: score.points(), exact, outcome, plies: score.plies() }
+        if exact {
+            Verdict::proven(Proof::exact(score.points()), score.plies())
+        } else if score.is_decided() {
+            Verdict::proven(Proof::bound(score.points()), score.plies())
+        } else {
+            Verdict::estimate(score.points())
+        }
+    }
+
+    /// The same as a type that tells a proof from an estimate. Whatever compares scores goes by this.
+    #[doc(hidden)]
+    pub fn assessment(self) -> Assessment {
+        if self.exact {
+            Assessment::Proven(Proof::exact(self.score))
+        } else if self.outcome.is_some() {
+            Assessment::Proven(Proof::bound(self.score))
+        } else if self.is_payoff {
+            Assessment::Estimated(Estimate::Payoff(self.score))
+        } else {
+            Assessment::Estimated(Estimate::Evaluation(self.score))
+        }
     }
 }
 
@@ -161,6 +196,19 @@ impl<M> Analysis<M> {
             depths: Vec::new(),
             moves: Vec::new(),
             trace: None,
+        }
+    }
+
+    /// Lets the rows of the moves say what follows from a proof about the position: if it is lost, so is each of them.
+    #[doc(hidden)]
+    pub fn bound_moves(&mut self) {
+        let proof = |verdict: Option<Verdict>| verdict?.assessment().proof();
+        let Some(position) = proof(self.verdict) else { return };
+        for row in &mut self.moves {
+            let known = proof(row.verdict);
+            if let Some(bounded) = position.of_move(known).filter(|&bounded| Some(bounded) != known) {
+                row.verdict = Some(Verdict::proven(bounded, None));
+            }
         }
     }
 

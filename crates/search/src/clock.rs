@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::running_time;
+
 /// No search looks further ahead than this.
 pub const MAX_DEPTH: u32 = 200;
 
@@ -116,7 +118,7 @@ pub struct Clock {
 impl Clock {
     /// Starts the clock.
     pub fn start(limits: &Limits, watch: &Watch) -> Clock {
-        let started = Instant::now();
+        let started = running_time::now();
         // Unwinding, joining threads and a busy machine all take time after the deadline.
         let reserve = |time: Duration| (time / 4).min(Duration::from_millis(4)) + time / 100;
         Clock {
@@ -158,7 +160,7 @@ impl Clock {
         self.halted.load(Relaxed)
             || self.watch.is_stopped()
             || self.nodes() >= self.node_limit
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.deadline.is_some_and(|deadline| running_time::now() >= deadline)
     }
 
     /// The nodes that the meters have reported. A meter reports the last of its own when dropped.
@@ -168,7 +170,7 @@ impl Clock {
 
     /// The time since the start.
     pub fn seconds(&self) -> f64 {
-        self.started.elapsed().as_secs_f64()
+        (running_time::now() - self.started).as_secs_f64()
     }
 
     /// The handle that this search is watched by.

@@ -53,8 +53,12 @@ impl<'a, G: Playable> Deepening<'a, G> {
         // A win within the depth searched needs no deeper search, unless that could widen its margin.
         let verdict = |score: Score, complete: bool| {
             let within_reach = score.plies().is_some_and(|plies| plies <= depth);
-            let verdict = Verdict::of(score, complete || within_reach && !game.margin_can_grow());
-            Verdict { outcome: verdict.outcome.filter(|_| !averages), ..verdict }
+            if averages {
+                let mut verdict = Verdict::payoff(score.points());
+                verdict.exact = complete;
+                return verdict;
+            }
+            Verdict::of(score, complete || within_reach && !game.margin_can_grow())
         };
         let analysis = &mut self.analysis;
         let (nodes, seconds) = (self.clock.nodes(), self.clock.seconds());

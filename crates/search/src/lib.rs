@@ -5,6 +5,7 @@
 
 mod analysis;
 mod any_position;
+mod assessment;
 mod best;
 mod clock;
 mod deepening;
@@ -18,6 +19,7 @@ pub mod payoff;
 mod playable;
 mod player;
 mod ranking;
+pub mod running_time;
 mod simple;
 pub mod solve;
 mod textbook;
@@ -26,6 +28,7 @@ mod tuned;
 
 pub use analysis::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
 pub use any_position::AnyPosition;
+pub use assessment::{Assessment, Estimate, Proof, Unit};
 pub use best::{Best, Knowledge, STRONGEST_LEVEL};
 pub use clock::{Clock, Limits, MAX_DEPTH, Meter, Stopped, Watch};
 pub use expectimax::{Expectimax, ExpectimaxSettings, Pruning};

@@ -4,22 +4,25 @@ use plyforge_core::{Hints, Position};
 
 /// A stack of keys. In a game whose states cannot recur it stays empty and costs nothing.
 ///
-/// A search calls a state drawn when it recurs at all: whoever could do better would have done so
-/// the first time.
+/// A search calls a state drawn when it recurs within the line: whoever could do better would have
+/// done so the first time. The root and the states before it were not the search's choice, so they
+/// draw only at the occurrence that the rules name.
 #[derive(Clone, Default)]
 pub(crate) struct Path {
     keys: Vec<u64>,
-    /// Whether the state pushed last was there before.
+    /// Whether the state pushed last is a draw by repetition.
     repeats: bool,
 }
 
 impl Path {
     pub(crate) fn of<G: Hints>(position: &Position<G>) -> Path {
-        let mut path = Path::default();
-        let (game, states) = (position.game(), position.states());
-        let oldest = (states.len() - 1).saturating_sub(game.reversible_moves(position.state()));
-        states[oldest..].iter().for_each(|state| path.push(game, state));
-        path
+        let game = position.game();
+        if game.repetition_limit().is_none() {
+            return Path::default();
+        }
+        // A state that may occur again keeps its place on the stack, under a key that matches nothing.
+        let key = |state| if position.would_draw(state) { game.key(state) } else { !game.key(state) };
+        Path { keys: position.recent_states().iter().map(key).collect(), repeats: false }
     }
 
     #[inline]
@@ -30,7 +33,7 @@ impl Path {
         }
     }
 
-    /// Whether a state that follows the last one was there before.
+    /// Whether a state that follows the last one is a draw by repetition.
     #[inline(always)]
     pub(crate) fn would_repeat<G: Hints>(&self, game: &G, state: &G::State) -> bool {
         let span = if game.repetition_limit().is_some() { game.reversible_moves(state) } else { 0 };
@@ -50,7 +53,7 @@ impl Path {
         self.keys.pop();
     }
 
-    /// Whether the state pushed last was there before. Ask before anything is popped.
+    /// Whether the state pushed last is a draw by repetition. Ask before anything is popped.
     #[inline]
     pub(crate) fn repeats(&self) -> bool {
         self.repeats

@@ -50,6 +50,7 @@ impl<G: Hints> Player<G> for Greedy<G> {
             let next = game.play(position.state(), mv);
             match game.turn(&next) {
                 Turn::Over(_) => (mv, game.final_score(&next, seat, 1), true),
+                _ if position.would_draw(&next) => (mv, Score::ZERO, true),
                 _ => (mv, Score::estimate(self.evaluation.evaluate(game, &next, seat)), false),
             }
         };

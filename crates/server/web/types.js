@@ -49,10 +49,10 @@
 
 /**
  * @typedef {{ score: number | null, exact: boolean, outcome?: string | null, plies?: number | null }} Verdict
- * @typedef {Verdict & { move: string }} ScoredMove
+ * @typedef {Verdict & { move: string, estimate?: number | null }} ScoredMove
  * @typedef {ScoredMove & {
  *   source: string, depth: number, nodes: number, seconds: number, lead: number | null,
- *   pv_labels: string[], moves: ScoredMove[], done?: boolean }} Analysis
+ *   pv_labels: string[], moves: ScoredMove[], chances?: number[], done?: boolean }} Analysis
  * @typedef {{ move: string, games: number | null, score: number | null, name: string | null }} BookMove
  * @typedef {{ origin: string | null, name: string | null, moves: BookMove[] }} BookPage
  */
@@ -65,7 +65,7 @@
  * @typedef {{ done: true, moves: Choice[], players: Summary[], turning_point: number | null,
  *   summary: string }} Review
  * @typedef {{ game: string, start: string, moves: string[], players: string[], payoffs: number[] | null,
- *   warnings?: string[], error?: string | null }} GameRecord
+ *   opening_plies?: number, warnings?: string[], error?: string | null }} GameRecord
  */
 
 /**

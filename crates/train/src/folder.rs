@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use plyforge_core::{InputError, quoted, text};
-use plyforge_eval::replace_file;
+use plyforge_files::{Draft, check_writable, remove_abandoned_drafts};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Settings, Trial, curves};
@@ -13,7 +13,7 @@ use crate::{Error, Settings, Trial, curves};
 const SETTINGS: &str = "settings.toml";
 const LOG: &str = "log.jsonl";
 const LOCK: &str = ".lock";
-const UNFINISHED: &str = ".part";
+const CURVES: &str = "curves.svg";
 
 /// A line of the log: a checkpoint, and how the run stood then.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,8 +50,8 @@ fn cannot_write(path: &Path, error: &std::io::Error) -> Error {
 }
 
 /// Writes a file so that it is there whole or not at all.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    replace_file(path, bytes).map_err(|error| cannot_write(path, &error))
+fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    Draft::replace(path, bytes).map_err(|error| Error::Failed(error.to_string()))
 }
 
 impl Folder {
@@ -81,11 +81,8 @@ impl Folder {
             };
             return text::read(&self.file(SETTINGS))?.parse().map(Some).map_err(bad);
         }
-        let is_ours = |name: &str| name == LOCK || name.strip_suffix(UNFINISHED) == Some(SETTINGS);
-        match self
-            .path
-            .read_dir()
-            .map(|mut files| files.all(|it| it.is_ok_and(|it| is_ours(&it.file_name().to_string_lossy()))))
+        remove_abandoned_drafts(&self.file(SETTINGS));
+        match self.path.read_dir().map(|mut files| files.all(|it| it.is_ok_and(|it| it.file_name() == LOCK)))
         {
             Ok(true) => Ok(None),
             Err(_) if !self.path.exists() => Ok(None),
@@ -105,6 +102,9 @@ impl Folder {
 
     /// Makes the folder, and keeps other runs out of it.
     pub(crate) fn claim(&mut self) -> Result<(), Error> {
+        [SETTINGS, LOG, CURVES, Folder::LATEST]
+            .into_iter()
+            .try_for_each(|name| check_writable(&self.file(name)))?;
         let lock = fs::create_dir_all(&self.path).and_then(|()| File::create(self.file(LOCK)));
         let lock = lock.map_err(|error| cannot_write(&self.path, &error))?;
         // Some file systems have no locks, and a run may still use them.
@@ -112,7 +112,13 @@ impl Folder {
             return Err(self.at("", InputError::new("another run is training in it")).into());
         }
         self.lock = Some(lock);
+        remove_abandoned_drafts(&self.file(SETTINGS));
         Ok(())
+    }
+
+    /// The files that are in it.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
     }
 
     pub(crate) fn save_settings(&self, settings: &Settings) -> Result<(), Error> {
@@ -127,6 +133,6 @@ impl Folder {
         }
         let lines: String = log.iter().flat_map(serde_json::to_string).map(|line| line + "\n").collect();
         replace(&self.file(LOG), lines.as_bytes())?;
-        replace(&self.file("curves.svg"), curves::draw(log)?.as_bytes())
+        replace(&self.file(CURVES), curves::draw(log)?.as_bytes())
     }
 }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use plyforge_core::{InputError, Position, Turn, quoted};
+use plyforge_core::{InputError, Position, Turn};
 use plyforge_engine::cluster::{Cluster, Pace};
 use plyforge_engine::{Guests, PlayerSpec, catalogue};
+use plyforge_files::Draft;
 use plyforge_search::net::encoding;
 use plyforge_search::{GameVisitor, Playable, Request, Watch, patterns};
 
@@ -16,7 +17,7 @@ use crate::learning::{Learning, Lesson, Supply};
 use crate::networks::NetworkLearning;
 use crate::patterns::PatternLearning;
 use crate::remote::Outpost;
-use crate::{Entry, Error, Folder, Method, Settings, folder, selfplay};
+use crate::{Entry, Error, Folder, Method, Settings, selfplay};
 
 /// A run has a checkpoint after each such share of its budget, and at least this often, in seconds.
 const CHECKPOINTS: (f64, f64) = (0.1, 60.0);
@@ -203,17 +204,11 @@ impl Run {
 
 /// Plays `games` with a run's latest network, or as many as `watch` allows, and writes them to a new
 /// file instead of learning from them. Gives the numbers of games and of examples.
-pub fn write_shard(run: &mut Run, games: u64, path: &Path, watch: &Watch) -> Result<(u64, u64), Error> {
-    if path.exists() {
-        return Err(InputError::new(format!(
-            "{} exists; choose another name",
-            quoted(&path.to_string_lossy())
-        ))
-        .into());
-    }
+pub fn write_shard(run: &mut Run, games: u64, mut draft: Draft, watch: &Watch) -> Result<(u64, u64), Error> {
     let first = run.log.last().map_or(0, |last| last.games);
     let lesson =
         Lesson { settings: &run.settings, guests: &run.guests, watch, is_over: &|| watch.is_stopped() };
     let (harvest, file) = run.learning.shard(&lesson, first..first + games)?;
-    folder::replace(path, &file).map(|()| (harvest.games, harvest.examples))
+    draft.write(file).and_then(|()| draft.finish()).map_err(|error| Error::Failed(error.to_string()))?;
+    Ok((harvest.games, harvest.examples))
 }

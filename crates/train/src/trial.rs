@@ -1,6 +1,8 @@
 //! Rating a checkpoint: its player in one seat, and a fixed opponent in all the others.
 
-use plyforge_core::{InputError, Position, Rng, Seat, Turn};
+use std::collections::HashSet;
+
+use plyforge_core::{InputError, Position, Rng, Seat, Turn, mix};
 use plyforge_engine::catalogue;
 use plyforge_search::{Playable, Player, Request};
 use rayon::prelude::*;
@@ -22,7 +24,7 @@ pub struct Trial {
     pub games: u64,
     /// Its share of first places, with shared ones split.
     pub score: f64,
-    /// The lower end of Wilson's 95% interval for that.
+    /// The lower end of Wilson's 95% interval for that, from the games that differ.
     pub score_low: f64,
     /// The upper end.
     pub score_high: f64,
@@ -31,8 +33,10 @@ pub struct Trial {
 }
 
 impl Trial {
-    fn new(opponent: &str, shares: &[f64], seats: usize) -> Trial {
-        let (games, wins, spread) = (shares.len() as f64, shares.iter().sum::<f64>(), 1.96f64.powi(2));
+    /// Repeated games say nothing new, so the interval is that of as many games as are `distinct`.
+    fn new(opponent: &str, shares: &[f64], distinct: usize, seats: usize) -> Trial {
+        let (games, spread) = (distinct as f64, 1.96f64.powi(2));
+        let wins = shares.iter().sum::<f64>() * (games / shares.len().max(1) as f64);
         let score = wins / games.max(1.0);
         let half = (spread * (wins * (1.0 - score) + spread / 4.0)).sqrt();
         let [score_low, score_high] =
@@ -56,7 +60,7 @@ pub(crate) fn rate<G: Playable>(
         (lesson.guests.player(opponent)?, game.seats() as u64, lesson.settings.trials);
     let play_lot = |lot: u64| {
         let mut players = [catalogue::player(&spec, game, 1)?, own()?];
-        let (mut shares, mut request) = (Vec::new(), Request::default());
+        let (mut played, mut request) = (Vec::new(), Request::default());
         request.watch = lesson.watch.clone();
         for number in (lot * LOT..trials.min((lot + 1) * LOT)).take_while(|_| !(lesson.is_over)()) {
             let (mut position, own) = (Position::new(game.clone()), Seat::new((number % seats) as usize));
@@ -66,20 +70,24 @@ pub(crate) fn rate<G: Playable>(
                 &mut rng,
             );
             players.iter_mut().for_each(|player| player.new_game(rng.bits()));
-            shares.push(loop {
+            let share = loop {
                 position.play(match position.turn() {
                     Turn::Over(payoffs) => break payoffs.share(own),
                     Turn::Chance => game.roll(position.state(), &mut rng),
                     Turn::Seat(_) if game.count_moves(position.state()) == 1 => position.legal_moves()[0],
                     Turn::Seat(seat) => players[usize::from(seat == own)].choose(&position, &request)?.best,
                 });
-            });
+            };
+            let fingerprint =
+                position.states().iter().fold(number % seats, |print, state| mix(print ^ game.key(state)));
+            played.push((share, fingerprint));
         }
-        Ok(shares)
+        Ok(played)
     };
     let lots =
         (0..trials.div_ceil(LOT)).into_par_iter().map(play_lot).collect::<Result<Vec<_>, InputError>>()?;
-    Ok(Trial::new(spec.name(), &lots.concat(), game.seats()))
+    let (shares, fingerprints): (Vec<f64>, HashSet<u64>) = lots.into_iter().flatten().unzip();
+    Ok(Trial::new(spec.name(), &shares, fingerprints.len(), game.seats()))
 }
 
 #[cfg(test)]
@@ -88,13 +96,15 @@ mod tests {
 
     #[test]
     fn an_even_share_is_no_lead_and_a_clean_sweep_has_an_honest_interval() {
-        let even = Trial::new("x", &[1.0, 0.0, 0.0, 0.0].repeat(2500), 4);
+        let even = Trial::new("x", &[1.0, 0.0, 0.0, 0.0].repeat(2500), 10_000, 4);
         assert!(
             even.elo.abs() < 0.1
                 && (even.score_high - 0.2586).abs() < 1e-4
                 && (even.score_low - 0.2416).abs() < 1e-4
         );
-        let sweep = Trial::new("x", &[1.0; 10], 2);
+        let repeated = Trial::new("x", &[1.0; 1000], 2, 2);
+        assert!(repeated.score == 1.0 && repeated.score_low < 0.5, "{repeated:?}");
+        let sweep = Trial::new("x", &[1.0; 10], 10, 2);
         assert!(sweep.elo.is_finite() && (sweep.score_low - 0.7225).abs() < 1e-3 && sweep.score_high > 0.999);
     }
 }

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use plyforge_core::{InputError, Seat};
 use plyforge_engine::catalogue::format_of;
+use plyforge_engine::json::merged;
 use plyforge_engine::{AnyGame, AnyPosition, SavedGame};
 use plyforge_protocols::Fault;
 use plyforge_records::{RECORDS, Record, Writer};
 use serde_json::{Value, json};
 
 use super::tables::{Cell, count, text};
+use crate::openings::OpeningLengths;
 use crate::played::Played;
 use crate::store::Member;
 
@@ -20,6 +22,7 @@ pub struct GameRecord<'a> {
     pub position: &'a AnyPosition,
     pub(super) game: &'a AnyGame,
     pub(super) roster: &'a [Member],
+    pub(super) openings: &'a OpeningLengths,
 }
 
 impl GameRecord<'_> {
@@ -38,6 +41,11 @@ impl GameRecord<'_> {
         self.played.forfeit.as_deref()
     }
 
+    /// How many of its moves were its opening, which no player chose.
+    fn opening_plies(&self) -> usize {
+        self.openings.of(self.played, self.position.move_names().len())
+    }
+
     /// Everything about it.
     pub fn to_json(&self) -> Value {
         let forfeit = self.forfeit().map(|(seat, Fault { cause, detail, errors })| {
@@ -51,6 +59,7 @@ impl GameRecord<'_> {
             "think_seconds": thinking.collect::<Value>(),
             "start": self.position.first().text(),
             "moves": self.position.move_names(),
+            "opening_plies": self.opening_plies(),
             "position": self.position.text(),
             "forfeit": forfeit,
         })
@@ -66,6 +75,7 @@ impl GameRecord<'_> {
         seats
             .chain([count(self.played.line.choices.len() as u64)])
             .chain(forfeit.unwrap_or_default().into_iter().chain(moves).map(text))
+            .chain([count(self.opening_plies() as u64)])
             .collect()
     }
 
@@ -74,6 +84,7 @@ impl GameRecord<'_> {
         let mut record = SavedGame::new(self.position.clone()).record(self.game);
         record.tags.push(("Number".to_owned(), self.number().to_string()));
         record.tags.extend((1..).map(|seat| format!("Name{seat}")).zip(self.players()));
+        record.tags.extend(Record::opening_tag(self.opening_plies()));
         if let Some((seat, fault)) = self.forfeit() {
             let forfeit = format!("{}: {}", self.game.seat_name(*seat), fault.cause.name());
             record.tags.push(("Forfeit".to_owned(), forfeit));
@@ -84,7 +95,7 @@ impl GameRecord<'_> {
 }
 
 /// A format for games.
-pub enum Export {
+enum Format {
     /// A row for each.
     Csv,
     /// A line of JSON for each.
@@ -93,33 +104,48 @@ pub enum Export {
     Records(Writer),
 }
 
+/// Writes the games of a results file.
+pub struct Export {
+    format: Format,
+    /// What the first game names as its generator, so that the file is known as ours.
+    mark: Option<String>,
+}
+
 impl Export {
-    /// The format that a file's ending asks for.
-    pub fn of(path: &Path, game: &AnyGame) -> Result<Export, InputError> {
-        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("csv") => Export::Csv,
-            Some("json" | "jsonl") => Export::Json,
-            _ => Export::Records((format_of(path, game)?.unwrap_or(RECORDS).writer)()),
-        })
+    /// One in the format that a file's ending asks for.
+    pub fn new(path: &Path, game: &AnyGame, mark: String) -> Result<Export, InputError> {
+        let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => Format::Csv,
+            Some("json" | "jsonl") => Format::Json,
+            _ => Format::Records((format_of(path, game)?.unwrap_or(RECORDS).writer)()),
+        };
+        Ok(Export { format, mark: Some(mark) })
     }
 
     /// What comes before the games.
     pub fn heading(&self, game: &AnyGame) -> String {
         let seats = || game.seat_names().into_iter();
         let results = seats().chain(seats().map(|seat| format!("{seat} payoff")));
-        let rest = ["turns", "forfeited by", "cause", "start", "moves"].map(String::from);
+        let rest = ["turns", "forfeited by", "cause", "start", "moves", "opening plies", "generator"]
+            .map(String::from);
         let headings: Vec<Cell> =
             ["number".to_owned()].into_iter().chain(results).chain(rest).map(text).collect();
-        if matches!(self, Export::Csv) { csv_line(&headings) } else { String::new() }
+        if matches!(self.format, Format::Csv) { csv_line(&headings) } else { String::new() }
     }
 
     /// One game, with the line end after it.
     pub fn write(&mut self, game: &GameRecord) -> Result<String, InputError> {
-        match self {
-            Export::Csv => Ok(csv_line(&game.to_row())),
-            Export::Json => Ok(format!("{}\n", game.to_json())),
-            Export::Records(write) => {
-                write(&game.to_record()).map_err(|error| error.at(format!("game {}", game.number())))
+        let mark = self.mark.take();
+        match &mut self.format {
+            Format::Csv => Ok(csv_line(&[game.to_row(), vec![text(mark.unwrap_or_default())]].concat())),
+            Format::Json => {
+                let generator = mark.map_or(Value::Null, |mark| json!({ "generator": mark }));
+                Ok(format!("{}\n", merged([generator, game.to_json()])))
+            }
+            Format::Records(write) => {
+                let mut record = game.to_record();
+                record.tags.extend(mark.map(|mark| ("Generator".to_owned(), mark)));
+                write(&record).map_err(|error| error.at(format!("game {}", game.number())))
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A report as one HTML file, which has no script and loads nothing.
 
+use super::tables::forfeit_causes;
 use super::{Cell, TABLES, Table, charts, conclusions, warnings};
 use crate::Standings;
 
@@ -45,24 +46,9 @@ fn folded(summary: &str, body: &str) -> String {
     format!("<details><summary>{}</summary>{body}</details>\n", escape(summary))
 }
 
-fn error_outputs(standings: &Standings) -> String {
-    let faults = standings
-        .players
-        .iter()
-        .flat_map(|player| player.faults.iter().map(move |faults| (&player.name, faults)));
-    let outputs = faults.filter(|(_, faults)| !faults.errors.is_empty());
-    outputs
-        .map(|(name, it)| {
-            folded(
-                &format!("Error output of {name} ({})", it.cause),
-                &format!("<pre>{}</pre>", escape(&it.errors)),
-            )
-        })
-        .collect()
-}
-
-/// The page. `settings` are shown at its foot.
-pub fn html(title: &str, standings: &Standings, settings: &[(String, String)]) -> String {
+/// The page. `settings` are shown at its foot. It is made to be posted, so of a forfeit it tells the cause
+/// alone: what a bot wrote may hold its source and the paths of its files.
+pub fn html(title: &str, mark: &str, standings: &Standings, settings: &[(String, String)]) -> String {
     let paragraphs = |class: &str, lines: Vec<String>| {
         lines.iter().map(|line| format!("<p{class}>{}</p>\n", escape(line))).collect::<String>()
     };
@@ -77,21 +63,22 @@ pub fn html(title: &str, standings: &Standings, settings: &[(String, String)]) -
             "seats" | "lengths" | "moves" => {
                 charts::bars(table) + &folded("The figures", &grid(table, false))
             }
-            "forfeits" => grid(table, false) + &error_outputs(standings),
+            "forfeits" => grid(&forfeit_causes(standings), false),
             _ => grid(table, *name == "cross"),
         };
     }
     let settings: Vec<String> =
         settings.iter().map(|(key, value)| escape(&format!("{key}: {value}"))).collect();
-    page(title, &format!("{body}<footer>{}</footer>\n", settings.join(" · ")))
+    page(title, mark, &format!("{body}<footer>{}</footer>\n", settings.join(" · ")))
 }
 
-/// A whole file, around the HTML of its `body`.
-pub(super) fn page(title: &str, body: &str) -> String {
+/// A whole file, around the HTML of its `body`. `mark` names its generator.
+pub(super) fn page(title: &str, mark: &str, body: &str) -> String {
     format!(
         r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="generator" content="{mark}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title>
@@ -100,5 +87,6 @@ pub(super) fn page(title: &str, body: &str) -> String {
 {body}</html>
 "#,
         title = escape(title),
+        mark = escape(mark),
     )
 }

@@ -18,6 +18,7 @@ pub use self::html::html;
 pub use self::review::{Reviewed, review_html};
 pub use self::tables::{Cell, TABLES, Table};
 pub use self::words::{conclusions, too_close, warnings};
+use crate::openings::OpeningLengths;
 use crate::played::{Replayer, Replaying};
 use crate::ratings::Sprt;
 use crate::standings::Heading;
@@ -94,6 +95,7 @@ impl Archive {
 
         let (mut tally, mut games) =
             (Tally::new(roster.len(), &Vec::from_iter(players.iter().map(|player| player.0)), seats), 0u64);
+        let openings = &OpeningLengths::read(&self.header);
         self.store.each_game(&self.header, &self.replayer, |played, position| {
             games += 1;
             if games.is_multiple_of(10_000) {
@@ -111,7 +113,7 @@ impl Archive {
             }
             if has_players && (selection.numbers.is_empty() || selection.numbers.contains(&games)) {
                 tally.add(played);
-                visit(&GameRecord { played, position, game: &self.game, roster })?;
+                visit(&GameRecord { played, position, game: &self.game, roster, openings })?;
             }
             Ok(())
         })?;

@@ -1,8 +1,8 @@
 //! A game's review as sentences and tables, and as a page with a graph.
 
 use plyforge_core::Seat;
-use plyforge_engine::review::{Choice, Review, Unit};
-use plyforge_search::Verdict;
+use plyforge_engine::review::{Choice, Review, least_mistake};
+use plyforge_search::{Assessment, Unit};
 
 use super::charts::{WIDTH, label, line, svg, ticks};
 use super::html::{escape, grid, page};
@@ -18,27 +18,36 @@ pub struct Reviewed {
     pub review: Review,
 }
 
-/// An estimate has decimals, and an exact score none.
-fn score(verdict: Verdict) -> String {
-    match verdict.outcome {
-        Some(outcome) if !verdict.exact => outcome.name().to_owned(),
-        _ if verdict.exact => format!("{:+}", verdict.score + 0.0).replace("+0", "0"),
-        _ => format!("{:+.2}", verdict.score),
-    }
-}
-
 impl Reviewed {
+    /// An estimate has decimals, and an exact score none. A proof in another unit than the estimates' says its result.
+    fn score(&self, assessment: Assessment) -> String {
+        let unit = self.review.unit;
+        match assessment {
+            Assessment::Estimated(estimate) => format!("{:+.2}", unit.evaluation(estimate)),
+            Assessment::Proven(proof) if !proof.is_exact() => proof.outcome().name().to_owned(),
+            Assessment::Proven(proof) => {
+                let score =
+                    if proof.score() == 0.0 { "0".to_owned() } else { format!("{:+}", proof.score()) };
+                match unit {
+                    Unit::Outcome { .. } => format!("{} {score}", proof.outcome().name()),
+                    _ => score,
+                }
+            }
+        }
+    }
+
     fn name(&self, choice: &Choice) -> &str {
         &self.names[choice.seat.index()]
     }
 
     fn decimals(&self) -> i32 {
-        if self.review.unit == Unit::Payoff(None) { 3 } else { 2 }
+        if self.review.unit == Unit::Payoff { 3 } else { 2 }
     }
 
     /// What the numbers mean.
     pub fn legend(&self) -> String {
-        let unit = if matches!(self.review.unit, Unit::Score(_)) { "final score" } else { "expected payoff" };
+        let unit =
+            if matches!(self.review.unit, Unit::Score { .. }) { "final score" } else { "expected payoff" };
         format!(
             "Scores are for the player who moves, and losses are in {unit}. All are estimates unless marked exact."
         )
@@ -49,18 +58,24 @@ impl Reviewed {
         let Some(choice @ Choice { ply, played, best, .. }) = self.review.turning_point() else {
             return "No move was found to lose anything.".to_owned();
         };
-        let (name, certainty) = (self.name(choice), if choice.is_exact() { "exact" } else { "estimated" });
-        let [played, best] = [played, best].map(|(mv, verdict)| format!("{mv} ({})", score(*verdict)));
+        let (name, certainty) = (self.name(choice), if choice.exact { "exact" } else { "estimated" });
+        let [played, best] = [played, best].map(|(mv, verdict)| format!("{mv} ({})", self.score(*verdict)));
         format!("The turning point is move {ply}: {name} played {played} in place of {best}, {certainty}.")
     }
 
     /// What to say of a choice in a record, if there was a better one.
     pub fn comment(&self, choice @ Choice { played, best, judgement, .. }: &Choice) -> Option<String> {
         let turns = self.review.turning_point().is_some_and(|turn| turn.ply == choice.ply);
-        let marks = [*judgement, turns.then_some("the turning point"), choice.is_exact().then_some("exact")];
+        let marks = [*judgement, turns.then_some("the turning point"), choice.exact.then_some("exact")];
         let marks = String::from_iter(marks.into_iter().flatten().map(|mark| format!("; {mark}")));
         (played.0 != best.0).then(|| {
-            format!("{} scores {}, and {} {}{marks}", played.0, score(played.1), best.0, score(best.1))
+            format!(
+                "{} scores {}, and {} {}{marks}",
+                played.0,
+                self.score(played.1),
+                best.0,
+                self.score(best.1)
+            )
         })
     }
 
@@ -69,14 +84,14 @@ impl Reviewed {
         let row = |choice: &Choice| {
             let Choice { ply, played, best, lost, judgement, .. } = choice;
             let (is_beaten, nothing) = (played.0 != best.0, || Cell::Number(String::new()));
-            let notes = Vec::from_iter(judgement.iter().copied().chain(choice.is_exact().then_some("exact")));
+            let notes = Vec::from_iter(judgement.iter().copied().chain(choice.exact.then_some("exact")));
             vec![
                 count(*ply as u64),
                 text(self.name(choice)),
                 text(&played.0),
-                Cell::Number(score(played.1)),
+                Cell::Number(self.score(played.1)),
                 text(if is_beaten { &best.0[..] } else { "" }),
-                if is_beaten { Cell::Number(score(best.1)) } else { nothing() },
+                if is_beaten { Cell::Number(self.score(best.1)) } else { nothing() },
                 if is_beaten { rounded(*lost, self.decimals()) } else { nothing() },
                 text(notes.join(", ")),
             ]
@@ -112,9 +127,11 @@ impl Reviewed {
         const TOP: f64 = 30.0;
         const HEIGHT: f64 = 220.0;
         let (choices, is_duel) = (&self.review.choices, self.names.len() == 2);
-        let value = |it: &Choice| if is_duel && it.seat != Seat::FIRST { -it.value } else { it.value };
-        let reach =
-            1.05 * choices.iter().map(|it| it.value.abs()).fold(2.0 * self.review.unit.mistake(), f64::max);
+        let value = |it: &Choice| {
+            if is_duel && it.seat != Seat::FIRST { -self.review.value(it) } else { self.review.value(it) }
+        };
+        let reach = 1.05
+            * choices.iter().map(|it| value(it).abs()).fold(2.0 * least_mistake(self.review.unit), f64::max);
         let last = choices.last().map_or(1.0, |choice| choice.ply as f64);
         let (x, y) = (
             |ply: f64| LEFT + (WIDTH - LEFT - 12.0) * ply / last,
@@ -148,9 +165,9 @@ impl Reviewed {
                     it.ply,
                     self.name(it),
                     it.played.0,
-                    score(it.played.1)
+                    self.score(it.played.1)
                 ));
-                let class = if it.played.1.exact { r#" class="exact""# } else { "" };
+                let class = if it.played.1.is_exact() { r#" class="exact""# } else { "" };
                 format!(r#"<circle{class} cx="{x:.1}" cy="{y:.1}" r="3"><title>{tip}</title></circle>"#)
             });
             let key = label(LEFT + 170.0 * seat as f64, 16.0, "start", &format!("for {name}"));
@@ -164,7 +181,7 @@ impl Reviewed {
 }
 
 /// The reviews as one page, which has no script and loads nothing.
-pub fn review_html(title: &str, reviews: &[Reviewed]) -> String {
+pub fn review_html(title: &str, mark: &str, reviews: &[Reviewed]) -> String {
     let section = |it: &Reviewed| {
         let [heading, turning_point, legend] =
             [&it.heading, &it.turning_point(), &it.legend()].map(|text| escape(text));
@@ -175,5 +192,5 @@ pub fn review_html(title: &str, reviews: &[Reviewed]) -> String {
              {players}<p>{legend}</p>\n{moves}"
         )
     };
-    page(title, &String::from_iter(reviews.iter().map(section)))
+    page(title, mark, &String::from_iter(reviews.iter().map(section)))
 }

@@ -1,6 +1,6 @@
 //! The tables of a report, which the terminal, CSV and HTML all show.
 
-use crate::{Standing, Standings};
+use crate::{Forfeits, Standing, Standings};
 
 /// What a table holds at one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -203,25 +203,25 @@ fn moves(standings: &Standings) -> Table {
     Table::new("Turns by their number of legal moves", ["moves", "% of turns"], rows)
 }
 
-fn forfeits(standings: &Standings) -> Table {
-    let faults =
-        standings.players.iter().flat_map(|player| player.faults.iter().map(move |faults| (player, faults)));
-    let rows = faults.map(|(player, faults)| {
+fn each_forfeit(standings: &Standings) -> impl Iterator<Item = (&Standing, &Forfeits)> {
+    standings.players.iter().flat_map(|player| player.faults.iter().map(move |faults| (player, faults)))
+}
+
+/// The forfeits, without anything that a bot wrote.
+pub(super) fn forfeit_causes(standings: &Standings) -> Table {
+    let rows = each_forfeit(standings).map(|(player, faults)| {
         let game = faults.first_game.map_or(Cell::Number(String::new()), count);
-        let last_words = faults.errors.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
-        let last_words: String = last_words.trim().chars().take(120).collect();
-        vec![
-            text(&player.name),
-            text(&faults.cause),
-            count(faults.count),
-            game,
-            text(&faults.detail),
-            text(last_words),
-        ]
+        vec![text(&player.name), text(&faults.cause), count(faults.count), game]
     });
-    Table::new(
-        "Forfeits",
-        ["player", "cause", "games", "first game", "what happened", "last error output"],
-        rows,
-    )
+    Table::new("Forfeits", ["player", "cause", "games", "first game"], rows)
+}
+
+fn forfeits(standings: &Standings) -> Table {
+    let mut table = forfeit_causes(standings);
+    table.rows[0].extend(["what happened", "last error output"].map(text));
+    for (row, (_, faults)) in table.rows[1..].iter_mut().zip(each_forfeit(standings)) {
+        let last_words = faults.errors.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+        row.extend([text(&faults.detail), text(String::from_iter(last_words.trim().chars().take(120)))]);
+    }
+    table
 }

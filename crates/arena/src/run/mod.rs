@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use plyforge_core::{InputError, Position, Seat, quoted};
 use plyforge_engine::cluster::{Cluster, Farm};
+use plyforge_search::running_time::PauseDetector;
 use plyforge_search::{AnyPosition, GameVisitor, Playable};
 
 use self::collector::Collector;
@@ -65,6 +66,7 @@ impl<G: Playable> Tournament<G> {
             openings: openings.fingerprint(),
             plies: openings.plies,
             starts: &openings.starts,
+            lengths: &|seed| openings.lengths(seed),
         };
         let mut plan = Plan::new(settings, &terms, &members, &|| self.check_entrants(warn), warn)?;
         let tally = plan.recall(|starts| Replaying(starts).visit(game.clone()), settings)?;
@@ -79,6 +81,7 @@ impl<G: Playable> Tournament<G> {
         let referee = Referee { entrants, openings: &openings, seed: plan.seed, settings };
         let mut collector = Collector::new(&plan, tally, settings);
         let queue = plan.queue(settings);
+        let _pauses = PauseDetector::start();
         let played = match &venue {
             Venue::Here(crew) => {
                 crew.work(&queue, &mut collector, &|slot| referee.table(crew.cores_of(slot)))

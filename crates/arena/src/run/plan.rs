@@ -3,15 +3,18 @@
 use plyforge_core::{InputError, Rng, quoted};
 
 use super::Warn;
+use crate::openings::OpeningLengths;
 use crate::played::Replayer;
 use crate::ratings::MOST_PLAYERS;
 use crate::schedule::{Fixture, Schedule};
 use crate::store::{Header, Member, Store, Values, enrol};
 use crate::tally::Tally;
-use crate::{Error, Format, MOST_GAMES, Settings, Shard, refusal};
+use crate::{Error, Format, MOST_GAMES, ResultsFile, Settings, Shard, refusal};
 
 const USUAL_GAMES: u64 = 100;
 const LONGEST_TEST: u64 = 1_000_000;
+/// What a results file calls [`Format::Rotation`].
+const ROTATION: &str = "match";
 
 /// What the plan needs to know of the game and its openings.
 pub(super) struct Terms<'a> {
@@ -20,6 +23,8 @@ pub(super) struct Terms<'a> {
     pub openings: String,
     pub plies: u32,
     pub starts: &'a [String],
+    /// The moves of the openings, as [`OpeningLengths`] notes them for a seed.
+    pub lengths: &'a dyn Fn(u64) -> String,
 }
 
 pub(super) struct Plan {
@@ -50,12 +55,12 @@ impl Queue<'_> {
 }
 
 /// All that decides the games, but for the players.
-fn binding_settings(settings: &Settings, terms: &Terms, seed: u64, first: &Member) -> Values {
-    let format = match settings.format {
-        // With two seats a match is a round robin, and can grow into a larger one.
-        Format::Match if terms.seats > 2 => "match".to_owned(),
+fn binding_settings(settings: &Settings, format: Format, terms: &Terms, seed: u64, first: &Member) -> Values {
+    let format = match format {
+        Format::Rotation => ROTATION.to_owned(),
         Format::Gauntlet => format!("gauntlet of {}", first.name),
-        _ => "round robin".to_owned(),
+        // A match is a round robin of one table, and can grow into a larger one.
+        Format::Match | Format::RoundRobin => "round robin".to_owned(),
     };
     let values = [
         ("game", Some(terms.game.clone())),
@@ -107,12 +112,17 @@ impl Plan {
         warn: Warn,
     ) -> Result<Plan, Error> {
         check_options(settings, terms.seats, members.len())?;
-        let existing = settings.file.as_deref().filter(|path| path.exists()).map(Store::open).transpose()?;
+        let existing = settings.file.as_ref().map(ResultsFile::resume).transpose()?.flatten();
         let earlier = existing.as_ref().map(Store::header).transpose()?.flatten();
         let name = existing.as_ref().map_or(String::new(), |store| store.name.clone());
         let seed = settings.seed.or_else(|| earlier.as_ref()?.number("seed"));
         let seed = seed.unwrap_or_else(|| if settings.shard.is_some() { 0 } else { Rng::fresh_seed() });
-        let binding = binding_settings(settings, terms, seed, &members[0]);
+        let stored_format = earlier.as_ref().and_then(|earlier| earlier.settings.get("format"));
+        let format = match settings.format {
+            Format::Match if stored_format.is_some_and(|format| format == ROTATION) => Format::Rotation,
+            format => format,
+        };
+        let binding = binding_settings(settings, format, terms, seed, &members[0]);
         if let Some(Err(why)) = earlier.as_ref().map(|earlier| earlier.check_settings(&binding)) {
             return Err(refusal(format!("{name} {why}; use the same ones, or another file")));
         }
@@ -124,7 +134,7 @@ impl Plan {
                 Some(_) => error.at(&name),
                 None => error,
             })?;
-        let schedule = Schedule::new(settings.format, terms.seats, &enrolment.order)?;
+        let schedule = Schedule::new(format, terms.seats, &enrolment.order)?;
         check_entrants()?;
         for member in &header.roster {
             if member.version != members[0].version && !member.withdrawn {
@@ -138,9 +148,10 @@ impl Plan {
         let stored =
             existing.as_ref().filter(|_| header.notes.contains_key("round")).map_or(Ok(0), Store::count)?;
         let games = count_games(&mut header, settings, schedule.round(), stored, warn);
+        header.notes.insert(OpeningLengths::NOTE.to_owned(), (terms.lengths)(seed));
         header.notes.insert("first player".to_owned(), members[0].name.clone());
 
-        let store = existing.map(Ok).or_else(|| settings.file.as_deref().map(Store::open)).transpose()?;
+        let store = existing.map(Ok).or_else(|| settings.file.as_ref().map(ResultsFile::open)).transpose()?;
         if let Some(store) = &store {
             store.write_header(&header, &enrolment.discarded)?;
             store.commit(header.number("seconds").unwrap_or(0.0))?;

@@ -1,10 +1,10 @@
 //! One game: the turns, the clocks and the forfeits.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Rng, Seat, Turn, quoted};
 use plyforge_protocols::{Cause, Fault};
-use plyforge_search::{AnyPosition, Playable, Request};
+use plyforge_search::{AnyPosition, Playable, Request, running_time};
 
 use super::entrant::{Entrant, Seated};
 use super::workers::Table;
@@ -158,8 +158,9 @@ impl<G: Playable> Referee<'_, G> {
                         Some(Seated::Inside(player)) => match only_move(position) {
                             Some(mv) => (Ok(mv), Duration::ZERO, MARGIN),
                             None => {
-                                let started = Instant::now();
-                                (Ok(player.choose(position, request)?.best), started.elapsed(), MARGIN)
+                                let started = running_time::now();
+                                let best = player.choose(position, request)?.best;
+                                (Ok(best), running_time::now() - started, MARGIN)
                             }
                         },
                         None => return Ok(Ending::Stopped),

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use plyforge_core::quoted;
+use plyforge_files::Outputs;
 
-use super::{Header, Store};
+use super::{Header, ResultsFile, Store};
+use crate::openings::OpeningLengths;
 use crate::{Error, refusal};
 
 /// What a merge did.
@@ -21,13 +23,14 @@ pub struct Merged {
 }
 
 /// Adds the games of `sources` to `target`, which is made if need be: all of them, or on an error none.
-pub fn merge(target: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
+pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<Merged, Error> {
     let is_target = |source: &&PathBuf| {
         source.canonicalize().ok().is_some_and(|it| target.canonicalize().ok() == Some(it))
     };
     let sources: Vec<&PathBuf> = sources.iter().filter(|source| !is_target(source)).collect();
     // Everything is checked before the target is made.
-    let has_target = target.metadata().is_ok_and(|found| found.len() > 0);
+    let file = ResultsFile::claim(&mut outputs.reading(sources.iter().copied()), target)?;
+    let has_target = file.has_results();
     let mut whole: Option<Header> = None;
     for path in has_target.then_some(target).into_iter().chain(sources.iter().map(|path| path.as_path())) {
         let (store, header) = Store::read(path)?;
@@ -39,7 +42,7 @@ pub fn merge(target: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
     let whole = whole.ok_or_else(|| refusal("there is nothing to merge"))?;
 
     let (store, mut merged) =
-        (Store::open(target)?, Merged { planned: whole.number("planned").unwrap_or(0), ..Merged::default() });
+        (file.open()?, Merged { planned: whole.number("planned").unwrap_or(0), ..Merged::default() });
     let mut seconds: f64 = store.header()?.and_then(|header| header.number("seconds")).unwrap_or(0.0);
     store.write_header(&whole, &[])?;
     for path in sources {
@@ -79,5 +82,9 @@ fn join(whole: Header, part: Header) -> Result<Header, String> {
         }
     }
     let size = |header: &Header| (header.roster.len(), header.number::<u64>("planned"));
-    Ok(if size(&part) > size(&whole) { part } else { whole })
+    let (mut larger, smaller) = if size(&part) > size(&whole) { (part, whole) } else { (whole, part) };
+    if let Some(lengths) = smaller.notes.get(OpeningLengths::NOTE) {
+        larger.notes.insert(OpeningLengths::NOTE.to_owned(), lengths.clone());
+    }
+    Ok(larger)
 }

@@ -2,6 +2,7 @@
 //!
 //! Games are added in transactions, so however a run ends, the file holds whole games and no others.
 
+mod file;
 mod games;
 mod merge;
 mod roster;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use plyforge_core::quoted;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+pub use self::file::ResultsFile;
 pub use self::merge::{Merged, merge};
 pub(crate) use self::roster::{Member, enrol};
 use crate::{Error, refusal};
@@ -70,14 +72,17 @@ struct Lock(PathBuf, File);
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        let _ = std::fs::remove_file(&self.0);
+        // Ours is empty, so one that holds something only happens to have its name.
+        if self.1.metadata().is_ok_and(|found| found.len() == 0) {
+            let _ = std::fs::remove_file(&self.0);
+        }
         let _ = self.1.unlock();
     }
 }
 
 impl Store {
     /// Opens a file for writing, and makes it if need be.
-    pub(crate) fn open(path: &Path) -> Result<Store, Error> {
+    fn open(path: &Path) -> Result<Store, Error> {
         let (name, mut lock) =
             (quoted(&path.to_string_lossy()), path.canonicalize().unwrap_or(path.into()).into_os_string());
         lock.push("-lock");

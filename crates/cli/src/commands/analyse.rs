@@ -137,7 +137,7 @@ impl Analyst<'_> {
                 return Ok(());
             }
             let analysis = self.analyse(player, position, &|_| ())?;
-            let mut fields = merged([subject(position, line), json!({ "player": player.name() }), json::analysis(&analysis)]);
+            let mut fields = merged([subject(position, line), json!({ "player": player.name() }), json::analysis(self.game, position, &analysis)]);
             if let Some(depth) = self.depth_to_estimate(position) {
                 fields["estimate"] = Estimate::from_rows(&analysis.depths, depth).map_or(Value::Null, |it| {
                     json!({ "depth": depth, "nodes": it.nodes, "seconds": it.seconds, "branching": it.branching })
@@ -175,13 +175,16 @@ impl Analyst<'_> {
             let heading = Cell::new(Some(text::depth_heading(side) + "\n"));
             // If nobody reads any more, the search stops, and the next write reports it.
             let on_depth = |row: &DepthRow<String>| {
-                if console.print(&(heading.take().unwrap_or_default() + &text::depth(row))).is_err() {
+                if console
+                    .print(&(heading.take().unwrap_or_default() + &text::depth(self.game.unit(), row)))
+                    .is_err()
+                {
                     console.watch.stop();
                 }
             };
             let analysis = self.analyse(player, position, &on_depth)?;
             if !analysis.moves.is_empty() {
-                console.print(&text::moves(side, &analysis.moves))?;
+                console.print(&text::moves(side, self.game.unit(), &analysis.moves))?;
             }
             if analysis.trace.is_some() {
                 console.print(&format!("The searched tree, with scores for {side}:"))?;
@@ -197,6 +200,9 @@ impl Analyst<'_> {
                     analysis.scores.iter().enumerate().map(score).collect::<Vec<_>>().join(", ")
                 ))?;
             }
+            if let Some(chances) = self.game.chances(position.viewpoint(), &analysis) {
+                console.print(&text::chances(&self.game.seat_names(), &chances))?;
+            }
             if let Some(depth) = self.depth_to_estimate(position) {
                 console.print(&text::estimate(Estimate::from_rows(&analysis.depths, depth)))?;
             }
@@ -207,7 +213,7 @@ impl Analyst<'_> {
             analyses.push((player.name().to_owned(), analysis));
         }
         if analyses.len() > 1 {
-            console.print(&format!("\n{}", text::side_by_side(side, &analyses)))?;
+            console.print(&format!("\n{}", text::side_by_side(side, self.game.unit(), &analyses)))?;
         }
         Ok(())
     }

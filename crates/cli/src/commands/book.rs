@@ -1,7 +1,7 @@
 //! `plyforge book`.
 
 use std::cell::Cell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use clap::builder::RangedU64ValueParser;
@@ -9,11 +9,12 @@ use plyforge_core::InputError;
 use plyforge_core::text::printable;
 use plyforge_engine::book::{Book, BookMove, Counting, Origin, Page, Reader, Tallied, grow, solve, tally};
 use plyforge_engine::{AnyGame, PlayerSpec};
+use plyforge_files::Draft;
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::files::{Draft, check_replaceable};
 use crate::input::Typed;
+use crate::outputs::Force;
 use crate::show::numbers::{count, signed};
 use crate::show::table::{row, table};
 use plyforge_engine::json::{book_page, merged, subject};
@@ -50,6 +51,8 @@ pub struct Build {
     /// Solve for perfect play from the start, going on from the book's file if it is there
     #[arg(long, conflicts_with_all = ["files", "player", "positions"])]
     solve: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(clap::Args)]
@@ -70,11 +73,21 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
 }
 
 fn build(
-    Build { game, files, out, plies, min_games, player, positions, solve: solves }: &Build,
+    Build { game, files, out, plies, min_games, player, positions, solve: solves, force }: &Build,
     console: &Console,
 ) -> anyhow::Result<Status> {
     let (game, name, watch) = (AnyGame::new(game)?, out.to_string_lossy(), &console.watch);
-    check_replaceable(out, "book", Book::is_one)?;
+    let player = PlayerSpec::parse(player.as_deref().unwrap_or("best"))?;
+    // The solver's books are a kind of their own: they take hours, and --solve goes on from one.
+    let kind = format!(
+        "a book of {} from {}",
+        game.spec(),
+        if *solves { "the solver" } else { "records or a search" }
+    );
+    let is_own = |path: &Path| {
+        Book::origin_of(path, game.spec()).is_some_and(|origin| (origin == Origin::Solver) == *solves)
+    };
+    let has_own = force.outputs().reading(files).reading(player.files()?).claim(out, &kind, is_own)?;
     let (mut draft, skipped) = (Draft::new(out)?, Cell::new(0u64));
     let (book, games) = if *solves {
         let mut checkpoint = |book: &Book| {
@@ -82,13 +95,12 @@ fn build(
             if (out.is_file() || !out.exists())
                 && let Err(error) = Draft::replace(out, book.write())
             {
-                console.warn(&format!("{error:#}"));
+                console.warn(&error.to_string());
             }
         };
-        let unfinished = Book::is_one(out).then_some(out.as_path());
+        let unfinished = has_own.then_some(out.as_path());
         (console.working("", || solve(&game, unfinished, watch, &mut checkpoint))?, None)
     } else if files.is_empty() {
-        let player = PlayerSpec::parse(player.as_deref().unwrap_or("best"))?;
         (console.working("", || grow(&game, &player, positions.unwrap_or(200), watch))?, None)
     } else {
         let complain = |error: InputError| {

@@ -6,6 +6,7 @@ use plyforge_arena::{Merged, merge};
 use serde_json::json;
 
 use crate::console::{Console, Status};
+use crate::outputs::Force;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,10 +15,13 @@ pub struct Arguments {
     /// The shards' files
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let Merged { added, repeated, games, planned } = merge(&arguments.target, &arguments.sources)?;
+    let Merged { added, repeated, games, planned } =
+        merge(&arguments.target, &arguments.sources, arguments.force.outputs())?;
     console.answer(
         || json!({ "games": games, "added": added, "repeated": repeated, "planned": planned }),
         || {

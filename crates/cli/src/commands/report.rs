@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use plyforge_arena::Error;
 use plyforge_arena::report::{Archive, Export, GameRecord, Selection, TABLES, html};
+use plyforge_core::Seat;
 use plyforge_core::text::printable;
-use plyforge_core::{InputError, Seat, quoted};
 use plyforge_engine::AnyGame;
+use plyforge_files::Mark;
 
 use crate::console::{Console, Status};
-use crate::files::{Draft, check_replaceable, is_database, is_page};
+use crate::outputs::{Force, marked_draft};
 use crate::show::{board, standings};
 
 #[derive(clap::Args)]
@@ -33,39 +34,38 @@ pub struct Arguments {
     /// Only this player's games
     #[arg(long = "name", value_name = "PLAYER")]
     names: Vec<String>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    if let Some(path) =
-        [&arguments.html, &arguments.export].into_iter().flatten().find(|path| is_database(path))
-    {
-        return Err(InputError::new(format!(
-            "{} is a database; choose another name",
-            quoted(&path.to_string_lossy())
-        ))
-        .into());
-    }
-    arguments.html.iter().try_for_each(|path| check_replaceable(path, "page", is_page))?;
     let archive = Archive::open(&arguments.db)?;
-    let mut export = arguments
-        .export
-        .as_deref()
-        .map(|path| anyhow::Ok((Export::of(path, &archive.game)?, Draft::new(path)?)))
-        .transpose()?;
-    export.iter_mut().try_for_each(|(format, draft)| draft.write(format.heading(&archive.game)))?;
+    let mut outputs = arguments.force.outputs().reading([&arguments.db]);
+    let [page_mark, export_mark] = ["report", "export"].map(|kind| Mark::new(kind, archive.game.spec()));
+    let page =
+        arguments.html.as_deref().map(|path| marked_draft(&mut outputs, path, &page_mark)).transpose()?;
+    let mut export = None;
+    if let Some(path) = &arguments.export {
+        let format = Export::new(path, &archive.game, export_mark.text())?;
+        let mut draft = marked_draft(&mut outputs, path, &export_mark)?;
+        draft.write(format.heading(&archive.game))?;
+        export = Some((format, draft));
+    }
+
     let (selection, mut shown) =
         (Selection { numbers: arguments.games.clone(), names: arguments.names.clone() }, Vec::new());
     let visit = &mut |game: &GameRecord| {
         shown.extend((!selection.numbers.is_empty()).then(|| (game.to_json(), in_full(&archive.game, game))));
         let Some((format, draft)) = &mut export else { return Ok(()) };
-        draft.write(&format.write(game)?).map_err(|error| Error::Failed(format!("{error:#}")))
+        draft.write(&format.write(game)?).map_err(|error| Error::Failed(error.to_string()))
     };
     let result = console.working("", || archive.read(&selection, &console.watch, visit))?;
     export.map_or(Ok(()), |(_, draft)| draft.finish())?;
-    if let Some(path) = &arguments.html {
+    if let Some(mut page) = page {
         let title =
             format!("{}: {}", arguments.db.file_stem().unwrap_or_default().display(), archive.game.spec());
-        Draft::replace(path, html(&title, &result, &archive.settings()))?;
+        page.write(html(&title, &page_mark.text(), &result, &archive.settings()))?;
+        page.finish()?;
     }
 
     let is_whole = selection.numbers.is_empty() && selection.names.is_empty();

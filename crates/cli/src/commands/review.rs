@@ -7,11 +7,12 @@ use plyforge_core::Seat;
 use plyforge_core::text::printable;
 use plyforge_engine::review::Review;
 use plyforge_engine::{AnyGame, Replayed, json};
+use plyforge_files::Mark;
 use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
-use crate::files::{Draft, check_replaceable, is_page};
 use crate::games_file::{GamesFile, sentence};
+use crate::outputs::{Force, marked_draft};
 use crate::show::table::table;
 
 #[derive(clap::Args)]
@@ -30,6 +31,8 @@ pub struct Arguments {
     /// Also write the review, with a graph, as one page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Arguments {
@@ -46,9 +49,10 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Result<Status> {
     let (game, file) = (AnyGame::new(&arguments.games.game)?, &arguments.games.file);
-    arguments.html.iter().try_for_each(|path| check_replaceable(path, "page", is_page))?;
-    let (games, page) =
-        (arguments.games.read(&game)?, arguments.html.as_deref().map(Draft::new).transpose()?);
+    let mut outputs = arguments.force.outputs().reading([file]);
+    let mark = Mark::new("review", game.spec());
+    let page = arguments.html.as_deref().map(|path| marked_draft(&mut outputs, path, &mark)).transpose()?;
+    let games = arguments.games.read(&game)?;
     let (mut status, mut reviews) = (Status::Done, Vec::new());
     for (replayed, number) in games.take_while(|_| !console.watch.is_stopped()) {
         if let Some(error) = &replayed.error {
@@ -63,8 +67,16 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
         let mut player = replayed.game.player(&arguments.reviewer())?;
         player.new_game(seed);
         let on_move = |number| console.watch.set_note(format!("move {number}"));
-        let review =
-            || Review::new(&replayed.game, &replayed.position, &mut player, &console.watch, &on_move);
+        let review = || {
+            Review::new(
+                &replayed.game,
+                &replayed.position,
+                replayed.record.opening_plies(),
+                &mut player,
+                &console.watch,
+                &on_move,
+            )
+        };
         let review = console.working(&format!("game {number}"), review)?;
         if !console.watch.is_stopped() {
             let reviewed = Reviewed { heading: sentence(&replayed, number), names: names(&replayed), review };
@@ -75,6 +87,7 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
     if let Some(mut page) = page.filter(|_| !reviews.is_empty()) {
         page.write(review_html(
             &format!("Review of {}", file.file_name().unwrap_or_default().display()),
+            &mark.text(),
             &reviews,
         ))?;
         page.finish()?;

@@ -7,12 +7,14 @@ use anyhow::Context;
 use plyforge_core::text::printable;
 use plyforge_core::{InputError, Rng};
 use plyforge_engine::cluster::Cluster;
+use plyforge_files::Draft;
 use plyforge_train::{Entry, Folder, Method, Run, Source, write_shard};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::caller::Ray;
 use crate::console::{Console, Status};
+use crate::outputs::Force;
 use crate::show::numbers::{count, time};
 use plyforge_engine::json::merged;
 
@@ -38,6 +40,8 @@ pub struct Arguments {
     /// Learn from these files instead of playing
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "ray")]
     shards: Vec<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     ray: Ray,
     #[command(flatten)]
@@ -126,20 +130,23 @@ pub fn run(arguments: &Arguments, seed: Option<u64>, console: &Console) -> anyho
     let threads = rayon::ThreadPoolBuilder::new().num_threads(threads);
     let threads = threads.build().context("cannot start the threads")?;
     let work = || match &arguments.write_shard {
-        Some(path) => shard(&mut run, path, console),
+        Some(path) => shard(&mut run, path, arguments.force, console),
         None => train(&mut run, arguments, cluster, console),
     };
     console.working("", || threads.install(work)).map(|()| console.finish())
 }
 
-fn shard(run: &mut Run, path: &std::path::Path, console: &Console) -> anyhow::Result<()> {
+fn shard(run: &mut Run, path: &std::path::Path, force: Force, console: &Console) -> anyhow::Result<()> {
     let games = run.settings.games.filter(|&games| games <= MOST_IN_SHARD);
     let games = games
         .ok_or_else(|| InputError::new(format!("a shard holds up to {} games", count(MOST_IN_SHARD))))?;
+    // Another shard holds other games, so none is ours to replace.
+    force.outputs().reading(run.folder.files()).claim(path, "empty", |_| false)?;
+    let draft = Draft::new(path)?;
     if !run.folder.file(Folder::LATEST).exists() {
         console.warn("the run has no checkpoint, so an untrained network plays");
     }
-    let (games, examples) = write_shard(run, games, path, &console.watch)?;
+    let (games, examples) = write_shard(run, games, draft, &console.watch)?;
     console.answer(
         || json!({ "shard": path.to_string_lossy(), "games": games, "examples": examples }),
         || printable(&format!("{} games, {} examples, in {}", count(games), count(examples), path.display())),

@@ -1,21 +1,37 @@
 //! An analysis as text. Every score says whose it is.
 
 use plyforge_engine::Estimate;
-use plyforge_search::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
+use plyforge_search::{Analysis, Assessment, DepthRow, MoveRow, Outcome, Source, Unit, Verdict};
 
 use super::numbers::{count, hundredths, large, signed, time};
 use super::table::{row, table};
 
-/// A score for a table whose heading names the side.
+/// A score for a table whose heading names the side. A proof has a number only if that is exact.
 fn score(verdict: Option<Verdict>) -> String {
     let Some(verdict) = verdict else { return "-".to_owned() };
-    let number = signed(if verdict.exact { verdict.score } else { hundredths(verdict.score) });
-    match (verdict.outcome, verdict.plies) {
-        (Some(outcome), Some(plies)) if outcome != Outcome::Draw => {
-            format!("{number} ({} in {plies})", outcome.name())
+    match (verdict.assessment(), result(verdict)) {
+        (Assessment::Estimated(_), _) => signed(hundredths(verdict.score)),
+        (Assessment::Proven(proof), Some(result)) if proof.is_exact() => {
+            format!("{} ({result})", signed(proof.score()))
         }
-        (Some(outcome), _) => format!("{number} ({})", outcome.name()),
-        (None, _) => number,
+        (Assessment::Proven(_), Some(result)) => result,
+        (Assessment::Proven(proof), None) => signed(proof.score()),
+    }
+}
+
+/// A proven result in words.
+fn result(verdict: Verdict) -> Option<String> {
+    verdict.outcome.map(|outcome| match verdict.plies {
+        Some(plies) if outcome != Outcome::Draw => format!("{} in {plies}", outcome.name()),
+        _ => outcome.name().to_owned(),
+    })
+}
+
+/// A score in a column of estimates. A proof whose number is in another unit gives only its result.
+fn score_among_estimates(unit: Unit, verdict: Option<Verdict>) -> String {
+    match (unit, verdict.and_then(result)) {
+        (Unit::Outcome { .. }, Some(result)) => result,
+        _ => score(verdict),
     }
 }
 
@@ -23,7 +39,7 @@ fn score(verdict: Option<Verdict>) -> String {
 pub fn score_for(side: &str, verdict: Verdict) -> String {
     let certainty = match verdict.outcome {
         _ if verdict.exact => "exact",
-        Some(_) => "the result is proven, the number is not",
+        Some(_) => "proven",
         None => "estimated",
     };
     format!("{} for {side}, {certainty}", score(Some(verdict)))
@@ -34,9 +50,10 @@ pub fn depth_heading(side: &str) -> String {
     depth_line(["depth", "nodes", "time", "branching", &format!("score for {side}"), "line"])
 }
 
-pub fn depth(row: &DepthRow<String>) -> String {
+pub fn depth(unit: Unit, row: &DepthRow<String>) -> String {
     let branching = row.branching.map_or("-".to_owned(), |factor| format!("{factor:.2}"));
-    let (nodes, seconds, score) = (count(row.nodes), time(row.seconds), score(Some(row.verdict)));
+    let (nodes, seconds, score) =
+        (count(row.nodes), time(row.seconds), score_among_estimates(unit, Some(row.verdict)));
     depth_line([&row.depth.to_string(), &nodes, &seconds, &branching, &score, &row.pv.join(" ")])
 }
 
@@ -44,14 +61,26 @@ fn depth_line([depth, nodes, time, branching, score, line]: [&str; 6]) -> String
     format!("{depth:>5}  {nodes:>13}  {time:>8}  {branching:>9}  {score:>16}  {line}")
 }
 
-/// A row for each move.
-pub fn moves(side: &str, rows: &[MoveRow<String>]) -> String {
-    let mut heading = row!["move", format!("score for {side}")];
+/// A row for each move. Proofs and estimates in different units have a column each.
+pub fn moves(side: &str, unit: Unit, rows: &[MoveRow<String>]) -> String {
+    let assessments = || rows.iter().filter_map(|row| row.verdict).map(Verdict::assessment);
+    let is_mixed = matches!(unit, Unit::Outcome { .. })
+        && assessments().any(|it| it.proof().is_some())
+        && assessments()
+            .any(|it| matches!(it, Assessment::Estimated(plyforge_search::Estimate::Evaluation(_))));
+    let mut heading = match is_mixed {
+        true => row!["move", format!("proven for {side}"), format!("estimate for {side}")],
+        false => row!["move", format!("score for {side}")],
+    };
     if rows.iter().any(|row| row.visits.is_some()) {
         heading.extend(row!["visits", "wins", "won"]);
     }
     let line = |row: &MoveRow<String>| {
-        let mut cells = row![row.mv, score(row.verdict)];
+        let mut cells = match row.verdict.map(Verdict::assessment) {
+            Some(Assessment::Estimated(_)) if is_mixed => row![row.mv, "", score(row.verdict)],
+            _ if is_mixed => row![row.mv, score(row.verdict), ""],
+            _ => row![row.mv, score(row.verdict)],
+        };
         if let Some((visits, wins)) = row.visits.zip(row.wins) {
             let share =
                 if visits > 0 { format!("{:.1}%", 100.0 * wins / visits as f64) } else { "-".to_owned() };
@@ -78,6 +107,12 @@ pub fn conclusion(side: &str, analysis: &Analysis<String>) -> String {
     )
 }
 
+/// Each side's chance of winning.
+pub fn chances(sides: &[String], chances: &[f64]) -> String {
+    let each = sides.iter().zip(chances).map(|(side, chance)| format!("{side} {:.1}%", 100.0 * chance));
+    format!("Chance of winning: {}", Vec::from_iter(each).join(", "))
+}
+
 pub fn estimate(estimate: Option<Estimate>) -> String {
     let Some(Estimate { depth, branching, nodes, seconds }) = estimate else {
         return "No estimate: that needs a search of two depths or more.".to_owned();
@@ -90,7 +125,7 @@ pub fn estimate(estimate: Option<Estimate>) -> String {
 }
 
 /// Several players' analyses of one position: their nodes depth by depth, and then their answers.
-pub fn side_by_side(side: &str, analyses: &[(String, Analysis<String>)]) -> String {
+pub fn side_by_side(side: &str, unit: Unit, analyses: &[(String, Analysis<String>)]) -> String {
     let deepest = analyses.iter().flat_map(|(_, analysis)| analysis.depths.last()).map(|row| row.depth).max();
     let cost = |depth, (_, analysis): &(String, Analysis<String>)| {
         let row = analysis.depths.iter().find(|row| row.depth == depth);
@@ -108,7 +143,16 @@ pub fn side_by_side(side: &str, analyses: &[(String, Analysis<String>)]) -> Stri
         let Analysis { best, verdict, depth, nodes, seconds, pv, .. } = analysis;
         let share =
             if first > 0 { format!("{:.2}%", 100.0 * *nodes as f64 / first as f64) } else { "-".to_owned() };
-        row![name, best, score(*verdict), depth, count(*nodes), share, time(*seconds), pv.join(" ")]
+        row![
+            name,
+            best,
+            score_among_estimates(unit, *verdict),
+            depth,
+            count(*nodes),
+            share,
+            time(*seconds),
+            pv.join(" ")
+        ]
     };
     let heading =
         row!["player", "move", format!("score for {side}"), "depth", "nodes", "of the first", "time", "line"];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plyforge_core::{InputError, Position, Seat};
 use plyforge_search::solve::{Exact, SolverSettings};
-use plyforge_search::{GameVisitor, Playable};
+use plyforge_search::{Analysis, GameVisitor, Playable, Unit};
 
 use super::{AnyPlayer, AnyPosition, AnySolver};
 use crate::stage::ErasedStage;
@@ -48,6 +48,28 @@ impl AnyGame {
     #[doc(hidden)]
     pub fn counts_points(&self) -> bool {
         self.rules.counts_points()
+    }
+
+    /// The scale on which its proofs and estimates are compared.
+    #[doc(hidden)]
+    pub fn unit(&self) -> Unit {
+        self.rules.unit()
+    }
+
+    /// Each seat's chance of winning by an analysis for `mover`, in a game whose scores tell that.
+    #[doc(hidden)]
+    pub fn chances(&self, mover: Seat, analysis: &Analysis<String>) -> Option<Vec<f64>> {
+        if !self.rules.has_one_winner() {
+            return None;
+        }
+        let score = analysis.verdict?.score;
+        let payoffs = match (self.seats(), mover) {
+            (2, Seat::FIRST) => &[score, -score][..],
+            (2, _) => &[-score, score],
+            _ => &analysis.scores,
+        };
+        (!payoffs.is_empty())
+            .then(|| payoffs.iter().map(|payoff| ((1.0 + payoff) / 2.0).clamp(0.0, 1.0)).collect())
     }
 
     /// What the player in a seat is called, such as `Black`.
@@ -104,8 +126,8 @@ impl fmt::Debug for AnyGame {
 /// What is asked of a game, without its types.
 pub(crate) trait ErasedGame: Send + Sync {
     fn counts_points(&self) -> bool;
-    fn evaluation_scale(&self) -> Option<f64>;
-    fn margin_can_grow(&self) -> bool;
+    fn has_one_winner(&self) -> bool;
+    fn unit(&self) -> Unit;
     fn seats(&self) -> usize;
     fn stage(&self) -> &dyn ErasedStage;
     fn seat_name(&self, seat: Seat) -> String;
@@ -125,12 +147,12 @@ impl<G: Playable> ErasedGame for Erased<G> {
         self.0.counts_points()
     }
 
-    fn evaluation_scale(&self) -> Option<f64> {
-        self.0.evaluation_scale()
+    fn has_one_winner(&self) -> bool {
+        self.0.has_one_winner()
     }
 
-    fn margin_can_grow(&self) -> bool {
-        self.0.margin_can_grow()
+    fn unit(&self) -> Unit {
+        Unit::of(&self.0)
     }
 
     fn seats(&self) -> usize {

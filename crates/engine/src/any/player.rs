@@ -64,7 +64,16 @@ impl AnySolver {
 
     /// Solves a position, or as much of it as it can before `watch` stops it.
     pub fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>, InputError> {
-        self.0.solve(position, Goal::Score, watch)
+        self.solve_within(position, &Clock::start(&Limits::default(), watch))
+    }
+
+    /// Solves as much of a position as the clock allows.
+    pub(crate) fn solve_within(
+        &mut self,
+        position: &AnyPosition,
+        clock: &Clock,
+    ) -> Result<Solution<String>, InputError> {
+        self.0.solve(position, Goal::Score, clock)
     }
 
     /// As [`solve`](Self::solve), and often much faster, with 1 for any win and -1 for any loss.
@@ -73,7 +82,7 @@ impl AnySolver {
         position: &AnyPosition,
         watch: &Watch,
     ) -> Result<Solution<String>, InputError> {
-        self.0.solve(position, Goal::Outcome, watch)
+        self.0.solve(position, Goal::Outcome, &Clock::start(&Limits::default(), watch))
     }
 }
 
@@ -112,7 +121,7 @@ trait ErasedSolver: Send {
         &mut self,
         position: &AnyPosition,
         goal: Goal,
-        watch: &Watch,
+        clock: &Clock,
     ) -> Result<Solution<String>, InputError>;
 }
 
@@ -121,10 +130,10 @@ impl<G: Playable> ErasedSolver for Bound<G, Exact<G>> {
         &mut self,
         position: &AnyPosition,
         goal: Goal,
-        watch: &Watch,
+        clock: &Clock,
     ) -> Result<Solution<String>, InputError> {
         let position = self.accept(position)?;
-        let solution = self.worker.solve(position, goal, &Clock::start(&Limits::default(), watch))?;
+        let solution = self.worker.solve(position, goal, clock)?;
         Ok(solution.map(|mv| self.game.write_move(position.state(), mv)))
     }
 }

@@ -3,17 +3,19 @@
 //! to reach, where each move costs a little and a worse move more, so good lines go deepest.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::{BinaryHeap, HashMap};
 
-use plyforge_core::{InputError, Position, Turn};
+use plyforge_core::{InputError, Position, Seat, Turn};
 use plyforge_records::book::{Book, Entry, Origin, key};
 use plyforge_search::{GameVisitor, Playable, Request, Verdict, Watch};
 use rayon::prelude::*;
 
 use crate::{AnyGame, PlayerSpec, catalogue};
 
-/// The positions that are analysed at once, before the values are backed up.
-const LOT: usize = 16;
+/// The positions that are analysed at once, before the values are backed up. Backing up takes time by the
+/// size of the book, so a large book grows by a share of itself instead, and the whole stays linear.
+const BATCH: usize = 16;
+const BATCH_SHARE: f64 = 1.0 / 32.0;
 /// What a move costs to follow, and what losing the evaluation's whole scale by it adds.
 const STEP: f64 = 100.0;
 const DROP: f64 = 1600.0;
@@ -34,83 +36,119 @@ struct Grow<'a> {
     watch: &'a Watch,
 }
 
-struct Node<G: Playable> {
-    state: G::State,
-    /// For the side to move.
+struct Node {
+    key: u64,
+    mover: Seat,
+    has_moves: bool,
+    /// For the mover.
     value: f64,
-    /// Their keys, once it has been analysed.
-    children: Vec<u64>,
+    /// Their indices, once it has been analysed.
+    children: Box<[usize]>,
 }
 
+/// The positions so far. The first is the start.
 struct Graph<'a, G: Playable> {
     game: &'a G,
-    scale: f64,
-    root: u64,
-    nodes: HashMap<u64, Node<G>>,
+    nodes: Vec<Node>,
+    /// Apart from the nodes, which are gone through far more often.
+    states: Vec<G::State>,
+    indices: HashMap<u64, usize>,
 }
 
 impl<G: Playable> Graph<'_, G> {
-    /// A value for the side to move in `child`, as the side to move in `parent` sees it, or the reverse.
-    fn across(&self, parent: &G::State, child: &G::State, value: f64) -> f64 {
-        if self.game.viewpoint(parent) == self.game.viewpoint(child) { value } else { -value }
+    /// The index of a state, which is added with this value for `seat` if it is new.
+    fn add(&mut self, state: G::State, seat: Seat, value: f64) -> usize {
+        let key = key(self.game, &state);
+        *self.indices.entry(key).or_insert_with(|| {
+            let mover = self.game.viewpoint(&state);
+            let has_moves = matches!(self.game.turn(&state), Turn::Seat(_));
+            let value = if mover == seat { value } else { -value };
+            self.nodes.push(Node { key, mover, has_moves, value, children: Box::default() });
+            self.states.push(state);
+            self.nodes.len() - 1
+        })
     }
 
-    fn worth(&self, parent: u64, child: u64) -> f64 {
-        self.across(&self.nodes[&parent].state, &self.nodes[&child].state, self.nodes[&child].value)
+    /// A child's value, as the side to move in its parent sees it.
+    fn worth(&self, parent: usize, child: usize) -> f64 {
+        let child = &self.nodes[child];
+        if child.mover == self.nodes[parent].mover { child.value } else { -child.value }
     }
 
     /// Minimax. A position that recurs on its own line keeps the value that it has.
-    fn back_up(&mut self, key: u64, done: &mut HashSet<u64>) {
-        let children = if done.insert(key) { self.nodes[&key].children.clone() } else { Vec::new() };
-        children.iter().for_each(|&child| self.back_up(child, done));
-        if let Some(best) = children.iter().map(|&child| self.worth(key, child)).reduce(f64::max) {
-            self.nodes.entry(key).and_modify(|node| node.value = best);
+    fn back_up(&mut self, index: usize, done: &mut [bool]) {
+        if self.nodes[index].children.is_empty() || std::mem::replace(&mut done[index], true) {
+            return;
         }
+        for place in 0..self.nodes[index].children.len() {
+            self.back_up(self.nodes[index].children[place], done);
+        }
+        let values = self.nodes[index].children.iter().map(|&child| self.worth(index, child));
+        self.nodes[index].value = values.fold(f64::NEG_INFINITY, f64::max);
     }
 
     /// The positions yet to be analysed that cost least to reach.
-    fn cheapest(&self, count: usize) -> Vec<u64> {
-        let (mut queue, mut seen, mut found) =
-            (BinaryHeap::from([Reverse((0, self.root))]), HashSet::new(), Vec::new());
+    fn cheapest(&self, count: usize) -> Vec<usize> {
+        let scale = super::scale(self.game);
+        let mut queue = BinaryHeap::from([Reverse((0, 0, 0))]);
+        let mut seen = vec![false; self.nodes.len()];
+        let mut found = Vec::new();
         while found.len() < count
-            && let Some(Reverse((cost, key))) = queue.pop()
+            && let Some(Reverse((cost, _, index))) = queue.pop()
         {
-            let node = &self.nodes[&key];
-            if !seen.insert(key) || !matches!(self.game.turn(&node.state), Turn::Seat(_)) {
+            let node = &self.nodes[index];
+            if std::mem::replace(&mut seen[index], true) || !node.has_moves {
                 continue;
             }
-            found.extend(node.children.is_empty().then_some(key));
-            let step =
-                |child| (STEP + DROP * (node.value - self.worth(key, child)).max(0.0) / self.scale) as u64;
-            queue.extend(node.children.iter().map(|&child| Reverse((cost + step(child), child))));
+            found.extend(node.children.is_empty().then_some(index));
+            for &child in &node.children {
+                let step = STEP + DROP * (node.value - self.worth(index, child)).max(0.0) / scale;
+                queue.push(Reverse((cost + step as u64, self.nodes[child].key, child)));
+            }
         }
         found
     }
 
-    fn adopt(&mut self, parent: u64, moves: Vec<(G::Move, Verdict)>) {
-        let (state, mut children) = (self.nodes[&parent].state.clone(), Vec::new());
-        for (mv, verdict) in moves {
-            let child = self.game.play(&state, mv);
-            let (key, value) =
-                (key(self.game, &child), self.across(&state, &child, super::stored(self.game, verdict)));
-            self.nodes.entry(key).or_insert(Node { state: child, value, children: Vec::new() });
-            children.push(key);
-        }
-        self.nodes.entry(parent).and_modify(|node| node.children = children);
+    fn adopt(&mut self, parent: usize, moves: Vec<(G::Move, Verdict)>) {
+        let (state, mover) = (self.states[parent].clone(), self.nodes[parent].mover);
+        let child =
+            |(mv, verdict)| self.add(self.game.play(&state, mv), mover, super::stored(self.game, verdict));
+        self.nodes[parent].children = moves.into_iter().map(child).collect();
     }
 
     fn entries(&self) -> Vec<(u64, Entry)> {
-        let entry = |key: u64, score: f64| Entry {
-            games: (!self.nodes[&key].children.is_empty()).into(),
-            results: 0,
-            score: score as f32,
-        };
-        let mut entries = HashMap::from([(self.root, entry(self.root, 0.0))]);
-        for (&parent, node) in &self.nodes {
-            entries
-                .extend(node.children.iter().map(|&child| (child, entry(child, self.worth(parent, child)))));
+        let entry =
+            |node: &Node| (node.key, Entry { games: (!node.children.is_empty()).into(), ..Entry::default() });
+        let mut entries = Vec::from_iter(self.nodes.iter().map(entry));
+        for (parent, node) in self.nodes.iter().enumerate() {
+            node.children.iter().for_each(|&child| entries[child].1.score = self.worth(parent, child) as f32);
         }
-        entries.into_iter().collect()
+        entries
+    }
+}
+
+impl Grow<'_> {
+    /// The score of each of a state's moves, unless the search was stopped.
+    fn analyse<G: Playable>(
+        &self,
+        game: &G,
+        state: &G::State,
+    ) -> Result<Option<Vec<(G::Move, Verdict)>>, InputError> {
+        if self.watch.is_stopped() {
+            return Ok(None);
+        }
+        let mut request = Request::default();
+        (request.watch, request.all_moves, request.explain) = (self.watch.clone(), true, true);
+        let position = Position::from_state(game.clone(), state.clone());
+        let analysis = self.player.build(game, 1)?.choose(&position, &request);
+        if self.watch.is_stopped() {
+            return Ok(None);
+        }
+        let scored = Vec::from_iter(analysis?.moves.iter().filter_map(|row| Some((row.mv, row.verdict?))));
+        if scored.is_empty() {
+            return Err(InputError::new(format!("{} scores no moves", self.player.name())));
+        }
+        Ok(Some(scored))
     }
 }
 
@@ -118,43 +156,34 @@ impl GameVisitor for Grow<'_> {
     type Output = Result<Book, InputError>;
 
     fn visit<G: Playable>(self, game: G) -> Self::Output {
-        let (Grow { player, positions, watch }, start) = (self, game.start());
+        let start = game.start();
         if game.seats() != 2 || game.has_chance(&start) {
             return Err(InputError::new(
                 "a book from a search needs two players and no chance; build this game's from records",
             ));
         }
-        let (root, scale) = (key(&game, &start), super::scale(&game));
-        let nodes = HashMap::from([(root, Node { state: start, value: 0.0, children: Vec::new() })]);
-        let (mut graph, mut done) = (Graph { game: &game, scale, root, nodes }, 0);
-        while let lot @ [_, ..] = &graph.cheapest(LOT.min(positions - done).min(1 + done / 4))[..] {
-            let analyse = |key: &u64| {
-                let (position, mut request) =
-                    (Position::from_state(game.clone(), graph.nodes[key].state.clone()), Request::default());
-                (request.watch, request.all_moves, request.explain) = (watch.clone(), true, true);
-                let rows = player.build(&game, 1)?.choose(&position, &request)?.moves;
-                let scored = Vec::from_iter(rows.iter().filter_map(|row| Some((row.mv, row.verdict?))));
-                if scored.is_empty() {
-                    Err(InputError::new(format!("{} scores no moves", player.name())))
-                } else {
-                    Ok(scored)
-                }
-            };
-            let analysed =
-                lot.par_iter().with_max_len(1).map(analyse).collect::<Result<Vec<_>, InputError>>();
-            if watch.is_stopped() {
+        let mut graph = Graph { game: &game, nodes: Vec::new(), states: Vec::new(), indices: HashMap::new() };
+        graph.add(start, Seat::FIRST, 0.0);
+        let mut done = 0;
+        while !self.watch.is_stopped() {
+            let size = BATCH.min(1 + done / 4).max((done as f64 * BATCH_SHARE) as usize);
+            let batch = graph.cheapest(size.min(self.positions - done));
+            if batch.is_empty() {
                 break;
             }
-            lot.iter().zip(analysed?).for_each(|(&key, moves)| graph.adopt(key, moves));
-            graph.back_up(root, &mut HashSet::new());
-            done += lot.len();
-            watch.set_note(format!("{done} positions"));
+            let analysed =
+                batch.par_iter().with_max_len(1).map(|&index| self.analyse(&game, &graph.states[index]));
+            let analysed = analysed.collect::<Result<Vec<_>, InputError>>()?;
+            for (index, moves) in batch.into_iter().zip(analysed) {
+                if let Some(moves) = moves {
+                    graph.adopt(index, moves);
+                    done += 1;
+                }
+            }
+            graph.back_up(0, &mut vec![false; graph.nodes.len()]);
+            self.watch.set_note(format!("{done} positions"));
         }
-        Ok(Book::new(
-            &game,
-            Origin::Search,
-            format!("{done} positions by {}", player.text()),
-            graph.entries(),
-        ))
+        let recipe = format!("{done} positions by {}", self.player.text());
+        Ok(Book::new(&game, Origin::Search, recipe, graph.entries()))
     }
 }

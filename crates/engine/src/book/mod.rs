@@ -12,7 +12,7 @@ use plyforge_core::{InputError, Position, Turn};
 pub use plyforge_records::book::{Book, Origin};
 use plyforge_records::book::{Entry, key};
 use plyforge_search::solve::Solution;
-use plyforge_search::{GameVisitor, Outcome, Playable, Verdict};
+use plyforge_search::{Assessment, GameVisitor, Outcome, Playable, Proof, Unit, Verdict};
 
 pub use self::grow::grow;
 pub(crate) use self::player::Booked;
@@ -54,10 +54,13 @@ fn scale<G: Playable>(game: &G) -> f64 {
 }
 
 /// A search's verdict as one number, in which a win is above every estimate.
-fn stored<G: Playable>(game: &G, Verdict { score, outcome, .. }: Verdict) -> f64 {
-    match outcome.filter(|_| !game.margin_can_grow()) {
-        Some(Outcome::Win | Outcome::Loss) => score + (PROVEN * scale(game)).copysign(score),
-        _ => score,
+fn stored<G: Playable>(game: &G, verdict: Verdict) -> f64 {
+    match verdict.assessment() {
+        Assessment::Proven(proof) if proof.outcome() == Outcome::Draw || game.margin_can_grow() => {
+            proof.score()
+        }
+        Assessment::Proven(proof) => proof.score() + (PROVEN * scale(game)).copysign(proof.score()),
+        Assessment::Estimated(estimate) => Unit::of(game).evaluation(estimate),
     }
 }
 
@@ -67,11 +70,11 @@ fn verdict<G: Playable>(game: &G, origin: Origin, Entry { score: stored, .. }: E
         return Verdict::solved(stored.into());
     }
     let (stored, proven) = (f64::from(stored) + 0.0, PROVEN * scale(game));
-    let mut verdict = Verdict::estimate(stored);
     if stored.abs() > proven {
-        (verdict.score, verdict.outcome) = (stored - proven.copysign(stored), Some(Outcome::of(stored)));
+        Verdict::proven(Proof::bound(stored - proven.copysign(stored)), None)
+    } else {
+        Verdict::estimate(stored)
     }
-    verdict
 }
 
 /// The book's moves in a position: none unless it has looked at the position itself.

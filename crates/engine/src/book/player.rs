@@ -64,6 +64,7 @@ impl<G: Playable> Player<G> for Booked<G> {
                 analysis.moves[place].verdict = analysis.verdict;
                 analysis.moves[..=place].rotate_right(1);
             }
+            analysis.bound_moves();
         }
         Ok(analysis)
     }

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use plyforge_core::{InputError, Position, Turn, quoted};
+use plyforge_core::{InputError, Position, Turn};
 use plyforge_records::book::{Book, Entry, Origin, key};
 use plyforge_search::solve::{Exact, Goal, SolverSettings};
 use plyforge_search::{Clock, GameVisitor, Limits, Playable, Watch};
@@ -21,7 +21,7 @@ const LOT: usize = 32;
 /// Each position gets a solver of its own, so that its nodes do not depend on the order of the work.
 const SOLVER: SolverSettings = SolverSettings { threads: 1, hash: 128 };
 
-/// Makes the book, or as much of it as `watch` allows. It goes on from the file `unfinished` if there is one,
+/// Makes the book, or as much of it as `watch` allows. It goes on from the solver's book in the file `unfinished`,
 /// and shows `checkpoint` the book so far.
 pub fn solve(
     game: &AnyGame,
@@ -79,14 +79,7 @@ impl GameVisitor for Solve<'_> {
         }
         let mut known = HashMap::<u64, Entry>::new();
         if let Some(path) = unfinished {
-            let old = Book::open(&game, Some(path))?;
-            if old.origin != Origin::Solver {
-                let name = quoted(&path.to_string_lossy());
-                return Err(InputError::new(format!(
-                    "{name} is not a book from the solver; choose another name"
-                )));
-            }
-            known.extend(old.entries().iter().copied());
+            known.extend(Book::open(&game, Some(path))?.entries().iter().copied());
         }
         let book = |known: &HashMap<u64, Entry>| {
             let recipe = format!("perfect play, down to {QUICK} thousand nodes");

@@ -10,5 +10,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "errors: {cut:.3} in the chance of a cut, {with:.2} bits of work with one, {without:.2} without"
         );
     };
-    Ok(plyforge_eval::replace_file(path.as_ref(), &plyforge_connect4::fit_guide(SEED, ROUNDS, report)?)?)
+    Ok(plyforge_files::Draft::replace(path.as_ref(), plyforge_connect4::fit_guide(SEED, ROUNDS, report)?)?)
 }

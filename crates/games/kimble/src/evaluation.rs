@@ -33,7 +33,8 @@ impl Race {
                 // Deeper in the goal leaves room for the others.
                 return value + home + (square - LAP) as f32;
             }
-            let threats = attackers(opponents, square) + (entries >> square & 1);
+            let is_mine = game.mine && square == 0;
+            let threats = if is_mine { 0 } else { attackers(opponents, square) + (entries >> square & 1) };
             value * (1.0 - exposure * threats as f32).max(0.0)
         };
         each(state.pieces[seat]).map(worth).sum()

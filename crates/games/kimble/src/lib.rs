@@ -62,6 +62,10 @@ impl Hints for Kimble {
     fn evaluation_scale(&self) -> Option<f64> {
         None
     }
+
+    fn has_one_winner(&self) -> bool {
+        true
+    }
 }
 
 impl Playable for Kimble {

@@ -53,6 +53,25 @@ fn a_run_that_runs_out_of_space_says_so_and_resumes() {
 }
 
 #[test]
+fn a_run_that_is_suspended_charges_no_player_for_the_pause() {
+    let desk = Desk::new();
+    let run = desk
+        .command("match connect4 alphabeta random --clock 2s --games 4 --db r.db --json")
+        .spawn()
+        .unwrap();
+    let signal =
+        |name: &str| Command::new("sh").args(["-c", "kill -$0 $1", name, &run.id().to_string()]).status();
+    wait_until(|| desk.run("report r.db").status == Some(0));
+    assert!(signal("STOP").unwrap().success());
+    // Longer than a whole clock.
+    std::thread::sleep(Duration::from_secs(3));
+    assert!(signal("CONT").unwrap().success());
+    assert!(run.wait_with_output().unwrap().status.success());
+    let report = desk.answer("report r.db");
+    assert_eq!((&report["games"], crate::column(&report, "forfeits")), (&4.into(), [0, 0].into()));
+}
+
+#[test]
 fn a_second_run_is_kept_off_a_file_and_a_report_is_not() {
     let (desk, line) =
         (Desk::new(), "match connect4 mcts:sims=500 random --games 1000000 --threads 1 --db r.db");

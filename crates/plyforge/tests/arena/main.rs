@@ -9,6 +9,7 @@ mod desk;
 mod accidents;
 mod bots;
 mod engines;
+mod fairness;
 mod ratings;
 mod reports;
 mod resuming;

@@ -1,5 +1,8 @@
 //! The record of every line sent and received.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -24,6 +27,18 @@ impl Log {
     #[must_use]
     pub fn labelled(&self, label: &str) -> Log {
         Log { sink: self.sink.clone(), label: printable(label), started: Instant::now() }
+    }
+
+    /// Whether a file begins with a line of a log: the label of a handshake or of a game, a time, and who spoke.
+    pub fn is_one(path: &Path) -> bool {
+        let mut line = String::new();
+        let _ = File::open(path).and_then(|file| BufReader::new(file.take(1 << 20)).read_line(&mut line));
+        let words = Vec::from_iter(line.split_whitespace());
+        let is_labelled = line.starts_with("[handshake] ") || line.starts_with("[round ");
+        is_labelled
+            && words
+                .windows(2)
+                .any(|it| it[0].parse::<f64>().is_ok() && [">", "<", "!", "*"].contains(&it[1]))
     }
 
     pub(crate) fn write(&self, mark: char, line: &str) {

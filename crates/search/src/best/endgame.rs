@@ -45,7 +45,12 @@ pub(super) fn choose<G: Playable>(
             let mut moves = Vec::from_iter(values.iter().filter(|_| request.all_moves).map(row));
             moves.rank_by_key(|row| row.mv != best);
             let verdict = Some(Verdict::solved(value.into()));
-            Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) }
+            let mut analysis =
+                Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) };
+            if value != 0 && request.explain {
+                analysis.pv = endgames::proven_line(position, tables, best, &clock);
+            }
+            analysis
         }
         _ => search.search(
             position,

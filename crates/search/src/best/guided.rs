@@ -5,7 +5,7 @@ use plyforge_core::{Moves, Position};
 
 use super::rest;
 use crate::net::Net;
-use crate::{Analysis, Clock, Limits, Playable, Request, Tuned, Verdict, payoff};
+use crate::{Analysis, Assessment, Clock, Limits, Playable, Request, Tuned, Unit, Verdict};
 
 /// The share of the time that goes to looking for a forced result.
 const PROOF_SHARE: f64 = 0.2;
@@ -38,9 +38,9 @@ pub(super) fn choose<G: Playable>(
         return Analysis { nodes, seconds: clock.seconds(), ..searched };
     }
     // All of this player's estimates are in the evaluation's unit.
-    let unit = position.game().evaluation_scale();
-    let in_unit = |Verdict { score, .. }| {
-        Verdict::estimate(unit.map_or(score, |scale| payoff::to_evaluation(score, scale)))
+    let in_unit = |verdict: Verdict| match verdict.assessment() {
+        Assessment::Estimated(estimate) => Verdict::estimate(Unit::of(position.game()).evaluation(estimate)),
+        Assessment::Proven(_) => verdict,
     };
     Analysis {
         verdict: judged.verdict.map(in_unit),

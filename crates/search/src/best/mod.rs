@@ -18,7 +18,7 @@ use crate::player::{chooser, is_duel};
 use crate::solve::{Goal, Solution, Solver, SolverSettings};
 use crate::{
     Analysis, Clock, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Outcome, Parts, Playable,
-    Player, Request, SharedEvaluation, Source, Tuned, TunedSettings, Verdict,
+    Player, Proof, Request, SharedEvaluation, Source, Tuned, TunedSettings, Verdict,
 };
 
 /// The share of a move's budget that the solver gets before the search takes over.
@@ -183,6 +183,7 @@ impl<G: Playable> Best<G> {
             Some(solved) => solving::elaborate(game, solver, state, solved, request, &clock, &mut self.rng),
             None => self.judge_unsolved(position, request, &rest(&limits, &clock), &solution),
         };
+        analysis.bound_moves();
         (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
         analysis
     }
@@ -220,8 +221,11 @@ impl<G: Playable> Best<G> {
         let is_settled = analysis.verdict.is_some_and(|it| it.exact || it.outcome == Some(Outcome::Win));
         if let Some(safe) = solving::safe_move(solution).filter(|_| !is_settled && !request.all_moves) {
             // A proof outranks an opinion. The score is the least that the move is proven to get.
-            let outcome = (solution.lower > 0.0).then_some(Outcome::Win);
-            analysis.verdict = Some(Verdict { outcome, ..Verdict::estimate(solution.lower) });
+            analysis.verdict = Some(if solution.lower > 0.0 {
+                Verdict::proven(Proof::bound(solution.lower), None)
+            } else {
+                Verdict::estimate(0.0)
+            });
             (analysis.best, analysis.pv, analysis.source) = (safe, vec![safe], Source::Solver);
         }
         analysis

@@ -126,14 +126,12 @@ impl<G: Playable> Player<G> for Mcts<G> {
             analysis.verdict.as_mut().filter(|verdict| verdict.outcome == Some(Outcome::Win))
         {
             let plies = verdict.plies.unwrap_or(Proof::FAR);
-            if let Some((mv, plies)) = proof::faster_win(
-                position.game(),
-                position.state(),
-                trees[0].largest_payoff,
-                plies,
-                &mut shortening.meter(),
-            ) {
-                (analysis.best, analysis.pv, verdict.plies) = (mv, vec![mv], Some(plies));
+            if let Some(line) =
+                proof::faster_win(position, trees[0].largest_payoff, plies, &mut shortening.meter())
+            {
+                let mv = line[0];
+                verdict.plies = Some(line.len() as u32);
+                (analysis.best, analysis.pv) = (mv, line);
                 analysis.moves.rank_by_key(|row| row.mv != mv);
                 analysis.moves[0].verdict = Some(*verdict);
             }

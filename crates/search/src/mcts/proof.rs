@@ -1,7 +1,7 @@
 //! Proofs of wins, losses and draws inside the Monte Carlo tree (Winands, Björnsson and Saito,
 //! "Monte-Carlo Tree Search Solver", 2008).
 
-use plyforge_core::{Game, MAX_SEATS, Payoffs, Seat, Turn};
+use plyforge_core::{Game, MAX_SEATS, Payoffs, Position, Seat, Turn};
 
 use super::node::{Node, Proof};
 use crate::{Meter, Stopped};
@@ -65,43 +65,59 @@ pub(super) fn from_children<M>(mover: Option<Seat>, children: &[Node<M>]) -> Pro
     }
 }
 
-/// A move that wins in fewer than `plies` moves, and in how few. The first proof that the tree
-/// finds need not be the shortest, so what is left of the budget goes to a search for that.
+/// The line of a win in fewer than `plies` moves. The first proof that the tree finds need not be
+/// the shortest, so what is left of the budget goes to a search for that.
 pub(super) fn faster_win<G: Game>(
-    game: &G,
-    state: &G::State,
+    position: &Position<G>,
     largest_payoff: f64,
     plies: u32,
     meter: &mut Meter,
-) -> Option<(G::Move, u32)> {
-    let goal = (game.viewpoint(state), largest_payoff);
+) -> Option<Vec<G::Move>> {
+    let goal = (position.game().viewpoint(position.state()), largest_payoff);
     for within in 1..plies {
-        for mv in game.legal_moves(state) {
-            if wins_within(game, &game.play(state, mv), goal, within - 1, meter).ok()? {
-                return Some((mv, within));
-            }
+        if let Some(mut line) = win_within(position, position.state(), goal, within, meter).ok()? {
+            line.reverse();
+            return Some(line);
         }
     }
     None
 }
 
-fn wins_within<G: Game>(
-    game: &G,
+/// The line of a forced win, last move first, in which the other side holds out longest.
+fn win_within<G: Game>(
+    root: &Position<G>,
     state: &G::State,
     goal: (Seat, f64),
     plies: u32,
     meter: &mut Meter,
-) -> Result<bool, Stopped> {
+) -> Result<Option<Vec<G::Move>>, Stopped> {
     meter.tick()?;
+    let game = root.game();
     let heros_turn = match game.turn(state) {
-        Turn::Over(payoffs) => return Ok(of_ending(&payoffs, goal.1) == Proof::win(goal.0, 0)),
-        _ if plies == 0 => return Ok(false),
+        Turn::Over(payoffs) => {
+            return Ok((of_ending(&payoffs, goal.1) == Proof::win(goal.0, 0)).then(Vec::new));
+        }
+        _ if plies == 0 => return Ok(None),
         turn => turn == Turn::Seat(goal.0),
     };
+    let mut longest: Option<Vec<G::Move>> = None;
     for mv in game.legal_moves(state) {
-        if wins_within(game, &game.play(state, mv), goal, plies - 1, meter)? == heros_turn {
-            return Ok(heros_turn);
+        let child = game.play(state, mv);
+        let win =
+            if root.would_draw(&child) { None } else { win_within(root, &child, goal, plies - 1, meter)? };
+        match win {
+            Some(mut line) => {
+                line.push(mv);
+                if heros_turn {
+                    return Ok(Some(line));
+                }
+                if longest.as_ref().is_none_or(|longest| longest.len() < line.len()) {
+                    longest = Some(line);
+                }
+            }
+            None if heros_turn => {}
+            None => return Ok(None),
         }
     }
-    Ok(!heros_turn)
+    Ok(longest)
 }

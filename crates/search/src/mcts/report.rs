@@ -21,18 +21,14 @@ fn rank<M>(node: &Node<M>, mover: Option<Seat>) -> impl Ord + use<M> {
 }
 
 fn verdict<M>(node: &Node<M>, seat: Seat, largest_payoff: f64) -> Option<Verdict> {
-    let proven = |sign: f64, plies| Verdict {
-        outcome: Some(Outcome::of(sign)),
-        plies,
-        ..Verdict::estimate(sign * largest_payoff)
-    };
+    let proven = |sign: f64, plies| Verdict::proven(crate::Proof::bound(sign * largest_payoff), plies);
     match node.proof.winner() {
         Some((winner, plies)) => {
             Some(proven(if winner == seat { 1.0 } else { -1.0 }, (plies < Proof::FAR).then_some(plies + 1)))
         }
         None if node.proof == Proof::DRAW => Some(proven(0.0, None)),
         None => (node.visits > 0)
-            .then(|| Verdict::estimate((2.0 * node.wins / f64::from(node.visits) - 1.0) * largest_payoff)),
+            .then(|| Verdict::payoff((2.0 * node.wins / f64::from(node.visits) - 1.0) * largest_payoff)),
     }
 }
 
@@ -63,7 +59,7 @@ pub(super) fn analysis<G: Playable>(trees: &[Tree<G>], seat: Seat) -> Analysis<G
     analysis.moves = moves.iter_mut().map(row).collect();
     analysis.verdict = analysis.moves[0].verdict.map(|verdict| match verdict.outcome {
         // The best move draws, but an unproven one might still win.
-        Some(Outcome::Draw) if !all_proven => Verdict::estimate(verdict.score),
+        Some(Outcome::Draw) if !all_proven => Verdict::payoff(verdict.score),
         _ => verdict,
     });
     analysis.scores = scores(&trees[0], &analysis, seat);

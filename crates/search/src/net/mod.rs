@@ -73,11 +73,11 @@ impl<G: Playable> Net<G> {
         let best = &search.branches()[order[0]];
         let mut analysis = Analysis::of(best.mv);
         (analysis.verdict, analysis.scores) =
-            (Some(Verdict::estimate(worth(best))), scores(&search.judge, best.outlook));
+            (Some(Verdict::payoff(worth(best))), scores(&search.judge, best.outlook));
         (analysis.pv, analysis.depth) = (search.line(order[0]), search.depth as u32);
         let row = |branch: &Branch<G::Move>| MoveRow {
             mv: branch.mv,
-            verdict: (branch.visits > 0).then(|| Verdict::estimate(worth(branch))),
+            verdict: (branch.visits > 0).then(|| Verdict::payoff(worth(branch))),
             visits: Some(branch.visits.into()),
             wins: Some(
                 f64::from(branch.visits)
@@ -97,7 +97,7 @@ impl<G: Playable> Net<G> {
         let mut branches = self.search.branches().to_vec();
         branches.rank_by(|a, b| b.prior.total_cmp(&a.prior));
         let (judge, mut analysis) = (&mut self.search.judge, Analysis::of(branches[0].mv));
-        let verdict = |judge: &Judge<G>, outlook| Verdict::estimate(judge.worth(outlook, seat).into());
+        let verdict = |judge: &Judge<G>, outlook| Verdict::payoff(judge.worth(outlook, seat).into());
         (analysis.verdict, analysis.scores) =
             (Some(verdict(judge, branches[0].outlook)), scores(judge, branches[0].outlook));
         for Branch { mv, .. } in branches.into_iter().filter(|_| request.all_moves) {

@@ -85,14 +85,9 @@ pub(crate) fn judge<G: Hints>(
     all_moves: bool,
     clock: &Clock,
 ) -> Result<Vec<(G::Move, i32)>, Stopped> {
-    let (game, states) = (position.game(), position.states());
-    let times = |state: &G::State| states.iter().filter(|it| game.is_same_position(it, state)).count();
-    let recent = states.iter().rev().take(game.reversible_moves(position.state()).saturating_add(1));
-    let spent = recent.filter(|state| game.repetition_limit().is_some_and(|limit| times(state) + 1 >= limit));
-    let mut proof =
-        Proof { game, tables, spent: spent.collect(), known: HashMap::new(), meter: clock.meter() };
+    let mut proof = Prover::new(position, tables, clock);
     let mut values = Vec::new();
-    for (mv, child, ending) in proof.children(position.state()) {
+    for (mv, child, ending) in children(position.game(), tables, position.state()) {
         let value = match ending {
             Ending::Loss(_) => i32::from(proof.holds(&child, ending)?),
             Ending::Draw => 0,
@@ -107,7 +102,65 @@ pub(crate) fn judge<G: Hints>(
     Ok(values)
 }
 
-struct Proof<'a, G: Hints> {
+/// The line by which a win that [`judge`] has found is forced, from `first` to the end of the game.
+pub(crate) fn proven_line<G: Hints>(
+    position: &Position<G>,
+    tables: &dyn Endgames<G>,
+    first: G::Move,
+    clock: &Clock,
+) -> Vec<G::Move> {
+    let (game, mut proof) = (position.game(), Prover::new(position, tables, clock));
+    let (mut line, mut state) = (vec![first], game.play(position.state(), first));
+    while let Turn::Seat(_) = game.turn(&state) {
+        let mut moves = children(game, tables, &state).into_iter();
+        let Some((mv, child, _)) = moves.find(|(_, child, ending)| proof.holds(child, *ending) == Ok(true))
+        else {
+            break;
+        };
+        line.push(mv);
+        state = child;
+    }
+    line
+}
+
+/// Goes on with a line that ends in a win or a loss of the tables, to the end of the game.
+pub(crate) fn finish_line<G: Hints>(
+    game: &G,
+    tables: &dyn Endgames<G>,
+    root: &G::State,
+    line: &mut Vec<G::Move>,
+) {
+    let mut state = line.iter().fold(root.clone(), |state, &mv| game.play(&state, mv));
+    while let (Turn::Seat(_), Some(Ending::Win(_) | Ending::Loss(_))) =
+        (game.turn(&state), tables.probe(&state))
+    {
+        let (mv, child, _) = children(game, tables, &state).swap_remove(0);
+        line.push(mv);
+        state = child;
+    }
+}
+
+/// Each move with its state and that state's ending, the best for the mover first.
+fn children<G: Game>(
+    game: &G,
+    tables: &dyn Endgames<G>,
+    state: &G::State,
+) -> Vec<(G::Move, G::State, Ending)> {
+    let child = |mv| {
+        let child = game.play(state, mv);
+        let ending = tables.probe(&child).expect("no move leads out of the tables");
+        (mv, child, ending)
+    };
+    let mut children = Vec::from_iter(game.legal_moves(state).into_iter().map(child));
+    children.rank_by_key(|child| match child.2 {
+        Ending::Loss(plies) => plies,
+        Ending::Draw => u32::MAX / 2,
+        Ending::Win(plies) => u32::MAX - plies,
+    });
+    children
+}
+
+struct Prover<'a, G: Hints> {
     game: &'a G,
     tables: &'a dyn Endgames<G>,
     /// The positions that draw the game if they occur once more.
@@ -116,21 +169,10 @@ struct Proof<'a, G: Hints> {
     meter: Meter<'a>,
 }
 
-impl<G: Hints> Proof<'_, G> {
-    /// Each move with its state and that state's ending, the best for the mover first.
-    fn children(&self, state: &G::State) -> Vec<(G::Move, G::State, Ending)> {
-        let child = |mv| {
-            let child = self.game.play(state, mv);
-            let ending = self.tables.probe(&child).expect("no move leads out of the tables");
-            (mv, child, ending)
-        };
-        let mut children = Vec::from_iter(self.game.legal_moves(state).into_iter().map(child));
-        children.rank_by_key(|child| match child.2 {
-            Ending::Loss(plies) => plies,
-            Ending::Draw => u32::MAX / 2,
-            Ending::Win(plies) => u32::MAX - plies,
-        });
-        children
+impl<'a, G: Hints> Prover<'a, G> {
+    fn new(position: &'a Position<G>, tables: &'a dyn Endgames<G>, clock: &'a Clock) -> Self {
+        let spent = position.recent_states().iter().filter(|state| position.would_draw(state)).collect();
+        Prover { game: position.game(), tables, spent, known: HashMap::new(), meter: clock.meter() }
     }
 
     /// Whether the side that the tables favour wins under the whole rules.
@@ -153,7 +195,7 @@ impl<G: Hints> Proof<'_, G> {
         // The winner needs one move that holds, and the loser one that does not.
         let is_winner = matches!(ending, Ending::Win(_));
         let mut holds = !is_winner;
-        for (_, child, ending) in self.children(state) {
+        for (_, child, ending) in children(self.game, self.tables, state) {
             if holds == is_winner || is_winner && !matches!(ending, Ending::Loss(_)) {
                 break;
             }

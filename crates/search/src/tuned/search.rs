@@ -12,7 +12,7 @@ use super::table::{COMPLETE, Entry, Table};
 use super::{Parts, Rooted};
 use crate::deepening::{BestLines, Iteration, Scored};
 use crate::path::Path;
-use crate::solve::Endgames;
+use crate::solve::{Endgames, endgames};
 use crate::trace::{Interval, Kind, Tracer, everything};
 use crate::{Clock, Meter, Playable, Stopped};
 
@@ -111,7 +111,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             if value > score {
                 score = value;
                 self.lines.extend(0, mv);
-                self.improvement = (index > 0).then(|| (score, self.lines.at_root().to_vec()));
+                self.improvement = (index > 0).then(|| (score, self.best_line(score)));
                 if self.shared.parts.ordering {
                     moves[..=index].rotate_right(1);
                 }
@@ -122,8 +122,19 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         }
         self.improvement = None;
         self.tracer.leave(score);
-        let pv = self.lines.at_root().to_vec();
+        let pv = self.best_line(score);
         Ok(Iteration { score, complete: self.guesses == 0, pv, moves: scored, trace: self.tracer.take() })
+    }
+
+    /// The root's best line. The search stops where the endgame tables begin, so they give the rest of a win.
+    fn best_line(&self, score: Score) -> Vec<G::Move> {
+        let mut line = self.lines.at_root().to_vec();
+        if score.is_decided()
+            && let Some(tables) = self.shared.endgames
+        {
+            endgames::finish_line(self.game, tables, self.shared.position.state(), &mut line);
+        }
+        line
     }
 
     #[inline(always)]
@@ -227,7 +238,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     /// What the endgame tables say, if they hold the state.
     #[inline(always)]
     fn look_up(&self, state: &G::State, seat: Seat, ply: u32) -> Option<Score> {
-        let value = crate::solve::endgames::score(self.game, self.shared.endgames?, state, ply)?;
+        let value = endgames::score(self.game, self.shared.endgames?, state, ply)?;
         Some(if self.game.viewpoint(state) == seat { value } else { -value })
     }
 

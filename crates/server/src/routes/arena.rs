@@ -7,10 +7,11 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use plyforge_arena::report::{self, Archive, Selection};
-use plyforge_arena::{AnyTournament, Error, Format, Settings, Standings};
+use plyforge_arena::{AnyTournament, Error, Format, ResultsFile, Settings, Standings};
 use plyforge_core::InputError;
 use plyforge_engine::cores;
 use plyforge_engine::json::merged;
+use plyforge_files::Outputs;
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -77,7 +78,8 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
             read(&results, watch).into_iter().for_each(|standings| tell(line(standings, false)));
             REFRESH.max(5 * started.elapsed())
         };
-        let settings = Settings { file: Some(results.path.clone()), watch: watch.clone(), ..settings };
+        let file = Some(ResultsFile::claim(&mut Outputs::default(), &results.path)?);
+        let settings = Settings { file, watch: watch.clone(), ..settings };
         let note = |note: &str| notes.lock().into_iter().for_each(|mut notes| notes.push(note.to_owned()));
         let standings =
             beside(look, || AnyTournament { players, openings: None, settings }.run(&game, &note))?;

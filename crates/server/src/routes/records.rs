@@ -34,6 +34,7 @@ fn imported(replayed: Replayed) -> Value {
         "game": replayed.position.game_spec(),
         "start": replayed.position.first().text(),
         "moves": replayed.position.move_names(),
+        "opening_plies": replayed.record.opening_plies(),
         "players": replayed.names(),
         "payoffs": replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec()),
         "warnings": replayed.record.warnings,
@@ -65,11 +66,13 @@ pub struct Reviewing {
     #[serde(flatten)]
     place: Place,
     time: Option<f64>,
+    #[serde(default)]
+    opening_plies: usize,
 }
 
 pub async fn review(
     State(server): Shared,
-    Asked(Reviewing { place, time }): Asked<Reviewing>,
+    Asked(Reviewing { place, time, opening_plies }): Asked<Reviewing>,
 ) -> Result<Response, Refusal> {
     let time = limits::seconds(time.unwrap_or(0.2), MOVE_TIME, "for a move")?;
     let work = move |watch: &Watch, tell: Tell| {
@@ -77,7 +80,7 @@ pub async fn review(
         let mut player = analyst(&game, time)?;
         // The review works backward.
         let on_move = |left| tell(json!({ "done": false, "left": left }));
-        let review = Review::new(&game, &position, &mut player, watch, &on_move)?;
+        let review = Review::new(&game, &position, opening_plies, &mut player, watch, &on_move)?;
         if watch.is_stopped() {
             return Err(InputError::new("the review ran out of its hour; give each move less time").into());
         }
@@ -88,7 +91,7 @@ pub async fn review(
             answer["moves"].as_array_mut().into_iter().flatten().zip(&reviewed.review.choices)
         {
             (row["lead"], row["comment"]) =
-                (json!(reviewed.review.unit.lead(choice.value)), json!(reviewed.comment(choice)));
+                (json!(reviewed.review.unit.lead(choice.played.1)), json!(reviewed.comment(choice)));
         }
         Ok(merged([answer, json!({ "summary": reviewed.turning_point(), "done": true })]))
     };
@@ -105,15 +108,20 @@ pub struct Export {
     /// One for each move, or null.
     #[serde(default)]
     comments: Vec<Option<String>>,
+    #[serde(default)]
+    opening_plies: usize,
 }
 
-pub async fn export(Asked(Export { place, players, payoffs, comments }): Asked<Export>) -> Answer {
+pub async fn export(
+    Asked(Export { place, players, payoffs, comments, opening_plies }): Asked<Export>,
+) -> Answer {
     quickly(move || {
         let (game, position) = place.open()?;
         let mut record = SavedGame::new(position).record(&game);
         record.tags.extend((1..=game.seats()).map(|seat| format!("Name{seat}")).zip(players));
         let payoffs = payoffs.filter(|payoffs| record.payoffs().is_none() && payoffs.len() == game.seats());
         record.tags.extend(payoffs.as_deref().map(Record::payoffs_tag));
+        record.tags.extend(Record::opening_tag(opening_plies));
         record.comments =
             BTreeMap::from_iter(comments.into_iter().enumerate().filter_map(|it| Some((it.0, it.1?))));
         // Not every format can hold a game that was set up.

@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::response::Response;
 use plyforge_core::{InputError, Rng, Spec};
 use plyforge_engine::json::{self, merged};
-use plyforge_engine::review::Unit;
+
 use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, PlayerSpec, cores, stage};
 use plyforge_search::{Analysis, GameClock, MAX_DEPTH, Request, Watch};
 use serde::Deserialize;
@@ -42,14 +42,15 @@ pub struct Search {
 
 /// An analysis, with the lead that it stands for and its line as people write it.
 fn described(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>) -> Value {
-    let (unit, mut position) = (Unit::of(game), position.clone());
+    let described = json::analysis(game, position, analysis);
+    let mut position = position.clone();
     let label = |name: &String| {
         let label = stage::label(game, &position, name);
         position.play(name).ok().map(|()| label)
     };
     let labels = Value::from_iter(analysis.pv.iter().map_while(label));
-    let lead = analysis.verdict.map(|verdict| unit.lead(unit.value(verdict)));
-    merged([json::analysis(analysis), json!({ "lead": lead, "pv_labels": labels })])
+    let lead = analysis.verdict.map(|verdict| game.unit().lead(verdict.assessment()));
+    merged([described, json!({ "lead": lead, "pv_labels": labels })])
 }
 
 pub async fn choose(

@@ -43,6 +43,7 @@ export class Line {
       moves: listed(query, "moves"),
       players: namesOf(query.get("players")),
       payoffs: payoffs.length > 0 && payoffs.every(Number.isFinite) ? payoffs : null,
+      opening_plies: Math.max(0, parseInt(query.get("opening") ?? "") || 0),
     });
     const [from, ...moves] = listed(query, "side");
     if (moves.length > 0) line.side = { from: Math.min(Math.max(0, parseInt(from) || 0), line.ply), moves };
@@ -51,7 +52,7 @@ export class Line {
   }
 
   get address() {
-    const { game, start, moves, players, payoffs } = this.record;
+    const { game, start, moves, players, payoffs, opening_plies } = this.record;
     const [side, ply] = [
       this.side && [String(this.side.from), ...this.side.moves],
       this.ply < this.moves.length ? this.ply : null,
@@ -62,6 +63,7 @@ export class Line {
       moves,
       side,
       ply,
+      opening: opening_plies || null,
       payoffs,
       players: players.length ? JSON.stringify(players) : null,
     });

@@ -45,7 +45,7 @@ export class Reviewer {
   }
 
   /**
-   * @param {Place} game A review of any other is thrown away.
+   * @param {Place & { opening_plies?: number }} game A review of any other is thrown away.
    * @param {string[]} names
    * @param {number | undefined} ply Where in it the board is.
    */

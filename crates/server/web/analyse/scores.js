@@ -15,6 +15,7 @@ export class Scores {
   #summary = html("span", { class: "quiet" });
   #deeper = button("Go deeper", () => this.#search(this.mostSeconds), { hidden: true });
   #line = html("p", { class: "line" });
+  #chances = html("p", { class: "chances" });
   #rows = html("div", { class: "scores" });
   #opening = html("p", { class: "opening" });
   element = html(
@@ -28,6 +29,7 @@ export class Scores {
       this.#deeper,
     ),
     this.#line,
+    this.#chances,
     this.#rows,
     this.#opening,
   );
@@ -91,11 +93,13 @@ export class Scores {
     fill(
       this.#line,
       analysis && [
-        html("b", {}, score(analysis)),
+        html("b", {}, scoreText(analysis, analysis)),
         " ",
         analysis.pv_labels.join(position.scene?.dice.length ? ", " : " "),
       ],
     );
+    const chances = analysis?.chances?.map((chance, seat) => `${position.seats[seat]} ${percent(chance)}`);
+    fill(this.#chances, chances && `Chance of winning: ${chances.join(", ")}`);
     fill(this.#opening, book?.name && `Opening: ${book.name}`);
 
     const isRoll = position.to_move === null;
@@ -109,7 +113,9 @@ export class Scores {
           analysis?.moves.find((it) => it.move === move),
           book?.moves.find((it) => it.move === move),
         ];
-        const value = isRoll ? percent(probability ?? 0) : scored && [score(scored), certainty(scored)];
+        const value = isRoll
+          ? percent(probability ?? 0)
+          : analysis && scored && [scoreText(scored, analysis), certainty(scored)];
         const point = (/** @type {string} */ pointed) => () => {
           this.#pointed = pointed;
           this.#annotate();
@@ -127,7 +133,7 @@ export class Scores {
       });
     const headings = [
       isRoll ? "Roll" : "Move",
-      isRoll ? "Chance" : `Score for ${position.seats[position.viewpoint]}`,
+      isRoll ? "Chance" : `${analysis?.chances ? "Chance" : "Score"} for ${position.seats[position.viewpoint]}`,
       ...(hasBook ? ["Book"] : []),
     ];
     refill(this.#rows, rows.length > 0 && table(headings, rows));
@@ -156,8 +162,8 @@ export class Scores {
       const isBest = scored.score === analysis?.moves[0].score && scored.outcome === analysis.moves[0].outcome;
       const kind = `${scored.exact ? "exact" : ""} ${isBest ? "best" : ""}`;
       for (const spot of spots)
-        if (!notes.has(spot) && scored.score !== null)
-          notes.set(spot, { spot, text: (scored.exact ? "= " : "") + score(scored), kind });
+        if (analysis && !notes.has(spot) && scored.score !== null)
+          notes.set(spot, { spot, text: (scored.exact ? "= " : "") + scoreText(scored, analysis), kind });
     }
     const path = picks.length > 0 ? [] : pathOf(this.#pointed || analysis?.move);
     board.annotate([...notes.values()], path.length > 1 || this.#pointed ? path : []);
@@ -168,6 +174,17 @@ export class Scores {
     if (!prefer().engine || position.seats.length !== 2) this.table.showLead(null);
     else this.table.showLead(lead ?? this.table.lead ?? 0);
   }
+}
+
+/**
+ * A move's score in the unit of its table. Estimates keep the evaluation's unit, so a proof in another one is a word.
+ * @param {ScoredMove} scored
+ * @param {Analysis} analysis
+ */
+function scoreText(scored, { moves, chances }) {
+  if (chances && scored.score !== null) return percent((1 + scored.score) / 2);
+  const hasTwoUnits = moves.some(({ score, estimate }) => (estimate ?? score) !== score);
+  return (hasTwoUnits && scored.outcome) || score({ ...scored, score: scored.estimate ?? scored.score });
 }
 
 /** @param {ScoredMove} scored */

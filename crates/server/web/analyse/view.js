@@ -128,13 +128,13 @@ export default class Analyse {
   async #show() {
     const [line, signal] = [this.#line, this.#showing.restart()];
     this.#table.close();
-    const [place, { players, payoffs, moves, game }] = [line.place(), line.record];
+    const [place, { players, payoffs, moves, game, opening_plies }] = [line.place(), line.record];
     const [position, end] = await Promise.all(
       [place, line.place(line.moves)].map((some) => api.position(some, signal)),
     );
     this.#position = position;
     this.#table.show(place, position, true, players);
-    this.#reviewer.show(line.place([...moves]), players, line.isInGame() ? line.ply : undefined);
+    this.#reviewer.show({ ...line.place([...moves]), opening_plies }, players, line.isInGame() ? line.ply : undefined);
     const judgement = (/** @type {number} */ ply) =>
       this.#reviewer.review?.moves.find((choice) => choice.ply === ply)?.judgement;
     this.#list.show(end.played, end.seats.length, line.ply, (ply) => (line.isInGame(ply) ? judgement(ply) : "side"));

@@ -1,6 +1,6 @@
 //! Entering many bots at once.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use plyforge_core::{InputError, first_success, quoted};
@@ -36,6 +36,11 @@ impl Bots {
         let options = format!("protocol={},{extra}", self.protocol.unwrap_or_default().name());
         plyforge_protocols::BotSpec::check_options(&options).map_err(|error| error.at("--bot-options"))?;
         Ok(Some(options))
+    }
+
+    /// The programs that the patterns match.
+    pub fn files(&self) -> Result<Vec<PathBuf>, InputError> {
+        Ok(discover(&self.patterns)?.into_iter().flat_map(|found| found.candidates).collect())
     }
 
     /// The bots, for games that are not known yet. Only a folder with a choice of programs needs a

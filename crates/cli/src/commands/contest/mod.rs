@@ -6,18 +6,19 @@ mod options;
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use plyforge_arena::{AnyTournament, Format, Settings};
+use plyforge_arena::{AnyTournament, Format, ResultsFile, Settings};
 use plyforge_core::{InputError, quoted};
 use plyforge_engine::{AnyGame, AnyPosition, read_openings};
+use plyforge_files::Outputs;
 use plyforge_protocols::Log;
 
 pub use self::bots::Bots;
 use self::options::Options;
 pub use self::options::time;
 use crate::console::{Console, Status};
-use crate::files::is_database;
+
 use crate::show::standings;
 
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ pub fn run_match(
     console: &Console,
 ) -> anyhow::Result<Status> {
     let arguments = TournamentArguments { game, players, bots: Bots::default(), gauntlet: false, options };
-    run(&arguments, Format::Match, seed, console)
+    run(&arguments, Format::Match, None, seed, console)
 }
 
 pub fn run_tournament(
@@ -62,15 +63,20 @@ pub fn run_tournament(
     mut seed: Option<u64>,
     console: &Console,
 ) -> anyhow::Result<Status> {
-    if arguments.game.to_lowercase().ends_with(".toml") {
+    let description =
+        arguments.game.to_lowercase().ends_with(".toml").then(|| PathBuf::from(&arguments.game));
+    if description.is_some() {
         file::apply(&mut arguments, &mut seed)?;
     }
-    run(&arguments, if arguments.gauntlet { Format::Gauntlet } else { Format::RoundRobin }, seed, console)
+    let format = if arguments.gauntlet { Format::Gauntlet } else { Format::RoundRobin };
+    run(&arguments, format, description, seed, console)
 }
 
+/// `description` is the file that the tournament was read from.
 fn run(
     arguments: &TournamentArguments,
     format: Format,
+    description: Option<PathBuf>,
     seed: Option<u64>,
     console: &Console,
 ) -> anyhow::Result<Status> {
@@ -79,7 +85,17 @@ fn run(
         console.caller.positions.clone().map_or_else(|| openings(&game, options), |given| Ok(Some(given)))?;
     let named = arguments.players.iter().map(|spec| Ok((console.caller.guests.player(spec)?, false)));
     let mut players = named.collect::<Result<Vec<_>, InputError>>()?;
-    let log = options.log.as_deref().map(|path| open_log(path, console)).transpose()?;
+    let mut outputs = options
+        .force
+        .outputs()
+        .reading(description)
+        .reading(&options.openings)
+        .reading(arguments.bots.files()?);
+    for (spec, _) in &players {
+        outputs = outputs.reading(spec.files()?);
+    }
+    let file = options.db.as_deref().map(|path| ResultsFile::claim(&mut outputs, path)).transpose()?;
+    let log = options.log.as_deref().map(|path| open_log(path, &mut outputs, console)).transpose()?;
 
     let start = openings.iter().flatten().next().cloned().unwrap_or_else(|| game.start());
     let found = console.working("shaking hands", || arguments.bots.enter(&start, log.as_ref(), console))?;
@@ -90,7 +106,7 @@ fn run(
 
     let cluster = options.ray.cluster(&console.caller)?;
     let settings =
-        Settings { format, seed, cluster, log, watch: console.watch.clone(), ..options.settings() };
+        Settings { format, seed, file, cluster, log, watch: console.watch.clone(), ..options.settings() };
     let tournament = AnyTournament { players, openings, settings };
     let result = console.working("", || tournament.run(&game, &|warning| console.warn(warning)))?;
     let tables: &[&str] = if result.players.len() > 2 {
@@ -117,17 +133,17 @@ fn openings(
 }
 
 /// A log that cannot be written does not stop the games.
-fn open_log(path: &Path, console: &Console) -> Result<Log, InputError> {
+fn open_log(path: &Path, outputs: &mut Outputs, console: &Console) -> Result<Log, InputError> {
     if path == Path::new("-") {
         let console = console.clone();
         return Ok(Log::new(move |line| console.tell(line)));
     }
     let refusal =
-        |why: String| InputError::new(format!("cannot log to {}: {why}", quoted(&path.to_string_lossy())));
-    if is_database(path) {
-        return Err(refusal("it is a database".to_owned()));
+        |error| InputError::new(format!("cannot log to {}: {error}", quoted(&path.to_string_lossy())));
+    let has_log = outputs.claim(path, "a log of bots", Log::is_one)?;
+    let file = File::options().create(true).append(true).open(path).map_err(refusal)?;
+    if !has_log && path.is_file() {
+        file.set_len(0).map_err(refusal)?;
     }
-    let file =
-        File::options().create(true).append(true).open(path).map_err(|error| refusal(error.to_string()))?;
     Ok(Log::new(move |line| drop((&file).write_all(format!("{line}\n").as_bytes()))))
 }

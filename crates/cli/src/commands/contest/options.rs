@@ -11,6 +11,7 @@ use plyforge_search::GameClock;
 use crate::caller::Ray;
 use crate::commands::{plies, threads};
 use crate::input::Typed;
+use crate::outputs::Force;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -50,25 +51,16 @@ pub struct Options {
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     pub log: Option<PathBuf>,
     #[command(flatten)]
+    pub force: Force,
+    #[command(flatten)]
     pub ray: Ray,
 }
 
 impl Options {
     pub fn settings(&self) -> Settings {
         let Options { games, random_plies, time, clock, threads, sprt, shard, .. } = *self;
-        let (file, replace) = (self.db.clone(), self.replace.clone());
-        Settings {
-            games,
-            random_plies,
-            time,
-            clock,
-            threads,
-            sprt,
-            shard,
-            file,
-            replace,
-            ..Settings::default()
-        }
+        let replace = self.replace.clone();
+        Settings { games, random_plies, time, clock, threads, sprt, shard, replace, ..Settings::default() }
     }
 }
 

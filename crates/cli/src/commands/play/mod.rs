@@ -13,6 +13,7 @@ use self::game::Table;
 use self::saving::SaveFiles;
 use crate::console::{Console, Status};
 use crate::input::Typed;
+use crate::outputs::Force;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,6 +36,8 @@ pub struct Arguments {
     adviser: String,
     #[command(flatten)]
     typed: Typed,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow::Result<Status> {
@@ -47,7 +50,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         None => (game.clone(), SavedGame::new(arguments.typed.read(&game)?)),
     };
     // Writing over a record would lose any comment or tag that somebody has added to it.
-    let own_file = arguments.resume.filter(|_| record == Some(saved.write(&game)));
+    let own_file = arguments.resume.zip(record).filter(|(_, record)| *record == saved.write(&game));
     saved.real_dice |= arguments.real_dice;
     let real_dice = saved.real_dice;
     let is_bot = |spec: &&String| Spec::parse(spec).is_ok_and(|spec| spec.name() == "bot");
@@ -70,7 +73,11 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         |spec: &String| if PlayerSpec::parse(spec)?.is_human() { Ok(None) } else { program(spec).map(Some) };
     let programs = saved.players.iter().map(seat).collect::<Result<_, _>>()?;
     let adviser = program(&arguments.adviser)?;
-    let files = SaveFiles::new(own_file, arguments.save)?;
+    let mut outputs = arguments.force.outputs();
+    for spec in saved.players.iter().chain([&arguments.adviser]) {
+        outputs = outputs.reading(PlayerSpec::parse(spec)?.files()?);
+    }
+    let files = SaveFiles::new(own_file, arguments.save, outputs)?;
     console.interruptible(|| {
         Table {
             console,

@@ -9,7 +9,8 @@ use std::sync::{Once, OnceLock};
 
 use etcetera::BaseStrategy;
 use plyforge_core::Notation;
-use plyforge_eval::{Array, Contents, Purpose, read_file, replace_file};
+use plyforge_eval::{Array, Contents, Purpose, read_file};
+use plyforge_files::{Draft, remove_abandoned_drafts};
 use plyforge_search::solve::{Endgames, Ending};
 
 use self::index::{GROUPS, Index, MOST_PIECES};
@@ -58,8 +59,9 @@ impl Draughts {
                     notes: self.purpose().notes(),
                     tensors: tables.groups.iter().enumerate().map(tensor).collect(),
                 };
+                remove_abandoned_drafts(path);
                 let _ =
-                    std::fs::create_dir_all(cache).and_then(|()| replace_file(path, &contents.write(KIND)));
+                    std::fs::create_dir_all(cache).and_then(|()| Draft::replace(path, contents.write(KIND)));
             }
             tables
         })

@@ -1,0 +1,60 @@
+//! Choosing the file that games are stored in.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use plyforge_core::{InputError, quoted};
+use plyforge_files::Outputs;
+
+use super::{APPLICATION, Store};
+use crate::Error;
+
+/// Where SQLite's header has the application's number.
+const APPLICATION_OFFSET: usize = 68;
+
+/// A path that results may be written to. Those that are there already are added to, and never replaced.
+#[derive(Clone, Debug)]
+pub struct ResultsFile {
+    path: PathBuf,
+
+    /// Whether the file holds something other than results, which `--force` has given up.
+    is_given_up: bool,
+}
+
+impl ResultsFile {
+    /// Takes a path for results, or refuses it.
+    pub fn claim(outputs: &mut Outputs, path: &Path) -> Result<ResultsFile, InputError> {
+        let has_results = outputs.claim(path, "a plyforge results file", is_results_file)?;
+        let is_given_up =
+            !has_results && path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+        Ok(ResultsFile { path: path.to_owned(), is_given_up })
+    }
+
+    /// Whether there are results in it already.
+    pub(crate) fn has_results(&self) -> bool {
+        is_results_file(&self.path)
+    }
+
+    /// The results that are there already, opened for writing.
+    pub(crate) fn resume(&self) -> Result<Option<Store>, Error> {
+        (self.path.exists() && !self.is_given_up).then(|| Store::open(&self.path)).transpose()
+    }
+
+    /// Opens the file for writing. What was given up is thrown away only now, when all else has been checked.
+    pub(crate) fn open(&self) -> Result<Store, Error> {
+        if self.is_given_up {
+            let name = quoted(&self.path.to_string_lossy());
+            File::create(&self.path)
+                .map_err(|error| Error::Failed(format!("cannot write {name}: {error}")))?;
+        }
+        Store::open(&self.path)
+    }
+}
+
+fn is_results_file(path: &Path) -> bool {
+    let mut header = [0; APPLICATION_OFFSET + 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+        && header.starts_with(b"SQLite format 3\0")
+        && header[APPLICATION_OFFSET..] == APPLICATION.to_be_bytes()
+}

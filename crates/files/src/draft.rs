@@ -1,0 +1,142 @@
+//! Writing a file so that it is replaced whole, or left as it was.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::{Mark, check_writable, folder, name};
+
+const PREFIX: &str = ".plyforge-";
+const SUFFIX: &str = ".part";
+
+/// A file that takes its name when it is finished. Until then it is a hidden one beside its target,
+/// and is locked, which tells it from the draft of a run that was killed. Its errors name the target.
+pub struct Draft {
+    writer: BufWriter<File>,
+    /// None for what cannot be replaced, such as a pipe or a device.
+    temporary: Option<TempPath>,
+    target: PathBuf,
+    mark: Option<Mark>,
+    name: String,
+}
+
+fn cannot_write(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}
+
+/// A link is followed, so that the file behind it is replaced.
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn locked_temporary(folder: &Path) -> io::Result<(File, TempPath)> {
+    loop {
+        let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
+        let (file, path) =
+            tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, create)?.into_parts();
+        // Some file systems have no locks, and then nothing is taken to be abandoned.
+        let _ = file.lock();
+        // Another run may have removed it before it was locked.
+        if path.exists() {
+            return Ok((file, path));
+        }
+    }
+}
+
+/// Removes the drafts that killed runs have left beside a file.
+pub fn remove_abandoned_drafts(beside: &Path) {
+    for entry in fs::read_dir(folder(&resolved(beside))).into_iter().flatten().flatten() {
+        let is_draft =
+            entry.file_name().to_str().is_some_and(|it| it.starts_with(PREFIX) && it.ends_with(SUFFIX));
+        if is_draft
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+impl Draft {
+    /// Begins a file.
+    pub fn new(path: &Path) -> io::Result<Draft> {
+        check_writable(path)
+            .map_err(|error| io::Error::new(io::ErrorKind::PermissionDenied, error.to_string()))?;
+        let (name, target) = (name(path), resolved(path));
+        let open = || -> io::Result<(File, Option<TempPath>)> {
+            let old = target.metadata().ok();
+            if old.as_ref().is_some_and(|old| !old.is_file()) {
+                return Ok((File::create(&target)?, None));
+            }
+            let (file, temporary) = locked_temporary(folder(&target))?;
+            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+            Ok((file, Some(temporary)))
+        };
+        let (file, temporary) = open().map_err(|error| cannot_write(&name, &error))?;
+        Ok(Draft { writer: BufWriter::new(file), temporary, target, mark: None, name })
+    }
+
+    /// Begins a file whose text will hold this mark.
+    pub fn marked(path: &Path, mark: Mark) -> io::Result<Draft> {
+        Ok(Draft { mark: Some(mark), ..Draft::new(path)? })
+    }
+
+    /// Writes a whole file at once.
+    pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+        let mut draft = Draft::new(path)?;
+        draft.write(bytes)?;
+        draft.finish()
+    }
+
+    /// Adds to it.
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+        self.writer.write_all(bytes.as_ref()).map_err(|error| cannot_write(&self.name, &error))
+    }
+
+    /// Lets whoever can read it run it too.
+    pub fn make_executable(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        if self.temporary.is_some() {
+            use std::os::unix::fs::PermissionsExt;
+            let file = self.writer.get_ref();
+            let mode = file.metadata()?.permissions().mode();
+            file.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+        }
+        Ok(())
+    }
+
+    /// Gives it its name.
+    pub fn finish(mut self) -> io::Result<()> {
+        let mut finish = || {
+            self.writer.flush()?;
+            let Some(temporary) = self.temporary.take() else { return Ok(()) };
+            if let Some(mark) = &self.mark {
+                mark.sign(self.writer.get_mut())?;
+            }
+            self.writer.get_ref().sync_all()?;
+            Ok(temporary.persist(&self.target)?)
+        };
+        finish().map_err(|error| cannot_write(&self.name, &error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_killed_run_s_draft_is_removed_and_one_in_progress_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let [target, abandoned, other] =
+            ["game.txt", ".plyforge-abc123.part", ".plyforge-notes"].map(|name| folder.path().join(name));
+        let mut draft = Draft::new(&target).unwrap();
+        [&abandoned, &other].into_iter().for_each(|path| fs::write(path, "half").unwrap());
+        remove_abandoned_drafts(&target);
+        draft.write("whole").and_then(|()| draft.finish()).unwrap();
+        assert_eq!(fs::read_to_string(target).unwrap(), "whole");
+        assert!(!abandoned.exists() && other.exists());
+    }
+}

@@ -1,0 +1,26 @@
+//! Writing files without losing any.
+//!
+//! [`Outputs`] holds the rule for which files may be replaced, a [`Mark`] lets it recognise our own, and a
+//! [`Draft`] replaces a file whole or not at all.
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+mod draft;
+mod mark;
+mod outputs;
+
+use std::path::Path;
+
+pub use draft::{Draft, remove_abandoned_drafts};
+pub use mark::Mark;
+pub use outputs::{Outputs, check_writable};
+
+/// A path, fit for a message.
+fn name(path: &Path) -> String {
+    plyforge_core::quoted(&path.to_string_lossy())
+}
+
+/// The folder that a file is in.
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

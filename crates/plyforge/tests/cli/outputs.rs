@@ -1,0 +1,194 @@
+//! Every option that writes a file, against the files that it must not replace.
+
+use std::fs;
+
+use crate::desk::Desk;
+
+const MATCH: &str = "match tictactoe random greedy --games 4 --seed 1";
+const LOGGED: &str = "match tictactoe bot:cmd=bot.py random --games 2";
+const SEARCHED_BOOK: &str = "book build tictactoe -p alphabeta:depth=2,book=opening.book --positions 3 --out";
+
+/// Each command with `OUT` for its output, a file that it reads, and whether it replaces its own output.
+const WRITERS: &[(&str, &str, bool)] = &[
+    ("report cup.db --html OUT", "cup.db", true),
+    ("report cup.db --export OUT", "cup.db", true),
+    ("review tictactoe games.txt --depth 1 --html OUT", "games.txt", true),
+    ("book build tictactoe games.txt --out OUT", "games.txt", true),
+    (
+        "book build tictactoe -p alphabeta:depth=2,book=opening.book --positions 3 --out OUT",
+        "opening.book",
+        true,
+    ),
+    ("book build tictactoe --solve --out OUT", "", true),
+    ("match tictactoe random greedy --games 4 --openings games.txt --db OUT", "games.txt", true),
+    ("match tictactoe bot:cmd=bot.py random --games 2 --log OUT", "bot.py", true),
+    ("tournament cup.toml --db OUT", "cup.toml", true),
+    ("tournament tictactoe random --bots bot.py --games 2 --log OUT", "bot.py", true),
+    ("merge OUT cup.db", "", true),
+    ("play tictactoe random random:book=opening.book --save OUT", "opening.book", false),
+    ("new-bot tictactoe OUT", "", false),
+    #[cfg(feature = "train")]
+    ("train tictactoe --out run --games 2 --write-shard OUT", "run/settings.toml", false),
+];
+
+fn furnished() -> Desk {
+    let desk = Desk::new();
+    desk.write("games.txt", "b2 a1\n");
+    desk.write("cup.toml", "game = 'tictactoe'\nplayers = ['random', 'greedy']\ngames = 2\n");
+    desk.answer(&format!("{MATCH} --db cup.db"));
+    desk.answer("book build tictactoe games.txt --out opening.book");
+    desk.answer("new-bot tictactoe");
+    #[cfg(feature = "train")]
+    succeed(&desk, "train tictactoe --out run --method td --games 2 --trials 2");
+    desk
+}
+
+fn succeed(desk: &Desk, line: &str) {
+    let run = desk.run(line);
+    assert_eq!(run.status, Some(0), "{line}: {}", run.errors);
+}
+
+/// The command is refused for this reason before it has answered anything, and the file stays as it was.
+fn refuse(desk: &Desk, line: &str, file: &str, reason: &str) {
+    let before = fs::read(desk.path(file)).ok();
+    let run = desk.run(line);
+    assert_eq!((run.status, run.out.as_str()), (Some(2), ""), "{line}: {}", run.errors);
+    assert!(run.errors.contains(reason), "{line}: {}", run.errors);
+    assert_eq!(fs::read(desk.path(file)).ok(), before, "{line}");
+}
+
+fn make_read_only(desk: &Desk, file: &str) {
+    let mut permissions = fs::metadata(desk.path(file)).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(desk.path(file), permissions).unwrap();
+}
+
+#[test]
+fn a_user_s_file_is_replaced_only_with_force() {
+    let desk = furnished();
+    for (line, _, _) in WRITERS {
+        let line = line.replace("OUT", "mine");
+        for text in
+            ["print('mine')\n", "<!doctype html>\n<h1>Mine</h1>\n", "[Game \"tictactoe\"]\n\nb2 {mine}\n"]
+        {
+            desk.write("mine", text);
+            refuse(&desk, &line, "mine", "--force");
+        }
+        succeed(&desk, &format!("{line} --force"));
+        assert!(!String::from_utf8_lossy(&fs::read(desk.path("mine")).unwrap()).contains("{mine}"), "{line}");
+    }
+}
+
+#[test]
+fn a_command_s_own_input_is_never_replaced() {
+    let desk = furnished();
+    for (line, input, _) in WRITERS.iter().filter(|writer| !writer.1.is_empty()) {
+        fs::hard_link(desk.path(input), desk.path("link")).unwrap();
+        for name in [input, &*format!("./{input}"), "link"] {
+            for force in ["", " --force"] {
+                refuse(&desk, &(line.replace("OUT", name) + force), input, "is read by this command");
+            }
+        }
+        fs::remove_file(desk.path("link")).unwrap();
+    }
+}
+
+#[test]
+fn a_read_only_file_is_never_replaced_even_if_it_is_our_own() {
+    let desk = furnished();
+    for (index, (line, _, _)) in WRITERS.iter().enumerate() {
+        let file = format!("kept-{index}");
+        let line = line.replace("OUT", &file);
+        succeed(&desk, &line);
+        make_read_only(&desk, &file);
+        for force in ["", " --force"] {
+            refuse(&desk, &format!("{line}{force}"), &file, "is read-only");
+        }
+    }
+    #[cfg(feature = "train")]
+    {
+        make_read_only(&desk, "run/latest.safetensors");
+        refuse(&desk, "train tictactoe --out run --games 4", "run/latest.safetensors", "is read-only");
+        refuse(&desk, "train tictactoe --out . --games 4", "games.txt", "neither a run's folder");
+    }
+}
+
+#[test]
+fn our_own_output_is_replaced_by_the_same_command_and_by_no_other_kind() {
+    let desk = furnished();
+    let kinds = [0, 1, 2, 3, 5, 6, 7, 11, 12];
+    for index in kinds {
+        let (file, (line, _, replaces)) = (format!("own-{index}"), WRITERS[index]);
+        succeed(&desk, &line.replace("OUT", &file));
+        for other in kinds.into_iter().filter(|&other| other != index || !replaces) {
+            refuse(&desk, &WRITERS[other].0.replace("OUT", &file), &file, "--force");
+        }
+        if replaces {
+            succeed(&desk, &line.replace("OUT", &file));
+        }
+    }
+}
+
+#[test]
+fn another_game_s_output_is_not_replaced() {
+    let desk = furnished();
+    desk.answer("match connect4 random greedy --games 2 --db other.db");
+    desk.write("other.txt", "4 4\n");
+    for (own, other) in [
+        ("report cup.db --html a", "report other.db --html a"),
+        ("report cup.db --export b", "report other.db --export b"),
+        ("review tictactoe games.txt --depth 1 --html c", "review connect4 other.txt --depth 1 --html c"),
+        (&format!("{SEARCHED_BOOK} d"), "book build connect4 other.txt --out d"),
+    ] {
+        succeed(&desk, own);
+        refuse(&desk, other, &own[own.len() - 1..], "--force");
+    }
+}
+
+#[test]
+fn an_export_in_each_format_is_replaced_until_somebody_adds_to_it() {
+    for (game, endings) in [
+        ("othello", &["csv", "json", "txt", "ggf", "pgn"][..]),
+        ("draughts:rules=pool", &["pdn"]),
+        ("chess", &["pgn"]),
+        ("backgammon", &["mat"]),
+    ] {
+        let desk = Desk::new();
+        desk.answer(&format!("match {game} random random --games 2 --db cup.db"));
+        for ending in endings {
+            let file = format!("games.{ending}");
+            let line = format!("report cup.db --export {file}");
+            (0..2).for_each(|_| succeed(&desk, &line));
+            desk.write(&file, &(desk.read(&file) + "a note of my own\n"));
+            refuse(&desk, &line, &file, "--force");
+        }
+    }
+}
+
+#[test]
+fn two_outputs_of_one_command_cannot_be_one_file() {
+    let desk = furnished();
+    for line in ["report cup.db --export both --html ./both", &format!("{LOGGED} --db both --log both")] {
+        refuse(&desk, &format!("{line} --force"), "both", "two outputs");
+    }
+}
+
+#[test]
+fn the_next_run_removes_the_draft_of_one_that_was_killed() {
+    let desk = Desk::new();
+    let drafts = || {
+        desk.path(".").read_dir().unwrap().filter(|it| it.as_ref().unwrap().file_name() != "game.txt").count()
+    };
+    succeed(&desk, "play tictactoe random random --save game.txt");
+    for next in ["play tictactoe --resume game.txt", "play tictactoe random random --save game.txt --force"] {
+        let mut killed =
+            desk.command("book build connect4 -p alphabeta:depth=60 --out slow.book").spawn().unwrap();
+        while drafts() == 0 {
+            assert!(killed.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        killed.kill().and_then(|()| killed.wait()).unwrap();
+        succeed(&desk, next);
+        assert_eq!(drafts(), 0);
+    }
+}
