@@ -47,6 +47,11 @@ pub struct Request<'a> {
     pub explain: bool,
     /// Score every move, not only the best.
     pub all_moves: bool,
+    /// Search a forced move like any other, for the sake of its score.
+    pub score_forced_move: bool,
+    /// The names of the only moves to choose among, unless it is empty. The tuned search keeps to them,
+    /// and other players may not.
+    pub root_moves: &'a [String],
     /// Record the searched tree down to this many moves from the root.
     pub trace: Option<u32>,
     /// Called as each depth is completed.
@@ -63,6 +68,11 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    /// Whether the only legal move may be played without a search.
+    pub(crate) fn skips_forced_move(&self) -> bool {
+        !self.explain && !self.score_forced_move
+    }
+
     /// A player's limits for this move: its own, tightened, or a second if that leaves none.
     pub(crate) fn limits(&self, own: Limits) -> Limits {
         self.limits_over(MOVES_AHEAD, own)

@@ -168,7 +168,8 @@ impl<G: Playable> Best<G> {
             solver.moves_left(state) <= limits.deepest() && solver.is_within_reach(state, nodes)
         };
         // Only the search can be traced, and a game need not wait for its only move to be solved.
-        let wanted = request.trace.is_none() && (moves.len() > 1 || request.explain || limits.time.is_none());
+        let wanted = request.trace.is_none()
+            && (moves.len() > 1 || !request.skips_forced_move() || limits.time.is_none());
         let Some(solver) = self.solver.as_deref_mut().filter(|solver| wanted && is_worth_trying(*solver))
         else {
             return match game.endgames().filter(|_| self.level.uses_solver && request.trace.is_none()) {

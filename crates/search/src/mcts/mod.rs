@@ -105,7 +105,8 @@ impl<G: Playable> Player<G> for Mcts<G> {
             &Limits { nodes: limits.nodes.map(|sims| sims.saturating_mul(20)), ..limits },
             &request.watch,
         );
-        let forced = position.legal_moves().len() == 1 && !request.explain && limits.time.is_some();
+        let forced =
+            position.legal_moves().len() == 1 && request.skips_forced_move() && limits.time.is_some();
         let (sims, threads) =
             (if forced { 1 } else { limits.nodes.unwrap_or(u64::MAX) }, self.settings.threads as u64);
         let quota = |thread: u64| sims / threads + u64::from(thread < sims % threads);

@@ -54,8 +54,8 @@ impl<G: Playable> Net<G> {
         let (mut meter, search) = (clock.meter(), &mut self.search);
         search.begin(position, &mut self.rng, |_, _| ());
         // Outside an analysis, nobody wants to wait while the only move is weighed.
-        let is_forced =
-            search.branches().iter().filter(|branch| branch.prior > 0.0).count() == 1 && !request.explain;
+        let is_forced = search.branches().iter().filter(|branch| branch.prior > 0.0).count() == 1
+            && request.skips_forced_move();
         meter.grant(1);
         while meter.nodes() < if is_forced { 1 } else { u64::from(u32::MAX - 1) } && meter.tick().is_ok() {
             search.simulate(None);

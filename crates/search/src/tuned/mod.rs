@@ -112,14 +112,21 @@ impl<G: Playable> Tuned<G> {
         endgames: Option<&dyn Endgames<G>>,
     ) -> Analysis<G::Move> {
         let (clock, game, state) = (Clock::start(limits, &request.watch), position.game(), position.state());
+        let is_wanted = |mv: &G::Move| request.root_moves.contains(&game.write_move(state, *mv));
+        if !request.root_moves.is_empty() && moves.iter().any(is_wanted) {
+            moves.retain(|mv| is_wanted(mv));
+        }
         if self.settings.varied {
             self.rng.shuffle(&mut moves);
         } else if self.settings.parts.ordering {
             moves.rank_by_key(|&mv| Reverse(game.promise(state, mv)));
         }
         // Outside an analysis, nobody wants to wait while the only move is weighed.
-        let deepest =
-            if moves.len() == 1 && !request.explain && limits.time.is_some() { 1 } else { limits.deepest() };
+        let deepest = if moves.len() == 1 && request.skips_forced_move() && limits.time.is_some() {
+            1
+        } else {
+            limits.deepest()
+        };
         self.table.iter_mut().for_each(Table::new_search);
         let (evaluation, table, parts) = (&*self.evaluation, self.table.as_ref(), self.settings.parts);
         let shared = &Shared { position, evaluation, table, endgames, clock: &clock, parts };
