@@ -59,36 +59,39 @@ impl Replayed {
         (self.game, self.position) = (game, first.position);
         let played = play_moves(&mut self.position, &given);
 
-        let mut ours = SavedGame::new(self.position.clone()).record(&self.game);
+        let mut ours = SavedGame::new(self.position.clone()).record_with(&self.game, given.tags);
         ours.warnings = std::mem::take(&mut self.record.warnings);
         if let Ok(Some(place)) = &played {
             ours.warnings.push(format!("{place}: the game goes on past a draw by the rules"));
         }
-        if ours.payoffs().zip(given.payoffs()).is_some_and(|(ours, given)| ours != given) {
-            // A draw that nobody claimed does not bind the players, but a game without a move is over.
-            if self.position.moves_past_draws().is_empty() {
-                ours.warnings.push(format!(
-                    "the recorded result is not that of the last position, {}",
-                    self.position.text()
-                ));
-            } else {
-                ours.tags.retain(|(name, _)| name != "Payoffs");
-            }
+        if contradicts(&ours, &self.position) {
+            let last = self.position.text();
+            ours.warnings.push(format!("the recorded result is not that of the last position, {last}"));
         }
-        // Ours has a position unless that is the usual start.
-        let is_new = |name: &str| ours.tag(name).is_none() && !name.eq_ignore_ascii_case("Position");
-        let others: Vec<_> = given.tags.into_iter().filter(|(name, _)| is_new(name)).collect();
-        ours.tags.extend(others);
         self.record = ours;
         played.map(drop)
     }
 
-    /// How it ended: by the rules or, if it was given up or agreed, as its record says.
+    /// How it ended: as its record says or, if that does not say, by the rules.
     pub fn payoffs(&self) -> Option<Payoffs> {
         let is_over = matches!(self.position.turn(), Turn::Over(_));
         let is_sound =
             |payoffs: &Vec<f64>| payoffs.len() == self.position.seats() && (self.error.is_none() || is_over);
         self.record.payoffs().filter(is_sound).map(|payoffs| Payoffs::new(&payoffs))
+    }
+
+    /// How it ended, or what would happen next. A draw that nobody claimed has not ended it.
+    pub fn turn(&self) -> Turn {
+        match (self.payoffs(), self.position.turn()) {
+            (Some(payoffs), _) => Turn::Over(payoffs),
+            (None, Turn::Over(_)) if self.is_draw_unclaimed() => Turn::Seat(self.position.viewpoint()),
+            (None, turn) => turn,
+        }
+    }
+
+    /// Whether its last position is a draw by rule, and yet its record has no result.
+    pub fn is_draw_unclaimed(&self) -> bool {
+        self.error.is_none() && self.record.tags.contains(&Record::no_result_tag())
     }
 
     /// The players' names, as far as the record has them.
@@ -97,6 +100,16 @@ impl Replayed {
         let known = names.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         names[..known].iter().map(|name| name.unwrap_or("?")).collect()
     }
+}
+
+/// Whether the game cannot go on, and its record has another result without giving a reason.
+fn contradicts(record: &Record, position: &AnyPosition) -> bool {
+    let Turn::Over(on_board) = position.turn() else { return false };
+    let is_lost_on_time = record.tag("Termination").is_some_and(|it| it.eq_ignore_ascii_case("time forfeit"));
+    record.payoffs().is_some_and(|recorded| recorded != on_board.as_slice())
+        && position.moves_past_draws().is_empty()
+        && !is_lost_on_time
+        && record.tag("Komi").is_none()
 }
 
 /// Without tags each line is a game, unless some line is none and all of them together are one.

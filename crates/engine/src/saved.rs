@@ -45,6 +45,28 @@ impl SavedGame {
         Record { tags, moves: moves.join(separator), ..Record::default() }
     }
 
+    /// The record, with the tags that another record of the same game has. A result among them stands,
+    /// whatever the last position says, and so does the lack of one where a draw was left unclaimed.
+    pub fn record_with(&self, game: &AnyGame, tags: Vec<(String, String)>) -> Record {
+        let mut record = self.record(game);
+        let mut given = Record { tags, ..Record::default() };
+        let recorded = given.payoffs().filter(|payoffs| payoffs.len() == game.seats());
+        let is_unclaimed = recorded.is_none()
+            && given.tags.contains(&Record::no_result_tag())
+            && record.payoffs().is_some()
+            && !self.position.moves_past_draws().is_empty();
+        if is_unclaimed || recorded.is_some() && recorded != record.payoffs() {
+            record.tags.retain(|(name, _)| name != "Payoffs");
+        }
+        if !is_unclaimed {
+            given.tags.retain(|tag| *tag != Record::no_result_tag());
+        }
+        // Ours has a position unless that is the usual start.
+        given.tags.retain(|(name, _)| record.tag(name).is_none() && !name.eq_ignore_ascii_case("Position"));
+        record.tags.extend(given.tags);
+        record
+    }
+
     /// Reads a record of `game`, in any of its formats. If the game's spec has no options, the
     /// record's are used, and the game that is returned has them.
     pub fn read(game: &AnyGame, text: &str) -> Result<(AnyGame, SavedGame), InputError> {

@@ -13,6 +13,15 @@ pub fn properties(game: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// A property as it is written. A value has no way to hold a bracket.
+///
+/// ```
+/// assert_eq!(plyforge_records::ggf::property("PB", "Ann [A]"), "PB[Ann (A)]");
+/// ```
+pub fn property(key: &str, value: &str) -> String {
+    format!("{key}[{}]", value.replace('[', "(").replace(']', ")").replace(char::is_control, " "))
+}
+
 /// The first game of a text, from after its `(;`; whether it is closed; and the text after it.
 pub fn next_game(text: &str) -> Option<(&str, bool, &str)> {
     let (text, mut is_in_value) = (text.split_once("(;")?.1, false);

@@ -35,6 +35,9 @@ pub struct Record {
 }
 
 impl Record {
+    /// The tag that says how many of the first moves were given to the players, and not chosen by them.
+    pub const OPENING_PLIES: &str = "OpeningPlies";
+
     /// Reads one game.
     pub fn parse(text: &str) -> Result<Record, InputError> {
         let ((lines, warnings), mut draft) = (past_titles(text.into()), Draft::default());
@@ -94,6 +97,11 @@ impl Record {
     /// The `Payoffs` tag that holds these numbers.
     pub fn payoffs_tag(payoffs: &[f64]) -> (String, String) {
         ("Payoffs".to_owned(), payoffs.iter().map(f64::to_string).collect::<Vec<_>>().join(" "))
+    }
+
+    /// The tag of a game that has no result, even if its last position could be claimed as a draw.
+    pub fn no_result_tag() -> (String, String) {
+        ("Result".to_owned(), "*".to_owned())
     }
 
     /// The value of the first tag with this name, in any case.

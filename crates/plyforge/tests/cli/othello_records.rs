@@ -10,7 +10,7 @@ use crate::{MURAKAMI, text};
 fn write_wthor(desk: &Desk, games: usize, tail: &[u8]) {
     let header = [20, 26, 1, 1, 3, 0, 0, 0, 0, 0, 0xcd, 0x07, 8, 0, 22, 0];
     let squares = MURAKAMI.as_bytes().chunks(2).map(|it| 10 * (it[1] - b'0') + it[0] - b'a' + 1);
-    let game = Vec::from_iter([0, 0, 1, 0, 0, 0, 16, 16].into_iter().chain(squares));
+    let game = Vec::from_iter([0, 0, 1, 0, 0, 0, 16, 19].into_iter().chain(squares));
     let names = |names: &[&[u8]], width: usize| {
         let padded = names.iter().flat_map(|name| name.iter().copied().chain([0; 26]).take(width));
         Vec::from_iter([0; 16].into_iter().chain(padded))
@@ -29,6 +29,7 @@ fn a_wthor_file_takes_its_names_from_the_files_beside_it() {
         [&game["players"], &game["tags"]["Score"], &game["payoffs"]],
         [&json!(["Prénom", "Logistello"]), &json!("16-48"), &json!([-1, 1])]
     );
+    assert_eq!([&game["tags"]["TheoreticalScore"], &game["tags"]["TheoreticalEmpties"]], ["19-45", "22"]);
     assert!(desk.run("replay othello 1997.wtb --to pgn").out.contains("[Event \"Princeton\"]"));
 }
 

@@ -117,6 +117,9 @@ impl PortableGame {
     /// the tags that name the players of the two seats.
     pub fn into_record(mut self, spec: String, position: Option<String>, players: [&str; 2]) -> Record {
         let payoffs = self.payoffs().map(str::to_owned);
+        if payoffs.is_none() {
+            self.tags.push(Record::no_result_tag());
+        }
         let mut name = |seat: usize| {
             let name = self.take(players[seat]).or_else(|| self.take(&format!("P{}", seat + 1)));
             name.filter(|name| !["", "?"].contains(&name.trim()))

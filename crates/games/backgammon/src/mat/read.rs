@@ -30,6 +30,7 @@ struct Reader {
 struct Written<'a> {
     lines: Vec<(&'a str, usize)>,
     error: Option<InputError>,
+    opening_plies: Option<u32>,
 }
 
 /// The games, if the text is in this format.
@@ -57,14 +58,31 @@ pub(super) fn games<'a>(passage: impl Into<Passage<'a>>) -> Option<Games> {
                 if matches!(&games[..], [only] if only.lines.is_empty()) {
                     games.clear();
                 }
-                games.push(Written { lines: Vec::new(), error: variation.clone() });
+                games.push(Written {
+                    lines: Vec::new(),
+                    error: variation.clone(),
+                    opening_plies: opening_plies(&lower),
+                });
             }
             (None, Some(game)) => game.lines.push((line, number)),
             (None, None) => {}
         }
     }
-    let read = |game: Written| game.error.map_or_else(|| read_game(&game.lines), Err);
+    let read = |game: Written| {
+        let mut record = game.error.map_or_else(|| read_game(&game.lines), Err)?;
+        record
+            .tags
+            .extend(game.opening_plies.map(|plies| (Record::OPENING_PLIES.to_owned(), plies.to_string())));
+        Ok(record)
+    };
     (!games.is_empty()).then(|| games.into_iter().map(read).collect())
+}
+
+/// The number in a heading such as `game 2 ; [openingplies "4"]`.
+fn opening_plies(heading: &str) -> Option<u32> {
+    let comment = heading.split_once(';')?.1.trim();
+    let (name, value) = comment.strip_prefix('[')?.strip_suffix("\"]")?.split_once(" \"")?;
+    if name.eq_ignore_ascii_case(Record::OPENING_PLIES) { value.parse().ok() } else { None }
 }
 
 /// Whether it is like `game 2` or `game 2 (crawford)`.

@@ -65,7 +65,12 @@ impl Session {
         };
         let comments = String::from_iter(record.comments.keys().filter_map(comment));
         let heading = if self.games == 1 { comments + " 0 point match\n\n" } else { String::new() };
-        let mut text = format!("{heading} Game {}\n {left:width$} {right}\n", self.games, width = COLUMN + 3);
+        // GNU Backgammon takes a comment on a line of its own inside a match for a move.
+        let plies = record.tag(Record::OPENING_PLIES).and_then(|plies| plies.parse::<u32>().ok());
+        let opening =
+            plies.map(|plies| format!(" ; [{} \"{plies}\"]", Record::OPENING_PLIES)).unwrap_or_default();
+        let mut text =
+            format!("{heading} Game {}{opening}\n {left:width$} {right}\n", self.games, width = COLUMN + 3);
 
         let plays =
             position.states().iter().zip(position.moves()).filter_map(|(state, &mv)| entry(state, mv));
@@ -81,13 +86,12 @@ impl Session {
             .trim_end();
             text.push('\n');
         }
-        let first_gets = match position.turn() {
+        let recorded = record.payoffs().and_then(|payoffs| payoffs.first().copied());
+        let on_board = match position.turn() {
             Turn::Over(payoffs) => Some(payoffs.as_slice()[0]),
-            _ => record
-                .payoffs()
-                .and_then(|payoffs| payoffs.first().copied())
-                .filter(|payoff| (1.0..=3.0).contains(&payoff.abs())),
+            _ => None,
         };
+        let first_gets = recorded.filter(|payoff| (1.0..=3.0).contains(&payoff.abs())).or(on_board);
         if let Some((winner, points)) =
             first_gets.map(|payoff| (usize::from(payoff < 0.0), payoff.abs() as u32))
         {

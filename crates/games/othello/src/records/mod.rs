@@ -28,19 +28,52 @@ fn read_score(text: &str) -> Option<[i32; 2]> {
     Some([discs(black)?, discs(white)?]).filter(|[black, white]| black + white > 2)
 }
 
-fn payoffs_tag(lead: i32) -> (String, String) {
-    Record::payoffs_tag(&[lead.signum().into(), (-lead).signum().into()])
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Black's payoff for a lead: 1, 0 or -1.
+fn payoff(lead: f64) -> i32 {
+    i32::from(lead > 0.0) - i32::from(lead < 0.0)
+}
+
+fn lead([black, white]: [i32; 2]) -> f64 {
+    f64::from(black - white)
+}
+
+fn payoffs_tag(lead: f64) -> (String, String) {
+    Record::payoffs_tag(&[payoff(lead).into(), payoff(-lead).into()])
 }
 
 fn score_tags([black, white]: [i32; 2]) -> [(String, String); 2] {
-    [payoffs_tag(black - white), tag("Score", format!("{black}-{white}"))]
+    [payoffs_tag(lead([black, white])), tag("Score", format!("{black}-{white}"))]
+}
+
+/// What is taken off Black's lead before the winner is found.
+fn komi(record: &Record) -> f64 {
+    record.tag("Komi").and_then(number).unwrap_or(0.0)
+}
+
+/// Gives a game with a komi its result if it has none, since the rules know no komi.
+fn settle_komi(record: &mut Record) {
+    if komi(record) != 0.0
+        && record.payoffs().is_none()
+        && let Ok(Played { payoff: Some(payoff), .. }) = Played::new(record)
+    {
+        record.tags.push(payoffs_tag(payoff.into()));
+    }
 }
 
 /// One of our own records, played through.
 struct Played {
     position: Position<Othello>,
-    /// Each side's discs at the end, the empty squares being the winner's, or else as the record has them.
+    /// Each side's discs if the game is over, the empty squares being the winner's.
+    final_discs: Option<[i32; 2]>,
+    /// The discs as the record has them or else as the board does, if they lead to the result.
     score: Option<[i32; 2]>,
+    /// Black's payoff: the recorded one, or else what the discs and the komi give.
+    payoff: Option<i32>,
+    komi: f64,
 }
 
 /// The position that a record's tags describe.
@@ -64,14 +97,24 @@ impl Played {
     fn new(record: &Record) -> Result<Played, InputError> {
         let mut position = first_position(record)?;
         position.play_text(&record.moves)?;
-        let board = position.game().board;
-        let lead =
-            board.final_margin(position.state().discs(Seat::FIRST), position.state().discs(Seat::SECOND));
-        let score = match position.turn() {
-            Turn::Over(_) => Some([(board.area + lead) / 2, (board.area - lead) / 2]),
-            _ => record.tag("Score").and_then(read_score),
-        };
-        Ok(Played { position, score })
+        let (board, state) = (position.game().board, position.state());
+        let margin = board.final_margin(state.discs(Seat::FIRST), state.discs(Seat::SECOND));
+        let is_over = matches!(position.turn(), Turn::Over(_));
+        let final_discs = is_over.then(|| [(board.area + margin) / 2, (board.area - margin) / 2]);
+
+        let komi = komi(record);
+        let payoff_of = |discs| payoff(lead(discs) - komi);
+        let discs = record.tag("Score").and_then(read_score).or(final_discs);
+        let recorded = record.payoffs().and_then(|payoffs| payoffs.first().copied());
+        let payoff = recorded.map(payoff).or(discs.map(payoff_of));
+        let score = discs.filter(|&discs| Some(payoff_of(discs)) == payoff);
+        Ok(Played { position, final_discs, score, payoff, komi })
+    }
+
+    /// The result as the discs, such as `28-36`, if those alone say who won.
+    fn result_in_discs(&self) -> Option<String> {
+        let [black, white] = self.score?;
+        (self.komi == 0.0).then(|| format!("{black}-{white}"))
     }
 
     /// The moves but the passes.

@@ -3,7 +3,8 @@
 use plyforge_core::{InputError, Notation, Turn, quoted};
 use plyforge_records::{Format, Games, Passage, PortableGame, Record, Sheet};
 
-use super::{Played, is_pgn, read_score, score_tags};
+use super::ggf::LONG_TAGS;
+use super::{Played, is_pgn, komi, lead, payoffs_tag, read_score, score_tags, settle_komi};
 use crate::{ABOUT, Move};
 
 const PLAYERS: [&str; 2] = ["Black", "White"];
@@ -52,15 +53,19 @@ fn record(spec: &str, mut game: PortableGame) -> Record {
     let first = game.tag("FEN").filter(|text| !text.trim().is_empty()).map(str::to_owned);
     game.drop_bare_numbers(0);
     let mut record = game.into_record(variant.unwrap_or_else(|| spec.to_owned()), first, PLAYERS);
-    let score = tagged.or(ending).map(score_tags).into_iter().flatten();
-    record.tags.extend(Vec::from_iter(score.filter(|(name, _)| record.tag(name).is_none())));
+    if let Some(score) = tagged.or(ending) {
+        let [_, score_tag] = score_tags(score);
+        let tags = [payoffs_tag(lead(score) - komi(&record)), score_tag];
+        record.tags.extend(Vec::from_iter(tags.into_iter().filter(|(name, _)| record.tag(name).is_none())));
+    }
+    settle_komi(&mut record);
     record
 }
 
 fn write(record: &Record) -> Result<String, InputError> {
     let played = Played::new(record)?;
-    let (score, spec) =
-        (played.score.map(|[black, white]| format!("{black}-{white}")), played.position.game().spec());
+    let score = played.result_in_discs();
+    let spec = played.position.game().spec();
     let variant = (spec != ABOUT.name).then_some(("Variant", spec));
     let sheet = Sheet {
         players: PLAYERS,
@@ -74,7 +79,8 @@ fn write(record: &Record) -> Result<String, InputError> {
         ends_with_result: true,
     };
     let mut record = record.clone();
-    record.tags.retain(|(name, _)| name != "Score");
+    let is_left_out = |name: &str| LONG_TAGS.contains(&name) || name == "Score" && score.is_some();
+    record.tags.retain(|(name, _)| !is_left_out(name));
     let kept = played.position.moves().iter().enumerate().filter(|it| *it.1 != Move::PASS).enumerate();
     record.comments =
         kept.filter_map(|(new, (old, _))| Some((new, record.comments.get(&old)?.clone()))).collect();

@@ -1,7 +1,7 @@
 //! Transcripts: a game a line, as its squares run together. The score may follow or, each in a cell
 //! of its own, Black, White, the score and the event.
 
-use plyforge_core::{InputError, Turn, quoted, table};
+use plyforge_core::{InputError, quoted, table};
 use plyforge_records::{Format, Games, Passage, Record};
 
 use super::{Played, is_pgn, payoffs_tag, read_score, score_tags, tag};
@@ -15,7 +15,7 @@ pub const TRANSCRIPT: Format =
 const OUTCOMES: [(&str, i32); 3] = [("1-0", 1), ("0-1", -1), ("1/2-1/2", 0)];
 
 fn result_tags(result: &str) -> Option<Vec<(String, String)>> {
-    let outcome = || OUTCOMES.iter().find(|it| it.0 == result).map(|it| vec![payoffs_tag(it.1)]);
+    let outcome = || OUTCOMES.iter().find(|it| it.0 == result).map(|it| vec![payoffs_tag(it.1.into())]);
     read_score(result).map(|score| score_tags(score).to_vec()).or_else(outcome)
 }
 
@@ -68,14 +68,14 @@ fn write(record: &Record) -> Result<String, InputError> {
         return Err(InputError::new("a transcript begins at the usual start, and this game does not"));
     }
     let played = Played::new(record)?;
-    // The moves of a game that was given up do not say who won.
-    let outcome = || {
-        let payoff = *record.payoffs()?.first()?;
-        OUTCOMES.iter().find(|it| f64::from(it.1) == payoff).map(|it| format!(" {}", it.0))
-    };
-    let score = played.score.map(|[black, white]| format!(" {black}-{white}")).or_else(outcome);
-    let score = score.filter(|_| !matches!(played.position.turn(), Turn::Over(_))).unwrap_or_default();
-    Ok(format!("{}{score}\n", played.squares().concat()))
+    let outcome = OUTCOMES.iter().find(|it| Some(it.1) == played.payoff).map(|it| it.0.to_owned());
+    let moves = played.squares().concat();
+    let moves_give_result =
+        played.final_discs.is_some() && played.score == played.final_discs && played.komi == 0.0;
+    Ok(match played.result_in_discs().or(outcome) {
+        Some(result) if !moves_give_result => format!("{moves} {result}\n"),
+        _ => format!("{moves}\n"),
+    })
 }
 
 #[cfg(test)]

@@ -21,6 +21,9 @@ const GAME: usize = 68;
 const PLAYER: usize = 20;
 const TOURNAMENT: usize = 26;
 
+/// The empty squares from which a game's theoretical score is that of perfect play, unless the header says.
+const USUAL_EMPTIES: u8 = 22;
+
 /// The names in the file with this ending that lies beside the games, if one does.
 fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
     let folder = games.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -67,6 +70,7 @@ fn games(
         u32::from_le_bytes([header[4], header[5], header[6], header[7]]),
         u16::from_le_bytes([header[10], header[11]]),
     );
+    let solved_empties = if header[14] == 0 { USUAL_EMPTIES } else { header[14] };
     let game = move |bytes: &[u8]| {
         let name = |tag_name: &str, names: &[String], at: usize| {
             let name = names.get(usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]])))?.trim();
@@ -85,6 +89,10 @@ fn games(
                 .flatten(),
         );
         tags.push(tag("Date", year));
+        if bytes[7] <= 64 {
+            tags.push(tag("TheoreticalScore", format!("{}-{}", bytes[7], 64 - bytes[7])));
+            tags.push(tag("TheoreticalEmpties", solved_empties));
+        }
         let mut moves = String::new();
         // Zeros fill up a game that ended early. One among the moves is refused like any other bad byte.
         let length = bytes[8..].iter().rposition(|&square| square != 0).map_or(0, |last| last + 1);

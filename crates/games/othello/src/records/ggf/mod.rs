@@ -1,0 +1,142 @@
+//! The Generic Game Format of the game server GGS, which NBoard also saves.
+//!
+//! Everything in a game becomes a tag or a move of our record, so that it can be written back. The
+//! readers of NTest and NBoard refuse a key that they do not know, so a tag for which GGF has no key
+//! is written as a comment: `CO[Event "Club night"]`.
+
+mod read;
+mod write;
+
+use plyforge_records::Format;
+
+/// The format.
+pub const GGF: Format = Format {
+    name: "ggf",
+    read: read::games,
+    begins_game: |seam| seam.before.ends_with(";)"),
+    writer: || Box::new(write::game),
+};
+
+/// Its keys that are our tags. `EV` is only read.
+const TAGS: [(&str, &str); 13] = [
+    ("PC", "Site"),
+    ("DT", "Date"),
+    ("PB", "Name1"),
+    ("PW", "Name2"),
+    ("RB", "BlackRating"),
+    ("RW", "WhiteRating"),
+    ("TI", "TimeControl"),
+    ("TB", "BlackTimeControl"),
+    ("TW", "WhiteTimeControl"),
+    ("KB", "BlackKomiBid"),
+    ("KW", "WhiteKomiBid"),
+    ("KM", "Komi"),
+    ("EV", "Event"),
+];
+
+/// The tag for `TY`, such as `s8r20`, where that says more than the board's size.
+const MATCH_TYPE: &str = "MatchType";
+/// The tag for the number in `RE`, where that does not give the discs.
+const MARGIN: &str = "Margin";
+/// The tags for the fields after each move. They have a word for each move, passes included.
+const MOVE_FIELDS: [&str; 2] = ["MoveScores", "MoveTimes"];
+/// The tag for comments and unknown properties, each after the number of moves before it: `2 CO[a note]`.
+const OTHER_PROPERTIES: &str = "OtherProperties";
+/// The tags that mean nothing to the programs that read PGN, and are too long for them.
+pub(super) const LONG_TAGS: [&str; 3] = [MOVE_FIELDS[0], MOVE_FIELDS[1], OTHER_PROPERTIES];
+
+/// Stands for a value that is not known.
+const UNKNOWN: &str = "?";
+
+/// The keys of each seat's moves.
+const COLOURS: [&str; 2] = ["B", "W"];
+
+/// The `Termination` of a game that was left without a result.
+const ADJOURNED: &str = "adjourned";
+
+/// The letters after a result that say why a game ended early.
+const ENDINGS: [(&str, &str); 4] =
+    [("r", "resignation"), ("t", "time forfeit"), ("s", "agreement"), ("l", ADJOURNED)];
+
+/// Whether a tag of this name may travel as a comment. The rules, the players and the result never do.
+fn fits_comment(name: &str) -> bool {
+    let ours =
+        ["Game", "Position", "Name1", "Name2", "Player1", "Player2", "Payoffs", "Result", "Score", MARGIN];
+    name.starts_with(|letter: char| letter.is_ascii_uppercase())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        && !ours.iter().chain(&LONG_TAGS).any(|it| it.eq_ignore_ascii_case(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_records::Record;
+
+    use super::*;
+    use crate::records::tests::read;
+
+    const START: &str = "BO[8 -------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *]";
+    /// Black has to pass, and White's c1 ends the game.
+    const STUCK: &str = "BO[4 O*-- OOOO OOOO OOOO *]";
+
+    fn game(properties: &str) -> String {
+        read(GGF, &format!("(;GM[Othello]{properties};)")).remove(0)
+    }
+
+    #[test]
+    fn a_move_of_the_wrong_colour_is_refused() {
+        let error = "line 1: move 2: 'd6' is marked as Black's, but White is to move";
+        assert_eq!(game(&format!("{START}B[f5]B[d6]")), error);
+        assert!(game(&format!("{START}W[f5]")).contains("move 1: 'f5' is marked as White's"));
+        assert!(game(&format!("{START}B[f5//0.1W[d6]B[c3]")).contains("'c3' is marked as Black's"));
+        assert!(game(&format!("{START}B[f5]W[]")).contains("move 2: '' is not one move"));
+    }
+
+    #[test]
+    fn a_pass_may_be_left_out_or_follow_the_end_and_one_that_is_due_stays() {
+        for moves in ["B[PA]W[c1]", "W[c1]", &format!("W[c1]{}", "B[pass]W[PA]".repeat(20_000))] {
+            assert_eq!(game(&format!("{STUCK}{moves}")), "pass c1");
+        }
+        assert_eq!(game(&format!("{STUCK}B[PA]")), "pass");
+        assert!(game(&format!("{STUCK}B[c1]")).contains("but White is to move"));
+        assert!(game(&format!("{START}B[PA]")).contains("only a player with no move may pass"));
+    }
+
+    #[test]
+    fn a_title_small_letters_and_a_game_that_breaks_off_spoil_no_other() {
+        let text =
+            format!("[From the club]\n(; gm[othello] {START} b[F5]\n(; gm[othello] {START}\nb[F5] w[D6] ;)");
+        assert_eq!(read(GGF, &text), ["line 2: the game breaks off before its ;)", "f5 d6"]);
+    }
+
+    fn record(properties: &str) -> Record {
+        let text = format!("(;GM[Othello]{properties};)");
+        (GGF.read)("othello", text.as_str().into()).unwrap().remove(0).unwrap()
+    }
+
+    #[test]
+    fn a_result_with_a_komi_is_not_taken_for_the_discs() {
+        let properties = format!("TY[8k]KM[2.00]RE[-4.00:r]{START}B[f5]");
+        assert_eq!(game(&properties), "f5 | -1 1");
+        assert_eq!(record(&properties).tag("Score"), None);
+    }
+
+    #[test]
+    fn the_komi_decides_a_game_that_has_no_result() {
+        // White wins by all 16 squares.
+        for (komi, payoffs) in [("-15.5", "-1 1"), ("-16", "0 0"), ("-16.5", "1 -1")] {
+            assert_eq!(game(&format!("KM[{komi}]RE[?]{STUCK}W[c1]")), format!("pass c1 | {payoffs}"));
+        }
+    }
+
+    #[test]
+    fn a_score_and_a_comment_stay_with_their_move_when_a_pass_is_put_in() {
+        let written = write::game(&record(&format!("{STUCK}W[c1/16/0.5]CO[the end]"))).unwrap();
+        assert!(written.ends_with("]B[PA]W[c1/16/0.5]CO[the end];)\n"), "{written}");
+    }
+
+    #[test]
+    fn a_comment_cannot_set_the_result() {
+        let record = record(&format!("CO[Payoffs \"1 -1\"]{START}"));
+        assert_eq!((record.payoffs(), record.tag(OTHER_PROPERTIES)), (None, Some("0 CO[Payoffs \"1 -1\"]")));
+    }
+}

@@ -1,0 +1,129 @@
+//! Writing GGF.
+
+use std::collections::BTreeMap;
+
+use plyforge_core::{InputError, Notation};
+use plyforge_records::Record;
+use plyforge_records::ggf::property;
+
+use super::{
+    ADJOURNED, COLOURS, ENDINGS, MARGIN, MATCH_TYPE, MOVE_FIELDS, OTHER_PROPERTIES, TAGS, UNKNOWN,
+    fits_comment,
+};
+use crate::Move;
+use crate::records::{Played, lead, number, payoff};
+
+pub(super) fn game(record: &Record) -> Result<String, InputError> {
+    let played = Played::new(record)?;
+    let (game, size) = (played.position.game(), played.position.game().board.size);
+    if !game.passes {
+        return Err(InputError::new("GGF has no game without passes"));
+    }
+    let mut text = "(;GM[Othello]".to_owned();
+    // The tags that have found a property.
+    let mut written = Vec::new();
+    for (key, name) in TAGS {
+        let value = match key {
+            "PB" | "PW" => Some(record.player(usize::from(key == "PW")).unwrap_or(UNKNOWN)),
+            _ => record.tag(name).filter(|value| is_known(value) && fits_key(key, value)),
+        };
+        if let Some(value) = value {
+            text += &property(key, value);
+            written.push(name);
+        }
+    }
+    let match_type = record.tag(MATCH_TYPE).filter(|kind| fits_key("TY", kind));
+    written.extend(match_type.and(Some(MATCH_TYPE)));
+    text += &property("TY", match_type.unwrap_or(&size.to_string()));
+    let (result, has_ending) = result(record, &played);
+    written.extend(has_ending.then_some("Termination"));
+    text += &property("RE", &result);
+    for (name, value) in &record.tags {
+        if fits_comment(name) && is_known(value) && !written.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+            text += &property("CO", &format!("{name} \"{value}\""));
+        }
+    }
+
+    let first = game.write_position(&played.position.states()[0]).replace('X', "*");
+    let rows = Vec::from_iter((0..size).map(|row| &first[row * size..][..size])).join(" ");
+    text += &property("BO", &format!("{size} {rows}{}", &first[size * size..]));
+    Ok(text + &moves(record, &played) + ";)\n")
+}
+
+/// Whether a value is more than PGN's `?` or `????.??.??`.
+fn is_known(value: &str) -> bool {
+    !value.trim_matches(['?', '.']).is_empty()
+}
+
+/// Whether other programs can read this value under this key.
+fn fits_key(key: &str, value: &str) -> bool {
+    let is_made_of =
+        |others: &str| value.chars().all(|letter| letter.is_ascii_digit() || others.contains(letter));
+    match key {
+        "EV" => false,
+        "RB" | "RW" | "KM" => number(value).is_some(),
+        "TI" | "TB" | "TW" => is_made_of(":/.,N") && value.split('/').all(has_no_fraction),
+        "TY" => is_made_of("skrbw") && value.contains(['4', '6', '8']),
+        _ => true,
+    }
+}
+
+/// A point in a clock sets off the days, before the hours.
+fn has_no_fraction(time: &str) -> bool {
+    time.split_once('.').is_none_or(|(days, rest)| !days.contains(':') && rest.contains(':'))
+}
+
+/// The value of `RE`, and whether it says why the game ended.
+fn result(record: &Record, played: &Played) -> (String, bool) {
+    let termination = record.tag("Termination").unwrap_or_default();
+    let ending = ENDINGS.iter().find(|it| it.1.eq_ignore_ascii_case(termination));
+    let is_adjourned = ending.is_some_and(|it| it.1 == ADJOURNED);
+    let margin = record.tag(MARGIN).and_then(number);
+    let lead = match played.payoff {
+        Some(gets) => {
+            let by_discs = played.score.map(|discs| lead(discs) - played.komi);
+            margin.filter(|&margin| payoff(margin) == gets).or(by_discs).unwrap_or(gets.into())
+        }
+        None if is_adjourned => margin.unwrap_or(0.0),
+        None => return (UNKNOWN.to_owned(), false),
+    };
+    match ending {
+        Some((letter, _)) if is_adjourned == played.payoff.is_none() => {
+            (format!("{lead:+.3}:{letter}"), true)
+        }
+        _ => (format!("{lead:+.3}"), false),
+    }
+}
+
+/// Each move with its score and its time, and the other properties in their places among them.
+fn moves(record: &Record, Played { position, .. }: &Played) -> String {
+    let mut others = other_properties(record);
+    let mut fields = MOVE_FIELDS.map(|name| record.tag(name).unwrap_or_default().split_whitespace());
+    let mut text = String::new();
+    for (index, (state, &mv)) in position.states().iter().zip(position.moves()).enumerate() {
+        text.extend(others.remove(&index));
+        let name = if mv == Move::PASS { "PA".to_owned() } else { position.game().write_move(state, mv) };
+        let [score, time] =
+            fields.each_mut().map(|words| words.next().filter(|&word| word != UNKNOWN).unwrap_or_default());
+        text +=
+            &property(COLOURS[state.seat.index()], format!("{name}/{score}/{time}").trim_end_matches('/'));
+    }
+    text.extend(others.into_values());
+    text
+}
+
+/// The comments and unknown properties, by the number of moves before them.
+fn other_properties(record: &Record) -> BTreeMap<usize, String> {
+    let mut others = BTreeMap::<usize, String>::new();
+    for entry in record.tag(OTHER_PROPERTIES).unwrap_or_default().split(']') {
+        if let Some((before, value)) = entry.split_once('[')
+            && let Some((place, key)) = before.trim().split_once(' ')
+            && let Ok(place) = place.parse()
+            && key.chars().all(|letter| letter.is_ascii_uppercase())
+            && !COLOURS.contains(&key)
+        {
+            *others.entry(place).or_default() += &property(key, value);
+        }
+    }
+    others
+}
