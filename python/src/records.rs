@@ -67,17 +67,21 @@ pub fn write_records(games: Vec<Written>, format: &str) -> PyResult<String> {
         {
             return Err(place(InputError::new("payoffs are a number for each seat"))).or_raise();
         }
-        let mut record = SavedGame { players, ..SavedGame::new(state.position.clone()) }.record(game);
+        let is_word = |name: &str| {
+            !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        };
+        if let Some((name, _)) = tags.iter().find(|(name, _)| !is_word(name)) {
+            let refusal = format!("a tag's name is a word, not {}", plyforge_core::quoted(name));
+            return Err(place(InputError::new(refusal))).or_raise();
+        }
+        let mut given = Record::default();
         for (name, value) in payoffs.map(|payoffs| Record::payoffs_tag(&payoffs)).into_iter().chain(tags) {
-            if name.is_empty() || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-            {
-                let refusal = format!("a tag's name is a word, not {}", plyforge_core::quoted(&name));
-                return Err(place(InputError::new(refusal))).or_raise();
-            }
-            if record.tag(&name).is_none() && !name.eq_ignore_ascii_case("Position") {
-                record.tags.push((name, value));
+            if given.tag(&name).is_none() {
+                given.tags.push((name, value));
             }
         }
+        let record =
+            SavedGame { players, ..SavedGame::new(state.position.clone()) }.record_with(game, given.tags);
         text += &write(&record).map_err(place).or_raise()?;
     }
     Ok(text)

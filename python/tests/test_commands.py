@@ -127,6 +127,18 @@ def test_records_come_back_as_they_were_written(game, moves, format):
     assert (record.state.moves, record.players, record.error) == (state.moves, players, None)
 
 
+@pytest.mark.parametrize(
+    ("game", "text", "format", "kept"),
+    [
+        ("chess", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *", "pgn", '[Result "*"]'),
+        ("othello", "e6f4e3f6g5d6e7f5c5 31-33", "ggf", "RE[-2.000]"),
+        ("othello", "(;GM[Othello]KM[2.5]BO[4 ---- -O*- -*O- ---- *]B[b1/1.5/3.2];)", "ggf", "B[b1/1.5/3.2]"),
+    ],
+)
+def test_a_record_keeps_its_result_and_its_times(game, text, format, kept):
+    assert kept in plyforge.format_records(plyforge.parse_records(game, text), format)
+
+
 def test_a_bad_record_is_raised_unless_it_is_asked_for():
     text = "f5 d6\nf5 a1\n"
     with pytest.raises(InputError, match="^game 2"):

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use plyforge_core::text::printable;
-use plyforge_core::{InputError, Seat, Turn, quoted};
+use plyforge_core::{InputError, Seat, quoted};
 use plyforge_engine::{AnyGame, Replayed, words};
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub fn sentence(replayed: &Replayed, number: u64) -> String {
         .into_iter()
         .enumerate()
         .map(|(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat))));
-    let ending = words::turn(game, replayed.payoffs().map_or(replayed.position.turn(), Turn::Over));
+    let ending = words::turn(game, replayed.turn());
     let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
     let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
     printable(&format!(

@@ -65,7 +65,7 @@
  * @typedef {{ done: true, moves: Choice[], players: Summary[], turning_point: number | null,
  *   summary: string }} Review
  * @typedef {{ game: string, start: string, moves: string[], players: string[], payoffs: number[] | null,
- *   warnings?: string[], error?: string | null }} GameRecord
+ *   unclaimed?: boolean, warnings?: string[], error?: string | null }} GameRecord
  */
 
 /**

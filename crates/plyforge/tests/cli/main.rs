@@ -19,6 +19,7 @@ mod interruptions;
 mod networks;
 mod othello_records;
 mod play;
+mod recorded_results;
 mod review;
 mod serve;
 mod solving;

@@ -206,6 +206,24 @@ fn a_game_is_downloaded_with_its_comments_and_read_back_whole() {
 }
 
 #[test]
+fn a_game_is_exported_with_the_result_that_it_was_imported_with() {
+    let desk = Desk::new();
+    let server = Served::new(&desk, "");
+    for (game, file, ending) in [
+        ("chess", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *", "Ng8 *"),
+        ("chess", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 1-0", "Ng8 1-0"),
+        ("othello", "e6f4e3f6g5d6e7f5c5 31-33", "C5 0-1"),
+    ] {
+        let read = server.upload(&format!("import?game={game}"), file.as_bytes()).1["games"][0].take();
+        let request = json!({
+            "game": game, "moves": read["moves"], "payoffs": read["payoffs"], "unclaimed": read["unclaimed"]
+        });
+        let text = server.ask("export", request)["text"].take();
+        assert!(text.as_str().unwrap().trim_end().ends_with(ending), "{text}");
+    }
+}
+
+#[test]
 fn the_files_of_the_command_line_are_read_by_number_and_agree_with_the_commands() {
     let desk = Desk::new();
     let played = desk.answer("tournament tictactoe random greedy best --games 60 --db cup.db");

@@ -36,6 +36,7 @@ fn imported(replayed: Replayed) -> Value {
         "moves": replayed.position.move_names(),
         "players": replayed.names(),
         "payoffs": replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec()),
+        "unclaimed": replayed.is_draw_unclaimed(),
         "warnings": replayed.record.warnings,
         "error": replayed.error.as_ref().map(InputError::to_string),
     })
@@ -102,18 +103,22 @@ pub struct Export {
     #[serde(default)]
     players: Vec<String>,
     payoffs: Option<Vec<f64>>,
+    /// Whether a draw by rule at its end was left unclaimed.
+    #[serde(default)]
+    unclaimed: bool,
     /// One for each move, or null.
     #[serde(default)]
     comments: Vec<Option<String>>,
 }
 
-pub async fn export(Asked(Export { place, players, payoffs, comments }): Asked<Export>) -> Answer {
+pub async fn export(Asked(Export { place, players, payoffs, unclaimed, comments }): Asked<Export>) -> Answer {
     quickly(move || {
         let (game, position) = place.open()?;
-        let mut record = SavedGame::new(position).record(&game);
-        record.tags.extend((1..=game.seats()).map(|seat| format!("Name{seat}")).zip(players));
-        let payoffs = payoffs.filter(|payoffs| record.payoffs().is_none() && payoffs.len() == game.seats());
-        record.tags.extend(payoffs.as_deref().map(Record::payoffs_tag));
+        let mut tags = Vec::from_iter((1..=game.seats()).map(|seat| format!("Name{seat}")).zip(players));
+        let payoffs = payoffs.filter(|payoffs| payoffs.len() == game.seats());
+        tags.extend(payoffs.as_deref().map(Record::payoffs_tag));
+        tags.extend(unclaimed.then(Record::no_result_tag));
+        let mut record = SavedGame::new(position).record_with(&game, tags);
         record.comments =
             BTreeMap::from_iter(comments.into_iter().enumerate().filter_map(|it| Some((it.0, it.1?))));
         // Not every format can hold a game that was set up.

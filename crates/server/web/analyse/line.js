@@ -43,6 +43,7 @@ export class Line {
       moves: listed(query, "moves"),
       players: namesOf(query.get("players")),
       payoffs: payoffs.length > 0 && payoffs.every(Number.isFinite) ? payoffs : null,
+      unclaimed: query.has("unclaimed"),
     });
     const [from, ...moves] = listed(query, "side");
     if (moves.length > 0) line.side = { from: Math.min(Math.max(0, parseInt(from) || 0), line.ply), moves };
@@ -51,7 +52,7 @@ export class Line {
   }
 
   get address() {
-    const { game, start, moves, players, payoffs } = this.record;
+    const { game, start, moves, players, payoffs, unclaimed } = this.record;
     const [side, ply] = [
       this.side && [String(this.side.from), ...this.side.moves],
       this.ply < this.moves.length ? this.ply : null,
@@ -63,6 +64,7 @@ export class Line {
       side,
       ply,
       payoffs,
+      unclaimed: unclaimed ? 1 : null,
       players: players.length ? JSON.stringify(players) : null,
     });
   }

@@ -114,8 +114,9 @@ export class Source {
  * @param {GameRecord} record
  * @param {(string | null)[]} comments One for each move.
  */
-export async function download({ game, start, moves, players, payoffs }, comments) {
-  const { format, text } = await api.ask("export", { game, position: start, moves, players, payoffs, comments });
+export async function download({ game, start, moves, players, payoffs, unclaimed }, comments) {
+  const request = { game, position: start, moves, players, payoffs, unclaimed, comments };
+  const { format, text } = await api.ask("export", request);
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   html("a", { href, download: `${game.split(":")[0]}.${format === "record" ? "txt" : format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);

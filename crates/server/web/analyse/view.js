@@ -138,10 +138,12 @@ export default class Analyse {
     const judgement = (/** @type {number} */ ply) =>
       this.#reviewer.review?.moves.find((choice) => choice.ply === ply)?.judgement;
     this.#list.show(end.played, end.seats.length, line.ply, (ply) => (line.isInGame(ply) ? judgement(ply) : "side"));
-    const isGivenUp = payoffs && !position.over && !line.side && line.ply === moves.length;
+    const isAtEnd = !line.side && line.ply === moves.length;
+    const hasOtherResult = isAtEnd && payoffs && String(payoffs) !== String(position.payoffs);
     const winners = position.seats.filter((_, seat) => payoffs?.[seat] === Math.max(...(payoffs ?? [])));
     const result = winners.length === 1 ? `${winners[0]} won` : "it was drawn";
-    this.#status.textContent = isGivenUp ? `${position.status} The game ended here: ${result}.` : position.status;
+    const ending = position.over ? `By the record, ${result}.` : `The game ended here: ${result}.`;
+    this.#status.textContent = hasOtherResult ? `${position.status} ${ending}` : position.status;
     [this.#back.hidden, this.#setUp.disabled] = [!line.side, !position.scene?.kinds.length];
     if (this.source.game.value !== game || !this.source.text.value) this.source.game.value = game;
     [this.source.text.value, this.source.text.placeholder] = [position.position, this.source.game.about.position];
