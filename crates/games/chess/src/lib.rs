@@ -3,6 +3,7 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod encoding;
+mod epd;
 mod evaluation;
 mod exchange;
 mod fen;

@@ -5,7 +5,7 @@ use cozy_chess::{Board, Color, File, Move, Rank, Square};
 use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, quoted};
 
 use crate::written::Written;
-use crate::{ABOUT, Chess, fen, rules};
+use crate::{ABOUT, Chess, epd, fen, rules};
 
 fn is_start(text: &str) -> bool {
     ["start", "startpos"].iter().any(|name| name.eq_ignore_ascii_case(text))
@@ -26,7 +26,11 @@ impl Notation for Chess {
     }
 
     fn read_position(&self, text: &str) -> Result<Board, InputError> {
-        if is_start(text) { Ok(self.start()) } else { fen::read(text) }
+        if is_start(text) {
+            Ok(self.start())
+        } else {
+            fen::read(epd::with_counts(text).as_deref().unwrap_or(text))
+        }
     }
 
     fn read_move(&self, board: &Board, text: &str) -> Result<Move, InputError> {
@@ -55,39 +59,17 @@ impl Notation for Chess {
         !text.contains('/') && !is_start(text)
     }
 
-    /// EPD has operations, such as `bm e4;`, in place of the two counts.
+    /// EPD has operations, such as `bm e4;`, in place of the two counts. Those that give the counts
+    /// belong to the position.
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
-        let line = line.split(';').next().unwrap_or_default().trim();
-        if self.is_move_list(line) || line.starts_with(['[', '"']) {
-            return line;
+        let first = line.split(';').next().unwrap_or_default().trim();
+        if self.is_move_list(first) || first.starts_with(['[', '"']) {
+            first
+        } else if epd::with_counts(line).is_some() {
+            line
+        } else {
+            epd::position(line)
         }
-        // Where the later fields are sound, a damaged one is kept, so that it is refused.
-        let is_count = |field: &str| field.parse::<u32>().is_ok();
-        let known = match Vec::from_iter(line.split_whitespace().skip(2).take(4))[..] {
-            [rights, passing, clock, number]
-                if [rights, passing, clock, number].map(is_count) == [false, false, true, true]
-                    && passing.chars().count() <= 2 =>
-            {
-                6
-            }
-            [_, "-" | "–", ..] => 4,
-            _ => 2,
-        };
-        let mut rest = line;
-        for index in 0..6 {
-            let (field, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-            let is_field = match index {
-                _ if index < known => true,
-                2 => field.chars().all(|letter| "KQkq-".contains(letter)),
-                3 => field == "-" || field.parse::<Square>().is_ok(),
-                _ => is_count(field),
-            };
-            if !is_field {
-                break;
-            }
-            rest = after.trim_start();
-        }
-        line[..line.len() - rest.len()].trim_end()
     }
 
     fn spec(&self) -> String {
@@ -179,6 +161,23 @@ mod tests {
             "k7/8/8/8/8/8/8/K6R w - -"
         );
         assert_eq!(Chess.strip_answer("k7/8/8/8/8/8/8/K6R w - - 3 9 ;D1 16"), "k7/8/8/8/8/8/8/K6R w - - 3 9");
+    }
+
+    #[test]
+    fn the_counts_of_epd_are_those_of_a_fen() {
+        for (rest, counts) in [
+            ("- - hmvc 99;", "99 1"),
+            ("- - bm Rh8+; fmvn 70; id \"a; hmvc 3\"; hmvc 12", "12 70"),
+            ("- - 3 9 fmvn 10;", "3 10"),
+            ("hmvc 5;", "5 1"),
+            ("- - c0 \"a; hmvc 3\";", "0 1"),
+        ] {
+            let line = format!("k7/8/8/8/8/8/8/K6R w {rest}");
+            let board = Chess.read_position(Chess.strip_answer(&line)).unwrap();
+            assert_eq!(board.to_string(), format!("k7/8/8/8/8/8/8/K6R w - - {counts}"), "{rest}");
+        }
+        let error = Chess.read_position("k7/8/8/8/8/8/8/K6R w - - hmvc many;").unwrap_err();
+        assert!(error.to_string().contains("'many' is not a count"));
     }
 
     #[test]

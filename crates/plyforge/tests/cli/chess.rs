@@ -26,6 +26,16 @@ fn a_mate_that_the_fifty_moves_forestall_is_not_claimed() {
 }
 
 #[test]
+fn the_halfmove_clock_of_epd_counts_as_in_a_fen() {
+    let epd = "k7/8/2K5/8/8/8/8/1R6 w - - bm Kc7; hmvc 98; fmvn 90;";
+    let typed = answer(&["analyse", "chess", "--position", epd, "-p", "alphabeta:depth=8"]);
+    let listed = answers(&words("analyse chess - -p alphabeta:depth=8"), epd).remove(0);
+    for found in [typed, listed] {
+        assert_eq!([&found["position"], &found["outcome"]], ["k7/8/2K5/8/8/8/8/1R6 w - - 98 90", "draw"]);
+    }
+}
+
+#[test]
 fn quiescence_sees_that_a_pawn_is_guarded() {
     let choice = |player| {
         answer(&["analyse", "chess", "--position", "k7/8/4p3/3p4/8/8/3Q4/7K w", "-p", player])["move"].clone()
