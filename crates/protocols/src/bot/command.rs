@@ -87,7 +87,9 @@ impl CommandLine {
                 return Err(cannot_start(script, "there is no such file"));
             }
             if beside_script && !has_folder && path.is_file() {
-                (*script, home) = (path.to_string_lossy().into_owned(), path.parent().map(Path::to_owned));
+                // The folder's path may not be text, so the script is named from inside it.
+                *script = format!("./{}", path.file_name().unwrap_or_default().display());
+                home = path.parent().map(Path::to_owned);
             }
         }
         let program = if has_ending(&first, &["py"]) && folder.join(&first).is_file() {
@@ -100,7 +102,9 @@ impl CommandLine {
             } else {
                 "there is no such program"
             };
-            find_program(&words.remove(0), &folder).ok_or_else(|| cannot_start(&first, why))?
+            let program = words.remove(0);
+            let place = if program == first { &folder } else { home.as_ref().unwrap_or(&folder) };
+            find_program(&program, place).ok_or_else(|| cannot_start(&first, why))?
         };
         if let Some(home) = home {
             (folder, has_folder) = (home, true);
@@ -135,6 +139,16 @@ mod tests {
             split(r#"run  "my bot.py" a,b $HOME;x * it's """#),
             ["run", "my bot.py", "a,b", "$HOME;x", "*", "it's", ""]
         );
+    }
+
+    #[test]
+    fn a_script_that_runs_in_its_own_folder_is_named_from_there() {
+        let root = tempfile::tempdir().unwrap();
+        let script = root.path().join("bot.py");
+        std::fs::write(&script, "").unwrap();
+        let command = CommandLine::read(&format!("\"{}\"", script.display()), None, true).unwrap();
+        assert_eq!(command.arguments, ["-u", "./bot.py"]);
+        assert_eq!(command.script(), Some(script));
     }
 
     #[test]

@@ -37,16 +37,14 @@ impl Found {
 pub fn discover(patterns: &[String]) -> Result<Vec<Found>, InputError> {
     let mut found: Vec<Found> = Vec::new();
     for pattern in patterns {
-        let (literal, options) = (
-            Path::new(pattern),
-            glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() },
-        );
+        let literal = Path::new(pattern);
         let paths = if literal.exists() {
             vec![literal.to_owned()]
         } else {
-            let paths = glob::glob_with(pattern, options)
-                .map_err(|error| InputError::new(error.msg).at(quoted(pattern)))?;
-            paths.flatten().filter(|path| !is_clutter(path)).collect()
+            // The library's own option to skip hidden files panics at a name that is not UTF-8.
+            let paths =
+                glob::glob(pattern).map_err(|error| InputError::new(error.msg).at(quoted(pattern)))?;
+            paths.flatten().filter(|path| !is_clutter(path) && !is_hidden(path, literal)).collect()
         };
         if paths.is_empty() {
             return Err(InputError::new(format!("nothing matches {}", quoted(pattern))));
@@ -77,6 +75,11 @@ pub fn discover(patterns: &[String]) -> Result<Vec<Found>, InputError> {
 
 fn is_clutter(path: &Path) -> bool {
     path.iter().any(|part| part == "__pycache__" || part == "__MACOSX")
+}
+
+/// Whether a part of the path begins with a dot, and the pattern does not spell that part out.
+fn is_hidden(path: &Path, pattern: &Path) -> bool {
+    path.iter().any(|part| part.as_encoded_bytes().starts_with(b".") && pattern.iter().all(|it| it != part))
 }
 
 fn own_name(path: &Path) -> String {
@@ -146,5 +149,21 @@ mod tests {
         assert_eq!(names(&["b/*"]), ["agent", "notes"]);
         assert_eq!(find(&["a"]).unwrap()[0].candidates, ["a/agent.py"].map(|it| root.path().join(it)));
         assert!(find(&["c*"]).is_err());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn hidden_files_and_names_that_are_not_utf8_are_passed_over() {
+        use std::os::unix::ffi::OsStrExt;
+
+        let root = tempfile::tempdir().unwrap();
+        for file in [&b"m/ann.py"[..], b"m/._ann.py", b"m/caf\xe9.py", b".old/bo.py", b"caf\xe9/cy.py"] {
+            let path = root.path().join(std::ffi::OsStr::from_bytes(file));
+            std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, "")).unwrap();
+        }
+        for (pattern, only) in [("m/*.py", "m/ann.py"), ("*/*.py", "m/ann.py"), (".old/*.py", ".old/bo.py")] {
+            let found = discover(&[format!("{}/{pattern}", root.path().display())]).unwrap();
+            assert_eq!(Vec::from_iter(found.into_iter().map(|it| it.path)), [root.path().join(only)]);
+        }
     }
 }
