@@ -20,6 +20,9 @@ pub(crate) const LAST_WORDS: Duration = Duration::from_secs(10);
 /// No more lines than this are read before their turn.
 pub(crate) const BACKLOG: usize = 64;
 
+/// On a game's clock, a forced move gets one part in so many of a move's time, to find its score.
+pub(crate) const FORCED_MOVE_DIVISOR: u32 = 16;
+
 /// What another program allows a search.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Order {
@@ -37,11 +40,12 @@ pub(crate) struct Order {
 }
 
 impl Order {
-    fn budget(&self) -> Option<Duration> {
+    fn budget(&self, is_forced: bool) -> Option<Duration> {
         let from_clock = self.left.map(|left| match self.moves_to_go {
             Some(moves) => (left / moves.saturating_add(1) + self.increment).min(left / 5 * 4),
             None => GameClock::new(left, self.increment).budget(),
         });
+        let from_clock = from_clock.map(|time| if is_forced { time / FORCED_MOVE_DIVISOR } else { time });
         self.time.into_iter().chain(from_clock).min().map(|time| time.min(FOR_EVER))
     }
 }
@@ -78,13 +82,16 @@ pub(crate) struct Progress<'a> {
 pub(crate) struct Wording<'a> {
     pub interruption: fn(&str) -> Interruption,
     pub progress: &'a dyn Fn(&Progress) -> String,
+    /// The score of a position without a move, given whether it is lost or drawn.
+    pub game_over: fn(is_lost: bool) -> String,
 }
 
 enum Event {
     /// `None` is the end of the input.
     Line(Option<Result<String, InputError>>),
     Depth(DepthRow<String>),
-    Done(Result<Analysis<String>, InputError>),
+    /// There is no analysis of a position without a move.
+    Done(Result<Option<Analysis<String>>, InputError>),
 }
 
 /// The other program's lines.
@@ -123,7 +130,7 @@ impl Inbox {
     }
 
     /// Searches and reports, and gives the line that it expects, which begins with its move. The other
-    /// program may play on past a draw by rule, so only a position without a move is an error.
+    /// program may play on past a draw by rule, so the line is empty only if there is no move at all.
     pub fn think(
         &mut self,
         host: &mut dyn Host,
@@ -137,24 +144,40 @@ impl Inbox {
             is_over(position).then(|| host.position(&without_counts(&position.text()))).transpose()?;
         let (position, watch, sender) =
             (afresh.as_ref().unwrap_or(position), Watch::default(), self.sender.clone());
+        let moves = position.moves_past_draws();
+        let budget = order.budget(moves.len() == 1);
+        if moves.is_empty() {
+            say(&(wording.game_over)(position.final_score() < 0.0));
+        }
         let search = || {
-            let on_depth = |row: &DepthRow<String>| drop(sender.send(Event::Depth(row.clone())));
+            let on_depth = |row: &DepthRow<String>| {
+                if order.only.is_empty() || row.pv.first().is_some_and(|mv| order.only.contains(mv)) {
+                    let _ = sender.send(Event::Depth(row.clone()));
+                }
+            };
             let mut request = Request::default();
             (request.watch, request.depth, request.nodes) = (watch.clone(), order.depth, order.nodes);
-            request.time = if order.is_infinite || order.ponders { Some(FOR_EVER) } else { order.budget() };
-            (request.explain, request.all_moves) = (order.is_infinite, !order.only.is_empty());
-            request.on_depth = order.only.is_empty().then_some(&on_depth);
-            let found = match position.moves_past_draws().into_iter().next() {
-                Some(any) if is_over(position) => Ok(Analysis::of(any)),
-                _ => host.choose(position, &request),
+            request.time = if order.is_infinite || order.ponders { Some(FOR_EVER) } else { budget };
+            request.explain = order.is_infinite;
+            request.score_forced_move = true;
+            request.root_moves = &order.only;
+            // A player that searches the other moves too has to say which of these is best.
+            request.all_moves = !order.only.is_empty();
+            request.on_depth = Some(&on_depth);
+            let found = match order.only.first().or(moves.first()) {
+                None => Ok(None),
+                Some(any) if is_over(position) => Ok(Some(dead_draw(any))),
+                Some(_) => host.choose(position, &request).map(|found| Some(restricted(found, &order.only))),
             };
-            let _ = sender.send(Event::Done(found.map(|analysis| restricted(analysis, &order.only))));
+            let _ = sender.send(Event::Done(found));
         };
         let analysis = std::thread::scope(|scope| {
             scope.spawn(search);
-            self.listen(order, &watch, wording, say)
+            self.listen(order, budget, &watch, wording, say)
         })?;
-        let Analysis { best, verdict, depth, nodes, seconds, pv, .. } = analysis;
+        let Some(Analysis { best, verdict, depth, nodes, seconds, pv, .. }) = analysis else {
+            return Ok(Vec::new());
+        };
         let pv = if pv.first() == Some(&best) { pv } else { vec![best] };
         say(&(wording.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
         Ok(pv)
@@ -164,10 +187,11 @@ impl Inbox {
     fn listen(
         &mut self,
         order: &Order,
+        budget: Option<Duration>,
         watch: &Watch,
         wording: &Wording,
         say: Say,
-    ) -> Result<Analysis<String>, InputError> {
+    ) -> Result<Option<Analysis<String>>, InputError> {
         let (started, mut is_open, mut deadline, mut answer) =
             (Instant::now(), order.is_infinite || order.ponders, None, None);
         // A script may have sent this search's `stop`, or its last line, during an earlier search.
@@ -204,7 +228,7 @@ impl Inbox {
                         Interruption::PonderHit if is_ours && order.ponders => {
                             let is_limited =
                                 order.depth.is_some() || order.nodes.is_some() || order.is_infinite;
-                            let budget = order.budget().or((!is_limited).then_some(Duration::from_secs(1)));
+                            let budget = budget.or((!is_limited).then_some(Duration::from_secs(1)));
                             (is_open, deadline) =
                                 (order.is_infinite, budget.map(|time| Instant::now() + time.mul_f64(0.9)));
                         }
@@ -228,6 +252,13 @@ impl Inbox {
 /// A position's text without the two counts that end a chess FEN.
 fn without_counts(text: &str) -> String {
     text.split(' ').take(4).collect::<Vec<_>>().join(" ")
+}
+
+/// Any move, in a position that neither side can win.
+fn dead_draw(any: &str) -> Analysis<String> {
+    let mut analysis = Analysis::of(any.to_owned());
+    analysis.verdict = Some(Verdict::solved(0.0));
+    analysis
 }
 
 /// The analysis, with the best of these moves as its own if there are any.

@@ -76,7 +76,8 @@ fn uci_gives_mates_in_moves_and_keeps_to_the_moves_that_it_is_given() {
         said[0].starts_with("info depth 1 score mate 1 ") && said.contains(&"bestmove d8h4".to_owned()),
         "{said:?}"
     );
-    assert!(said.contains(&"bestmove a7a6".to_owned()) && said.contains(&"readyok".to_owned()), "{said:?}");
+    assert!(said.iter().any(|line| line.starts_with("bestmove a7a6 ponder ")), "{said:?}");
+    assert!(said.contains(&"readyok".to_owned()), "{said:?}");
 }
 
 #[test]
@@ -169,6 +170,16 @@ fn gtp_scores_a_finished_game() {
     let moves = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"].iter().zip(["b", "w"].iter().cycle());
     let plays: String = moves.map(|(square, colour)| format!("play {colour} {square}\n")).collect();
     assert!(talk("gtp", &format!("{plays}genmove w\nfinal_score\n")).ends_with("= pass\n\n= B+64\n\n"));
+}
+
+#[test]
+fn gtp_takes_the_komi_off_blacks_lead() {
+    let moves = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"].iter().zip(["b", "w"].iter().cycle());
+    let plays: String = moves.map(|(square, colour)| format!("play {colour} {square}\n")).collect();
+    for (komi, score) in [("2.5", "B+61.5"), ("64", "0"), ("64.5", "W+0.5")] {
+        let said = talk("gtp", &format!("komi {komi}\nclear_board\n{plays}final_score\n"));
+        assert!(said.ends_with(&format!("= {score}\n\n")), "{said}");
+    }
 }
 
 #[test]

@@ -8,7 +8,9 @@ mod desk;
 #[cfg(target_os = "linux")]
 mod accidents;
 mod bots;
+mod engine_scores;
 mod engines;
+mod nboard;
 mod ratings;
 mod reports;
 mod resuming;

@@ -43,10 +43,13 @@ struct Server<'a> {
     /// How many moves had been made before each `play` and `genmove`.
     undoable: Vec<usize>,
     clocks: Clocks,
+    /// The discs that White is given in the final score. The best move is the same whatever they are.
+    komi: f64,
 }
 
 pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
-    let mut server = Server { position: host.start(), host, undoable: Vec::new(), clocks: Clocks::default() };
+    let mut server =
+        Server { position: host.start(), host, undoable: Vec::new(), clocks: Clocks::default(), komi: 0.0 };
     for line in input {
         let line =
             line?.to_lowercase().replace(|letter: char| letter.is_ascii_control() && letter != '\t', "");
@@ -95,7 +98,9 @@ impl Server<'_> {
             }
             ["reg_genmove", colour] => return self.generate(seat(colour)?),
             ["quit"] | ["set_game", "othello" | "reversi"] => {}
-            ["komi", points] if points.parse::<f32>().is_ok() => {}
+            ["komi", discs] => {
+                self.komi = discs.parse().ok().filter(|komi: &f64| komi.is_finite()).ok_or(SYNTAX)?
+            }
             ["set_game", _] => return Err("unsupported game"),
             ["boardsize", size] => {
                 resize(self.host, size.parse().map_err(|_| SYNTAX)?).map_err(|_| "unacceptable size")?;
@@ -156,9 +161,10 @@ impl Server<'_> {
 
     fn final_score(&self) -> Reply {
         let Turn::Over(_) = self.position.turn() else { return Err("cannot score") };
-        let score = self.position.final_score();
-        let winner = if (score > 0.0) == (self.position.viewpoint().index() == 0) { 'B' } else { 'W' };
-        Ok(if score == 0.0 { "0".to_owned() } else { format!("{winner}+{}", score.abs()) })
+        let sign = if self.position.viewpoint().index() == 0 { 1.0 } else { -1.0 };
+        let lead = sign * self.position.final_score() - self.komi;
+        let winner = if lead > 0.0 { 'B' } else { 'W' };
+        Ok(if lead == 0.0 { "0".to_owned() } else { format!("{winner}+{}", lead.abs() as f32) })
     }
 
     fn drawing(&self) -> String {

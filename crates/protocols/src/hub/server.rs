@@ -123,7 +123,7 @@ impl Server<'_> {
         let position = self.position.as_ref().ok_or(InputError::new("there is no position"))?;
         let order = Order { ponders: message.get("ponder").is_some(), ..self.order.clone() };
         self.is_used = true;
-        let wording = Wording { interruption, progress: &|progress| info(position, progress) };
+        let wording = Wording { interruption, progress: &|progress| info(position, progress), game_over };
         let line = translate(position, &self.inbox.think(self.host, position, &order, &wording, say)?);
         let pairs = ["move", "ponder"].iter().zip(line).map(|(name, mv)| format!(" {name}={mv}"));
         say(&format!("done{}", pairs.collect::<String>()));
@@ -149,13 +149,18 @@ fn translate(position: &AnyPosition, line: &[String]) -> Vec<String> {
     write_moves(&ahead, draughts(position).moves().len())
 }
 
+fn game_over(is_lost: bool) -> String {
+    format!("info depth=0 score={:.2}", if is_lost { -WIN } else { 0.0 })
+}
+
 fn info(position: &AnyPosition, &Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
     let score = verdict.map_or(0.0, |Verdict { score, outcome, plies, .. }| match outcome {
         Some(Outcome::Win | Outcome::Loss) => (WIN - f64::from(plies.unwrap_or(0)) / 100.0).copysign(score),
         _ => score,
     });
+    let score = if verdict.is_some() { format!(" score={score:.2}") } else { String::new() };
     let (speed, pv) = (nodes as f64 / seconds.max(1e-6) / 1e6, translate(position, pv).join(" "));
-    format!("info depth={depth} score={score:.2} nodes={nodes} time={seconds:.3} nps={speed:.1} pv=\"{pv}\"")
+    format!("info depth={depth}{score} nodes={nodes} time={seconds:.3} nps={speed:.1} pv=\"{pv}\"")
 }
 
 #[cfg(test)]

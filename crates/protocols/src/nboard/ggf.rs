@@ -9,35 +9,80 @@ use plyforge_search::{AnyPosition, GameClock};
 use super::{read_move, write_move};
 use crate::host::{Host, moves_by_seat, othello_squares, resize};
 
-/// The game so far. Its moves took no time, so the clock says what is left.
+/// The keys of each seat's moves.
+const COLOURS: [&str; 2] = ["B", "W"];
+/// A comment that begins so has the clock to the millisecond, which GGF's own clocks cannot hold.
+const EXACT_CLOCK: &str = "seconds left/increment: ";
+/// Below this time, a fraction of a second is worth that comment.
+const SHORT_TIME: Duration = Duration::from_secs(5);
+
+/// The game so far, with what is left on the clock rounded down to whole seconds. A reader adds the
+/// increment for each move, so each is said to have taken just that long.
 pub(super) fn write(position: &AnyPosition, clock: Option<GameClock>) -> String {
     let first = position.first();
-    let ((squares, size), side) = (othello_squares(&first), ['*', 'O'][first.viewpoint().index()]);
-    let clock = clock.map(|clock| format!("TI[{}/{}]", write_time(clock.left), write_time(clock.increment)));
-    let moves = moves_by_seat(position)
-        .into_iter()
-        .map(|(seat, name)| format!("{}[{}]", ['B', 'W'][seat], write_move(&name)));
-    let (clock, squares, moves) =
-        (clock.unwrap_or_default(), squares.replace('X', "*"), moves.collect::<String>());
+    let (squares, size) = othello_squares(&first);
+    let squares = squares.replace('X', "*");
+    let side = ['*', 'O'][first.viewpoint().index()];
+    let spent = match clock.map_or(0, whole_increment) {
+        0 => String::new(),
+        seconds => format!("//{seconds}"),
+    };
+    let moves = String::from_iter(
+        moves_by_seat(position)
+            .into_iter()
+            .map(|(seat, name)| format!("{}[{}{spent}]", COLOURS[seat], write_move(&name))),
+    );
+    let clock = clock.map(write_clock).unwrap_or_default();
     format!(
         "(;GM[Othello]PC[plyforge]PB[black]PW[white]RE[?]{clock}TY[{size}]BO[{size} {squares} {side}]{moves};)"
     )
 }
 
-/// Whole seconds where those are near enough, since not every engine reads a fraction.
-fn write_time(time: Duration) -> String {
-    let (minutes, seconds, millis) = (time.as_secs() / 60, time.as_secs() % 60, time.subsec_millis());
-    if millis == 0 || time.as_secs() >= 5 {
-        format!("{minutes}:{seconds:02}")
-    } else {
-        format!("0:{seconds:02}.{millis:03}")
-    }
+/// No more than the time that is left, or else a reader would see the earlier moves overstep the clock.
+fn whole_increment(clock: GameClock) -> u64 {
+    clock.increment.min(clock.left).as_secs()
 }
 
+fn write_clock(clock: GameClock) -> String {
+    let write_time = |seconds: u64| format!("{}:{:02}", seconds / 60, seconds % 60);
+    let mut text = format!("TI[{}/{}]", write_time(clock.left.as_secs()), write_time(whole_increment(clock)));
+    if [clock.left, clock.increment].iter().any(|time| *time < SHORT_TIME && time.subsec_nanos() > 0) {
+        let [left, increment] = [clock.left, clock.increment]
+            .map(|time| format!("{}.{:03}", time.as_secs(), time.subsec_millis()));
+        text += &format!("CO[{EXACT_CLOCK}{left}/{increment}]");
+    }
+    text
+}
+
+/// Reads `days.hours:minutes:seconds`, of which the first ones may be left out.
 fn read_time(text: &str) -> Option<Duration> {
-    let mut parts = text.split(',').next()?.split(':');
+    let text = text.split(',').next()?;
+    let (days, rest) = match text.split_once('.') {
+        Some((days, rest)) if rest.contains(':') => (days.trim().parse::<f64>().ok()?, rest),
+        _ => (0.0, text),
+    };
+    let mut parts = rest.split(':');
     let seconds = parts.try_fold(0.0, |total, part| Some(total * 60.0 + part.trim().parse::<f64>().ok()?))?;
+    let seconds = seconds + days * 24.0 * 3600.0;
     (0.0..1e7).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
+}
+
+fn read_clock(text: &str) -> Option<GameClock> {
+    let mut times = text.split('/').map(read_time);
+    Some(GameClock::new(times.next()??, times.next().flatten().unwrap_or_default()))
+}
+
+/// Refuses a game that is not won by the most discs. A komi, a random start, a choice of colour and a
+/// synchronous pair of games leave the best move as it is.
+fn check_rules(name: Option<&str>, match_type: Option<&str>) -> Result<(), InputError> {
+    if let Some(name) = name.filter(|name| !["othello", "reversi"].contains(&&*name.to_lowercase())) {
+        return Err(InputError::new(format!("{} is another game", quoted(name))));
+    }
+    let is_plain = |letter: char| letter.is_ascii_digit() || "krbws".contains(letter.to_ascii_lowercase());
+    match match_type.filter(|kind| !kind.chars().all(is_plain)) {
+        Some(kind) => Err(InputError::new(format!("{} is not ordinary Othello", quoted(kind)))),
+        None => Ok(()),
+    }
 }
 
 /// A game, and each side's clock if it has them.
@@ -54,7 +99,8 @@ impl Game {
     /// Reads a record. The host changes to its size of board.
     pub(super) fn read(host: &mut dyn Host, text: &str) -> Result<Game, InputError> {
         let properties = Vec::from_iter(properties(text));
-        let value = |wanted: &str| properties.iter().find(|(key, _)| *key == wanted).map(|(_, value)| *value);
+        let value = |key: &str| properties.iter().find(|it| it.0.eq_ignore_ascii_case(key)).map(|it| it.1);
+        check_rules(value("GM"), value("TY"))?;
         let board = value("BO").and_then(|board| board.split_once(' '));
         let (size, squares) = board.ok_or_else(|| InputError::new("the game has no board, BO[8 ...]"))?;
         resize(
@@ -62,21 +108,23 @@ impl Game {
             size.parse().map_err(|_| InputError::new(format!("{} is no size of board", quoted(size))))?,
         )?;
 
-        let clock = |key| {
-            let mut times = value(key).or(value("TI"))?.split('/').map(read_time);
-            let left = times.next()?.filter(|left| !left.is_zero())?;
-            Some(GameClock::new(left, times.next().flatten().unwrap_or_default()))
-        };
+        // A game without a clock has one of no time.
+        let clock = |key| read_clock(value(key).or(value("TI"))?).filter(|clock| !clock.left.is_zero());
         let mut game = Game { position: host.position(squares)?, clocks: [clock("TB"), clock("TW")] };
-        properties
-            .iter()
-            .filter(|(key, _)| ["B", "W"].contains(key))
-            .try_for_each(|(_, mv)| game.play(mv))?;
+        for (key, text) in &properties {
+            if let Some(seat) = COLOURS.iter().position(|colour| colour.eq_ignore_ascii_case(key)) {
+                game.play(text, Some(seat))?;
+            }
+        }
+        if let Some(exact) = value("CO").and_then(|comment| comment.strip_prefix(EXACT_CLOCK)) {
+            game.clocks = [read_clock(exact); 2];
+        }
         Ok(game)
     }
 
-    /// Plays `move/score/seconds`, after a pass if that was left out.
-    pub(super) fn play(&mut self, text: &str) -> Result<(), InputError> {
+    /// Plays `move/score/seconds`, after a pass if that was left out. It has to be the turn of the seat
+    /// that it is marked with.
+    pub(super) fn play(&mut self, text: &str, seat: Option<usize>) -> Result<(), InputError> {
         let (name, mut position) = (read_move(text), self.position.clone());
         if name == "pass" && position.legal_moves().is_empty() {
             return Ok(());
@@ -85,6 +133,14 @@ impl Game {
             position.play("pass")?;
         }
         let mover = position.viewpoint().index();
+        if let Some(seat) = seat
+            && seat != mover
+            && !position.legal_moves().is_empty()
+        {
+            let [given, mover] = [seat, mover].map(|seat| ["Black", "White"][seat]);
+            let fault = format!("{} is marked as {given}'s, but {mover} is to move", quoted(&name));
+            return Err(InputError::new(fault));
+        }
         self.position = position.play(&name).map(|()| position)?;
         if let Some((clock, spent)) =
             self.clocks[mover].as_mut().zip(text.split('/').nth(2).and_then(read_time))
@@ -92,5 +148,28 @@ impl Game {
             clock.left = clock.left.saturating_sub(spent) + clock.increment;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_sets_off_days_before_the_hours_and_a_fraction_after_the_seconds() {
+        let millis =
+            ["1.02:00:00", "15:00", "3.25", "1:00,N20"].map(|text| read_time(text).unwrap().as_millis());
+        assert_eq!(millis, [26 * 3_600_000, 900_000, 3250, 60_000]);
+    }
+
+    #[test]
+    fn a_short_clock_is_rounded_down_and_its_comment_gives_it_back() {
+        let clock = GameClock::new(Duration::from_millis(1750), Duration::from_millis(2500));
+        let text = write_clock(clock);
+        let [("TI", rounded), ("CO", comment)] = Vec::from_iter(properties(&text))[..] else {
+            panic!("{text}")
+        };
+        assert_eq!(rounded, "0:01/0:01");
+        assert_eq!(comment.strip_prefix(EXACT_CLOCK).and_then(read_clock), Some(clock));
     }
 }

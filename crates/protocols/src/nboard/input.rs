@@ -77,12 +77,23 @@ mod tests {
         assert!(lines.iter().all(|(_, sequel)| sequel.end.is_stopped()));
     }
 
-    #[test]
-    fn a_ping_stops_a_search_that_would_never_end() {
-        read("go\nping 1\n")[0].1.heed(POLL_PERIOD, |watch| {
-            while !watch.is_stopped() {
+    /// Whether a search that waits to be stopped is stopped. Only a failing test waits for long.
+    fn is_stopped(sequel: &Sequel, grace: Duration, polls: u32) -> bool {
+        sequel.heed(grace, |watch| {
+            (0..polls).any(|_| {
                 std::thread::sleep(POLL_PERIOD);
-            }
-        });
+                watch.is_stopped()
+            })
+        })
+    }
+
+    #[test]
+    fn a_ping_stops_a_search_once_that_has_had_its_grace() {
+        // The input has not ended, so nothing but the ping can stop the search.
+        let sequel = Sequel::default();
+        assert!(!is_stopped(&sequel, Duration::ZERO, 5));
+        sequel.ping.stop();
+        assert!(!is_stopped(&sequel, Duration::MAX, 5));
+        assert!(is_stopped(&sequel, Duration::ZERO, 3000));
     }
 }

@@ -11,6 +11,7 @@ use super::ggf::Game;
 use super::input::{Sequel, read_ahead};
 use super::{split, write_move};
 use crate::host::{Host, Say};
+use crate::thinking::FORCED_MOVE_DIVISOR;
 
 /// A move gets this much thought even after a `ping`, since a script sends that without waiting.
 const LEAST_THOUGHT: Duration = Duration::from_secs(1);
@@ -68,7 +69,7 @@ impl Server<'_> {
             }
             ("move", _) => {
                 let mut game = self.game.take().ok_or_else(no_game)?;
-                self.game = game.play(rest).map(|()| Some(game))?;
+                self.game = game.play(rest, None).map(|()| Some(game))?;
             }
             ("go", _) => self.go(sequel, say)?,
             ("hint", _) => self.hint(rest.parse().unwrap_or(1), sequel, say)?,
@@ -81,24 +82,30 @@ impl Server<'_> {
     fn go(&mut self, sequel: &Sequel, say: Say) -> Result<(), InputError> {
         let Game { position, clocks } = self.game.as_ref().ok_or_else(no_game)?;
         if let Turn::Over(_) = position.turn() {
-            say("=== PA");
+            say(&format!("=== PA/{:.2}/0.000", position.final_score()));
             return Ok(());
         }
         let mut request = Request::default();
         (request.depth, request.clock) = (self.depth, clocks[position.viewpoint().index()]);
+        request.score_forced_move = true;
+        if position.legal_moves().len() == 1 {
+            request.time = request.clock.map(|clock| clock.budget() / FORCED_MOVE_DIVISOR);
+        }
         let Analysis { best, verdict, nodes, seconds, .. } =
             choose(self.host, position, &mut request, sequel, LEAST_THOUGHT)?;
+        let score = verdict.map(|verdict| format!("{:.2}", verdict.score)).unwrap_or_default();
         say(&format!("nodestats {nodes} {seconds:.3}"));
-        say(&format!(
-            "=== {}/{:.2}/{seconds:.3}",
-            write_move(&best),
-            verdict.map_or(0.0, |verdict| verdict.score)
-        ));
+        say(&format!("=== {}/{score}/{seconds:.3}", write_move(&best)));
         Ok(())
     }
 
     fn hint(&mut self, count: usize, sequel: &Sequel, say: Say) -> Result<(), InputError> {
         let (position, say) = (&self.game.as_ref().ok_or_else(no_game)?.position, RefCell::new(say));
+        if let Turn::Over(_) = position.turn() {
+            say.borrow_mut()(&format!("search PA {:.2} 0 100%", position.final_score()));
+            say.borrow_mut()("status");
+            return Ok(());
+        }
         let on_depth =
             |row: &DepthRow<String>| say.borrow_mut()(&search_line(&row.pv, row.verdict, row.depth));
         let mut request = Request::default();

@@ -59,7 +59,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
                 done = read_position(host, &words).map(|read| position = Some(read));
             }
             "go" => {
-                let wording = Wording { interruption, progress: &info };
+                let wording = Wording { interruption, progress: &info, game_over };
                 let line =
                     position.as_ref().ok_or(InputError::new("there is no position")).and_then(|position| {
                         inbox.think(host, position, &read_order(position, &words), &wording, say)
@@ -127,6 +127,10 @@ fn read_order(position: &AnyPosition, words: &[&str]) -> Order {
     }
 }
 
+fn game_over(is_lost: bool) -> String {
+    format!("info depth 0 score {} 0", if is_lost { "mate" } else { "cp" })
+}
+
 fn info(&Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
     let score = match verdict {
         Some(Verdict { outcome: Some(Outcome::Win), plies: Some(plies), .. }) => {
@@ -137,10 +141,7 @@ fn info(&Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
         }
         verdict => format!("cp {}", verdict.map_or(0, |verdict| (100.0 * verdict.score).round() as i32)),
     };
+    let score = if verdict.is_some() { format!(" score {score}") } else { String::new() };
     let (speed, time) = ((nodes as f64 / seconds.max(1e-6)) as u64, (1000.0 * seconds) as u64);
-    format!(
-        "info depth {} score {score} nodes {nodes} nps {speed} time {time} pv {}",
-        depth.max(1),
-        pv.join(" ")
-    )
+    format!("info depth {}{score} nodes {nodes} nps {speed} time {time} pv {}", depth.max(1), pv.join(" "))
 }
