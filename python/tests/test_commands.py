@@ -131,7 +131,7 @@ def test_records_come_back_as_they_were_written(game, moves, format):
     ("game", "text", "format", "kept"),
     [
         ("chess", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *", "pgn", '[Result "*"]'),
-        ("othello", "e6f4e3f6g5d6e7f5c5 31-33", "ggf", "RE[-2.000]"),
+        ("othello", "(;GM[Othello]RE[+2:t]BO[4 O*-- OOOO OOOO OOOO O]W[c1];)", "ggf", "RE[+2.000:t]"),
         ("othello", "(;GM[Othello]KM[2.5]BO[4 ---- -O*- -*O- ---- *]B[b1/1.5/3.2];)", "ggf", "B[b1/1.5/3.2]"),
     ],
 )
