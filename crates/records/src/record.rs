@@ -35,6 +35,12 @@ pub struct Record {
 }
 
 impl Record {
+    /// The tag that says how many of the first moves were given to the players, and not chosen by them.
+    pub const OPENING_PLIES: &str = "OpeningPlies";
+
+    /// The tag that names the program which wrote a file.
+    pub const GENERATOR: &str = "Generator";
+
     /// Reads one game.
     pub fn parse(text: &str) -> Result<Record, InputError> {
         let ((lines, warnings), mut draft) = (past_titles(text.into()), Draft::default());
@@ -98,12 +104,17 @@ impl Record {
 
     /// How many of its first moves were given to the players as an opening, and so were nobody's choice.
     pub fn opening_plies(&self) -> usize {
-        self.tag("OpeningPlies").and_then(|plies| plies.trim().parse().ok()).unwrap_or(0)
+        self.tag(Record::OPENING_PLIES).and_then(|plies| plies.trim().parse().ok()).unwrap_or(0)
     }
 
     /// The `OpeningPlies` tag that says so, if there are any.
     pub fn opening_tag(plies: usize) -> Option<(String, String)> {
-        (plies > 0).then(|| ("OpeningPlies".to_owned(), plies.to_string()))
+        (plies > 0).then(|| (Record::OPENING_PLIES.to_owned(), plies.to_string()))
+    }
+
+    /// The tag of a game that has no result, even if its last position could be claimed as a draw.
+    pub fn no_result_tag() -> (String, String) {
+        ("Result".to_owned(), "*".to_owned())
     }
 
     /// The value of the first tag with this name, in any case.

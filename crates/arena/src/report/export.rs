@@ -144,7 +144,7 @@ impl Export {
             }
             Format::Records(write) => {
                 let mut record = game.to_record();
-                record.tags.extend(mark.map(|mark| ("Generator".to_owned(), mark)));
+                record.tags.extend(mark.map(|mark| (Record::GENERATOR.to_owned(), mark)));
                 write(&record).map_err(|error| error.at(format!("game {}", game.number())))
             }
         }

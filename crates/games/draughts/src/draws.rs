@@ -45,6 +45,16 @@ impl Countdown {
         Countdown { quiet, ending: down(self.ending), diagonal: down(self.diagonal) }
     }
 
+    /// The counts after a FEN's half-moves, which are those of the ending's count if one is running, and else king moves.
+    pub fn after(self, half_moves: u32) -> Countdown {
+        let down = |left: u8| u32::from(left).saturating_sub(half_moves) as u8;
+        if self.ending == IDLE {
+            Countdown { quiet: down(self.quiet), ..self }
+        } else {
+            Countdown { ending: down(self.ending), ..self }
+        }
+    }
+
     /// Starts and stops the counts of an ending, as the pieces of `state` ask. Both sides have a king in each.
     #[inline(always)]
     pub fn in_ending(self, variant: &Variant, state: &State, has_new_material: bool) -> Countdown {
@@ -177,6 +187,12 @@ mod tests {
             assert_eq!(left(rules, "W:WKc1,a3:Bb8,h6", "a3-b4"), super::IDLE);
         }
         assert_eq!(left("pool", "W:WKc1,a3:BKb8,h6", "a3-b4"), super::IDLE);
+    }
+
+    #[test]
+    fn the_half_moves_of_a_fen_count_towards_the_draw() {
+        assert_eq!(king_moves_to_draw("english", "W:WK30,K31:BK1,K2:H77:F90", false), 3);
+        assert_eq!(king_moves_to_draw("international", "W:WK47,K48,K49:BK2:H30:F90", false), 2);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Positions as PDN's FEN: `W:W31,32,K45:B1-20`. It does not hold the counts towards a draw.
+//! Positions as PDN's FEN: `W:W31,32,K45:B1-20`. A count towards a draw is read, and never written.
 
 use plyforge_core::{InputError, quoted};
 
@@ -40,12 +40,17 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<State, InputError> {
         }
     };
     let (mut pieces, mut kings, mut lists) = ([0; 2], 0, 0);
+    let mut half_moves = 0;
     for field in fields {
         let (owner, list) = match field.split_at_checked(1) {
             Some(("w", list)) => (Side::White, list),
             Some(("b", list)) => (Side::Black, list),
-            // Some sites add the half-moves and the move number.
-            Some(("h" | "f", count)) if count.parse::<u32>().is_ok() => continue,
+            // Some sites add the half-moves towards a draw, and the move number.
+            Some(("h", count)) if let Ok(count) = count.parse::<u32>() => {
+                half_moves = count;
+                continue;
+            }
+            Some(("f", number)) if number.parse::<u32>().is_ok() => continue,
             _ => {
                 return Err(InputError::new(format!(
                     "a list of pieces begins with W or B, unlike {}",
@@ -69,7 +74,8 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<State, InputError> {
     if lists != 0b11 {
         return Err(InputError::new("a FEN lists White's pieces and Black's, as in W:W31-50:B1-20"));
     }
-    checked(variant, State::new(variant, pieces, kings, side))
+    let state = State::new(variant, pieces, kings, side);
+    checked(variant, state.with_half_moves(half_moves))
 }
 
 fn read_range(variant: &Variant, text: &str) -> Result<u64, String> {

@@ -97,6 +97,11 @@ impl State {
         State { countdown: state.countdown.in_ending(variant, &state, true), ..state }
     }
 
+    /// The same position, so many moves of both sides nearer a draw. Without kings nothing is counted.
+    pub(crate) fn with_half_moves(self, half_moves: u32) -> State {
+        if self.kings == 0 { self } else { State { countdown: self.countdown.after(half_moves), ..self } }
+    }
+
     #[inline(always)]
     pub(crate) fn pieces(&self, side: Side) -> u64 {
         if side == self.side { self.own } else { self.other }

@@ -8,8 +8,10 @@ mod desk;
 #[cfg(target_os = "linux")]
 mod accidents;
 mod bots;
+mod engine_scores;
 mod engines;
 mod fairness;
+mod nboard;
 mod ratings;
 mod reports;
 mod resuming;

@@ -21,6 +21,7 @@ mod othello_records;
 mod outputs;
 mod play;
 mod proofs;
+mod recorded_results;
 mod review;
 mod serve;
 mod solving;

@@ -37,6 +37,7 @@ fn imported(replayed: Replayed) -> Value {
         "opening_plies": replayed.record.opening_plies(),
         "players": replayed.names(),
         "payoffs": replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec()),
+        "unclaimed": replayed.is_draw_unclaimed(),
         "warnings": replayed.record.warnings,
         "error": replayed.error.as_ref().map(InputError::to_string),
     })
@@ -105,6 +106,9 @@ pub struct Export {
     #[serde(default)]
     players: Vec<String>,
     payoffs: Option<Vec<f64>>,
+    /// Whether a draw by rule at its end was left unclaimed.
+    #[serde(default)]
+    unclaimed: bool,
     /// One for each move, or null.
     #[serde(default)]
     comments: Vec<Option<String>>,
@@ -113,15 +117,16 @@ pub struct Export {
 }
 
 pub async fn export(
-    Asked(Export { place, players, payoffs, comments, opening_plies }): Asked<Export>,
+    Asked(Export { place, players, payoffs, unclaimed, comments, opening_plies }): Asked<Export>,
 ) -> Answer {
     quickly(move || {
         let (game, position) = place.open()?;
-        let mut record = SavedGame::new(position).record(&game);
-        record.tags.extend((1..=game.seats()).map(|seat| format!("Name{seat}")).zip(players));
-        let payoffs = payoffs.filter(|payoffs| record.payoffs().is_none() && payoffs.len() == game.seats());
-        record.tags.extend(payoffs.as_deref().map(Record::payoffs_tag));
-        record.tags.extend(Record::opening_tag(opening_plies));
+        let mut tags = Vec::from_iter((1..=game.seats()).map(|seat| format!("Name{seat}")).zip(players));
+        let payoffs = payoffs.filter(|payoffs| payoffs.len() == game.seats());
+        tags.extend(payoffs.as_deref().map(Record::payoffs_tag));
+        tags.extend(unclaimed.then(Record::no_result_tag));
+        tags.extend(Record::opening_tag(opening_plies));
+        let mut record = SavedGame::new(position).record_with(&game, tags);
         record.comments =
             BTreeMap::from_iter(comments.into_iter().enumerate().filter_map(|it| Some((it.0, it.1?))));
         // Not every format can hold a game that was set up.

@@ -44,6 +44,7 @@ export class Line {
       players: namesOf(query.get("players")),
       payoffs: payoffs.length > 0 && payoffs.every(Number.isFinite) ? payoffs : null,
       opening_plies: Math.max(0, parseInt(query.get("opening") ?? "") || 0),
+      unclaimed: query.has("unclaimed"),
     });
     const [from, ...moves] = listed(query, "side");
     if (moves.length > 0) line.side = { from: Math.min(Math.max(0, parseInt(from) || 0), line.ply), moves };
@@ -52,7 +53,7 @@ export class Line {
   }
 
   get address() {
-    const { game, start, moves, players, payoffs, opening_plies } = this.record;
+    const { game, start, moves, players, payoffs, unclaimed, opening_plies } = this.record;
     const [side, ply] = [
       this.side && [String(this.side.from), ...this.side.moves],
       this.ply < this.moves.length ? this.ply : null,
@@ -65,6 +66,7 @@ export class Line {
       ply,
       opening: opening_plies || null,
       payoffs,
+      unclaimed: unclaimed ? 1 : null,
       players: players.length ? JSON.stringify(players) : null,
     });
   }
