@@ -17,8 +17,8 @@ impl Force {
     }
 }
 
-/// Claims a path for a text that will hold this mark, and begins the file.
-pub fn marked_draft(outputs: &mut Outputs, path: &Path, mark: &Mark) -> anyhow::Result<Draft> {
-    outputs.claim(path, &mark.description(), |path| mark.is_on(path))?;
+/// Claims a path for a text that will hold this mark, and begins the file. A refusal calls it a `noun`.
+pub fn marked_draft(outputs: &mut Outputs, path: &Path, noun: &str, mark: &Mark) -> anyhow::Result<Draft> {
+    outputs.claim(path, &format!("a {noun} {}", mark.description()), |path| mark.is_on(path))?;
     Ok(Draft::marked(path, mark.clone())?)
 }

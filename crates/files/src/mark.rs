@@ -31,9 +31,9 @@ impl Mark {
         self.words() + BLANK
     }
 
-    /// What bears this mark, for a message.
+    /// What is true of a file that bears this mark, as a clause for a message.
     pub fn description(&self) -> String {
-        format!("an unchanged {} of {} by plyforge", self.kind, self.game)
+        format!("that plyforge wrote as its {} of {}, and that nobody has changed", self.kind, self.game)
     }
 
     /// Whether the file bears this mark, and is as it was written.

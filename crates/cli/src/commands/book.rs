@@ -80,9 +80,9 @@ fn build(
     let player = PlayerSpec::parse(player.as_deref().unwrap_or("best"))?;
     // The solver's books are a kind of their own: they take hours, and --solve goes on from one.
     let kind = format!(
-        "a book of {} from {}",
-        game.spec(),
-        if *solves { "the solver" } else { "records or a search" }
+        "a book from {} for {}",
+        if *solves { "the solver" } else { "records or a search" },
+        game.spec()
     );
     let is_own = |path: &Path| {
         Book::origin_of(path, game.spec()).is_some_and(|origin| (origin == Origin::Solver) == *solves)

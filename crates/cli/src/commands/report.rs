@@ -42,12 +42,15 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let archive = Archive::open(&arguments.db)?;
     let mut outputs = arguments.force.outputs().reading([&arguments.db]);
     let [page_mark, export_mark] = ["report", "export"].map(|kind| Mark::new(kind, archive.game.spec()));
-    let page =
-        arguments.html.as_deref().map(|path| marked_draft(&mut outputs, path, &page_mark)).transpose()?;
+    let page = arguments
+        .html
+        .as_deref()
+        .map(|path| marked_draft(&mut outputs, path, "page", &page_mark))
+        .transpose()?;
     let mut export = None;
     if let Some(path) = &arguments.export {
         let format = Export::new(path, &archive.game, export_mark.text())?;
-        let mut draft = marked_draft(&mut outputs, path, &export_mark)?;
+        let mut draft = marked_draft(&mut outputs, path, "file", &export_mark)?;
         draft.write(format.heading(&archive.game))?;
         export = Some((format, draft));
     }

@@ -51,7 +51,8 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
     let (game, file) = (AnyGame::new(&arguments.games.game)?, &arguments.games.file);
     let mut outputs = arguments.force.outputs().reading([file]);
     let mark = Mark::new("review", game.spec());
-    let page = arguments.html.as_deref().map(|path| marked_draft(&mut outputs, path, &mark)).transpose()?;
+    let page =
+        arguments.html.as_deref().map(|path| marked_draft(&mut outputs, path, "page", &mark)).transpose()?;
     let games = arguments.games.read(&game)?;
     let (mut status, mut reviews) = (Status::Done, Vec::new());
     for (replayed, number) in games.take_while(|_| !console.watch.is_stopped()) {

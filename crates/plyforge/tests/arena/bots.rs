@@ -115,7 +115,7 @@ fn a_new_bot_plays_every_game_as_it_is_and_is_never_overwritten() {
             [json!(["bot", "random"]), json!([0, 0])]
         );
         assert!(game.contains(':') || standings["players"][0]["score"].as_f64() >= Some(0.5), "{game}");
-        assert!(desk.refusal("new-bot othello").contains("exists already"));
+        assert!(desk.refusal("new-bot othello").contains("exists and is not empty"));
     }
 }
 

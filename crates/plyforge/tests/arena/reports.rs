@@ -71,7 +71,7 @@ fn exported_games_replay_to_their_positions_and_can_be_picked() {
 fn a_report_is_never_written_over_a_results_file() {
     let (desk, _) = played();
     for flag in ["--html", "--export"] {
-        assert!(desk.refusal(&format!("report r.db {flag} r.db")).contains("is a database"));
+        assert!(desk.refusal(&format!("report r.db {flag} r.db")).contains("is read by this command"));
     }
     assert_eq!(desk.answer("report r.db")["games"], 12);
 }

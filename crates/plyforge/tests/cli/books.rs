@@ -84,7 +84,7 @@ fn a_book_for_another_game_or_a_damaged_one_is_refused_by_name_and_no_other_file
         ("book show connect4 book", "'book': the file is for the game 'othello', not 'connect4'"),
         ("analyse othello -p best:book=short", "'short': the file is cut short"),
         ("book show othello newer", "'newer': the file is of format '9'"),
-        ("book build othello games.txt --out games.txt", "exists and is not a book"),
+        ("book build othello games.txt --out games.txt", "is read by this command"),
         ("book build kimble --out dice", "two players and no chance"),
     ] {
         let refusal = desk.refusal(line);

@@ -71,7 +71,7 @@ fn the_page_has_a_graph_and_a_player_s_name_stays_text() {
     assert_eq!(desk.run("review othello game.txt --depth 2 --html page.html").status, Some(0));
     let page = desk.read("page.html");
     assert!(page.contains("<svg") && page.contains("&lt;script&gt;A") && !page.contains("<script>A"));
-    assert!(desk.refusal("review othello game.txt --html game.txt").contains("is not a page"));
+    assert!(desk.refusal("review othello game.txt --html game.txt").contains("is read by this command"));
 }
 
 #[test]

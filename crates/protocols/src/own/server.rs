@@ -56,5 +56,10 @@ fn turn(host: &mut dyn Host, message: &Value, depth: Option<u32>) -> Result<Valu
         time(&clock["left"]).map(|left| GameClock::new(left, time(&clock["increment"]).unwrap_or_default()));
     (request.time, request.depth) = (time(&message["time"]), depth);
     let analysis = host.choose(&position(host, message)?, &request)?;
-    Ok(json!({ "move": analysis.best, "score": analysis.verdict.map(|verdict| verdict.score) }))
+    Ok(json!({
+        "move": analysis.best,
+        "score": analysis.verdict.map(|verdict| verdict.score),
+        "exact": analysis.verdict.is_some_and(|verdict| verdict.exact),
+        "outcome": analysis.verdict.and_then(|verdict| verdict.outcome).map(|outcome| outcome.name()),
+    }))
 }

@@ -131,6 +131,9 @@ fn game_over(is_lost: bool) -> String {
     format!("info depth 0 score {} 0", if is_lost { "mate" } else { "cp" })
 }
 
+/// The centipawns that stand for a win whose length is not known. They are beyond any estimate.
+const PROVEN_WIN: i32 = 20_000;
+
 fn info(&Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
     let score = match verdict {
         Some(Verdict { outcome: Some(Outcome::Win), plies: Some(plies), .. }) => {
@@ -139,6 +142,8 @@ fn info(&Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
         Some(Verdict { outcome: Some(Outcome::Loss), plies: Some(plies), .. }) => {
             format!("mate -{}", plies / 2)
         }
+        Some(Verdict { outcome: Some(Outcome::Win), .. }) => format!("cp {PROVEN_WIN}"),
+        Some(Verdict { outcome: Some(Outcome::Loss), .. }) => format!("cp -{PROVEN_WIN}"),
         verdict => format!("cp {}", verdict.map_or(0, |verdict| (100.0 * verdict.score).round() as i32)),
     };
     let score = if verdict.is_some() { format!(" score {score}") } else { String::new() };
