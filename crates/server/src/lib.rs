@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
+mod bodies;
+mod connections;
 mod guard;
 mod limits;
 mod page;
@@ -19,11 +21,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::middleware::from_fn_with_state;
-use axum::serve::ListenerExt;
 use plyforge_core::{InputError, quoted};
 use plyforge_engine::PlayerSpec;
 use plyforge_search::Watch;
 
+use crate::bodies::Budgets;
 use crate::guard::Hosts;
 use crate::players::Players;
 use crate::shelf::Shelf;
@@ -108,12 +110,14 @@ impl Listening {
         // One thread does the talking, and every route works on another.
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK).build()?;
-        let app = routes::all().fallback(page::file).layer(from_fn_with_state(hosts, guard::check));
+        let app = routes::all()
+            .fallback(page::file)
+            .layer(from_fn_with_state(Budgets::default(), bodies::limit))
+            .layer(from_fn_with_state(hosts, guard::check));
         listener.set_nonblocking(true)?;
         let ended = runtime.block_on(async {
-            let listener =
-                tokio::net::TcpListener::from_std(listener)?.tap_io(|it| drop(it.set_nodelay(true)));
-            tokio::spawn(axum::serve(listener, app.with_state(server.clone())).into_future());
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            tokio::spawn(connections::accept(listener, app.with_state(server.clone())));
             while !watch.is_stopped() {
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 server.players.dismiss_idle_bots();

@@ -26,6 +26,25 @@ pub const TOURNAMENT_SPECS: usize = 12;
 pub const TOURNAMENT_PLAYERS: usize = 200;
 pub const KEPT_TOURNAMENTS: usize = 8;
 
+/// A browser opens up to six. Most systems allow a process 1,024 open files.
+pub const CONNECTIONS: usize = 512;
+/// Above this many connections, a new one is closed after its first answer.
+pub const KEEP_ALIVE_CONNECTIONS: usize = 384;
+/// For the head of a request, and for each connection's buffers.
+pub const BUFFER_BYTES: usize = 64 << 10;
+/// For the whole head of the next request, and for a pause in its body.
+pub const READ_TIMEOUT: Duration = Duration::from_secs(10);
+/// The least bytes a second of a body, on average, after the first `READ_TIMEOUT`.
+pub const BODY_RATE: f64 = (32 << 10) as f64;
+/// For a client to take any more of its answer.
+pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+/// For all the requests' bodies that are larger than `BUFFER_BYTES`.
+pub const ALL_BODIES_BYTES: usize = 64 << 20;
+/// How long such a body waits for its share.
+pub const BODY_PATIENCE: Duration = Duration::from_secs(30);
+/// For all the unsent answers that are larger than `BUFFER_BYTES`.
+pub const ALL_ANSWERS_BYTES: usize = 256 << 20;
+
 pub const WAITING_MOVES: usize = 256;
 pub const MOVE_PATIENCE: Duration = Duration::from_secs(60);
 pub const WAITING_JOBS: usize = 16;

@@ -9,8 +9,6 @@ use plyforge_core::InputError;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::limits::BODY_BYTES;
-
 #[derive(Debug)]
 pub struct Refusal(pub StatusCode, pub String);
 
@@ -52,12 +50,8 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, state: &S) -> Result<Upload, Refusal> {
-        Bytes::from_request(request, state).await.map(Upload).map_err(|rejection| match rejection.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Refusal(status, format!("the server allows a request of {} MB at most", BODY_BYTES >> 20))
-            }
-            status => Refusal(status, rejection.body_text()),
-        })
+        let bytes = Bytes::from_request(request, state).await;
+        bytes.map(Upload).map_err(|rejection| Refusal(rejection.status(), rejection.body_text()))
     }
 }
 

@@ -21,6 +21,8 @@ mod othello_records;
 mod play;
 mod review;
 mod serve;
+mod served;
+mod slow_clients;
 mod solving;
 
 use common::{finish, plyforge};

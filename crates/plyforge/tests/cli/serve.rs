@@ -1,72 +1,10 @@
 //! The HTTP routes, from outside. The page has tests of its own, in `crates/server/browser`.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::Child;
-
 use serde_json::{Value, json};
 
 use crate::MURAKAMI;
 use crate::desk::Desk;
-
-/// A server on a port of its own.
-struct Served {
-    process: Child,
-    host: String,
-}
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        let _ = (self.process.kill(), self.process.wait());
-    }
-}
-
-impl Served {
-    fn new(desk: &Desk, options: &str) -> Served {
-        let mut command = desk.command(format!("serve --port 0 --no-open --json {options}").trim());
-        let (mut process, mut line) = (command.env("TMPDIR", desk.path("")).spawn().unwrap(), String::new());
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
-        assert!(url.starts_with("http://127.0.0.1:"));
-        Served { process, host: url["http://".len()..url.len() - 1].to_owned() }
-    }
-
-    /// Sends a request, a GET if it has no body, and reads the answer as far as its own body.
-    fn send(&self, path: &str, headers: &str, body: &[u8]) -> (u16, BufReader<TcpStream>) {
-        let (mut stream, method) =
-            (TcpStream::connect(&self.host).unwrap(), if body.is_empty() { "GET" } else { "POST" });
-        write!(stream, "{method} {path} HTTP/1.0\r\nContent-Length: {}\r\n{headers}\r\n\r\n", body.len())
-            .unwrap();
-        stream.write_all(body).unwrap();
-        let mut answer = BufReader::new(stream);
-        let head =
-            Vec::from_iter(answer.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()));
-        (head[0].split(' ').nth(1).unwrap().parse().unwrap(), answer)
-    }
-
-    fn begin(&self, route: &str, body: &[u8]) -> (u16, BufReader<TcpStream>) {
-        self.send(&format!("/api/v1/{route}"), &format!("Host: {}", self.host), body)
-    }
-
-    /// The status, and the last line of the answer.
-    fn upload(&self, route: &str, body: &[u8]) -> (u16, Value) {
-        let (status, answer) = self.begin(route, body);
-        (status, serde_json::from_str(&answer.lines().last().unwrap().unwrap()).unwrap())
-    }
-
-    fn ask(&self, route: &str, body: Value) -> Value {
-        let (status, answer) =
-            self.upload(route, if body.is_null() { String::new() } else { body.to_string() }.as_bytes());
-        assert!(status == 200 && answer.get("error").is_none(), "{route}: {answer}");
-        answer
-    }
-
-    fn refusal(&self, route: &str, body: Value) -> String {
-        let (status, answer) = self.upload(route, body.to_string().as_bytes());
-        assert_eq!(status, 400, "{route}: {answer}");
-        answer["error"].as_str().unwrap().to_owned()
-    }
-}
+use crate::served::Served;
 
 #[test]
 fn foreign_hosts_and_origins_are_refused() {

@@ -14,7 +14,6 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 
 use crate::Server;
-use crate::limits::BODY_BYTES;
 use crate::refusal::Refusal;
 
 type Shared = State<Arc<Server>>;
@@ -38,5 +37,6 @@ pub fn all() -> Router<Arc<Server>> {
         .route("/results/{id}/games", get(arena::games))
         .route("/runs/{id}", get(arena::run))
         .method_not_allowed_fallback(wrong_method);
-    Router::new().nest("/api/v1", routes).layer(DefaultBodyLimit::max(BODY_BYTES))
+    // `bodies::limit` has checked the size.
+    Router::new().nest("/api/v1", routes).layer(DefaultBodyLimit::disable())
 }
