@@ -61,16 +61,19 @@ impl Console {
         Console { json, watch: caller.watch.clone(), caller: Arc::new(caller), shared: Shared::default() }
     }
 
-    /// Takes Ctrl-C and shows progress, for as long as the process lasts.
+    /// Takes Ctrl-C and shows progress, for as long as the process lasts. SIGTERM and SIGHUP act as Ctrl-C.
     pub fn take_over_terminal(&self) {
-        // Without either thread the commands still give their answers.
+        // Without these threads the commands still give their answers.
         let (watch, shared) = (self.watch.clone(), self.shared.clone());
-        let _ = ctrlc::set_handler(move || {
+        let interrupt = move || {
             if watch.is_stopped() || !shared.lock().interruptible {
                 std::process::exit(Status::Failed as i32);
             }
             watch.stop();
-        });
+        };
+        #[cfg(unix)]
+        let _ = crate::termination::set_handler(interrupt.clone());
+        let _ = ctrlc::set_handler(interrupt);
         let (watch, shared) = (self.watch.clone(), self.shared.clone());
         let _ = std::thread::Builder::new().spawn(move || show_progress(&shared, &watch));
     }

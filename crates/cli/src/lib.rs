@@ -11,6 +11,8 @@ mod games_file;
 mod input;
 mod read_ahead;
 mod show;
+#[cfg(unix)]
+mod termination;
 mod usage;
 
 use std::ffi::OsString;

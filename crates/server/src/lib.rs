@@ -12,6 +12,7 @@ mod players;
 mod refusal;
 mod routes;
 mod shelf;
+mod temporary;
 mod work;
 
 use std::io;
@@ -107,6 +108,8 @@ impl Listening {
     /// Serves until the watch is stopped.
     pub fn run(self, watch: &Watch) -> io::Result<()> {
         let Listening { server, listener, hosts, .. } = self;
+        // The server works without a temporary directory, until a tournament needs one.
+        let _ = temporary::remove_abandoned();
         // One thread does the talking, and every route works on another.
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK).build()?;

@@ -2,6 +2,7 @@
 //! results of the page's own tournaments.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,11 +12,11 @@ use plyforge_core::{InputError, first_success, quoted, text};
 use plyforge_engine::AnyGame;
 use plyforge_engine::book::Reader;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::limits::KEPT_TOURNAMENTS;
 use crate::players::variants;
 use crate::refusal::Refusal;
+use crate::temporary::{self, TemporaryFolder};
 
 /// A results file.
 pub struct Results {
@@ -24,11 +25,13 @@ pub struct Results {
     pub game: String,
     pub path: PathBuf,
     /// That of a tournament from the page, which is removed with this.
-    folder: Option<TempDir>,
+    folder: Option<TemporaryFolder>,
 }
 
 pub struct Shelf {
     results: Mutex<Vec<Arc<Results>>>,
+    /// For the given results files that are in a killed server's temporary folder.
+    _locks: Vec<File>,
     next_id: AtomicUsize,
     runs: Vec<PathBuf>,
     /// By the game's spec. Those that come with a game are added when they are first read.
@@ -73,6 +76,7 @@ impl Shelf {
         };
         runs.iter().try_for_each(|folder| read_run(folder).map(drop))?;
         Ok(Shelf {
+            _locks: results.iter().filter_map(|path| temporary::protect(path)).collect(),
             next_id: (results.len() + 1).into(),
             results: Mutex::new((1..).zip(results).map(open).collect::<Result<_, InputError>>()?),
             runs,
@@ -102,8 +106,7 @@ impl Shelf {
 
     /// A place for a new tournament's results.
     pub fn make_room(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_arena::Error> {
-        let folder = tempfile::Builder::new().prefix("plyforge-").tempdir();
-        let folder = folder
+        let folder = TemporaryFolder::new()
             .map_err(|error| plyforge_arena::Error::Failed(format!("cannot keep the games: {error}")))?;
         let (id, path) = (self.next_id.fetch_add(1, Relaxed), folder.path().join("results.db"));
         let (name, game) = (format!("Tournament {id}"), game.spec().to_owned());

@@ -24,6 +24,8 @@ mod serve;
 mod served;
 mod slow_clients;
 mod solving;
+#[cfg(unix)]
+mod termination;
 
 use common::{finish, plyforge};
 
