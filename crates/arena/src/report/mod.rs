@@ -3,6 +3,7 @@
 mod charts;
 mod export;
 mod html;
+mod public_names;
 mod review;
 mod tables;
 mod words;
@@ -15,6 +16,7 @@ use plyforge_search::Watch;
 
 pub use self::export::{Export, GameRecord};
 pub use self::html::html;
+pub use self::public_names::public_names;
 pub use self::review::{Reviewed, review_html};
 pub use self::tables::{Cell, TABLES, Table};
 pub use self::words::{conclusions, too_close, warnings};

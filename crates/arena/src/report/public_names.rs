@@ -1,0 +1,70 @@
+//! Players' names for other people's eyes. A player without a `name` is called by its spec, paths and all.
+
+use plyforge_core::Spec;
+use plyforge_engine::PlayerSpec;
+
+use super::Archive;
+
+/// The names, with each path cut down to its file's name. A new name that is taken gets a number.
+pub fn public_names(names: &[String]) -> Vec<String> {
+    let mut public = Vec::new();
+    for name in names {
+        let short = without_folders(name);
+        let mut candidate = short.clone();
+        let mut count = 1;
+        while candidate != *name && (names.contains(&candidate) || public.contains(&candidate)) {
+            count += 1;
+            candidate = format!("{short} ({count})");
+        }
+        public.push(candidate);
+    }
+    public
+}
+
+fn without_folders(name: &str) -> String {
+    // A bot's command can hold anything.
+    if Spec::parse(name).is_ok_and(|spec| spec.name() == "bot") && name.contains(':') {
+        return PlayerSpec::parse(name).map_or("bot".to_owned(), |spec| spec.name().to_owned());
+    }
+    let mut paths = PlayerSpec::parse(name).and_then(|spec| spec.files()).unwrap_or_default();
+    // One path may be the end of another.
+    paths.sort_by_key(|path| std::cmp::Reverse(path.as_os_str().len()));
+    paths.iter().fold(name.to_owned(), |name, path| {
+        name.replace(&*path.to_string_lossy(), &path.file_name().unwrap_or_default().to_string_lossy())
+    })
+}
+
+impl Archive {
+    /// The same results, in which the players have their [`public_names`].
+    pub fn with_public_names(mut self) -> Archive {
+        let names = Vec::from_iter(self.header.roster.iter().map(|member| member.name.clone()));
+        for (member, name) in self.header.roster.iter_mut().zip(public_names(&names)) {
+            member.name = name;
+        }
+        if let Some(first) = self.header.notes.get_mut("first player")
+            && let Some(index) = names.iter().position(|name| name == first)
+        {
+            first.clone_from(&self.header.roster[index].name);
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_lose_their_folders_and_players_stay_apart() {
+        let cases = [
+            ("net:model=/home/ann/a/latest.bin,sims=5", "net:model=latest.bin,sims=5"),
+            ("net:model=runs/b/latest.bin,sims=5", "net:model=latest.bin,sims=5 (2)"),
+            ("best:book=../my.book", "best:book=my.book (2)"),
+            ("best:book=my.book", "best:book=my.book"),
+            (r#"greedy:eval="lines:file=/home/ann/w.txt""#, r#"greedy:eval="lines:file=w.txt""#),
+            ("bot:cmd=/home/ann/gone.py --key 7", "bot"),
+            ("smith/agent", "smith/agent"),
+        ];
+        assert_eq!(public_names(&cases.map(|case| case.0.to_owned())), cases.map(|case| case.1));
+    }
+}
