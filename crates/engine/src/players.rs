@@ -145,6 +145,11 @@ impl PlayerSpec {
         &self.name
     }
 
+    /// The same player under another name.
+    pub fn renamed(self, name: String) -> PlayerSpec {
+        PlayerSpec { name, ..self }
+    }
+
     /// Whether a person makes the moves.
     pub fn is_human(&self) -> bool {
         self.spec.name() == "human"
