@@ -1,36 +1,42 @@
 //! Accepting connections: how many there may be, and how long each may keep the server waiting.
 
-use std::sync::Arc;
+use std::pin::pin;
 
-use axum::Router;
 use axum::serve::Listener;
+use axum::{BoxError, Router};
+use futures_util::future::select;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
 use tokio_io_timeout::TimeoutWriter;
 
 use crate::limits::{BUFFER_BYTES, CONNECTIONS, KEEP_ALIVE_CONNECTIONS, READ_TIMEOUT, WRITE_TIMEOUT};
 
-/// Serves for ever. Connections above the limit wait in the system's backlog.
-pub async fn accept(mut listener: TcpListener, app: Router) {
-    let slots = Arc::new(Semaphore::new(CONNECTIONS));
-    while let Ok(slot) = slots.clone().acquire_owned().await {
+/// Serves until `stop` completes, and then drops every request, which stops its search.
+pub async fn serve_until(listener: TcpListener, app: Router, stop: impl Future<Output = ()>) {
+    let mut connections = JoinSet::new();
+    select(pin!(accept(listener, app, &mut connections)), pin!(stop)).await;
+    connections.shutdown().await;
+}
+
+/// Connections above the limit wait in the system's backlog.
+async fn accept(mut listener: TcpListener, app: Router, connections: &mut JoinSet<Result<(), BoxError>>) {
+    loop {
+        if connections.len() == CONNECTIONS {
+            connections.join_next().await;
+        }
         // Unlike tokio's, axum's `accept` tries again after an error.
         let (stream, _) = Listener::accept(&mut listener).await;
-        let keep_alive = CONNECTIONS - slots.available_permits() <= KEEP_ALIVE_CONNECTIONS;
-        let app = app.clone();
-        tokio::spawn(async move {
-            // A connection that fails or times out concerns only its client.
-            let _ = serve(stream, app, keep_alive).await;
-            drop(slot);
-        });
+        // A connection that has failed or timed out concerns only its client.
+        while connections.try_join_next().is_some() {}
+        connections.spawn(serve(stream, app.clone(), connections.len() < KEEP_ALIVE_CONNECTIONS));
     }
 }
 
-async fn serve(stream: TcpStream, app: Router, keep_alive: bool) -> Result<(), axum::BoxError> {
+async fn serve(stream: TcpStream, app: Router, keep_alive: bool) -> Result<(), BoxError> {
     stream.set_nodelay(true)?;
     // The system would otherwise queue megabytes for a client that does not read, and no write would wait.
     SockRef::from(&stream).set_send_buffer_size(BUFFER_BYTES)?;

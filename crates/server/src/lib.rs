@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
+mod audience;
 mod bodies;
 mod connections;
 mod guard;
@@ -26,6 +27,7 @@ use plyforge_core::{InputError, quoted};
 use plyforge_engine::PlayerSpec;
 use plyforge_search::Watch;
 
+use crate::audience::Audience;
 use crate::bodies::Budgets;
 use crate::guard::Hosts;
 use crate::players::Players;
@@ -51,7 +53,8 @@ pub struct Settings {
 }
 
 /// What the routes share.
-pub struct Server {
+struct Server {
+    audience: Audience,
     players: Players,
     shelf: Shelf,
     /// Searches for one move.
@@ -68,30 +71,26 @@ pub struct Listening {
     hosts: Hosts,
 }
 
-impl Server {
-    /// Checks the files and the players.
-    pub fn new(Settings { players, results, runs, books }: Settings) -> Result<Server, InputError> {
-        Ok(Server {
-            players: Players::new(players)?,
-            shelf: Shelf::new(results, runs, books)?,
-            moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_PATIENCE),
-            jobs: Pool::new("analyses, reviews and tournaments", limits::WAITING_JOBS, limits::JOB_PATIENCE),
-        })
-    }
-
-    /// Takes a port: that one, or else the usual one or any.
-    pub fn listen(self, host: &str, port: Option<u16>) -> Result<Listening, InputError> {
+impl Listening {
+    /// Takes a port: that one, or else the usual one or any. Then checks the files and the players.
+    pub fn new(settings: Settings, host: &str, port: Option<u16>) -> Result<Listening, InputError> {
         let bind = |port| TcpListener::bind((host.trim_matches(['[', ']']), port));
         let bound = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         let (address, listener) = bound.and_then(|it| Ok((it.local_addr()?, it))).map_err(|error| {
             let port = port.map(|port| format!(", port {port}")).unwrap_or_default();
             InputError::new(format!("cannot listen on {}{port}: {error}", quoted(host)))
         })?;
-        Ok(Listening { server: Arc::new(self), listener, address, hosts: Hosts::new(host, address.ip()) })
+        let audience = if address.ip().is_loopback() { Audience::Owner } else { Audience::Public };
+        let server = Server {
+            audience,
+            players: Players::new(settings.players, audience)?,
+            shelf: Shelf::new(settings.results, settings.runs, settings.books)?,
+            moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_PATIENCE),
+            jobs: Pool::new("analyses, reviews and tournaments", limits::WAITING_JOBS, limits::JOB_PATIENCE),
+        };
+        Ok(Listening { server: Arc::new(server), listener, address, hosts: Hosts::new(host, address.ip()) })
     }
-}
 
-impl Listening {
     /// Where a browser on this machine finds the page.
     pub fn url(&self) -> String {
         match self.address.ip().is_unspecified() {
@@ -102,7 +101,7 @@ impl Listening {
 
     /// Whether only this machine can reach it.
     pub fn is_private(&self) -> bool {
-        self.address.ip().is_loopback()
+        self.server.audience == Audience::Owner
     }
 
     /// Serves until the watch is stopped.
@@ -118,16 +117,18 @@ impl Listening {
             .layer(from_fn_with_state(Budgets::default(), bodies::limit))
             .layer(from_fn_with_state(hosts, guard::check));
         listener.set_nonblocking(true)?;
-        let ended = runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?;
-            tokio::spawn(connections::accept(listener, app.with_state(server.clone())));
+        let stopped = async {
             while !watch.is_stopped() {
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 server.players.dismiss_idle_bots();
             }
+        };
+        let ended = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            connections::serve_until(listener, app.with_state(server.clone()), stopped).await;
             Ok(())
         });
-        // That drops every request, which stops its search.
+        // The temporary folders are removed when the last search has let go of the server.
         runtime.shutdown_timeout(Duration::from_secs(5));
         ended
     }

@@ -3,11 +3,12 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, Spec, first_success, quoted};
+use plyforge_core::{InputError, Spec, Turn, first_success, quoted};
 use plyforge_engine::catalogue::GAMES;
 use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, PlayerSpec};
 use plyforge_search::{Analysis, Request};
 
+use crate::audience::Audience;
 use crate::limits::{self, HASH, MOVE_TIME, SPEC_BYTES, at_most};
 
 /// A bot's process is kept this long for its next move.
@@ -23,7 +24,11 @@ struct Idle {
 }
 
 pub struct Players {
+    /// Under the names that the audience is shown.
     named: Vec<PlayerSpec>,
+    /// Their names on the command line, by which a request may also ask for them.
+    given_names: Vec<String>,
+    audience: Audience,
     idle: Mutex<Vec<Idle>>,
 }
 
@@ -41,7 +46,7 @@ pub fn variants() -> impl Iterator<Item = AnyGame> {
 
 impl Players {
     /// Each must have a name of its own, and suit some game.
-    pub fn new(named: Vec<PlayerSpec>) -> Result<Players, InputError> {
+    pub fn new(named: Vec<PlayerSpec>, audience: Audience) -> Result<Players, InputError> {
         for (index, spec) in named.iter().enumerate() {
             let name = quoted(spec.name());
             if named[..index].iter().any(|earlier| earlier.name() == spec.name()) {
@@ -52,16 +57,25 @@ impl Players {
                 .transpose()
                 .map_err(|error| error.at(name))?;
         }
-        Ok(Players { named, idle: Mutex::default() })
+        let given_names = Vec::from_iter(named.iter().map(|spec| spec.name().to_owned()));
+        let names = audience.names(&given_names);
+        let named = named.into_iter().zip(names).map(|(spec, name)| spec.renamed(name)).collect();
+        Ok(Players { named, given_names, audience, idle: Mutex::default() })
     }
 
     pub fn names(&self) -> Vec<&str> {
         self.named.iter().map(PlayerSpec::name).collect()
     }
 
+    /// The player from the command line that has this name.
+    pub fn find(&self, name: &str) -> Option<&PlayerSpec> {
+        let mut players = self.named.iter().zip(&self.given_names);
+        players.find(|(spec, given)| spec.name() == name || *given == name).map(|(spec, _)| spec)
+    }
+
     /// The player of that name, or else the one of that spec if a request may have it.
     pub fn admit(&self, text: &str) -> Result<PlayerSpec, InputError> {
-        if let Some(named) = self.named.iter().find(|named| named.name() == text) {
+        if let Some(named) = self.find(text) {
             return Ok(named.clone());
         }
         at_most(text.len(), SPEC_BYTES, "bytes in a spec")?;
@@ -90,6 +104,16 @@ impl Players {
         Ok(spec)
     }
 
+    /// A new player. Only the owner is told what is wrong with its files.
+    fn build(&self, game: &AnyGame, spec: &PlayerSpec) -> Result<AnyPlayer, InputError> {
+        game.build(spec, 1).map_err(|error| {
+            if spec.bot().is_some() || spec.files().is_ok_and(|files| files.is_empty()) {
+                return error;
+            }
+            self.audience.summary(error, &format!("{} cannot play {}", quoted(spec.name()), game.spec()))
+        })
+    }
+
     /// A player's move. Ours begin afresh, with the seed and the number of the move; a bot keeps its process
     /// for the game of that seed.
     pub fn choose(
@@ -102,11 +126,16 @@ impl Players {
         let key = (spec.name().to_owned(), position.game_spec(), seed, position.viewpoint().index());
         let kept = self.idle().extract_if(.., |idle| idle.key == key).next();
         let mut player = kept.map(|idle| Ok(idle.player)).unwrap_or_else(|| {
-            let mut player = game.build(spec, 1)?;
+            let mut player = self.build(game, spec)?;
             player.new_game(seed.wrapping_add((position.move_names().len() as u64) << 32));
             Ok::<_, InputError>(player)
         })?;
-        let analysis = player.choose(position, request)?;
+        let analysis = player.choose(position, request).map_err(|error| {
+            if spec.bot().is_none() || !matches!(position.turn(), Turn::Seat(_)) {
+                return error;
+            }
+            self.audience.summary(error, &format!("the bot {} failed to move", quoted(spec.name())))
+        })?;
         if spec.bot().is_some() && !request.watch.is_stopped() {
             let mut idle = self.idle();
             let oldest = (idle.len() == MOST_IDLE).then(|| idle.remove(0));

@@ -13,6 +13,7 @@ use plyforge_engine::AnyGame;
 use plyforge_engine::book::Reader;
 use serde_json::{Value, json};
 
+use crate::audience::Audience;
 use crate::limits::KEPT_TOURNAMENTS;
 use crate::players::variants;
 use crate::refusal::Refusal;
@@ -99,9 +100,12 @@ impl Shelf {
         found.ok_or_else(|| Refusal::not_found(format!("there are no results {}", quoted(id))))
     }
 
-    pub fn run(&self, id: &str) -> Result<Value, Refusal> {
+    pub fn run(&self, id: &str, audience: Audience) -> Result<Value, Refusal> {
         let found = (1..).zip(&self.runs).find(|it| id.parse::<usize>() == Ok(it.0));
-        Ok(read_run(found.ok_or_else(|| Refusal::not_found(format!("there is no run {}", quoted(id))))?.1)?)
+        let (_, folder) =
+            found.ok_or_else(|| Refusal::not_found(format!("there is no run {}", quoted(id))))?;
+        let run = read_run(folder).map_err(|error| audience.summary(error, "the run cannot be read"))?;
+        Ok(audience.run(run))
     }
 
     /// A place for a new tournament's results.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use plyforge_core::InputError;
 use plyforge_engine::PlayerSpec;
-use plyforge_server::{Server, Settings};
+use plyforge_server::{Listening, Settings};
 use serde_json::json;
 
 use super::contest::Bots;
@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
         players.iter().map(|spec| PlayerSpec::parse(spec)).collect::<Result<Vec<_>, InputError>>()?;
     players.extend(console.working("shaking hands", || bots.offer(console))?);
     let settings = Settings { players, results: results.clone(), runs: runs.clone(), books: books.clone() };
-    let server = Server::new(settings)?.listen(host.as_deref().unwrap_or("127.0.0.1"), *port)?;
+    let server = Listening::new(settings, host.as_deref().unwrap_or("127.0.0.1"), *port)?;
     let url = server.url();
     if !server.is_private() {
         console.warn("anybody who can reach this address can use the page, its players and its results");

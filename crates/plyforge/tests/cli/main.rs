@@ -19,6 +19,7 @@ mod interruptions;
 mod networks;
 mod othello_records;
 mod play;
+mod public_server;
 mod review;
 mod serve;
 mod served;

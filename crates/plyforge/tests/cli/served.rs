@@ -30,6 +30,7 @@ impl Served {
         let (mut process, mut line) = (command.env("TMPDIR", desk.path("")).spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
+        let url = url.replace("[::ffff:127.0.0.1]", "127.0.0.1");
         assert!(url.starts_with("http://127.0.0.1:"));
         Served { process, host: url["http://".len()..url.len() - 1].to_owned() }
     }

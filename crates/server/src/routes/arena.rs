@@ -16,6 +16,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Shared;
+use crate::audience::Audience;
 use crate::limits::{
     self, JOB_TIME, MOVE_TIME, TOURNAMENT_GAMES, TOURNAMENT_PLAYERS, TOURNAMENT_SPECS, at_most,
 };
@@ -37,25 +38,40 @@ pub struct Plan {
     seed: Option<u64>,
 }
 
-fn described(results: &Results, archive: &Archive, standings: &Standings) -> Value {
+fn described(results: &Results, archive: &Archive, standings: Standings, audience: Audience) -> Value {
+    let standings = audience.standings(standings);
     let words =
-        json!({ "conclusions": report::conclusions(standings), "warnings": report::warnings(standings) });
+        json!({ "conclusions": report::conclusions(&standings), "warnings": report::warnings(&standings) });
     let heading =
         json!({ "id": results.id, "name": results.name, "game": results.game, "planned": archive.planned() });
     merged([heading, json!(standings), words])
 }
 
-fn read(results: &Results, watch: &Watch) -> Result<Value, Error> {
-    let archive = Archive::open(&results.path)?;
-    Ok(described(results, &archive, &archive.read(&Selection::default(), watch, &mut |_| Ok(()))?))
+fn open(results: &Results, audience: Audience) -> Result<Archive, Error> {
+    let archive = Archive::open(&results.path).map_err(|error| unreadable(error, audience))?;
+    Ok(audience.archive(archive))
+}
+
+fn unreadable(error: Error, audience: Audience) -> Error {
+    audience.without_paths(error, "the results cannot be read")
+}
+
+fn read(results: &Results, audience: Audience, watch: &Watch) -> Result<Value, Error> {
+    let archive = open(results, audience)?;
+    let standings = archive.read(&Selection::default(), watch, &mut |_| Ok(()));
+    Ok(described(results, &archive, standings.map_err(|error| unreadable(error, audience))?, audience))
 }
 
 pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Result<Response, Refusal> {
-    let (game, shared, named) = (place::game(&plan.game)?, server.clone(), server.players.names());
+    let game = place::game(&plan.game)?;
+    let shared = server.clone();
     at_most(plan.players.len(), TOURNAMENT_PLAYERS, "players in a tournament")?;
-    let specs = plan.players.iter().filter(|player| !named.contains(&player.as_str()));
+    let specs = plan.players.iter().filter(|player| server.players.find(player).is_none());
     at_most(specs.count(), TOURNAMENT_SPECS, "players by their specs in a tournament")?;
-    let players = plan.players.iter().map(|player| Ok((server.players.admit(player)?, false)));
+    let audience = server.audience;
+    // The note on a failed handshake quotes the bot's output. Its forfeits still give the cause.
+    let skips_handshake = audience == Audience::Public;
+    let players = plan.players.iter().map(|player| Ok((server.players.admit(player)?, skips_handshake)));
     let players = players.collect::<Result<Vec<_>, InputError>>()?;
     let settings = Settings {
         format: Format::RoundRobin,
@@ -66,7 +82,9 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
         ..Settings::default()
     };
     let work = move |watch: &Watch, tell: Tell| {
-        let (results, notes) = (shared.shelf.make_room(&game)?, Mutex::new(Vec::new()));
+        let failed = |error| audience.without_paths(error, "the tournament cannot be played");
+        let results = shared.shelf.make_room(&game).map_err(failed)?;
+        let notes = Mutex::new(Vec::new());
         let line = |standings: Value, done: bool| {
             shared.shelf.keep(&results);
             merged([standings, json!({ "notes": notes.lock().ok().as_deref(), "done": done })])
@@ -74,21 +92,23 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
         // Reading a long file again should not take the time that its games need.
         let look = || {
             let started = Instant::now();
-            read(&results, watch).into_iter().for_each(|standings| tell(line(standings, false)));
+            read(&results, audience, watch).into_iter().for_each(|standings| tell(line(standings, false)));
             REFRESH.max(5 * started.elapsed())
         };
         let settings = Settings { file: Some(results.path.clone()), watch: watch.clone(), ..settings };
         let note = |note: &str| notes.lock().into_iter().for_each(|mut notes| notes.push(note.to_owned()));
         let standings =
-            beside(look, || AnyTournament { players, openings: None, settings }.run(&game, &note))?;
-        Ok(line(described(&results, &Archive::open(&results.path)?, &standings), true))
+            beside(look, || AnyTournament { players, openings: None, settings }.run(&game, &note))
+                .map_err(failed)?;
+        Ok(line(described(&results, &open(&results, audience)?, standings, audience), true))
     };
     server.jobs.stream(JOB_TIME, work).await
 }
 
 pub async fn standings(State(server): Shared, Path(id): Path<String>) -> Answer {
     let results = server.shelf.results(&id)?;
-    server.moves.answer(JOB_TIME, move |watch| Ok(read(&results, watch)?)).await
+    let audience = server.audience;
+    server.moves.answer(JOB_TIME, move |watch| Ok(read(&results, audience, watch)?)).await
 }
 
 #[derive(Deserialize)]
@@ -107,22 +127,23 @@ pub async fn games(
     let results = server.shelf.results(&id)?;
     let Query(Wanted { mut skip, player, opponent }) =
         wanted.map_err(|it| InputError::new(it.body_text()))?;
+    let audience = server.audience;
     let work = move |watch: &Watch| {
         let selection =
             Selection { names: player.into_iter().chain(opponent).collect(), ..Selection::default() };
         let (mut games, mut more) = (Vec::new(), false);
-        let read = Archive::open(&results.path)?.read(&selection, watch, &mut |game| {
+        let read = open(&results, audience)?.read(&selection, watch, &mut |game| {
             more = games.len() == PAGE;
-            games.extend((skip == 0 && !more).then(|| game.to_json()));
+            games.extend((skip == 0 && !more).then(|| audience.game(game)));
             skip = skip.saturating_sub(1);
             if more { Err(Error::Failed("the page is full".to_owned())) } else { Ok(()) }
         });
-        read.map(drop).or_else(|error| if more { Ok(()) } else { Err(error) })?;
+        read.map(drop).or_else(|error| if more { Ok(()) } else { Err(unreadable(error, audience)) })?;
         Ok(json!({ "game": results.game, "games": games, "more": more }))
     };
     server.moves.answer(JOB_TIME, work).await
 }
 
 pub async fn run(State(server): Shared, Path(id): Path<String>) -> Answer {
-    quickly(move || server.shelf.run(&id)).await
+    quickly(move || server.shelf.run(&id, server.audience)).await
 }

@@ -60,7 +60,7 @@ export class Results {
     const ranked = players.toSorted((a, b) => b.rating - a.rating);
     const remarks = [...(standings.notes ?? []), ...(stop ? [] : [...standings.conclusions, ...standings.warnings])];
     const faults = ranked.flatMap(({ name, faults }) =>
-      faults.map((it) => `${name} forfeited ${plural(it.count, "game")} (${it.cause}): ${it.detail}`),
+      faults.map((it) => `${name} forfeited ${plural(it.count, "game")} (${it.cause})${it.detail && `: ${it.detail}`}`),
     );
     fill(
       this.#remarks,
