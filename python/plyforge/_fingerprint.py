@@ -2,8 +2,11 @@
 
 import functools
 import hashlib
+import sys
+import sysconfig
 from collections.abc import Iterator
-from types import CodeType, FunctionType, MethodType, SimpleNamespace
+from pathlib import Path
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
@@ -12,7 +15,7 @@ _DEEPEST = 40
 
 
 def fingerprint(function: object) -> str:
-    """A hash of a function's code, and of the data and the functions of its own module that it refers to."""
+    """A hash of a function's code, and of the data and the functions that it refers to, outside installed libraries."""
     digest = hashlib.sha256()
     for part in _Walk().parts(function, 0):
         digest.update(part.encode(errors="backslashreplace") + b"\0")
@@ -62,7 +65,8 @@ class _Walk:
             return [hashlib.sha256(value.tobytes()).hexdigest()]
         if self._module is None and callable(value):
             self._module = getattr(value, "__module__", None)
-        if getattr(value, "__module__", None) != self._module:
+        module = getattr(value, "__module__", None)
+        if module != self._module and not _is_users_module(str(module)):
             return []
         members = dict(getattr(value, "__dict__", {}))
         if isinstance(value, FunctionType):
@@ -81,7 +85,30 @@ def _surroundings(function: FunctionType) -> list[Any]:
             found.append(cell.cell_contents)
         except ValueError:
             continue
-    return found + [function.__globals__[name] for name in _names(function.__code__) if name in function.__globals__]
+    names = list(_names(function.__code__))
+    found += [function.__globals__[name] for name in names if name in function.__globals__]
+    # The loop also meets what it adds, and so follows `package.module.function`.
+    followed: set[str] = set()
+    for value in found:
+        if isinstance(value, ModuleType) and value.__name__ not in followed and _is_users_module(value.__name__):
+            followed.add(value.__name__)
+            found.extend(vars(value)[name] for name in names if name in vars(value))
+    return found
+
+
+def _is_users_module(name: str) -> bool:
+    """Whether the module is neither Python's, nor ours, nor of an installed library."""
+    file = getattr(sys.modules.get(name), "__file__", None)
+    if file is None:
+        # A notebook has no file, and nor has a package without an `__init__.py`.
+        return name == "__main__" or hasattr(sys.modules.get(name), "__path__")
+    return name.partition(".")[0] != __package__ and not _is_installed(file)
+
+
+@functools.cache
+def _is_installed(file: str) -> bool:
+    path = Path(file)
+    return path.is_relative_to(sysconfig.get_path("stdlib")) or bool({"site-packages", "dist-packages"} & {*path.parts})
 
 
 def _names(code: CodeType) -> Iterator[str]:
