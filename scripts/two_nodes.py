@@ -7,7 +7,6 @@ As a program, it runs a command where such a cluster may be started: in a networ
 import contextlib
 import fcntl
 import os
-import secrets
 import signal
 import socket
 import struct
@@ -20,6 +19,7 @@ from pathlib import Path
 
 HOST = "127.0.0.1"
 _MARK = "PLYFORGE_LOOPBACK_ONLY"
+_RAY = str(Path(sys.executable).with_name("ray"))
 _SET_FLAGS, _UP = 0x8914, 1
 
 
@@ -29,17 +29,16 @@ def is_isolated() -> bool:
 
 
 class TwoNodes:
-    """A head and a second node, with a core each."""
+    """A head and a second node, with a core each, closed by a token as in docs/cluster.md."""
 
     address = f"{HOST}:6379"
 
     def __init__(self, home: Path) -> None:
         # Without this file, the head asks the clouds' metadata addresses who it is.
         (home / "ray_bootstrap_config.yaml").write_text("cluster_name: tests\n")
-        (home / ".ray").mkdir()
-        (home / ".ray" / "auth_token").write_text(secrets.token_hex())
         self.environment = {
             "HOME": str(home),
+            "RAY_AUTH_MODE": "token",
             "RAY_TMPDIR": str(home),
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_health_check_period_ms": "500",
@@ -47,15 +46,17 @@ class TwoNodes:
         }
         self.nodes: list[subprocess.Popen[bytes]] = []
         self._home = home
+        generate = [_RAY, "get-auth-token", "--generate"]
+        subprocess.run(generate, env={**os.environ, **self.environment}, check=True, capture_output=True)
+        (home / ".ray" / "auth_token").chmod(0o600)
 
     def start_node(self) -> None:
         """Starts the head, or after that another node."""
         role = [f"--address={self.address}"] if self.nodes else ["--head", "--port=6379", "--include-dashboard=false"]
         options = [f"--node-ip-address={HOST}", "--num-cpus=1", "--num-gpus=0", "--object-store-memory=100000000"]
-        program = str(Path(sys.executable).with_name("ray"))
         # As with `ray start &` in a script, the node and its workers begin with Ctrl-C ignored.
         deaf = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
-        command = [*deaf, program, "start", *role, *options, "--disable-usage-stats", "--block"]
+        command = [*deaf, _RAY, "start", *role, *options, "--disable-usage-stats", "--block"]
         log = self._home / f"node-{time.monotonic_ns()}.log"
         with log.open("w") as output:
             environment = {**os.environ, **self.environment, "PYTHONUNBUFFERED": "1"}

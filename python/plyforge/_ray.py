@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import socket
 import time
@@ -13,6 +14,8 @@ from . import _native
 from ._errors import InputError, PlyforgeError
 from ._guests import Guest
 
+# From this version on, a cluster demands its token unless it is told not to. pyproject.toml has it too.
+_LEAST_RAY = (2, 61)
 # A task is given up when so many of its workers have died: then it is probably what kills them.
 _RETRIES = 10
 # In seconds: for a head to answer, for one wait, and between two counts of the cores.
@@ -31,6 +34,12 @@ def connect(address: str, guests: Mapping[str, Guest]) -> "Cluster":
         import ray
     except ImportError:
         raise InputError("Ray is not installed; it comes with the package's ray extra") from None
+    # Ray joins only a cluster of its own version, so this refuses an old cluster too.
+    if tuple(int(number) for number in re.findall(r"\d+", ray.__version__)[:2]) < _LEAST_RAY:
+        raise InputError(
+            f"Ray {ray.__version__} by default leaves a cluster open to anybody who can reach it; "
+            f"install Ray {_LEAST_RAY[0]}.{_LEAST_RAY[1]} or later on every machine"
+        )
 
     if ray.is_initialized() and address not in ("auto", _connected):
         if _connected is not None:

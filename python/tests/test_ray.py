@@ -56,6 +56,15 @@ def test_the_command_plays_exactly_the_local_games(cluster, command):
     assert games("there.db") == games("here.db")
 
 
+@pytest.mark.parametrize("settings", [{}, {"RAY_AUTH_TOKEN": "0" * 64}, {"RAY_AUTH_MODE": "disabled"}], ids=str)
+def test_a_client_without_the_token_is_refused(cluster, command, monkeypatch, tmp_path, settings):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    errors = command("match", "connect4", "random", "random", "--ray", cluster.address, status=1)
+    assert "cannot join the Ray cluster" in errors and "token" in errors
+
+
 def test_a_worker_that_dies_costs_no_game(cluster):
     here = os.getpid()
 
