@@ -1,12 +1,11 @@
 """Python functions as the native code meets them."""
 
 import atexit
-import ctypes
 import inspect
 import os
 import random
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -74,9 +73,3 @@ def name_of(function: Callable[..., Any]) -> str:
     """What a function is called in reports."""
     named = getattr(function, "func", function)
     return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
-
-
-def interrupt(threads: Iterable[int]) -> None:
-    """Raises KeyboardInterrupt in these threads, whose functions have not returned though their work was stopped."""
-    for thread in threads:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))

@@ -18,20 +18,22 @@ const POLL: Duration = Duration::from_millis(20);
 /// A Python function that is still running this long after the work was stopped is interrupted too.
 const GRACE: Duration = Duration::from_millis(200);
 
-/// At exit, the work has this long to stop.
-const LAST_WORDS: Duration = Duration::from_secs(5);
+/// Nothing waits longer than this for a function that cannot be interrupted, nor for any work at exit.
+const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Each thread's errand, for as long as the thread holds its handle; or none, once Python has begun to exit.
 static RUNNING: Mutex<Option<Vec<Weak<Arc<Errand>>>>> = Mutex::new(Some(Vec::new()));
 
-/// Stops all work before Python exits, which no thread of ours survives while it calls a function.
+/// Stops all work before Python exits, so that it can store what is finished and its functions can clean up.
 #[pyfunction]
 pub fn shut_down(py: Python) -> PyResult<()> {
     let (running, since) = (lock(&RUNNING).take().unwrap_or_default(), Instant::now());
-    while let Some(errand) = running.iter().find_map(Weak::upgrade).filter(|_| since.elapsed() < LAST_WORDS) {
-        errand.fail(PySystemExit::new_err(()));
-        if since.elapsed() > GRACE {
-            errand.interrupt_functions(py)?;
+    while since.elapsed() < STOP_TIMEOUT && running.iter().any(|errand| errand.strong_count() > 0) {
+        for errand in running.iter().filter_map(Weak::upgrade) {
+            errand.fail(PySystemExit::new_err(()));
+            if since.elapsed() > GRACE {
+                errand.interrupt_functions(py)?;
+            }
         }
         py.detach(|| std::thread::sleep(POLL));
     }
@@ -96,7 +98,7 @@ impl Errand {
 
     fn interrupt_functions(&self, py: Python) -> PyResult<()> {
         let threads = lock(&self.visiting).clone();
-        py.import("plyforge._guests")?.call_method1("interrupt", (threads,)).map(drop)
+        py.import("plyforge._interruption")?.call_method1("interrupt", (threads,)).map(drop)
     }
 
     /// Does the work. `hear` is given each of its messages, and between them nothing, every so often.
@@ -125,6 +127,7 @@ impl Errand {
         started.map_err(|error| PlyforgeError::new_err(format!("cannot start a thread: {error}")))?;
 
         let mut stopped: Option<Instant> = None;
+        let mut interrupted: Option<Instant> = None;
         let result = loop {
             let events = &mut events;
             let message = match py.detach(move || events.recv_timeout(POLL)) {
@@ -134,7 +137,7 @@ impl Errand {
             };
             // An interruption that is meant for this thread arrives only while it runs some Python.
             let interruption =
-                py.import("plyforge._guests").and_then(|it| it.call_method1("interrupt", ((),)));
+                py.import("plyforge._interruption").and_then(|it| it.call_method1("interrupt", ((),)));
             match interruption.and_then(|_| py.check_signals()).and_then(|()| hear(message)) {
                 // A second Ctrl-C leaves the work to end by itself.
                 Err(exception) if stopped.is_some() && !exception.is_instance_of::<PyException>(py) => {
@@ -143,9 +146,18 @@ impl Errand {
                 Err(exception) => self.fail(exception),
                 Ok(()) => {}
             }
-            if self.watch.is_stopped() && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE {
-                stopped = Some(Instant::now());
+            if !self.watch.is_stopped() {
+                continue;
+            }
+            let since = *stopped.get_or_insert_with(Instant::now);
+            if interrupted.unwrap_or(since).elapsed() > GRACE {
+                interrupted = Some(Instant::now());
                 self.interrupt_functions(py)?;
+            }
+            // No exception reaches a function that waits in native code, such as `input` or `time.sleep`.
+            let is_stuck = since.elapsed() > STOP_TIMEOUT && !lock(&self.visiting).is_empty();
+            if is_stuck && let Some(exception) = &*lock(&self.exception) {
+                return Err(exception.clone_ref(py));
             }
         };
         // Threads that were working ahead need not go on.

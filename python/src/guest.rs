@@ -10,6 +10,7 @@ use send_wrapper::SendWrapper;
 
 use crate::errand::{Errand, lock};
 use crate::errors::OrRaise;
+use crate::finalization::call_or_park;
 use crate::game::Game;
 use crate::state::State;
 
@@ -73,14 +74,15 @@ impl Guest for Function {
     }
 
     fn begin(&self, seed: u64) -> Chooser {
-        let (inner, game, mut chooser) = (self.inner.clone(), self.game.clone(), None);
+        let (inner, game, mut chooser) = (self.inner.clone(), self.game.clone(), None::<Py<PyAny>>);
         Box::new(move |position| {
             let choose = |py: Python| {
                 let chooser = match &chooser {
                     Some(chooser) => chooser,
                     None => chooser.insert(inner.guest.call_method1(py, "begin", (seed,))?),
                 };
-                chooser.call1(py, (state(py, &game, position)?,))?.extract(py)
+                let arguments = (state(py, &game, position)?,).into_pyobject(py)?;
+                call_or_park(chooser.bind(py), &arguments)?.extract()
             };
             inner.call(choose).ok_or_else(failure)
         })
@@ -88,8 +90,9 @@ impl Guest for Function {
 
     fn evaluate(&self, position: AnyPosition, seat: Seat) -> f64 {
         let evaluate = |py: Python| {
-            let value = self.inner.function.call1(py, (state(py, &self.game, position)?, seat.index()))?;
-            match value.extract::<f64>(py) {
+            let arguments = (state(py, &self.game, position)?, seat.index()).into_pyobject(py)?;
+            let value = call_or_park(self.inner.function.bind(py), &arguments)?;
+            match value.extract::<f64>() {
                 Ok(number) if !number.is_nan() => {
                     Ok(number.clamp(-Score::LARGEST_ESTIMATE, Score::LARGEST_ESTIMATE))
                 }

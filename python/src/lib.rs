@@ -5,6 +5,7 @@ mod cluster;
 mod commands;
 mod errand;
 mod errors;
+mod finalization;
 mod game;
 mod guest;
 mod records;
