@@ -1,7 +1,9 @@
 """A real cluster of two nodes gives what local threads give."""
 
+import json
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -135,6 +137,19 @@ def test_ctrl_c_frees_the_clusters_cores(cluster):
     signal.signal(signal.SIGINT, before)
     assert comes_to(lambda free: free == 2)
     assert plyforge.match("connect4", "random", "random", ray=cluster.address).games == 100
+
+
+def test_sigterm_ends_the_command_with_the_games_that_were_finished(cluster):
+    words = ["match", "connect4", "random", "greedy", "--games=1000000000", "--db=games.db", "--json"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "plyforge", *words, "--ray", cluster.address], stdout=subprocess.PIPE
+    ) as run:
+        while not stored("games.db") and run.poll() is None:
+            time.sleep(0.1)
+        run.terminate()
+        out, _ = run.communicate()
+    assert run.returncode == 1
+    assert json.loads(out)["games"] == stored("games.db") > 0
 
 
 def test_a_node_that_is_killed_half_way_costs_no_game(cluster):

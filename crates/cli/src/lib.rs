@@ -132,6 +132,8 @@ pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>)
         Ok(arguments) => arguments,
         Err(error) => return usage::report(&error) as u8,
     };
+    #[cfg(unix)]
+    let connect = connect.map(termination::keeping_handler);
     let console = Console::new(arguments.json, Caller { connect, ..Caller::default() });
     console.take_over_terminal();
     let status = run(arguments, &console).unwrap_or_else(|error| {
