@@ -2,6 +2,9 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
+mod audience;
+mod bodies;
+mod connections;
 mod guard;
 mod limits;
 mod page;
@@ -10,6 +13,7 @@ mod players;
 mod refusal;
 mod routes;
 mod shelf;
+mod temporary;
 mod work;
 
 use std::io;
@@ -19,11 +23,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::middleware::from_fn_with_state;
-use axum::serve::ListenerExt;
 use plyforge_core::{InputError, quoted};
 use plyforge_engine::PlayerSpec;
 use plyforge_search::Watch;
 
+use crate::audience::Audience;
+use crate::bodies::Budgets;
 use crate::guard::Hosts;
 use crate::players::Players;
 use crate::shelf::Shelf;
@@ -48,7 +53,8 @@ pub struct Settings {
 }
 
 /// What the routes share.
-pub struct Server {
+struct Server {
+    audience: Audience,
     players: Players,
     shelf: Shelf,
     /// Searches for one move.
@@ -65,30 +71,26 @@ pub struct Listening {
     hosts: Hosts,
 }
 
-impl Server {
-    /// Checks the files and the players.
-    pub fn new(Settings { players, results, runs, books }: Settings) -> Result<Server, InputError> {
-        Ok(Server {
-            players: Players::new(players)?,
-            shelf: Shelf::new(results, runs, books)?,
-            moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_PATIENCE),
-            jobs: Pool::new("analyses, reviews and tournaments", limits::WAITING_JOBS, limits::JOB_PATIENCE),
-        })
-    }
-
-    /// Takes a port: that one, or else the usual one or any.
-    pub fn listen(self, host: &str, port: Option<u16>) -> Result<Listening, InputError> {
+impl Listening {
+    /// Takes a port: that one, or else the usual one or any. Then checks the files and the players.
+    pub fn new(settings: Settings, host: &str, port: Option<u16>) -> Result<Listening, InputError> {
         let bind = |port| TcpListener::bind((host.trim_matches(['[', ']']), port));
         let bound = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         let (address, listener) = bound.and_then(|it| Ok((it.local_addr()?, it))).map_err(|error| {
             let port = port.map(|port| format!(", port {port}")).unwrap_or_default();
             InputError::new(format!("cannot listen on {}{port}: {error}", quoted(host)))
         })?;
-        Ok(Listening { server: Arc::new(self), listener, address, hosts: Hosts::new(host, address.ip()) })
+        let audience = if address.ip().is_loopback() { Audience::Owner } else { Audience::Public };
+        let server = Server {
+            audience,
+            players: Players::new(settings.players, audience)?,
+            shelf: Shelf::new(settings.results, settings.runs, settings.books)?,
+            moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_PATIENCE),
+            jobs: Pool::new("analyses, reviews and tournaments", limits::WAITING_JOBS, limits::JOB_PATIENCE),
+        };
+        Ok(Listening { server: Arc::new(server), listener, address, hosts: Hosts::new(host, address.ip()) })
     }
-}
 
-impl Listening {
     /// Where a browser on this machine finds the page.
     pub fn url(&self) -> String {
         match self.address.ip().is_unspecified() {
@@ -99,28 +101,34 @@ impl Listening {
 
     /// Whether only this machine can reach it.
     pub fn is_private(&self) -> bool {
-        self.address.ip().is_loopback()
+        self.server.audience == Audience::Owner
     }
 
     /// Serves until the watch is stopped.
     pub fn run(self, watch: &Watch) -> io::Result<()> {
         let Listening { server, listener, hosts, .. } = self;
+        // The server works without a temporary directory, until a tournament needs one.
+        let _ = temporary::remove_abandoned();
         // One thread does the talking, and every route works on another.
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK).build()?;
-        let app = routes::all().fallback(page::file).layer(from_fn_with_state(hosts, guard::check));
+        let app = routes::all()
+            .fallback(page::file)
+            .layer(from_fn_with_state(Budgets::default(), bodies::limit))
+            .layer(from_fn_with_state(hosts, guard::check));
         listener.set_nonblocking(true)?;
-        let ended = runtime.block_on(async {
-            let listener =
-                tokio::net::TcpListener::from_std(listener)?.tap_io(|it| drop(it.set_nodelay(true)));
-            tokio::spawn(axum::serve(listener, app.with_state(server.clone())).into_future());
+        let stopped = async {
             while !watch.is_stopped() {
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 server.players.dismiss_idle_bots();
             }
+        };
+        let ended = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            connections::serve_until(listener, app.with_state(server.clone()), stopped).await;
             Ok(())
         });
-        // That drops every request, which stops its search.
+        // The temporary folders are removed when the last search has let go of the server.
         runtime.shutdown_timeout(Duration::from_secs(5));
         ended
     }

@@ -21,10 +21,15 @@ mod othello_records;
 mod outputs;
 mod play;
 mod proofs;
+mod public_server;
 mod recorded_results;
 mod review;
 mod serve;
+mod served;
+mod slow_clients;
 mod solving;
+#[cfg(unix)]
+mod termination;
 
 use common::{finish, plyforge};
 
