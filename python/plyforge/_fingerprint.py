@@ -15,15 +15,24 @@ _DEEPEST = 40
 
 
 def fingerprint(function: object) -> str:
-    """A hash of a function's code, and of the data and the functions that it refers to, outside installed libraries."""
+    """A hash of a function's code, and of the data and the functions of its own module that it refers to.
+
+    If it refers to other modules of the user's, a `+` and a hash that takes those in too come after it.
+    """
+    own, whole = (_hash(function, follows_imports) for follows_imports in (False, True))
+    return own if whole == own else f"{own}+{whole}"
+
+
+def _hash(function: object, follows_imports: bool) -> str:
     digest = hashlib.sha256()
-    for part in _Walk().parts(function, 0):
+    for part in _Walk(follows_imports).parts(function, 0):
         digest.update(part.encode(errors="backslashreplace") + b"\0")
     return digest.hexdigest()
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, follows_imports: bool) -> None:
+        self._follows_imports = follows_imports
         # That of the first function that is met, inside any wrappers.
         self._module: str | None = None
         # The values are held so that their ids stay theirs.
@@ -66,11 +75,11 @@ class _Walk:
         if self._module is None and callable(value):
             self._module = getattr(value, "__module__", None)
         module = getattr(value, "__module__", None)
-        if module != self._module and not _is_users_module(str(module)):
+        if module != self._module and not (self._follows_imports and _is_users_module(str(module))):
             return []
         members = dict(getattr(value, "__dict__", {}))
         if isinstance(value, FunctionType):
-            return [*_surroundings(value), members]
+            return [*_surroundings(value, self._follows_imports), members]
         if isinstance(value, type):
             own = [member for name, member in members.items() if callable(member) or not name.startswith("__")]
             return [*own, *value.__bases__]
@@ -78,7 +87,7 @@ class _Walk:
         return [type(value), members, [getattr(value, name, None) for name in slots]]
 
 
-def _surroundings(function: FunctionType) -> list[Any]:
+def _surroundings(function: FunctionType, follows_imports: bool) -> list[Any]:
     found: list[Any] = [function.__code__, function.__defaults__, function.__kwdefaults__]
     for cell in function.__closure__ or ():
         try:
@@ -87,6 +96,8 @@ def _surroundings(function: FunctionType) -> list[Any]:
             continue
     names = list(_names(function.__code__))
     found += [function.__globals__[name] for name in names if name in function.__globals__]
+    if not follows_imports:
+        return found
     # The loop also meets what it adds, and so follows `package.module.function`.
     followed: set[str] = set()
     for value in found:

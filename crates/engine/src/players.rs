@@ -127,7 +127,7 @@ impl PlayerSpec {
         Ok([spec.text("file"), spec.text("model"), book].into_iter().flatten().map(PathBuf::from).collect())
     }
 
-    /// A SHA-256 hash of those files, and of its guest.
+    /// A SHA-256 hash of those files, and of its guest. What follows a `+` in the guest's fingerprint follows one here.
     pub fn hash_of_files(&self) -> Result<String, InputError> {
         let mut hash = Sha256::new();
         for path in self.files()? {
@@ -136,8 +136,10 @@ impl PlayerSpec {
                 |error| InputError::new(format!("cannot read {}: {error}", quoted(&path.to_string_lossy())));
             hash.update(copied.map_err(unreadable)?.to_le_bytes());
         }
-        self.guest.iter().for_each(|guest| hash.update(guest.fingerprint()));
-        Ok(format!("{:x}", hash.finalize()))
+        let fingerprint = self.guest.as_ref().map_or("", |guest| guest.fingerprint());
+        let (own, imports) = fingerprint.split_at(fingerprint.find('+').unwrap_or(fingerprint.len()));
+        hash.update(own);
+        Ok(format!("{:x}{imports}", hash.finalize()))
     }
 
     /// Its `name`, or else a bot's file or the whole spec.

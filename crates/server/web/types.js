@@ -90,7 +90,7 @@
  *   players: Standing[], seats: { name: string }[], conclusions: string[], warnings: string[],
  *   notes?: string[], done?: boolean }} Standings
  * @typedef {{ number: number, players: string[], payoffs: number[], start: string, moves: string[],
- *   forfeit: { seat: number, cause: string } | null }} StoredGame
+ *   opening_plies: number, forfeit: { seat: number, cause: string } | null }} StoredGame
  * @typedef {{ opponent: string, score: number, score_low: number, score_high: number }} Trial
  * @typedef {{ games: number, trials?: Trial[] } & Record<string, unknown>} Checkpoint
  * @typedef {{ name: string, settings: Record<string, unknown>, log: Checkpoint[] }} Run

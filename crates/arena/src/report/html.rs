@@ -1,5 +1,6 @@
 //! A report as one HTML file, which has no script and loads nothing.
 
+use super::public_names::with_public_names;
 use super::tables::forfeit_causes;
 use super::{Cell, TABLES, Table, charts, conclusions, warnings};
 use crate::Standings;
@@ -47,8 +48,9 @@ fn folded(summary: &str, body: &str) -> String {
 }
 
 /// The page. `settings` are shown at its foot. It is made to be posted, so of a forfeit it tells the cause
-/// alone: what a bot wrote may hold its source and the paths of its files.
+/// alone: what a bot wrote may hold its source and the paths of its files. Nor do its names have folders.
 pub fn html(title: &str, mark: &str, standings: &Standings, settings: &[(String, String)]) -> String {
+    let standings = &with_public_names(standings);
     let paragraphs = |class: &str, lines: Vec<String>| {
         lines.iter().map(|line| format!("<p{class}>{}</p>\n", escape(line))).collect::<String>()
     };

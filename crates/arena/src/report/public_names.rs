@@ -1,9 +1,12 @@
 //! Players' names for other people's eyes. A player without a `name` is called by its spec, paths and all.
 
+use std::collections::HashMap;
+
 use plyforge_core::Spec;
 use plyforge_engine::PlayerSpec;
 
 use super::Archive;
+use crate::Standings;
 
 /// The names, with each path cut down to its file's name. A new name that is taken gets a number.
 pub fn public_names(names: &[String]) -> Vec<String> {
@@ -32,6 +35,18 @@ fn without_folders(name: &str) -> String {
     paths.iter().fold(name.to_owned(), |name, path| {
         name.replace(&*path.to_string_lossy(), &path.file_name().unwrap_or_default().to_string_lossy())
     })
+}
+
+/// The same standings, in which the players have their [`public_names`].
+pub(super) fn with_public_names(standings: &Standings) -> Standings {
+    let names = Vec::from_iter(standings.players.iter().map(|player| player.name.clone()));
+    let public: HashMap<&String, String> = names.iter().zip(public_names(&names)).collect();
+    let mut standings = standings.clone();
+    let neighbours = standings.too_close.iter_mut().flat_map(|(a, b)| [a, b]);
+    for name in standings.players.iter_mut().map(|player| &mut player.name).chain(neighbours) {
+        *name = public[name].clone();
+    }
+    standings
 }
 
 impl Archive {

@@ -6,7 +6,7 @@ use plyforge_core::{InputError, quoted};
 pub(crate) struct Member {
     pub name: String,
     pub spec: String,
-    /// Of its files.
+    /// Of its files and, after a `+`, of the modules that a Python function imports. A file may lack that part.
     pub hash: String,
     /// Of plyforge, when it entered.
     pub version: String,
@@ -17,7 +17,8 @@ impl Member {
     /// What has changed, if this is not the same player as `other`.
     pub(crate) fn change(&self, other: &Member) -> Option<String> {
         let spec = (self.spec != other.spec).then(|| format!("it was {}", quoted(&self.spec)));
-        spec.or_else(|| (self.hash != other.hash).then(|| "its files differ".to_owned()))
+        let differs = self.hash.split('+').zip(other.hash.split('+')).any(|(own, other)| own != other);
+        spec.or_else(|| differs.then(|| "its files differ".to_owned()))
     }
 }
 
@@ -54,6 +55,9 @@ pub(crate) fn enrol(
         };
         if !member.withdrawn && !replace.contains(&member.name) {
             problem.map_or(Ok(()), |problem| Err(InputError::new(problem)))?;
+            if let Some(entrant) = entrant.filter(|entrant| entrant.hash.len() > member.hash.len()) {
+                member.hash.clone_from(&entrant.hash);
+            }
             continue;
         }
         discarded.push(number);

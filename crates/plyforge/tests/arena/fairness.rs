@@ -127,12 +127,13 @@ fn the_page_to_be_posted_tells_the_cause_of_a_forfeit_and_nothing_that_the_bot_w
         "class/talker.py",
         &format!("{hello}print('my_private_trick', __file__)\nsys.stdin.readline()\n"),
     );
-    desk.answer("tournament tictactoe random --bots class/* --games 6 --db t.db");
+    desk.write("private/weights.txt", "two = 5\n");
+    desk.answer("tournament tictactoe greedy:file=private/weights.txt --bots class/* --games 6 --db t.db");
     assert_eq!(
         desk.answer("report t.db --html page.html").to_string().matches("my_private_trick").count(),
         2
     );
     let page = desk.read("page.html");
     assert!(page.contains("<td>crash</td>") && page.contains("<td>rubbish</td>"));
-    assert!(!page.contains("my_private_trick") && !page.contains(".py") && !page.contains("Traceback"));
+    assert!(!page.contains("private") && !page.contains(".py") && !page.contains("Traceback"));
 }

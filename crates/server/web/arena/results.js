@@ -165,10 +165,18 @@ export class Results {
     /** @type {{ game: string, games: StoredGame[], more: boolean }} */
     const { game, games, more } = await api.ask(`results/${id}/games?${query}`, undefined, this.#listing.restart());
     this.#listed.isShort = !more;
-    const line = (/** @type {StoredGame} */ { number, players, payoffs, start, moves, forfeit }) => {
+    const line = (/** @type {StoredGame} */ { number, players, payoffs, start, moves, opening_plies, forfeit }) => {
       const first = players.filter((_, seat) => payoffs[seat] === Math.max(...payoffs));
       const result = `${first.length === players.length ? "Draw" : first.join(", ")}${forfeit ? `, by forfeit (${forfeit.cause})` : ""}`;
-      const href = link("analyse", { game, position: start, moves, payoffs, players: JSON.stringify(players) });
+      const opening = opening_plies || null;
+      const href = link("analyse", {
+        game,
+        position: start,
+        moves,
+        opening,
+        payoffs,
+        players: JSON.stringify(players),
+      });
       return row([html("a", { href, "data-key": number }, `Game ${count(number)}`), ...players, result]);
     };
     const turn = (/** @type {string} */ label, /** @type {number} */ to, /** @type {boolean} */ isPossible) =>
