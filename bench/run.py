@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from archives import archives
+from growth import growth
 from harness import HERE, OPEN_SPIEL, Answer, Bench, Row, from_pypi, peer
 from matches import dame, learned, levels, ntest, parts, rhino, scan
 from networks import az_kimble, net_backgammon, net_connect4, net_kimble
@@ -166,6 +167,7 @@ SELF_CONTAINED = [
     perfect,
     mcts,
     arena,
+    growth,
     page,
     kimble,
     pruning,

@@ -142,9 +142,10 @@ class Review:
 
 @dataclass(frozen=True, kw_only=True)
 class Rating:
-    """A player's rating on the Elo scale, with its 95% interval."""
+    """A player's rating on the Elo scale, with its 95% interval. Equal players share a rank."""
 
     name: str
+    rank: int
     games: int
     rating: float
     rating_low: float
@@ -274,7 +275,7 @@ def _table(players: Sequence[Rating]) -> str:
     width = max([len("player"), *(len(player.name) for player in players)])
     has_scores = any(isinstance(player, Standing) for player in players)
     lines = [f"{'player':<{width}}  rating     low    high    games" + "   score" * has_scores]
-    for it in sorted(players, key=lambda player: -player.rating):
+    for it in sorted(players, key=lambda player: (player.rank, player.name)):
         ratings = "".join(f"{round(rating):8}" for rating in (it.rating, it.rating_low, it.rating_high))
         lines.append(
             f"{it.name:<{width}}{ratings}{it.games:9}" + (f"{it.score:8.1%}" if isinstance(it, Standing) else "")

@@ -16,6 +16,19 @@ const SEATING_BITS: u32 = 5;
 /// The players in seat order, by their numbers in the roster.
 pub(crate) type Seating = [u16; MAX_SEATS];
 
+/// The players of a game, whatever their seats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Table([u16; MAX_SEATS]);
+
+impl Table {
+    pub(crate) fn of(players: impl Iterator<Item = u16>) -> Table {
+        let mut sorted = [u16::MAX; MAX_SEATS];
+        sorted.iter_mut().zip(players).for_each(|(place, player)| *place = player);
+        sorted.sort_unstable();
+        Table(sorted)
+    }
+}
+
 /// A game's identity, which its seed comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct GameId(pub u64);

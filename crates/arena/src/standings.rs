@@ -1,5 +1,8 @@
 //! What the games of a match or a tournament add up to.
 
+use std::collections::HashSet;
+
+use plyforge_search::Watch;
 use serde::Serialize;
 
 use crate::ratings::{Difference, Ratings, Sprt, Test, USUAL_PRIOR};
@@ -44,6 +47,8 @@ pub struct Standings {
 pub struct Standing {
     /// Its name.
     pub name: String,
+    /// Its place by rating, from 1. Players with equal ratings share one.
+    pub rank: usize,
     /// The games that it played.
     pub games: u64,
     /// Those in which it came first alone.
@@ -107,6 +112,7 @@ pub struct Forfeits {
 }
 
 /// What standings say besides the totals.
+#[derive(Clone)]
 pub(crate) struct Heading {
     /// The players to show: their numbers in the roster, and their names.
     pub players: Vec<(u16, String)>,
@@ -123,9 +129,12 @@ impl Standings {
         Heading { players, seats, seed, seconds, sprt, counts_points }: Heading,
     ) -> Standings {
         let (games, (distinct, distinct_games_exact)) = (tally.games, tally.distinct.count());
+        tally.results.limit_tables(tally.distinct.most_by_table());
         let results = tally.results.among(&Vec::from_iter(players.iter().map(|player| player.0)));
-        let (ratings, against) =
-            (Ratings::fit(&results, players.len(), USUAL_PRIOR), results.against(players.len()));
+        let names = Vec::from_iter(players.iter().map(|player| &player.1));
+        // An interrupted run has standings too.
+        let ratings = Ratings::fit(&results, &names, USUAL_PRIOR, &Watch::default());
+        let against = results.against(players.len());
         let standing = |(index, ((number, name), against)): (usize, (&(u16, String), _))| {
             let (record, [rating, rating_low, rating_high]) =
                 (tally.players[usize::from(*number)], ratings.of(index));
@@ -133,6 +142,7 @@ impl Standings {
             let faults: Vec<Forfeits> = faults.map(|(_, faults)| forfeits(faults)).collect();
             Standing {
                 name: name.clone(),
+                rank: ratings.rank(index),
                 games: record.games,
                 wins: record.wins,
                 draws: record.draws,
@@ -155,12 +165,13 @@ impl Standings {
             draws: record.draws,
             score: record.score(),
         };
-        let (turns, pairs) =
-            (tally.turns_by_moves.iter().sum::<u64>() as f64, tally.pairs.map(|pairs| pairs.1));
+        let (turns, pairs) = (tally.turns_by_moves.iter().sum::<u64>() as f64, tally.pairs());
         let elo = pairs.and_then(|pairs| pairs.difference());
         // Pairs cancel the luck of the opening, so where there are any they have the last word.
         let too_close = match &elo {
-            Some(elo) => Vec::from_iter((elo.low <= 0.0 && 0.0 <= elo.high).then_some((0, 1))),
+            Some(elo) => Vec::from_iter(
+                (elo.low <= 0.0 && 0.0 <= elo.high).then_some((ratings.ranking()[0], ratings.ranking()[1])),
+            ),
             None => ratings.too_close(),
         };
         Standings {
@@ -181,6 +192,27 @@ impl Standings {
             sprt: sprt.zip(pairs).map(|(sprt, pairs)| sprt.test(&pairs)),
             lengths: tally.games_by_length,
         }
+    }
+
+    /// These standings of some games, with the ranks and ratings of the whole tournament. Players
+    /// that are in none of the games are left out, unless that is everybody.
+    pub(crate) fn within(mut self, whole: Standings) -> Standings {
+        for (player, Standing { rank, rating, rating_low, rating_high, .. }) in
+            self.players.iter_mut().zip(whole.players)
+        {
+            (player.rank, player.rating, player.rating_low, player.rating_high) =
+                (rank, rating, rating_low, rating_high);
+        }
+        let is_shown = Vec::from_iter(self.players.iter().map(|player| player.games > 0 || self.games == 0));
+        fn shown<T>(all: Vec<T>, is_shown: &[bool]) -> Vec<T> {
+            all.into_iter().zip(is_shown).filter(|it| *it.1).map(|it| it.0).collect()
+        }
+        let players = shown(self.players, &is_shown).into_iter();
+        let players =
+            Vec::from_iter(players.map(|it| Standing { against: shown(it.against, &is_shown), ..it }));
+        let names = HashSet::<_>::from_iter(players.iter().map(|player| &player.name));
+        let too_close = whole.too_close.into_iter().filter(|(a, b)| names.contains(a) && names.contains(b));
+        Standings { too_close: too_close.collect(), elo: whole.elo, sprt: None, players, ..self }
     }
 }
 

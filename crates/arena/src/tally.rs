@@ -9,7 +9,7 @@ use plyforge_protocols::{Cause, Fault};
 use crate::distinct::Distinct;
 use crate::played::Played;
 use crate::ratings::{Pairs, Results};
-use crate::schedule::GameId;
+use crate::schedule::{GameId, Table};
 
 /// A share of first place is a whole number of twelfths.
 const PARTS: f64 = 12.0;
@@ -52,7 +52,7 @@ pub(crate) struct Tally {
     pub faults: BTreeMap<(usize, Cause), Faults>,
     pub results: Results,
     /// Between two players alone: the pairs of games, for the one of them that is named here.
-    pub pairs: Option<(usize, Pairs)>,
+    pairs: Option<(usize, Pairs)>,
     /// That player's half-points in each pair that has had one game.
     unpaired: BTreeMap<u64, usize>,
 }
@@ -67,7 +67,7 @@ fn count(counts: &mut Vec<u64>, index: usize) {
 impl Tally {
     /// For a roster of this size, of which the players in `order` take part.
     pub(crate) fn new(roster: usize, order: &[u16], seats: usize) -> Tally {
-        let pairs = (order.len() == 2).then(|| (order[0].into(), Pairs::default()));
+        let pairs = (order.len() == 2).then(|| (order[0].into(), Pairs::new([0; 5])));
         Tally {
             players: vec![Record::default(); roster],
             seats: vec![Record::default(); seats],
@@ -76,9 +76,15 @@ impl Tally {
         }
     }
 
+    /// The pairs of games between two players alone, in which a repeated game counts once.
+    pub(crate) fn pairs(&self) -> Option<Pairs> {
+        let weight = (self.distinct.most() / self.games as f64).min(1.0);
+        self.pairs.map(|(_, pairs)| Pairs { weight, ..pairs })
+    }
+
     pub(crate) fn add(&mut self, played: &Played) {
         self.games += 1;
-        self.distinct.add(played.fingerprint());
+        self.distinct.add(played.fingerprint(), Table::of(played.seats().map(|(_, player)| player as u16)));
         count(&mut self.games_by_length, played.line.choices.len());
         played.line.choices.iter().for_each(|&moves| count(&mut self.turns_by_moves, moves.into()));
         let place =
@@ -100,7 +106,7 @@ impl Tally {
             if let Some((_, pairs)) = self.pairs.as_mut().filter(|pairs| pairs.0 == player) {
                 let (sitting, halves) = (played.id.sitting(), (2.0 * share) as usize);
                 match self.unpaired.remove(&sitting) {
-                    Some(earlier) => pairs.0[earlier + halves] += 1,
+                    Some(earlier) => pairs.counts[earlier + halves] += 1,
                     None => self.unpaired.extend([(sitting, halves)]),
                 }
             }

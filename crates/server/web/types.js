@@ -83,7 +83,7 @@
  */
 
 /**
- * @typedef {{ name: string, games: number, wins: number, draws: number, score: number, rating: number,
+ * @typedef {{ name: string, rank: number, games: number, wins: number, draws: number, score: number, rating: number,
  *   rating_low: number, rating_high: number, forfeits: number, against: number[][],
  *   faults: { cause: string, count: number, detail: string }[] }} Standing
  * @typedef {{ id: number, name: string, game: string, games: number, planned: number | null,

@@ -5,12 +5,16 @@ use serde::Serialize;
 
 use super::{ELO, Z};
 
-/// The number of pairs in which the first player scored 0, ½, 1, 1½ and 2.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Pairs(pub [u64; 5]);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pairs {
+    /// The number of pairs in which the first player scored 0, ½, 1, 1½ and 2.
+    pub counts: [u64; 5],
+    /// What each counts for, which is less than 1 if games repeat.
+    pub weight: f64,
+}
 
 /// Those results as shares of a pair's points.
-pub(super) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// How much stronger the first of two players is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -27,16 +31,24 @@ pub struct Difference {
 }
 
 impl Pairs {
-    pub(crate) fn count(&self) -> u64 {
-        self.0.iter().sum()
+    pub(crate) fn new(counts: [u64; 5]) -> Pairs {
+        Pairs { counts, weight: 1.0 }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.counts == [0; 5]
+    }
+
+    /// For each result: the pairs that it counts for, and its share of a pair's points.
+    pub(super) fn results(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.counts.iter().map(|&count| self.weight * count as f64).zip(SCORES)
     }
 
     /// The difference, if there is a pair.
     pub(crate) fn difference(&self) -> Option<Difference> {
-        let sum = |weight: &dyn Fn(f64) -> f64| {
-            self.0.iter().zip(SCORES).map(|(&count, score)| count as f64 * weight(score)).sum::<f64>()
-        };
-        let (count, points) = (self.count() as f64, sum(&|score| score));
+        let sum =
+            |term: &dyn Fn(f64) -> f64| self.results().map(|(count, score)| count * term(score)).sum::<f64>();
+        let (count, points) = (sum(&|_| 1.0), sum(&|score| score));
         // Half a pair at each extreme leaves room for results that have not occurred yet.
         let (padded, mean) = (count + 1.0, (points + 0.5) / (count + 1.0));
         let squares = sum(&|score| (score - mean).powi(2)) + (mean.powi(2) + (1.0 - mean).powi(2)) / 2.0;
@@ -47,7 +59,7 @@ impl Pairs {
             difference,
             low: elo(mean) - reach,
             high: elo(mean) + reach,
-            pairs: self.0,
+            pairs: self.counts,
         })
     }
 }
@@ -74,8 +86,8 @@ pub(super) mod tests {
         let mut rng = Rng::new(1);
         for (elo, count) in [(0.0, 50), (80.0, 50), (20.0, 500)] {
             let covers = |_: &u32| {
-                let mut pairs = Pairs::default();
-                (0..count).for_each(|_| pairs.0[random_pair(elo, &mut rng)] += 1);
+                let mut pairs = Pairs::new([0; 5]);
+                (0..count).for_each(|_| pairs.counts[random_pair(elo, &mut rng)] += 1);
                 pairs.difference().is_some_and(|found| (found.low..=found.high).contains(&elo))
             };
             let covered = (0..4000).filter(covers).count();
@@ -86,12 +98,14 @@ pub(super) mod tests {
 
     #[test]
     fn pairs_that_are_all_split_or_all_won_give_a_finite_interval() {
-        let (split, won) =
-            (Pairs([0, 0, 50, 0, 0]).difference().unwrap(), Pairs([0, 0, 0, 0, 50]).difference().unwrap());
+        let (split, won) = (
+            Pairs::new([0, 0, 50, 0, 0]).difference().unwrap(),
+            Pairs::new([0, 0, 0, 0, 50]).difference().unwrap(),
+        );
         assert!(split.difference == 0.0 && split.low < -10.0 && split.high > 10.0);
         assert!(
             0.0 < won.low && won.low < won.difference && won.difference < won.high && won.high.is_finite()
         );
-        assert_eq!(Pairs::default().difference(), None);
+        assert_eq!(Pairs::new([0; 5]).difference(), None);
     }
 }

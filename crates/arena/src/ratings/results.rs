@@ -4,12 +4,21 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use crate::schedule::Table;
+
 /// Places and players, the best first. Players with the same place tied.
 pub(super) type Order = SmallVec<[(u16, u16); 4]>;
 
 /// The results of any number of games.
 #[derive(Clone, Debug, Default)]
-pub struct Results(pub(super) BTreeMap<Order, u64>);
+pub struct Results(BTreeMap<Order, Count>);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Count {
+    games: u64,
+    /// What they count for in a fit.
+    weight: f64,
+}
 
 impl Results {
     /// Adds a game, as the place and the number of each player.
@@ -17,7 +26,25 @@ impl Results {
         let mut order: Order =
             finishers.into_iter().map(|(place, player)| (place as u16, player as u16)).collect();
         order.sort_unstable();
-        *self.0.entry(order).or_default() += 1;
+        let count = self.0.entry(order).or_default();
+        count.games += 1;
+        count.weight += 1.0;
+    }
+
+    /// Each order, with the number of games that it counts for.
+    pub(super) fn orders(&self) -> impl Iterator<Item = (&Order, f64)> {
+        self.0.iter().map(|(order, count)| (order, count.weight))
+    }
+
+    /// Lets the games of each table count for no more than `most` says of that table.
+    pub(crate) fn limit_tables(&mut self, most: impl Fn(Table) -> f64) {
+        let table = |order: &Order| Table::of(order.iter().map(|it| it.1));
+        let mut games = BTreeMap::<Table, u64>::new();
+        self.0.iter().for_each(|(order, count)| *games.entry(table(order)).or_default() += count.games);
+        for (order, count) in &mut self.0 {
+            let share = most(table(order)) / games[&table(order)] as f64;
+            count.weight = count.games as f64 * share.min(1.0);
+        }
     }
 
     /// The same results, with the players numbered by their places in this list.
@@ -35,7 +62,7 @@ impl Results {
         for (order, count) in &self.0 {
             for (a, b) in order.iter().flat_map(|a| order.iter().map(move |b| (a, b))).filter(|(a, b)| a != b)
             {
-                table[usize::from(a.1)][usize::from(b.1)][(a.0.cmp(&b.0) as i8 + 1) as usize] += count;
+                table[usize::from(a.1)][usize::from(b.1)][(a.0.cmp(&b.0) as i8 + 1) as usize] += count.games;
             }
         }
         table
@@ -46,7 +73,7 @@ impl Results {
         let mut games = vec![0; players];
         self.0
             .iter()
-            .for_each(|(order, count)| order.iter().for_each(|it| games[usize::from(it.1)] += count));
+            .for_each(|(order, count)| order.iter().for_each(|it| games[usize::from(it.1)] += count.games));
         games
     }
 

@@ -5,9 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use plyforge_core::text::Lines;
 use plyforge_core::{InputError, quoted, table};
 
-use super::{MOST_PLAYERS, Results};
+use super::Results;
 
-/// A row takes time by the cube of its length.
+/// Results number their players in 16 bits.
+const MOST_PLAYERS: usize = 65_000;
+/// A row takes time by the square of its length.
 const LONGEST_ROW: usize = 500;
 /// The rows that the separator is told from.
 const SAMPLE: usize = 1000;

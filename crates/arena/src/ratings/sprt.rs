@@ -9,7 +9,6 @@ use std::fmt;
 use plyforge_core::{InputError, quoted};
 use serde::Serialize;
 
-use super::pairs::SCORES;
 use super::{ELO, Pairs, logistic};
 
 /// A result that has not occurred counts as this much of a pair, so that no claim is impossible.
@@ -75,7 +74,7 @@ impl Sprt {
     pub(crate) fn test(self, pairs: &Pairs) -> Test {
         let Sprt { elo0, elo1, alpha, beta } = self;
         let llr =
-            if pairs.count() == 0 { 0.0 } else { log_likelihood(pairs, elo1) - log_likelihood(pairs, elo0) };
+            if pairs.is_empty() { 0.0 } else { log_likelihood(pairs, elo1) - log_likelihood(pairs, elo0) };
         let (lower, upper) = ((beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln());
         Test {
             elo0,
@@ -86,6 +85,11 @@ impl Sprt {
             accepted: (llr >= upper).then_some("H1").or((llr <= lower).then_some("H0")),
         }
     }
+}
+
+/// Whether new games have become so rare that a test, in which a repeat counts once, gives up.
+pub(crate) fn only_repeats(games: u64, distinct: u64) -> bool {
+    games >= 20 * distinct + 200
 }
 
 /// What [`Sprt::parse`] reads.
@@ -99,8 +103,7 @@ impl fmt::Display for Sprt {
 /// `1 + tilt * (score - mean)`, for the one tilt that gives it that mean.
 fn log_likelihood(pairs: &Pairs, elo: f64) -> f64 {
     let mean = logistic(elo / ELO);
-    let terms =
-        || pairs.0.iter().zip(SCORES).map(|(&count, score)| ((count as f64).max(UNSEEN), score - mean));
+    let terms = || pairs.results().map(|(count, score)| (count.max(UNSEEN), score - mean));
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..44 {
         let tilt = (low + high) / 2.0;
@@ -118,9 +121,9 @@ mod tests {
     use crate::ratings::pairs::tests::random_pair;
 
     fn decide(sprt: Sprt, mut next: impl FnMut() -> usize) -> Option<&'static str> {
-        let mut pairs = Pairs::default();
+        let mut pairs = Pairs::new([0; 5]);
         (0..100_000).find_map(|_| {
-            pairs.0[next()] += 1;
+            pairs.counts[next()] += 1;
             sprt.test(&pairs).accepted
         })
     }

@@ -70,7 +70,7 @@ impl Archive {
         self.header.settings.clone().into_iter().chain(version).collect()
     }
 
-    /// The standings of the selected games, each of which is also given to `visit`.
+    /// The standings of the selected games, each of which is also given to `visit`. Ranks and ratings are from all the games.
     pub fn read(
         &self,
         selection: &Selection,
@@ -95,8 +95,10 @@ impl Archive {
         };
         let wanted = selection.names.iter().map(number_of).collect::<Result<Vec<_>, _>>()?;
 
-        let (mut tally, mut games) =
-            (Tally::new(roster.len(), &Vec::from_iter(players.iter().map(|player| player.0)), seats), 0u64);
+        let order = Vec::from_iter(players.iter().map(|player| player.0));
+        let [mut whole, mut selected] = [(); 2].map(|()| Tally::new(roster.len(), &order, seats));
+        let is_whole = selection.numbers.is_empty() && selection.names.is_empty();
+        let mut games = 0u64;
         let openings = &OpeningLengths::read(&self.header);
         self.store.each_game(&self.header, &self.replayer, |played, position| {
             games += 1;
@@ -106,6 +108,7 @@ impl Archive {
             if watch.is_stopped() {
                 return Err(Error::Failed("interrupted".to_owned()));
             }
+            whole.add(played);
             let has_players = wanted.iter().all(|player| played.players[..seats].contains(player));
             if !has_players && selection.numbers.contains(&games) {
                 return Err(refusal(format!(
@@ -114,7 +117,9 @@ impl Archive {
                 )));
             }
             if has_players && (selection.numbers.is_empty() || selection.numbers.contains(&games)) {
-                tally.add(played);
+                if !is_whole {
+                    selected.add(played);
+                }
                 visit(&GameRecord { played, position, game: &self.game, roster, openings })?;
             }
             Ok(())
@@ -123,19 +128,15 @@ impl Archive {
             return Err(refusal(format!("there is no game {number}: {} has {games}", self.store.name)));
         }
 
-        let is_whole = selection.numbers.is_empty() && selection.names.is_empty();
-        let players = players
-            .into_iter()
-            .filter(|player| is_whole || tally.games == 0 || tally.players[usize::from(player.0)].games > 0)
-            .collect();
         let heading = Heading {
             players,
             seats: (0..seats).map(|seat| self.game.seat_name(Seat::new(seat))).collect(),
             counts_points: self.game.counts_points(),
             seed: self.header.number("seed").unwrap_or(0),
             seconds: self.header.number("seconds").unwrap_or(0.0),
-            sprt: self.header.notes.get("sprt").filter(|_| is_whole).and_then(|text| Sprt::parse(text).ok()),
+            sprt: self.header.notes.get("sprt").and_then(|text| Sprt::parse(text).ok()),
         };
-        Ok(Standings::new(tally, heading))
+        let whole = Standings::new(whole, heading.clone());
+        Ok(if is_whole { whole } else { Standings::new(selected, heading).within(whole) })
     }
 }

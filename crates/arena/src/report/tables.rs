@@ -86,10 +86,10 @@ impl Table {
     }
 }
 
-/// The players with their indices, the best first.
+/// The players with their indices, by rank and then by name.
 pub(super) fn ranked(standings: &Standings) -> Vec<(usize, &Standing)> {
     let mut players: Vec<_> = standings.players.iter().enumerate().collect();
-    players.sort_by(|a, b| (a.1.games == 0).cmp(&(b.1.games == 0)).then(b.1.rating.total_cmp(&a.1.rating)));
+    players.sort_by_key(|&(_, player)| (player.rank, &player.name));
     players
 }
 
@@ -107,7 +107,7 @@ fn standings(standings: &Standings) -> Table {
         "forfeits",
         "thinking ms a game",
     ];
-    let row = |(rank, (_, player)): (u64, (usize, &Standing))| {
+    let row = |(_, player): (usize, &Standing)| {
         let ratings = [player.rating, player.rating_low, player.rating_high].map(|rating| rounded(rating, 0));
         let thinking = rounded(1e3 * player.think_seconds / player.games.max(1) as f64, 3);
         let points = player.points.map(|points| rounded(points / player.games.max(1) as f64, 3));
@@ -119,27 +119,37 @@ fn standings(standings: &Standings) -> Table {
             count(player.forfeits),
             thinking,
         ];
-        [count(rank), text(&player.name)].into_iter().chain(ratings).chain(results).chain(points).collect()
+        [count(player.rank as u64), text(&player.name)]
+            .into_iter()
+            .chain(ratings)
+            .chain(results)
+            .chain(points)
+            .collect()
     };
     let points = standings.players.iter().find_map(|player| player.points).map(|_| "points a game");
     Table::new(
         "Standings, with 95% intervals",
         headings.into_iter().chain(points),
-        (1..).zip(ranked(standings)).map(row),
+        ranked(standings).into_iter().map(row),
     )
 }
 
 fn cross(standings: &Standings) -> Table {
     let players = ranked(standings);
-    let headings = ["rank".to_owned(), "player".to_owned()]
-        .into_iter()
-        .chain((1..=players.len()).map(|rank| rank.to_string()));
+    // A column of a shared rank is told from its neighbours by name.
+    let columns = players.chunk_by(|a, b| a.1.rank == b.1.rank).flat_map(|tie| {
+        tie.iter().map(move |(_, Standing { rank, name, .. })| match tie.len() {
+            1 => rank.to_string(),
+            _ => format!("{rank} {name}"),
+        })
+    });
+    let headings = ["rank".to_owned(), "player".to_owned()].into_iter().chain(columns);
     let share = |[ahead, level, behind]: [u64; 3]| match ahead + level + behind {
         0 => Cell::Number(String::new()),
         games => rounded(100.0 * (ahead as f64 + level as f64 / 2.0) / games as f64, 0),
     };
-    let row = |(rank, (_, player)): (u64, &(usize, &Standing))| {
-        [count(rank), text(&player.name)]
+    let row = |(_, player): &(usize, &Standing)| {
+        [count(player.rank as u64), text(&player.name)]
             .into_iter()
             .chain(players.iter().map(|other| share(player.against[other.0])))
             .collect()
@@ -147,7 +157,7 @@ fn cross(standings: &Standings) -> Table {
     Table::new(
         "Cross-table: % of games ahead of each rank, a tie as a half",
         headings,
-        (1..).zip(&players).map(row),
+        players.iter().map(row),
     )
 }
 

@@ -1,7 +1,7 @@
 //! What the standings mean, in sentences.
 
 use crate::Standings;
-use crate::ratings::{Difference, Test};
+use crate::ratings::{Difference, Test, only_repeats};
 
 /// Repeats below this share of different games are worth a warning.
 const ENOUGH_DISTINCT: f64 = 0.8;
@@ -40,6 +40,9 @@ pub fn conclusions(standings: &Standings) -> Vec<String> {
             Some(_) => {
                 format!("H0 is accepted: {} is nearer {elo0:+} Elo than {elo1:+}, or below", players[0].name)
             }
+            None if only_repeats(*games, *distinct_games) => {
+                "no verdict, as the games only repeat".to_owned()
+            }
             None => "not decided yet".to_owned(),
         };
         lines.push(format!("Sequential test: {verdict} (LLR {llr:.2}, bounds {lower:.2} and {upper:.2})."));
@@ -52,8 +55,7 @@ pub fn conclusions(standings: &Standings) -> Vec<String> {
 pub fn warnings(standings: &Standings) -> Vec<String> {
     let Standings { games, distinct_games, .. } = *standings;
     let repeats = ((distinct_games as f64) < ENOUGH_DISTINCT * games as f64).then(|| {
-        let test = if standings.sprt.is_some() { " and the test's verdict worthless" } else { "" };
-        format!("only {distinct_games} of the {games} games differ, and repeats make the intervals too narrow{test}; more openings or --random-plies vary them")
+        format!("only {distinct_games} of the {games} games differ, and a repeat adds nothing to the ratings; more openings or --random-plies vary them")
     });
     let idle = standings.players.iter().filter(|player| player.games == 0 && games > 0);
     repeats

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::plan::{Plan, Queue};
 use super::workers::Batch;
 use crate::played::Played;
-use crate::ratings::Test;
+use crate::ratings::{Test, only_repeats};
 use crate::tally::Tally;
 use crate::{Error, Settings};
 
@@ -36,12 +36,15 @@ impl<'a> Collector<'a> {
         collector
     }
 
+    /// Whether a sequential test has its verdict, or has given up.
     pub(super) fn is_decided(&self) -> bool {
-        self.test.is_some_and(|test| test.accepted.is_some())
+        self.test.is_some_and(|test| {
+            test.accepted.is_some() || only_repeats(self.tally.games, self.tally.distinct.count().0)
+        })
     }
 
     fn retest(&mut self) {
-        self.test = self.settings.sprt.zip(self.tally.pairs).map(|(sprt, (_, pairs))| sprt.test(&pairs));
+        self.test = self.settings.sprt.zip(self.tally.pairs()).map(|(sprt, pairs)| sprt.test(&pairs));
     }
 
     pub(super) fn take(&mut self, Batch { places, mut games }: Batch, queue: &Queue) -> Result<(), Error> {

@@ -5,12 +5,13 @@ use plyforge_core::{InputError, Rng, quoted};
 use super::Warn;
 use crate::openings::OpeningLengths;
 use crate::played::Replayer;
-use crate::ratings::MOST_PLAYERS;
 use crate::schedule::{Fixture, Schedule};
 use crate::store::{Header, Member, Store, Values, enrol};
 use crate::tally::Tally;
 use crate::{Error, Format, MOST_GAMES, ResultsFile, Settings, Shard, refusal};
 
+/// Standings hold each player's results against each.
+const MOST_PLAYERS: usize = 5000;
 const USUAL_GAMES: u64 = 100;
 const LONGEST_TEST: u64 = 1_000_000;
 /// What a results file calls [`Format::Rotation`].

@@ -48,24 +48,28 @@ pub fn run(Arguments { file, prior, header }: &Arguments, console: &Console) -> 
     }
     warnings.iter().for_each(|warning| console.warn(warning));
 
-    let (ratings, games) = (Ratings::fit(&results, names.len(), *prior), results.games(names.len()));
+    let ratings = console.working("rating", || Ratings::fit(&results, &names, *prior, &console.watch));
+    if console.watch.is_stopped() {
+        return Ok(console.finish());
+    }
+    let games = results.games(names.len());
     let close: Vec<(String, String)> =
         ratings.too_close().into_iter().map(|(a, b)| (names[a].clone(), names[b].clone())).collect();
     let as_json = || {
         let player = |player: usize| {
             let [rating, low, high] = ratings.of(player);
-            json!({ "name": names[player], "games": games[player], "rating": rating, "rating_low": low, "rating_high": high })
+            json!({ "name": names[player], "rank": ratings.rank(player), "games": games[player], "rating": rating, "rating_low": low, "rating_high": high })
         };
         json!({ "players": (0..names.len()).map(player).collect::<Value>(), "too_close": close })
     };
     let as_text = || {
-        let line = |(rank, player): (usize, usize)| {
+        let line = |&player: &usize| {
             let [rating, low, high] = ratings.of(player).map(|rating| rating.round() + 0.0);
-            row![rank, names[player], rating, low, high, games[player]]
+            row![ratings.rank(player), names[player], rating, low, high, games[player]]
         };
         let rows = [row!["rank", "player", "rating", "low", "high", "games"]]
             .into_iter()
-            .chain((1..).zip(ratings.ranking()).map(line));
+            .chain(ratings.ranking().iter().map(line));
         let sentences: String =
             too_close(&close).iter().map(|line| format!("\n{}", text::printable(line))).collect();
         format!("Ratings, with 95% intervals\n{}{sentences}", table("><", rows))

@@ -57,7 +57,7 @@ export class Results {
     );
     [this.#progress.hidden, this.#progress.max, this.#progress.value] = [!stop, planned ?? 1, games];
 
-    const ranked = players.toSorted((a, b) => b.rating - a.rating);
+    const ranked = players.toSorted((a, b) => a.rank - b.rank || (a.name < b.name ? -1 : 1));
     const remarks = [...(standings.notes ?? []), ...(stop ? [] : [...standings.conclusions, ...standings.warnings])];
     const faults = ranked.flatMap(({ name, faults }) =>
       faults.map((it) => `${name} forfeited ${plural(it.count, "game")} (${it.cause})${it.detail && `: ${it.detail}`}`),
@@ -90,7 +90,7 @@ export class Results {
       Math.max(...ranked.map((it) => it.rating_high)),
     ];
     const across = (/** @type {number} */ rating) => 5 + (190 * (rating - low)) / (high - low || 1);
-    const rows = ranked.map(({ name, games, score, rating, rating_low, rating_high }, index) => {
+    const rows = ranked.map(({ name, rank, games, score, rating, rating_low, rating_high }) => {
       const whisker = svg("path", {
         class: "whisker",
         d: `M${across(rating_low)} 3v10m0-5H${across(rating_high)}m0-5v10`,
@@ -103,7 +103,7 @@ export class Results {
       );
       const who = button(name, () => this.#list([name], 0, true), { class: "link", "data-key": name });
       return row([
-        index + 1,
+        rank,
         who,
         signed(rating, 0),
         `${signed(rating_low, 0)} to ${signed(rating_high, 0)}`,
@@ -140,10 +140,8 @@ export class Results {
       result.style.setProperty("--share", `${Math.round(45 * share)}%`);
       return result;
     };
-    const rows = ranked.map((own, index) =>
-      row([`${index + 1}. ${own.name}`, ...ranked.map((other) => cell(own, other))]),
-    );
-    const grid = table(["", ...ranked.map((_, index) => index + 1)], rows, { class: "figures cross" });
+    const rows = ranked.map((own) => row([`${own.rank}. ${own.name}`, ...ranked.map((other) => cell(own, other))]));
+    const grid = table(["", ...ranked.map(({ rank }) => rank)], rows, { class: "figures cross" });
     const scrolled = this.#cross.querySelector(".scrolls")?.scrollLeft ?? 0;
     const scroller = html("div", { class: "scrolls" }, grid);
     refill(this.#cross, html("h2", {}, "How often each finished ahead of each"), scroller);
