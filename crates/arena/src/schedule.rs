@@ -198,11 +198,11 @@ mod tests {
     }
 
     #[test]
-    fn a_match_rotates_its_seats_and_a_gauntlet_always_has_its_first_player() {
-        assert_eq!(
-            Vec::from_iter(rounds(Format::Match, 3, 3, 1).into_values()),
-            [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
-        );
+    fn a_match_takes_its_seatings_by_rotations_and_a_gauntlet_always_has_its_first_player() {
+        let schedule = Schedule::new(Format::Match, 3, &[0, 1, 2]).unwrap();
+        let seatings = Vec::from_iter((0..6).map(|index| schedule.fixture(index).players[..3].to_vec()));
+        assert_eq!(seatings, [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 0, 2], [2, 1, 0]]);
+        assert_eq!(Vec::from_iter(rounds(Format::Rotation, 3, 3, 1).into_values()), seatings[..3]);
         let gauntlet = rounds(Format::Gauntlet, 3, 5, 1);
         assert!(gauntlet.len() == 36 && gauntlet.values().all(|players| players.contains(&0)));
     }

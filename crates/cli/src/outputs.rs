@@ -18,7 +18,20 @@ impl Force {
 }
 
 /// Claims a path for a text that will hold this mark, and begins the file. A refusal calls it a `noun`.
-pub fn marked_draft(outputs: &mut Outputs, path: &Path, noun: &str, mark: &Mark) -> anyhow::Result<Draft> {
-    outputs.claim(path, &format!("a {noun} {}", mark.description()), |path| mark.is_on(path))?;
+/// `empty` is the whole text where there is nothing to bear the mark, such as the heading of no games.
+pub fn marked_draft(
+    outputs: &mut Outputs,
+    path: &Path,
+    noun: &str,
+    mark: &Mark,
+    empty: &str,
+) -> anyhow::Result<Draft> {
+    let is_empty = |path: &Path| {
+        path.metadata().is_ok_and(|file| file.len() == empty.len() as u64)
+            && std::fs::read_to_string(path).is_ok_and(|text| text == empty)
+    };
+    outputs.claim(path, &format!("a {noun} {}", mark.description()), |path| {
+        mark.is_on(path) || is_empty(path)
+    })?;
     Ok(Draft::marked(path, mark.clone())?)
 }

@@ -11,18 +11,23 @@ use crate::Connect;
 
 /// Signals this close together are one request. `timeout` and a closing terminal each send theirs twice.
 const SAME_REQUEST: Duration = Duration::from_secs(1);
+/// Nobody may be there to ask a second time, so a request is repeated after this long. That ends a command
+/// which is waiting for input.
+const GRACE_PERIOD: Duration = Duration::from_secs(10);
 
-/// Calls `handler` on another thread for each request. A signal that is ignored, as under `nohup`, stays so.
+/// Calls `handler` on another thread, for the first request and for the second. A signal that is ignored, as under `nohup`, stays so.
 pub fn set_handler(handler: impl Fn() + Send + 'static) -> io::Result<()> {
     let mut signals = Signals::new([SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)))?;
     std::thread::Builder::new().spawn(move || {
-        let mut last: Option<Instant> = None;
-        for _ in &mut signals {
-            if last.is_none_or(|last| last.elapsed() > SAME_REQUEST) {
-                last = Some(Instant::now());
-                handler();
-            }
+        signals.forever().next();
+        let asked = Instant::now();
+        handler();
+        std::thread::sleep(SAME_REQUEST);
+        signals.pending().for_each(drop);
+        while asked.elapsed() < GRACE_PERIOD && signals.pending().next().is_none() {
+            std::thread::sleep(Duration::from_millis(50));
         }
+        handler();
     })?;
     Ok(())
 }

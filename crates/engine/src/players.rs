@@ -127,19 +127,22 @@ impl PlayerSpec {
         Ok([spec.text("file"), spec.text("model"), book].into_iter().flatten().map(PathBuf::from).collect())
     }
 
-    /// A SHA-256 hash of those files, and of its guest. What follows a `+` in the guest's fingerprint follows one here.
+    /// A SHA-256 hash of those files, and of its guest. What a results file of format 1 has no hash of comes after
+    /// a `+`: a function's imports, or the files that a bot does not name directly.
     pub fn hash_of_files(&self) -> Result<String, InputError> {
-        let mut hash = Sha256::new();
-        for path in self.files()? {
-            let copied = std::fs::File::open(&path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
-            let unreadable =
-                |error| InputError::new(format!("cannot read {}: {error}", quoted(&path.to_string_lossy())));
-            hash.update(copied.map_err(unreadable)?.to_le_bytes());
+        let files = self.files()?;
+        if let Some(bot) = &self.bot {
+            let direct = bot.direct_files();
+            let others = Vec::from_iter(files.into_iter().filter(|path| !direct.contains(path)));
+            return Ok(format!(
+                "{:x}+{:x}",
+                hash_files(&direct)?.finalize(),
+                hash_files(&others)?.finalize()
+            ));
         }
         let fingerprint = self.guest.as_ref().map_or("", |guest| guest.fingerprint());
         let (own, imports) = fingerprint.split_at(fingerprint.find('+').unwrap_or(fingerprint.len()));
-        hash.update(own);
-        Ok(format!("{:x}{imports}", hash.finalize()))
+        Ok(format!("{:x}{imports}", hash_files(&files)?.chain_update(own).finalize()))
     }
 
     /// Its `name`, or else a bot's file or the whole spec.
@@ -343,6 +346,17 @@ fn least_of_sims_and_nodes(spec: &mut Spec) -> Result<Option<u64>, InputError> {
 
 fn threads(spec: &mut Spec) -> Result<Option<usize>, InputError> {
     Ok(spec.number("threads", 1..=MAX_THREADS as u64)?.map(|threads| threads as usize))
+}
+
+fn hash_files(paths: &[PathBuf]) -> Result<Sha256, InputError> {
+    let mut hash = Sha256::new();
+    for path in paths {
+        let copied = std::fs::File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
+        let unreadable =
+            |error| InputError::new(format!("cannot read {}: {error}", quoted(&path.to_string_lossy())));
+        hash.update(copied.map_err(unreadable)?.to_le_bytes());
+    }
+    Ok(hash)
 }
 
 fn hash(spec: &mut Spec, least: u64) -> Result<Option<usize>, InputError> {

@@ -35,6 +35,8 @@ pub struct PositionFile {
     titles: usize,
     /// Where a header has said so: the separator of the cells, and the one that holds the position.
     column: Option<(u8, usize)>,
+    /// Whether a position has had an answer after it.
+    has_answers: bool,
     warn: Box<dyn Fn(&str) + Send>,
 }
 
@@ -47,10 +49,10 @@ impl PositionFile {
     /// The positions of these lines.
     pub fn new(game: &AnyGame, lines: Lines) -> PositionFile {
         let (game, lines, warn) = (game.clone(), lines.peekable(), Box::new(|_: &str| ()));
-        PositionFile { game, lines, line: 0, titles: MOST_TITLES, column: None, warn }
+        PositionFile { game, lines, line: 0, titles: MOST_TITLES, column: None, has_answers: false, warn }
     }
 
-    /// Has it tell of each title that it passes over.
+    /// Has it tell of each title that it passes over, and of an answer that may be a move.
     pub fn warning(self, warn: impl Fn(&str) + Send + 'static) -> PositionFile {
         PositionFile { warn: Box::new(warn), ..self }
     }
@@ -116,7 +118,16 @@ impl PositionFile {
                 return Err(InputError::new(limit).at(format!("line {first}")));
             }
         }
-        Ok(match rules.strip_answer(text.trim()) {
+        let (whole, position) = (text.trim(), rules.strip_answer(text.trim()));
+        if !self.has_answers && position.len() == 1 && whole.len() == 3 && self.game.position(whole).is_ok() {
+            let (whole, joined) = (quoted(whole), whole.replace(char::is_whitespace, ""));
+            (self.warn)(&format!(
+                "line {first}: {whole} is read as one move and its score; write {joined} for two moves"
+            ));
+        } else {
+            self.has_answers |= position != whole;
+        }
+        Ok(match position {
             "" => Err(InputError::new("there is no position on this line")),
             text => self.game.position(text),
         })

@@ -172,3 +172,13 @@ fn a_transcript_may_come_from_any_spreadsheet() {
         );
     }
 }
+
+#[test]
+fn a_score_that_may_be_a_second_move_is_pointed_out_unless_the_file_has_scores() {
+    for (text, expected) in [("4\n4 4\n4 4 5\n", 1), ("4453 -2\n7 2\n", 0), ("4 0\n44\n", 0)] {
+        let (sender, warnings) = std::sync::mpsc::channel();
+        let file = PositionFile::new(&AnyGame::new("connect4").unwrap(), Lines::of(text).unwrap());
+        file.warning(move |warning| sender.send(warning.to_owned()).unwrap()).for_each(drop);
+        assert_eq!(warnings.iter().filter(|it| it.contains("write 44 for two moves")).count(), expected);
+    }
+}

@@ -68,6 +68,11 @@ fn check_reviews(spec: &str, start: &str, plies: usize, seed: u64) {
     }
 }
 
+#[test]
+fn in_a_game_whose_repetitions_spoil_a_win_of_the_tables() {
+    check_reviews("checkers", "W:WK29,K30,K31:BK4", 100, 13_622_654_924_444_918_260);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 8, failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
 

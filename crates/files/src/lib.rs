@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub use draft::{Draft, remove_abandoned_drafts};
 pub use mark::Mark;
-pub use outputs::{Outputs, check_writable};
+pub use outputs::{Outputs, check_writable, is_standard_stream};
 
 /// A path, fit for a message.
 fn name(path: &Path) -> String {

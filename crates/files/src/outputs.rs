@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plyforge_core::InputError;
+use same_file::Handle;
 
 use crate::{folder, name, remove_abandoned_drafts};
 
@@ -81,6 +82,12 @@ pub fn check_writable(path: &Path) -> Result<(), InputError> {
         return Err(InputError::new(format!("{} is read-only", name(path))));
     }
     Ok(())
+}
+
+/// Whether a path such as `/dev/stderr` leads to a file that this process's own output is sent to.
+pub fn is_standard_stream(path: &Path) -> bool {
+    let streams = [Handle::stdout(), Handle::stderr()];
+    path.is_file() && Handle::from_path(path).is_ok_and(|file| streams.iter().flatten().any(|it| *it == file))
 }
 
 /// Whether two paths lead to one file, which need not exist yet.

@@ -12,6 +12,8 @@ pub(crate) struct Path {
     keys: Vec<u64>,
     /// Whether the state pushed last is a draw by repetition.
     repeats: bool,
+    /// The index of the latest state of the game itself that draws if it occurs once more.
+    last_to_draw: Option<usize>,
 }
 
 impl Path {
@@ -22,7 +24,9 @@ impl Path {
         }
         // A state that may occur again keeps its place on the stack, under a key that matches nothing.
         let key = |state| if position.would_draw(state) { game.key(state) } else { !game.key(state) };
-        Path { keys: position.recent_states().iter().map(key).collect(), repeats: false }
+        let states = position.recent_states();
+        let last_to_draw = states.iter().rposition(|state| position.would_draw(state));
+        Path { keys: states.iter().map(key).collect(), repeats: false, last_to_draw }
     }
 
     #[inline]
@@ -38,6 +42,14 @@ impl Path {
     pub(crate) fn would_repeat<G: Hints>(&self, game: &G, state: &G::State) -> bool {
         let span = if game.repetition_limit().is_some() { game.reversible_moves(state) } else { 0 };
         span > 0 && self.keys[self.keys.len().saturating_sub(span)..].contains(&game.key(state))
+    }
+
+    /// Whether play from a state, which is the last one or follows it, may come to a draw by repeating
+    /// the game's own past. A win that was found without that past is then no proof.
+    #[inline(always)]
+    pub(crate) fn may_draw_by_past<G: Hints>(&self, game: &G, state: &G::State) -> bool {
+        let span = if game.repetition_limit().is_some() { game.reversible_moves(state) } else { 0 };
+        span > 0 && self.last_to_draw.is_some_and(|index| self.keys.len() - 1 - index <= span)
     }
 
     /// Goes on to a state that does not repeat, whose key this is.

@@ -71,8 +71,8 @@ impl Place {
         let top = strengths.iter().copied().fold(f64::MIN, f64::max);
         let mut odds = Vec::from_iter(strengths[..size].iter().map(|it| (it - top).max(-WIDEST_GAP).exp()));
         let (rest, weight) = ((strengths[size] - top).exp(), 1.0 / size as f64);
-        // At `[last][first]`: the sum of 1 / strength² over the arcs from `first` that reach `last`.
-        let mut reaching = vec![vec![0.0; size]; size];
+        // In row `last` and column `first`: the sum of 1 / strength² over the arcs from `first` that reach `last`.
+        let mut reaching = vec![0.0; size * size];
         let mut totals = vec![0.0; size];
         for first in 0..size {
             let arc = || (first..size).chain(0..first);
@@ -87,13 +87,13 @@ impl Place {
                 inverses += weight / totals[last];
                 squares += weight / totals[last].powi(2);
                 self.chances[last] += odds[last] * inverses;
-                reaching[last][first] = squares;
+                reaching[last * size + first] = squares;
             }
             self.chances[size] += rest * inverses;
             self.products[size * (size + 1) + size] += rest * rest * squares;
         }
         odds.push(rest);
-        for (farther, reaching) in reaching.iter().enumerate() {
+        for (farther, reaching) in reaching.chunks(size).enumerate() {
             let mut add = |other: usize, squares: f64| {
                 let at = other.min(farther) * (size + 1) + other.max(farther);
                 self.products[at] += odds[other] * odds[farther] * squares;

@@ -81,14 +81,14 @@ impl GameRecord<'_> {
 
     /// The names are not given as players, which `play --resume` would take for specs.
     fn to_record(&self) -> Record {
-        let mut record = SavedGame::new(self.position.clone()).record(self.game);
+        let payoffs = Record::payoffs_tag(self.played.payoffs.as_slice());
+        let mut record = SavedGame::new(self.position.clone()).record_with(self.game, vec![payoffs]);
         record.tags.push(("Number".to_owned(), self.number().to_string()));
         record.tags.extend((1..).map(|seat| format!("Name{seat}")).zip(self.players()));
         record.tags.extend(Record::opening_tag(self.opening_plies()));
         if let Some((seat, fault)) = self.forfeit() {
             let forfeit = format!("{}: {}", self.game.seat_name(*seat), fault.cause.name());
             record.tags.push(("Forfeit".to_owned(), forfeit));
-            record.tags.push(Record::payoffs_tag(self.played.payoffs.as_slice()));
         }
         record
     }

@@ -1,6 +1,6 @@
 //! A report as one HTML file, which has no script and loads nothing.
 
-use super::public_names::with_public_names;
+use super::public_names::{public_setting, with_public_names};
 use super::tables::forfeit_causes;
 use super::{Cell, TABLES, Table, charts, conclusions, warnings};
 use crate::Standings;
@@ -70,7 +70,7 @@ pub fn html(title: &str, mark: &str, standings: &Standings, settings: &[(String,
         };
     }
     let settings: Vec<String> =
-        settings.iter().map(|(key, value)| escape(&format!("{key}: {value}"))).collect();
+        settings.iter().map(|(key, value)| escape(&format!("{key}: {}", public_setting(value)))).collect();
     page(title, mark, &format!("{body}<footer>{}</footer>\n", settings.join(" · ")))
 }
 

@@ -7,6 +7,7 @@ use plyforge_engine::PlayerSpec;
 
 use super::Archive;
 use crate::Standings;
+use crate::store::GAUNTLET;
 
 /// The names, with each path cut down to its file's name. A new name that is taken gets a number.
 pub fn public_names(names: &[String]) -> Vec<String> {
@@ -47,6 +48,11 @@ pub(super) fn with_public_names(standings: &Standings) -> Standings {
         *name = public[name].clone();
     }
     standings
+}
+
+/// A value of a results file's settings, in which a player has no folders in its name.
+pub(super) fn public_setting(value: &str) -> String {
+    value.strip_prefix(GAUNTLET).map_or(value.to_owned(), |name| GAUNTLET.to_owned() + &without_folders(name))
 }
 
 impl Archive {

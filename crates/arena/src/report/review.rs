@@ -6,6 +6,7 @@ use plyforge_search::{Assessment, Unit};
 
 use super::charts::{WIDTH, label, line, svg, ticks};
 use super::html::{escape, grid, page};
+use super::public_names;
 use super::tables::{Cell, Table, count, rounded, text};
 
 /// A review, with what it takes to tell of it.
@@ -19,6 +20,17 @@ pub struct Reviewed {
 }
 
 impl Reviewed {
+    /// The same review for a page, in which these players have their [`public_names`].
+    #[must_use]
+    pub fn with_public_names(mut self, players: &[&str]) -> Reviewed {
+        let players = Vec::from_iter(players.iter().map(|&name| name.to_owned()));
+        for (private, public) in players.iter().zip(public_names(&players)) {
+            self.heading = self.heading.replace(private, &public);
+            self.names.iter_mut().filter(|name| *name == private).for_each(|name| name.clone_from(&public));
+        }
+        self
+    }
+
     /// An estimate has decimals, and an exact score none. A proof in another unit than the estimates' says its result.
     fn score(&self, assessment: Assessment) -> String {
         let unit = self.review.unit;

@@ -6,7 +6,7 @@ use super::Warn;
 use crate::openings::OpeningLengths;
 use crate::played::Replayer;
 use crate::schedule::{Fixture, Schedule};
-use crate::store::{Header, Member, Store, Values, enrol};
+use crate::store::{GAUNTLET, Header, Member, Store, Values, enrol};
 use crate::tally::Tally;
 use crate::{Error, Format, MOST_GAMES, ResultsFile, Settings, Shard, refusal};
 
@@ -59,7 +59,7 @@ impl Queue<'_> {
 fn binding_settings(settings: &Settings, format: Format, terms: &Terms, seed: u64, first: &Member) -> Values {
     let format = match format {
         Format::Rotation => ROTATION.to_owned(),
-        Format::Gauntlet => format!("gauntlet of {}", first.name),
+        Format::Gauntlet => format!("{GAUNTLET}{}", first.name),
         // A match is a round robin of one table, and can grow into a larger one.
         Format::Match | Format::RoundRobin => "round robin".to_owned(),
     };

@@ -20,6 +20,8 @@ pub use self::merge::{Merged, merge};
 pub(crate) use self::roster::{Member, enrol};
 use crate::{Error, refusal};
 
+/// The format of a gauntlet is this, and then its first player's name.
+pub(crate) const GAUNTLET: &str = "gauntlet of ";
 /// "plyf", which marks the file as ours.
 const APPLICATION: i32 = 0x706c_7966;
 const FORMAT: i32 = 1;

@@ -6,7 +6,7 @@ use plyforge_core::{InputError, quoted};
 pub(crate) struct Member {
     pub name: String,
     pub spec: String,
-    /// Of its files and, after a `+`, of the modules that a Python function imports. A file may lack that part.
+    /// Of its files and, after a `+`, of those that it uses less directly. A file may lack that part.
     pub hash: String,
     /// Of plyforge, when it entered.
     pub version: String,

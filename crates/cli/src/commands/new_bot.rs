@@ -16,7 +16,7 @@ use crate::outputs::Force;
 pub struct Arguments {
     /// The game, such as connect4 or othello:size=6
     game: String,
-    /// The file to write, which must not exist; - is standard output
+    /// The new file to write; - is standard output
     #[arg(default_value = "bot.py")]
     file: PathBuf,
     #[command(flatten)]

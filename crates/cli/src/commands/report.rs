@@ -45,13 +45,14 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let page = arguments
         .html
         .as_deref()
-        .map(|path| marked_draft(&mut outputs, path, "page", &page_mark))
+        .map(|path| marked_draft(&mut outputs, path, "page", &page_mark, ""))
         .transpose()?;
     let mut export = None;
     if let Some(path) = &arguments.export {
         let format = Export::new(path, &archive.game, export_mark.text())?;
-        let mut draft = marked_draft(&mut outputs, path, "file", &export_mark)?;
-        draft.write(format.heading(&archive.game))?;
+        let heading = format.heading(&archive.game);
+        let mut draft = marked_draft(&mut outputs, path, "file", &export_mark, &heading)?;
+        draft.write(heading)?;
         export = Some((format, draft));
     }
 

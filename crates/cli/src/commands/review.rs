@@ -51,8 +51,11 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
     let (game, file) = (AnyGame::new(&arguments.games.game)?, &arguments.games.file);
     let mut outputs = arguments.force.outputs().reading([file]);
     let mark = Mark::new("review", game.spec());
-    let page =
-        arguments.html.as_deref().map(|path| marked_draft(&mut outputs, path, "page", &mark)).transpose()?;
+    let page = arguments
+        .html
+        .as_deref()
+        .map(|path| marked_draft(&mut outputs, path, "page", &mark, ""))
+        .transpose()?;
     let games = arguments.games.read(&game)?;
     let (mut status, mut reviews) = (Status::Done, Vec::new());
     for (replayed, number) in games.take_while(|_| !console.watch.is_stopped()) {
@@ -82,7 +85,7 @@ pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Resul
         if !console.watch.is_stopped() {
             let reviewed = Reviewed { heading: sentence(&replayed, number), names: names(&replayed), review };
             console.answer(|| as_json(&reviewed, &replayed, number), || as_text(&reviewed))?;
-            reviews.extend(page.is_some().then_some(reviewed));
+            reviews.extend(page.is_some().then(|| reviewed.with_public_names(&replayed.names())));
         }
     }
     if let Some(mut page) = page.filter(|_| !reviews.is_empty()) {

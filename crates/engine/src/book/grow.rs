@@ -30,6 +30,8 @@ pub fn grow(
     catalogue::visit(game.spec(), Grow { player, positions, watch })?
 }
 
+type ScoredMoves<M> = Vec<(M, Verdict)>;
+
 struct Grow<'a> {
     player: &'a PlayerSpec,
     positions: usize,
@@ -133,7 +135,7 @@ impl Grow<'_> {
         &self,
         game: &G,
         state: &G::State,
-    ) -> Result<Option<Vec<(G::Move, Verdict)>>, InputError> {
+    ) -> Result<Option<ScoredMoves<G::Move>>, InputError> {
         if self.watch.is_stopped() {
             return Ok(None);
         }

@@ -177,20 +177,29 @@ impl<'a> Analyst<'a> {
             if candidate.proof.is_some_and(Proof::is_exact) {
                 continue;
             }
-            let solver = match &mut self.solver {
-                Some(solver) => solver,
-                None => self.solver.insert(self.game.solver(1, SOLVER_MEGABYTES)?),
-            };
             let after = after(position, &candidate.name)?;
-            // A game that cannot be solved here is refused, which is as good as running out of nodes.
-            let Some(score) = solver.solve_within(&after, &clock).ok().and_then(|solution| solution.score())
-            else {
-                break;
-            };
-            candidate.learn(for_mover(position, &after, Assessment::Proven(Proof::exact(score))));
+            let Some(proof) = self.solve(&after, &clock)? else { break };
+            candidate.learn(for_mover(position, &after, Assessment::Proven(proof)));
             candidates.share_proofs();
         }
         Ok(())
+    }
+
+    /// A game that cannot be solved is refused by the solver, which is as good as running out of nodes.
+    fn solve(&mut self, position: &AnyPosition, clock: &Clock) -> Result<Option<Proof>, InputError> {
+        let solver = match &mut self.solver {
+            Some(solver) => solver,
+            None => self.solver.insert(self.game.solver(1, SOLVER_MEGABYTES)?),
+        };
+        Ok(solver.solve_within(position, clock).ok().and_then(|solution| solution.score()).map(Proof::exact))
+    }
+
+    /// The score of a game between two that is over, from which a review proves its last moves.
+    pub fn final_score(&mut self, last: &AnyPosition) -> Result<Option<Proof>, InputError> {
+        if !matches!(last.turn(), Turn::Over(_)) || last.seats() != 2 || self.game.unit() == Unit::Payoff {
+            return Ok(None);
+        }
+        self.solve(last, &Clock::start(&Limits::default(), &self.request.watch))
     }
 
     /// The search's assessment of one move, for when a solver had no time left for it.

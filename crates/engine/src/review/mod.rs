@@ -73,7 +73,7 @@ impl Review {
         let mut analyst = Analyst::new(game, player, watch);
         let (mut position, mut choices) = (last.clone(), Vec::new());
         // What is proven of the position after the move in hand, and for whom.
-        let mut proven: Option<(Seat, Proof)> = None;
+        let mut proven = analyst.final_score(last)?.map(|proof| (last.viewpoint(), proof));
         for (index, played) in last.move_names().into_iter().enumerate().skip(opening_plies).rev() {
             position.undo();
             let seat = match position.turn() {

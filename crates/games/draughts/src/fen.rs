@@ -1,4 +1,4 @@
-//! Positions as PDN's FEN: `W:W31,32,K45:B1-20`. A count towards a draw is read, and never written.
+//! Positions as PDN's FEN: `W:W31,32,K45:B1-20`. A count towards a draw is written only where one was read.
 
 use plyforge_core::{InputError, quoted};
 
@@ -12,7 +12,9 @@ pub(crate) fn write(variant: &Variant, state: &State) -> String {
         format!("{}{}", if state.kings & square != 0 { "K" } else { "" }, squares::name(variant, square))
     };
     let list = |side| each(state.pieces(side)).map(name).collect::<Vec<_>>().join(",");
-    format!("{}:W{}:B{}", state.side.letter(), list(Side::White), list(Side::Black))
+    let count =
+        if state.given_half_moves > 0 { format!(":H{}", state.given_half_moves) } else { String::new() };
+    format!("{}:W{}:B{}{count}", state.side.letter(), list(Side::White), list(Side::Black))
 }
 
 /// Whether the text is meant as a FEN, with or without its tag's brackets.

@@ -87,19 +87,26 @@ pub struct State {
     pub(crate) kings: u64,
     pub(crate) side: Side,
     pub(crate) countdown: Countdown,
+    /// The count that its FEN gave, which is written back so that a record of a game keeps it. 0 after a move.
+    pub(crate) given_half_moves: u8,
 }
 
 impl State {
     /// A position in which every count towards a draw begins.
     pub(crate) fn new(variant: &Variant, [white, black]: [u64; 2], kings: u64, side: Side) -> State {
         let (own, other) = if side == Side::White { (white, black) } else { (black, white) };
-        let state = State { own, other, kings, side, countdown: Countdown::fresh(variant) };
+        let state =
+            State { own, other, kings, side, countdown: Countdown::fresh(variant), given_half_moves: 0 };
         State { countdown: state.countdown.in_ending(variant, &state, true), ..state }
     }
 
     /// The same position, so many moves of both sides nearer a draw. Without kings nothing is counted.
     pub(crate) fn with_half_moves(self, half_moves: u32) -> State {
-        if self.kings == 0 { self } else { State { countdown: self.countdown.after(half_moves), ..self } }
+        if self.kings == 0 {
+            return self;
+        }
+        let given_half_moves = u8::try_from(half_moves).unwrap_or(u8::MAX);
+        State { countdown: self.countdown.after(half_moves), given_half_moves, ..self }
     }
 
     #[inline(always)]
@@ -130,6 +137,7 @@ impl State {
             kings: self.kings & !(mv.from() | mv.captured()) | if was_king || crowns { mv.to() } else { 0 },
             side: self.side.opponent(),
             countdown: Countdown::fresh(variant),
+            given_half_moves: 0,
         };
         if next.kings != 0 {
             let is_reversible = was_king && mv.captured() == 0;

@@ -128,7 +128,9 @@ fn the_page_to_be_posted_tells_the_cause_of_a_forfeit_and_nothing_that_the_bot_w
         &format!("{hello}print('my_private_trick', __file__)\nsys.stdin.readline()\n"),
     );
     desk.write("private/weights.txt", "two = 5\n");
-    desk.answer("tournament tictactoe greedy:file=private/weights.txt --bots class/* --games 6 --db t.db");
+    desk.answer(
+        "tournament tictactoe greedy:file=private/weights.txt --bots class/* --gauntlet --games 4 --db t.db",
+    );
     assert_eq!(
         desk.answer("report t.db --html page.html").to_string().matches("my_private_trick").count(),
         2
@@ -136,4 +138,37 @@ fn the_page_to_be_posted_tells_the_cause_of_a_forfeit_and_nothing_that_the_bot_w
     let page = desk.read("page.html");
     assert!(page.contains("<td>crash</td>") && page.contains("<td>rubbish</td>"));
     assert!(!page.contains("private") && !page.contains(".py") && !page.contains("Traceback"));
+    desk.answer("report t.db --export games.txt");
+    desk.answer("review tictactoe games.txt --game 1 --depth 1 --html review.html");
+    assert!(
+        desk.read("review.html").contains("weights.txt") && !desk.read("review.html").contains("private")
+    );
+}
+
+#[test]
+fn a_count_towards_a_draw_that_an_opening_gives_is_kept_with_its_games() {
+    let desk = Desk::new();
+    desk.write("openings.txt", "W:WK30,K31:BK1,K2:H77:F90\n");
+    desk.answer("match checkers random random --games 2 --openings openings.txt --db m.db");
+    desk.answer("report m.db --export games.pdn");
+    assert_eq!(desk.read("games.pdn").matches("[FEN \"W:WK30,K31:BK1,K2:H77\"]").count(), 2);
+    desk.write("longer.pdn", "[FEN \"W:WK30,K31:BK1,K2:H77:F90\"]\n1... 30-26 2. 1-6 31-27 *\n");
+    assert!(desk.answer("replay checkers games.pdn --game 1")["payoffs"] == json!([0.0, 0.0]));
+    assert!(desk.run("replay checkers longer.pdn --to pdn").out.contains(":H77"));
+}
+
+#[test]
+fn a_bot_whose_data_in_a_folder_has_changed_is_not_rated_with_its_old_games() {
+    let desk = Desk::new();
+    desk.answer("new-bot tictactoe");
+    desk.write(
+        "bot.py",
+        &format!("import os\nopen(os.path.join('data', 'table.txt')).read()\n{}", desk.read("bot.py")),
+    );
+    desk.write("data/table.txt", "1");
+    desk.answer("match tictactoe bot:cmd=bot.py random --games 2 --db m.db");
+    desk.write("data/table.txt", "2");
+    assert!(
+        desk.refusal("match tictactoe bot:cmd=bot.py random --games 4 --db m.db").contains("has changed")
+    );
 }

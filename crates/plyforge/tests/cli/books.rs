@@ -107,11 +107,11 @@ fn a_book_from_the_solver_goes_on_from_its_file_and_replaces_no_other_kind() {
         [&json!("book"), &json!(true), &solved["score"]]
     );
 
-    assert!(desk.refusal("book build tictactoe --solve --out book").contains("the file is for the game"));
+    assert!(desk.refusal("book build tictactoe --solve --out book").contains("--force"));
     assert!(desk.refusal("book build chess --solve --out new").contains("cannot be solved"));
     desk.write("games.txt", "1 2 3 3\n");
-    desk.answer("book build connect4 games.txt --out book");
-    assert!(desk.refusal("book build connect4 --solve --out book").contains("not a book from the solver"));
+    desk.answer("book build connect4 games.txt --out counted");
+    assert!(desk.refusal("book build connect4 --solve --out counted").contains("solver"));
 }
 
 #[test]

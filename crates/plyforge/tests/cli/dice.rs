@@ -163,10 +163,10 @@ fn our_games_come_back_whole_from_a_mat_file_and_from_records() {
         ),
         played
     );
-    assert_eq!(
-        run("replay backgammon - --to mat", &records).out,
-        std::fs::read_to_string(folder.path().join("games.mat")).unwrap()
-    );
+    let exported = std::fs::read_to_string(folder.path().join("games.mat")).unwrap();
+    let (mark, games) = exported.split_once('\n').unwrap();
+    assert!(mark.starts_with("; [Generator "));
+    assert_eq!(run("replay backgammon - --to mat", &records).out, games);
 }
 
 #[test]

@@ -115,18 +115,18 @@ fn forced_replies_cost_no_depth() {
 
 #[test]
 fn a_side_that_is_behind_steers_into_a_repetition() {
-    let dance = "1-5 29-25 5-1 25-29";
+    let dance = "29-25 1-5 25-29 5-1 29-25 1-5 25-29";
     let found = answer(&[
         "analyse",
         "checkers",
         "--position",
-        "B:WK29,K30,K31:BK1",
+        "W:WK29,K30,K31:BK1",
         "--moves",
         dance,
         "-p",
         "alphabeta:depth=4",
     ]);
-    assert_eq!([&found["move"], &found["score"]], [&json!("1-5"), &json!(0)]);
+    assert_eq!([&found["move"], &found["score"]], [&json!("5-1"), &json!(0)]);
 }
 
 #[test]

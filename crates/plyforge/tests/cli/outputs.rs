@@ -20,12 +20,13 @@ const WRITERS: &[(&str, &str, bool)] = &[
         true,
     ),
     ("book build tictactoe --solve --out OUT", "", true),
-    ("match tictactoe random greedy --games 4 --openings games.txt --db OUT", "games.txt", true),
+    ("match tictactoe random greedy --games 4 --openings openings.txt --db OUT", "openings.txt", true),
     ("match tictactoe bot:cmd=bot.py random --games 2 --log OUT", "bot.py", true),
     ("tournament cup.toml --db OUT", "cup.toml", true),
     ("tournament tictactoe random --bots bot.py --games 2 --log OUT", "bot.py", true),
     ("merge OUT cup.db", "", true),
     ("play tictactoe random random:book=opening.book --save OUT", "opening.book", false),
+    ("play tictactoe random random --resume games.txt --save OUT", "games.txt", false),
     ("new-bot tictactoe OUT", "", false),
     #[cfg(feature = "train")]
     ("train tictactoe --out run --games 2 --write-shard OUT", "run/settings.toml", false),
@@ -34,6 +35,7 @@ const WRITERS: &[(&str, &str, bool)] = &[
 fn furnished() -> Desk {
     let desk = Desk::new();
     desk.write("games.txt", "b2 a1\n");
+    desk.write("openings.txt", "....x....\n");
     desk.write("cup.toml", "game = 'tictactoe'\nplayers = ['random', 'greedy']\ngames = 2\n");
     desk.answer(&format!("{MATCH} --db cup.db"));
     desk.answer("book build tictactoe games.txt --out opening.book");
@@ -191,4 +193,28 @@ fn the_next_run_removes_the_draft_of_one_that_was_killed() {
         succeed(&desk, next);
         assert_eq!(drafts(), 0);
     }
+}
+
+#[test]
+fn an_export_of_no_games_is_replaced_as_our_own() {
+    let desk = Desk::new();
+    let standings = desk.answer("tournament tictactoe random greedy best --games 1 --db cup.db");
+    let idle = standings["players"].as_array().unwrap().iter().find(|player| player["games"] == 0).unwrap();
+    for _ in 0..2 {
+        succeed(
+            &desk,
+            &format!("report cup.db --name {} --export games.csv", idle["name"].as_str().unwrap()),
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_log_to_standard_error_is_added_to_the_file_that_it_is_sent_to() {
+    let desk = furnished();
+    desk.write("job.out", "The job begins.\n");
+    let file = fs::File::options().append(true).open(desk.path("job.out")).unwrap();
+    let run = desk.command(&format!("{LOGGED} --log /dev/stderr")).stderr(file).output().unwrap();
+    let output = desk.read("job.out");
+    assert!(run.status.success() && output.starts_with("The job begins.\n[handshake]"), "{output}");
 }

@@ -126,3 +126,15 @@ fn a_killed_servers_results_are_kept_while_another_server_shows_them() {
     Served::new(&desk, "").ask("catalogue", Value::Null);
     assert_eq!(showing.ask("results/1", Value::Null)["games"], 4);
 }
+
+#[test]
+fn sigterm_ends_a_command_that_waits_for_input() {
+    let desk = Desk::new();
+    let mut command = with_signals(&desk, "--default-signal", "book build tictactoe - --out new.book");
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    let _open_input = child.stdin.take();
+    // Its first report of progress shows that it is reading.
+    BufReader::new(child.stderr.as_mut().unwrap()).lines().next();
+    send("TERM", &child);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}

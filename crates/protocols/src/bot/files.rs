@@ -27,8 +27,22 @@ const OUTPUTS: [&str; 4] = ["log", "out", "tmp", "db"];
 /// A line of Python with one of these, or with a mode for writing, writes the file that it names.
 const WRITING: [&str; 5] = [".write", ".save", "logging", "Handler(", ".touch"];
 
+/// Folders that are named part by part are followed so deep.
+const DEEPEST_FOLDER: usize = 3;
+/// Their files are the machine's, and change by themselves.
+const SYSTEM_FOLDERS: [&str; 2] = ["/proc", "/sys"];
+
+/// Which of the files that a Python script names are followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Those whose whole relative path is one string.
+    Direct,
+    /// Also those in a folder that another string names, and those with an absolute path.
+    All,
+}
+
 /// The script or else the program, the files among its arguments, and what those lead to.
-pub(super) fn of(command: &CommandLine) -> Vec<PathBuf> {
+pub(super) fn of(command: &CommandLine, reach: Reach) -> Vec<PathBuf> {
     let arguments =
         command.arguments.iter().map(|word| command.folder.join(word.rsplit('=').next().unwrap_or(word)));
     let mut to_visit: Vec<PathBuf> = arguments.filter(|path| !has_ending(path, &OUTPUTS)).collect();
@@ -45,7 +59,7 @@ pub(super) fn of(command: &CommandLine) -> Vec<PathBuf> {
     while let Some(path) = to_visit.pop() {
         if path.is_file() && path.canonicalize().is_ok_and(|real| seen.insert(real)) {
             if has_ending(&path, &["py"]) {
-                to_visit.extend(used_by(&path, [root, &command.folder]));
+                to_visit.extend(used_by(&path, [root, &command.folder], reach));
             }
             files.push(path);
         }
@@ -59,7 +73,7 @@ pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// The paths that a Python file may import or read. Most of them do not exist.
-fn used_by(script: &Path, [root, folder]: [&Path; 2]) -> Vec<PathBuf> {
+fn used_by(script: &Path, [root, folder]: [&Path; 2], reach: Reach) -> Vec<PathBuf> {
     let source = plyforge_core::text::read(script).unwrap_or_default().replace('\'', "\"");
     let strings = |line: &str| line.split('"').skip(1).step_by(2).map(str::to_owned).collect::<Vec<_>>();
     let is_mode = |text: &String| {
@@ -83,9 +97,29 @@ fn used_by(script: &Path, [root, folder]: [&Path; 2]) -> Vec<PathBuf> {
         .lines()
         .flat_map(strings)
         .filter(|name| !written.contains(name) && !has_ending(name, &OUTPUTS));
-    let names = read.filter(|name| Path::new(name).is_relative()).chain(imports(&source));
-    let beside = script.parent().unwrap_or(root);
-    names.flat_map(|name| [beside, root, folder].map(|place| place.join(&name))).collect()
+    let read = Vec::from_iter(read);
+    let places = [script.parent().unwrap_or(root), root, folder];
+    let names = read.iter().filter(|name| Path::new(name).is_relative()).cloned().chain(imports(&source));
+    let mut paths = Vec::from_iter(names.flat_map(|name| places.map(|place| place.join(&name))));
+    if reach == Reach::All {
+        let named = folders(&places, source.lines().flat_map(strings).collect());
+        let joined = named.iter().flat_map(|folder| read.iter().map(|name| folder.join(name)));
+        paths.extend(joined.filter(|path| !SYSTEM_FOLDERS.iter().any(|system| path.starts_with(system))));
+    }
+    paths
+}
+
+/// These places, and the folders that the names lead to from them.
+fn folders(places: &[&Path], names: BTreeSet<String>) -> BTreeSet<PathBuf> {
+    let mut found = BTreeSet::from_iter(places.iter().map(|place| place.to_path_buf()));
+    let mut newest = Vec::from_iter(found.clone());
+    for _ in 0..DEEPEST_FOLDER {
+        let paths = newest.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        let real = paths.filter(|path| path.is_dir()).filter_map(|path| path.canonicalize().ok());
+        // A lone slash is more likely a separator than the root.
+        newest = real.filter(|path| path.parent().is_some() && found.insert(path.clone())).collect();
+    }
+    found
 }
 
 fn identifiers(line: &str) -> impl Iterator<Item = &str> {
@@ -129,7 +163,8 @@ mod tests {
                 "bot.py",
                 "try: import sys, shared\nfrom brain import (\n  net,\n)\nLOG = 'notes.txt'\nopen(LOG, mode='at')",
             ),
-            ("shared.py", "import bot"),
+            ("shared.py", "import bot\nDATA = HERE / 'brain'\nload(DATA / 'table.txt', '/proc/stat')"),
+            ("brain/table.txt", ""),
             ("brain/net.py", "W = load(\"weights.txt\")"),
             ("weights.txt", ""),
             ("notes.txt", ""),
@@ -144,8 +179,10 @@ mod tests {
             folder: folder.path().into(),
             has_folder: true,
         };
-        let names: BTreeSet<_> =
-            of(&command).iter().map(|path| path.file_name().unwrap().to_owned()).collect();
-        assert_eq!(Vec::from_iter(names), ["bot.py", "net.py", "shared.py", "weights.txt"]);
+        let names = |reach| {
+            BTreeSet::from_iter(of(&command, reach).iter().map(|path| path.file_name().unwrap().to_owned()))
+        };
+        assert_eq!(Vec::from_iter(names(Reach::Direct)), ["bot.py", "net.py", "shared.py", "weights.txt"]);
+        assert_eq!(Vec::from_iter(&names(Reach::All) - &names(Reach::Direct)), ["table.txt"]);
     }
 }

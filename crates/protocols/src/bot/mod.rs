@@ -94,7 +94,12 @@ impl BotSpec {
 
     /// The files that make the bot what it is: its program or scripts, their modules and their weights.
     pub fn files(&self) -> Vec<PathBuf> {
-        files::of(&self.command)
+        files::of(&self.command, files::Reach::All)
+    }
+
+    /// Those of them that a script names by one relative path.
+    pub fn direct_files(&self) -> Vec<PathBuf> {
+        files::of(&self.command, files::Reach::Direct)
     }
 }
 

@@ -174,7 +174,7 @@ mod tests {
         let analysis = player(200_000, |_| ()).choose(&Position::new(Ring), &Request::default()).unwrap();
         assert_ne!(analysis.best, "resign");
         assert!(analysis.verdict.unwrap().score.abs() < 0.01);
-        assert!(analysis.depth <= 8, "the ring has eight states");
+        assert!(analysis.depth <= 9, "the ring has eight states, and the root may recur once");
     }
 
     #[test]

@@ -12,7 +12,7 @@ use plyforge_core::{Game, Hints, Position, Score, Turn};
 use crate::ranking::Ranking;
 use crate::{Clock, Meter, Stopped};
 
-/// What a search takes a win to be worth, in the evaluation's unit, if a count might forestall it.
+/// What a search takes a win to be worth, in the evaluation's unit, if a count or a repetition might forestall it.
 const LIKELY_WIN: f64 = 40.0;
 
 /// How a state ends for the side to move, if nothing is counted, and after how many moves.
@@ -58,15 +58,16 @@ fn is_in_time<G: Hints>(game: &G, tables: &dyn Endgames<G>, state: &G::State, pl
     plies <= tables.shortest_count().min(game.moves_to_draw(state).unwrap_or(u32::MAX))
 }
 
-/// A state's score for the side to move, `ply` moves after the root of a search.
+/// A state's score for the side to move, `ply` moves after the root of a search. With `may_repeat`, no win is certain.
 #[inline]
 pub(crate) fn score<G: Hints>(
     game: &G,
     tables: &dyn Endgames<G>,
     state: &G::State,
     ply: u32,
+    may_repeat: bool,
 ) -> Option<Score> {
-    let win = |plies: u32| match is_in_time(game, tables, state, plies) {
+    let win = |plies: u32| match !may_repeat && is_in_time(game, tables, state, plies) {
         true => Score::decided(1, ply + plies),
         false => Score::estimate(LIKELY_WIN - f64::from(ply + plies) / 64.0),
     };

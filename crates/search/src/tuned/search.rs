@@ -238,7 +238,9 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     /// What the endgame tables say, if they hold the state.
     #[inline(always)]
     fn look_up(&self, state: &G::State, seat: Seat, ply: u32) -> Option<Score> {
-        let value = endgames::score(self.game, self.shared.endgames?, state, ply)?;
+        let tables = self.shared.endgames?;
+        let value =
+            endgames::score(self.game, tables, state, ply, self.path.may_draw_by_past(self.game, state))?;
         Some(if self.game.viewpoint(state) == seat { value } else { -value })
     }
 
@@ -258,9 +260,11 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         let to_draw = self.game.moves_to_draw(state);
         let counted_key = to_draw.filter(|&left| left < NEAR_DRAW).map_or(key, |left| key ^ mix(left.into()));
         let entry = self.shared.table.and_then(|table| table.get(counted_key));
-        // A win found with more moves to spare may come too late here.
-        let holds =
-            |entry: &Entry| to_draw.is_none_or(|left| entry.score.plies().is_none_or(|plies| plies <= left));
+        // A win found with more moves to spare may come too late here, or pass through a position that draws.
+        let may_repeat = self.path.may_draw_by_past(self.game, state);
+        let holds = |entry: &Entry| {
+            entry.score.plies().is_none_or(|plies| !may_repeat && to_draw.is_none_or(|left| plies <= left))
+        };
         if let Some(value) =
             entry.filter(|it| !frame.principal && holds(it)).and_then(|it| self.recall(it, frame))
         {

@@ -141,7 +141,9 @@ export class Results {
       return result;
     };
     const rows = ranked.map((own) => row([`${own.rank}. ${own.name}`, ...ranked.map((other) => cell(own, other))]));
-    const grid = table(["", ...ranked.map(({ rank }) => rank)], rows, { class: "figures cross" });
+    const heading = (/** @type {Standing} */ own) =>
+      ranked.some((other) => other !== own && other.rank === own.rank) ? `${own.rank} ${own.name}` : own.rank;
+    const grid = table(["", ...ranked.map(heading)], rows, { class: "figures cross" });
     const scrolled = this.#cross.querySelector(".scrolls")?.scrollLeft ?? 0;
     const scroller = html("div", { class: "scrolls" }, grid);
     refill(this.#cross, html("h2", {}, "How often each finished ahead of each"), scroller);

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use plyforge_arena::{AnyTournament, Format, ResultsFile, Settings};
 use plyforge_core::{InputError, quoted};
 use plyforge_engine::{AnyGame, AnyPosition, read_openings};
-use plyforge_files::Outputs;
+use plyforge_files::{Outputs, is_standard_stream};
 use plyforge_protocols::Log;
 
 pub use self::bots::Bots;
@@ -140,7 +140,8 @@ fn open_log(path: &Path, outputs: &mut Outputs, console: &Console) -> Result<Log
     }
     let refusal =
         |error| InputError::new(format!("cannot log to {}: {error}", quoted(&path.to_string_lossy())));
-    let has_log = outputs.claim(path, "a log of bots", Log::is_one)?;
+    let has_log =
+        outputs.claim(path, "a log of bots", |path| is_standard_stream(path) || Log::is_one(path))?;
     let file = File::options().create(true).append(true).open(path).map_err(refusal)?;
     if !has_log && path.is_file() {
         file.set_len(0).map_err(refusal)?;

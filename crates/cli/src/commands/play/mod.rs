@@ -50,7 +50,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         None => (game.clone(), SavedGame::new(arguments.typed.read(&game)?)),
     };
     // Writing over a record would lose any comment or tag that somebody has added to it.
-    let own_file = arguments.resume.zip(record).filter(|(_, record)| *record == saved.write(&game));
+    let own_file = arguments.resume.clone().zip(record).filter(|(_, record)| *record == saved.write(&game));
     saved.real_dice |= arguments.real_dice;
     let real_dice = saved.real_dice;
     let is_bot = |spec: &&String| Spec::parse(spec).is_ok_and(|spec| spec.name() == "bot");
@@ -73,7 +73,8 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         |spec: &String| if PlayerSpec::parse(spec)?.is_human() { Ok(None) } else { program(spec).map(Some) };
     let programs = saved.players.iter().map(seat).collect::<Result<_, _>>()?;
     let adviser = program(&arguments.adviser)?;
-    let mut outputs = arguments.force.outputs();
+    let annotated = arguments.resume.filter(|_| own_file.is_none());
+    let mut outputs = arguments.force.outputs().reading(annotated);
     for spec in saved.players.iter().chain([&arguments.adviser]) {
         outputs = outputs.reading(PlayerSpec::parse(spec)?.files()?);
     }

@@ -82,6 +82,7 @@ impl Tables {
             })
         };
         let state = |(own, own_kings): (u64, u64), (other, kings): (u64, u64)| State {
+            given_half_moves: 0,
             own,
             other,
             kings: own_kings | kings,

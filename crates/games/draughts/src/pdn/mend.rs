@@ -105,6 +105,7 @@ pub(super) fn read_fen(rules: &Draughts, view: View, fen: &str) -> Result<State,
         View::Turned => rules.read_position(fen).map(|state| {
             let pieces = [Side::Black, Side::White].map(|side| board.turned(state.pieces(side)));
             State::new(variant, pieces, board.turned(state.kings), state.side.opponent())
+                .with_half_moves(state.given_half_moves.into())
         }),
     }
 }

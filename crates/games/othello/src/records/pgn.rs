@@ -8,6 +8,8 @@ use super::{Played, is_pgn, komi, lead, payoffs_tag, read_score, score_tags, set
 use crate::{ABOUT, Move};
 
 const PLAYERS: [&str; 2] = ["Black", "White"];
+/// Parts of the names that the game for fewer discs goes by.
+const ANTI_OTHELLO: [&str; 5] = ["anti", "misere", "misère", "reversed", "losing"];
 
 /// The format.
 pub const PGN: Format =
@@ -16,7 +18,7 @@ pub const PGN: Format =
 fn read(spec: &str, passage: Passage) -> Option<Games> {
     let games = PortableGame::read_all(is_pgn(passage.beginning).then_some(passage)?, &[])?;
     let is_open = passage.is_last && games.last().is_some_and(|last| last.as_ref().is_ok_and(is_open));
-    let mut games: Games = games.into_iter().map(|game| Ok(record(spec, game?))).collect();
+    let mut games: Games = games.into_iter().map(|game| record(spec, game?)).collect();
     if let Some(last) = games.last_mut().filter(|last| is_open && last.as_ref().is_ok_and(lacks_moves)) {
         let line = passage.line - 1 + passage.text.trim_end().lines().count();
         *last = Err(InputError::new(format!("the file breaks off at line {line}")));
@@ -36,7 +38,15 @@ fn lacks_moves(record: &Record) -> bool {
     record.moves.is_empty() || record.payoffs().is_some() && Played::new(record).is_ok_and(goes_on)
 }
 
-fn record(spec: &str, mut game: PortableGame) -> Record {
+fn record(spec: &str, mut game: PortableGame) -> Result<Record, InputError> {
+    let is_anti = |name: &&str| ANTI_OTHELLO.iter().any(|sign| name.to_lowercase().contains(sign));
+    if let Some(name) = game.tag("Variant").filter(is_anti) {
+        let why = format!(
+            "{} is anti-Othello, in which fewer discs win, and plyforge does not play it",
+            quoted(name)
+        );
+        return Err(game.at_tag("Variant", InputError::new(why)));
+    }
     let ending =
         game.words.pop_if(|word| read_score(&word.text).is_some()).and_then(|word| read_score(&word.text));
     let tagged = game.tag("Result").and_then(read_score);
@@ -59,7 +69,7 @@ fn record(spec: &str, mut game: PortableGame) -> Record {
         record.tags.extend(Vec::from_iter(tags.into_iter().filter(|(name, _)| record.tag(name).is_none())));
     }
     settle_komi(&mut record);
-    record
+    Ok(record)
 }
 
 fn write(record: &Record) -> Result<String, InputError> {
@@ -98,8 +108,9 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_variant_and_two_different_scores_are_warned_of() {
-        assert!(read(PGN, "[Variant \"Anti\"]\n1. f5 *")[0].contains("line 1: the variant 'Anti'"));
+    fn another_variant_and_two_different_scores_are_pointed_out() {
+        assert!(read(PGN, "[Variant \"Club\"]\n1. f5 *")[0].contains("line 1: the variant 'Club'"));
+        assert!(read(PGN, "[Variant \"AntiFlipello\"]\n1. f5 *")[0].contains("fewer discs win"));
         assert!(read(PGN, "[Result \"44-20\"]\n1. f5 20-44")[0].contains("unlike the Result tag"));
     }
 }
