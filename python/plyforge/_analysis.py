@@ -1,21 +1,21 @@
 """Questions about games, positions and played games."""
 
-import tempfile
 from collections.abc import Iterable, Sequence
-from pathlib import Path as FilePath
 
-from ._command import Path, Time, duration, game_of, run, state_of, states_of
+from . import _native
+from ._arguments import Path, Time, duration, game_of, state_of, states_of
 from ._errors import InputError
 from ._native import Game, State
 from ._players import Cast, PlayerLike
 from ._reading import read
-from ._records import Record, format_records
+from ._records import Record, native_record
+from ._session import Session
 from .results import About, Analysis, Review, Solution
 
 
 def games() -> list[About]:
     """Every game, with its options, evaluations and players."""
-    return [read(About, answer) for answer in run("games", [], {})]
+    return read(list[About], _native.games())
 
 
 def _subject(game: Game | State | str, position: State | str | None, moves: str | Sequence[str]) -> State:
@@ -47,13 +47,12 @@ def analyse(
     state = state if roll is None else state.play(roll)
     options = {
         "player": cast.add(player),
-        "all_moves": bool(all_moves),
-        "trace": "json" if trace else None,
+        "all_moves": all_moves,
+        "trace": trace,
         "trace_depth": trace_depth,
         "seed": seed,
     }
-    [answer] = run("analyse", [state.game.spec], options, cast=cast, states=[state])
-    return read(Analysis, answer)
+    return read(Analysis, _native.analyse(Session(cast), state, options))
 
 
 def solve(
@@ -86,8 +85,8 @@ def solve_all(
         raise TypeError("positions are a list; solve takes one")
     game = game_of(game)
     states = states_of(game, list(positions))
-    options = {"weak": bool(weak), "no_book": bool(no_book), "threads": threads, "hash": hash, "ray": ray}
-    return [read(Solution, answer) for answer in run("solve", [game.spec], options, states=states)] if states else []
+    options = {"weak": weak, "no_book": no_book, "threads": threads, "hash": hash}
+    return read(list[Solution], _native.solve(Session(ray=ray), game, states, options)) if states else []
 
 
 def review(
@@ -101,11 +100,7 @@ def review(
     seed: int | None = None,
 ) -> Review:
     """What each move of a game lost. `time` is for each move, and `html` names a page to write."""
-    record = record if isinstance(record, Record) else Record(record)
-    if record.error:
+    if isinstance(record, Record) and record.error:
         raise InputError(record.error)
     options = {"time": duration(time), "depth": depth, "threads": threads, "html": html, "force": force, "seed": seed}
-    with tempfile.TemporaryDirectory() as folder:
-        file = FilePath(folder) / "game"
-        file.write_text(format_records([record]), encoding="utf-8")
-        return read(Review, run("review", [record.state.game.spec, file], options)[0])
+    return read(Review, _native.review(Session(), native_record(record), options))

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from ._command import Path, Time, duration, game_of, run, several, states_of
+from . import _native
+from ._arguments import Path, Time, duration, game_of, several, states_of
 from ._errors import InputError
 from ._native import Game, State
 from ._players import Cast, PlayerLike
 from ._reading import read
+from ._session import Session
 from .results import Ratings, Standings
 
 if TYPE_CHECKING:
@@ -36,7 +38,7 @@ class Options(TypedDict, total=False):
 
 def match(game: Game | str, *players: PlayerLike | Iterable[PlayerLike], **options: "Unpack[Options]") -> Standings:
     """Plays `games` games at one table, with a player for each seat, in every seating."""
-    return _contest("match", game, players, options, {})
+    return _contest("match", game, players, options, {"is_match": True})
 
 
 def tournament(
@@ -49,7 +51,8 @@ def tournament(
     **options: "Unpack[Options]",
 ) -> Standings:
     """Plays a round robin of `games` games in all. `bots` is a pattern of files, each of which is entered."""
-    own = {"gauntlet": bool(gauntlet), "bots": several(bots), "protocol": protocol, "bot_options": bot_options}
+    patterns = [os.fsdecode(pattern) for pattern in several(bots)]
+    own = {"gauntlet": gauntlet, "bots": patterns, "protocol": protocol, "bot_options": bot_options}
     return _contest("tournament", game, players, options, own)
 
 
@@ -63,6 +66,8 @@ def _contest(command: str, game: Game | str, players: Iterable[Any], given: Opti
     options = {**own, **given, "time": duration(given.get("time")), "replace": several(given.get("replace"))}
     if isinstance(sprt := given.get("sprt"), tuple | list):
         options["sprt"] = ",".join(map(str, sprt))
+    if isinstance(log := options.get("log"), bool):
+        options["log"] = "-" if log else None
     openings = given.get("openings")
     if openings is not None and not isinstance(openings, str | os.PathLike):
         states, options["openings"] = states_of(game, list(openings)), None
@@ -71,7 +76,8 @@ def _contest(command: str, game: Game | str, players: Iterable[Any], given: Opti
     if cast.guests and given.get("threads") is None and given.get("ray") is None:
         # Threads would only take turns at the GIL, and the function may not be written for them.
         options["threads"] = 1
-    return read(Standings, run(command, [game.spec, *specs], options, cast=cast, states=states)[0])
+    session = Session(cast, given.get("ray"))
+    return read(Standings, _native.tournament(session, game, specs, states, options))
 
 
 def report(
@@ -83,19 +89,19 @@ def report(
     force: bool = False,
 ) -> Standings:
     """The standings of a results file, or of one player's games. It can also write a page, and the games."""
-    options = {"name": several(name), "html": html, "export": export, "force": bool(force)}
-    return read(Standings, run("report", [db], options)[0])
+    options = {"name": several(name), "html": html, "export": export, "force": force}
+    return read(Standings, _native.report(Session(), db, options))
 
 
 def rate(
     results: Path | Iterable[Iterable[str | Iterable[str]]], *, prior: float | None = None, header: bool = False
 ) -> Ratings:
     """Rates a CSV file's results, or a list of games: each has names in finishing order, and a tie is a tuple."""
-    options = {"prior": prior, "header": bool(header)}
+    options = {"prior": prior, "header": header}
     if isinstance(results, str | os.PathLike):
-        return read(Ratings, run("rate", [results], options)[0])
+        return read(Ratings, _native.rate(Session(), results, options))
     games = list(results)[header:]
     if any(isinstance(game, str) for game in games):
         raise TypeError('a game is a list of names in finishing order, such as ["Ann", "Bo"]')
     places = [[[place] if isinstance(place, str) else list(place) for place in game] for game in games]
-    return read(Ratings, run("rate", ["the list"], {"prior": prior}, results=places)[0])
+    return read(Ratings, _native.rate(Session(), places, options))

@@ -95,7 +95,7 @@ PlayerLike: TypeAlias = str | Player | Chooser
 
 
 class Cast:
-    """The players of one command: specs for its words, and the functions that go beside them."""
+    """The players of one job: their specs, and the functions that some of those stand for."""
 
     def __init__(self) -> None:
         self.guests: dict[str, Guest] = {}

@@ -1,7 +1,8 @@
-"""From the commands' JSON to the classes of `results`."""
+"""From a job's JSON to the classes of `results`."""
 
 import dataclasses
 import functools
+import json
 import types
 import typing
 from typing import Any, TypeVar
@@ -11,9 +12,9 @@ T = TypeVar("T")
 _hints = functools.cache(typing.get_type_hints)
 
 
-def read(kind: type[T], value: Any) -> T:
+def read(kind: type[T], text: str) -> T:
     """A value of this type. A field that the JSON leaves out is None."""
-    return typing.cast(T, _read(kind, value))
+    return typing.cast(T, _read(kind, json.loads(text)))
 
 
 def _read(kind: Any, value: Any) -> Any:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from . import _native
-from ._command import Path, game_of, warn
+from ._arguments import Path, game_of
 from ._errors import InputError
 from ._native import Game, State
+from ._session import warn
 
 
 @dataclass(frozen=True)
@@ -49,5 +50,10 @@ def _read(game: Game | str, path: Path | None, text: str, strict: bool) -> list[
 
 def format_records(records: Iterable[Record | State], format: str = "record") -> str:
     """The text of a file of these games: our own records, or the game's ggf, transcript, pdn, pgn or mat."""
-    games = [record if isinstance(record, Record) else Record(record) for record in records]
-    return _native.write_records([(it.state, it.players, it.payoffs, list(it.tags.items())) for it in games], format)
+    return _native.write_records([native_record(record) for record in records], format)
+
+
+def native_record(game: Record | State) -> tuple[State, list[str], list[float] | None, list[tuple[str, str]]]:
+    """A game as the native code takes it."""
+    record = game if isinstance(game, Record) else Record(game)
+    return record.state, record.players, record.payoffs, list(record.tags.items())

@@ -1,11 +1,14 @@
 """Learning a player."""
 
+import json
 from collections.abc import Callable, Iterable
 
-from ._command import Answer, Path, Time, duration, game_of, run, several
+from . import _native
+from ._arguments import Path, Time, duration, game_of, several
 from ._native import Game
 from ._players import Cast, PlayerLike
 from ._reading import read
+from ._session import Session
 from .results import Checkpoint
 
 
@@ -17,9 +20,13 @@ def train(
     time: Time | None = None,
     games: int | None = None,
     against: PlayerLike | None = None,
+    opponent: PlayerLike | Iterable[PlayerLike] | None = None,
     opponents: PlayerLike | Iterable[PlayerLike] | None = None,
     threads: int | None = None,
     gpu: bool = False,
+    write_shard: Path | None = None,
+    force: bool = False,
+    shards: Path | Iterable[Path] | None = None,
     seed: int | None = None,
     ray: str | None = None,
     on_checkpoint: Callable[[Checkpoint], None] | None = None,
@@ -30,22 +37,34 @@ def train(
     `settings` are the command's others, such as `width=64`. `on_checkpoint` is shown each as it is made.
     """
     cast = Cast()
-    options = {
-        **{name: {True: "yes", False: "no"}[it] if isinstance(it, bool) else it for name, it in settings.items()},
+    kept = {
+        **{
+            name.replace("_", "-"): {"yes": True, "no": False}.get(str(value), value)
+            for name, value in settings.items()
+        },
         "method": method,
-        "out": out,
         "time": duration(time),
         "games": games,
         "against": None if against is None else cast.add(against),
-        "opponent": None if opponents is None else [cast.add(opponent) for opponent in several(opponents)],
-        "threads": 1 if threads is None and ray is None and cast.guests else threads,
-        "gpu": bool(gpu),
-        "seed": seed,
-        "ray": ray,
+        "opponents": [cast.add(player) for player in several(opponent) + several(opponents)] or None,
     }
+    options = {
+        "out": out,
+        "threads": 1 if threads is None and ray is None and cast.guests else threads,
+        "gpu": gpu,
+        "shards": several(shards),
+        "write_shard": write_shard,
+        "force": force,
+        "seed": seed,
+    }
+    checkpoints: list[Checkpoint] = []
 
-    def show(answer: Answer) -> None:
+    def keep(text: str) -> None:
+        checkpoints.append(read(Checkpoint, text))
         if on_checkpoint:
-            on_checkpoint(read(Checkpoint, answer))
+            on_checkpoint(checkpoints[-1])
 
-    return read(Checkpoint, run("train", [game_of(game).spec], options, cast=cast, on_answer=show)[-1])
+    # NumPy's numbers become Python's.
+    as_json = json.dumps(kept, default=lambda number: number.item())
+    _native.train(Session(cast, ray, keep), game_of(game), as_json, options)
+    return checkpoints[-1]

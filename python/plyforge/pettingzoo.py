@@ -8,7 +8,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils import OrderEnforcingWrapper
 
-from ._command import game_of
+from ._arguments import game_of
 from ._errors import InputError
 from ._native import Game, State
 

@@ -1,4 +1,4 @@
-//! The way from a command to `plyforge._ray`.
+//! The way from a job to `plyforge._ray`.
 
 use std::sync::Arc;
 
@@ -14,12 +14,16 @@ use crate::errors::InputError;
 /// A Python object, and the errand that its exceptions belong to. In the terminal there is none.
 struct Remote(Py<PyAny>, Option<Arc<Errand>>);
 
-/// `connect` is a Python function from an address to a cluster.
-pub fn connector(connect: Py<PyAny>, errand: Option<Arc<Errand>>) -> Connect {
-    let connect = Remote(connect, errand);
+/// A `Cluster` of `plyforge._ray`, which has been joined.
+pub fn cluster(joined: Py<PyAny>, errand: Option<Arc<Errand>>) -> Arc<dyn Cluster> {
+    Arc::new(Remote(joined, errand))
+}
+
+/// For the command: `connect` is a Python function from an address to such a cluster.
+pub fn connector(connect: Py<PyAny>) -> Connect {
+    let connect = Remote(connect, None);
     Box::new(move |address| {
-        let cluster = connect.ask(|connect| connect.call1((address,)).map(Bound::unbind))?;
-        Ok(Arc::new(Remote(cluster, connect.1.clone())))
+        Ok(cluster(connect.ask(|connect| connect.call1((address,)).map(Bound::unbind))?, None))
     })
 }
 

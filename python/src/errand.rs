@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use plyforge_cli::Message;
+use plyforge_api::Notice;
 use plyforge_engine::Error;
 use plyforge_search::Watch;
 use pyo3::exceptions::{PyException, PySystemExit};
@@ -62,13 +62,20 @@ pub struct Errand {
     pub visiting: Mutex<Vec<u64>>,
 }
 
+/// What work says while it goes on.
+pub enum Message {
+    Notice(Notice),
+    /// A checkpoint of training, as JSON.
+    Checkpoint(String),
+}
+
 enum Event<T> {
     Said(Message),
     Ended(Result<T, Error>),
 }
 
-/// Passes a command's messages to the calling thread.
-pub type Listener = Box<dyn Fn(Message) + Send + Sync>;
+/// Passes the work's messages to the calling thread.
+pub type Listener = Arc<dyn Fn(Message) + Send + Sync>;
 
 /// Tells the calling thread of the end, even if that is a panic.
 struct Farewell<T>(Sender<Event<T>>, Option<Result<T, Error>>);
@@ -111,7 +118,7 @@ impl Errand {
         self.watch.reset();
         let (sender, mut events) = channel();
         let voice = sender.clone();
-        let listener = Box::new(move |message| drop(voice.send(Event::Said(message))));
+        let listener = Arc::new(move |message| drop(voice.send(Event::Said(message))));
         let handle = Arc::new(self.clone());
         let enrol = |running: &mut Vec<Weak<_>>| {
             running.retain(|other| other.strong_count() > 0);

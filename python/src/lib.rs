@@ -2,12 +2,14 @@
 
 mod batch;
 mod cluster;
-mod commands;
+mod engine;
 mod errand;
 mod errors;
 mod finalization;
 mod game;
 mod guest;
+mod jobs;
+mod options;
 mod records;
 mod state;
 
@@ -16,9 +18,10 @@ mod _native {
     #[pymodule_export]
     use crate::{
         batch::Batch,
-        commands::{Engine, call, main, perform},
+        engine::Engine,
         errand::{forget_threads, shut_down},
         game::Game,
+        jobs::{analyse, games, main, perform, rate, report, review, solve, tournament, train},
         records::{read_records, write_records},
         state::State,
     };

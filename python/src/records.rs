@@ -18,7 +18,7 @@ type Tags = Vec<(String, String)>;
 /// The last state, the players, the payoffs, the tags, the warnings and the error.
 type Read = (State, Vec<String>, Option<Vec<f64>>, Tags, Vec<String>, Option<String>);
 /// The last state, the players, the payoffs and any other tags.
-type Written = (Py<State>, Vec<String>, Option<Vec<f64>>, Tags);
+pub type Written = (Py<State>, Vec<String>, Option<Vec<f64>>, Tags);
 
 /// The games of a file or, without one, of a text.
 #[pyfunction]
@@ -59,30 +59,32 @@ pub fn write_records(games: Vec<Written>, format: &str) -> PyResult<String> {
     let Some(first) = games.first() else { return Ok(String::new()) };
     let mut write = (catalogue::format_named(&first.0.get().game.get().any, format).or_raise()?.writer)();
     let mut text = String::new();
-    for ((state, players, payoffs, tags), number) in games.into_iter().zip(1..) {
-        let (state, place) = (state.get(), |error: InputError| error.at(format!("game {number}")));
-        let game = &state.game.get().any;
-        catalogue::format_named(game, format).map_err(place).or_raise()?;
-        if payoffs.as_ref().is_some_and(|it| it.len() != game.seats() || !it.iter().all(|it| it.is_finite()))
-        {
-            return Err(place(InputError::new("payoffs are a number for each seat"))).or_raise();
-        }
-        let is_word = |name: &str| {
-            !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        };
-        if let Some((name, _)) = tags.iter().find(|(name, _)| !is_word(name)) {
-            let refusal = format!("a tag's name is a word, not {}", plyforge_core::quoted(name));
-            return Err(place(InputError::new(refusal))).or_raise();
-        }
-        let mut given = Record::default();
-        for (name, value) in payoffs.map(|payoffs| Record::payoffs_tag(&payoffs)).into_iter().chain(tags) {
-            if given.tag(&name).is_none() {
-                given.tags.push((name, value));
-            }
-        }
-        let record =
-            SavedGame { players, ..SavedGame::new(state.position.clone()) }.record_with(game, given.tags);
-        text += &write(&record).map_err(place).or_raise()?;
+    for (played, number) in games.into_iter().zip(1..) {
+        let known = catalogue::format_named(&played.0.get().game.get().any, format);
+        let written = known.and_then(|_| write(&record_of(played)?));
+        text += &written.map_err(|error| error.at(format!("game {number}"))).or_raise()?;
     }
     Ok(text)
+}
+
+/// The record of a game.
+pub fn record_of((state, players, payoffs, tags): Written) -> Result<Record, InputError> {
+    let state = state.get();
+    let game = &state.game.get().any;
+    if payoffs.as_ref().is_some_and(|it| it.len() != game.seats() || !it.iter().all(|it| it.is_finite())) {
+        return Err(InputError::new("payoffs are a number for each seat"));
+    }
+    let is_word = |name: &str| {
+        !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+    };
+    if let Some((name, _)) = tags.iter().find(|(name, _)| !is_word(name)) {
+        return Err(InputError::new(format!("a tag's name is a word, not {}", plyforge_core::quoted(name))));
+    }
+    let mut given = Record::default();
+    for (name, value) in payoffs.map(|payoffs| Record::payoffs_tag(&payoffs)).into_iter().chain(tags) {
+        if given.tag(&name).is_none() {
+            given.tags.push((name, value));
+        }
+    }
+    Ok(SavedGame { players, ..SavedGame::new(state.position.clone()) }.record_with(game, given.tags))
 }

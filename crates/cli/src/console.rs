@@ -4,14 +4,16 @@ use std::io::{IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
+use plyforge_api::json::whole_numbers;
+use plyforge_api::{Context, Notice};
 use plyforge_core::text::printable;
 use plyforge_search::Watch;
 use serde_json::Value;
 
-use crate::caller::{Caller, Message};
-use crate::show::numbers::{count, whole_numbers};
+use crate::ray::Connect;
+use crate::show::numbers::count;
 
 /// Work shorter than this shows no progress.
 const QUIET: Duration = Duration::from_millis(500);
@@ -52,13 +54,22 @@ pub struct Console {
     pub json: bool,
     /// Every search runs under this, and Ctrl-C stops it.
     pub watch: Watch,
-    pub caller: Arc<Caller>,
+    pub connect: Option<Arc<Connect>>,
     shared: Shared,
 }
 
 impl Console {
-    pub fn new(json: bool, caller: Caller) -> Console {
-        Console { json, watch: caller.watch.clone(), caller: Arc::new(caller), shared: Shared::default() }
+    pub fn new(json: bool, connect: Option<Connect>) -> Console {
+        Console { json, watch: Watch::default(), connect: connect.map(Arc::new), shared: Shared::default() }
+    }
+
+    /// The context of a job on this machine, whose notices go to standard error.
+    pub fn context(&self) -> Context {
+        let console = self.clone();
+        Context::new(&self.watch, move |notice| match notice {
+            Notice::Warning(text) => console.warn(&text),
+            Notice::Remark(text) => console.tell(&printable(&text)),
+        })
     }
 
     /// Takes Ctrl-C and shows progress, for as long as the process lasts. SIGTERM and SIGHUP act as Ctrl-C.
@@ -116,10 +127,6 @@ impl Console {
 
     /// Writes text to standard output. Colours are dropped unless that is a terminal.
     pub fn write(&self, text: &str) -> anyhow::Result<()> {
-        if let Some(listener) = &self.caller.listener {
-            listener(Message::Answer(text.to_owned()));
-            return Ok(());
-        }
         let write = || {
             let mut out = anstream::stdout().lock();
             out.write_all(text.as_bytes()).and_then(|()| out.flush())
@@ -139,18 +146,12 @@ impl Console {
 
     /// Writes a line to standard error, if it can.
     pub fn tell(&self, line: &str) {
-        match &self.caller.listener {
-            Some(listener) => listener(Message::Remark(line.to_owned())),
-            None => drop(self.beside_spinner(|| writeln!(anstream::stderr(), "{line}"))),
-        }
+        let _ = self.beside_spinner(|| writeln!(anstream::stderr(), "{line}"));
     }
 
     /// Tells of something that does not stop the work.
     pub fn warn(&self, text: &str) {
-        match &self.caller.listener {
-            Some(listener) => listener(Message::Warning(printable(text))),
-            None => self.tell(&format!("warning: {}", printable(text))),
-        }
+        self.tell(&format!("warning: {}", printable(text)));
     }
 
     fn beside_spinner<T>(&self, write: impl FnOnce() -> T) -> T {

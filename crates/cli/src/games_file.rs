@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use plyforge_core::text::printable;
-use plyforge_core::{InputError, Seat, quoted};
-use plyforge_engine::{AnyGame, Replayed, words};
+use plyforge_core::{InputError, quoted};
+use plyforge_engine::{AnyGame, Replayed};
 
 #[derive(clap::Args)]
 pub struct GamesFile {
@@ -54,22 +53,4 @@ impl GamesFile {
         let name = quoted(&file.to_string_lossy());
         Err(InputError::new(format!("{name} holds no{such} game{}", cause.unwrap_or_default())))
     }
-}
-
-/// Who played a game, and how it ended.
-pub fn sentence(replayed: &Replayed, number: u64) -> String {
-    let game = &replayed.game;
-    let seats = replayed
-        .names()
-        .into_iter()
-        .enumerate()
-        .map(|(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat))));
-    let ending = words::turn(game, replayed.turn());
-    let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
-    let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
-    printable(&format!(
-        "Game {number}.{} {} moves. {ending}{score}{notes}",
-        seats.collect::<String>(),
-        replayed.position.move_names().len()
-    ))
 }

@@ -3,48 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use plyforge_core::{InputError, Turn};
+use plyforge_api::Error;
+use plyforge_api::position::PositionOptions;
+use plyforge_api::solve::Upcoming;
+use plyforge_core::InputError;
 use plyforge_engine::{AnyGame, AnyPosition, Entry, PositionFile};
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::read_ahead::{ReadAhead, Upcoming};
-
-/// One position, typed.
-#[derive(Args)]
-pub struct Typed {
-    /// The position, in the game's notation [default: the start]
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    position: Option<String>,
-    /// Moves to play from there, separated by spaces or commas
-    #[arg(long, value_name = "MOVES")]
-    moves: Option<String>,
-    /// What the dice show after that, such as 6 or 31
-    #[arg(long, value_name = "ROLL")]
-    roll: Option<String>,
-}
-
-impl Typed {
-    pub fn is_given(&self) -> bool {
-        self.position.is_some() || self.moves.is_some() || self.roll.is_some()
-    }
-
-    pub fn read(&self, game: &AnyGame) -> Result<AnyPosition, InputError> {
-        let read = |text| PositionFile::read_one(game, text).map_err(|error| error.at("--position"));
-        let mut position = self.position.as_deref().map_or_else(|| Ok(game.start()), read)?;
-        position.play_text(self.moves.as_deref().unwrap_or_default()).map_err(|error| error.at("--moves"))?;
-        if let Some(roll) = &self.roll {
-            while position.must_pass() {
-                position.play(&position.legal_moves()[0])?;
-            }
-            if position.turn() != Turn::Chance {
-                return Err(InputError::new("--roll: there is nothing to roll in this position"));
-            }
-            position.play(roll).map_err(|error| error.at("--roll"))?;
-        }
-        Ok(position)
-    }
-}
+use crate::read_ahead::ReadAhead;
 
 /// A game with one position, or a file of them.
 #[derive(Args)]
@@ -55,7 +22,7 @@ pub struct Positions {
     #[arg(conflicts_with_all = ["position", "moves", "roll"])]
     file: Option<PathBuf>,
     #[command(flatten)]
-    typed: Typed,
+    typed: PositionOptions,
     /// For a tree: what all its leaves lie within, which lets chance nodes be cut
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
     bounds: Option<String>,
@@ -91,24 +58,15 @@ impl Positions {
         mut answer: impl FnMut(&AnyPosition, Option<usize>, &Upcoming) -> anyhow::Result<()>,
     ) -> anyhow::Result<Status> {
         let is_whole = self.file.as_ref().is_none_or(|path| path.is_file() && path.as_os_str() != "-");
-        let mut entries = match (&self.file, console.caller.positions.as_deref()) {
-            (Some(path), _) => {
-                let console = console.clone();
-                ReadAhead::new(open(game, path)?.warning(move |warning| console.warn(warning)), is_whole)?
-            }
-            (None, Some(many @ [_, _, ..])) => {
-                let entry =
-                    |(position, line): (&AnyPosition, _)| Ok(Entry { line, position: Ok(position.clone()) });
-                ReadAhead::new(Vec::from_iter(many.iter().zip(1..).map(entry)).into_iter(), is_whole)?
-            }
-            (None, given) => {
-                let position =
-                    given.and_then(<[_]>::first).cloned().map_or_else(|| self.typed.read(game), Ok)?;
-                return console
-                    .working("", || answer(&position, None, &Upcoming::new()))
-                    .map(|()| console.finish());
-            }
+        let Some(path) = &self.file else {
+            let position = self.typed.read(game)?;
+            return console
+                .working("", || answer(&position, None, &Upcoming::new()))
+                .map(|()| console.finish());
         };
+        let warner = console.clone();
+        let mut entries =
+            ReadAhead::new(open(game, path)?.warning(move |warning| warner.warn(warning)), is_whole)?;
         let mut answer_all = || {
             let (mut status, mut is_empty) = (Status::Done, true);
             while let Some(entry) = entries.next() {
@@ -123,7 +81,7 @@ impl Positions {
                     console.working(&format!("line {line}"), attempt)
                 };
                 if let Err(error) = answered {
-                    report(console, line, &error.downcast()?)?;
+                    report(console, line, &bad_input(error)?)?;
                     status = Status::BadInput;
                 }
                 if console.watch.is_stopped() {
@@ -140,6 +98,15 @@ impl Positions {
 
     pub fn is_file(&self) -> bool {
         self.file.is_some()
+    }
+}
+
+/// The mistake in a line. Any other error ends the command.
+fn bad_input(error: anyhow::Error) -> anyhow::Result<InputError> {
+    match error.downcast::<Error>() {
+        Ok(Error::Input(error)) => Ok(error),
+        Ok(failure) => Err(failure.into()),
+        Err(error) => error.downcast(),
     }
 }
 

@@ -2,13 +2,11 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
-mod caller;
 mod commands;
 mod console;
-mod crew;
 mod games_file;
 mod input;
-mod outputs;
+mod ray;
 mod read_ahead;
 mod show;
 #[cfg(unix)]
@@ -20,15 +18,14 @@ use std::io::{self, IsTerminal};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use plyforge_core::InputError;
-use plyforge_engine::cluster::{Job, Site};
 use plyforge_engine::{AnyGame, AnyPosition, Error};
 
-pub use crate::caller::{Caller, Connect, Message};
 use crate::commands::{
     analyse, bench, book, completions, contest, depths, engine, games, merge, moves, new_bot, perft, play,
     rate, replay, report, review, serve, solve,
 };
 use crate::console::{Console, Status};
+pub use crate::ray::Connect;
 
 /// Plays, analyses and solves board games.
 ///
@@ -42,7 +39,7 @@ struct Arguments {
     #[arg(long, global = true)]
     json: bool,
     /// Seed the random choices, so that a run can be repeated
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, value_name = "N", value_parser = plyforge_api::parse::seed)]
     seed: Option<u64>,
 }
 
@@ -102,7 +99,7 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Play(arguments) => play::run(arguments, seed, console),
         Command::Moves(arguments) => moves::run(&arguments, console),
         Command::Perft(arguments) => perft::run(&arguments, console),
-        Command::Analyse(arguments) => analyse::run(&arguments, seed.unwrap_or(0), console),
+        Command::Analyse(arguments) => analyse::run(arguments, seed, console),
         Command::Solve(arguments) => solve::run(&arguments, console),
         Command::Depths(arguments) => depths::run(&arguments, seed.unwrap_or(0), console),
         Command::Match(arguments) => contest::run_match(arguments, seed, console),
@@ -111,10 +108,10 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Merge(arguments) => merge::run(&arguments, console),
         Command::Rate(arguments) => rate::run(&arguments, console),
         Command::Replay(arguments) => replay::run(&arguments, console),
-        Command::Review(arguments) => review::run(&arguments, seed.unwrap_or(0), console),
+        Command::Review(arguments) => review::run(arguments, seed, console),
         Command::Book(arguments) => book::run(&arguments, console),
         #[cfg(feature = "train")]
-        Command::Train(arguments) => commands::train::run(&arguments, seed, console),
+        Command::Train(arguments) => commands::train::run(*arguments, seed, console),
         Command::Engine(arguments) => engine::run(&arguments, seed),
         Command::NewBot(arguments) => new_bot::run(&arguments, console),
         Command::Bench => bench::run(console),
@@ -124,7 +121,7 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
 
 /// Runs the command that these words give, in the terminal, and returns its exit status.
 pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
-    let arguments = match parse(words) {
+    let arguments = match Arguments::try_parse_from([OsString::from("plyforge")].into_iter().chain(words)) {
         // A script that forgot its command should not be left waiting for a server.
         Ok(Arguments { command: None, .. }) if !(io::stdin().is_terminal() && io::stdout().is_terminal()) => {
             return usage::help(&Arguments::command().render_help().to_string()) as u8;
@@ -134,7 +131,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>)
     };
     #[cfg(unix)]
     let connect = connect.map(termination::keeping_handler);
-    let console = Console::new(arguments.json, Caller { connect, ..Caller::default() });
+    let console = Console::new(arguments.json, connect);
     console.take_over_terminal();
     let status = run(arguments, &console).unwrap_or_else(|error| {
         // A reader that has had enough, such as `head`, is no failure.
@@ -147,36 +144,9 @@ pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>)
     status as u8
 }
 
-/// Runs a command for a program, whose listener gets the answers as JSON. A bad line of a file is an answer too.
-pub fn call(words: impl IntoIterator<Item = OsString>, caller: Caller) -> Result<(), Error> {
-    let arguments = parse(words).map_err(|error| InputError::new(usage::reason(&error)))?;
-    run(arguments, &Console::new(true, caller)).map(drop).map_err(|error| match format!("{error:#}") {
-        message if is_bad_input(&error) => InputError::new(message).into(),
-        message => Error::Failed(message),
-    })
-}
-
-/// Does a task that a command has sent to a cluster, and gives the reply.
-pub fn perform(brief: &[u8], part: &[u8], site: &Site) -> Result<Vec<u8>, Error> {
-    let kinds = [
-        plyforge_arena::Fixtures::perform,
-        crew::remote::Solving::perform,
-        #[cfg(feature = "train")]
-        plyforge_train::SelfPlay::perform,
-    ];
-    let reply = kinds.iter().find_map(|perform| perform(brief, part, site).transpose());
-    reply.unwrap_or_else(|| {
-        Err(Error::Failed("a node of the cluster does not know this kind of task".to_owned()))
-    })
-}
-
 /// A position as the terminal shows it, without colours.
 pub fn draw(game: &AnyGame, position: &AnyPosition) -> String {
     anstream::adapter::strip_str(&show::board::position(game, position)).to_string()
-}
-
-fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Arguments, clap::Error> {
-    Arguments::try_parse_from([OsString::from("plyforge")].into_iter().chain(words))
 }
 
 fn is_bad_input(error: &anyhow::Error) -> bool {

@@ -1,17 +1,14 @@
 //! Reading a file's positions before their turn, without ever waiting for one that standard input has yet to bring.
 
-use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::JoinHandle;
 
+use plyforge_api::solve::Upcoming;
 use plyforge_core::InputError;
 use plyforge_engine::Entry;
 
 /// Enough to keep many threads busy while one position takes long.
 const AHEAD: usize = 1024;
-
-/// The entries after the one that is being answered.
-pub type Upcoming = VecDeque<Result<Entry, InputError>>;
 
 pub struct ReadAhead {
     arrivals: Receiver<Result<Entry, InputError>>,

@@ -18,7 +18,7 @@ pub fn report(error: &clap::Error) -> Status {
 }
 
 /// What is wrong with the arguments.
-pub fn reason(error: &clap::Error) -> String {
+fn reason(error: &clap::Error) -> String {
     let text = error.render().to_string();
     let is_reason = |part: &&str| !part.starts_with("Usage:") && !part.starts_with("For more information");
     let on_one_line = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -7,7 +7,6 @@ pub mod book;
 pub mod catalogue;
 pub mod cluster;
 pub mod depths;
-mod estimate;
 mod guests;
 mod host;
 pub mod json;
@@ -22,7 +21,6 @@ pub mod stage;
 pub mod words;
 
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
-pub use estimate::Estimate;
 pub use guests::{Chooser, Guest, Guests};
 pub use host::Engine;
 pub use openings::read_openings;
@@ -41,6 +39,12 @@ pub enum Error {
     /// Something else went wrong, as when the disk is full.
     #[error("{0}")]
     Failed(String),
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Error {
+        Error::Failed(error.to_string())
+    }
 }
 
 /// No search is given more threads than this.

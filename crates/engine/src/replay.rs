@@ -46,7 +46,8 @@ impl Replayed {
         Ok(unwrapped(game, catalogue::read_lines(game, text)?).count())
     }
 
-    pub(crate) fn new(game: &AnyGame, record: Result<Record, InputError>) -> Replayed {
+    /// Plays the moves of a record, or keeps the reason why there is none.
+    pub fn new(game: &AnyGame, record: Result<Record, InputError>) -> Replayed {
         let mut replayed =
             Replayed { game: game.clone(), position: game.start(), record: Record::default(), error: None };
         replayed.error = record.and_then(|record| replayed.play(record)).err();

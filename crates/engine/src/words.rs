@@ -1,5 +1,7 @@
 //! How a game stands, in a sentence.
 
+use crate::Replayed;
+use plyforge_core::text::printable;
 use plyforge_core::{Payoffs, Seat, Turn};
 
 use crate::{AnyGame, AnyPosition};
@@ -44,4 +46,22 @@ fn ranking(game: &AnyGame, payoffs: Payoffs) -> String {
         |tied: &[Seat]| tied.iter().map(|&seat| game.seat_name(seat)).collect::<Vec<_>>().join(" and ");
     let places: Vec<String> = seats.chunk_by(|&a, &b| payoffs[a] == payoffs[b]).map(place).collect();
     format!("{} wins, then come {}", places[0], places[1..].join(", "))
+}
+
+/// Who played a game, and how it ended.
+pub fn played_game(replayed: &Replayed, number: u64) -> String {
+    let game = &replayed.game;
+    let seats = replayed
+        .names()
+        .into_iter()
+        .enumerate()
+        .map(|(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat))));
+    let ending = turn(game, replayed.turn());
+    let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
+    let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
+    printable(&format!(
+        "Game {number}.{} {} moves. {ending}{score}{notes}",
+        seats.collect::<String>(),
+        replayed.position.move_names().len()
+    ))
 }

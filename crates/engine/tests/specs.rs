@@ -1,6 +1,6 @@
 //! Games, players and solvers, as their specs give them.
 
-use plyforge_engine::{AnyGame, Estimate};
+use plyforge_engine::AnyGame;
 use plyforge_search::{Request, Watch};
 
 #[test]
@@ -51,15 +51,4 @@ fn a_solver_refuses_a_position_of_another_game_or_variant() {
     let mut solve = |spec| solver.solve(&AnyGame::new(spec).unwrap().start(), &Watch::default());
     assert!(solve("tictactoe").is_err() && solve("othello:size=4,passes=no").is_err());
     assert!(solve("reversi:passes=yes,size=4").is_ok());
-}
-
-#[test]
-fn minimax_on_connect_four_is_projected_to_grow_sevenfold() {
-    let (game, mut request) = (AnyGame::new("connect4").unwrap(), Request::default());
-    request.explain = true;
-    let rows = game.player("minimax:depth=5").unwrap().choose(&game.start(), &request).unwrap().depths;
-    let true_nodes = (0..=6).map(|depth| 7f64.powi(depth)).sum::<f64>();
-    assert!((Estimate::from_rows(&rows, 6).unwrap().nodes / true_nodes - 1.0).abs() < 0.01);
-    assert_eq!(Estimate::from_rows(&rows, 3).unwrap().nodes, 400.0);
-    assert_eq!(Estimate::from_rows(&rows[..1], 9), None);
 }

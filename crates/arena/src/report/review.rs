@@ -10,6 +10,7 @@ use super::public_names;
 use super::tables::{Cell, Table, count, rounded, text};
 
 /// A review, with what it takes to tell of it.
+#[derive(Clone)]
 pub struct Reviewed {
     /// Which game it is, and how it ended.
     pub heading: String,

@@ -2,219 +2,152 @@
 
 use std::cell::Cell;
 
-use clap::ValueEnum;
+use plyforge_api::Context;
+use plyforge_api::analyse::{AnalyseOptions, Analysed, TraceFormat, USUAL_PLAYER, analyse, player};
+use plyforge_core::Turn;
 use plyforge_core::text::printable;
-use plyforge_core::{InputError, Turn};
-use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, Estimate};
-use plyforge_search::trace::TraceNode;
-use plyforge_search::{Analysis, DepthRow, Request, Verdict};
-use serde_json::{Value, json};
+use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition};
+use plyforge_search::{DepthRow, Verdict};
+use serde_json::json;
 
 use crate::console::{Console, Status};
 use crate::input::Positions;
 use crate::show::{analysis as text, board};
-use plyforge_engine::json::{self, merged, subject};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     positions: Positions,
     /// Who analyses. Several are set side by side
-    #[arg(long = "player", short, value_name = "PLAYER", default_value = "best")]
+    #[arg(long = "player", short, value_name = "PLAYER", default_value = USUAL_PLAYER)]
     players: Vec<String>,
-    /// Score every move, not only the best
-    #[arg(long, alias = "all")]
-    all_moves: bool,
-    /// Project the nodes and the time of this depth from the measured branching factor
-    #[arg(long, value_name = "DEPTH", value_parser = super::plies(1))]
-    estimate: Option<u32>,
-    /// Write the searched tree. With json or dot, nothing else is written
-    #[arg(long, value_name = "FORMAT", num_args = 0..=1, default_missing_value = "text")]
-    trace: Option<Format>,
-    /// Cut the written tree off this many moves from the root
-    #[arg(long, value_name = "PLIES", requires = "trace", value_parser = super::plies(0))]
-    trace_depth: Option<u32>,
+    #[command(flatten)]
+    options: AnalyseOptions,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    #[value(alias = "graphviz")]
-    Dot,
-}
-
-impl Format {
-    fn write(self, trace: &TraceNode) -> String {
-        match self {
-            Format::Text => trace.to_text(),
-            Format::Json => trace.to_json() + "\n",
-            Format::Dot => trace.to_dot(),
-        }
-    }
-}
-
-pub fn run(arguments: &Arguments, seed: u64, console: &Console) -> anyhow::Result<Status> {
-    let game = arguments.positions.game()?;
-    let build = |spec: &String| game.build(&console.caller.guests.player(spec)?, plyforge_engine::cores());
-    let mut players = arguments.players.iter().map(build).collect::<Result<Vec<_>, _>>()?;
-    let analyst = Analyst { arguments, game: &game, console, seed };
-    let only_traces = !console.json && arguments.trace.is_some_and(|format| format != Format::Text);
-    let status = arguments.positions.answer_each(&game, console, |position, line| match position.turn() {
-        Turn::Over(_) if only_traces => {
-            console.warn("the game is over, so there is no tree to trace");
-            Ok(())
-        }
-        Turn::Over(_) => analyst.finished(position, line),
-        Turn::Chance => {
-            Err(InputError::new(format!("{} with --roll", plyforge_search::nothing_to_choose())).into())
-        }
-        _ if console.json => analyst.as_json(&mut players, position, line),
-        _ if only_traces => analyst.traces(&mut players, position),
-        _ => analyst.as_text(&mut players, position, line),
+pub fn run(
+    Arguments { positions, players, options }: Arguments,
+    seed: Option<u64>,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    let (game, context) = (positions.game()?, console.context());
+    let mut players =
+        players.iter().map(|spec| player(&game, spec, &context)).collect::<Result<Vec<_>, _>>()?;
+    let only_traces = options.trace.is_some_and(|format| format != TraceFormat::Text);
+    let printer = Printer { game: &game, options: AnalyseOptions { seed, ..options }, context, console };
+    let status = positions.answer_each(&game, console, |position, line| match position.turn() {
+        // A position that needs a roll is refused there, before anything is printed.
+        turn if console.json || turn == Turn::Chance => printer.json(&mut players, position, line),
+        _ if only_traces => printer.traces(&mut players, position),
+        _ => printer.text(&mut players, position, line),
     })?;
     // Ctrl-C is one way to end an analysis, and its answer stands.
-    Ok(if arguments.positions.is_file() || players.len() > 1 { status } else { Status::Done })
+    Ok(if positions.is_file() || players.len() > 1 { status } else { Status::Done })
 }
 
-struct Analyst<'a> {
-    arguments: &'a Arguments,
+/// Prints the players' analyses of a position, in one of three forms.
+struct Printer<'a> {
     game: &'a AnyGame,
+    options: AnalyseOptions,
+    context: Context,
     console: &'a Console,
-    seed: u64,
 }
 
-impl Analyst<'_> {
-    /// Each position is analysed afresh, so that its answer does not depend on those before it.
+impl Printer<'_> {
     fn analyse(
         &self,
         player: &mut AnyPlayer,
         position: &AnyPosition,
         on_depth: &dyn Fn(&DepthRow<String>),
-    ) -> Result<Analysis<String>, InputError> {
-        let mut request = Request::default();
-        request.watch = self.console.watch.clone();
-        (request.explain, request.all_moves, request.on_depth) =
-            (true, self.arguments.all_moves, Some(on_depth));
-        request.trace = self.arguments.trace.map(|_| self.arguments.trace_depth.unwrap_or(u32::MAX));
-        player.new_game(self.seed);
-        let analysis = player.choose(position, &request)?;
-        if request.trace.is_some() && analysis.trace.is_none() {
-            self.console.warn(&format!("{} has no tree to trace", player.name()));
-        }
-        Ok(analysis)
+    ) -> anyhow::Result<Analysed> {
+        Ok(analyse(self.game, position, player, &self.options, &self.context, on_depth)?)
     }
 
-    /// A finished game has a score and no move.
-    fn finished(&self, position: &AnyPosition, line: Option<usize>) -> anyhow::Result<()> {
-        let verdict = Verdict::solved(position.final_score());
-        let nothing = json!({ "move": null, "source": "search", "depth": 0, "nodes": 0, "seconds": 0, "pv": [], "depths": [], "moves": [] });
-        let side = self.game.seat_name(position.viewpoint());
-        self.console.answer(
-            || merged([subject(position, line), json::verdict(Some(verdict)), nothing]),
-            || format!("{}\nScore: {}", self.heading(position, line), text::score_for(&side, verdict)),
-        )
-    }
-
-    /// No search is deeper than the game is long.
-    fn depth_to_estimate(&self, position: &AnyPosition) -> Option<u32> {
-        self.arguments.estimate.map(|depth| depth.min(position.moves_left().unwrap_or(depth)))
-    }
-
-    fn heading(&self, position: &AnyPosition, line: Option<usize>) -> String {
-        line.map(|line| format!("\nLine {line}\n")).unwrap_or_default()
-            + &board::position(self.game, position)
-    }
-
-    fn as_json(
+    fn json(
         &self,
         players: &mut [AnyPlayer],
         position: &AnyPosition,
         line: Option<usize>,
     ) -> anyhow::Result<()> {
-        players.iter_mut().enumerate().try_for_each(|(index, player)| {
-            if index > 0 && self.console.watch.is_stopped() {
-                return Ok(());
+        for player in players {
+            let mut analysed = self.analyse(player, position, &|_| ())?;
+            analysed.subject.line = line;
+            self.console.answer(|| json!(analysed), String::new)?;
+            if analysed.subject.over || self.console.watch.is_stopped() {
+                break;
             }
-            let analysis = self.analyse(player, position, &|_| ())?;
-            let mut fields = merged([subject(position, line), json!({ "player": player.name() }), json::analysis(self.game, position, &analysis)]);
-            if let Some(depth) = self.depth_to_estimate(position) {
-                fields["estimate"] = Estimate::from_rows(&analysis.depths, depth).map_or(Value::Null, |it| {
-                    json!({ "depth": depth, "nodes": it.nodes, "seconds": it.seconds, "branching": it.branching })
-                });
-            }
-            if let Some(trace) = &analysis.trace {
-                fields["trace"] = if self.arguments.trace == Some(Format::Dot) { trace.to_dot().into() } else { trace.json() };
-            }
-            self.console.answer(|| fields, String::new)
-        })
+        }
+        Ok(())
     }
 
     fn traces(&self, players: &mut [AnyPlayer], position: &AnyPosition) -> anyhow::Result<()> {
-        players
-            .iter_mut()
-            .try_for_each(|player| self.write_trace(&self.analyse(player, position, &|_| ())?))
+        if let Turn::Over(_) = position.turn() {
+            self.console.warn("the game is over, so there is no tree to trace");
+        }
+        for player in players {
+            if let Some(trace) = self.analyse(player, position, &|_| ())?.trace {
+                self.console.write(&trace.write())?;
+            }
+        }
+        Ok(())
     }
 
-    fn write_trace(&self, analysis: &Analysis<String>) -> anyhow::Result<()> {
-        let trace = self.arguments.trace.zip(analysis.trace.as_ref());
-        trace.map_or(Ok(()), |(format, trace)| self.console.write(&format.write(trace)))
-    }
-
-    fn as_text(
+    fn text(
         &self,
         players: &mut [AnyPlayer],
         position: &AnyPosition,
         line: Option<usize>,
     ) -> anyhow::Result<()> {
-        let (console, side) = (self.console, &self.game.seat_name(position.viewpoint()));
-        console.print(&self.heading(position, line))?;
+        let (console, unit) = (self.console, self.game.unit());
+        let side = &self.game.seat_name(position.viewpoint());
+        let number = line.map(|line| format!("\nLine {line}\n")).unwrap_or_default();
+        console.print(&(number + &board::position(self.game, position)))?;
+        if let Turn::Over(_) = position.turn() {
+            return console.print(&format!(
+                "Score: {}",
+                text::score_for(side, Verdict::solved(position.final_score()))
+            ));
+        }
         let mut analyses = Vec::new();
-        for player in players.iter_mut() {
+        for player in players {
             console.print(&format!("\n{}", printable(player.name())))?;
             let heading = Cell::new(Some(text::depth_heading(side) + "\n"));
             // If nobody reads any more, the search stops, and the next write reports it.
             let on_depth = |row: &DepthRow<String>| {
-                if console
-                    .print(&(heading.take().unwrap_or_default() + &text::depth(self.game.unit(), row)))
-                    .is_err()
-                {
+                if console.print(&(heading.take().unwrap_or_default() + &text::depth(unit, row))).is_err() {
                     console.watch.stop();
                 }
             };
-            let analysis = self.analyse(player, position, &on_depth)?;
-            if !analysis.moves.is_empty() {
-                console.print(&text::moves(side, self.game.unit(), &analysis.moves))?;
-            }
-            if analysis.trace.is_some() {
-                console.print(&format!("The searched tree, with scores for {side}:"))?;
-                self.write_trace(&analysis)?;
-            }
-            console.print(&text::conclusion(side, &analysis))?;
-            if !analysis.scores.is_empty() {
-                let score = |(seat, score): (usize, &f64)| {
-                    format!("{} {score:+.2}", self.game.seat_name(plyforge_core::Seat::new(seat)))
-                };
-                console.print(&format!(
-                    "For each side: {}",
-                    analysis.scores.iter().enumerate().map(score).collect::<Vec<_>>().join(", ")
-                ))?;
-            }
-            if let Some(chances) = self.game.chances(position.viewpoint(), &analysis) {
-                console.print(&text::chances(&self.game.seat_names(), &chances))?;
-            }
-            if let Some(depth) = self.depth_to_estimate(position) {
-                console.print(&text::estimate(Estimate::from_rows(&analysis.depths, depth)))?;
-            }
+            let analysed = self.analyse(player, position, &on_depth)?;
+            self.conclusion(side, &analysed)?;
+            // A search that was cut short is not fit for comparing.
             if console.watch.is_stopped() {
-                // A search that was cut short is not fit for comparing.
                 break;
             }
-            analyses.push((player.name().to_owned(), analysis));
+            analyses.extend(analysed.player.zip(analysed.search));
         }
         if analyses.len() > 1 {
-            console.print(&format!("\n{}", text::side_by_side(side, self.game.unit(), &analyses)))?;
+            console.print(&format!("\n{}", text::side_by_side(side, unit, &analyses)))?;
         }
         Ok(())
+    }
+
+    /// All that follows the table of depths.
+    fn conclusion(
+        &self,
+        side: &str,
+        Analysed { findings, estimate, trace, search, .. }: &Analysed,
+    ) -> anyhow::Result<()> {
+        let (Some(search), sides) = (search, self.game.seat_names()) else { return Ok(()) };
+        let tree = |text: String| format!("The searched tree, with scores for {side}:\n{}", text.trim_end());
+        let parts = [
+            (!search.moves.is_empty()).then(|| text::moves(side, self.game.unit(), &search.moves)),
+            trace.as_ref().map(|trace| tree(trace.write())),
+            Some(text::conclusion(side, search)),
+            (!findings.scores.is_empty()).then(|| text::scores(&sides, &findings.scores)),
+            findings.chances.as_ref().map(|chances| text::chances(&sides, chances)),
+            estimate.map(text::estimate),
+        ];
+        parts.iter().flatten().try_for_each(|part| self.console.print(part))
     }
 }

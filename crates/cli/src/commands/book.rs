@@ -13,11 +13,12 @@ use plyforge_files::Draft;
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::input::Typed;
-use crate::outputs::Force;
 use crate::show::numbers::{count, signed};
 use crate::show::table::{row, table};
-use plyforge_engine::json::{book_page, merged, subject};
+use plyforge_api::outputs::Force;
+use plyforge_api::position::PositionOptions;
+use plyforge_api::position::Subject;
+use plyforge_engine::json::{book_page, merged};
 
 #[derive(Subcommand)]
 pub enum Arguments {
@@ -37,7 +38,7 @@ pub struct Build {
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
     /// The turns of each game that go into the book [default: 24]
-    #[arg(long, value_name = "N", requires = "files", value_parser = super::plies(1))]
+    #[arg(long, value_name = "N", requires = "files", value_parser = plyforge_api::parse::depth)]
     plies: Option<u32>,
     /// Leave out the positions that fewer games reached
     #[arg(long, value_name = "N", requires = "files")]
@@ -62,7 +63,7 @@ pub struct Show {
     /// The book's file [default: the book that comes with the game]
     book: Option<PathBuf>,
     #[command(flatten)]
-    typed: Typed,
+    typed: PositionOptions,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
@@ -138,7 +139,7 @@ fn show(Show { game, book, typed }: &Show, console: &Console) -> anyhow::Result<
     let position = typed.read(&game)?;
     let page = Reader::open(&game, book.as_deref())?.page(&position)?;
     let Page { origin, opening, ref moves } = page;
-    let as_json = || merged([subject(&position, None), book_page(&page)]);
+    let as_json = || merged([json!(Subject::new(&position, None)), book_page(&page)]);
     let as_text = || {
         let score = |score: f64| match origin {
             Origin::Records => format!("{:.1}%", 100.0 * score),

@@ -13,7 +13,7 @@ pub struct Arguments {
     /// The game, such as warcaby
     game: String,
     /// The deepest depth
-    #[arg(long, value_name = "N", default_value = "7", value_parser = super::plies(1))]
+    #[arg(long, value_name = "N", default_value = "7", value_parser = plyforge_api::parse::depth)]
     depth: u32,
     /// Who is timed. The last also plays the games
     #[arg(long = "player", short, value_name = "PLAYER", default_values = ["minimax", "alphabeta:plain=yes"])]

@@ -3,14 +3,14 @@
 use plyforge_core::About;
 use plyforge_engine::catalogue::GAMES;
 use plyforge_engine::{PLAYER_OPTIONS, PLAYERS};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::console::{Console, Status};
 use crate::show::table::{row, table};
 
 pub fn run(console: &Console) -> anyhow::Result<Status> {
-    for about in GAMES {
-        console.answer(|| as_json(about), || as_text(about))?;
+    for (about, described) in GAMES.iter().zip(plyforge_api::games::games()) {
+        console.answer(|| json!(described), || as_text(about))?;
     }
     if !console.json {
         let list =
@@ -18,20 +18,6 @@ pub fn run(console: &Console) -> anyhow::Result<Status> {
         console.print(&format!("Players\n{}\n\nTheir options\n{}", list(PLAYERS), list(PLAYER_OPTIONS)))?;
     }
     Ok(Status::Done)
-}
-
-fn as_json(about: &About) -> Value {
-    let object = |items: &[(&str, &str)]| items.iter().copied().collect::<Value>();
-    json!({
-        "game": about.name,
-        "summary": about.summary,
-        "aliases": object(about.aliases),
-        "options": object(about.options),
-        "position": about.position,
-        "score": about.score,
-        "evaluations": object(about.evaluations),
-        "players": object(&[PLAYERS, about.players].concat()),
-    })
 }
 
 fn as_text(about: &About) -> String {

@@ -6,7 +6,7 @@ use plyforge_arena::{Merged, merge};
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::outputs::Force;
+use plyforge_api::outputs::Force;
 
 #[derive(clap::Args)]
 pub struct Arguments {

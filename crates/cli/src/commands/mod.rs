@@ -21,15 +21,3 @@ pub mod serve;
 pub mod solve;
 #[cfg(feature = "train")]
 pub mod train;
-
-use clap::builder::RangedU64ValueParser;
-
-/// Reads `--threads`.
-fn threads() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=plyforge_engine::MAX_THREADS as u64)
-}
-
-/// Reads a number of moves.
-fn plies(least: u64) -> RangedU64ValueParser<u32> {
-    RangedU64ValueParser::new().range(least..=plyforge_search::MAX_DEPTH.into())
-}

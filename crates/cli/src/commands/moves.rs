@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::console::{Console, Status};
 use crate::input::Positions;
 use crate::show::board;
-use plyforge_engine::json::{merged, subject};
+use plyforge_api::position::Subject;
+use plyforge_engine::json::merged;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,7 +21,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     arguments.positions.answer_each(&game, console, |position, line| {
         let moves = successors(position)?;
         console.answer(
-            || merged([subject(position, line), json!({ "moves": moves })]),
+            || merged([json!(Subject::new(position, line)), json!({ "moves": moves })]),
             || as_text(&game, position, line),
         )
     })

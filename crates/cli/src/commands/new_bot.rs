@@ -10,7 +10,7 @@ use plyforge_protocols::TEMPLATE;
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::outputs::Force;
+use plyforge_api::outputs::Force;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -6,18 +6,18 @@ use plyforge_engine::AnyGame;
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::input::Typed;
 use crate::show::numbers::{count, time};
+use plyforge_api::position::PositionOptions;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The game, such as connect4 or othello:size=6
     game: String,
     /// The number of moves
-    #[arg(value_parser = super::plies(0))]
+    #[arg(value_parser = plyforge_api::parse::plies)]
     depth: u32,
     #[command(flatten)]
-    typed: Typed,
+    typed: PositionOptions,
 }
 
 pub fn run(Arguments { game, depth, typed }: &Arguments, console: &Console) -> anyhow::Result<Status> {

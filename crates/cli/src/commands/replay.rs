@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use plyforge_core::text::printable;
-use plyforge_engine::{AnyGame, Replayed, catalogue};
+use plyforge_engine::{AnyGame, Replayed, catalogue, words};
 use serde_json::{Value, json};
 
 use crate::console::{Console, Status};
-use crate::games_file::{GamesFile, sentence};
+use crate::games_file::GamesFile;
 
 /// So many warnings are remembered, and not given again.
 const REMEMBERED: usize = 1000;
@@ -42,7 +42,7 @@ pub fn run(Arguments { games, to }: &Arguments, console: &Console) -> anyhow::Re
             Some(Ok(text)) => console.write(&text)?,
             Some(Err(unfit)) => error = Some(unfit),
             None if console.json || error.is_none() => {
-                console.answer(|| as_json(&replayed, number), || sentence(&replayed, number))?
+                console.answer(|| as_json(&replayed, number), || words::played_game(&replayed, number))?
             }
             None => {}
         }

@@ -8,8 +8,8 @@ use plyforge_engine::PlayerSpec;
 use plyforge_server::{Listening, Settings};
 use serde_json::json;
 
-use super::contest::Bots;
 use crate::console::{Console, Status};
+use plyforge_api::tournament::Bots;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let Arguments { host, port, no_open, players, bots, results, runs, books } = arguments;
     let mut players =
         players.iter().map(|spec| PlayerSpec::parse(spec)).collect::<Result<Vec<_>, InputError>>()?;
-    players.extend(console.working("shaking hands", || bots.offer(console))?);
+    players.extend(console.working("shaking hands", || bots.offer(&console.context()))?);
     let settings = Settings { players, results: results.clone(), runs: runs.clone(), books: books.clone() };
     let server = Listening::new(settings, host.as_deref().unwrap_or("127.0.0.1"), *port)?;
     let url = server.url();

@@ -1,6 +1,6 @@
 //! An analysis as text. Every score says whose it is.
 
-use plyforge_engine::Estimate;
+use plyforge_api::analyse::Projection;
 use plyforge_search::{Analysis, Assessment, DepthRow, MoveRow, Outcome, Source, Unit, Verdict};
 
 use super::numbers::{count, hundredths, large, signed, time};
@@ -107,14 +107,20 @@ pub fn conclusion(side: &str, analysis: &Analysis<String>) -> String {
     )
 }
 
+/// Each side's score, in a game of more than two.
+pub fn scores(sides: &[String], scores: &[f64]) -> String {
+    let each = sides.iter().zip(scores).map(|(side, score)| format!("{side} {score:+.2}"));
+    format!("For each side: {}", Vec::from_iter(each).join(", "))
+}
+
 /// Each side's chance of winning.
 pub fn chances(sides: &[String], chances: &[f64]) -> String {
     let each = sides.iter().zip(chances).map(|(side, chance)| format!("{side} {:.1}%", 100.0 * chance));
     format!("Chance of winning: {}", Vec::from_iter(each).join(", "))
 }
 
-pub fn estimate(estimate: Option<Estimate>) -> String {
-    let Some(Estimate { depth, branching, nodes, seconds }) = estimate else {
+pub fn estimate(estimate: Option<Projection>) -> String {
+    let Some(Projection { depth, branching, nodes, seconds }) = estimate else {
         return "No estimate: that needs a search of two depths or more.".to_owned();
     };
     format!(

@@ -1,7 +1,6 @@
 //! Counts, times and scores as people read them.
 
 use indicatif::HumanCount;
-use serde_json::Value;
 
 /// `1,234,567`.
 pub fn count(number: u64) -> String {
@@ -37,22 +36,8 @@ pub fn hundredths(number: f64) -> f64 {
     (number * 100.0).round() / 100.0
 }
 
-/// The same JSON with `3` for `3.0`, which a reader may want as an integer.
-pub fn whole_numbers(value: Value) -> Value {
-    match value {
-        Value::Array(items) => items.into_iter().map(whole_numbers).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(key, value)| (key, whole_numbers(value))).collect(),
-        _ => match value.as_f64().filter(|number| value.is_f64() && number.fract() == 0.0) {
-            Some(number) if number.abs() < 1e15 => Value::from(number as i64),
-            _ => value,
-        },
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
@@ -61,10 +46,5 @@ mod tests {
             [0.002, 0.25, 3.0, 600.0, 1e9].map(time),
             ["2.00 ms", "250 ms", "3.00 s", "10.0 min", "31 years"]
         );
-    }
-
-    #[test]
-    fn json_has_no_needless_fractions_and_no_negative_zero() {
-        assert_eq!(whole_numbers(json!({"a": [3.0, -0.0, 0.5]})).to_string(), r#"{"a":[3,0,0.5]}"#);
     }
 }

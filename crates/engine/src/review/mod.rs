@@ -37,7 +37,7 @@ pub struct Choice {
 }
 
 /// One seat's choices, added up.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[allow(missing_docs)]
 pub struct Summary {
     pub choices: usize,

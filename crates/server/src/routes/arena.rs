@@ -1,17 +1,18 @@
 //! Tournaments, results files and training runs.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
+use plyforge_api::tournament::{TournamentOptions, TournamentRequest};
+use plyforge_api::{Context, Notice};
 use plyforge_arena::report::{self, Archive, Selection};
-use plyforge_arena::{AnyTournament, Error, Format, ResultsFile, Settings, Standings};
+use plyforge_arena::{Error, Format, Standings};
 use plyforge_core::InputError;
 use plyforge_engine::cores;
 use plyforge_engine::json::merged;
-use plyforge_files::Outputs;
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -70,22 +71,18 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
     let specs = plan.players.iter().filter(|player| server.players.find(player).is_none());
     at_most(specs.count(), TOURNAMENT_SPECS, "players by their specs in a tournament")?;
     let audience = server.audience;
-    // The note on a failed handshake quotes the bot's output. Its forfeits still give the cause.
-    let skips_handshake = audience == Audience::Public;
-    let players = plan.players.iter().map(|player| Ok((server.players.admit(player)?, skips_handshake)));
-    let players = players.collect::<Result<Vec<_>, InputError>>()?;
-    let settings = Settings {
-        format: Format::RoundRobin,
+    let players = plan.players.iter().map(|player| server.players.admit(player)).collect::<Result<_, _>>()?;
+    let options = TournamentOptions {
         games: Some(at_most(plan.games.unwrap_or(100).max(1), TOURNAMENT_GAMES, "games in a tournament")?),
         time: plan.time.map(|seconds| limits::seconds(seconds, MOVE_TIME, "for a move")).transpose()?,
         seed: plan.seed,
         threads: Some((cores() / 2).max(1)),
-        ..Settings::default()
+        ..TournamentOptions::default()
     };
     let work = move |watch: &Watch, tell: Tell| {
         let failed = |error| audience.without_paths(error, "the tournament cannot be played");
         let results = shared.shelf.make_room(&game).map_err(failed)?;
-        let notes = Mutex::new(Vec::new());
+        let notes = Arc::new(Mutex::new(Vec::new()));
         let line = |standings: Value, done: bool| {
             shared.shelf.keep(&results);
             merged([standings, json!({ "notes": notes.lock().ok().as_deref(), "done": done })])
@@ -96,12 +93,22 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
             read(&results, audience, watch).into_iter().for_each(|standings| tell(line(standings, false)));
             REFRESH.max(5 * started.elapsed())
         };
-        let file = Some(ResultsFile::claim(&mut Outputs::default(), &results.path)?);
-        let settings = Settings { file, watch: watch.clone(), ..settings };
-        let note = |note: &str| notes.lock().into_iter().for_each(|mut notes| notes.push(note.to_owned()));
+        let request = TournamentRequest {
+            format: Format::RoundRobin,
+            players,
+            // A bot's forfeits still give the cause.
+            skips_handshakes: audience == Audience::Public,
+            options: TournamentOptions { db: Some(results.path.clone()), ..options },
+            ..TournamentRequest::default()
+        };
+        let noted = notes.clone();
+        let context = Context::new(watch, move |(Notice::Warning(note) | Notice::Remark(note))| {
+            noted.lock().into_iter().for_each(|mut notes| notes.push(note.clone()));
+        });
+        let standings = beside(look, || plyforge_api::tournament::tournament(&game, request, &context))
+            .map_err(failed)?;
         let standings =
-            beside(look, || AnyTournament { players, openings: None, settings }.run(&game, &note))
-                .map_err(failed)?;
+            standings.ok_or_else(|| InputError::new("the tournament was stopped before it began"))?;
         Ok(line(described(&results, &open(&results, audience)?, standings, audience), true))
     };
     server.jobs.stream(JOB_TIME, work).await

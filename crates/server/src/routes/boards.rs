@@ -1,9 +1,10 @@
 //! What the rules say of a position: its pieces, its moves and its book.
 
 use axum::extract::State;
+use plyforge_api::position::Subject;
 use plyforge_core::scene::Token;
 use plyforge_core::{InputError, Seat, Turn};
-use plyforge_engine::json::{book_page, merged, scene, subject};
+use plyforge_engine::json::{book_page, merged, scene};
 use plyforge_engine::stage::{self, Entry};
 use plyforge_engine::{AnyGame, AnyPosition, words};
 use serde::Deserialize;
@@ -71,7 +72,7 @@ pub async fn position(Asked(Pointing { place, picks }): Asked<Pointing>) -> Answ
             "made": Value::from_iter(made.iter().map(made_move)),
             "scene": board.as_ref().map(scene),
         });
-        Ok(merged([subject(&position, None), board, history(&game, &position)?]))
+        Ok(merged([json!(Subject::new(&position, None)), board, history(&game, &position)?]))
     })
     .await
 }
@@ -100,7 +101,7 @@ pub async fn arrange(Asked(Arrangement { game, pieces, to_move }): Asked<Arrange
         at_most(pieces.len(), MOST_PIECES, "pieces")?;
         let token = |it: Piece| Ok(Token { spot: it.spot, seat: seat(it.seat)?, kind: it.kind });
         let tokens = pieces.into_iter().map(token).collect::<Result<Vec<_>, InputError>>()?;
-        Ok(subject(&stage::arrange(&game, &tokens, seat(to_move)?)?, None))
+        Ok(json!(Subject::new(&stage::arrange(&game, &tokens, seat(to_move)?)?, None)))
     })
     .await
 }

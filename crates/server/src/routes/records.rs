@@ -6,20 +6,20 @@ use std::io::Cursor;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::response::Response;
+use plyforge_api::Context;
+use plyforge_api::review::{Losses, ReviewOptions};
 use plyforge_arena::report::Reviewed;
 use plyforge_core::InputError;
 use plyforge_core::text::Lines;
-use plyforge_engine::json::{self, merged};
-use plyforge_engine::review::Review;
-use plyforge_engine::{Replayed, SavedGame, catalogue};
+use plyforge_engine::json::merged;
+use plyforge_engine::{Replayed, SavedGame, catalogue, cores};
 use plyforge_records::Record;
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Shared;
-use super::searches::analyst;
-use crate::limits::{self, JOB_TIME, MOVE_TIME, RECORDS};
+use crate::limits::{self, HASH, JOB_TIME, MOVE_TIME, RECORDS};
 use crate::place::{self, Place};
 use crate::refusal::{Asked, Refusal, Upload};
 use crate::work::{Answer, Tell, quickly};
@@ -78,16 +78,25 @@ pub async fn review(
     let time = limits::seconds(time.unwrap_or(0.2), MOVE_TIME, "for a move")?;
     let work = move |watch: &Watch, tell: Tell| {
         let (game, position) = place.open()?;
-        let mut player = analyst(&game, time)?;
+        // A long job leaves half the cores to the rest.
+        let (threads, hash) = (Some((cores() / 2).max(1)), Some(HASH / 2));
+        let options = ReviewOptions { time: Some(time), threads, hash, ..ReviewOptions::default() };
         // The review works backward.
         let on_move = |left| tell(json!({ "done": false, "left": left }));
-        let review = Review::new(&game, &position, opening_plies, &mut player, watch, &on_move)?;
+        let review = plyforge_api::review::review(
+            &game,
+            &position,
+            opening_plies,
+            &options,
+            &Context::new(watch, drop),
+            &on_move,
+        )?;
         if watch.is_stopped() {
             return Err(InputError::new("the review ran out of its hour; give each move less time").into());
         }
         let names = game.seat_names();
         let (mut answer, reviewed) =
-            (json::review(&review, &names), Reviewed { heading: String::new(), names, review });
+            (json!(Losses::new(&review, &names)), Reviewed { heading: String::new(), names, review });
         for (row, choice) in
             answer["moves"].as_array_mut().into_iter().flatten().zip(&reviewed.review.choices)
         {

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use axum::extract::State;
 use axum::response::Response;
+use plyforge_api::analyse::Findings;
 use plyforge_core::{InputError, Rng, Spec};
-use plyforge_engine::json::{self, merged};
-
+use plyforge_engine::json::merged;
 use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, PlayerSpec, cores, stage};
 use plyforge_search::{Analysis, GameClock, MAX_DEPTH, Request, Watch};
 use serde::Deserialize;
@@ -42,7 +42,7 @@ pub struct Search {
 
 /// An analysis, with the lead that it stands for and its line as people write it.
 fn described(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>) -> Value {
-    let described = json::analysis(game, position, analysis);
+    let described = json!(Findings::new(game, position, analysis));
     let mut position = position.clone();
     let label = |name: &String| {
         let label = stage::label(game, &position, name);
@@ -109,7 +109,7 @@ pub struct Study {
 }
 
 /// `best` for a long job, which leaves half the cores to the rest.
-pub fn analyst(game: &AnyGame, time: Duration) -> Result<AnyPlayer, InputError> {
+fn analyst(game: &AnyGame, time: Duration) -> Result<AnyPlayer, InputError> {
     let spec = PlayerSpec::parse(&format!("best:book=no,hash={},time={}ms", HASH / 2, time.as_millis()))?;
     game.build(&spec, (cores() / 2).max(1))
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use plyforge_api::parse;
 use plyforge_arena::MOST_GAMES;
 use plyforge_arena::ratings::Sprt;
 use plyforge_core::{InputError, quoted, text};
@@ -10,7 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use super::{TournamentArguments, options};
+use super::TournamentArguments;
 
 /// The keys are the command's options.
 #[derive(Deserialize)]
@@ -45,7 +46,8 @@ enum Patterns {
 }
 
 /// Fills in what the command line leaves out, and moves to the file's folder, which its paths are from.
-pub fn apply(arguments: &mut TournamentArguments, seed: &mut Option<u64>) -> Result<(), InputError> {
+/// Gives the file's own path from there.
+pub fn apply(arguments: &mut TournamentArguments) -> Result<PathBuf, InputError> {
     let (path, name) = (PathBuf::from(&arguments.game), quoted(&arguments.game));
     let source = text::read(&path)?;
     let file: Description = read_in_any_case(&source).map_err(|error| {
@@ -60,8 +62,8 @@ pub fn apply(arguments: &mut TournamentArguments, seed: &mut Option<u64>) -> Res
         keep_paths(arguments);
         std::env::set_current_dir(folder).map_err(|error| InputError::new(error.to_string()).at(&name))?;
     }
-    *seed = seed.or(file.seed);
-    fill_in(arguments, file).map_err(|error| error.at(name))
+    fill_in(arguments, file).map_err(|error| error.at(name))?;
+    Ok(path.file_name().unwrap_or_default().into())
 }
 
 /// A key that is there in two spellings keeps the odd one, which is then refused.
@@ -99,7 +101,7 @@ fn fill_in(arguments: &mut TournamentArguments, file: Description) -> Result<(),
     if file.games.is_some_and(|games| !(1..=MOST_GAMES).contains(&games)) {
         return Err(InputError::new(format!("games must be from 1 to {MOST_GAMES}")));
     }
-    let TournamentArguments { game, players, bots, gauntlet, options } = arguments;
+    let TournamentArguments { game, players, bots, gauntlet, options, .. } = arguments;
     (*game, *gauntlet) = (file.game, *gauntlet || file.gauntlet);
     players.splice(0..0, file.players);
     bots.patterns.extend(match file.bots {
@@ -109,11 +111,12 @@ fn fill_in(arguments: &mut TournamentArguments, file: Description) -> Result<(),
     });
     bots.protocol = bots.protocol.or(read("protocol", file.protocol, Protocol::named)?);
     bots.bot_options = bots.bot_options.take().or(file.bot_options);
+    options.seed = options.seed.or(file.seed);
     options.games = options.games.or(file.games);
     options.openings = options.openings.take().or(file.openings);
     options.random_plies = options.random_plies.or(file.random_plies.map(u32::from));
-    options.time = options.time.or(read("time", file.time, options::time)?);
-    options.clock = options.clock.or(read("clock", file.clock, options::clock)?);
+    options.time = options.time.or(read("time", file.time, parse::time)?);
+    options.clock = options.clock.or(read("clock", file.clock, parse::clock)?);
     options.threads = options.threads.or(file.threads.map(|threads| threads.get().into()));
     options.sprt = options.sprt.or(read("sprt", file.sprt, Sprt::parse)?);
     options.db = options.db.take().or(file.db);

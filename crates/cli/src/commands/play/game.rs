@@ -13,7 +13,8 @@ use super::keyboard::Keyboard;
 use super::saving::SaveFiles;
 use crate::console::{Console, Status};
 use crate::show::{analysis, board};
-use plyforge_engine::json::{merged, subject};
+use plyforge_api::position::Subject;
+use plyforge_engine::json::merged;
 
 const HELP: &str = "Type a move, or: hint, undo, moves, save [FILE], help, quit.";
 
@@ -198,7 +199,7 @@ impl Table<'_> {
     fn leave(&self) -> anyhow::Result<Status> {
         let (position, moves) = (&self.saved.position, self.saved.position.move_names());
         self.console.answer(
-            || merged([subject(position, None), json!({ "moves": moves })]),
+            || merged([json!(Subject::new(position, None)), json!({ "moves": moves })]),
             || {
                 format!(
                     "Moves played: {}",

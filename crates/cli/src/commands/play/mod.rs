@@ -12,8 +12,8 @@ use plyforge_engine::{AnyGame, PlayerSpec, SavedGame};
 use self::game::Table;
 use self::saving::SaveFiles;
 use crate::console::{Console, Status};
-use crate::input::Typed;
-use crate::outputs::Force;
+use plyforge_api::outputs::Force;
+use plyforge_api::position::PositionOptions;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PLAYER", default_value = "best")]
     adviser: String,
     #[command(flatten)]
-    typed: Typed,
+    typed: PositionOptions,
     #[command(flatten)]
     force: Force,
 }

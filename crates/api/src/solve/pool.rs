@@ -1,7 +1,4 @@
-//! Who solves the positions of `solve`.
-
-mod local;
-pub mod remote;
+//! What the solvers on this machine and those on a cluster have in common.
 
 use std::sync::Arc;
 
@@ -12,13 +9,13 @@ use plyforge_search::Watch;
 use plyforge_search::solve::Solution;
 use serde::{Deserialize, Serialize};
 
-pub use self::local::LocalCrew;
-use crate::read_ahead::Upcoming;
+use super::Upcoming;
+use crate::Error;
 
-type Answer = Result<Solution<String>, InputError>;
+pub type Answer = Result<Solution<String>, InputError>;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Orders {
+pub struct SolveSettings {
     pub game: String,
     pub threads: usize,
     /// In megabytes, for all threads.
@@ -27,34 +24,34 @@ pub struct Orders {
     pub uses_book: bool,
 }
 
-pub trait Crew {
+pub trait SolverPool {
     /// Solves a position. It has to be asked about the `upcoming` ones next, in their order.
     fn solve(
         &mut self,
         position: &AnyPosition,
         line: Option<usize>,
         upcoming: &Upcoming,
-    ) -> anyhow::Result<Solution<String>>;
+    ) -> Result<Solution<String>, Error>;
 }
 
 /// What a solver works with.
 #[derive(Clone)]
-struct Desk {
-    game: AnyGame,
+pub struct SolveContext {
+    pub game: AnyGame,
     is_weak: bool,
     /// Answers before any solver does.
     book: Option<Arc<Reader>>,
     watch: Watch,
 }
 
-impl Desk {
-    fn new(orders: &Orders, watch: &Watch) -> Result<Desk, InputError> {
-        let game = AnyGame::new(&orders.game)?;
-        let book = orders.uses_book.then(|| Reader::open(&game, None).ok().map(Arc::new)).flatten();
-        Ok(Desk { game, is_weak: orders.is_weak, book, watch: watch.clone() })
+impl SolveContext {
+    pub fn new(settings: &SolveSettings, watch: &Watch) -> Result<SolveContext, InputError> {
+        let game = AnyGame::new(&settings.game)?;
+        let book = settings.uses_book.then(|| Reader::open(&game, None).ok().map(Arc::new)).flatten();
+        Ok(SolveContext { game, is_weak: settings.is_weak, book, watch: watch.clone() })
     }
 
-    fn solve(&self, solver: &mut AnySolver, position: &AnyPosition) -> Answer {
+    pub fn solve(&self, solver: &mut AnySolver, position: &AnyPosition) -> Answer {
         if let Some(known) = self.book.as_ref().and_then(|book| book.solution(position)) {
             return Ok(if self.is_weak { known.signs() } else { known });
         }
@@ -67,7 +64,10 @@ impl Desk {
 }
 
 /// The upcoming positions that lie after the `last` line, with their lines.
-fn fresh(upcoming: &Upcoming, last: Option<usize>) -> impl Iterator<Item = (&AnyPosition, Option<usize>)> {
+pub fn not_yet_started(
+    upcoming: &Upcoming,
+    last: Option<usize>,
+) -> impl Iterator<Item = (&AnyPosition, Option<usize>)> {
     let first = upcoming.partition_point(|entry| entry.as_ref().is_ok_and(|entry| Some(entry.line) <= last));
     upcoming
         .range(first..)

@@ -8,9 +8,10 @@ use plyforge_engine::catalogue::GAMES;
 use plyforge_engine::{AnyGame, AnyPosition, PlayerSpec, cores};
 use plyforge_protocols::{Bot, Found, Log, Protocol, discover};
 
-use crate::console::Console;
+use crate::Context;
 
 #[derive(clap::Args, Default)]
+#[allow(missing_docs)]
 pub struct Bots {
     /// Enter each file or folder that matches, if it passes the handshake
     #[arg(long = "bots", value_name = "GLOB", num_args = 1..)]
@@ -39,13 +40,13 @@ impl Bots {
     }
 
     /// The programs that the patterns match.
-    pub fn files(&self) -> Result<Vec<PathBuf>, InputError> {
+    pub(super) fn files(&self) -> Result<Vec<PathBuf>, InputError> {
         Ok(discover(&self.patterns)?.into_iter().flat_map(|found| found.candidates).collect())
     }
 
     /// The bots, for games that are not known yet. Only a folder with a choice of programs needs a
     /// handshake, which is tried for each game in turn.
-    pub fn offer(&self, console: &Console) -> Result<Vec<PlayerSpec>, InputError> {
+    pub fn offer(&self, context: &Context) -> Result<Vec<PlayerSpec>, InputError> {
         let Some(options) = &self.options()? else { return Ok(Vec::new()) };
         let starts = GAMES.iter().filter_map(|about| AnyGame::new(about.name).ok()).map(|game| game.start());
         let starts =
@@ -54,12 +55,12 @@ impl Bots {
             let spec = match &found.candidates[..] {
                 [only] => spec_of(found, only, options),
                 _ => {
-                    let admit = |start| Porter { options, start, log: None, console }.admit(found);
+                    let admit = |start| Handshake { options, start, log: None, context }.admit(found);
                     first_success(starts.iter().map(admit)).unwrap_or(Err(String::new())).map(|it| it.0)
                 }
             };
             spec.inspect_err(|why| {
-                console.warn(&format!("skipped {}: {why}", quoted(&found.path.to_string_lossy())))
+                context.warn(&format!("skipped {}: {why}", quoted(&found.path.to_string_lossy())))
             })
             .ok()
         };
@@ -67,22 +68,24 @@ impl Bots {
     }
 
     /// The bots that pass the handshake. The others are listed.
-    pub fn enter(
+    pub(super) fn enter(
         &self,
         start: &AnyPosition,
         log: Option<&Log>,
-        console: &Console,
+        context: &Context,
     ) -> Result<Vec<PlayerSpec>, InputError> {
         let Some(options) = self.options()? else { return Ok(Vec::new()) };
         self.protocol.unwrap_or_default().check_position(start)?;
 
         let found = discover(&self.patterns)?;
         let mut verdicts: Vec<_> = found.iter().map(|_| Err(String::new())).collect();
-        let (queue, porter) =
-            (Mutex::new(found.iter().zip(&mut verdicts)), Porter { options: &options, start, log, console });
+        let (queue, handshake) = (
+            Mutex::new(found.iter().zip(&mut verdicts)),
+            Handshake { options: &options, start, log, context },
+        );
         let work = || {
             while let Some((found, verdict)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                *verdict = porter.admit(found);
+                *verdict = handshake.admit(found);
             }
         };
         // Most of a handshake is waiting.
@@ -90,30 +93,30 @@ impl Bots {
             (1..2 * cores()).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
             work();
         });
-        for (found, verdict) in found.iter().zip(&verdicts).filter(|_| !console.watch.is_stopped()) {
+        for (found, verdict) in found.iter().zip(&verdicts).filter(|_| !context.watch.is_stopped()) {
             let path = quoted(&found.path.to_string_lossy());
             match verdict {
-                Ok((_, Some(choice))) => console.warn(&format!("{path} plays with {choice}")),
+                Ok((_, Some(choice))) => context.warn(&format!("{path} plays with {choice}")),
                 Ok(_) => {}
-                Err(why) => console.warn(&format!("skipped {path}: {why}")),
+                Err(why) => context.warn(&format!("skipped {path}: {why}")),
             }
         }
         Ok(verdicts.into_iter().flatten().map(|(spec, _)| spec).collect())
     }
 }
 
-struct Porter<'a> {
+struct Handshake<'a> {
     options: &'a str,
     start: &'a AnyPosition,
     log: Option<&'a Log>,
-    console: &'a Console,
+    context: &'a Context,
 }
 
-impl Porter<'_> {
+impl Handshake<'_> {
     /// The candidate that plays, with a word on the choice if there was one; or why none does.
     fn admit(&self, found: &Found) -> Result<(PlayerSpec, Option<String>), String> {
         let (mut passed, mut reasons) = (Vec::new(), Vec::new());
-        for candidate in found.candidates.iter().take_while(|_| !self.console.watch.is_stopped()) {
+        for candidate in found.candidates.iter().take_while(|_| !self.context.watch.is_stopped()) {
             let file = quoted(&candidate.file_name().unwrap_or_default().to_string_lossy());
             match self.shake_hands(found, candidate) {
                 Ok(spec) => passed.push((spec, file)),
@@ -128,7 +131,7 @@ impl Porter<'_> {
             });
         }
         let moves = |(spec, _): &(PlayerSpec, String)| {
-            spec.bot().is_some_and(|bot| Bot::new(bot.clone()).makes_a_move(self.start, &self.console.watch))
+            spec.bot().is_some_and(|bot| Bot::new(bot.clone()).makes_a_move(self.start, &self.context.watch))
         };
         let (spec, file) =
             passed.remove(if passed.len() > 1 { passed.iter().position(moves).unwrap_or(0) } else { 0 });
@@ -148,7 +151,7 @@ impl Porter<'_> {
             Vec::new(),
             self.log.map(|log| log.labelled(&format!("[handshake] {}", candidate.display()))),
         );
-        let greeted = bot.probe(self.start, &self.console.watch).map_err(|error| error.to_string())?;
+        let greeted = bot.probe(self.start, &self.context.watch).map_err(|error| error.to_string())?;
         greeted.map(|()| spec).map_err(|fault| fault.to_string())
     }
 }

@@ -10,15 +10,15 @@ use plyforge_search::Watch;
 use plyforge_search::solve::Solution;
 use serde::{Deserialize, Serialize};
 
-use super::{Crew, Desk, Orders, fresh};
-use crate::read_ahead::Upcoming;
+use super::Upcoming;
+use super::pool::{SolveContext, SolveSettings, SolverPool, not_yet_started};
 
-/// The job of solving positions.
+/// The job of solving positions on a cluster.
 #[derive(Serialize, Deserialize)]
-pub struct Solving(Orders);
+pub struct SolveJob(SolveSettings);
 
 #[derive(Serialize, Deserialize)]
-pub struct Solved {
+pub struct RemoteSolution {
     bounds: [f64; 2],
     best: Option<String>,
     nodes: u64,
@@ -27,37 +27,41 @@ pub struct Solved {
 
 type Line = Option<usize>;
 
-impl Job for Solving {
+impl Job for SolveJob {
     const KIND: &str = "solving";
     type Part = Vec<(Line, PackedPosition)>;
-    type Answer = Vec<(Line, Result<Solved, String>)>;
+    type Answer = Vec<(Line, Result<RemoteSolution, String>)>;
 
     fn run(self, positions: Self::Part, site: &Site) -> Result<Self::Answer, InputError> {
-        let desk = Desk::new(&self.0, site.watch)?;
-        let mut solver = desk.game.solver(self.0.threads, self.0.hash)?;
+        let context = SolveContext::new(&self.0, site.watch)?;
+        let mut solver = context.game.solver(self.0.threads, self.0.hash)?;
         let mut solve = |packed: PackedPosition| {
             let Solution { lower, upper, best, nodes, seconds, .. } =
-                desk.solve(&mut solver, &packed.unpack(&desk.game)?)?;
-            Ok(Solved { bounds: [lower, upper], best, nodes, seconds })
+                context.solve(&mut solver, &packed.unpack(&context.game)?)?;
+            Ok(RemoteSolution { bounds: [lower, upper], best, nodes, seconds })
         };
         let answer = |(line, packed)| (line, solve(packed).map_err(|error: InputError| error.to_string()));
         Ok(positions.into_iter().map(answer).collect())
     }
 }
 
-pub struct RemoteCrew {
-    farm: Farm<Solving>,
+pub struct ClusterPool {
+    farm: Farm<SolveJob>,
     watch: Watch,
     /// The last line that has been taken on, and those that no task has yet.
     last: Line,
     waiting: VecDeque<(Line, PackedPosition)>,
-    answers: BTreeMap<Line, Result<Solved, String>>,
+    answers: BTreeMap<Line, Result<RemoteSolution, String>>,
 }
 
-impl RemoteCrew {
-    pub fn new(cluster: &Arc<dyn Cluster>, orders: &Orders, watch: &Watch) -> Result<RemoteCrew, Error> {
-        let farm = Farm::open(cluster, &Solving(orders.clone()), orders.threads)?;
-        Ok(RemoteCrew {
+impl ClusterPool {
+    pub fn new(
+        cluster: &Arc<dyn Cluster>,
+        settings: &SolveSettings,
+        watch: &Watch,
+    ) -> Result<ClusterPool, Error> {
+        let farm = Farm::open(cluster, &SolveJob(settings.clone()), settings.threads)?;
+        Ok(ClusterPool {
             farm,
             watch: watch.clone(),
             last: None,
@@ -72,26 +76,28 @@ impl RemoteCrew {
     }
 }
 
-impl Crew for RemoteCrew {
+impl SolverPool for ClusterPool {
     fn solve(
         &mut self,
         position: &AnyPosition,
         line: Line,
         upcoming: &Upcoming,
-    ) -> anyhow::Result<Solution<String>> {
+    ) -> Result<Solution<String>, Error> {
         if line.is_none() || line > self.last {
             self.take_on(position, line);
         }
-        fresh(upcoming, self.last).for_each(|(position, line)| self.take_on(position, line));
+        not_yet_started(upcoming, self.last).for_each(|(position, line)| self.take_on(position, line));
         loop {
             if let Some(answer) = self.answers.remove(&line) {
-                let Solved { bounds: [lower, upper], best, nodes, seconds } =
+                let RemoteSolution { bounds: [lower, upper], best, nodes, seconds } =
                     answer.map_err(InputError::new)?;
                 let mut solution = Solution::new(lower, upper, best);
                 (solution.nodes, solution.seconds) = (nodes, seconds);
                 return Ok(solution);
             }
-            anyhow::ensure!(!self.watch.is_stopped(), "interrupted");
+            if self.watch.is_stopped() {
+                return Err(Error::Failed("interrupted".to_owned()));
+            }
             while let Some(lot) = self.farm.next_lot(self.waiting.len() as u64) {
                 self.farm.submit(lot, &self.waiting.drain(..lot as usize).collect())?;
             }

@@ -5,24 +5,24 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Context;
 use plyforge_core::InputError;
 use plyforge_engine::{AnyPosition, AnySolver};
 use plyforge_search::Watch;
 use plyforge_search::solve::Solution;
 
-use super::{Answer, Crew, Desk, Orders, fresh};
-use crate::read_ahead::Upcoming;
+use super::Upcoming;
+use super::pool::{Answer, SolveContext, SolveSettings, SolverPool, not_yet_started};
+use crate::Error;
 
 /// With fewer positions waiting for each thread, most threads would end up waiting for the hardest.
 const MANY: usize = 16;
 
 type Job = (AnyPosition, Sender<Answer>);
 
-pub struct LocalCrew {
-    orders: Orders,
-    desk: Desk,
-    /// Until they part.
+pub struct LocalPool {
+    settings: SolveSettings,
+    context: SolveContext,
+    /// The one solver of all the threads, until each takes positions of its own.
     together: Option<AnySolver>,
     jobs: Sender<Job>,
     open_jobs: Arc<Mutex<Receiver<Job>>>,
@@ -30,40 +30,40 @@ pub struct LocalCrew {
     handed_out: VecDeque<(Option<usize>, Receiver<Answer>)>,
 }
 
-impl Crew for LocalCrew {
+impl SolverPool for LocalPool {
     fn solve(
         &mut self,
         position: &AnyPosition,
         line: Option<usize>,
         upcoming: &Upcoming,
-    ) -> anyhow::Result<Solution<String>> {
+    ) -> Result<Solution<String>, Error> {
         if let Some(solver) = &mut self.together {
-            if self.orders.threads == 1 || upcoming.len() < MANY * self.orders.threads.min(32) {
-                return Ok(self.desk.solve(solver, position)?);
+            if self.settings.threads == 1 || upcoming.len() < MANY * self.settings.threads.min(32) {
+                return Ok(self.context.solve(solver, position)?);
             }
             // This is no fault of the line's, and the later lines have nobody to answer them.
-            self.part().map_err(|error| anyhow::anyhow!("{error:#}"))?;
+            self.split_up().map_err(|error| Error::Failed(error.to_string()))?;
         }
         if self.handed_out.is_empty() {
             self.hand_out(position, line);
         }
         let last = self.handed_out.back().and_then(|job| job.0);
-        fresh(upcoming, last).for_each(|(position, line)| self.hand_out(position, line));
+        not_yet_started(upcoming, last).for_each(|(position, line)| self.hand_out(position, line));
         Ok(self
             .handed_out
             .pop_front()
             .and_then(|job| job.1.recv().ok())
-            .context("a solver's thread has failed")??)
+            .ok_or_else(|| Error::Failed("a solver's thread has failed".to_owned()))??)
     }
 }
 
-impl LocalCrew {
-    pub fn new(orders: Orders, watch: &Watch) -> Result<LocalCrew, InputError> {
-        let (desk, (jobs, open_jobs)) = (Desk::new(&orders, watch)?, channel());
-        Ok(LocalCrew {
-            together: Some(desk.game.solver(orders.threads, orders.hash)?),
-            orders,
-            desk,
+impl LocalPool {
+    pub fn new(settings: SolveSettings, watch: &Watch) -> Result<LocalPool, InputError> {
+        let (context, (jobs, open_jobs)) = (SolveContext::new(&settings, watch)?, channel());
+        Ok(LocalPool {
+            together: Some(context.game.solver(settings.threads, settings.hash)?),
+            settings,
+            context,
             jobs,
             open_jobs: Arc::new(Mutex::new(open_jobs)),
             handed_out: VecDeque::new(),
@@ -72,23 +72,27 @@ impl LocalCrew {
 
     fn hand_out(&mut self, position: &AnyPosition, line: Option<usize>) {
         let (sender, answer) = channel();
-        // The crew itself holds the other end.
+        // The pool itself holds the other end.
         let _ = self.jobs.send((position.clone(), sender));
         self.handed_out.push_back((line, answer));
     }
 
-    /// Starts a solver on each thread. They end with the crew.
-    fn part(&mut self) -> anyhow::Result<()> {
+    /// Starts a solver on each thread. They end with the pool.
+    fn split_up(&mut self) -> Result<(), Error> {
         self.together = None;
-        for _ in 0..self.orders.threads {
-            let (desk, jobs) = (self.desk.clone(), self.open_jobs.clone());
-            let mut solver = desk.game.solver(1, self.orders.hash / self.orders.threads)?;
+        for _ in 0..self.settings.threads {
+            let (context, jobs) = (self.context.clone(), self.open_jobs.clone());
+            let mut solver = context.game.solver(1, self.settings.hash / self.settings.threads)?;
             let next_job = move || jobs.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
             let work = move || {
-                std::iter::from_fn(next_job)
-                    .try_for_each(|(position, answer)| answer.send(desk.solve(&mut solver, &position)).ok())
+                std::iter::from_fn(next_job).try_for_each(|(position, answer)| {
+                    answer.send(context.solve(&mut solver, &position)).ok()
+                })
             };
-            std::thread::Builder::new().stack_size(16 << 20).spawn(work).context("cannot start a thread")?;
+            std::thread::Builder::new()
+                .stack_size(16 << 20)
+                .spawn(work)
+                .map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
         }
         Ok(())
     }

@@ -1,0 +1,151 @@
+//! Choosing a move and explaining it.
+
+mod findings;
+mod projection;
+
+use plyforge_core::{InputError, Turn};
+use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, cores};
+use plyforge_search::trace::TraceNode;
+use plyforge_search::{Analysis, DepthRow, Request};
+use serde::{Serialize, Serializer};
+
+pub use self::findings::Findings;
+pub use self::projection::Projection;
+use crate::position::Subject;
+use crate::{Context, parse};
+
+/// The player that analyses unless another is named.
+pub const USUAL_PLAYER: &str = "best";
+
+#[derive(clap::Args, Clone, Default)]
+#[allow(missing_docs)]
+pub struct AnalyseOptions {
+    /// Score every move, not only the best
+    #[arg(long, alias = "all")]
+    pub all_moves: bool,
+    /// Project the nodes and the time of this depth from the measured branching factor
+    #[arg(long, value_name = "DEPTH", value_parser = parse::depth)]
+    pub estimate: Option<u32>,
+    /// Write the searched tree. With json or dot, nothing else is written
+    #[arg(long, value_name = "FORMAT", num_args = 0..=1, default_missing_value = "text")]
+    pub trace: Option<TraceFormat>,
+    /// Cut the written tree off this many moves from the root
+    #[arg(long, value_name = "PLIES", requires = "trace", value_parser = parse::plies)]
+    pub trace_depth: Option<u32>,
+    /// Seeds the player's random choices. The default is 0, so that an analysis repeats.
+    #[arg(skip)]
+    pub seed: Option<u64>,
+}
+
+/// How a searched tree is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[allow(missing_docs)]
+pub enum TraceFormat {
+    Text,
+    Json,
+    #[value(alias = "graphviz")]
+    Dot,
+}
+
+/// A searched tree, and the format that it was asked for in.
+#[derive(Clone, Debug)]
+pub struct Trace(Box<TraceNode>, TraceFormat);
+
+impl Trace {
+    /// The tree as the whole text of a file.
+    pub fn write(&self) -> String {
+        match self.1 {
+            TraceFormat::Text => self.0.to_text(),
+            TraceFormat::Json => self.0.to_json() + "\n",
+            TraceFormat::Dot => self.0.to_dot(),
+        }
+    }
+}
+
+impl Serialize for Trace {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.1 {
+            TraceFormat::Dot => self.0.to_dot().serialize(serializer),
+            TraceFormat::Text | TraceFormat::Json => self.0.json().serialize(serializer),
+        }
+    }
+}
+
+/// One player's analysis of a position.
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysed {
+    /// The position.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The player's name. A finished game needs no player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<String>,
+    /// The move and the reasons for it.
+    #[serde(flatten)]
+    pub findings: Findings,
+    /// If a projection was asked for: the projection, unless the search had too few depths for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Option<Projection>>,
+    /// The searched tree, if it was asked for and the player keeps one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
+    /// The search's own account, from which text is written. A finished game has none.
+    #[serde(skip)]
+    pub search: Option<Analysis<String>>,
+}
+
+/// The player that a spec names, with every core to analyse on.
+pub fn player(game: &AnyGame, spec: &str, context: &Context) -> Result<AnyPlayer, InputError> {
+    game.build(&context.guests.player(spec)?, cores())
+}
+
+/// Analyses a position afresh, so that the answer does not depend on earlier ones. `on_depth` is shown each
+/// depth as it is completed.
+pub fn analyse(
+    game: &AnyGame,
+    position: &AnyPosition,
+    player: &mut AnyPlayer,
+    options: &AnalyseOptions,
+    context: &Context,
+    on_depth: &dyn Fn(&DepthRow<String>),
+) -> Result<Analysed, InputError> {
+    let subject = Subject::new(position, None);
+    match position.turn() {
+        Turn::Seat(_) => {}
+        Turn::Chance => {
+            return Err(InputError::new(format!("{} with --roll", plyforge_search::nothing_to_choose())));
+        }
+        Turn::Over(_) => {
+            let findings = Findings::of_finished(position);
+            return Ok(Analysed {
+                subject,
+                player: None,
+                findings,
+                estimate: None,
+                trace: None,
+                search: None,
+            });
+        }
+    }
+    let mut request = Request::default();
+    request.watch = context.watch.clone();
+    request.explain = true;
+    request.all_moves = options.all_moves;
+    request.on_depth = Some(on_depth);
+    request.trace = options.trace.map(|_| options.trace_depth.unwrap_or(u32::MAX));
+    player.new_game(options.seed.unwrap_or(0));
+    let mut search = player.choose(position, &request)?;
+    if request.trace.is_some() && search.trace.is_none() {
+        context.warn(&format!("{} has no tree to trace", player.name()));
+    }
+    // No search is deeper than the game is long.
+    let depth = options.estimate.map(|depth| depth.min(position.moves_left().unwrap_or(depth)));
+    Ok(Analysed {
+        subject,
+        player: Some(player.name().to_owned()),
+        findings: Findings::new(game, position, &search),
+        estimate: depth.map(|depth| Projection::from_rows(&search.depths, depth)),
+        trace: search.trace.take().zip(options.trace).map(|(root, format)| Trace(root, format)),
+        search: Some(search),
+    })
+}

@@ -1,0 +1,71 @@
+//! Positions as they are asked for, and as answers describe them.
+
+use plyforge_core::{InputError, Turn};
+use plyforge_engine::{AnyGame, AnyPosition, PositionFile};
+use serde::Serialize;
+
+#[derive(clap::Args, Default)]
+#[allow(missing_docs)]
+pub struct PositionOptions {
+    /// The position, in the game's notation [default: the start]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Moves to play from there, separated by spaces or commas
+    #[arg(long, value_name = "MOVES")]
+    moves: Option<String>,
+    /// What the dice show after that, such as 6 or 31
+    #[arg(long, value_name = "ROLL")]
+    roll: Option<String>,
+}
+
+impl PositionOptions {
+    /// Whether any of them is given.
+    pub fn is_given(&self) -> bool {
+        self.position.is_some() || self.moves.is_some() || self.roll.is_some()
+    }
+
+    /// The position that they give.
+    pub fn read(&self, game: &AnyGame) -> Result<AnyPosition, InputError> {
+        let read = |text| PositionFile::read_one(game, text).map_err(|error| error.at("--position"));
+        let mut position = self.position.as_deref().map_or_else(|| Ok(game.start()), read)?;
+        position.play_text(self.moves.as_deref().unwrap_or_default()).map_err(|error| error.at("--moves"))?;
+        if let Some(roll) = &self.roll {
+            while position.must_pass() {
+                position.play(&position.legal_moves()[0])?;
+            }
+            if position.turn() != Turn::Chance {
+                return Err(InputError::new("--roll: there is nothing to roll in this position"));
+            }
+            position.play(roll).map_err(|error| error.at("--roll"))?;
+        }
+        Ok(position)
+    }
+}
+
+/// Which position an answer is about.
+#[derive(Clone, Debug, Serialize)]
+pub struct Subject {
+    /// Its line in a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// Its text.
+    pub position: String,
+    /// Whether the game is over.
+    pub over: bool,
+    /// How it ended, by seat.
+    pub payoffs: Option<Vec<f64>>,
+    /// The seat to move, unless it is the turn of chance or the game is over.
+    pub to_move: Option<usize>,
+}
+
+impl Subject {
+    /// Describes a position.
+    pub fn new(position: &AnyPosition, line: Option<usize>) -> Subject {
+        let (to_move, payoffs) = match position.turn() {
+            Turn::Seat(seat) => (Some(seat.index()), None),
+            Turn::Chance => (None, None),
+            Turn::Over(payoffs) => (None, Some(payoffs.as_slice().to_vec())),
+        };
+        Subject { line, position: position.text(), over: payoffs.is_some(), payoffs, to_move }
+    }
+}

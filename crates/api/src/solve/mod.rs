@@ -1,0 +1,132 @@
+//! Finding exact values.
+
+mod local;
+mod pool;
+mod remote;
+
+use std::collections::VecDeque;
+
+use plyforge_core::InputError;
+use plyforge_engine::{AnyGame, AnyPosition, Entry, cores};
+use plyforge_search::memory;
+use plyforge_search::solve::Solution;
+use serde::Serialize;
+
+use self::local::LocalPool;
+use self::pool::{SolveSettings, SolverPool};
+use self::remote::ClusterPool;
+pub(crate) use self::remote::SolveJob;
+use crate::position::Subject;
+use crate::{Context, Error, parse};
+
+/// The table's size in megabytes, unless that is more than half of the memory available.
+const DEFAULT_HASH: usize = 256;
+
+/// The entries of a file after the one that is being answered.
+pub type Upcoming = VecDeque<Result<Entry, InputError>>;
+
+#[derive(clap::Args, Clone, Default)]
+#[allow(missing_docs)]
+pub struct SolveOptions {
+    /// Threads to solve with [default: one for each core, or one for each task on a cluster]
+    #[arg(long, value_name = "N", value_parser = parse::threads)]
+    pub threads: Option<usize>,
+    /// The table's size in megabytes [default: 256]
+    #[arg(long, value_name = "MB", value_parser = parse::megabytes)]
+    pub hash: Option<usize>,
+    /// Find only who wins: the score is 1, 0 or -1
+    #[arg(long)]
+    pub weak: bool,
+    /// Search even where the game's book has the answer
+    #[arg(long)]
+    pub no_book: bool,
+}
+
+/// What is known of a value when the solver was stopped.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Bounds {
+    /// The value is at least this.
+    pub lower: f64,
+    /// The value is at most this.
+    pub upper: f64,
+}
+
+/// A position's exact value for the side to move.
+#[derive(Clone, Debug, Serialize)]
+pub struct Solved {
+    /// The position.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The value, unless the solver was stopped.
+    pub score: Option<f64>,
+    /// A move that gets the value, or else the lower bound.
+    #[serde(rename = "move")]
+    pub best: Option<String>,
+    /// The nodes visited.
+    pub nodes: u64,
+    /// The time taken.
+    pub seconds: f64,
+    /// In place of the score, if there is none.
+    #[serde(flatten)]
+    pub bounds: Option<Bounds>,
+}
+
+/// Solves one position after another, and keeps its tables between them.
+pub struct Solver(Box<dyn SolverPool>);
+
+impl Solver {
+    /// A solver on this machine, or on the context's cluster.
+    pub fn new(game: &AnyGame, options: &SolveOptions, context: &Context) -> Result<Solver, Error> {
+        let affordable = || memory::available_mb().map_or(DEFAULT_HASH, |free| DEFAULT_HASH.min(free / 2));
+        let settings = SolveSettings {
+            game: game.spec().to_owned(),
+            threads: options.threads.unwrap_or_else(|| if context.cluster.is_some() { 1 } else { cores() }),
+            hash: options.hash.unwrap_or_else(affordable),
+            is_weak: options.weak,
+            uses_book: !options.no_book,
+        };
+        Ok(Solver(match &context.cluster {
+            Some(cluster) => Box::new(ClusterPool::new(cluster, &settings, &context.watch)?),
+            None => Box::new(LocalPool::new(settings, &context.watch)?),
+        }))
+    }
+
+    /// Solves the position on a `line` of a file. It may start on the `upcoming` ones, and so has to be asked
+    /// about those next, in their order.
+    pub fn solve(
+        &mut self,
+        position: &AnyPosition,
+        line: Option<usize>,
+        upcoming: &Upcoming,
+    ) -> Result<Solved, Error> {
+        let solution = self.0.solve(position, line, upcoming)?;
+        let score = solution.score();
+        let Solution { lower, upper, best, nodes, seconds, .. } = solution;
+        let bounds = score.is_none().then_some(Bounds { lower, upper });
+        Ok(Solved { subject: Subject::new(position, line), score, best, nodes, seconds, bounds })
+    }
+}
+
+/// Solves a list of positions, up to the first that is refused or stopped. An error counts them from 0.
+pub fn solve_all(
+    game: &AnyGame,
+    positions: Vec<AnyPosition>,
+    options: &SolveOptions,
+    context: &Context,
+) -> Result<Vec<Solved>, Error> {
+    let mut solver = Solver::new(game, options, context)?;
+    let is_one = positions.len() == 1;
+    let entries =
+        positions.into_iter().enumerate().map(|(line, position)| Ok(Entry { line, position: Ok(position) }));
+    let (mut upcoming, mut answers) = (Upcoming::from_iter(entries), Vec::new());
+    while let Some(entry) = upcoming.pop_front()
+        && !context.watch.is_stopped()
+    {
+        let Entry { line, position } = entry?;
+        answers.push(solver.solve(&position?, Some(line), &upcoming).map_err(|error| match error {
+            Error::Input(error) if !is_one => error.at(format!("position {line}")).into(),
+            error => error,
+        })?);
+    }
+    Ok(answers)
+}

@@ -1,0 +1,123 @@
+//! Matches and tournaments.
+
+mod bots;
+mod options;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use plyforge_arena::{AnyTournament, Format, ResultsFile, Settings, Standings};
+use plyforge_core::{InputError, quoted};
+use plyforge_engine::{AnyGame, AnyPosition, PlayerSpec, read_openings};
+use plyforge_files::{Outputs, is_standard_stream};
+use plyforge_protocols::Log;
+
+pub use self::bots::Bots;
+pub use self::options::{TournamentOptions, USUAL_SPRT};
+use crate::{Context, Error};
+
+/// A match or a tournament to be played.
+#[derive(Default)]
+pub struct TournamentRequest {
+    /// Who meets whom.
+    pub format: Format,
+    /// The players that are entered one by one.
+    pub players: Vec<PlayerSpec>,
+    /// Whether bots among those play without a handshake first, whose warning would quote their output.
+    pub skips_handshakes: bool,
+    /// The bots that are entered by a pattern of files.
+    pub bots: Bots,
+    /// The positions that games begin from, in place of those that the options name.
+    pub openings: Option<Vec<AnyPosition>>,
+    /// The file that describes the tournament, which no output may replace.
+    pub description: Option<PathBuf>,
+    /// Everything else.
+    pub options: TournamentOptions,
+}
+
+/// Plays the games that the results file, if there is one, does not have yet. There are no standings if it is
+/// stopped while bots are still being entered.
+pub fn tournament(
+    game: &AnyGame,
+    request: TournamentRequest,
+    context: &Context,
+) -> Result<Option<Standings>, Error> {
+    let TournamentRequest { format, players, skips_handshakes, bots, openings: given, description, options } =
+        request;
+    if options.threads.is_some() && context.cluster.is_some() {
+        return Err(InputError::new(
+            "a cluster decides how many games are played at once; leave out --threads",
+        )
+        .into());
+    }
+    let openings = if given.is_some() { given } else { openings(game, &options)? };
+    let mut outputs =
+        options.force.outputs().reading(description).reading(&options.openings).reading(bots.files()?);
+    for spec in &players {
+        outputs = outputs.reading(spec.files()?);
+    }
+    let file = options.db.as_deref().map(|path| ResultsFile::claim(&mut outputs, path)).transpose()?;
+    let log = options.log.as_deref().map(|path| open_log(path, &mut outputs, context)).transpose()?;
+
+    let start = openings.iter().flatten().next().cloned().unwrap_or_else(|| game.start());
+    context.watch.set_note("shaking hands".to_owned());
+    let found = bots.enter(&start, log.as_ref(), context)?;
+    if context.watch.is_stopped() && !bots.patterns.is_empty() {
+        return Ok(None);
+    }
+    let named = players.into_iter().map(|spec| (spec, skips_handshakes));
+    let players = named.chain(found.into_iter().map(|spec| (spec, true))).collect();
+
+    let TournamentOptions { games, random_plies, time, clock, threads, sprt, shard, replace, seed, .. } =
+        options;
+    let (cluster, watch) = (context.cluster.clone(), context.watch.clone());
+    let settings = Settings {
+        format,
+        games,
+        seed,
+        random_plies,
+        time,
+        clock,
+        threads,
+        sprt,
+        file,
+        replace,
+        shard,
+        cluster,
+        log,
+        watch,
+    };
+    AnyTournament { players, openings, settings }.run(game, &|warning| context.warn(warning)).map(Some)
+}
+
+fn openings(
+    game: &AnyGame,
+    TournamentOptions { openings, position, .. }: &TournamentOptions,
+) -> Result<Option<Vec<AnyPosition>>, InputError> {
+    match openings.as_deref() {
+        Some(path) if path != Path::new("none") && position.is_given() => {
+            Err(InputError::new("give --openings or a position, not both"))
+        }
+        Some(path) if path != Path::new("none") => read_openings(game, path).map(Some),
+        None if !position.is_given() => Ok(None),
+        _ => Ok(Some(vec![position.read(game)?])),
+    }
+}
+
+/// A log that cannot be written does not stop the games.
+fn open_log(path: &Path, outputs: &mut Outputs, context: &Context) -> Result<Log, InputError> {
+    if path == Path::new("-") {
+        let context = context.clone();
+        return Ok(Log::new(move |line| context.remark(line)));
+    }
+    let refusal =
+        |error| InputError::new(format!("cannot log to {}: {error}", quoted(&path.to_string_lossy())));
+    let has_log =
+        outputs.claim(path, "a log of bots", |path| is_standard_stream(path) || Log::is_one(path))?;
+    let file = File::options().create(true).append(true).open(path).map_err(refusal)?;
+    if !has_log && path.is_file() {
+        file.set_len(0).map_err(refusal)?;
+    }
+    Ok(Log::new(move |line| drop((&file).write_all(format!("{line}\n").as_bytes()))))
+}

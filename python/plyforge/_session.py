@@ -1,0 +1,47 @@
+"""What a native job needs from Python while it runs: the user's functions, a cluster, and somebody who listens."""
+
+import logging
+import sys
+import time
+import warnings
+from collections.abc import Callable
+
+from . import _ray
+from ._errors import PlyforgeWarning
+from ._players import Cast
+
+_LOG = logging.getLogger("plyforge")
+# Progress is logged this often, in seconds.
+_PERIOD = 5
+
+
+class Session:
+    """The surroundings of one job. `on_checkpoint` is given the JSON of each checkpoint of training."""
+
+    def __init__(
+        self, cast: Cast | None = None, ray: str | None = None, on_checkpoint: Callable[[str], None] | None = None
+    ) -> None:
+        self.functions = cast.guests if cast else {}
+        # Ray is reached from this thread, because it wants to handle signals.
+        self.cluster = None if ray is None else _ray.connect(str(ray), self.functions)
+        self._on_checkpoint = on_checkpoint
+        self._logged = time.monotonic()
+
+    def hear(self, kind: str, text: str) -> None:
+        """Takes a checkpoint, a warning, a remark or a note of progress."""
+        if kind == "checkpoint":
+            if self._on_checkpoint:
+                self._on_checkpoint(text)
+        elif kind == "warning":
+            warn(text)
+        elif kind == "remark" or (text and time.monotonic() - self._logged > _PERIOD):
+            _LOG.info("%s", text)
+            self._logged = time.monotonic()
+
+
+def warn(text: str) -> None:
+    """Warns as from the line that called the package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(text, PlyforgeWarning, stacklevel=level)

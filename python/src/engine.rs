@@ -1,0 +1,48 @@
+//! Our players, for Python to call from move to move.
+
+use std::sync::{Arc, Mutex};
+
+use plyforge_core::InputError;
+use plyforge_engine::{AnyPlayer, cores};
+use plyforge_search::Request;
+use pyo3::prelude::*;
+
+use crate::errand::{Errand, lock};
+use crate::errors::OrRaise;
+use crate::game::Game;
+use crate::guest::{Functions, guests};
+use crate::state::State;
+
+/// A player of one game, which keeps its tables and its random numbers from move to move.
+#[pyclass(frozen, module = "plyforge._native")]
+pub struct Engine {
+    player: Arc<Mutex<AnyPlayer>>,
+    errand: Arc<Errand>,
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(py: Python, game: &Game, spec: &str, functions: Functions, seed: u64) -> PyResult<Engine> {
+        let errand = Arc::<Errand>::default();
+        let guests = guests(py, functions, &errand)?;
+        let build = || {
+            let mut player = game.any.build(&guests.player(spec)?, cores())?;
+            player.new_game(seed);
+            Ok::<_, InputError>(player)
+        };
+        Ok(Engine { player: Arc::new(Mutex::new(py.detach(build).or_raise()?)), errand })
+    }
+
+    /// One thread at a time may ask, and none may again after an exception.
+    fn choose(&self, py: Python, state: &State) -> PyResult<String> {
+        let (player, position, watch) =
+            (self.player.clone(), state.position.clone(), self.errand.watch.clone());
+        let choose = move |_| {
+            let mut request = Request::default();
+            request.watch = watch;
+            Ok(lock(&player).choose(&position, &request)?.best)
+        };
+        self.errand.run(py, choose, |_| Ok(()))
+    }
+}

@@ -1,0 +1,282 @@
+//! The jobs of `plyforge_api`, for Python. Each gives its answer as JSON, which `plyforge.results` has classes for.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use plyforge_api::analyse::{AnalyseOptions, TraceFormat, USUAL_PLAYER};
+use plyforge_api::json::whole_numbers;
+use plyforge_api::outputs::Force;
+use plyforge_api::rate::RateOptions;
+use plyforge_api::report::ReportOptions;
+use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
+use plyforge_api::solve::{SolveOptions, solve_all};
+use plyforge_api::tournament::{Bots, TournamentOptions, TournamentRequest, USUAL_SPRT};
+use plyforge_api::train::{TrainOptions, write_shard};
+use plyforge_api::{Context, Error, Notice, parse};
+use plyforge_arena::ratings::{Sheet, Sprt};
+use plyforge_arena::{Format, Shard, Standings};
+use plyforge_core::text::Lines;
+use plyforge_core::{InputError, quoted};
+use plyforge_engine::cluster::Site;
+use plyforge_engine::{AnyPosition, Replayed};
+use plyforge_protocols::Protocol;
+use pyo3::prelude::*;
+use pyo3::types::PyBool;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::cluster::{cluster, connector};
+use crate::errand::{Errand, Message};
+use crate::errors::OrRaise;
+use crate::game::Game;
+use crate::guest::{Functions, guests};
+use crate::options::Options;
+use crate::records::{Written, record_of};
+use crate::state::State;
+
+/// A `Session` of `plyforge._session`: what a job needs from Python besides its options.
+#[derive(FromPyObject)]
+pub struct Session<'py> {
+    functions: Functions,
+    cluster: Option<Py<PyAny>>,
+    /// Is given the kind and the text of each message, and now and then the progress.
+    hear: Bound<'py, PyAny>,
+}
+
+fn to_json(answer: impl Serialize) -> String {
+    whole_numbers(json!(answer)).to_string()
+}
+
+impl Session<'_> {
+    /// Runs a job on a thread of its own. Its second argument sends a checkpoint to Python.
+    fn run<T: Serialize>(
+        self,
+        job: impl FnOnce(&Context, &(dyn Fn(String) + Sync)) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<String> {
+        let (py, errand) = (self.hear.py(), Arc::<Errand>::default());
+        let guests = guests(py, self.functions, &errand)?;
+        let cluster = self.cluster.map(|joined| cluster(joined, Some(errand.clone())));
+        let watch = errand.watch.clone();
+        let work = move |send: crate::errand::Listener| {
+            let send_notice = send.clone();
+            let mut context = Context::new(&watch, move |notice| send_notice(Message::Notice(notice)));
+            (context.guests, context.cluster) = (guests, cluster);
+            job(&context, &|checkpoint| send(Message::Checkpoint(checkpoint))).map(to_json)
+        };
+        errand.run(py, work, |message| {
+            let heard = match message {
+                Some(Message::Checkpoint(json)) => ("checkpoint", json),
+                Some(Message::Notice(Notice::Warning(text))) => ("warning", text),
+                Some(Message::Notice(Notice::Remark(text))) => ("remark", text),
+                None => ("progress", errand.watch.note()),
+            };
+            self.hear.call1(heard).map(drop)
+        })
+    }
+}
+
+fn positions(states: &[Py<State>]) -> Vec<AnyPosition> {
+    states.iter().map(|state| state.get().position.clone()).collect()
+}
+
+fn with_warnings(standings: Standings, context: &Context) -> Standings {
+    plyforge_arena::report::warnings(&standings).iter().for_each(|warning| context.warn(warning));
+    standings
+}
+
+#[pyfunction]
+pub fn games() -> String {
+    to_json(plyforge_api::games::games())
+}
+
+#[pyfunction]
+pub fn analyse(session: Session, state: &State, given: Options) -> PyResult<String> {
+    let (game, position) = (state.game.get().any.clone(), state.position.clone());
+    let spec = given.text("player")?.unwrap_or(USUAL_PLAYER.to_owned());
+    let options = AnalyseOptions {
+        all_moves: given.flag("all_moves")?,
+        estimate: None,
+        trace: given.flag("trace")?.then_some(TraceFormat::Json),
+        trace_depth: given.parsed("trace_depth", parse::plies)?,
+        seed: given.parsed("seed", parse::seed)?,
+    };
+    session.run(move |context, _| {
+        let mut player = plyforge_api::analyse::player(&game, &spec, context)?;
+        Ok(plyforge_api::analyse::analyse(&game, &position, &mut player, &options, context, &|_| ())?)
+    })
+}
+
+#[pyfunction]
+pub fn solve(session: Session, game: &Game, states: Vec<Py<State>>, given: Options) -> PyResult<String> {
+    let (game, positions) = (game.any.clone(), positions(&states));
+    let options = SolveOptions {
+        threads: given.parsed("threads", parse::threads)?,
+        hash: given.parsed("hash", parse::megabytes)?,
+        weak: given.flag("weak")?,
+        no_book: given.flag("no_book")?,
+    };
+    session.run(move |context, _| solve_all(&game, positions, &options, context))
+}
+
+#[pyfunction]
+pub fn review(session: Session, played: Written, given: Options) -> PyResult<String> {
+    let game = played.0.get().game.get().any.clone();
+    let record = record_of(played).or_raise()?;
+    let (html, force) = (given.path("html")?, Force { force: given.flag("force")? });
+    let options = ReviewOptions {
+        time: given.parsed("time", parse::time)?,
+        depth: given.parsed("depth", parse::depth)?,
+        threads: given.parsed("threads", parse::threads)?,
+        hash: None,
+        seed: given.parsed("seed", parse::seed)?,
+    };
+    session.run(move |context, _| {
+        let page = html.map(|path| ReviewPage::new(&path, &game, None, force)).transpose()?;
+        let replayed = Replayed::new(&game, Ok(record));
+        replayed.error.clone().map_or(Ok(()), Err)?;
+        let review = review_record(&replayed, 1, &options, context)?;
+        if let Some(mut page) = page
+            && !context.watch.is_stopped()
+        {
+            page.add(&replayed, &review);
+            page.finish()?;
+        }
+        Ok(review)
+    })
+}
+
+#[pyfunction]
+pub fn tournament(
+    session: Session,
+    game: &Game,
+    players: Vec<String>,
+    openings: Option<Vec<Py<State>>>,
+    given: Options,
+) -> PyResult<String> {
+    let game = game.any.clone();
+    let sprt = match given.get("sprt")? {
+        Some(flag) if flag.is_instance_of::<PyBool>() => {
+            flag.is_truthy()?.then(|| Sprt::parse(USUAL_SPRT)).transpose().or_raise()?
+        }
+        _ => given.parsed("sprt", Sprt::parse)?,
+    };
+    let options = TournamentOptions {
+        games: given.parsed("games", parse::games)?,
+        openings: given.path("openings")?,
+        random_plies: given.parsed("random_plies", parse::plies)?,
+        position: Default::default(),
+        time: given.parsed("time", parse::time)?,
+        clock: given.parsed("clock", parse::clock)?,
+        threads: given.parsed("threads", parse::threads)?,
+        sprt,
+        db: given.path("db")?,
+        replace: given.texts("replace")?,
+        shard: given.parsed("shard", Shard::parse)?,
+        log: given.path("log")?,
+        force: Force { force: given.flag("force")? },
+        seed: given.parsed("seed", parse::seed)?,
+    };
+    let bots = Bots {
+        patterns: given.texts("bots")?,
+        protocol: given.parsed("protocol", Protocol::named)?,
+        bot_options: given.text("bot_options")?,
+    };
+    let format = match (given.flag("is_match")?, given.flag("gauntlet")?) {
+        (true, _) => Format::Match,
+        (false, true) => Format::Gauntlet,
+        (false, false) => Format::RoundRobin,
+    };
+    let openings = openings.as_deref().map(positions);
+    session.run(move |context, _| {
+        let players = players.iter().map(|spec| context.guests.player(spec)).collect::<Result<_, _>>()?;
+        let request =
+            TournamentRequest { format, players, bots, openings, options, ..TournamentRequest::default() };
+        Ok(plyforge_api::tournament::tournament(&game, request, context)?
+            .map(|it| with_warnings(it, context)))
+    })
+}
+
+#[pyfunction]
+pub fn report(session: Session, db: PathBuf, given: Options) -> PyResult<String> {
+    let options = ReportOptions {
+        html: given.path("html")?,
+        export: given.path("export")?,
+        numbers: Vec::new(),
+        names: given.texts("name")?,
+        force: Force { force: given.flag("force")? },
+    };
+    session.run(move |context, _| {
+        Ok(with_warnings(plyforge_api::report::report(&db, &options, context, &mut |_, _| ())?, context))
+    })
+}
+
+/// The results to rate.
+#[derive(FromPyObject)]
+pub enum Results {
+    File(PathBuf),
+    /// For each game, the names in each place.
+    Games(Vec<Vec<Vec<String>>>),
+}
+
+#[pyfunction]
+pub fn rate(session: Session, results: Results, given: Options) -> PyResult<String> {
+    let (options, header) =
+        (RateOptions { prior: given.parsed("prior", parse::prior)? }, given.flag("header")?);
+    session.run(move |context, _| {
+        let (sheet, source) = match results {
+            Results::File(path) => {
+                (Sheet::read(Lines::open(&path)?, header)?, quoted(&path.to_string_lossy()))
+            }
+            Results::Games(games) => (Sheet::of_games(&games)?, "the list".to_owned()),
+        };
+        if let Some((line, error)) = sheet.errors.first() {
+            return Err(error.clone().at(format!("line {line}")).into());
+        }
+        Ok(plyforge_api::rate::rate(&sheet, &source, &options, context)?)
+    })
+}
+
+/// `settings` are JSON, with the names that a run's `settings.toml` has.
+#[pyfunction]
+pub fn train(session: Session, game: &Game, settings: &str, given: Options) -> PyResult<String> {
+    let spec = game.spec.clone();
+    let options = TrainOptions {
+        out: given.path("out")?,
+        threads: given.parsed("threads", parse::threads)?,
+        gpu: given.flag("gpu")?,
+        shards: given.get("shards")?.map_or(Ok(Vec::new()), |paths| paths.extract())?,
+        seed: given.parsed("seed", parse::seed)?,
+        settings: serde_json::from_str(settings)
+            .map_err(|error| InputError::new(format!("a setting is wrong: {}", without_place(&error))))
+            .or_raise()?,
+    };
+    let (shard, force) = (given.path("write_shard")?, Force { force: given.flag("force")? });
+    session.run(move |context, send| match shard {
+        Some(path) => write_shard(&spec, &path, &options, force, context).map(|it| send(to_json(it))),
+        None => plyforge_api::train::train(&spec, &options, context, &|it| send(to_json(it))),
+    })
+}
+
+/// The user wrote no JSON, so a line and a column in it would say nothing.
+fn without_place(error: &serde_json::Error) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+}
+
+/// Runs the `plyforge` command in the terminal, and gives its exit status.
+#[pyfunction]
+pub fn main(py: Python, words: Vec<OsString>, connect: Py<PyAny>) -> u8 {
+    py.detach(|| plyforge_cli::main(words, Some(connector(connect))))
+}
+
+/// Does a task on a worker of a cluster.
+#[pyfunction]
+pub fn perform(py: Python, brief: Vec<u8>, part: Vec<u8>, functions: Functions) -> PyResult<Vec<u8>> {
+    let errand = Arc::<Errand>::default();
+    let (guests, watch) = (guests(py, functions, &errand)?, errand.watch.clone());
+    errand.run(
+        py,
+        move |_| plyforge_api::perform(&brief, &part, &Site { guests: &guests, watch: &watch }),
+        |_| Ok(()),
+    )
+}
