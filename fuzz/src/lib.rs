@@ -61,7 +61,7 @@ fn seed(choice: usize, rest: impl AsRef<[u8]>) -> Vec<u8> {
 
 fn random_game(game: &AnyGame, plies: usize) -> AnyPosition {
     let mut position = game.start();
-    position.wander(plies, &mut Rng::new(plies as u64));
+    position.play_randomly(plies, &mut Rng::new(plies as u64));
     position
 }
 

@@ -1,7 +1,7 @@
 //! Files of positions, and lists of moves.
 
 use plyforge_core::text::Lines;
-use plyforge_engine::{AnyGame, AnyPosition, PositionFile, stage};
+use plyforge_engine::{AnyGame, AnyPosition, PositionFile, board_ui};
 
 use crate::{EVERY_GAME, accepted, pick, random_game, seed};
 
@@ -18,7 +18,7 @@ pub fn check(input: &[u8]) {
 fn check_position(game: &AnyGame, position: &AnyPosition) {
     let text = position.text();
     assert_eq!(game.position(&text).map(|again| again.text()), Ok(text));
-    assert!(stage::entry(game, position, &[]).is_ok());
+    assert!(board_ui::entry(game, position, &[]).is_ok());
     for name in position.legal_moves().iter().take(4) {
         assert_eq!(position.clone().play(name), Ok(()));
     }

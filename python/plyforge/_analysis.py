@@ -6,7 +6,7 @@ from . import _native
 from ._arguments import Path, Time, duration, game_of, state_of, states_of
 from ._errors import InputError
 from ._native import Game, State
-from ._players import Cast, PlayerLike
+from ._players import PlayerSpecs, PlayerLike
 from ._reading import read
 from ._records import Record, native_record
 from ._session import Session
@@ -41,18 +41,18 @@ def analyse(
     seed: int | None = None,
 ) -> Analysis:
     """Chooses a move and explains it, in a state or in a game's position after any moves."""
-    state, cast = _subject(game, position, moves), Cast()
+    state, player_specs = _subject(game, position, moves), PlayerSpecs()
     if state.probabilities() is None and roll is not None:
         raise InputError("roll: there is nothing to roll in this position")
     state = state if roll is None else state.play(roll)
     options = {
-        "player": cast.add(player),
+        "player": player_specs.add(player),
         "all_moves": all_moves,
         "trace": trace,
         "trace_depth": trace_depth,
         "seed": seed,
     }
-    return read(Analysis, _native.analyse(Session(cast), state, options))
+    return read(Analysis, _native.analyse(Session(player_specs), state, options))
 
 
 def solve(

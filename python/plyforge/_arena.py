@@ -8,7 +8,7 @@ from . import _native
 from ._arguments import Path, Time, duration, game_of, several, states_of
 from ._errors import InputError
 from ._native import Game, State
-from ._players import Cast, PlayerLike
+from ._players import PlayerSpecs, PlayerLike
 from ._reading import read
 from ._session import Session
 from .results import Ratings, Standings
@@ -59,10 +59,10 @@ def tournament(
 def _contest(command: str, game: Game | str, players: Iterable[Any], given: Options, own: dict[str, Any]) -> Standings:
     if unknown := given.keys() - Options.__annotations__:
         raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
-    game, cast, states = game_of(game), Cast(), None
+    game, player_specs, states = game_of(game), PlayerSpecs(), None
     if any(isinstance(entry, Mapping) for entry in players):
         raise TypeError("players are a list; to name one, write Player(spec, name=...)")
-    specs = [cast.add(player) for entry in players for player in several(entry)]
+    specs = [player_specs.add(player) for entry in players for player in several(entry)]
     options = {**own, **given, "time": duration(given.get("time")), "replace": several(given.get("replace"))}
     if isinstance(sprt := given.get("sprt"), tuple | list):
         options["sprt"] = ",".join(map(str, sprt))
@@ -73,10 +73,10 @@ def _contest(command: str, game: Game | str, players: Iterable[Any], given: Opti
         states, options["openings"] = states_of(game, list(openings)), None
         if not states:
             raise InputError("there are no openings in the list")
-    if cast.guests and given.get("threads") is None and given.get("ray") is None:
+    if player_specs.callbacks and given.get("threads") is None and given.get("ray") is None:
         # Threads would only take turns at the GIL, and the function may not be written for them.
         options["threads"] = 1
-    session = Session(cast, given.get("ray"))
+    session = Session(player_specs, given.get("ray"))
     return read(Standings, _native.tournament(session, game, specs, states, options))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ._errors import InputError
-from ._guests import Guest, Seat, current, name_of
+from ._callbacks import Callback, Seat, current, name_of
 from ._native import Engine, State
 
 Chooser: TypeAlias = Callable[..., str]
@@ -58,8 +58,8 @@ class Player:
         key = (self if current.seat else None, state.game.spec)
         engine = seat.engines.pop(key, None)
         if engine is None:
-            cast = Cast()
-            engine = Engine(state.game, cast.add(self), cast.guests, seat.seeds.getrandbits(64))
+            player_specs = PlayerSpecs()
+            engine = Engine(state.game, player_specs.add(self), player_specs.callbacks, seat.seeds.getrandbits(64))
         move = engine.choose(state)
         if self._eval is None:
             seat.engines[key] = engine
@@ -94,18 +94,18 @@ class Player:
 PlayerLike: TypeAlias = str | Player | Chooser
 
 
-class Cast:
+class PlayerSpecs:
     """The players of one job: their specs, and the functions that some of those stand for."""
 
     def __init__(self) -> None:
-        self.guests: dict[str, Guest] = {}
+        self.callbacks: dict[str, Callback] = {}
 
     def add(self, player: PlayerLike) -> str:
         """The player's spec."""
         spec, function = (player if isinstance(player, Player) else Player(player))._spec()
         if function is not None:
             # A comma changes nothing in a spec, and tells two functions of one name apart.
-            while spec in self.guests and self.guests[spec].function is not function:
+            while spec in self.callbacks and self.callbacks[spec].function is not function:
                 spec += ","
-            self.guests[spec] = Guest(function)
+            self.callbacks[spec] = Callback(function)
         return spec

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from . import _native
 from ._errors import InputError, PlyforgeError
-from ._guests import Guest
+from ._callbacks import Callback
 
 # From this version on, a cluster demands its token unless it is told not to. pyproject.toml has it too.
 _LEAST_RAY = (2, 61)
@@ -27,7 +27,7 @@ _RECOUNT = 1
 _connected: str | None = None
 
 
-def connect(address: str, guests: Mapping[str, Guest]) -> "Cluster":
+def connect(address: str, callbacks: Mapping[str, Callback]) -> "Cluster":
     """Joins a running cluster. It never starts one, as `ray.init` might."""
     global _connected
     try:
@@ -55,7 +55,7 @@ def connect(address: str, guests: Mapping[str, Guest]) -> "Cluster":
         except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
             raise PlyforgeError(f"cannot join the Ray cluster at {address}: {error}") from None
         _connected = address
-    return Cluster(ray, guests)
+    return Cluster(ray, callbacks)
 
 
 def _knock(address: str) -> None:
@@ -73,34 +73,34 @@ def _knock(address: str) -> None:
         raise PlyforgeError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
 
 
-def _perform(brief: bytes, part: bytes, guests: Mapping[str, Guest], folder: str | None) -> bytes:
+def _perform(job: bytes, part: bytes, callbacks: Mapping[str, Callback], folder: str | None) -> bytes:
     """One task, on a worker. Paths in specs are from the folder that the work was started in."""
     if folder and os.path.isdir(folder):
         os.chdir(folder)
     # Ray cancels a task by Ctrl-C, which the workers of a node that was started in the background ignore.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    return _native.perform(brief, part, guests)
+    return _native.perform(job, part, callbacks)
 
 
 class Cluster:
     """A cluster that has been joined, and the functions that its tasks need."""
 
-    def __init__(self, ray: Any, guests: Mapping[str, Guest]) -> None:
+    def __init__(self, ray: Any, callbacks: Mapping[str, Callback]) -> None:
         self._ray = ray
-        self._guests = ray.put(dict(guests))
+        self._callbacks = ray.put(dict(callbacks))
         # A folder that Ray has copied to the workers is already theirs.
         self._folder = None if ray.get_runtime_context().runtime_env.get("working_dir") else os.getcwd()
 
-    def open(self, brief: bytes, cores: int) -> "Tasks":
-        """Gets ready for tasks that share a brief, each of which takes so many cores."""
+    def open(self, job: bytes, cores: int) -> "Tasks":
+        """Gets ready for tasks that share a job, each of which takes so many cores."""
         most = max(_cores_of_nodes(self._ray), default=0)
         if 0 < most < cores:
             raise InputError(f"each task needs {cores} cores, and no node of the cluster has more than {most}")
         if most == 0:
             logging.getLogger("plyforge").warning("the Ray cluster has no cores yet; waiting for a node that has")
         task = self._ray.remote(num_cpus=cores, max_retries=_RETRIES)(_perform)
-        shared = {"brief": self._ray.put(brief), "guests": self._guests, "folder": self._folder}
+        shared = {"job": self._ray.put(job), "callbacks": self._callbacks, "folder": self._folder}
         return Tasks(self._ray, task, shared, cores)
 
 
@@ -109,7 +109,7 @@ def _cores_of_nodes(ray: Any) -> list[int]:
 
 
 class Tasks:
-    """The tasks of one brief."""
+    """The tasks of one job."""
 
     def __init__(self, ray: Any, task: Any, shared: dict[str, Any], cores: int) -> None:
         self._ray, self._task, self._shared, self._cores = ray, task, shared, cores

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from . import _ray
 from ._errors import PlyforgeWarning
-from ._players import Cast
+from ._players import PlayerSpecs
 
 _LOG = logging.getLogger("plyforge")
 # Progress is logged this often, in seconds.
@@ -19,9 +19,9 @@ class Session:
     """The surroundings of one job. `on_checkpoint` is given the JSON of each checkpoint of training."""
 
     def __init__(
-        self, cast: Cast | None = None, ray: str | None = None, on_checkpoint: Callable[[str], None] | None = None
+        self, player_specs: PlayerSpecs | None = None, ray: str | None = None, on_checkpoint: Callable[[str], None] | None = None
     ) -> None:
-        self.functions = cast.guests if cast else {}
+        self.functions = player_specs.callbacks if player_specs else {}
         # Ray is reached from this thread, because it wants to handle signals.
         self.cluster = None if ray is None else _ray.connect(str(ray), self.functions)
         self._on_checkpoint = on_checkpoint

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from . import _native
 from ._arguments import Path, Time, duration, game_of, several
 from ._native import Game
-from ._players import Cast, PlayerLike
+from ._players import PlayerSpecs, PlayerLike
 from ._reading import read
 from ._session import Session
 from .results import Checkpoint
@@ -36,7 +36,7 @@ def train(
 
     `settings` are the command's others, such as `width=64`. `on_checkpoint` is shown each as it is made.
     """
-    cast = Cast()
+    player_specs = PlayerSpecs()
     kept = {
         **{
             name.replace("_", "-"): {"yes": True, "no": False}.get(str(value), value)
@@ -45,12 +45,12 @@ def train(
         "method": method,
         "time": duration(time),
         "games": games,
-        "against": None if against is None else cast.add(against),
-        "opponents": [cast.add(player) for player in several(opponent) + several(opponents)] or None,
+        "against": None if against is None else player_specs.add(against),
+        "opponents": [player_specs.add(player) for player in several(opponent) + several(opponents)] or None,
     }
     options = {
         "out": out,
-        "threads": 1 if threads is None and ray is None and cast.guests else threads,
+        "threads": 1 if threads is None and ray is None and player_specs.callbacks else threads,
         "gpu": gpu,
         "shards": several(shards),
         "write_shard": write_shard,
@@ -66,5 +66,5 @@ def train(
 
     # NumPy's numbers become Python's.
     as_json = json.dumps(kept, default=lambda number: number.item())
-    _native.train(Session(cast, ray, keep), game_of(game), as_json, options)
+    _native.train(Session(player_specs, ray, keep), game_of(game), as_json, options)
     return checkpoints[-1]

@@ -8,15 +8,15 @@ use plyforge_engine::cluster::{Cluster, Tasks};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::errand::Errand;
 use crate::errors::InputError;
+use crate::task::BackgroundTask;
 
-/// A Python object, and the errand that its exceptions belong to. In the terminal there is none.
-struct Remote(Py<PyAny>, Option<Arc<Errand>>);
+/// A Python object, and the task that its exceptions belong to. In the terminal there is none.
+struct Remote(Py<PyAny>, Option<Arc<BackgroundTask>>);
 
 /// A `Cluster` of `plyforge._ray`, which has been joined.
-pub fn cluster(joined: Py<PyAny>, errand: Option<Arc<Errand>>) -> Arc<dyn Cluster> {
-    Arc::new(Remote(joined, errand))
+pub fn cluster(joined: Py<PyAny>, task: Option<Arc<BackgroundTask>>) -> Arc<dyn Cluster> {
+    Arc::new(Remote(joined, task))
 }
 
 /// For the command: `connect` is a Python function from an address to such a cluster.
@@ -37,8 +37,8 @@ impl Remote {
                 } else {
                     Error::Failed(message)
                 };
-                if let Some(errand) = &self.1 {
-                    errand.fail(exception);
+                if let Some(task) = &self.1 {
+                    task.fail(exception);
                 }
                 error
             })
@@ -47,8 +47,8 @@ impl Remote {
 }
 
 impl Cluster for Remote {
-    fn open(&self, brief: &[u8], cores: usize) -> Result<Box<dyn Tasks>, Error> {
-        let tasks = self.ask(|cluster| cluster.call_method1("open", (brief, cores)).map(Bound::unbind))?;
+    fn open(&self, job: &[u8], cores: usize) -> Result<Box<dyn Tasks>, Error> {
+        let tasks = self.ask(|cluster| cluster.call_method1("open", (job, cores)).map(Bound::unbind))?;
         Ok(Box::new(OpenTasks(Remote(tasks, self.1.clone()))))
     }
 }

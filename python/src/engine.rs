@@ -7,42 +7,42 @@ use plyforge_engine::{AnyPlayer, cores};
 use plyforge_search::Request;
 use pyo3::prelude::*;
 
-use crate::errand::{Errand, lock};
+use crate::callback::{Functions, callbacks};
 use crate::errors::OrRaise;
 use crate::game::Game;
-use crate::guest::{Functions, guests};
 use crate::state::State;
+use crate::task::{BackgroundTask, lock};
 
 /// A player of one game, which keeps its tables and its random numbers from move to move.
 #[pyclass(frozen, module = "plyforge._native")]
 pub struct Engine {
     player: Arc<Mutex<AnyPlayer>>,
-    errand: Arc<Errand>,
+    task: Arc<BackgroundTask>,
 }
 
 #[pymethods]
 impl Engine {
     #[new]
     fn new(py: Python, game: &Game, spec: &str, functions: Functions, seed: u64) -> PyResult<Engine> {
-        let errand = Arc::<Errand>::default();
-        let guests = guests(py, functions, &errand)?;
+        let task = Arc::<BackgroundTask>::default();
+        let callbacks = callbacks(py, functions, &task)?;
         let build = || {
-            let mut player = game.any.build(&guests.player(spec)?, cores())?;
+            let mut player = game.any.build(&callbacks.player(spec)?, cores())?;
             player.new_game(seed);
             Ok::<_, InputError>(player)
         };
-        Ok(Engine { player: Arc::new(Mutex::new(py.detach(build).or_raise()?)), errand })
+        Ok(Engine { player: Arc::new(Mutex::new(py.detach(build).or_raise()?)), task })
     }
 
     /// One thread at a time may ask, and none may again after an exception.
     fn choose(&self, py: Python, state: &State) -> PyResult<String> {
         let (player, position, watch) =
-            (self.player.clone(), state.position.clone(), self.errand.watch.clone());
+            (self.player.clone(), state.position.clone(), self.task.watch.clone());
         let choose = move |_| {
             let mut request = Request::default();
             request.watch = watch;
             Ok(lock(&player).choose(&position, &request)?.best)
         };
-        self.errand.run(py, choose, |_| Ok(()))
+        self.task.run(py, choose, |_| Ok(()))
     }
 }

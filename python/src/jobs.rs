@@ -18,7 +18,7 @@ use plyforge_arena::ratings::{Sheet, Sprt};
 use plyforge_arena::{Format, Shard, Standings};
 use plyforge_core::text::Lines;
 use plyforge_core::{InputError, quoted};
-use plyforge_engine::cluster::Site;
+use plyforge_engine::cluster::WorkerContext;
 use plyforge_engine::{AnyPosition, Replayed};
 use plyforge_protocols::Protocol;
 use pyo3::prelude::*;
@@ -26,14 +26,14 @@ use pyo3::types::PyBool;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::callback::{Functions, callbacks};
 use crate::cluster::{cluster, connector};
-use crate::errand::{Errand, Message};
 use crate::errors::OrRaise;
 use crate::game::Game;
-use crate::guest::{Functions, guests};
 use crate::options::Options;
 use crate::records::{Written, record_of};
 use crate::state::State;
+use crate::task::{BackgroundTask, Message};
 
 /// A `Session` of `plyforge._session`: what a job needs from Python besides its options.
 #[derive(FromPyObject)]
@@ -54,22 +54,22 @@ impl Session<'_> {
         self,
         job: impl FnOnce(&Context, &(dyn Fn(String) + Sync)) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<String> {
-        let (py, errand) = (self.hear.py(), Arc::<Errand>::default());
-        let guests = guests(py, self.functions, &errand)?;
-        let cluster = self.cluster.map(|joined| cluster(joined, Some(errand.clone())));
-        let watch = errand.watch.clone();
-        let work = move |send: crate::errand::Listener| {
+        let (py, task) = (self.hear.py(), Arc::<BackgroundTask>::default());
+        let callbacks = callbacks(py, self.functions, &task)?;
+        let cluster = self.cluster.map(|joined| cluster(joined, Some(task.clone())));
+        let watch = task.watch.clone();
+        let work = move |send: crate::task::Listener| {
             let send_notice = send.clone();
             let mut context = Context::new(&watch, move |notice| send_notice(Message::Notice(notice)));
-            (context.guests, context.cluster) = (guests, cluster);
+            (context.callbacks, context.cluster) = (callbacks, cluster);
             job(&context, &|checkpoint| send(Message::Checkpoint(checkpoint))).map(to_json)
         };
-        errand.run(py, work, |message| {
+        task.run(py, work, |message| {
             let heard = match message {
                 Some(Message::Checkpoint(json)) => ("checkpoint", json),
                 Some(Message::Notice(Notice::Warning(text))) => ("warning", text),
                 Some(Message::Notice(Notice::Remark(text))) => ("remark", text),
-                None => ("progress", errand.watch.note()),
+                None => ("progress", task.watch.note()),
             };
             self.hear.call1(heard).map(drop)
         })
@@ -189,7 +189,7 @@ pub fn tournament(
     };
     let openings = openings.as_deref().map(positions);
     session.run(move |context, _| {
-        let players = players.iter().map(|spec| context.guests.player(spec)).collect::<Result<_, _>>()?;
+        let players = players.iter().map(|spec| context.callbacks.player(spec)).collect::<Result<_, _>>()?;
         let request =
             TournamentRequest { format, players, bots, openings, options, ..TournamentRequest::default() };
         Ok(plyforge_api::tournament::tournament(&game, request, context)?
@@ -271,12 +271,12 @@ pub fn main(py: Python, words: Vec<OsString>, connect: Py<PyAny>) -> u8 {
 
 /// Does a task on a worker of a cluster.
 #[pyfunction]
-pub fn perform(py: Python, brief: Vec<u8>, part: Vec<u8>, functions: Functions) -> PyResult<Vec<u8>> {
-    let errand = Arc::<Errand>::default();
-    let (guests, watch) = (guests(py, functions, &errand)?, errand.watch.clone());
-    errand.run(
+pub fn perform(py: Python, job: Vec<u8>, part: Vec<u8>, functions: Functions) -> PyResult<Vec<u8>> {
+    let task = Arc::<BackgroundTask>::default();
+    let (callbacks, watch) = (callbacks(py, functions, &task)?, task.watch.clone());
+    task.run(
         py,
-        move |_| plyforge_api::perform(&brief, &part, &Site { guests: &guests, watch: &watch }),
+        move |_| plyforge_api::perform(&job, &part, &WorkerContext { callbacks: &callbacks, watch: &watch }),
         |_| Ok(()),
     )
 }

@@ -1,17 +1,17 @@
 //! The native part of the Python package. `plyforge/_native.pyi` has its types.
 
 mod batch;
+mod callback;
 mod cluster;
 mod engine;
-mod errand;
 mod errors;
 mod finalization;
 mod game;
-mod guest;
 mod jobs;
 mod options;
 mod records;
 mod state;
+mod task;
 
 #[pyo3::pymodule]
 mod _native {
@@ -19,11 +19,11 @@ mod _native {
     use crate::{
         batch::Batch,
         engine::Engine,
-        errand::{forget_threads, shut_down},
         game::Game,
         jobs::{analyse, games, main, perform, rate, report, review, solve, tournament, train},
         records::{read_records, write_records},
         state::State,
+        task::{forget_threads, shut_down},
     };
 
     #[pymodule_export]

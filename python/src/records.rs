@@ -9,10 +9,10 @@ use plyforge_engine::{Replayed, SavedGame, catalogue};
 use plyforge_records::Record;
 use pyo3::prelude::*;
 
-use crate::errand::Errand;
 use crate::errors::OrRaise;
 use crate::game::Game;
 use crate::state::State;
+use crate::task::BackgroundTask;
 
 type Tags = Vec<(String, String)>;
 /// The last state, the players, the payoffs, the tags, the warnings and the error.
@@ -23,8 +23,8 @@ pub type Written = (Py<State>, Vec<String>, Option<Vec<f64>>, Tags);
 /// The games of a file or, without one, of a text.
 #[pyfunction]
 pub fn read_records(py: Python, game: Py<Game>, path: Option<PathBuf>, text: String) -> PyResult<Vec<Read>> {
-    let (any, errand) = (game.get().any.clone(), Arc::<Errand>::default());
-    let watch = errand.watch.clone();
+    let (any, task) = (game.get().any.clone(), Arc::<BackgroundTask>::default());
+    let watch = task.watch.clone();
     let read = move |_| {
         let goes_on = |_: &Replayed| !watch.is_stopped();
         Ok(match path {
@@ -50,7 +50,7 @@ pub fn read_records(py: Python, game: Py<Game>, path: Option<PathBuf>, text: Str
             error.map(|it| it.to_string()),
         ))
     };
-    errand.run(py, read, |_| Ok(()))?.into_iter().map(convert).collect()
+    task.run(py, read, |_| Ok(()))?.into_iter().map(convert).collect()
 }
 
 /// Games as the text of a file.

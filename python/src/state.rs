@@ -2,7 +2,7 @@
 
 use numpy::PyArray1;
 use plyforge_core::{InputError, Turn};
-use plyforge_engine::{AnyPosition, PackedPosition, json, stage};
+use plyforge_engine::{AnyPosition, PackedPosition, board_ui, json};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
@@ -20,7 +20,7 @@ pub struct State {
 
 impl State {
     fn scene(&self) -> Option<plyforge_core::scene::Scene> {
-        stage::entry(&self.game.get().any, &self.position, &[]).ok()?.scene
+        board_ui::entry(&self.game.get().any, &self.position, &[]).ok()?.scene
     }
 }
 

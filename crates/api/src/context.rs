@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_engine::Guests;
+use plyforge_engine::Callbacks;
 use plyforge_engine::cluster::Cluster;
 use plyforge_search::Watch;
 
@@ -21,7 +21,7 @@ pub struct Context {
     /// Follows the job's progress, and stops it.
     pub watch: Watch,
     /// The functions that players' specs stand for.
-    pub guests: Guests,
+    pub callbacks: Callbacks,
     /// Where the work is done, if not on this machine.
     pub cluster: Option<Arc<dyn Cluster>>,
     listener: Arc<dyn Fn(Notice) + Send + Sync>,
@@ -32,7 +32,7 @@ impl Context {
     pub fn new(watch: &Watch, listener: impl Fn(Notice) + Send + Sync + 'static) -> Context {
         Context {
             watch: watch.clone(),
-            guests: Guests::default(),
+            callbacks: Callbacks::default(),
             cluster: None,
             listener: Arc::new(listener),
         }

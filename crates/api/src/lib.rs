@@ -22,19 +22,19 @@ pub mod tournament;
 pub mod train;
 
 pub use plyforge_engine::Error;
-use plyforge_engine::cluster::{Job, Site};
+use plyforge_engine::cluster::{Job, WorkerContext};
 
 pub use self::context::{Context, Notice};
 
 /// Does a task that a job has sent to a cluster, and gives the reply.
-pub fn perform(brief: &[u8], part: &[u8], site: &Site) -> Result<Vec<u8>, Error> {
+pub fn perform(job: &[u8], part: &[u8], worker: &WorkerContext) -> Result<Vec<u8>, Error> {
     let kinds = [
-        plyforge_arena::Fixtures::perform,
+        plyforge_arena::TournamentJob::perform,
         solve::SolveJob::perform,
         #[cfg(feature = "train")]
         plyforge_train::SelfPlay::perform,
     ];
-    let reply = kinds.iter().find_map(|perform| perform(brief, part, site).transpose());
+    let reply = kinds.iter().find_map(|perform| perform(job, part, worker).transpose());
     reply.unwrap_or_else(|| {
         Err(Error::Failed("a node of the cluster does not know this kind of task".to_owned()))
     })

@@ -18,7 +18,7 @@ mod tally;
 pub use contest::Match;
 use plyforge_core::InputError;
 pub use plyforge_engine::Error;
-pub use run::{AnyTournament, Fixtures};
+pub use run::{AnyTournament, TournamentJob};
 pub use settings::{Format, MOST_GAMES, Settings, Shard};
 pub use standings::{Forfeits, SeatResult, Standing, Standings};
 pub use store::{Merged, ResultsFile, merge};

@@ -79,7 +79,7 @@ impl<G: Playable> Openings<G> {
     /// The opening that the games of a sitting share. A table has each position before it has one again.
     pub(crate) fn of(&self, id: GameId) -> (u32, Position<G>) {
         let (start, mut position) = self.positions[index(id, self.positions.len())].clone();
-        position.wander(self.plies as usize, &mut Rng::stream(self.seed, id.sitting()));
+        position.play_randomly(self.plies as usize, &mut Rng::stream(self.seed, id.sitting()));
         (start, position)
     }
 }

@@ -120,7 +120,7 @@ impl<G: Game> Position<G> {
 
     /// Plays up to `plies` random moves, none of which ends the game.
     #[doc(hidden)]
-    pub fn wander(&mut self, plies: usize, rng: &mut Rng) {
+    pub fn play_randomly(&mut self, plies: usize, rng: &mut Rng) {
         for _ in 0..plies {
             let mut moves = self.legal_moves();
             moves.retain(|&mut mv| {

@@ -136,7 +136,7 @@ impl Token {
 }
 
 /// How a game is played by pointing. A game without one gets a grid of its [`BoardView`].
-pub trait Stage<G: Game> {
+pub trait BoardUi<G: Game> {
     /// The board, with a move made as far as `picks`, which begin one of its [`ways`](Self::ways).
     fn scene(&self, state: &G::State, picks: &[usize]) -> Scene;
 

@@ -11,22 +11,22 @@ use plyforge_search::Watch;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Guests, PlayerSpec};
+use crate::{Callbacks, Error, PlayerSpec};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A task should last about this long: enough to hide what it costs to start one.
 const TASK_SECONDS: f64 = 2.0;
 /// A task has no more items than this, and at most this many times as many as any that has ended.
-const LARGEST_LOT: u64 = 20_000;
+const LARGEST_BATCH: u64 = 20_000;
 const GROWTH: u64 = 4;
 
 /// A cluster that has been reached.
 pub trait Cluster: Send + Sync {
-    /// Gets ready for tasks that share a brief, each of which takes so many cores.
-    fn open(&self, brief: &[u8], cores: usize) -> Result<Box<dyn Tasks>, Error>;
+    /// Gets ready for tasks that share a job, each of which takes so many cores.
+    fn open(&self, job: &[u8], cores: usize) -> Result<Box<dyn Tasks>, Error>;
 }
 
-/// The tasks of one brief. Dropping it cancels those that are left.
+/// The tasks of one job. Dropping it cancels those that are left.
 pub trait Tasks: Send {
     /// How many can run at once.
     fn slots(&mut self) -> Result<usize, Error>;
@@ -39,14 +39,14 @@ pub trait Tasks: Send {
 }
 
 /// What a worker has besides its task.
-pub struct Site<'a> {
+pub struct WorkerContext<'a> {
     /// The functions that came with it.
-    pub guests: &'a Guests,
+    pub callbacks: &'a Callbacks,
     /// Stops it.
     pub watch: &'a Watch,
 }
 
-/// A kind of work. The value is the brief: all that its tasks have in common.
+/// A kind of work. The value holds all that its tasks have in common.
 pub trait Job: Serialize + DeserializeOwned {
     /// Tells it from the other kinds.
     const KIND: &str;
@@ -56,11 +56,11 @@ pub trait Job: Serialize + DeserializeOwned {
     type Answer: Serialize + DeserializeOwned;
 
     /// Does one task.
-    fn run(self, part: Self::Part, site: &Site) -> Result<Self::Answer, InputError>;
+    fn run(self, part: Self::Part, worker: &WorkerContext) -> Result<Self::Answer, InputError>;
 
     /// The reply to a task, if it is of this kind.
-    fn perform(brief: &[u8], part: &[u8], site: &Site) -> Result<Option<Vec<u8>>, Error> {
-        let ((version, kind), brief) = postcard::take_from_bytes::<(&str, &str)>(brief).map_err(garbled)?;
+    fn perform(job: &[u8], part: &[u8], worker: &WorkerContext) -> Result<Option<Vec<u8>>, Error> {
+        let ((version, kind), job) = postcard::take_from_bytes::<(&str, &str)>(job).map_err(garbled)?;
         if version != VERSION {
             return Err(Error::Failed(format!(
                 "a node of the cluster has plyforge {VERSION}, not {version}"
@@ -70,7 +70,7 @@ pub trait Job: Serialize + DeserializeOwned {
             return Ok(None);
         }
         let (started, (items, part)) = (Instant::now(), decode(part)?);
-        let answer = decode::<Self>(brief)?.run(part, site).map_err(|error| error.to_string());
+        let answer = decode::<Self>(job)?.run(part, worker).map_err(|error| error.to_string());
         encode(&Reply { items, seconds: started.elapsed().as_secs_f64(), answer }).map(Some)
     }
 }
@@ -94,7 +94,7 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     postcard::from_bytes(bytes).map_err(garbled)
 }
 
-/// A player as a brief names it.
+/// A player as a job names it.
 #[derive(Serialize, Deserialize)]
 pub struct PackedPlayer {
     spec: String,
@@ -108,9 +108,9 @@ impl PackedPlayer {
     }
 
     /// The player again, if this machine has the same files for it.
-    pub fn unpack(&self, site: &Site) -> Result<PlayerSpec, InputError> {
+    pub fn unpack(&self, worker: &WorkerContext) -> Result<PlayerSpec, InputError> {
         let on_node = |error: InputError| error.at("on a node of the cluster");
-        let spec = site.guests.player(&self.spec).map_err(on_node)?;
+        let spec = worker.callbacks.player(&self.spec).map_err(on_node)?;
         if spec.hash_of_files().map_err(on_node)? != self.hash {
             return Err(on_node(InputError::new(format!("the files of {} differ", quoted(spec.name())))));
         }
@@ -120,13 +120,13 @@ impl PackedPlayer {
 
 /// How long items have lately taken, which decides how many a task gets.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pace {
+pub struct Throughput {
     items: f64,
     seconds: f64,
     largest: u64,
 }
 
-impl Pace {
+impl Throughput {
     fn note(&mut self, items: u64, seconds: f64) {
         let fade = 0.8;
         (self.items, self.seconds) = (fade * self.items + items as f64, fade * self.seconds + seconds);
@@ -134,33 +134,39 @@ impl Pace {
     }
 
     /// Tasks shrink toward the end, so that the slots finish together.
-    fn lot(&self, left: u64, slots: usize) -> u64 {
+    fn batch(&self, left: u64, slots: usize) -> u64 {
         let in_time = (TASK_SECONDS * self.items / self.seconds.max(1e-9)) as u64;
-        in_time.min(GROWTH * self.largest).min(left.div_ceil(2 * slots as u64)).clamp(1, LARGEST_LOT)
+        in_time.min(GROWTH * self.largest).min(left.div_ceil(2 * slots as u64)).clamp(1, LARGEST_BATCH)
     }
 }
 
 /// A job in progress.
-pub struct Farm<J> {
+pub struct TaskScheduler<J> {
     /// What has been learned of its items.
-    pub pace: Pace,
+    pub throughput: Throughput,
     tasks: Box<dyn Tasks>,
     slots: usize,
     pending: usize,
     job: PhantomData<fn(J)>,
 }
 
-impl<J: Job> Farm<J> {
+impl<J: Job> TaskScheduler<J> {
     /// Opens a job whose tasks take so many cores each.
-    pub fn open(cluster: &Arc<dyn Cluster>, brief: &J, cores: usize) -> Result<Farm<J>, Error> {
-        let mut tasks = cluster.open(&encode(&(VERSION, J::KIND, brief))?, cores)?;
-        Ok(Farm { pace: Pace::default(), slots: tasks.slots()?.max(1), tasks, pending: 0, job: PhantomData })
+    pub fn open(cluster: &Arc<dyn Cluster>, job: &J, cores: usize) -> Result<TaskScheduler<J>, Error> {
+        let mut tasks = cluster.open(&encode(&(VERSION, J::KIND, job))?, cores)?;
+        Ok(TaskScheduler {
+            throughput: Throughput::default(),
+            slots: tasks.slots()?.max(1),
+            tasks,
+            pending: 0,
+            job: PhantomData,
+        })
     }
 
     /// How many of the items that are `left` the next task should have, if there is room for one.
     /// Each slot has a second task waiting, so that it never idles.
-    pub fn next_lot(&self, left: u64) -> Option<u64> {
-        (left > 0 && self.pending < 2 * self.slots).then(|| self.pace.lot(left, self.slots))
+    pub fn next_batch(&self, left: u64) -> Option<u64> {
+        (left > 0 && self.pending < 2 * self.slots).then(|| self.throughput.batch(left, self.slots))
     }
 
     /// Starts a task of so many items.
@@ -181,7 +187,7 @@ impl<J: Job> Farm<J> {
         let read = |reply: &Vec<u8>| {
             let Reply { items, seconds, answer } = decode(reply)?;
             self.pending -= 1;
-            self.pace.note(items, seconds);
+            self.throughput.note(items, seconds);
             Ok(answer.map_err(InputError::new)?)
         };
         replies.iter().map(read).collect()
@@ -193,14 +199,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn lots_grow_until_they_fill_a_tasks_time_and_shrink_toward_the_end() {
-        let (mut pace, mut lots) = (Pace::default(), Vec::new());
+    fn batches_grow_until_they_fill_a_tasks_time_and_shrink_toward_the_end() {
+        let (mut throughput, mut batches) = (Throughput::default(), Vec::new());
         for _ in 0..6 {
-            let lot = pace.lot(1_000_000, 2);
-            pace.note(lot, lot as f64 / 64.0);
-            lots.push(lot);
+            let batch = throughput.batch(1_000_000, 2);
+            throughput.note(batch, batch as f64 / 64.0);
+            batches.push(batch);
         }
-        assert_eq!(lots, [1, 4, 16, 64, 128, 128]);
-        assert_eq!([40, 1].map(|left| pace.lot(left, 2)), [10, 1]);
+        assert_eq!(batches, [1, 4, 16, 64, 128, 128]);
+        assert_eq!([40, 1].map(|left| throughput.batch(left, 2)), [10, 1]);
     }
 }

@@ -54,7 +54,7 @@ impl Experiment<'_> {
             return Err(InputError::new("the experiment needs a game for two"));
         }
         let (mut position, mut rng) = (self.game.start(), Rng::stream(self.seed, opening));
-        position.wander(OPENING, &mut rng);
+        position.play_randomly(OPENING, &mut rng);
         let seat = |depth| {
             let mut player = self.game.player(if depth == 0 { "random" } else { self.player })?;
             player.new_game(rng.bits());

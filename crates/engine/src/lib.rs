@@ -3,11 +3,12 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod any;
+pub mod board_ui;
 pub mod book;
+mod callbacks;
 pub mod catalogue;
 pub mod cluster;
 pub mod depths;
-mod guests;
 mod host;
 pub mod json;
 mod openings;
@@ -17,11 +18,10 @@ mod positions;
 mod replay;
 pub mod review;
 mod saved;
-pub mod stage;
 pub mod words;
 
 pub use any::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
-pub use guests::{Chooser, Guest, Guests};
+pub use callbacks::{Callback, Callbacks, Chooser};
 pub use host::Engine;
 pub use openings::read_openings;
 pub use packed::PackedPosition;

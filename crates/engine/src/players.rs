@@ -15,9 +15,9 @@ use plyforge_search::{
 use sha2::{Digest, Sha256};
 
 use crate::book::Booked;
+use crate::callbacks::{self, CALLBACK, CallbackPlayer, WithCallback};
 use crate::catalogue::GAMES;
-use crate::guests::{self, Attended, GUEST, Visitor};
-use crate::{Guest, MAX_THREADS};
+use crate::{Callback, MAX_THREADS};
 
 /// Each player's name, and what it is.
 pub const PLAYERS: &[(&str, &str)] = &[
@@ -58,8 +58,8 @@ pub const PLAYER_OPTIONS: &[(&str, &str)] = &[
 /// The largest count that a spec's numbers hold exactly.
 const MOST_NODES: u64 = 1 << 53;
 
-/// The guest that came with a spec.
-type Brought<'a> = Option<&'a Arc<dyn Guest>>;
+/// The callback that came with a spec.
+type GivenCallback<'a> = Option<&'a Arc<dyn Callback>>;
 
 /// A player's spec, from which any number of players can be built.
 #[derive(Clone, Debug)]
@@ -69,7 +69,7 @@ pub struct PlayerSpec {
     text: String,
     spec: Spec,
     bot: Option<BotSpec>,
-    pub(crate) guest: Option<Arc<dyn Guest>>,
+    pub(crate) callback: Option<Arc<dyn Callback>>,
 }
 
 impl PlayerSpec {
@@ -82,7 +82,7 @@ impl PlayerSpec {
         let name =
             name.or_else(|| bot.as_ref().map(BotSpec::label)).unwrap_or_else(|| text.trim().to_owned());
         match spec.name() {
-            "human" | GUEST => spec.finish()?,
+            "human" | CALLBACK => spec.finish()?,
             kind if kinds().any(|known| known == kind) => {}
             kind if kind.contains('=') => {
                 return Err(InputError::new(format!(
@@ -98,7 +98,7 @@ impl PlayerSpec {
             }
             kind => return Err(InputError::unknown("player", kind, kinds())),
         }
-        Ok(PlayerSpec { name, given: text.to_owned(), text: identity.to_string(), spec, bot, guest: None })
+        Ok(PlayerSpec { name, given: text.to_owned(), text: identity.to_string(), spec, bot, callback: None })
     }
 
     /// The spec as it was written.
@@ -127,7 +127,7 @@ impl PlayerSpec {
         Ok([spec.text("file"), spec.text("model"), book].into_iter().flatten().map(PathBuf::from).collect())
     }
 
-    /// A SHA-256 hash of those files, and of its guest. What a results file of format 1 has no hash of comes after
+    /// A SHA-256 hash of those files, and of its callback. What a results file of format 1 has no hash of comes after
     /// a `+`: a function's imports, or the files that a bot does not name directly.
     pub fn hash_of_files(&self) -> Result<String, InputError> {
         let files = self.files()?;
@@ -140,7 +140,7 @@ impl PlayerSpec {
                 hash_files(&others)?.finalize()
             ));
         }
-        let fingerprint = self.guest.as_ref().map_or("", |guest| guest.fingerprint());
+        let fingerprint = self.callback.as_ref().map_or("", |callback| callback.fingerprint());
         let (own, imports) = fingerprint.split_at(fingerprint.find('+').unwrap_or(fingerprint.len()));
         Ok(format!("{:x}{imports}", hash_files(&files)?.chain_update(own).finalize()))
     }
@@ -172,7 +172,7 @@ impl PlayerSpec {
         if let Some(bot) = &self.bot {
             return bot.protocol.check_game(&game.spec()).map(|()| Box::new(Bot::new(bot.clone())) as _);
         }
-        let (spec, guest) = (&mut self.spec.clone(), self.guest.as_ref());
+        let (spec, callback) = (&mut self.spec.clone(), self.callback.as_ref());
         let book = match spec.text("book") {
             Some(name) if is_no_book(&name) => None,
             Some(path) => Some(Book::open(game, Some(Path::new(&path)))?),
@@ -182,14 +182,14 @@ impl PlayerSpec {
         };
         let player: Box<dyn Player<G>> = match self.spec.name() {
             "random" => Box::new(Random::default()),
-            "greedy" => Box::new(Greedy::new(evaluation(game, spec, guest)?)),
-            "minimax" => textbook(Algorithm::Minimax, game, spec, guest)?,
-            "alphabeta" => alphabeta(game, spec, guest)?,
-            "expectimax" => expectimax(game, spec, guest)?,
+            "greedy" => Box::new(Greedy::new(evaluation(game, spec, callback)?)),
+            "minimax" => textbook(Algorithm::Minimax, game, spec, callback)?,
+            "alphabeta" => alphabeta(game, spec, callback)?,
+            "expectimax" => expectimax(game, spec, callback)?,
             "mcts" => mcts(spec)?,
             "net" => net(game, spec)?,
-            "best" => best(game, spec, guest, if guest.is_some() { 1 } else { cores })?,
-            GUEST => Box::new(Visitor::new(&self.name, guest)?),
+            "best" => best(game, spec, callback, if callback.is_some() { 1 } else { cores })?,
+            CALLBACK => Box::new(CallbackPlayer::new(&self.name, callback)?),
             "human" => {
                 return Err(InputError::new(
                     "human is not a program: it can only take a seat in the play command",
@@ -198,7 +198,11 @@ impl PlayerSpec {
             _ => own_player(game, spec)?,
         };
         spec.finish()?;
-        let player = if let Some(guest) = guest { Box::new(Attended(player, guest.clone())) } else { player };
+        let player = if let Some(callback) = callback {
+            Box::new(WithCallback(player, callback.clone()))
+        } else {
+            player
+        };
         Ok(if let Some(book) = book { Box::new(Booked::new(book, player)) } else { player })
     }
 }
@@ -232,7 +236,7 @@ fn own_player<G: Playable>(game: &G, spec: &mut Spec) -> Result<Box<dyn Player<G
 fn expectimax<G: Playable>(
     game: &G,
     spec: &mut Spec,
-    guest: Brought,
+    callback: GivenCallback,
 ) -> Result<Box<dyn Player<G>>, InputError> {
     let pruning = spec.take("prune", "star2, star1 or none", |name| {
         let names = [("star2", Pruning::Star2), ("star1", Pruning::Star1), ("none", Pruning::None)];
@@ -241,27 +245,27 @@ fn expectimax<G: Playable>(
     let (limits, slip) = (limits(spec)?, spec.real("slip", 0.0..=1.0)?.unwrap_or(0.0));
     spec.take("threads", "1 for expectimax", |text| (text == "1").then_some(()))?;
     let settings = ExpectimaxSettings { limits, pruning: pruning.unwrap_or_default(), slip, varied: false };
-    Ok(Box::new(Expectimax::new(evaluation(game, spec, guest)?, settings)))
+    Ok(Box::new(Expectimax::new(evaluation(game, spec, callback)?, settings)))
 }
 
 fn textbook<G: Playable>(
     algorithm: Algorithm,
     game: &G,
     spec: &mut Spec,
-    guest: Brought,
+    callback: GivenCallback,
 ) -> Result<Box<dyn Player<G>>, InputError> {
     let limits = limits(spec)?;
     spec.take("threads", "1 for a textbook search", |text| (text == "1").then_some(()))?;
-    Ok(Box::new(Textbook::new(algorithm, evaluation(game, spec, guest)?, limits)))
+    Ok(Box::new(Textbook::new(algorithm, evaluation(game, spec, callback)?, limits)))
 }
 
 fn alphabeta<G: Playable>(
     game: &G,
     spec: &mut Spec,
-    guest: Brought,
+    callback: GivenCallback,
 ) -> Result<Box<dyn Player<G>>, InputError> {
     if spec.flag("plain")? == Some(true) {
-        return textbook(Algorithm::AlphaBeta, game, spec, guest);
+        return textbook(Algorithm::AlphaBeta, game, spec, callback);
     }
     let settings = TunedSettings {
         limits: limits(spec)?,
@@ -274,7 +278,7 @@ fn alphabeta<G: Playable>(
         },
         varied: false,
     };
-    Ok(Box::new(Tuned::new(evaluation(game, spec, guest)?, settings)?))
+    Ok(Box::new(Tuned::new(evaluation(game, spec, callback)?, settings)?))
 }
 
 fn mcts<G: Playable>(spec: &mut Spec) -> Result<Box<dyn Player<G>>, InputError> {
@@ -309,7 +313,7 @@ fn model<G: Playable>(game: &G, spec: &mut Spec) -> Result<Arc<Model>, InputErro
 fn best<G: Playable>(
     game: &G,
     spec: &mut Spec,
-    guest: Brought,
+    callback: GivenCallback,
     cores: usize,
 ) -> Result<Box<dyn Player<G>>, InputError> {
     let level =
@@ -327,7 +331,7 @@ fn best<G: Playable>(
         (by_patterns && game.patterns().is_some()).then(|| patterns::open(game, spec)).transpose()?;
     let evaluation = match &patterns {
         Some(patterns) => patterns.clone(),
-        None => evaluation_named(game, name.as_deref(), spec, guest)?,
+        None => evaluation_named(game, name.as_deref(), spec, callback)?,
     };
     Ok(Box::new(Best::new(game, Knowledge { evaluation, patterns, network }, level, limits, threads, hash)?))
 }
@@ -366,9 +370,9 @@ fn hash(spec: &mut Spec, least: u64) -> Result<Option<usize>, InputError> {
 fn evaluation<G: Playable>(
     game: &G,
     spec: &mut Spec,
-    guest: Brought,
+    callback: GivenCallback,
 ) -> Result<SharedEvaluation<G>, InputError> {
-    evaluation_named(game, evaluation_name(spec)?.as_deref(), spec, guest)
+    evaluation_named(game, evaluation_name(spec)?.as_deref(), spec, callback)
 }
 
 /// The weights are options of the player, or are inside the quotes of `eval="lines:two=5"`.
@@ -382,11 +386,11 @@ fn evaluation_named<G: Playable>(
     game: &G,
     name: Option<&str>,
     spec: &mut Spec,
-    guest: Brought,
+    callback: GivenCallback,
 ) -> Result<SharedEvaluation<G>, InputError> {
     match name {
         Some("net") => Ok(model(game, spec)?),
-        Some(GUEST) => guests::evaluation(guest),
+        Some(CALLBACK) => callbacks::evaluation(callback),
         _ => game.evaluation(name, spec),
     }
 }

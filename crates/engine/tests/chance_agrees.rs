@@ -84,7 +84,7 @@ proptest! {
         for (spec, depth) in [("backgammon", 2), ("kimble:players=2", 6), ("kimble:players=2,mine=yes,die=fair", 5), ("othello:size=6", 4)] {
             let game = AnyGame::new(spec).unwrap();
             let mut position = game.start();
-            position.wander(2 * turns + 1, &mut Rng::new(seed));
+            position.play_randomly(2 * turns + 1, &mut Rng::new(seed));
             // A third ply of backgammon is affordable where there are few moves.
             check_pruning(&game, &position, depth + u32::from(position.legal_moves().len() <= 3));
         }

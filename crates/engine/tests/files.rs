@@ -97,7 +97,7 @@ fn a_file_of_many_passages_gives_every_game_once_and_the_right_line_in_every_for
         let (game, mut rng) = (AnyGame::new(spec).unwrap(), Rng::new(1));
         let records = [30, 31, 32].map(|plies| {
             let mut position = game.start();
-            position.wander(plies & !3, &mut rng);
+            position.play_randomly(plies & !3, &mut rng);
             SavedGame::new(position).record(&game)
         });
         for format in catalogue::formats(&game) {

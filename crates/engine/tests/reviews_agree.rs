@@ -12,7 +12,7 @@ const LIMITS: [&str; 6] = ["depth=1", "depth=2", "depth=4", "depth=7", "time=1ms
 fn random_game(game: &AnyGame, start: &str, seed: u64) -> AnyPosition {
     let mut position = if start.is_empty() { game.start() } else { game.position(start).unwrap() };
     let mut rng = Rng::new(seed);
-    position.wander(30, &mut rng);
+    position.play_randomly(30, &mut rng);
     while !matches!(position.turn(), Turn::Over(_)) {
         let moves = position.legal_moves();
         position.play(&moves[rng.below(moves.len())]).unwrap();

@@ -71,7 +71,7 @@ fn late_position<G: Playable>(game: G, seed: u64) -> Position<G> {
         .find_map(|attempt| {
             let (mut position, mut rng) =
                 (Position::new(game.clone()), plyforge_core::Rng::stream(seed, attempt));
-            position.wander(1000, &mut rng);
+            position.play_randomly(1000, &mut rng);
             let mut affordable = None;
             while fits(&game, position.state(), &mut 60_000) {
                 affordable = Some(position.clone());

@@ -67,7 +67,7 @@ pub struct Network {
 
 /// A network's last hidden layer for one position, and room to work it out in.
 #[derive(Clone, Debug, Default)]
-pub struct Thought {
+pub struct Activations {
     /// Fill these in first.
     pub inputs: Inputs,
     units: Vec<Block<BLOCK>>,
@@ -100,12 +100,12 @@ impl Network {
     }
 
     /// The chance of each outcome, for the thought's inputs.
-    pub fn think(&self, thought: &mut Thought) -> [f32; MAX_OUTCOMES] {
-        thought.units.resize(self.hidden[0].len(), Block([0.0; BLOCK]));
-        thought.active.resize(thought.units.len() * BLOCK, (0, 0.0));
+    pub fn think(&self, activations: &mut Activations) -> [f32; MAX_OUTCOMES] {
+        activations.units.resize(self.hidden[0].len(), Block([0.0; BLOCK]));
+        activations.active.resize(activations.units.len() * BLOCK, (0, 0.0));
         let mut chances = with_simd!(self.simd, simd => simd.run(
             #[inline(always)]
-            || self.forward(thought)
+            || self.forward(activations)
         ));
         chances[self.outcomes..].fill(0.0);
         Network::softmax(&mut chances[..self.outcomes]);
@@ -113,7 +113,7 @@ impl Network {
     }
 
     #[inline(always)]
-    fn forward(&self, Thought { inputs, units, active }: &mut Thought) -> [f32; MAX_OUTCOMES] {
+    fn forward(&self, Activations { inputs, units, active }: &mut Activations) -> [f32; MAX_OUTCOMES] {
         let mut count = 0;
         units.fill(Block([0.0; BLOCK]));
         for (depth, layer) in self.hidden.iter().enumerate() {
@@ -140,9 +140,9 @@ impl Network {
     }
 
     /// An action's logit, for the position last thought about.
-    pub fn logit(&self, thought: &Thought, action: usize) -> f32 {
+    pub fn logit(&self, activations: &Activations, action: usize) -> f32 {
         let ((weights, bias), mut lanes) = (&self.policy[action], [0.0; 16]);
-        for (weights, units) in weights.iter().zip(&thought.units) {
+        for (weights, units) in weights.iter().zip(&activations.units) {
             for (weights, units) in weights.0.as_chunks::<16>().0.iter().zip(units.0.as_chunks::<16>().0) {
                 lanes = std::array::from_fn(|lane| lanes[lane] + weights[lane] * units[lane]);
             }
@@ -170,9 +170,9 @@ mod tests {
     fn every_vector_path_gives_the_same_bits() {
         let weights = Weights::random([40, 3, 5], 150, 3, &mut Rng::new(1));
         let answer = |simd| {
-            let (network, mut thought) = (Network::new(&weights, simd), Thought::default());
-            thought.inputs = Inputs(vec![(0, 1.0), (17, 0.3), (39, 2.0)]);
-            (network.think(&mut thought), network.logit(&thought, 4))
+            let (network, mut activations) = (Network::new(&weights, simd), Activations::default());
+            activations.inputs = Inputs(vec![(0, 1.0), (17, 0.3), (39, 2.0)]);
+            (network.think(&mut activations), network.logit(&activations, 4))
         };
         let answers = Vec::from_iter(Level::available().into_iter().map(answer));
         assert!(answers.iter().all(|it| *it == answers[0]) && answers[0].0[0] != answers[0].0[1]);

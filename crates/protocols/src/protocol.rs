@@ -41,7 +41,7 @@ const NAMES: [(Protocol, &str); 7] = [
 ];
 
 /// What a bot is told about one game.
-pub(crate) struct Briefing<'a> {
+pub(crate) struct GameSetup<'a> {
     pub position: &'a AnyPosition,
     pub seat: Seat,
     pub seed: u64,
@@ -51,7 +51,7 @@ pub(crate) struct Briefing<'a> {
     pub options: &'a [(String, String)],
 }
 
-impl Briefing<'_> {
+impl GameSetup<'_> {
     /// The settings to send to an engine that has `declared` these, by its own spelling. Its `threads`
     /// is set if it has one.
     pub fn settings(&self, declared: &[String]) -> Result<Vec<(String, String)>, Fault> {
@@ -67,14 +67,14 @@ impl Briefing<'_> {
 
 /// What a bot may spend on a move.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
+pub(crate) struct MoveLimits {
     pub time: Option<Duration>,
     pub clock: Option<GameClock>,
     /// The time after which it forfeits, less the margin.
     pub limit: Duration,
 }
 
-impl Allowance {
+impl MoveLimits {
     /// The time to name for the move, for an engine that searches until some limit stops it: none if
     /// it has only a clock, which it shares out itself, or only a depth.
     pub fn move_time(self, has_depth: bool) -> Option<Duration> {
@@ -89,14 +89,14 @@ impl Allowance {
 /// Our side of one game's conversation with a bot.
 pub(crate) trait Client: Send {
     /// The handshake.
-    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault>;
+    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault>;
 
     /// The name of the bot's move, which may not be legal. It is never asked for a forced pass.
     fn ask(
         &mut self,
         process: &mut Process,
         position: &AnyPosition,
-        allowance: Allowance,
+        move_limits: MoveLimits,
     ) -> Result<String, Fault>;
 
     /// Says that the game is over, and returns whether the bot is expected to exit by itself.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use plyforge_core::InputError;
 
-use crate::{Passage, Record, Seam, Stream};
+use crate::{LineBreak, Passage, Record, Stream};
 
 /// The games of a passage. One that cannot be read spoils only itself.
 pub type Games = Vec<Result<Record, InputError>>;
@@ -20,7 +20,7 @@ pub struct Format {
     /// Given the spec of the game that was asked for, reads a passage if its file is in this format.
     pub read: fn(&str, Passage) -> Option<Games>,
     /// Whether a file can be cut here, because a game begins. It may miss some such places.
-    pub begins_game: fn(&Seam) -> bool,
+    pub begins_game: fn(&LineBreak) -> bool,
     /// Begins a file.
     pub writer: fn() -> Writer,
 }
@@ -38,6 +38,6 @@ pub struct Archive {
 pub const RECORDS: Format = Format {
     name: "record",
     read: |_, passage| Some(Record::parse_all(passage)),
-    begins_game: |seam| seam.first_tag.is_none() || seam.is_before_tags(),
+    begins_game: |line_break| line_break.first_tag.is_none() || line_break.is_before_tags(),
     writer: || Box::new(|record| Ok(format!("{record}\n"))),
 };

@@ -13,4 +13,4 @@ mod title;
 pub use format::{Archive, Format, Games, RECORDS, Writer};
 pub use portable::{PortableGame, Sheet, Word, numbered_moves};
 pub use record::Record;
-pub use stream::{Passage, Seam, Stream, read_games};
+pub use stream::{LineBreak, Passage, Stream, read_games};

@@ -41,7 +41,7 @@ impl<'a> Passage<'a> {
 }
 
 /// A place between two lines of a file, which are trimmed.
-pub struct Seam<'a> {
+pub struct LineBreak<'a> {
     /// The last line before it that is not blank.
     pub before: &'a str,
     /// The line after it.
@@ -50,7 +50,7 @@ pub struct Seam<'a> {
     pub first_tag: Option<&'a str>,
 }
 
-impl Seam<'_> {
+impl LineBreak<'_> {
     /// Whether a game's tags begin here. A comment may stand between two tags of one game.
     pub fn is_before_tags(&self) -> bool {
         let is_comment = self.before.ends_with('}') || self.before.starts_with([';', '%', '#']);
@@ -81,7 +81,7 @@ pub fn read_games(lines: Lines, spec: &str, formats: &[Format]) -> Result<Stream
         let mut games = (format.read)(&spec, passage).unwrap_or_default();
         if let Some(failure) = failure {
             // The game that was being read is not whole, unless any line ends one.
-            let anywhere = Seam { before: "", after: "", first_tag: first_tag.as_deref() };
+            let anywhere = LineBreak { before: "", after: "", first_tag: first_tag.as_deref() };
             games.pop_if(|_| !(format.begins_game)(&anywhere));
             games.push(Err(failure));
         }
@@ -115,14 +115,14 @@ impl Cutter {
     }
 
     /// Reads on to a game's beginning, and gives that line.
-    fn find_seam(&mut self, format: &Format, first_tag: Option<&str>) -> Result<String, InputError> {
+    fn find_line_break(&mut self, format: &Format, first_tag: Option<&str>) -> Result<String, InputError> {
         self.fill()?;
         let mut before = self.held.trim_end().lines().next_back().unwrap_or_default().trim().to_owned();
         while !self.has_ended
             && let Some(line) = self.next_line()?
         {
             let after = line.trim();
-            if (format.begins_game)(&Seam { before: &before, after, first_tag }) {
+            if (format.begins_game)(&LineBreak { before: &before, after, first_tag }) {
                 return Ok(line);
             }
             if !after.is_empty() {
@@ -140,9 +140,9 @@ impl Cutter {
 
     /// The next passage, and what has cut it short if anything has.
     fn cut(&mut self, format: &Format, first_tag: Option<&str>) -> (String, Option<InputError>) {
-        let seam = self.find_seam(format, first_tag);
-        let text = std::mem::replace(&mut self.held, seam.clone().unwrap_or_default());
+        let line_break = self.find_line_break(format, first_tag);
+        let text = std::mem::replace(&mut self.held, line_break.clone().unwrap_or_default());
         self.line += text.lines().count();
-        (text, seam.err())
+        (text, line_break.err())
     }
 }

@@ -152,8 +152,8 @@ impl AnyPosition {
 
     /// Plays up to `plies` random moves, none of which ends the game.
     #[doc(hidden)]
-    pub fn wander(&mut self, plies: usize, rng: &mut Rng) {
-        self.0.wander(plies, rng);
+    pub fn play_randomly(&mut self, plies: usize, rng: &mut Rng) {
+        self.0.play_randomly(plies, rng);
     }
 }
 
@@ -192,7 +192,7 @@ trait ErasedPosition: Any + Send + Sync {
     fn undo(&mut self) -> bool;
     fn roll(&self, rng: &mut Rng) -> String;
     fn perft(&self, depth: u32, watch: &Watch) -> Option<u64>;
-    fn wander(&mut self, plies: usize, rng: &mut Rng);
+    fn play_randomly(&mut self, plies: usize, rng: &mut Rng);
 }
 
 impl<G: Playable> ErasedPosition for Position<G> {
@@ -291,8 +291,8 @@ impl<G: Playable> ErasedPosition for Position<G> {
         Some(clock.nodes())
     }
 
-    fn wander(&mut self, plies: usize, rng: &mut Rng) {
-        Position::wander(self, plies, rng);
+    fn play_randomly(&mut self, plies: usize, rng: &mut Rng) {
+        Position::play_randomly(self, plies, rng);
     }
 }
 

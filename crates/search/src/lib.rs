@@ -37,4 +37,4 @@ pub use playable::{GameVisitor, Playable, SharedEvaluation};
 pub use player::{GameClock, Player, Request, chooser, nothing_to_choose};
 pub use simple::{Greedy, Random};
 pub use textbook::{Algorithm, Textbook};
-pub use tuned::{Entry, Parts, Selective, Table, Tuned, TunedSettings};
+pub use tuned::{Entry, Parts, Selective, TranspositionTable, Tuned, TunedSettings};

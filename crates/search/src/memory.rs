@@ -36,16 +36,16 @@ pub fn check(megabytes: usize) -> Result<(), InputError> {
 }
 
 /// Zeroed cache lines that threads share.
-pub struct Slab {
+pub struct SharedMemory {
     map: MmapMut,
     /// Bytes skipped so that the lines begin on a huge page.
     offset: usize,
     lines: usize,
 }
 
-impl Slab {
+impl SharedMemory {
     /// As many lines as fit in `bytes`, and at least one.
-    pub fn new(bytes: usize) -> Result<Slab, InputError> {
+    pub fn new(bytes: usize) -> Result<SharedMemory, InputError> {
         check(bytes >> 20)?;
         let lines = (bytes / LINE).max(1);
         let alignment = if bytes >= HUGE_PAGE { HUGE_PAGE } else { LINE };
@@ -62,13 +62,13 @@ impl Slab {
         unsafe {
             libc::madvise(map.as_ptr().cast_mut().cast(), map.len(), libc::MADV_WIPEONFORK);
         }
-        Ok(Slab { offset: map.as_ptr().addr().wrapping_neg() % alignment, map, lines })
+        Ok(SharedMemory { offset: map.as_ptr().addr().wrapping_neg() % alignment, map, lines })
     }
 
     /// Sets every word to zero.
     pub fn clear(&mut self) {
         // Fresh pages are cheaper than wiping a large table, most of which may never have been used.
-        match (self.lines * LINE > 8 * HUGE_PAGE).then(|| Slab::new(self.lines * LINE)) {
+        match (self.lines * LINE > 8 * HUGE_PAGE).then(|| SharedMemory::new(self.lines * LINE)) {
             Some(Ok(fresh)) => *self = fresh,
             _ => self.map[self.offset..][..self.lines * LINE].fill(0),
         }
@@ -81,7 +81,7 @@ impl Slab {
     }
 }
 
-impl Deref for Slab {
+impl Deref for SharedMemory {
     type Target = [Line];
 
     #[inline(always)]
@@ -116,16 +116,16 @@ mod tests {
 
     #[test]
     fn a_table_larger_than_the_machine_is_refused() {
-        assert!(Slab::new(1 << 50).is_err());
+        assert!(SharedMemory::new(1 << 50).is_err());
     }
 
     #[test]
     fn clearing_zeroes_small_and_large_tables() {
         for bytes in [0, 4096, 32 << 20] {
-            let mut slab = Slab::new(bytes).unwrap();
-            slab.line(u64::MAX)[7].store(5, Relaxed);
-            slab.clear();
-            assert_eq!(load(&slab.line(u64::MAX)[7]), 0);
+            let mut memory_block = SharedMemory::new(bytes).unwrap();
+            memory_block.line(u64::MAX)[7].store(5, Relaxed);
+            memory_block.clear();
+            assert_eq!(load(&memory_block.line(u64::MAX)[7]), 0);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::{Encoding, Evaluation, Hints, InputError, Notation, Seat, Spec};
 
 use crate::Player;
@@ -40,7 +40,7 @@ pub trait Playable: Notation + Hints {
 
     /// How the page draws it, and how its moves are pointed at.
     #[doc(hidden)]
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         None
     }
 

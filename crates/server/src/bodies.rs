@@ -14,10 +14,10 @@ use futures_util::StreamExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout, timeout_at};
 
+use crate::error::ApiError;
 use crate::limits::{
     ALL_ANSWERS_BYTES, ALL_BODIES_BYTES, BODY_BYTES, BODY_PATIENCE, BODY_RATE, BUFFER_BYTES, READ_TIMEOUT,
 };
-use crate::refusal::Refusal;
 
 /// The memory for large bodies, with a permit for each byte.
 #[derive(Clone)]
@@ -40,7 +40,7 @@ pub async fn limit(
     State(budgets): State<Budgets>,
     request: Request,
     next: Next,
-) -> Result<Response, Refusal> {
+) -> Result<Response, ApiError> {
     let (head, body) = request.into_parts();
     // A request that waits for a thread still holds what it sent, so the permit is kept until it is answered.
     let (bytes, _permit) = receive(body, &budgets.requests).await?;
@@ -48,14 +48,14 @@ pub async fn limit(
     charge(response, budgets.answers).await
 }
 
-fn busy(what: &str) -> Refusal {
-    Refusal(StatusCode::SERVICE_UNAVAILABLE, format!("the server is busy with other large {what}"))
+fn busy(what: &str) -> ApiError {
+    ApiError(StatusCode::SERVICE_UNAVAILABLE, format!("the server is busy with other large {what}"))
 }
 
 async fn receive(
     body: Body,
     budget: &Arc<Semaphore>,
-) -> Result<(Vec<u8>, Option<OwnedSemaphorePermit>), Refusal> {
+) -> Result<(Vec<u8>, Option<OwnedSemaphorePermit>), ApiError> {
     let most = body.size_hint().upper().unwrap_or(u64::MAX).min(BODY_BYTES as u64) as usize;
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
@@ -65,16 +65,16 @@ async fn receive(
         let earned = Duration::from_secs_f64(bytes.len() as f64 / BODY_RATE);
         let deadline = Instant::now().min(started + earned) + READ_TIMEOUT;
         let Ok(chunk) = timeout_at(deadline, chunks.next()).await else {
-            return Err(Refusal(StatusCode::REQUEST_TIMEOUT, "the request arrived too slowly".to_owned()));
+            return Err(ApiError(StatusCode::REQUEST_TIMEOUT, "the request arrived too slowly".to_owned()));
         };
         let Some(chunk) = chunk else { return Ok((bytes, permit)) };
         let chunk = chunk.map_err(|error| {
-            Refusal(StatusCode::BAD_REQUEST, format!("the request cannot be read: {error}"))
+            ApiError(StatusCode::BAD_REQUEST, format!("the request cannot be read: {error}"))
         })?;
         let length = bytes.len() + chunk.len();
         if length > BODY_BYTES {
             let message = format!("the server allows a request of {} MB at most", BODY_BYTES >> 20);
-            return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, message));
+            return Err(ApiError(StatusCode::PAYLOAD_TOO_LARGE, message));
         }
         if length > BUFFER_BYTES && permit.is_none() {
             let Ok(Ok(granted)) =
@@ -103,7 +103,7 @@ impl AsRef<[u8]> for Charged {
     }
 }
 
-async fn charge(response: Response, budget: Arc<Semaphore>) -> Result<Response, Refusal> {
+async fn charge(response: Response, budget: Arc<Semaphore>) -> Result<Response, ApiError> {
     // A stream has no length. It holds only a few lines, and there are only a few streams.
     let length = response.body().size_hint().exact().unwrap_or(0) as usize;
     if length <= BUFFER_BYTES {
@@ -114,7 +114,7 @@ async fn charge(response: Response, budget: Arc<Semaphore>) -> Result<Response, 
     let (head, body) = response.into_parts();
     let bytes = to_bytes(body, length)
         .await
-        .map_err(|error| Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?;
+        .map_err(|error| ApiError(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?;
     Ok(Response::from_parts(head, Body::from(Bytes::from_owner(Charged { bytes, _permit: permit }))))
 }
 

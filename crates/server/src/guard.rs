@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use crate::refusal::Refusal;
+use crate::error::ApiError;
 
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -51,7 +51,7 @@ impl Hosts {
 
 pub async fn check(State(hosts): State<Hosts>, request: Request, next: Next) -> Response {
     let mut response = match hosts.objection(request.headers(), request.uri().path()) {
-        Some(reason) => Refusal(StatusCode::FORBIDDEN, reason.to_owned()).into_response(),
+        Some(reason) => ApiError(StatusCode::FORBIDDEN, reason.to_owned()).into_response(),
         None => next.run(request).await,
     };
     response.headers_mut().extend([

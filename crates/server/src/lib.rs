@@ -5,14 +5,14 @@
 mod audience;
 mod bodies;
 mod connections;
+mod error;
 mod guard;
 mod limits;
 mod page;
-mod place;
 mod players;
-mod refusal;
+mod position_request;
+mod registry;
 mod routes;
-mod shelf;
 mod temporary;
 mod work;
 
@@ -31,7 +31,7 @@ use crate::audience::Audience;
 use crate::bodies::Budgets;
 use crate::guard::Hosts;
 use crate::players::Players;
-use crate::shelf::Shelf;
+use crate::registry::FileRegistry;
 use crate::work::Pool;
 
 /// A browser keeps a page's games under its port, so it is always the same one if it can be.
@@ -56,7 +56,7 @@ pub struct Settings {
 struct Server {
     audience: Audience,
     players: Players,
-    shelf: Shelf,
+    registry: FileRegistry,
     /// Searches for one move.
     moves: Pool,
     /// Analyses, reviews and tournaments, which would keep those waiting.
@@ -84,7 +84,7 @@ impl Listening {
         let server = Server {
             audience,
             players: Players::new(settings.players, audience)?,
-            shelf: Shelf::new(settings.results, settings.runs, settings.books)?,
+            registry: FileRegistry::new(settings.results, settings.runs, settings.books)?,
             moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_PATIENCE),
             jobs: Pool::new("analyses, reviews and tournaments", limits::WAITING_JOBS, limits::JOB_PATIENCE),
         };

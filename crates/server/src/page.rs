@@ -4,13 +4,13 @@ use axum::http::{Uri, header};
 use axum::response::{IntoResponse, Response};
 use plyforge_core::quoted;
 
-use crate::refusal::Refusal;
+use crate::error::ApiError;
 
 #[derive(rust_embed::Embed)]
 #[folder = "web"]
 struct Files;
 
-pub async fn file(uri: Uri) -> Result<Response, Refusal> {
+pub async fn file(uri: Uri) -> Result<Response, ApiError> {
     let path =
         Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
     let kind = match path.rsplit('.').next().filter(|_| !path.contains("..")) {
@@ -22,5 +22,5 @@ pub async fn file(uri: Uri) -> Result<Response, Refusal> {
     };
     let found =
         kind.and_then(|kind| Some(([(header::CONTENT_TYPE, kind)], Files::get(path)?.data).into_response()));
-    found.ok_or_else(|| Refusal::not_found(format!("there is nothing at {}", quoted(uri.path()))))
+    found.ok_or_else(|| ApiError::not_found(format!("there is nothing at {}", quoted(uri.path()))))
 }

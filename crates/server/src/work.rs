@@ -14,41 +14,41 @@ use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::{JoinHandle, spawn_blocking};
 
+use crate::error::ApiError;
 use crate::limits;
-use crate::refusal::Refusal;
 
 /// What a route answers.
-pub type Answer = Result<Json<Value>, Refusal>;
+pub type Answer = Result<Json<Value>, ApiError>;
 
 /// Sends a line ahead of a stream's last. It is dropped if the reader has fallen behind.
-pub type Tell<'a> = &'a (dyn Fn(Value) + Sync);
+pub type SendLine<'a> = &'a (dyn Fn(Value) + Sync);
 
-async fn joined<T>(task: JoinHandle<Result<T, Refusal>>) -> Result<T, Refusal> {
+async fn joined<T>(task: JoinHandle<Result<T, ApiError>>) -> Result<T, ApiError> {
     task.await
-        .unwrap_or_else(|_| Err(Refusal(StatusCode::INTERNAL_SERVER_ERROR, "the server failed".to_owned())))
+        .unwrap_or_else(|_| Err(ApiError(StatusCode::INTERNAL_SERVER_ERROR, "the server failed".to_owned())))
 }
 
 /// Does work that is too short to need stopping, and so waits for no other.
-pub async fn quickly(work: impl FnOnce() -> Result<Value, Refusal> + Send + 'static) -> Answer {
+pub async fn quickly(work: impl FnOnce() -> Result<Value, ApiError> + Send + 'static) -> Answer {
     joined(spawn_blocking(work)).await.map(Json)
 }
 
 /// Stops a watch after a time, or when it is dropped.
-struct Leash(Watch, JoinHandle<()>);
+struct StopGuard(Watch, JoinHandle<()>);
 
-impl Leash {
-    fn new(time: Duration) -> Leash {
+impl StopGuard {
+    fn new(time: Duration) -> StopGuard {
         let watch = Watch::default();
         let timed = watch.clone();
         let timer = tokio::spawn(async move {
             tokio::time::sleep(time).await;
             timed.stop();
         });
-        Leash(watch, timer)
+        StopGuard(watch, timer)
     }
 }
 
-impl Drop for Leash {
+impl Drop for StopGuard {
     fn drop(&mut self) {
         self.0.stop();
         self.1.abort();
@@ -73,11 +73,11 @@ impl Pool {
         }
     }
 
-    async fn enter(&self) -> Result<OwnedSemaphorePermit, Refusal> {
+    async fn enter(&self) -> Result<OwnedSemaphorePermit, ApiError> {
         let busy = || {
             let message =
                 format!("the server is busy: it works on {} {} at once", limits::at_once(), self.what);
-            Refusal(StatusCode::SERVICE_UNAVAILABLE, message)
+            ApiError(StatusCode::SERVICE_UNAVAILABLE, message)
         };
         let _place = self.waiting.try_acquire().map_err(|_| busy())?;
         let permit = tokio::time::timeout(self.patience, self.running.clone().acquire_owned()).await;
@@ -88,49 +88,49 @@ impl Pool {
         &self,
         time: Duration,
         work: W,
-    ) -> Result<(Leash, JoinHandle<Result<Value, Refusal>>), Refusal>
+    ) -> Result<(StopGuard, JoinHandle<Result<Value, ApiError>>), ApiError>
     where
-        W: FnOnce(&Watch) -> Result<Value, Refusal> + Send + 'static,
+        W: FnOnce(&Watch) -> Result<Value, ApiError> + Send + 'static,
     {
-        let (permit, leash) = (self.enter().await?, Leash::new(time));
-        let watch = leash.0.clone();
+        let (permit, stop_guard) = (self.enter().await?, StopGuard::new(time));
+        let watch = stop_guard.0.clone();
         let task = spawn_blocking(move || {
             let _running = permit;
             work(&watch)
         });
-        Ok((leash, task))
+        Ok((stop_guard, task))
     }
 
     /// Answers with what the work gives.
     pub async fn answer<W>(&self, time: Duration, work: W) -> Answer
     where
-        W: FnOnce(&Watch) -> Result<Value, Refusal> + Send + 'static,
+        W: FnOnce(&Watch) -> Result<Value, ApiError> + Send + 'static,
     {
-        let (_leash, task) = self.start(time, work).await?;
+        let (_stop_guard, task) = self.start(time, work).await?;
         joined(task).await.map(Json)
     }
 
     /// Answers with JSON Lines: what the work tells as it goes, and then what it gives.
-    pub async fn stream<W>(&self, time: Duration, work: W) -> Result<Response, Refusal>
+    pub async fn stream<W>(&self, time: Duration, work: W) -> Result<Response, ApiError>
     where
-        W: FnOnce(&Watch, Tell) -> Result<Value, Refusal> + Send + 'static,
+        W: FnOnce(&Watch, SendLine) -> Result<Value, ApiError> + Send + 'static,
     {
         let (sender, mut told) = mpsc::channel(16);
-        let (leash, task) =
+        let (stop_guard, task) =
             self.start(time, move |watch| work(watch, &|line| drop(sender.try_send(line)))).await?;
         // Work that fails before it has said anything is refused like any other request.
         let Some(first) = told.recv().await else {
             return Ok(lines(Body::from(format!("{}\n", joined(task).await?))));
         };
-        let next = async |state: Option<(Option<Value>, mpsc::Receiver<Value>, Leash, _)>| {
-            let (first, mut told, leash, task) = state?;
+        let next = async |state: Option<(Option<Value>, mpsc::Receiver<Value>, StopGuard, _)>| {
+            let (first, mut told, stop_guard, task) = state?;
             let (line, state) = match if first.is_some() { first } else { told.recv().await } {
-                Some(line) => (line, Some((None, told, leash, task))),
+                Some(line) => (line, Some((None, told, stop_guard, task))),
                 None => (joined(task).await.unwrap_or_else(|refusal| refusal.json()), None),
             };
             Some((Ok::<_, Infallible>(format!("{line}\n")), state))
         };
-        Ok(lines(Body::from_stream(stream::unfold(Some((Some(first), told, leash, task)), next))))
+        Ok(lines(Body::from_stream(stream::unfold(Some((Some(first), told, stop_guard, task)), next))))
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use plyforge_core::{InputError, Inputs, quoted};
 use plyforge_eval::read_file;
 use plyforge_eval::{Array, Contents, MAX_OUTCOMES};
-use plyforge_search::net::Socket;
+use plyforge_search::net::ModelSignature;
 
 use crate::Method;
 
@@ -116,13 +116,18 @@ impl Examples {
         }
     }
 
-    fn notes(socket: &Socket, method: Method) -> BTreeMap<String, String> {
-        socket.purpose.notes().into_iter().chain([("method".to_owned(), method.name().to_owned())]).collect()
+    fn notes(signature: &ModelSignature, method: Method) -> BTreeMap<String, String> {
+        signature
+            .purpose
+            .notes()
+            .into_iter()
+            .chain([("method".to_owned(), method.name().to_owned())])
+            .collect()
     }
 
     /// A shard file.
-    pub fn write(&self, socket: &Socket, method: Method) -> Vec<u8> {
-        let mut contents = Contents { notes: Examples::notes(socket, method), ..Contents::default() };
+    pub fn write(&self, signature: &ModelSignature, method: Method) -> Vec<u8> {
+        let mut contents = Contents { notes: Examples::notes(signature, method), ..Contents::default() };
         contents.notes.insert("games".to_owned(), self.games.to_string());
         self.inputs.store("inputs", &mut contents);
         self.policies.store("policies", &mut contents);
@@ -132,15 +137,19 @@ impl Examples {
     }
 
     /// Reads a shard, if it is for this game and method.
-    pub fn read(path: &Path, socket: &Socket, method: Method) -> Result<Examples, InputError> {
-        let examples = read_file(path).and_then(|file| Examples::from_bytes(&file, socket, method));
+    pub fn read(path: &Path, signature: &ModelSignature, method: Method) -> Result<Examples, InputError> {
+        let examples = read_file(path).and_then(|file| Examples::from_bytes(&file, signature, method));
         examples.map_err(|error| error.at(quoted(&path.to_string_lossy())))
     }
 
     /// The same, from its bytes.
-    pub fn from_bytes(file: &[u8], socket: &Socket, method: Method) -> Result<Examples, InputError> {
+    pub fn from_bytes(
+        file: &[u8],
+        signature: &ModelSignature,
+        method: Method,
+    ) -> Result<Examples, InputError> {
         let mut contents = Contents::read(file, KIND)?;
-        socket.purpose.check(&contents.notes)?;
+        signature.purpose.check(&contents.notes)?;
         let theirs: String = contents.note("method")?;
         if theirs != method.name() {
             return Err(InputError::new(format!(
@@ -152,8 +161,8 @@ impl Examples {
         let values = contents.reals("values")?.1.as_chunks().0.to_vec();
         Ok(Examples {
             games: contents.note::<u32>("games")?.into(),
-            inputs: Rows::load("inputs", &mut contents, values.len(), socket.inputs)?,
-            policies: Rows::load("policies", &mut contents, values.len(), socket.actions)?,
+            inputs: Rows::load("inputs", &mut contents, values.len(), signature.inputs)?,
+            policies: Rows::load("policies", &mut contents, values.len(), signature.actions)?,
             values,
         })
     }

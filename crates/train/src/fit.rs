@@ -150,7 +150,7 @@ impl Learner {
 mod tests {
     use plyforge_core::simd::Level;
     use plyforge_core::{Inputs, Rng};
-    use plyforge_eval::{Network, Thought};
+    use plyforge_eval::{Activations, Network};
 
     use super::*;
 
@@ -176,13 +176,14 @@ mod tests {
             for (simd, index) in
                 Level::available().into_iter().flat_map(|simd| (0..20).map(move |it| (simd, it)))
             {
-                let (ours, mut thought) = (Network::new(&learner.weights(), simd), Thought::default());
-                examples.inputs.row(index).for_each(|(input, number)| thought.inputs.set(input, number));
+                let (ours, mut activations) =
+                    (Network::new(&learner.weights(), simd), Activations::default());
+                examples.inputs.row(index).for_each(|(input, number)| activations.inputs.set(input, number));
                 let found = ours
-                    .think(&mut thought)
+                    .think(&mut activations)
                     .into_iter()
                     .take(3)
-                    .chain((0..9).map(|it| ours.logit(&thought, it)));
+                    .chain((0..9).map(|it| ours.logit(&activations, it)));
                 let expected = chances[3 * index..][..3].iter().chain(&logits[9 * index..][..9]);
                 assert!(
                     found

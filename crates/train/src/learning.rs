@@ -4,18 +4,18 @@ use std::ops::Range;
 use std::path::Path;
 
 use plyforge_core::InputError;
-use plyforge_engine::Guests;
+use plyforge_engine::Callbacks;
 use plyforge_search::Watch;
 
-use crate::remote::Outpost;
+use crate::remote::RemoteSelfPlay;
 use crate::{Entry, Error, Settings};
 
-/// What a lot of games has in common.
+/// What a batch of games has in common.
 #[derive(Clone, Copy)]
-pub(crate) struct Lesson<'a> {
+pub(crate) struct RoundSettings<'a> {
     pub settings: &'a Settings,
     /// The functions among the other players.
-    pub guests: &'a Guests,
+    pub callbacks: &'a Callbacks,
     /// Stops the searches of other players.
     pub watch: &'a Watch,
     /// Once this is true, games and steps are given up.
@@ -23,16 +23,16 @@ pub(crate) struct Lesson<'a> {
 }
 
 /// Where a round's games come from.
-pub(crate) enum Supply<'a> {
+pub(crate) enum GameSource<'a> {
     /// It plays those with these numbers, which seed them.
     Games(Range<u64>),
     /// A cluster plays them.
-    Away(Range<u64>, &'a mut Outpost),
+    Cluster(Range<u64>, &'a mut RemoteSelfPlay),
     Shard(&'a Path),
 }
 
 /// What a round did.
-pub(crate) struct Harvest {
+pub(crate) struct RoundResult {
     /// The games that it got, and their examples. The next round learns from them.
     pub games: u64,
     pub examples: u64,
@@ -49,19 +49,37 @@ pub(crate) trait Learning: Send {
     fn start(&mut self, settings: &Settings, first: &Entry, on_gpu: bool) -> Result<(), Error>;
 
     /// Learns from the last round's games at this rate, while it gets the next with what it knew before.
-    fn round(&mut self, lesson: &Lesson, supply: Supply, rate: f64) -> Result<Harvest, Error>;
+    fn round(
+        &mut self,
+        round_settings: &RoundSettings,
+        supply: GameSource,
+        rate: f64,
+    ) -> Result<RoundResult, Error>;
 
     /// Fills in the entry's losses and trials, and gives its file.
-    fn checkpoint(&mut self, lesson: &Lesson, entry: &mut Entry, is_last: bool) -> Result<Vec<u8>, Error>;
+    fn checkpoint(
+        &mut self,
+        round_settings: &RoundSettings,
+        entry: &mut Entry,
+        is_last: bool,
+    ) -> Result<Vec<u8>, Error>;
 
     /// Takes on the weights that a round's games are played with.
     fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError>;
 
     /// Plays these games for a run on another machine.
-    fn play_for_another(&self, lesson: &Lesson, games: Range<u64>) -> Result<Vec<u8>, InputError>;
+    fn play_for_another(
+        &self,
+        round_settings: &RoundSettings,
+        games: Range<u64>,
+    ) -> Result<Vec<u8>, InputError>;
 
     /// Plays these games, and gives them as a shard's file.
-    fn shard(&mut self, lesson: &Lesson, games: Range<u64>) -> Result<(Harvest, Vec<u8>), Error>;
+    fn shard(
+        &mut self,
+        round_settings: &RoundSettings,
+        games: Range<u64>,
+    ) -> Result<(RoundResult, Vec<u8>), Error>;
 }
 
 /// What a checkpoint's file says of how it was made.

@@ -11,15 +11,15 @@ use plyforge_search::net::Model;
 use crate::buffer::Buffer;
 use crate::examples::Examples;
 use crate::fit::{self, Learner, Losses};
-use crate::learning::{Harvest, Learning, Lesson, Supply, overflow, provenance};
-use crate::selfplay::{LOT, Subject};
+use crate::learning::{GameSource, Learning, RoundResult, RoundSettings, overflow, provenance};
+use crate::selfplay::{GAMES_PER_BATCH, Subject};
 use crate::{Entry, Error, Method, Settings};
 
 /// The optimiser begins afresh at each start, and takes this many steps to reach its rate.
 const WARM_UP: f64 = 50.0;
 
 /// The part of a run that follows the gradient.
-struct Student {
+struct Trainer {
     learner: Learner,
     buffer: Buffer,
     rng: Rng,
@@ -28,9 +28,14 @@ struct Student {
     recent: (u64, Losses),
 }
 
-impl Student {
+impl Trainer {
     /// Gives the number of its steps.
-    fn study(&mut self, examples: Examples, Lesson { settings, is_over, .. }: &Lesson, rate: f64) -> u64 {
+    fn study(
+        &mut self,
+        examples: Examples,
+        RoundSettings { settings, is_over, .. }: &RoundSettings,
+        rate: f64,
+    ) -> u64 {
         let steps = (examples.len() as f64 * settings.reuse / settings.batch as f64).ceil() as u64;
         let before = self.steps;
         self.buffer.add(examples, settings.buffer);
@@ -50,7 +55,7 @@ pub(crate) struct NetworkLearning {
     subject: Box<dyn Subject>,
     method: Method,
     weights: Weights,
-    student: Option<Student>,
+    trainer: Option<Trainer>,
     /// The last round's.
     fresh: Examples,
 }
@@ -62,11 +67,14 @@ impl NetworkLearning {
         settings: &Settings,
         checkpoint: Option<&Path>,
     ) -> Result<Self, InputError> {
-        let (socket, method) = (subject.socket(), settings.method);
-        let shape =
-            [socket.inputs, socket.outcomes.count(), if method == Method::Td { 0 } else { socket.actions }];
+        let (signature, method) = (subject.signature(), settings.method);
+        let shape = [
+            signature.inputs,
+            signature.outcomes.count(),
+            if method == Method::Td { 0 } else { signature.actions },
+        ];
         let mut weights = match checkpoint {
-            Some(path) => socket.load(path)?,
+            Some(path) => signature.load(path)?,
             None => Weights::random(
                 shape,
                 settings.width,
@@ -77,13 +85,13 @@ impl NetworkLearning {
         if weights.shape() != shape {
             return Err(InputError::new("the run's checkpoint is of another method than its settings"));
         }
-        weights.notes = socket.purpose.notes();
+        weights.notes = signature.purpose.notes();
         weights.notes.insert("c".to_owned(), settings.c.to_string());
-        Ok(NetworkLearning { subject, method, weights, student: None, fresh: Examples::default() })
+        Ok(NetworkLearning { subject, method, weights, trainer: None, fresh: Examples::default() })
     }
 
     fn model(&self) -> Result<Arc<Model>, InputError> {
-        Model::new(self.subject.socket(), &self.weights).map(Arc::new)
+        Model::new(self.subject.signature(), &self.weights).map(Arc::new)
     }
 }
 
@@ -92,51 +100,65 @@ impl Learning for NetworkLearning {
         fit::device(on_gpu)?;
         Ok(shards
             .iter()
-            .try_for_each(|path| Examples::read(path, self.subject.socket(), self.method).map(drop))?)
+            .try_for_each(|path| Examples::read(path, self.subject.signature(), self.method).map(drop))?)
     }
 
     fn start(&mut self, settings: &Settings, first: &Entry, on_gpu: bool) -> Result<(), Error> {
         let learner = Learner::new(&self.weights, fit::device(on_gpu)?);
         let rng = Rng::stream(settings.learning_seed(), 1 + first.games);
-        self.student =
-            Some(Student { learner, buffer: Buffer::default(), rng, steps: 0, recent: Default::default() });
+        self.trainer =
+            Some(Trainer { learner, buffer: Buffer::default(), rng, steps: 0, recent: Default::default() });
         Ok(())
     }
 
-    fn round(&mut self, lesson: &Lesson, supply: Supply, rate: f64) -> Result<Harvest, Error> {
+    fn round(
+        &mut self,
+        round_settings: &RoundSettings,
+        supply: GameSource,
+        rate: f64,
+    ) -> Result<RoundResult, Error> {
         let (model, fresh) = (self.model()?, std::mem::take(&mut self.fresh));
-        let (student, subject, method) =
-            (self.student.as_mut().expect("the run has started"), &self.subject, self.method);
+        let (trainer, subject, method) =
+            (self.trainer.as_mut().expect("the run has started"), &self.subject, self.method);
         let (next, steps) = rayon::join(
             || match supply {
-                Supply::Shard(path) => Ok(Examples::read(path, subject.socket(), method)?),
-                Supply::Games(games) => Ok(subject.play(lesson, &model, games)?),
-                Supply::Away(games, outpost) => {
-                    let shards = outpost.play(lesson, self.weights.write(), games, LOT)?;
+                GameSource::Shard(path) => Ok(Examples::read(path, subject.signature(), method)?),
+                GameSource::Games(games) => Ok(subject.play(round_settings, &model, games)?),
+                GameSource::Cluster(games, remote) => {
+                    let shards = remote.play(round_settings, self.weights.write(), games, GAMES_PER_BATCH)?;
                     let parts =
-                        shards.iter().map(|shard| Examples::from_bytes(shard, subject.socket(), method));
+                        shards.iter().map(|shard| Examples::from_bytes(shard, subject.signature(), method));
                     Ok::<_, Error>(Examples::join(&parts.collect::<Result<Vec<_>, _>>()?))
                 }
             },
-            || student.study(fresh, lesson, rate),
+            || trainer.study(fresh, round_settings, rate),
         );
         let notes = std::mem::take(&mut self.weights.notes);
-        (self.fresh, self.weights) = (next?, Weights { notes, ..student.learner.weights() });
-        if !student.recent.1.value.is_finite() {
+        (self.fresh, self.weights) = (next?, Weights { notes, ..trainer.learner.weights() });
+        if !trainer.recent.1.value.is_finite() {
             return Err(overflow());
         }
-        Ok(Harvest { games: self.fresh.games, examples: self.fresh.len() as u64, steps })
+        Ok(RoundResult { games: self.fresh.games, examples: self.fresh.len() as u64, steps })
     }
 
-    fn checkpoint(&mut self, lesson: &Lesson, entry: &mut Entry, _: bool) -> Result<Vec<u8>, Error> {
+    fn checkpoint(
+        &mut self,
+        round_settings: &RoundSettings,
+        entry: &mut Entry,
+        _: bool,
+    ) -> Result<Vec<u8>, Error> {
         let (steps, sums) =
-            self.student.as_mut().map(|it| std::mem::take(&mut it.recent)).unwrap_or_default();
+            self.trainer.as_mut().map(|it| std::mem::take(&mut it.recent)).unwrap_or_default();
         let (mean, model) = (|sum: f64| (steps > 0).then(|| sum / steps as f64), self.model()?);
         (entry.value_loss, entry.policy_loss) =
             (mean(sums.value), mean(sums.policy).filter(|_| self.weights.policy.is_some()));
-        let trials = lesson.settings.opponents.iter().map(|spec| self.subject.rate(lesson, &model, spec));
+        let trials = round_settings
+            .settings
+            .opponents
+            .iter()
+            .map(|spec| self.subject.rate(round_settings, &model, spec));
         entry.trials = trials.collect::<Result<_, _>>()?;
-        self.weights.notes.extend(provenance(lesson.settings, entry.games));
+        self.weights.notes.extend(provenance(round_settings.settings, entry.games));
         Ok(self.weights.write())
     }
 
@@ -145,13 +167,24 @@ impl Learning for NetworkLearning {
         Ok(())
     }
 
-    fn play_for_another(&self, lesson: &Lesson, games: Range<u64>) -> Result<Vec<u8>, InputError> {
-        Ok(self.subject.play(lesson, &self.model()?, games)?.write(self.subject.socket(), self.method))
+    fn play_for_another(
+        &self,
+        round_settings: &RoundSettings,
+        games: Range<u64>,
+    ) -> Result<Vec<u8>, InputError> {
+        Ok(self
+            .subject
+            .play(round_settings, &self.model()?, games)?
+            .write(self.subject.signature(), self.method))
     }
 
-    fn shard(&mut self, lesson: &Lesson, games: Range<u64>) -> Result<(Harvest, Vec<u8>), Error> {
-        let examples = self.subject.play(lesson, &self.model()?, games)?;
-        let harvest = Harvest { games: examples.games, examples: examples.len() as u64, steps: 0 };
-        Ok((harvest, examples.write(self.subject.socket(), self.method)))
+    fn shard(
+        &mut self,
+        round_settings: &RoundSettings,
+        games: Range<u64>,
+    ) -> Result<(RoundResult, Vec<u8>), Error> {
+        let examples = self.subject.play(round_settings, &self.model()?, games)?;
+        let round_result = RoundResult { games: examples.games, examples: examples.len() as u64, steps: 0 };
+        Ok((round_result, examples.write(self.subject.signature(), self.method)))
     }
 }

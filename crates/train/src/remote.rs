@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use plyforge_core::InputError;
 use plyforge_engine::catalogue;
-use plyforge_engine::cluster::{Cluster, Farm, Job, Pace, PackedPlayer, Site};
+use plyforge_engine::cluster::{Cluster, Job, PackedPlayer, TaskScheduler, Throughput, WorkerContext};
 use plyforge_search::{GameVisitor, Playable};
 use serde::{Deserialize, Serialize};
 
-use crate::learning::{Learning, Lesson};
+use crate::learning::{Learning, RoundSettings};
 use crate::{Error, Settings, run};
 
 /// The job of playing one round's games.
@@ -28,16 +28,21 @@ impl Job for SelfPlay {
     /// The first game's number, and the examples.
     type Answer = (u64, Vec<u8>);
 
-    fn run(self, games: Range<u64>, site: &Site) -> Result<Self::Answer, InputError> {
-        self.against.as_ref().map(|player| player.unpack(site)).transpose()?;
+    fn run(self, games: Range<u64>, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
+        self.against.as_ref().map(|player| player.unpack(worker)).transpose()?;
         let mut learning = catalogue::visit(&self.settings.game, Untrained(&self.settings))??;
         learning.adopt(&self.weights)?;
-        let is_over = &|| site.watch.is_stopped();
-        let lesson = Lesson { settings: &self.settings, guests: site.guests, watch: site.watch, is_over };
+        let is_over = &|| worker.watch.is_stopped();
+        let round_settings = RoundSettings {
+            settings: &self.settings,
+            callbacks: worker.callbacks,
+            watch: worker.watch,
+            is_over,
+        };
         // A task is given one core.
         let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let thread = thread.map_err(|error| InputError::new(format!("cannot start a thread: {error}")))?;
-        Ok((games.start, thread.install(move || learning.play_for_another(&lesson, games))?))
+        Ok((games.start, thread.install(move || learning.play_for_another(&round_settings, games))?))
     }
 }
 
@@ -52,33 +57,37 @@ impl GameVisitor for Untrained<'_> {
 }
 
 /// The cluster that plays a run's games.
-pub(crate) struct Outpost {
+pub(crate) struct RemoteSelfPlay {
     pub cluster: Arc<dyn Cluster>,
-    pub pace: Pace,
+    pub throughput: Throughput,
 }
 
-impl Outpost {
-    /// The examples of these games, in their order. A task gets whole lots, as a thread would.
+impl RemoteSelfPlay {
+    /// The examples of these games, in their order. A task gets whole batches, as a thread would.
     pub fn play(
         &mut self,
-        lesson: &Lesson,
+        round_settings: &RoundSettings,
         weights: Vec<u8>,
         mut games: Range<u64>,
-        lot: u64,
+        batch: u64,
     ) -> Result<Vec<Vec<u8>>, Error> {
-        let against =
-            lesson.settings.against.as_ref().map(|spec| PackedPlayer::of(&lesson.guests.player(spec)?));
-        let brief = SelfPlay { settings: lesson.settings.clone(), against: against.transpose()?, weights };
-        let (mut farm, mut answers) = (Farm::open(&self.cluster, &brief, 1)?, BTreeMap::new());
-        farm.pace = self.pace;
-        while !(games.is_empty() && farm.is_idle() || (lesson.is_over)()) {
-            while let Some(lots) = farm.next_lot((games.end - games.start).div_ceil(lot)) {
-                let end = games.end.min(games.start + lots * lot);
-                farm.submit(lots, &(std::mem::replace(&mut games.start, end)..end))?;
+        let against = round_settings
+            .settings
+            .against
+            .as_ref()
+            .map(|spec| PackedPlayer::of(&round_settings.callbacks.player(spec)?));
+        let job =
+            SelfPlay { settings: round_settings.settings.clone(), against: against.transpose()?, weights };
+        let (mut scheduler, mut answers) = (TaskScheduler::open(&self.cluster, &job, 1)?, BTreeMap::new());
+        scheduler.throughput = self.throughput;
+        while !(games.is_empty() && scheduler.is_idle() || (round_settings.is_over)()) {
+            while let Some(batches) = scheduler.next_batch((games.end - games.start).div_ceil(batch)) {
+                let end = games.end.min(games.start + batches * batch);
+                scheduler.submit(batches, &(std::mem::replace(&mut games.start, end)..end))?;
             }
-            answers.extend(farm.wait()?);
+            answers.extend(scheduler.wait()?);
         }
-        self.pace = farm.pace;
+        self.throughput = scheduler.throughput;
         Ok(answers.into_values().collect())
     }
 }

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use plyforge_core::{InputError, Position, Turn};
-use plyforge_engine::cluster::{Cluster, Pace};
-use plyforge_engine::{Guests, PlayerSpec, catalogue};
+use plyforge_engine::cluster::{Cluster, Throughput};
+use plyforge_engine::{Callbacks, PlayerSpec, catalogue};
 use plyforge_files::Draft;
 use plyforge_search::net::encoding;
 use plyforge_search::{GameVisitor, Playable, Request, Watch, patterns};
 
-use crate::learning::{Learning, Lesson, Supply};
+use crate::learning::{GameSource, Learning, RoundSettings};
 use crate::networks::NetworkLearning;
 use crate::patterns::PatternLearning;
-use crate::remote::Outpost;
+use crate::remote::RemoteSelfPlay;
 use crate::{Entry, Error, Folder, Method, Settings, selfplay};
 
 /// A run has a checkpoint after each such share of its budget, and at least this often, in seconds.
@@ -40,14 +40,14 @@ pub struct Run {
     pub folder: Folder,
     /// Its checkpoints so far.
     pub log: Vec<Entry>,
-    guests: Guests,
+    callbacks: Callbacks,
     learning: Box<dyn Learning>,
 }
 
 struct Open<'a> {
     out: Option<&'a Path>,
     given: &'a toml::Table,
-    guests: &'a Guests,
+    callbacks: &'a Callbacks,
 }
 
 impl GameVisitor for Open<'_> {
@@ -71,8 +71,8 @@ impl GameVisitor for Open<'_> {
             .opponents
             .iter()
             .chain(&settings.against)
-            .try_for_each(|spec| check_player(&game, &self.guests.player(spec)?))?;
-        Ok(Run { settings, folder, log, guests: self.guests.clone(), learning })
+            .try_for_each(|spec| check_player(&game, &self.callbacks.player(spec)?))?;
+        Ok(Run { settings, folder, log, callbacks: self.callbacks.clone(), learning })
     }
 }
 
@@ -106,9 +106,9 @@ impl Run {
         game: &str,
         out: Option<&Path>,
         given: &toml::Table,
-        guests: &Guests,
+        callbacks: &Callbacks,
     ) -> Result<Run, InputError> {
-        catalogue::visit(game, Open { out, given, guests })?
+        catalogue::visit(game, Open { out, given, callbacks })?
     }
 
     /// Whether its budget is spent.
@@ -140,8 +140,10 @@ impl Run {
         tell: &(dyn Fn(&Entry) + Sync),
     ) -> Result<(), Error> {
         let mut shards = if let Source::Shards(paths) = source { Some(paths.iter()) } else { None };
-        let mut outpost = match source {
-            Source::Cluster(cluster) => Some(Outpost { cluster: cluster.clone(), pace: Pace::default() }),
+        let mut remote = match source {
+            Source::Cluster(cluster) => {
+                Some(RemoteSelfPlay { cluster: cluster.clone(), throughput: Throughput::default() })
+            }
             _ => None,
         };
         let (first, settings) = (self.log.last().cloned().unwrap_or_default(), self.settings.clone());
@@ -151,11 +153,14 @@ impl Run {
         let is_stopped = || watch.is_stopped();
         let is_late = || is_stopped() || settings.progress(0, seconds()) >= 1.0;
         let (until_stopped, mut now) = (
-            Lesson { settings: &settings, guests: &self.guests, watch, is_over: &is_stopped },
+            RoundSettings { settings: &settings, callbacks: &self.callbacks, watch, is_over: &is_stopped },
             first.clone(),
         );
-        let lesson =
-            if shards.is_some() { until_stopped } else { Lesson { is_over: &is_late, ..until_stopped } };
+        let round_settings = if shards.is_some() {
+            until_stopped
+        } else {
+            RoundSettings { is_over: &is_late, ..until_stopped }
+        };
         // When training went on after the last checkpoint, and the progress when the last shard was read.
         let (mut resumed, mut at_last_shard) = (first.seconds, 0.0);
         loop {
@@ -166,19 +171,19 @@ impl Run {
             let shard = shards.as_mut().and_then(Iterator::next);
             let is_last = is_stopped() || if shards.is_some() { shard.is_none() } else { progress >= 1.0 };
             watch.set_note(format!("{:.0}% done, {} games", 100.0 * progress.min(1.0), now.games));
-            let supply = match (shard, &mut outpost) {
-                _ if is_last => Supply::Games(0..0),
-                (Some(path), _) => Supply::Shard(path),
-                (None, Some(outpost)) => Supply::Away(now.games..last_game, outpost),
-                (None, None) => Supply::Games(now.games..last_game),
+            let supply = match (shard, &mut remote) {
+                _ if is_last => GameSource::Games(0..0),
+                (Some(path), _) => GameSource::Shard(path),
+                (None, Some(remote)) => GameSource::Cluster(now.games..last_game, remote),
+                (None, None) => GameSource::Games(now.games..last_game),
             };
             // The rate holds for a third of the budget, and then falls to nearly nothing.
-            let harvest = self.learning.round(
-                &lesson,
+            let round_result = self.learning.round(
+                &round_settings,
                 supply,
                 settings.rate * (1.5 * (1.0 - spent)).clamp(0.01, 1.0),
             )?;
-            now.steps += harvest.steps;
+            now.steps += round_result.steps;
 
             let saved = self.log.last().unwrap_or(&first);
             let part = |progress: f64| (progress / CHECKPOINTS.0 + 1e-9).floor();
@@ -197,7 +202,8 @@ impl Run {
             if is_last {
                 return Ok(());
             }
-            (now.games, now.examples) = (now.games + harvest.games, now.examples + harvest.examples);
+            (now.games, now.examples) =
+                (now.games + round_result.games, now.examples + round_result.examples);
         }
     }
 }
@@ -206,9 +212,13 @@ impl Run {
 /// file instead of learning from them. Gives the numbers of games and of examples.
 pub fn write_shard(run: &mut Run, games: u64, mut draft: Draft, watch: &Watch) -> Result<(u64, u64), Error> {
     let first = run.log.last().map_or(0, |last| last.games);
-    let lesson =
-        Lesson { settings: &run.settings, guests: &run.guests, watch, is_over: &|| watch.is_stopped() };
-    let (harvest, file) = run.learning.shard(&lesson, first..first + games)?;
+    let round_settings = RoundSettings {
+        settings: &run.settings,
+        callbacks: &run.callbacks,
+        watch,
+        is_over: &|| watch.is_stopped(),
+    };
+    let (round_result, file) = run.learning.shard(&round_settings, first..first + games)?;
     draft.write(file).and_then(|()| draft.finish()).map_err(|error| Error::Failed(error.to_string()))?;
-    Ok((harvest.games, harvest.examples))
+    Ok((round_result.games, round_result.examples))
 }

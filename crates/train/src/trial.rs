@@ -8,12 +8,12 @@ use plyforge_search::{Playable, Player, Request};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::learning::Lesson;
+use crate::learning::RoundSettings;
 
 /// Sets these games' random numbers apart from those that are learned from.
 const STREAM: u64 = 0x7472_6961_6c73_0000;
 /// The games that one set of players plays.
-const LOT: u64 = 24;
+const GAMES_PER_BATCH: u64 = 24;
 
 /// How a checkpoint did against an opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,20 +52,22 @@ type Maker<'a, G> = dyn Fn() -> Result<Box<dyn Player<G>>, InputError> + Sync + 
 /// Every checkpoint meets the same openings and rolls, from each seat in turn.
 pub(crate) fn rate<G: Playable>(
     game: &G,
-    lesson: &Lesson,
+    round_settings: &RoundSettings,
     own: &Maker<G>,
     opponent: &str,
 ) -> Result<Trial, InputError> {
     let (spec, seats, trials) =
-        (lesson.guests.player(opponent)?, game.seats() as u64, lesson.settings.trials);
-    let play_lot = |lot: u64| {
+        (round_settings.callbacks.player(opponent)?, game.seats() as u64, round_settings.settings.trials);
+    let play_batch = |batch: u64| {
         let mut players = [catalogue::player(&spec, game, 1)?, own()?];
         let (mut played, mut request) = (Vec::new(), Request::default());
-        request.watch = lesson.watch.clone();
-        for number in (lot * LOT..trials.min((lot + 1) * LOT)).take_while(|_| !(lesson.is_over)()) {
+        request.watch = round_settings.watch.clone();
+        for number in (batch * GAMES_PER_BATCH..trials.min((batch + 1) * GAMES_PER_BATCH))
+            .take_while(|_| !(round_settings.is_over)())
+        {
             let (mut position, own) = (Position::new(game.clone()), Seat::new((number % seats) as usize));
-            let mut rng = Rng::stream(lesson.settings.seed() ^ STREAM, number / seats);
-            position.wander(
+            let mut rng = Rng::stream(round_settings.settings.seed() ^ STREAM, number / seats);
+            position.play_randomly(
                 if game.has_chance(position.state()) { 0 } else { game.opening_plies() as usize },
                 &mut rng,
             );
@@ -84,9 +86,11 @@ pub(crate) fn rate<G: Playable>(
         }
         Ok(played)
     };
-    let lots =
-        (0..trials.div_ceil(LOT)).into_par_iter().map(play_lot).collect::<Result<Vec<_>, InputError>>()?;
-    let (shares, fingerprints): (Vec<f64>, HashSet<u64>) = lots.into_iter().flatten().unzip();
+    let batches = (0..trials.div_ceil(GAMES_PER_BATCH))
+        .into_par_iter()
+        .map(play_batch)
+        .collect::<Result<Vec<_>, InputError>>()?;
+    let (shares, fingerprints): (Vec<f64>, HashSet<u64>) = batches.into_iter().flatten().unzip();
     Ok(Trial::new(spec.name(), &shares, fingerprints.len(), game.seats()))
 }
 

@@ -96,7 +96,7 @@ pub struct Analysed {
 
 /// The player that a spec names, with every core to analyse on.
 pub fn player(game: &AnyGame, spec: &str, context: &Context) -> Result<AnyPlayer, InputError> {
-    game.build(&context.guests.player(spec)?, cores())
+    game.build(&context.callbacks.player(spec)?, cores())
 }
 
 /// Analyses a position afresh, so that the answer does not depend on earlier ones. `on_depth` is shown each

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use plyforge_core::InputError;
-use plyforge_engine::cluster::{Cluster, Farm, Job, Site};
+use plyforge_engine::cluster::{Cluster, Job, TaskScheduler, WorkerContext};
 use plyforge_engine::{AnyPosition, Error, PackedPosition};
 use plyforge_search::Watch;
 use plyforge_search::solve::Solution;
@@ -32,8 +32,8 @@ impl Job for SolveJob {
     type Part = Vec<(Line, PackedPosition)>;
     type Answer = Vec<(Line, Result<RemoteSolution, String>)>;
 
-    fn run(self, positions: Self::Part, site: &Site) -> Result<Self::Answer, InputError> {
-        let context = SolveContext::new(&self.0, site.watch)?;
+    fn run(self, positions: Self::Part, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
+        let context = SolveContext::new(&self.0, worker.watch)?;
         let mut solver = context.game.solver(self.0.threads, self.0.hash)?;
         let mut solve = |packed: PackedPosition| {
             let Solution { lower, upper, best, nodes, seconds, .. } =
@@ -46,7 +46,7 @@ impl Job for SolveJob {
 }
 
 pub struct ClusterPool {
-    farm: Farm<SolveJob>,
+    scheduler: TaskScheduler<SolveJob>,
     watch: Watch,
     /// The last line that has been taken on, and those that no task has yet.
     last: Line,
@@ -60,9 +60,9 @@ impl ClusterPool {
         settings: &SolveSettings,
         watch: &Watch,
     ) -> Result<ClusterPool, Error> {
-        let farm = Farm::open(cluster, &SolveJob(settings.clone()), settings.threads)?;
+        let scheduler = TaskScheduler::open(cluster, &SolveJob(settings.clone()), settings.threads)?;
         Ok(ClusterPool {
-            farm,
+            scheduler,
             watch: watch.clone(),
             last: None,
             waiting: VecDeque::new(),
@@ -98,10 +98,10 @@ impl SolverPool for ClusterPool {
             if self.watch.is_stopped() {
                 return Err(Error::Failed("interrupted".to_owned()));
             }
-            while let Some(lot) = self.farm.next_lot(self.waiting.len() as u64) {
-                self.farm.submit(lot, &self.waiting.drain(..lot as usize).collect())?;
+            while let Some(batch) = self.scheduler.next_batch(self.waiting.len() as u64) {
+                self.scheduler.submit(batch, &self.waiting.drain(..batch as usize).collect())?;
             }
-            self.answers.extend(self.farm.wait()?.into_iter().flatten());
+            self.answers.extend(self.scheduler.wait()?.into_iter().flatten());
         }
     }
 }

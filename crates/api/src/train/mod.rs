@@ -44,7 +44,7 @@ impl TrainOptions {
         let mut given =
             toml::Table::try_from(&self.settings).map_err(|error| Error::Failed(error.to_string()))?;
         given.extend(seed.map(|seed| ("seed".to_owned(), seed.to_string().into())));
-        Ok(Run::open(game, self.out.as_deref(), &given, &context.guests)?)
+        Ok(Run::open(game, self.out.as_deref(), &given, &context.callbacks)?)
     }
 
     fn thread_pool(&self, context: &Context) -> Result<rayon::ThreadPool, Error> {

@@ -5,7 +5,7 @@ use plyforge_engine::{PlayerSpec, catalogue};
 use plyforge_protocols::{Bot, Protocol};
 use plyforge_search::{Playable, Player};
 
-use super::workers::Needs;
+use super::workers::Resources;
 use crate::store::Member;
 
 type Maker<G> = Box<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>;
@@ -55,11 +55,11 @@ impl<G: Playable> Entrant<G> {
         if let Source::Spec(spec, _) = &self.source { Some(spec) } else { None }
     }
 
-    pub(super) fn needs(&self) -> Needs {
+    pub(super) fn needs(&self) -> Resources {
         // A bad number is reported when the player is built.
         let (threads, hash) = self.spec().and_then(|spec| spec.demands().ok()).unwrap_or_default();
         let bot = self.spec().and_then(PlayerSpec::bot);
-        Needs {
+        Resources {
             threads: bot.map(|bot| bot.threads).or(threads).unwrap_or(1),
             hash: hash.unwrap_or(0),
             is_bot: bot.is_some(),

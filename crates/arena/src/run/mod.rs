@@ -11,7 +11,7 @@ mod workers;
 use std::sync::Arc;
 
 use plyforge_core::{InputError, Position, Seat, quoted};
-use plyforge_engine::cluster::{Cluster, Farm};
+use plyforge_engine::cluster::{Cluster, TaskScheduler};
 use plyforge_search::running_time::PauseDetector;
 use plyforge_search::{AnyPosition, GameVisitor, Playable};
 
@@ -21,8 +21,8 @@ use self::entrant::Seated;
 pub use self::named::AnyTournament;
 use self::plan::{Plan, Terms};
 use self::referee::Referee;
-pub use self::remote::Fixtures;
-use self::workers::{Crew, Needs};
+pub use self::remote::TournamentJob;
+use self::workers::{Resources, WorkerPool};
 use crate::openings::Openings;
 use crate::played::Replaying;
 use crate::standings::Heading;
@@ -32,9 +32,9 @@ use crate::{Error, Settings, Standings};
 pub(crate) type Warn<'a> = &'a dyn Fn(&str);
 
 /// Where the games are played.
-enum Venue<'a> {
-    Here(Crew),
-    Away(&'a Arc<dyn Cluster>),
+enum Executor<'a> {
+    Local(WorkerPool),
+    Cluster(&'a Arc<dyn Cluster>),
 }
 
 /// A tournament to be played, or a match, which is one of a single table.
@@ -56,9 +56,9 @@ impl<G: Playable> Tournament<G> {
         let mut openings = Openings::new(game, self.openings.as_deref(), settings.random_plies)?;
         let members = entrant::members(&self.entrants, settings.file.is_some())?;
         let needs = Vec::from_iter(self.entrants.iter().map(Entrant::needs));
-        let venue = match &settings.cluster {
-            Some(cluster) => Venue::Away(cluster),
-            None => Venue::Here(Crew::new(&needs, game.seats(), settings.threads, warn)?),
+        let executor = match &settings.cluster {
+            Some(cluster) => Executor::Cluster(cluster),
+            None => Executor::Local(WorkerPool::new(&needs, game.seats(), settings.threads, warn)?),
         };
         let terms = Terms {
             game: game.spec(),
@@ -82,13 +82,19 @@ impl<G: Playable> Tournament<G> {
         let mut collector = Collector::new(&plan, tally, settings);
         let queue = plan.queue(settings);
         let _pauses = PauseDetector::start();
-        let played = match &venue {
-            Venue::Here(crew) => {
-                crew.work(&queue, &mut collector, &|slot| referee.table(crew.cores_of(slot)))
+        let played = match &executor {
+            Executor::Local(pool) => {
+                pool.work(&queue, &mut collector, &|slot| referee.table(pool.cores_of(slot)))
             }
-            Venue::Away(cluster) => {
-                let (brief, cores) = (Fixtures::of(self, &referee)?, Needs::cores(&needs, game.seats()).1);
-                remote::work(Farm::open(cluster, &brief, cores)?, &queue, &mut collector, &settings.watch)
+            Executor::Cluster(cluster) => {
+                let (job, cores) =
+                    (TournamentJob::of(self, &referee)?, Resources::cores(&needs, game.seats()).1);
+                remote::work(
+                    TaskScheduler::open(cluster, &job, cores)?,
+                    &queue,
+                    &mut collector,
+                    &settings.watch,
+                )
             }
         };
 

@@ -7,7 +7,7 @@ use plyforge_protocols::{Cause, Fault};
 use plyforge_search::{AnyPosition, Playable, Request, running_time};
 
 use super::entrant::{Entrant, Seated};
-use super::workers::Table;
+use super::workers::GamePlayer;
 use crate::Settings;
 use crate::openings::Openings;
 use crate::played::{Line, Played};
@@ -45,7 +45,7 @@ type Players<G> = [Option<Seated<G>>];
 
 impl<G: Playable> Referee<'_, G> {
     /// A table whose bots have these cores.
-    pub(super) fn table<'a>(&'a self, cores: &'a [usize]) -> Table<'a> {
+    pub(super) fn table<'a>(&'a self, cores: &'a [usize]) -> GamePlayer<'a> {
         let mut players: Vec<_> = self.entrants.iter().map(|_| None).collect();
         let mut request = Request::default();
         (request.watch, request.time) = (self.settings.watch.clone(), self.settings.time);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plyforge_core::{InputError, MAX_SEATS, Payoffs, Seat};
-use plyforge_engine::cluster::{Farm, Job, PackedPlayer, Site};
+use plyforge_engine::cluster::{Job, PackedPlayer, TaskScheduler, WorkerContext};
 use plyforge_engine::{AnyGame, PackedPosition, catalogue};
 use plyforge_protocols::{Cause, Fault};
 use plyforge_search::{AnyPosition, GameClock, GameVisitor, Playable, Watch};
@@ -21,7 +21,7 @@ use crate::{Error, Settings};
 
 /// The job of playing a tournament's games: all that a referee knows.
 #[derive(Serialize, Deserialize)]
-pub struct Fixtures {
+pub struct TournamentJob {
     game: String,
     /// With their names, by their numbers in the roster.
     entrants: Vec<(PackedPlayer, String)>,
@@ -34,12 +34,12 @@ pub struct Fixtures {
 
 /// A game, with its place in the order of play.
 #[derive(Serialize, Deserialize)]
-pub struct Booking(u64, Fixture);
+pub struct QueuedGame(u64, Fixture);
 
 /// How a game went.
 #[derive(Serialize, Deserialize)]
-pub struct Scoresheet {
-    booking: Booking,
+pub struct RemoteResult {
+    queued: QueuedGame,
     payoffs: Vec<f64>,
     thinking: [u64; MAX_SEATS],
     start: u32,
@@ -48,18 +48,25 @@ pub struct Scoresheet {
     forfeit: Option<(usize, [String; 3])>,
 }
 
-impl Scoresheet {
-    fn of(booking: Booking, Played { payoffs, thinking, start, line, forfeit, .. }: Played) -> Scoresheet {
+impl RemoteResult {
+    fn of(
+        queued: QueuedGame,
+        Played { payoffs, thinking, start, line, forfeit, .. }: Played,
+    ) -> RemoteResult {
         let forfeit = forfeit.map(|forfeit| {
             let (seat, Fault { cause, detail, errors }) = *forfeit;
             (seat.index(), [cause.name().to_owned(), detail, errors])
         });
-        Scoresheet { booking, payoffs: payoffs.as_slice().to_vec(), thinking, start, line, forfeit }
+        RemoteResult { queued, payoffs: payoffs.as_slice().to_vec(), thinking, start, line, forfeit }
     }
 
     fn read(self) -> (u64, Played) {
-        let Scoresheet {
-            booking: Booking(place, Fixture { id, players, .. }), thinking, start, line, ..
+        let RemoteResult {
+            queued: QueuedGame(place, Fixture { id, players, .. }),
+            thinking,
+            start,
+            line,
+            ..
         } = self;
         let forfeit = self.forfeit.map(|(seat, [cause, detail, errors])| {
             Box::new((
@@ -72,11 +79,11 @@ impl Scoresheet {
     }
 }
 
-impl Fixtures {
+impl TournamentJob {
     pub(super) fn of<G: Playable>(
         tournament: &Tournament<G>,
         referee: &Referee<G>,
-    ) -> Result<Fixtures, InputError> {
+    ) -> Result<TournamentJob, InputError> {
         let pack = |&(entrant, name): &(&Entrant<G>, &str)| {
             let spec =
                 entrant.spec().ok_or_else(|| InputError::new("a cluster needs players that have specs"))?;
@@ -88,7 +95,7 @@ impl Fixtures {
                 .map(|position| PackedPosition::of(&AnyPosition::erase(position.clone())))
                 .collect()
         });
-        Ok(Fixtures {
+        Ok(TournamentJob {
             game: tournament.game.spec(),
             entrants: referee.entrants.iter().map(pack).collect::<Result<_, InputError>>()?,
             openings,
@@ -100,23 +107,23 @@ impl Fixtures {
     }
 }
 
-impl Job for Fixtures {
+impl Job for TournamentJob {
     const KIND: &str = "fixtures";
-    type Part = Vec<Booking>;
-    type Answer = Vec<Scoresheet>;
+    type Part = Vec<QueuedGame>;
+    type Answer = Vec<RemoteResult>;
 
-    fn run(self, bookings: Vec<Booking>, site: &Site) -> Result<Vec<Scoresheet>, InputError> {
-        catalogue::visit(&self.game, Task(&self, bookings, site))?
+    fn run(self, games: Vec<QueuedGame>, worker: &WorkerContext) -> Result<Vec<RemoteResult>, InputError> {
+        catalogue::visit(&self.game, Task(&self, games, worker))?
     }
 }
 
-struct Task<'a>(&'a Fixtures, Vec<Booking>, &'a Site<'a>);
+struct Task<'a>(&'a TournamentJob, Vec<QueuedGame>, &'a WorkerContext<'a>);
 
 impl GameVisitor for Task<'_> {
-    type Output = Result<Vec<Scoresheet>, InputError>;
+    type Output = Result<Vec<RemoteResult>, InputError>;
 
     fn visit<G: Playable>(self, game: G) -> Self::Output {
-        let (Task(brief, bookings, site), any) = (self, AnyGame::new(&game.spec())?);
+        let (Task(job, games, worker), any) = (self, AnyGame::new(&game.spec())?);
         let unpack = |packed: &PackedPosition| {
             packed
                 .unpack(&any)?
@@ -124,52 +131,52 @@ impl GameVisitor for Task<'_> {
                 .cloned()
                 .ok_or_else(|| InputError::new("an opening is of another game"))
         };
-        let given = brief.openings.as_ref().map(|all| all.iter().map(unpack).collect::<Result<Vec<_>, _>>());
-        let mut openings = Openings::new(&game, given.transpose()?.as_deref(), Some(brief.plies))?;
-        openings.seed(brief.seed);
-        let entrants = brief.entrants.iter().map(|(player, _)| player.unpack(site).map(Entrant::listed));
+        let given = job.openings.as_ref().map(|all| all.iter().map(unpack).collect::<Result<Vec<_>, _>>());
+        let mut openings = Openings::new(&game, given.transpose()?.as_deref(), Some(job.plies))?;
+        openings.seed(job.seed);
+        let entrants = job.entrants.iter().map(|(player, _)| player.unpack(worker).map(Entrant::listed));
         let entrants = entrants.collect::<Result<Vec<_>, _>>()?;
         let settings = Settings {
-            time: brief.time,
-            clock: brief.clock.map(|(left, increment)| GameClock::new(left, increment)),
-            watch: site.watch.clone(),
+            time: job.time,
+            clock: job.clock.map(|(left, increment)| GameClock::new(left, increment)),
+            watch: worker.watch.clone(),
             ..Settings::default()
         };
         let referee = Referee {
-            entrants: entrants.iter().zip(brief.entrants.iter().map(|entrant| entrant.1.as_str())).collect(),
+            entrants: entrants.iter().zip(job.entrants.iter().map(|entrant| entrant.1.as_str())).collect(),
             openings: &openings,
-            seed: brief.seed,
+            seed: job.seed,
             settings: &settings,
         };
         let mut table = referee.table(&[]);
-        let play = |booking: Booking| {
-            let game = table(&booking.1)?.ok_or_else(|| InputError::new("a task was stopped"))?;
-            Ok(Scoresheet::of(booking, game))
+        let play = |queued: QueuedGame| {
+            let game = table(&queued.1)?.ok_or_else(|| InputError::new("a task was stopped"))?;
+            Ok(RemoteResult::of(queued, game))
         };
-        bookings.into_iter().map(play).collect()
+        games.into_iter().map(play).collect()
     }
 }
 
 /// Plays the queue, until it ends, the collector has had enough, or something fails.
 pub(super) fn work(
-    mut farm: Farm<Fixtures>,
+    mut scheduler: TaskScheduler<TournamentJob>,
     queue: &Queue,
     collector: &mut Collector,
     watch: &Watch,
 ) -> Result<(), Error> {
     let mut places = 0..queue.games;
     while !collector.is_decided() && !watch.is_stopped() {
-        while let Some(lot) = farm.next_lot(places.end - places.start) {
-            let open = places.by_ref().filter_map(|place| Some(Booking(place, queue.get(place)?)));
-            let bookings = Vec::from_iter(open.take(lot as usize));
-            if !bookings.is_empty() {
-                farm.submit(bookings.len() as u64, &bookings)?;
+        while let Some(batch) = scheduler.next_batch(places.end - places.start) {
+            let open = places.by_ref().filter_map(|place| Some(QueuedGame(place, queue.get(place)?)));
+            let games = Vec::from_iter(open.take(batch as usize));
+            if !games.is_empty() {
+                scheduler.submit(games.len() as u64, &games)?;
             }
         }
-        if farm.is_idle() {
+        if scheduler.is_idle() {
             break;
         }
-        let (places, games) = farm.wait()?.into_iter().flatten().map(Scoresheet::read).unzip();
+        let (places, games) = scheduler.wait()?.into_iter().flatten().map(RemoteResult::read).unzip();
         collector.take(Batch { places, games }, queue)?;
     }
     Ok(())

@@ -22,14 +22,14 @@ const BATCH_TIME: Duration = Duration::from_millis(20);
 
 /// What a player takes while it plays.
 #[derive(Clone, Copy)]
-pub(super) struct Needs {
+pub(super) struct Resources {
     pub threads: usize,
     pub hash: usize,
     pub is_bot: bool,
 }
 
 /// Plays a game. One that is stopped is no game, and gives `None`.
-pub(super) type Table<'a> = Box<dyn FnMut(&Fixture) -> Result<Option<Played>, InputError> + 'a>;
+pub(super) type GamePlayer<'a> = Box<dyn FnMut(&Fixture) -> Result<Option<Played>, InputError> + 'a>;
 
 /// Games, and their places in the order of play.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub(super) struct Batch {
     pub games: Vec<Played>,
 }
 
-pub(super) struct Crew {
+pub(super) struct WorkerPool {
     threads: usize,
     /// The cores that one game may need.
     width: usize,
@@ -46,9 +46,9 @@ pub(super) struct Crew {
     cores: Vec<usize>,
 }
 
-impl Needs {
+impl Resources {
     /// The most cores that a game needs: for its bots, and in all.
-    pub(super) fn cores(needs: &[Needs], seats: usize) -> (usize, usize) {
+    pub(super) fn cores(needs: &[Resources], seats: usize) -> (usize, usize) {
         // Our own players take turns, but a bot may think while it waits, and so needs cores of its own.
         let mut needs = needs.to_vec();
         needs.sort_by_key(|needs| std::cmp::Reverse(needs.threads));
@@ -58,14 +58,14 @@ impl Needs {
     }
 }
 
-impl Crew {
+impl WorkerPool {
     pub(super) fn new(
-        needs: &[Needs],
+        needs: &[Resources],
         seats: usize,
         threads: Option<usize>,
         warn: Warn,
-    ) -> Result<Crew, InputError> {
-        let (for_bots, width) = Needs::cores(needs, seats);
+    ) -> Result<WorkerPool, InputError> {
+        let (for_bots, width) = Resources::cores(needs, seats);
         let threads = threads.unwrap_or(cores() / width).clamp(1, MAX_THREADS);
         memory::check(threads * needs.iter().map(|needs| needs.hash).sum::<usize>())
             .map_err(|error| error.at(format!("{threads} games at once")))?;
@@ -84,7 +84,7 @@ impl Crew {
         // Runs side by side on a large machine should not all begin at its first core.
         let first = std::process::id() as usize * threads * width % usable.len().max(1);
         usable.rotate_left(first);
-        Ok(Crew { threads, width, cores: usable })
+        Ok(WorkerPool { threads, width, cores: usable })
     }
 
     /// The cores for the bots of one worker.
@@ -97,7 +97,7 @@ impl Crew {
         &self,
         queue: &Queue,
         collector: &mut Collector,
-        table: &(dyn Fn(usize) -> Table<'a> + Sync),
+        table: &(dyn Fn(usize) -> GamePlayer<'a> + Sync),
     ) -> Result<(), Error> {
         let next = &AtomicU64::new(if collector.is_decided() { queue.games } else { 0 });
         std::thread::scope(|scope| {
@@ -132,7 +132,7 @@ impl Crew {
 fn play(
     queue: &Queue,
     next: &AtomicU64,
-    mut table: Table,
+    mut table: GamePlayer,
     collector: &SyncSender<Result<Batch, InputError>>,
 ) {
     let places =

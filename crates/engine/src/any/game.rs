@@ -8,7 +8,7 @@ use plyforge_search::solve::{Exact, SolverSettings};
 use plyforge_search::{Analysis, GameVisitor, Playable, Unit};
 
 use super::{AnyPlayer, AnyPosition, AnySolver};
-use crate::stage::ErasedStage;
+use crate::board_ui::ErasedBoardUi;
 use crate::{MAX_THREADS, PlayerSpec, catalogue, cores};
 
 /// One of plyforge's own games, named by a spec.
@@ -129,7 +129,7 @@ pub(crate) trait ErasedGame: Send + Sync {
     fn has_one_winner(&self) -> bool;
     fn unit(&self) -> Unit;
     fn seats(&self) -> usize;
-    fn stage(&self) -> &dyn ErasedStage;
+    fn board_ui(&self) -> &dyn ErasedBoardUi;
     fn seat_name(&self, seat: Seat) -> String;
     fn start(&self) -> AnyPosition;
     fn position(&self, text: &str) -> Result<AnyPosition, InputError>;
@@ -159,7 +159,7 @@ impl<G: Playable> ErasedGame for Erased<G> {
         self.0.seats()
     }
 
-    fn stage(&self) -> &dyn ErasedStage {
+    fn board_ui(&self) -> &dyn ErasedBoardUi {
         &self.0
     }
 

@@ -66,7 +66,7 @@ impl Work {
         let mut solver = game.solver(1, HASH)?;
         for index in 0..self.positions {
             let mut position = game.start();
-            position.wander(self.plies, &mut Rng::new(index));
+            position.play_randomly(self.plies, &mut Rng::new(index));
             nodes += match self.task {
                 Task::Perft(depth) => position.perft(depth, watch).unwrap_or(0),
                 Task::Choose(player) => game.player(player)?.choose(&position, &request)?.nodes,

@@ -3,6 +3,7 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod board;
+mod board_ui;
 mod encoding;
 mod evaluation;
 mod id;
@@ -10,10 +11,9 @@ mod mat;
 mod notation;
 mod plays;
 mod rules;
-mod stage;
 mod steps;
 
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Game, Hints, InputError, Score, Seat, Spec, Turn};
 use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
@@ -82,7 +82,7 @@ impl Hints for Backgammon {
 }
 
 impl Playable for Backgammon {
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         Some(self)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cozy_chess::{Board, Color, Piece, Square};
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::{Encoding, Evaluation, InputError, Seat, Spec, read_weights};
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -14,7 +14,7 @@ const PHASE: [u32; 6] = [0, 1, 1, 2, 4, 0];
 const FULL_PHASE: u32 = 24;
 
 impl Playable for Chess {
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         Some(self)
     }
 

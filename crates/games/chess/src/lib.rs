@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
+mod board_ui;
 mod encoding;
 mod epd;
 mod evaluation;
@@ -11,7 +12,6 @@ mod hints;
 mod notation;
 mod pgn;
 mod rules;
-mod stage;
 mod written;
 
 use plyforge_core::simd::Level;

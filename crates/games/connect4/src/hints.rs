@@ -1,6 +1,6 @@
 //! What the searches are told about Connect Four.
 
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix};
 use plyforge_search::solve::{Solver, SolverSettings};
 use plyforge_search::{Playable, SharedEvaluation};
@@ -54,7 +54,7 @@ impl<B: Board> Hints for ConnectFour<B> {
 }
 
 impl<B: Board> Playable for ConnectFour<B> {
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         Some(self)
     }
 

@@ -4,6 +4,7 @@
 
 mod bits;
 mod board;
+mod board_ui;
 mod encoding;
 mod evaluation;
 mod hints;
@@ -11,7 +12,6 @@ mod lanes;
 mod notation;
 mod rules;
 mod solver;
-mod stage;
 mod word;
 
 use plyforge_core::simd::Level;

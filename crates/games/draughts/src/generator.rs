@@ -181,34 +181,34 @@ fn with_captures<T>(
     use_them: impl FnOnce(&[Move]) -> T,
 ) -> T {
     let empty = state.empty(&rules.variant().board);
-    let mut hunt = Hunt { rules, state, from: 0, empty, most: 0, found: Captures::new() };
+    let mut search = CaptureSearch { rules, state, from: 0, empty, most: 0, found: Captures::new() };
     for from in each(pieces) {
-        (hunt.from, hunt.empty) = (from, empty | from);
+        (search.from, search.empty) = (from, empty | from);
         match (state.kings & from != 0, rules.variant().kings_fly) {
-            (true, true) => _ = hunt.fly(from, Bag::default(), None),
-            (true, false) => hunt.jump::<true>(from, Bag::default()),
-            (false, _) => hunt.jump::<false>(from, Bag::default()),
+            (true, true) => _ = search.fly(from, Captured::default(), None),
+            (true, false) => search.jump::<true>(from, Captured::default()),
+            (false, _) => search.jump::<false>(from, Captured::default()),
         }
     }
-    use_them(&hunt.found)
+    use_them(&search.found)
 }
 
 /// The pieces taken so far. They stay on the board until the move ends.
 #[derive(Clone, Copy, Default)]
-struct Bag {
+struct Captured {
     pieces: u64,
     count: u32,
 }
 
-impl Bag {
+impl Captured {
     #[inline(always)]
-    fn with(self, piece: u64) -> Bag {
-        Bag { pieces: self.pieces | piece, count: self.count + 1 }
+    fn with(self, piece: u64) -> Captured {
+        Captured { pieces: self.pieces | piece, count: self.count + 1 }
     }
 }
 
 /// The search for every way to capture.
-struct Hunt<'a, R> {
+struct CaptureSearch<'a, R> {
     rules: R,
     state: &'a State,
     from: u64,
@@ -218,14 +218,14 @@ struct Hunt<'a, R> {
     found: Captures,
 }
 
-impl<R: RuleSet> Hunt<'_, R> {
+impl<R: RuleSet> CaptureSearch<'_, R> {
     /// Follows a man, or a king that does not fly.
-    fn jump<const IS_KING: bool>(&mut self, at: u64, bag: Bag) {
+    fn jump<const IS_KING: bool>(&mut self, at: u64, taken: Captured) {
         let (rules, forward, mut is_over) = (self.rules, self.state.side.forward(), true);
         let variant = rules.variant();
         let directions = if IS_KING || variant.men_capture_backward { &Direction::ALL[..] } else { &forward };
         for &direction in directions {
-            let prey = direction.step(at) & self.state.other & !bag.pieces;
+            let prey = direction.step(at) & self.state.other & !taken.pieces;
             let landing = direction.step(prey) & self.empty;
             if landing == 0 {
                 continue;
@@ -234,24 +234,24 @@ impl<R: RuleSet> Hunt<'_, R> {
             if variant.far_row != FarRow::GoesOnAsKing
                 || landing & self.state.side.far_row(&variant.board, 0) == 0
             {
-                self.jump::<IS_KING>(landing, bag.with(prey));
+                self.jump::<IS_KING>(landing, taken.with(prey));
             } else if !variant.kings_fly {
-                self.jump::<true>(landing, bag.with(prey));
-            } else if !self.fly(landing, bag.with(prey), None) {
-                self.end(landing, bag.with(prey));
+                self.jump::<true>(landing, taken.with(prey));
+            } else if !self.fly(landing, taken.with(prey), None) {
+                self.end(landing, taken.with(prey));
             }
         }
         if is_over {
-            self.end(at, bag);
+            self.end(at, taken);
         }
     }
 
     /// Follows a flying king, and says whether it could capture. `tried` is a direction that has
     /// been followed from a square further back on the same line.
-    fn fly(&mut self, at: u64, bag: Bag, tried: Option<Direction>) -> bool {
+    fn fly(&mut self, at: u64, taken: Captured, tried: Option<Direction>) -> bool {
         let mut captures = false;
         for direction in Direction::ALL.into_iter().filter(|&direction| Some(direction) != tried) {
-            let prey = direction.first_obstacle(at, self.empty) & self.state.other & !bag.pieces;
+            let prey = direction.first_obstacle(at, self.empty) & self.state.other & !taken.pieces;
             if direction.step(prey) & self.empty == 0 {
                 continue;
             }
@@ -259,28 +259,28 @@ impl<R: RuleSet> Hunt<'_, R> {
             // If it can go on from any square behind the piece, it must land on such a one.
             let mut goes_on = false;
             for (index, landing) in direction.ray(prey, self.empty).enumerate() {
-                goes_on |= self.fly(landing, bag.with(prey), (index > 0).then_some(direction));
+                goes_on |= self.fly(landing, taken.with(prey), (index > 0).then_some(direction));
             }
             if !goes_on {
-                direction.ray(prey, self.empty).for_each(|landing| self.end(landing, bag.with(prey)));
+                direction.ray(prey, self.empty).for_each(|landing| self.end(landing, taken.with(prey)));
             }
         }
         captures
     }
 
     #[inline(always)]
-    fn end(&mut self, at: u64, bag: Bag) {
+    fn end(&mut self, at: u64, taken: Captured) {
         if self.rules.variant().must_take_most {
-            if bag.count < self.most {
+            if taken.count < self.most {
                 return;
             }
-            if bag.count > self.most {
-                self.most = bag.count;
+            if taken.count > self.most {
+                self.most = taken.count;
                 self.found.clear();
             }
         }
-        let mv = Move::new(self.from, at, bag.pieces);
-        if bag.count == 1 || !self.found.contains(&mv) {
+        let mv = Move::new(self.from, at, taken.pieces);
+        if taken.count == 1 || !self.found.contains(&mv) {
             self.found.push(mv);
         }
     }

@@ -3,6 +3,7 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod board;
+mod board_ui;
 mod draws;
 mod encoding;
 mod endgames;
@@ -17,7 +18,6 @@ mod refusal;
 mod route;
 mod rules;
 mod squares;
-mod stage;
 mod state;
 mod variant;
 mod written;

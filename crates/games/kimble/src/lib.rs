@@ -2,15 +2,15 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
+mod board_ui;
 mod die;
 mod encoding;
 mod evaluation;
 mod notation;
 mod priorities;
 mod rules;
-mod stage;
 
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Hints, InputError, Spec};
 use plyforge_search::{GameVisitor, Playable, Player, SharedEvaluation};
@@ -69,7 +69,7 @@ impl Hints for Kimble {
 }
 
 impl Playable for Kimble {
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         Some(self)
     }
 

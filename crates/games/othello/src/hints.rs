@@ -1,6 +1,6 @@
 //! What the searches are told about Othello.
 
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::simd::Simd;
 use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix, with_simd};
 use plyforge_search::patterns::{self, Patterns};
@@ -65,7 +65,7 @@ impl Hints for Othello {
 impl Playable for Othello {
     const HAS_PATTERNS: bool = true;
 
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         Some(self)
     }
 

@@ -3,6 +3,7 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod board;
+mod board_ui;
 mod encoding;
 mod evaluation;
 mod hints;
@@ -15,7 +16,6 @@ mod records;
 mod rules;
 mod solver;
 mod stability;
-mod stage;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};

@@ -2,13 +2,13 @@
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
+mod board_ui;
 mod notation;
 mod rules;
-mod stage;
 
 use std::sync::Arc;
 
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::simd::Level;
 use plyforge_core::{
     About, Encoding, Hints, InputError, Inputs, Seat, Spec, mix, read_weights, square_symmetry,
@@ -61,7 +61,7 @@ impl Hints for TicTacToe {
 }
 
 impl Playable for TicTacToe {
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         Some(self)
     }
 

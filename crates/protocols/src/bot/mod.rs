@@ -13,8 +13,8 @@ use plyforge_core::{InputError, Position, Seat, Spec, quoted};
 use plyforge_search::{Analysis, AnyPosition, MAX_DEPTH, Playable, Player, Request, Watch};
 
 use self::command::CommandLine;
-use crate::process::{Confines, Process};
-use crate::protocol::{Allowance, Briefing, Client};
+use crate::process::{Process, ResourceLimits};
+use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault, Log, Protocol};
 
 const START_UP: Duration = Duration::from_secs(10);
@@ -164,17 +164,17 @@ impl Bot {
     }
 
     fn launch(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> io::Result<Result<(), Fault>> {
-        let (spec, confines) =
-            (&self.spec, Confines { megabytes: self.spec.megabytes, cores: self.cores.clone() });
+        let (spec, limits) =
+            (&self.spec, ResourceLimits { megabytes: self.spec.megabytes, cores: self.cores.clone() });
         self.running = None;
-        let mut process = Process::start(spec.command.build(), &confines, self.log.clone())?;
+        let mut process = Process::start(spec.command.build(), &limits, self.log.clone())?;
         let mut client = spec.protocol.client(spec.switches);
         process.allow(START_UP, Duration::ZERO, watch);
         let BotSpec { depth, threads, ref options, .. } = *spec;
-        let briefing = Briefing { position, seat, seed: self.seed, depth, threads, options };
-        if let Err(fault) = client.greet(&mut process, &briefing) {
+        let setup = GameSetup { position, seat, seed: self.seed, depth, threads, options };
+        if let Err(fault) = client.greet(&mut process, &setup) {
             return Ok(Err(
-                process.convict(Fault { detail: format!("at start-up, {}", fault.detail), ..fault })
+                process.kill_with_fault(Fault { detail: format!("at start-up, {}", fault.detail), ..fault })
             ));
         }
         self.running = Some(Running { process, client, seat });
@@ -186,7 +186,7 @@ impl Bot {
         let greeted = self.launch(position, Seat::FIRST, watch).map_err(|error| self.cannot_start(&error))?;
         Ok(match self.running.take().filter(|_| self.spec.protocol.is_classroom()) {
             Some(Running { mut process, .. }) => {
-                process.check_lasts(STAYING_POWER).map_err(|fault| process.convict(fault))
+                process.check_lasts(STAYING_POWER).map_err(|fault| process.kill_with_fault(fault))
             }
             None => greeted,
         })
@@ -206,7 +206,7 @@ impl Bot {
         let limit = time.into_iter().chain(clock.map(|clock| clock.left)).min();
         let limit = limit.unwrap_or(self.spec.protocol.usual_time());
         running.process.allow(limit, self.spec.margin, &request.watch);
-        let name = running.client.ask(&mut running.process, &erased, Allowance { time, clock, limit });
+        let name = running.client.ask(&mut running.process, &erased, MoveLimits { time, clock, limit });
         self.spent = running.process.spent();
         let illegal = |error: InputError| Fault::new(Cause::Illegal, error.to_string());
         match name.and_then(|name| position.game().read_move(position.state(), &name).map_err(illegal)) {
@@ -214,7 +214,7 @@ impl Bot {
                 self.running = Some(running);
                 Ok(mv)
             }
-            Err(fault) => Err(running.process.convict(fault)),
+            Err(fault) => Err(running.process.kill_with_fault(fault)),
         }
     }
 
@@ -233,7 +233,7 @@ impl Bot {
         let (time, limit) = (self.spec.time, self.spec.time.unwrap_or(self.spec.protocol.usual_time()));
         process.allow(limit, self.spec.margin, watch);
         client
-            .ask(&mut process, position, Allowance { time, clock: None, limit })
+            .ask(&mut process, position, MoveLimits { time, clock: None, limit })
             .is_ok_and(|name| position.clone().play(&name).is_ok())
     }
 

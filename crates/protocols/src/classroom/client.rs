@@ -4,7 +4,7 @@ use plyforge_search::AnyPosition;
 
 use crate::host::othello_squares;
 use crate::process::Process;
-use crate::protocol::{Allowance, Briefing, Client};
+use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 pub(crate) struct ClassroomClient {
@@ -17,10 +17,10 @@ fn discs(squares: &str) -> String {
 }
 
 impl Client for ClassroomClient {
-    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
+    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         // The first line is its name, which may be anything.
         process.receive_one(|_| true)?;
-        let (colour, limit) = (briefing.seat.index() + 1, briefing.depth.map_or(-1, i64::from));
+        let (colour, limit) = (setup.seat.index() + 1, setup.depth.map_or(-1, i64::from));
         process.send(&match self.toronto.map(|switches| switches.map(u8::from)) {
             Some([minimax, caching, ordering]) => format!("{colour},{limit},{minimax},{caching},{ordering}"),
             None => colour.to_string(),
@@ -28,7 +28,7 @@ impl Client for ClassroomClient {
         Ok(())
     }
 
-    fn ask(&mut self, process: &mut Process, position: &AnyPosition, _: Allowance) -> Result<String, Fault> {
+    fn ask(&mut self, process: &mut Process, position: &AnyPosition, _: MoveLimits) -> Result<String, Fault> {
         let (squares, size) = othello_squares(position);
         let digits: Vec<String> =
             squares.chars().map(|square| "-XO".find(square).unwrap_or(0).to_string()).collect();

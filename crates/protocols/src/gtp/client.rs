@@ -8,7 +8,7 @@ use plyforge_search::AnyPosition;
 use super::COLOURS;
 use crate::host::{moves_by_seat, othello_squares};
 use crate::process::Process;
-use crate::protocol::{Allowance, Briefing, Client};
+use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 #[derive(Default)]
@@ -50,8 +50,8 @@ fn tell_time(process: &mut Process, start: &str, time: Duration, end: &str) -> R
 }
 
 impl Client for GtpClient {
-    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
-        demand(process, &format!("boardsize {}", othello_squares(briefing.position).1))?;
+    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+        demand(process, &format!("boardsize {}", othello_squares(setup.position).1))?;
         demand(process, "clear_board").map(drop)
     }
 
@@ -59,7 +59,7 @@ impl Client for GtpClient {
         &mut self,
         process: &mut Process,
         position: &AnyPosition,
-        allowance: Allowance,
+        move_limits: MoveLimits,
     ) -> Result<String, Fault> {
         if !position.move_names().starts_with(&self.known) {
             demand(process, "clear_board")?;
@@ -78,7 +78,7 @@ impl Client for GtpClient {
 
         let (colour, is_first) =
             (COLOURS[position.viewpoint().index()], !std::mem::replace(&mut self.knows_time, true));
-        match (allowance.time, allowance.clock) {
+        match (move_limits.time, move_limits.clock) {
             (Some(time), None) => {
                 if is_first {
                     tell_time(process, "time_settings 0", time, "1")?;
@@ -91,7 +91,7 @@ impl Client for GtpClient {
                 if is_first {
                     tell_time(process, "time_settings", clock.left, "0 0")?;
                 }
-                tell_time(process, &format!("time_left {colour}"), allowance.limit, "0")?;
+                tell_time(process, &format!("time_left {colour}"), move_limits.limit, "0")?;
             }
             _ => {}
         }

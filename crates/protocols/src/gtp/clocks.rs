@@ -6,7 +6,7 @@ use plyforge_search::{GameClock, Request};
 
 /// A time, and the moves that it has to last for: 0 for the main time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Stretch {
+pub(super) struct TimePeriod {
     pub time: Duration,
     pub moves: u32,
 }
@@ -14,20 +14,20 @@ pub(super) struct Stretch {
 /// They run by themselves, since a controller need not send `time_left`.
 #[derive(Default)]
 pub(super) struct Clocks {
-    main: Option<Stretch>,
-    period: Option<Stretch>,
+    main: Option<TimePeriod>,
+    period: Option<TimePeriod>,
     is_unlimited: bool,
-    left: [Option<Stretch>; 2],
+    left: [Option<TimePeriod>; 2],
 }
 
 impl Clocks {
-    pub fn new(main: Duration, period: Stretch) -> Clocks {
+    pub fn new(main: Duration, period: TimePeriod) -> Clocks {
         let mut clocks = if !period.time.is_zero() && period.moves == 0 {
             // A period for no moves is the protocol's way to say that there is no limit.
             Clocks { is_unlimited: true, ..Clocks::default() }
         } else {
             let [main, period] =
-                [Stretch { time: main, moves: 0 }, period].map(|it| (!it.time.is_zero()).then_some(it));
+                [TimePeriod { time: main, moves: 0 }, period].map(|it| (!it.time.is_zero()).then_some(it));
             Clocks { main, period, ..Clocks::default() }
         };
         clocks.restart();
@@ -40,8 +40,8 @@ impl Clocks {
     }
 
     /// Takes the controller's word for what is left. When the main time is gone, a period begins.
-    pub fn correct(&mut self, seat: usize, left: Stretch) {
-        if left == Stretch::default() {
+    pub fn correct(&mut self, seat: usize, left: TimePeriod) {
+        if left == TimePeriod::default() {
             self.left[seat] = self.period.or(self.main.and(Some(left)));
         } else if !self.is_unlimited {
             self.left[seat] = Some(left);
@@ -53,11 +53,11 @@ impl Clocks {
         let (mut request, clock) = (Request::default(), |left| GameClock::new(left, Duration::ZERO));
         match (self.left[seat], self.period) {
             (None, _) => {}
-            (Some(Stretch { time, moves: 0 }), None) => request.clock = Some(clock(time)),
-            (Some(Stretch { time, moves: 0 }), Some(period)) => {
+            (Some(TimePeriod { time, moves: 0 }), None) => request.clock = Some(clock(time)),
+            (Some(TimePeriod { time, moves: 0 }), Some(period)) => {
                 request.time = Some(clock(time).budget().max(period.time / period.moves));
             }
-            (Some(Stretch { time, moves }), _) => request.time = Some(time / moves),
+            (Some(TimePeriod { time, moves }), _) => request.time = Some(time / moves),
         }
         request
     }
@@ -70,7 +70,7 @@ impl Clocks {
         }
         self.left[seat] = Some(match left.moves {
             1 => self.period.unwrap_or(left),
-            moves => Stretch { time: left.time.saturating_sub(spent), moves: moves.saturating_sub(1) },
+            moves => TimePeriod { time: left.time.saturating_sub(spent), moves: moves.saturating_sub(1) },
         });
     }
 }
@@ -81,32 +81,35 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    fn stretch(seconds: u32, moves: u32) -> Stretch {
-        Stretch { time: seconds * SECOND, moves }
+    fn time_period(seconds: u32, moves: u32) -> TimePeriod {
+        TimePeriod { time: seconds * SECOND, moves }
     }
 
     #[test]
     fn periods_follow_the_main_time_and_each_other() {
-        let mut clocks = Clocks::new(3 * SECOND, stretch(10, 2));
+        let mut clocks = Clocks::new(3 * SECOND, time_period(10, 2));
         assert_eq!(clocks.request(0).time, Some(5 * SECOND));
         clocks.charge(0, 5 * SECOND);
         assert_eq!(clocks.request(0).time, Some(8 * SECOND));
         clocks.charge(0, SECOND);
-        assert_eq!(clocks.left, [Some(stretch(10, 2)), Some(stretch(3, 0))]);
+        assert_eq!(clocks.left, [Some(time_period(10, 2)), Some(time_period(3, 0))]);
     }
 
     #[test]
     fn no_main_time_left_is_a_period_if_there_is_one() {
-        for (period, left) in [(stretch(10, 1), stretch(10, 1)), (stretch(0, 0), stretch(0, 0))] {
+        for (period, left) in
+            [(time_period(10, 1), time_period(10, 1)), (time_period(0, 0), time_period(0, 0))]
+        {
             let mut clocks = Clocks::new(60 * SECOND, period);
-            clocks.correct(1, stretch(0, 0));
+            clocks.correct(1, time_period(0, 0));
             assert_eq!(clocks.left[1], Some(left));
         }
     }
 
     #[test]
     fn a_game_without_limits_is_not_hurried_by_the_time_that_is_left() {
-        for (period, left) in [(stretch(1, 0), stretch(1, 0)), (stretch(0, 0), stretch(0, 0))] {
+        for (period, left) in [(time_period(1, 0), time_period(1, 0)), (time_period(0, 0), time_period(0, 0))]
+        {
             let mut clocks = Clocks::new(Duration::ZERO, period);
             clocks.correct(0, left);
             assert_eq!((clocks.request(0).time, clocks.request(0).clock), (None, None));
@@ -115,7 +118,7 @@ mod tests {
 
     #[test]
     fn a_new_game_has_the_whole_time_again() {
-        let mut clocks = Clocks::new(60 * SECOND, stretch(0, 0));
+        let mut clocks = Clocks::new(60 * SECOND, time_period(0, 0));
         let left = |clocks: &Clocks| clocks.request(0).clock.unwrap().left;
         clocks.charge(0, 59 * SECOND);
         assert_eq!(left(&clocks), SECOND);

@@ -7,7 +7,7 @@ use plyforge_core::{InputError, Turn};
 use plyforge_search::AnyPosition;
 
 use super::COLOURS;
-use super::clocks::{Clocks, Stretch};
+use super::clocks::{Clocks, TimePeriod};
 use crate::host::{Host, Say, othello_squares, resize};
 use crate::thinking::seconds;
 
@@ -74,8 +74,8 @@ fn seat(colour: &str) -> Result<usize, &'static str> {
     COLOURS.iter().position(|name| *name == colour || name[..1] == *colour).ok_or(SYNTAX)
 }
 
-fn stretch(time: &str, moves: &str) -> Result<Stretch, &'static str> {
-    Ok(Stretch { time: seconds(time, 1.0).ok_or(SYNTAX)?, moves: moves.parse().map_err(|_| SYNTAX)? })
+fn time_period(time: &str, moves: &str) -> Result<TimePeriod, &'static str> {
+    Ok(TimePeriod { time: seconds(time, 1.0).ok_or(SYNTAX)?, moves: moves.parse().map_err(|_| SYNTAX)? })
 }
 
 impl Server<'_> {
@@ -113,9 +113,11 @@ impl Server<'_> {
                 while self.position.move_names().len() > length && self.position.undo() {}
             }
             ["time_settings", main, period, moves] => {
-                self.clocks = Clocks::new(stretch(main, "0")?.time, stretch(period, moves)?);
+                self.clocks = Clocks::new(time_period(main, "0")?.time, time_period(period, moves)?);
             }
-            ["time_left", colour, time, moves] => self.clocks.correct(seat(colour)?, stretch(time, moves)?),
+            ["time_left", colour, time, moves] => {
+                self.clocks.correct(seat(colour)?, time_period(time, moves)?)
+            }
             [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX),
             _ => return Err("unknown command"),
         }

@@ -5,7 +5,7 @@ use plyforge_search::{AnyPosition, GameClock};
 
 use super::{Message, draughts, write_moves};
 use crate::process::Process;
-use crate::protocol::{Allowance, Briefing, Client};
+use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 #[derive(Default)]
@@ -14,10 +14,10 @@ pub(crate) struct HubClient {
 }
 
 impl Client for HubClient {
-    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
-        let variant = draughts(briefing.position).game().hub_variant();
+    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+        let variant = draughts(setup.position).game().hub_variant();
         let (mut declared, mut has_variant) = (Vec::new(), false);
-        self.depth = briefing.depth;
+        self.depth = setup.depth;
         process.send("hub");
         process.receive_one(|line| {
             let message = Message::read(line);
@@ -32,7 +32,7 @@ impl Client for HubClient {
             return Err(Fault::new(Cause::Resigned, format!("it does not offer the variant {variant}")));
         }
         let variant = has_variant.then(|| ("variant".to_owned(), variant.to_owned()));
-        for (name, value) in variant.into_iter().chain(briefing.settings(&declared)?) {
+        for (name, value) in variant.into_iter().chain(setup.settings(&declared)?) {
             let quote = if value.is_empty() || value.contains([' ', '=']) { "\"" } else { "" };
             process.send(&format!("set-param name={name} value={quote}{value}{quote}"));
         }
@@ -45,14 +45,14 @@ impl Client for HubClient {
         &mut self,
         process: &mut Process,
         position: &AnyPosition,
-        allowance: Allowance,
+        move_limits: MoveLimits,
     ) -> Result<String, Fault> {
         let (position, game) = (draughts(position), draughts(position).game());
         let first = position.moves().len().saturating_sub(game.reversible_moves(position.state()));
         let moves = write_moves(position, first).join(" ");
         let moves = if moves.is_empty() { moves } else { format!(" moves=\"{moves}\"") };
         process.send(&format!("pos pos={}{moves}", game.write_hub_position(&position.states()[first])));
-        let time = match (allowance.move_time(self.depth.is_some()), allowance.clock) {
+        let time = match (move_limits.move_time(self.depth.is_some()), move_limits.clock) {
             (Some(time), _) => format!(" move-time={:.3}", time.as_secs_f64()),
             // Hub adds the increment before the move, and our clock does so after it.
             (None, Some(GameClock { left, increment, .. })) => {

@@ -5,7 +5,7 @@ use plyforge_search::{AnyPosition, GameClock};
 use super::{ggf, read_move};
 use crate::Fault;
 use crate::process::Process;
-use crate::protocol::{Allowance, Briefing, Client};
+use crate::protocol::{Client, GameSetup, MoveLimits};
 
 /// The protocol demands a depth. Today's engines reach this one in a fraction of a second.
 const USUAL_DEPTH: u32 = 12;
@@ -32,24 +32,24 @@ impl NboardClient {
 }
 
 impl Client for NboardClient {
-    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
+    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         process.send("nboard 2");
-        process.send(&format!("set depth {}", briefing.depth.unwrap_or(USUAL_DEPTH)));
-        self.set_game(process, briefing.position, None)
+        process.send(&format!("set depth {}", setup.depth.unwrap_or(USUAL_DEPTH)));
+        self.set_game(process, setup.position, None)
     }
 
     fn ask(
         &mut self,
         process: &mut Process,
         position: &AnyPosition,
-        allowance: Allowance,
+        move_limits: MoveLimits,
     ) -> Result<String, Fault> {
         // A time for each move is a clock that is filled up again after each.
-        let increment = allowance.clock.map(|clock| clock.increment).or(allowance.time);
+        let increment = move_limits.clock.map(|clock| clock.increment).or(move_limits.time);
         self.set_game(
             process,
             position,
-            increment.map(|increment| GameClock::new(allowance.limit, increment)),
+            increment.map(|increment| GameClock::new(move_limits.limit, increment)),
         )?;
         process.send("go");
         Ok(read_move(process.receive_one(|line| line.starts_with("==="))?.trim_start_matches('=')))

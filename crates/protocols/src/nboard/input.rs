@@ -14,7 +14,7 @@ const POLL_PERIOD: Duration = Duration::from_millis(10);
 
 /// What has come after a line.
 #[derive(Clone, Default)]
-pub(super) struct Sequel {
+pub(super) struct FollowingInput {
     /// A `ping` stops this.
     pub ping: Watch,
     /// `quit` or the end of the input stops this.
@@ -22,26 +22,26 @@ pub(super) struct Sequel {
 }
 
 /// The lines before `quit`.
-pub(super) fn read_ahead(input: Lines) -> Receiver<(Result<String, InputError>, Sequel)> {
+pub(super) fn read_ahead(input: Lines) -> Receiver<(Result<String, InputError>, FollowingInput)> {
     let (sender, lines) = sync_channel(BACKLOG);
     std::thread::spawn(move || {
-        let mut sequel = Sequel::default();
+        let mut following = FollowingInput::default();
         for line in input {
             match split(line.as_deref().unwrap_or_default()).0 {
                 "quit" => break,
-                "ping" => std::mem::take(&mut sequel.ping).stop(),
+                "ping" => std::mem::take(&mut following.ping).stop(),
                 _ => {}
             }
-            if sender.send((line, sequel.clone())).is_err() {
+            if sender.send((line, following.clone())).is_err() {
                 break;
             }
         }
-        sequel.end.stop();
+        following.end.stop();
     });
     lines
 }
 
-impl Sequel {
+impl FollowingInput {
     /// Runs a search. A `ping` stops it once it has had `grace`, and the end once it has had its last words.
     pub fn heed<T>(&self, grace: Duration, search: impl FnOnce(Watch) -> T) -> T {
         let (watch, started) = (&Watch::default(), Instant::now());
@@ -64,22 +64,22 @@ impl Sequel {
 mod tests {
     use super::*;
 
-    fn read(text: &'static str) -> Vec<(String, Sequel)> {
+    fn read(text: &'static str) -> Vec<(String, FollowingInput)> {
         let lines = read_ahead(Lines::new(text.as_bytes(), "test").unwrap());
-        lines.iter().map(|(line, sequel)| (line.unwrap(), sequel)).collect()
+        lines.iter().map(|(line, following)| (line.unwrap(), following)).collect()
     }
 
     #[test]
     fn a_ping_concerns_the_lines_before_it_and_the_end_all_of_them() {
         let lines = read("go\r\n ping 1\r\ngo\r\npings\r\nquit\r\nping 2\r\n");
-        let pinged: Vec<bool> = lines.iter().map(|(_, sequel)| sequel.ping.is_stopped()).collect();
+        let pinged: Vec<bool> = lines.iter().map(|(_, following)| following.ping.is_stopped()).collect();
         assert_eq!(pinged, [true, false, false, false]);
-        assert!(lines.iter().all(|(_, sequel)| sequel.end.is_stopped()));
+        assert!(lines.iter().all(|(_, following)| following.end.is_stopped()));
     }
 
     /// Whether a search that waits to be stopped is stopped. Only a failing test waits for long.
-    fn is_stopped(sequel: &Sequel, grace: Duration, polls: u32) -> bool {
-        sequel.heed(grace, |watch| {
+    fn is_stopped(following: &FollowingInput, grace: Duration, polls: u32) -> bool {
+        following.heed(grace, |watch| {
             (0..polls).any(|_| {
                 std::thread::sleep(POLL_PERIOD);
                 watch.is_stopped()
@@ -90,10 +90,10 @@ mod tests {
     #[test]
     fn a_ping_stops_a_search_once_that_has_had_its_grace() {
         // The input has not ended, so nothing but the ping can stop the search.
-        let sequel = Sequel::default();
-        assert!(!is_stopped(&sequel, Duration::ZERO, 5));
-        sequel.ping.stop();
-        assert!(!is_stopped(&sequel, Duration::MAX, 5));
-        assert!(is_stopped(&sequel, Duration::ZERO, 3000));
+        let following = FollowingInput::default();
+        assert!(!is_stopped(&following, Duration::ZERO, 5));
+        following.ping.stop();
+        assert!(!is_stopped(&following, Duration::MAX, 5));
+        assert!(is_stopped(&following, Duration::ZERO, 3000));
     }
 }

@@ -8,13 +8,13 @@ use plyforge_core::{InputError, Turn};
 use plyforge_search::{Analysis, AnyPosition, DepthRow, Request, Verdict};
 
 use super::ggf::Game;
-use super::input::{Sequel, read_ahead};
+use super::input::{FollowingInput, read_ahead};
 use super::{split, write_move};
 use crate::host::{Host, Say};
 use crate::thinking::FORCED_MOVE_DIVISOR;
 
 /// A move gets this much thought even after a `ping`, since a script sends that without waiting.
-const LEAST_THOUGHT: Duration = Duration::from_secs(1);
+const LEAST_THINKING_TIME: Duration = Duration::from_secs(1);
 
 struct Server<'a> {
     host: &'a mut dyn Host,
@@ -25,8 +25,8 @@ struct Server<'a> {
 
 pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
     let mut server = Server { game: Some(Game::new(host.start())), host, depth: None };
-    for (line, sequel) in read_ahead(input) {
-        if let Err(error) = server.obey(&line?, &sequel, say) {
+    for (line, following) in read_ahead(input) {
+        if let Err(error) = server.obey(&line?, &following, say) {
             say(&format!("status error: {error}"));
         }
     }
@@ -37,10 +37,10 @@ fn choose(
     host: &mut dyn Host,
     position: &AnyPosition,
     request: &mut Request,
-    sequel: &Sequel,
+    following: &FollowingInput,
     grace: Duration,
 ) -> Result<Analysis<String>, InputError> {
-    sequel.heed(grace, |watch| {
+    following.heed(grace, |watch| {
         request.watch = watch;
         host.choose(position, request)
     })
@@ -56,7 +56,7 @@ fn search_line(pv: &[String], verdict: Verdict, depth: u32) -> String {
 }
 
 impl Server<'_> {
-    fn obey(&mut self, line: &str, sequel: &Sequel, say: Say) -> Result<(), InputError> {
+    fn obey(&mut self, line: &str, following: &FollowingInput, say: Say) -> Result<(), InputError> {
         let (command, rest) = split(line);
         match (command, split(rest)) {
             ("nboard", _) => say(&format!("set myname {}", self.host.name())),
@@ -71,15 +71,15 @@ impl Server<'_> {
                 let mut game = self.game.take().ok_or_else(no_game)?;
                 self.game = game.play(rest, None).map(|()| Some(game))?;
             }
-            ("go", _) => self.go(sequel, say)?,
-            ("hint", _) => self.hint(rest.parse().unwrap_or(1), sequel, say)?,
-            ("analyze", _) => self.analyse(sequel, say)?,
+            ("go", _) => self.go(following, say)?,
+            ("hint", _) => self.hint(rest.parse().unwrap_or(1), following, say)?,
+            ("analyze", _) => self.analyse(following, say)?,
             _ => {}
         }
         Ok(())
     }
 
-    fn go(&mut self, sequel: &Sequel, say: Say) -> Result<(), InputError> {
+    fn go(&mut self, following: &FollowingInput, say: Say) -> Result<(), InputError> {
         let Game { position, clocks } = self.game.as_ref().ok_or_else(no_game)?;
         if let Turn::Over(_) = position.turn() {
             say(&format!("=== PA/{:.2}/0.000", position.final_score()));
@@ -92,14 +92,14 @@ impl Server<'_> {
             request.time = request.clock.map(|clock| clock.budget() / FORCED_MOVE_DIVISOR);
         }
         let Analysis { best, verdict, nodes, seconds, .. } =
-            choose(self.host, position, &mut request, sequel, LEAST_THOUGHT)?;
+            choose(self.host, position, &mut request, following, LEAST_THINKING_TIME)?;
         let score = verdict.map(|verdict| format!("{:.2}", verdict.score)).unwrap_or_default();
         say(&format!("nodestats {nodes} {seconds:.3}"));
         say(&format!("=== {}/{score}/{seconds:.3}", write_move(&best)));
         Ok(())
     }
 
-    fn hint(&mut self, count: usize, sequel: &Sequel, say: Say) -> Result<(), InputError> {
+    fn hint(&mut self, count: usize, following: &FollowingInput, say: Say) -> Result<(), InputError> {
         let (position, say) = (&self.game.as_ref().ok_or_else(no_game)?.position, RefCell::new(say));
         if let Turn::Over(_) = position.turn() {
             say.borrow_mut()(&format!("search PA {:.2} 0 100%", position.final_score()));
@@ -112,7 +112,7 @@ impl Server<'_> {
         request.depth = self.depth;
         request.on_depth = Some(&on_depth);
         (request.explain, request.all_moves) = (true, count > 1);
-        let analysis = choose(self.host, position, &mut request, sequel, Duration::ZERO)?;
+        let analysis = choose(self.host, position, &mut request, following, Duration::ZERO)?;
         say.borrow_mut()(&search_line(
             &analysis.pv,
             analysis.verdict.unwrap_or(Verdict::estimate(0.0)),
@@ -128,7 +128,7 @@ impl Server<'_> {
     }
 
     /// Scores each position of the game, from the last.
-    fn analyse(&mut self, sequel: &Sequel, say: Say) -> Result<(), InputError> {
+    fn analyse(&mut self, following: &FollowingInput, say: Say) -> Result<(), InputError> {
         let (mut position, mut request) =
             (self.game.as_ref().ok_or_else(no_game)?.position.clone(), Request::default());
         (request.depth, request.explain) = (self.depth, true);
@@ -136,11 +136,11 @@ impl Server<'_> {
             let score = match position.turn() {
                 Turn::Over(_) => position.final_score(),
                 _ => {
-                    let analysis = choose(self.host, &position, &mut request, sequel, Duration::ZERO)?;
+                    let analysis = choose(self.host, &position, &mut request, following, Duration::ZERO)?;
                     analysis.verdict.map_or(0.0, |verdict| verdict.score)
                 }
             };
-            if sequel.ping.is_stopped() {
+            if following.ping.is_stopped() {
                 break;
             }
             say(&format!("analysis {moves_made} {score:.2}"));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::VERSION;
 use crate::process::Process;
-use crate::protocol::{Allowance, Briefing, Client};
+use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 pub(crate) struct OwnClient;
@@ -52,8 +52,8 @@ fn look_ahead(position: &AnyPosition, line: &[Value]) -> Value {
 }
 
 impl Client for OwnClient {
-    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
-        let Briefing { position, seat, seed, depth, .. } = *briefing;
+    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+        let GameSetup { position, seat, seed, depth, .. } = *setup;
         // Every language's JSON holds 32 bits exactly, and every generator takes them.
         let (game, seats, seat, seed) = (position.game_spec(), position.seats(), seat.index(), seed as u32);
         let hello = json!({ "type": "hello", "protocol": VERSION, "game": game, "seats": seats, "seat": seat, "seed": seed, "depth": depth });
@@ -71,13 +71,13 @@ impl Client for OwnClient {
         &mut self,
         process: &mut Process,
         position: &AnyPosition,
-        allowance: Allowance,
+        move_limits: MoveLimits,
     ) -> Result<String, Fault> {
         let mut turn = describe("turn", position);
         (turn["start"], turn["history"]) = (position.first().text().into(), position.move_names().into());
         (turn["time"], turn["limit"]) =
-            (allowance.time.map(|time| time.as_secs_f64()).into(), allowance.limit.as_secs_f64().into());
-        turn["clock"] = (allowance.clock)
+            (move_limits.time.map(|time| time.as_secs_f64()).into(), move_limits.limit.as_secs_f64().into());
+        turn["clock"] = (move_limits.clock)
             .map(|clock| json!({ "left": clock.left.as_secs_f64(), "increment": clock.increment.as_secs_f64() }))
             .into();
         process.send(&turn.to_string());

@@ -4,7 +4,7 @@
 mod log;
 mod output;
 #[cfg(unix)]
-mod warden;
+mod supervisor;
 
 use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -27,7 +27,7 @@ const POLL_PERIOD: Duration = Duration::from_millis(50);
 
 /// What a process may use.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Confines {
+pub(crate) struct ResourceLimits {
     pub megabytes: u64,
     /// Any, if this is empty.
     pub cores: Vec<usize>,
@@ -54,7 +54,7 @@ impl Stopwatch {
 
 pub(crate) struct Process {
     child: Child,
-    /// When this closes, as it does even if we are killed, the warden ends the bot.
+    /// When this closes, as it does even if we are killed, the supervisor ends the bot.
     lifeline: Option<io::PipeWriter>,
     input: Option<Sender<String>>,
     output: Receiver<Output>,
@@ -71,19 +71,23 @@ pub(crate) struct Process {
 /// The numbers of the cores that bots can be given, where the system lets us choose.
 pub fn usable_cores() -> Vec<usize> {
     #[cfg(target_os = "linux")]
-    return warden::own_cores();
+    return supervisor::own_cores();
     #[cfg(not(target_os = "linux"))]
     Vec::new()
 }
 
 impl Process {
-    pub(crate) fn start(mut command: Command, confines: &Confines, log: Option<Log>) -> io::Result<Process> {
+    pub(crate) fn start(
+        mut command: Command,
+        limits: &ResourceLimits,
+        log: Option<Log>,
+    ) -> io::Result<Process> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         let (mut child, lifeline) =
-            warden::spawn(command, confines).map(|(child, line)| (child, Some(line)))?;
+            supervisor::spawn(command, limits).map(|(child, line)| (child, Some(line)))?;
         #[cfg(not(unix))]
-        let (mut child, lifeline, _) = (command.spawn()?, None, confines);
+        let (mut child, lifeline, _) = (command.spawn()?, None, limits);
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let ((input, to_write), (read, output)) = (channel::<String>(), sync_channel(64));
         let (stopwatch, allowed, watch, tail) =
@@ -165,7 +169,7 @@ impl Process {
 
     fn crash(&mut self) -> Fault {
         let ending = match self.exit_within(Duration::from_millis(500)).and_then(|status| status.code()) {
-            // The warden passes a signal on as a shell does.
+            // The supervisor passes a signal on as a shell does.
             Some(code @ 129..=192) if cfg!(unix) => format!("it was ended by signal {}", code - 128),
             Some(code) => format!("it exited with status {code}"),
             None => "it closed its output".to_owned(),
@@ -195,7 +199,7 @@ impl Process {
     }
 
     /// Ends the bot, and adds the last of its error output to the fault.
-    pub(crate) fn convict(mut self, fault: Fault) -> Fault {
+    pub(crate) fn kill_with_fault(mut self, fault: Fault) -> Fault {
         self.end();
         let fault = Fault { errors: self.tail.text(), ..fault };
         self.log.iter().for_each(|log| log.write('*', &fault.detail));

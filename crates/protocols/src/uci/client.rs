@@ -5,7 +5,7 @@ use plyforge_search::{AnyPosition, GameClock};
 use super::between;
 use crate::Fault;
 use crate::process::Process;
-use crate::protocol::{Allowance, Briefing, Client};
+use crate::protocol::{Client, GameSetup, MoveLimits};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
@@ -31,16 +31,16 @@ fn set_position(fen: &str, moves: &[String]) -> String {
 }
 
 impl Client for UciClient {
-    fn greet(&mut self, process: &mut Process, briefing: &Briefing) -> Result<(), Fault> {
+    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         let mut declared = Vec::new();
-        self.depth = briefing.depth;
+        self.depth = setup.depth;
         process.send("uci");
         process.receive_one(|line| {
             let words: Vec<&str> = line.split_whitespace().collect();
             declared.extend((words.first() == Some(&"option")).then(|| between(&words, "name", "type")));
             words == ["uciok"]
         })?;
-        for (name, value) in briefing.settings(&declared)? {
+        for (name, value) in setup.settings(&declared)? {
             process.send(&set_option(&name, &value));
         }
         // An engine may put off making its tables until the first `isready`, and a new game clears them.
@@ -53,10 +53,10 @@ impl Client for UciClient {
         &mut self,
         process: &mut Process,
         position: &AnyPosition,
-        allowance: Allowance,
+        move_limits: MoveLimits,
     ) -> Result<String, Fault> {
         process.send(&set_position(&position.first().text(), &position.move_names()));
-        let time = match (allowance.move_time(self.depth.is_some()), allowance.clock) {
+        let time = match (move_limits.move_time(self.depth.is_some()), move_limits.clock) {
             (Some(time), _) => format!(" movetime {}", time.as_millis().max(1)),
             (None, Some(GameClock { left, increment, .. })) => {
                 let (left, increment) = (left.as_millis().max(1), increment.as_millis());

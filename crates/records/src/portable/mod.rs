@@ -9,7 +9,7 @@ use plyforge_core::{InputError, quoted};
 pub use self::sheet::Sheet;
 use crate::record::{find_tag, split_tag};
 use crate::title::{is_blank_or_comment, past_titles};
-use crate::{Passage, Record, Seam};
+use crate::{LineBreak, Passage, Record};
 
 /// Tags with a meaning in our own records. Another program's get `Original` in front.
 const OUR_TAGS: [&str; 5] = ["Game", "Position", "Payoffs", "Name1", "Name2"];
@@ -66,11 +66,12 @@ impl PortableGame {
         (!is_ours(lines.clone()) && !lines.clone().all(is_bare)).then(|| scanner::scan(passage, results))
     }
 
-    /// Whether a game begins at a seam: with its tags or, in a file without any, with its first move.
-    pub fn begins(seam: &Seam) -> bool {
-        let follows_result = seam.before.rsplit(' ').next().is_some_and(|word| scanner::is_result(word, &[]));
-        let is_first_move = seam.after.starts_with("1.") && !seam.after.starts_with("1..");
-        seam.is_before_tags() || seam.first_tag.is_none() && (is_first_move || follows_result)
+    /// Whether a game begins at a line break: with its tags or, in a file without any, with its first move.
+    pub fn begins(line_break: &LineBreak) -> bool {
+        let follows_result =
+            line_break.before.rsplit(' ').next().is_some_and(|word| scanner::is_result(word, &[]));
+        let is_first_move = line_break.after.starts_with("1.") && !line_break.after.starts_with("1..");
+        line_break.is_before_tags() || line_break.first_tag.is_none() && (is_first_move || follows_result)
     }
 
     /// The value of the first tag with this name, in any case.

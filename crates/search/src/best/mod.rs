@@ -12,7 +12,7 @@ use plyforge_core::{InputError, Moves, Position, Rng};
 
 use self::levels::Level;
 pub use self::levels::STRONGEST_LEVEL;
-use crate::net::{Judge, Lookahead, Model, Net, USUAL_TREE};
+use crate::net::{Lookahead, Model, Net, NetworkEvaluator, USUAL_TREE};
 use crate::patterns::Learned;
 use crate::player::{chooser, is_duel};
 use crate::solve::{Goal, Solution, Solver, SolverSettings};
@@ -46,8 +46,8 @@ pub struct Best<G: Playable> {
     /// Judges in the search's place, where nothing is proven.
     guide: Option<Net<G>>,
     /// For games with chance or more than two seats: expectimax if the evaluation gives expected payoffs, and else MCTS.
-    gambler: Box<dyn Player<G>>,
-    /// Takes the gambler's place if the game has a network, except for a trace.
+    chance_search: Box<dyn Player<G>>,
+    /// Takes the chance search's place if the game has a network, except for a trace.
     learned: Option<Lookahead<G>>,
     /// The share of such moves that are chosen at random.
     careless: f64,
@@ -104,14 +104,14 @@ impl<G: Playable> Best<G> {
             },
             guide,
             learned: network.map(|model| Lookahead {
-                judge: Judge::new(game.clone(), model),
+                evaluator: NetworkEvaluator::new(game.clone(), model),
                 limits: Limits {
                     depth: Some(1).filter(|_| strength < STRONGEST_LEVEL).or(averaging.limits.depth),
                     ..averaging.limits
                 },
                 rng: Rng::new(0),
             }),
-            gambler: match has_evaluation {
+            chance_search: match has_evaluation {
                 true => Box::new(Expectimax::new(evaluation, averaging)),
                 false => Box::new(Mcts::new(MctsSettings {
                     limits: sampling,
@@ -146,7 +146,7 @@ impl<G: Playable> Best<G> {
     }
 
     /// Chooses among `moves` without the solver.
-    fn judge(
+    fn evaluator(
         &mut self,
         position: &Position<G>,
         request: &Request,
@@ -174,7 +174,7 @@ impl<G: Playable> Best<G> {
         else {
             return match game.endgames().filter(|_| self.level.uses_solver && request.trace.is_none()) {
                 Some(tables) => endgame::choose(&mut self.search, tables, position, request, &limits),
-                None => self.judge(position, request, &limits, moves),
+                None => self.evaluator(position, request, &limits, moves),
             };
         };
 
@@ -182,7 +182,7 @@ impl<G: Playable> Best<G> {
         let solution = solver.solve(state, Goal::Score, &clock);
         let mut analysis = match solution.best.zip(solution.score()) {
             Some(solved) => solving::elaborate(game, solver, state, solved, request, &clock, &mut self.rng),
-            None => self.judge_unsolved(position, request, &rest(&limits, &clock), &solution),
+            None => self.evaluator_unsolved(position, request, &rest(&limits, &clock), &solution),
         };
         analysis.bound_moves();
         (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
@@ -199,7 +199,7 @@ impl<G: Playable> Best<G> {
     }
 
     /// Chooses without the solver, but heeds what it proved before its time ran out.
-    fn judge_unsolved(
+    fn evaluator_unsolved(
         &mut self,
         position: &Position<G>,
         request: &Request,
@@ -212,7 +212,7 @@ impl<G: Playable> Best<G> {
             && !request.all_moves
             && !game.margin_can_grow();
         moves.retain(|mv| !(drops && solution.losing.contains(mv)));
-        let mut analysis = self.judge(position, request, limits, moves);
+        let mut analysis = self.evaluator(position, request, limits, moves);
         if let Some(verdict) =
             analysis.verdict.as_mut().filter(|it| drops && it.outcome == Some(Outcome::Loss))
         {
@@ -258,7 +258,7 @@ impl<G: Playable> Player<G> for Best<G> {
                 true => Ok(Analysis::of(position.game().random_move(position.state(), &mut self.rng))),
                 false => match self.learned.as_mut().filter(|_| request.trace.is_none()) {
                     Some(learned) => learned.choose(position, request),
-                    None => self.gambler.choose(position, request),
+                    None => self.chance_search.choose(position, request),
                 },
             }
         } else if self.rng.unit() < self.level.slips {
@@ -271,7 +271,7 @@ impl<G: Playable> Player<G> for Best<G> {
     fn new_game(&mut self, seed: u64) {
         self.rng = Rng::new(seed);
         self.search.new_game(self.rng.bits());
-        self.gambler.new_game(self.rng.bits());
+        self.chance_search.new_game(self.rng.bits());
         self.guide.iter_mut().for_each(|guide| guide.new_game(seed));
         self.learned.iter_mut().for_each(|learned| learned.new_game(seed));
         self.solver.iter_mut().for_each(|solver| solver.clear());

@@ -4,7 +4,7 @@
 
 use plyforge_core::{InputError, Position, Rng, Score, Turn};
 
-use super::{Judge, Outlook};
+use super::{NetworkEvaluator, OutcomeProbabilities};
 use crate::deepening::{Deepening, Iteration, Scored};
 use crate::ranking::Ranking;
 use crate::{Analysis, Clock, Limits, Meter, Playable, Player, Request, Stopped, chooser};
@@ -13,41 +13,43 @@ use crate::{Analysis, Clock, Limits, Meter, Playable, Player, Request, Stopped, 
 /// of the model's exploration constant.
 const FILTERS: [(usize, f32); 3] = [(10, 0.4), (4, 0.15), (3, 0.08)];
 
-/// The outlook of a state after a move, once `depth` more moves are made.
+/// The prediction of a state after a move, once `depth` more moves are made.
 pub fn look_ahead<G: Playable>(
-    judge: &mut Judge<G>,
+    evaluator: &mut NetworkEvaluator<G>,
     state: &G::State,
     depth: u32,
     meter: &mut Meter,
-) -> Result<Outlook, Stopped> {
+) -> Result<OutcomeProbabilities, Stopped> {
     meter.tick()?;
-    match judge.game.turn(state) {
-        Turn::Chance if depth > 0 => {
-            judge.game.legal_moves(state).into_iter().try_fold(Outlook::default(), |sum, roll| {
-                let outlook = look_ahead(judge, &judge.game.play(state, roll), depth, meter)?;
-                Ok(sum + outlook * judge.game.probability(state, roll) as f32)
-            })
-        }
-        Turn::Seat(_) if depth == 1 => Ok(judge.greedy(state).1),
+    match evaluator.game.turn(state) {
+        Turn::Chance if depth > 0 => evaluator.game.legal_moves(state).into_iter().try_fold(
+            OutcomeProbabilities::default(),
+            |sum, roll| {
+                let probabilities = look_ahead(evaluator, &evaluator.game.play(state, roll), depth, meter)?;
+                Ok(sum + probabilities * evaluator.game.probability(state, roll) as f32)
+            },
+        ),
+        Turn::Seat(_) if depth == 1 => Ok(evaluator.greedy(state).1),
         Turn::Seat(_) if depth > 1 => {
-            let moves = judge.game.legal_moves(state);
-            let mv = if moves.len() == 1 { moves[0] } else { judge.greedy(state).0 };
-            look_ahead(judge, &judge.game.play(state, mv), depth - 1, meter)
+            let moves = evaluator.game.legal_moves(state);
+            let mv = if moves.len() == 1 { moves[0] } else { evaluator.greedy(state).0 };
+            look_ahead(evaluator, &evaluator.game.play(state, mv), depth - 1, meter)
         }
-        _ => Ok(judge.after_move(state)),
+        _ => Ok(evaluator.after_move(state)),
     }
 }
 
 /// The player.
 pub(crate) struct Lookahead<G: Playable> {
-    pub judge: Judge<G>,
+    pub evaluator: NetworkEvaluator<G>,
     pub limits: Limits,
     pub rng: Rng,
 }
 
 impl<G: Playable> Player<G> for Lookahead<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        let (seat, limits, judge) = (chooser(position)?, request.limits(self.limits), &mut self.judge);
+        let (seat, limits, evaluator) =
+            (chooser(position)?, request.limits(self.limits), &mut self.evaluator);
         let clock = Clock::start(&limits, &request.watch);
         let (mut deepening, mut meter, mut moves) =
             (Deepening::new(position, request, &clock), clock.meter(), position.legal_moves());
@@ -56,13 +58,18 @@ impl<G: Playable> Player<G> for Lookahead<G> {
         meter.grant(moves.len() as u64);
         for depth in 1..=limits.deepest() {
             let mut weigh = |&mv: &G::Move| {
-                let outlook =
-                    look_ahead(judge, &position.game().play(position.state(), mv), depth - 1, &mut meter)?;
-                Ok((mv, outlook, judge.worth(outlook, seat)))
+                let probabilities = look_ahead(
+                    evaluator,
+                    &position.game().play(position.state(), mv),
+                    depth - 1,
+                    &mut meter,
+                )?;
+                Ok((mv, probabilities, evaluator.worth(probabilities, seat)))
             };
             let Ok::<Vec<_>, Stopped>(mut weighed) = moves.iter().map(&mut weigh).collect() else { break };
             weighed.rank_by(|a, b| b.2.total_cmp(&a.2));
-            let ((best, outlook, top), score) = (weighed[0], |worth: f32| Score::estimate(worth.into()));
+            let ((best, probabilities, top), score) =
+                (weighed[0], |worth: f32| Score::estimate(worth.into()));
             let rows = weighed.iter().map(|it| Scored { mv: it.0, score: score(it.2), complete: false });
             let rows = rows.filter(|_| request.all_moves).collect();
             meter.report();
@@ -70,10 +77,10 @@ impl<G: Playable> Player<G> for Lookahead<G> {
                 depth,
                 Iteration { score: score(top), complete: false, pv: vec![best], moves: rows, trace: None },
             );
-            deepening.analysis.scores = super::scores(judge, outlook);
+            deepening.analysis.scores = super::scores(evaluator, probabilities);
             if !request.all_moves {
                 let (most, behind) = FILTERS[(depth as usize).min(FILTERS.len()) - 1];
-                let is_close = |it: &&(_, _, f32)| top - it.2 <= behind * judge.model.exploration;
+                let is_close = |it: &&(_, _, f32)| top - it.2 <= behind * evaluator.model.exploration;
                 moves = weighed.iter().take(most).take_while(is_close).map(|it| it.0).collect();
             }
             if moves.len() == 1 && !request.explain {

@@ -1,20 +1,20 @@
 //! Playing with a trained network: at a glance, or with a search.
 
-mod judge;
+mod evaluator;
 mod lookahead;
 mod model;
-mod outlook;
+mod probabilities;
 mod puct;
 
 use std::sync::Arc;
 
 use plyforge_core::{InputError, Position, Rng, Seat};
 
-pub use self::judge::{Judge, Shares};
+pub use self::evaluator::{NetworkEvaluator, Shares};
 pub(crate) use self::lookahead::Lookahead;
 pub use self::lookahead::look_ahead;
-pub use self::model::{Model, Socket, encoding};
-pub use self::outlook::{Outcomes, Outlook};
+pub use self::model::{Model, ModelSignature, encoding};
+pub use self::probabilities::{OutcomeProbabilities, Outcomes};
 pub use self::puct::{Branch, Puct};
 use crate::ranking::Ranking;
 use crate::{Analysis, Clock, Limits, MoveRow, Playable, Player, Request, Verdict, chooser};
@@ -38,7 +38,7 @@ impl<G: Playable> Net<G> {
         exploration: Option<f32>,
         megabytes: usize,
     ) -> Net<G> {
-        let mut search = Puct::new(Judge::new(game.clone(), model), megabytes);
+        let mut search = Puct::new(NetworkEvaluator::new(game.clone(), model), megabytes);
         search.exploration = exploration.unwrap_or(search.exploration);
         Net { search, limits, rng: Rng::new(0) }
     }
@@ -69,11 +69,11 @@ impl<G: Playable> Net<G> {
     fn report(&self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
         let (search, game) = (&self.search, position.game());
         let (order, seat) = (search.ranking(), game.viewpoint(position.state()));
-        let worth = |branch: &Branch<G::Move>| f64::from(search.judge.worth(branch.outlook, seat));
+        let worth = |branch: &Branch<G::Move>| f64::from(search.evaluator.worth(branch.probabilities, seat));
         let best = &search.branches()[order[0]];
         let mut analysis = Analysis::of(best.mv);
         (analysis.verdict, analysis.scores) =
-            (Some(Verdict::payoff(worth(best))), scores(&search.judge, best.outlook));
+            (Some(Verdict::payoff(worth(best))), scores(&search.evaluator, best.probabilities));
         (analysis.pv, analysis.depth) = (search.line(order[0]), search.depth as u32);
         let row = |branch: &Branch<G::Move>| MoveRow {
             mv: branch.mv,
@@ -96,13 +96,17 @@ impl<G: Playable> Net<G> {
         self.search.begin(position, &mut self.rng, |_, _| ());
         let mut branches = self.search.branches().to_vec();
         branches.rank_by(|a, b| b.prior.total_cmp(&a.prior));
-        let (judge, mut analysis) = (&mut self.search.judge, Analysis::of(branches[0].mv));
-        let verdict = |judge: &Judge<G>, outlook| Verdict::payoff(judge.worth(outlook, seat).into());
-        (analysis.verdict, analysis.scores) =
-            (Some(verdict(judge, branches[0].outlook)), scores(judge, branches[0].outlook));
+        let (evaluator, mut analysis) = (&mut self.search.evaluator, Analysis::of(branches[0].mv));
+        let verdict = |evaluator: &NetworkEvaluator<G>, probabilities| {
+            Verdict::payoff(evaluator.worth(probabilities, seat).into())
+        };
+        (analysis.verdict, analysis.scores) = (
+            Some(verdict(evaluator, branches[0].probabilities)),
+            scores(evaluator, branches[0].probabilities),
+        );
         for Branch { mv, .. } in branches.into_iter().filter(|_| request.all_moves) {
-            let outlook = judge.after_move(&position.game().play(position.state(), mv));
-            analysis.moves.push(MoveRow::scored(mv, verdict(judge, outlook)));
+            let probabilities = evaluator.after_move(&position.game().play(position.state(), mv));
+            analysis.moves.push(MoveRow::scored(mv, verdict(evaluator, probabilities)));
         }
         (analysis.nodes, analysis.seconds) = (1, clock.seconds());
         analysis
@@ -110,9 +114,9 @@ impl<G: Playable> Net<G> {
 }
 
 /// With more than two seats, each one's expected payoff.
-fn scores<G: Playable>(judge: &Judge<G>, outlook: Outlook) -> Vec<f64> {
-    let seats = if judge.game.seats() > 2 { judge.game.seats() } else { 0 };
-    (0..seats).map(|seat| judge.worth(outlook, Seat::new(seat)).into()).collect()
+fn scores<G: Playable>(evaluator: &NetworkEvaluator<G>, probabilities: OutcomeProbabilities) -> Vec<f64> {
+    let seats = if evaluator.game.seats() > 2 { evaluator.game.seats() } else { 0 };
+    (0..seats).map(|seat| evaluator.worth(probabilities, Seat::new(seat)).into()).collect()
 }
 
 impl<G: Playable> Player<G> for Net<G> {

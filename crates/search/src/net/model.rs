@@ -14,7 +14,7 @@ const MOST_ACTIONS: usize = 4201;
 
 /// What a network or a shard of examples has to match to be of use in a game.
 #[derive(Clone, Debug)]
-pub struct Socket {
+pub struct ModelSignature {
     /// The game, and the version of its encoding.
     pub purpose: Purpose,
     /// The number of inputs.
@@ -30,11 +30,11 @@ pub fn encoding<G: Playable>(game: &G) -> Result<&dyn Encoding<G>, InputError> {
     game.encoding().ok_or_else(|| InputError::new(format!("no network can learn {}", game.spec())))
 }
 
-impl Socket {
+impl ModelSignature {
     /// A game's.
-    pub fn of<G: Playable>(game: &G) -> Result<Socket, InputError> {
+    pub fn of<G: Playable>(game: &G) -> Result<ModelSignature, InputError> {
         let encoding = encoding(game)?;
-        Ok(Socket {
+        Ok(ModelSignature {
             purpose: Purpose { game: game.spec(), encoding: encoding.version() },
             inputs: encoding.inputs(),
             actions: encoding.actions().min(MOST_ACTIONS),
@@ -70,33 +70,33 @@ pub struct Model {
 }
 
 impl Model {
-    /// The model with weights that fit the socket.
-    pub fn new(socket: &Socket, weights: &Weights) -> Result<Model, InputError> {
+    /// The model with weights that fit the signature.
+    pub fn new(signature: &ModelSignature, weights: &Weights) -> Result<Model, InputError> {
         let exploration =
             weights.notes.get("c").and_then(|c| c.parse().ok()).filter(|c| (1e-3..=1e3).contains(c));
         let network = Network::new(weights, Level::chosen()?);
-        Ok(Model { network, outcomes: socket.outcomes.clone(), exploration: exploration.unwrap_or(1.0) })
+        Ok(Model { network, outcomes: signature.outcomes.clone(), exploration: exploration.unwrap_or(1.0) })
     }
 
     /// The network that comes with the game, if one does.
     pub fn shipped<G: Playable>(game: &G) -> Result<Option<Model>, InputError> {
         let Some(file) = game.encoding().and_then(|encoding| encoding.shipped()) else { return Ok(None) };
-        let (socket, mut weights) = (Socket::of(game)?, Weights::read(file)?);
+        let (signature, mut weights) = (ModelSignature::of(game)?, Weights::read(file)?);
         // The game has chosen it, even if it was trained under other options.
-        weights.notes.insert("game".to_owned(), socket.purpose.game.clone());
-        socket.purpose.check(&weights.notes)?;
-        Model::new(&socket, &socket.fit(weights)?).map(Some)
+        weights.notes.insert("game".to_owned(), signature.purpose.game.clone());
+        signature.purpose.check(&weights.notes)?;
+        Model::new(&signature, &signature.fit(weights)?).map(Some)
     }
 
     /// The network in a file, or else the one that comes with the game.
     pub fn open<G: Playable>(game: &G, path: Option<&Path>) -> Result<Model, InputError> {
-        let socket = Socket::of(game)?;
+        let signature = ModelSignature::of(game)?;
         match path {
-            Some(path) => Model::new(&socket, &socket.load(path)?),
+            Some(path) => Model::new(&signature, &signature.load(path)?),
             None => Model::shipped(game)?.ok_or_else(|| {
                 InputError::new(format!(
                     "no network comes with {}; train one, and give it as model=FILE",
-                    socket.purpose.game
+                    signature.purpose.game
                 ))
             }),
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use plyforge_core::{Payoffs, Position, Rng, Seat, Turn};
 
-use super::{Judge, Outlook, Shares};
+use super::{NetworkEvaluator, OutcomeProbabilities, Shares};
 use crate::Playable;
 use crate::path::Path;
 use crate::ranking::Ranking;
@@ -50,14 +50,14 @@ pub struct Branch<M> {
     pub prior: f32,
     /// The simulations that began with it.
     pub visits: u32,
-    /// Their mean outlook or, if there are none, the root's by the network.
-    pub outlook: Outlook,
+    /// Their mea prediction or, if there are none, the root's by the network.
+    pub probabilities: OutcomeProbabilities,
 }
 
 /// The tree of one search.
 pub struct Puct<G: Playable> {
     /// Its network.
-    pub judge: Judge<G>,
+    pub evaluator: NetworkEvaluator<G>,
     /// The exploration constant, in payoffs.
     pub exploration: f32,
     /// The length of the longest descent.
@@ -74,11 +74,11 @@ pub struct Puct<G: Playable> {
 
 impl<G: Playable> Puct<G> {
     /// A search whose tree stops growing at this many megabytes.
-    pub fn new(judge: Judge<G>, megabytes: usize) -> Puct<G> {
+    pub fn new(evaluator: NetworkEvaluator<G>, megabytes: usize) -> Puct<G> {
         Puct {
-            exploration: judge.model.exploration,
-            root: judge.game.start(),
-            judge,
+            exploration: evaluator.model.exploration,
+            root: evaluator.game.start(),
+            evaluator,
             depth: 0,
             nodes: Vec::new(),
             capacity: ((megabytes << 20) / size_of::<Node<G::Move>>()).min(u32::MAX as usize / 2),
@@ -93,13 +93,13 @@ impl<G: Playable> Puct<G> {
     /// root's moves are tried.
     pub fn begin(&mut self, position: &Position<G>, rng: &mut Rng, stir: impl FnOnce(&mut [f32], &mut Rng)) {
         let (moves, state) = (position.legal_moves(), position.state());
-        let (outlook, mut shares) = self.judge.assess(state, &moves);
+        let (probabilities, mut shares) = self.evaluator.assess(state, &moves);
         self.branches.clear();
         self.branches.extend(moves.iter().zip(&shares).map(|(&mv, &prior)| Branch {
             mv,
             prior,
             visits: 0,
-            outlook,
+            probabilities,
         }));
         if let Some(winner) = moves.iter().position(|&mv| self.wins_at_once(state, mv)) {
             self.branches
@@ -114,7 +114,7 @@ impl<G: Playable> Puct<G> {
             (state.clone(), Path::of(position), rng.bits(), 0);
         self.nodes.clear();
         self.nodes.push(Node { visits: 1, ..Node::new(moves[0], 1.0) });
-        self.nodes[0].guess = self.judge.worth(outlook, self.judge.game.viewpoint(state));
+        self.nodes[0].guess = self.evaluator.worth(probabilities, self.evaluator.game.viewpoint(state));
         self.adopt(0, &moves, &shares);
     }
 
@@ -125,56 +125,60 @@ impl<G: Playable> Puct<G> {
 
     /// One simulation, through the root's move with this index or else the one that is most due.
     pub fn simulate(&mut self, forced: Option<usize>) {
-        let (history, seat) = (self.path.len(), self.judge.game.viewpoint(&self.root));
+        let (history, seat) = (self.path.len(), self.evaluator.game.viewpoint(&self.root));
         let first = forced.map_or_else(|| self.select(0), |index| 1 + index);
         self.steps.clear();
         self.steps.push((0, None));
-        let outlook = self.descend(first, seat);
+        let probabilities = self.descend(first, seat);
         self.path.truncate(history);
         self.depth = self.depth.max(self.steps.len() - 1);
         for &(index, mover) in &self.steps {
             let node = &mut self.nodes[index];
             node.visits += 1;
-            node.mean +=
-                mover.map_or(0.0, |seat| (self.judge.worth(outlook, seat) - node.mean) / node.visits as f32);
+            node.mean += mover.map_or(0.0, |seat| {
+                (self.evaluator.worth(probabilities, seat) - node.mean) / node.visits as f32
+            });
         }
         let branch = &mut self.branches[first - 1];
         branch.visits += 1;
-        branch.outlook = branch.outlook + (outlook - branch.outlook) * (1.0 / branch.visits as f32);
+        branch.probabilities =
+            branch.probabilities + (probabilities - branch.probabilities) * (1.0 / branch.visits as f32);
     }
 
     /// Goes down from one of the root's children to a state that the network or the rules can judge.
-    fn descend(&mut self, mut at: usize, seat: Seat) -> Outlook {
+    fn descend(&mut self, mut at: usize, seat: Seat) -> OutcomeProbabilities {
         let (mut state, mut mover, mut dice) = (self.root.clone(), Some(seat), None);
         let (mut was_choice, visit) = (true, self.nodes[at].visits);
         loop {
-            state = self.judge.game.play(&state, self.nodes[at].mv);
-            self.path.push(&self.judge.game, &state);
+            state = self.evaluator.game.play(&state, self.nodes[at].mv);
+            self.path.push(&self.evaluator.game, &state);
             self.steps.push((at, mover));
             let node = self.nodes[at];
-            (at, mover) = match self.judge.game.turn(&state) {
-                Turn::Over(payoffs) => return self.judge.ending(payoffs),
-                _ if self.path.repeats() => return self.judge.ending(Payoffs::draw(self.judge.game.seats())),
+            (at, mover) = match self.evaluator.game.turn(&state) {
+                Turn::Over(payoffs) => return self.evaluator.ending(payoffs),
+                _ if self.path.repeats() => {
+                    return self.evaluator.ending(Payoffs::draw(self.evaluator.game.seats()));
+                }
                 Turn::Chance => {
                     if was_choice && node.visits == 0 || node.child_count == 0 && self.is_full() {
-                        return self.judge.after_move(&state);
+                        return self.evaluator.after_move(&state);
                     }
                     if node.child_count == 0 {
-                        self.adopt(at, &self.judge.game.legal_moves(&state), &[]);
+                        self.adopt(at, &self.evaluator.game.legal_moves(&state), &[]);
                     }
                     let dice = dice.get_or_insert_with(|| Rng::stream(self.dice_seed, visit.into()));
                     let (roll, mut children) =
-                        (self.judge.game.roll(&state, dice), self.nodes[at].children());
+                        (self.evaluator.game.roll(&state, dice), self.nodes[at].children());
                     (
                         children.find(|&child| self.nodes[child].mv == roll).expect("a roll is a legal move"),
                         None,
                     )
                 }
                 Turn::Seat(seat) => {
-                    if let Some(outlook) =
+                    if let Some(probabilities) =
                         (node.child_count == 0).then(|| self.expand(at, &state, seat)).flatten()
                     {
-                        return outlook;
+                        return probabilities;
                     }
                     was_choice = self.nodes[at].child_count > 1;
                     (self.select(at), Some(seat))
@@ -183,20 +187,20 @@ impl<G: Playable> Puct<G> {
         }
     }
 
-    /// Gives a seat's node its children, and the network's outlook unless there is nothing to choose.
-    fn expand(&mut self, at: usize, state: &G::State, seat: Seat) -> Option<Outlook> {
-        let moves = self.judge.game.legal_moves(state);
+    /// Gives a seat's node its children, and the network's prediction unless there is nothing to choose.
+    fn expand(&mut self, at: usize, state: &G::State, seat: Seat) -> Option<OutcomeProbabilities> {
+        let moves = self.evaluator.game.legal_moves(state);
         let only = moves.iter().find(|&&mv| moves.len() == 1 || self.wins_at_once(state, mv));
         if let Some(&only) = only.filter(|_| !self.is_full()) {
             self.adopt(at, &[only], &[]);
             return None;
         }
-        let (outlook, shares) = self.judge.assess(state, &moves);
+        let (probabilities, shares) = self.evaluator.assess(state, &moves);
         if !self.is_full() {
-            self.nodes[at].guess = self.judge.worth(outlook, seat);
+            self.nodes[at].guess = self.evaluator.worth(probabilities, seat);
             self.adopt(at, &moves, &shares);
         }
-        Some(outlook)
+        Some(probabilities)
     }
 
     fn is_full(&self) -> bool {
@@ -205,7 +209,7 @@ impl<G: Playable> Puct<G> {
 
     #[inline]
     fn wins_at_once(&self, state: &G::State, mv: G::Move) -> bool {
-        let game = &self.judge.game;
+        let game = &self.evaluator.game;
         matches!(game.turn(&game.play(state, mv)), Turn::Over(payoffs)
             if game.aim(payoffs)[game.viewpoint(state)] == game.largest_payoff(state))
     }
@@ -269,12 +273,12 @@ impl<G: Playable> Puct<G> {
     pub fn line(&self, index: usize) -> Vec<G::Move> {
         let (mut at, mut state, mut line) = (Some(1 + index), self.root.clone(), Vec::new());
         while let Some(node) = at.map(|at| self.nodes[at]) {
-            state = self.judge.game.play(&state, node.mv);
+            state = self.evaluator.game.play(&state, node.mv);
             line.push(node.mv);
             let tried = node.children().filter(|&child| self.nodes[child].visits > 0);
             at = tried
                 .max_by_key(|&child| self.nodes[child].visits)
-                .filter(|_| self.judge.game.turn(&state) != Turn::Chance);
+                .filter(|_| self.evaluator.game.turn(&state) != Turn::Chance);
         }
         line
     }
@@ -282,10 +286,10 @@ impl<G: Playable> Puct<G> {
     /// The indices of the root's moves from the best: by visits, then by their value, then by the policy.
     pub fn ranking(&self) -> Vec<usize> {
         let (mut order, seat) =
-            (Vec::from_iter(0..self.branches.len()), self.judge.game.viewpoint(&self.root));
+            (Vec::from_iter(0..self.branches.len()), self.evaluator.game.viewpoint(&self.root));
         let merit = |&index: &usize| {
-            let Branch { visits, outlook, prior, .. } = self.branches[index];
-            (visits, self.judge.worth(outlook, seat), prior)
+            let Branch { visits, probabilities, prior, .. } = self.branches[index];
+            (visits, self.evaluator.worth(probabilities, seat), prior)
         };
         order.rank_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
         order

@@ -17,7 +17,7 @@ use plyforge_core::{Game, InputError, Moves, Position, Rng, Score};
 use self::search::{Search, Shared};
 pub use self::selective::Selective;
 use self::selective::SelectiveRoot;
-pub use self::table::{Entry, Table};
+pub use self::table::{Entry, TranspositionTable};
 use crate::deepening::{Deepening, Iteration};
 use crate::player::duellist;
 use crate::ranking::Ranking;
@@ -78,7 +78,7 @@ impl TunedSettings {
 pub struct Tuned<G: Game> {
     evaluation: SharedEvaluation<G>,
     settings: TunedSettings,
-    table: Option<Table>,
+    table: Option<TranspositionTable>,
     /// Searches in its place, except for a trace.
     selective: Option<Box<dyn Selective<G>>>,
     rng: Rng,
@@ -88,7 +88,9 @@ impl<G: Playable> Tuned<G> {
     /// The player, unless its table does not fit in memory.
     pub fn new(evaluation: SharedEvaluation<G>, settings: TunedSettings) -> Result<Self, InputError> {
         crate::memory::check(settings.hash.unwrap_or(0))?;
-        let table = (settings.hash != Some(0)).then(|| Table::new(settings.table_bytes())).transpose()?;
+        let table = (settings.hash != Some(0))
+            .then(|| TranspositionTable::new(settings.table_bytes()))
+            .transpose()?;
         Ok(Tuned { evaluation, settings, table, selective: None, rng: Rng::new(0) })
     }
 
@@ -127,7 +129,7 @@ impl<G: Playable> Tuned<G> {
         } else {
             limits.deepest()
         };
-        self.table.iter_mut().for_each(Table::new_search);
+        self.table.iter_mut().for_each(TranspositionTable::new_search);
         let (evaluation, table, parts) = (&*self.evaluation, self.table.as_ref(), self.settings.parts);
         let shared = &Shared { position, evaluation, table, endgames, clock: &clock, parts };
         let selective = self.selective.as_deref().zip(table).filter(|_| request.trace.is_none());
@@ -219,7 +221,7 @@ impl<G: Playable> Player<G> for Tuned<G> {
     }
 
     fn new_game(&mut self, seed: u64) {
-        self.table.iter_mut().for_each(Table::clear);
+        self.table.iter_mut().for_each(TranspositionTable::clear);
         self.selective.iter_mut().for_each(|search| search.clear());
         self.rng = Rng::new(seed);
     }

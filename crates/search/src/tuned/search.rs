@@ -8,7 +8,7 @@
 use plyforge_core::{Evaluation, Horizon, Position, Score, Seat, Turn, mix};
 
 use super::ordering::{Candidate, Ordering, promote_best};
-use super::table::{COMPLETE, Entry, Table};
+use super::table::{COMPLETE, Entry, TranspositionTable};
 use super::{Parts, Rooted};
 use crate::deepening::{BestLines, Iteration, Scored};
 use crate::path::Path;
@@ -23,7 +23,7 @@ const NEAR_DRAW: u32 = 16;
 pub(super) struct Shared<'a, G: Playable> {
     pub position: &'a Position<G>,
     pub evaluation: &'a dyn Evaluation<G>,
-    pub table: Option<&'a Table>,
+    pub table: Option<&'a TranspositionTable>,
     pub endgames: Option<&'a dyn Endgames<G>>,
     pub clock: &'a Clock,
     pub parts: Parts,

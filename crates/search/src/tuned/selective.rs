@@ -4,7 +4,7 @@
 use plyforge_core::{Game, Score, Turn};
 
 use super::Rooted;
-use super::table::Table;
+use super::table::TranspositionTable;
 use crate::deepening::{Iteration, Scored};
 use crate::{Clock, Meter, Playable, Stopped};
 
@@ -23,7 +23,7 @@ pub trait Selective<G: Game>: Send + Sync {
         state: &G::State,
         depth: u32,
         window: (i32, i32),
-        table: &Table,
+        table: &TranspositionTable,
         meter: &mut Meter,
     ) -> Result<i32, Stopped>;
 
@@ -31,7 +31,7 @@ pub trait Selective<G: Game>: Send + Sync {
     fn is_exact(&self, state: &G::State, depth: u32) -> bool;
 
     /// The best move that the table remembers.
-    fn remembered(&self, state: &G::State, table: &Table) -> Option<G::Move>;
+    fn remembered(&self, state: &G::State, table: &TranspositionTable) -> Option<G::Move>;
 
     /// Forgets every earlier search.
     fn clear(&mut self);
@@ -42,7 +42,7 @@ pub(super) struct SelectiveRoot<'a, G: Playable> {
     game: &'a G,
     state: &'a G::State,
     search: &'a dyn Selective<G>,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     meter: Meter<'a>,
     /// The value at the last depth.
     expected: Option<i32>,
@@ -54,7 +54,7 @@ impl<'a, G: Playable> SelectiveRoot<'a, G> {
         game: &'a G,
         state: &'a G::State,
         search: &'a dyn Selective<G>,
-        table: &'a Table,
+        table: &'a TranspositionTable,
         clock: &'a Clock,
     ) -> Self {
         SelectiveRoot { game, state, search, table, meter: clock.meter(), expected: None, improvement: None }

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use plyforge_core::{InputError, Score};
 
-use crate::memory::{Slab, load, prefetch};
+use crate::memory::{SharedMemory, load, prefetch};
 
 /// The depth of an entry whose lines all ran to the end of the game.
 pub(super) const COMPLETE: u8 = u8::MAX;
@@ -56,22 +56,22 @@ impl Entry {
 }
 
 /// Four entries to a cache line.
-pub struct Table {
-    slab: Slab,
+pub struct TranspositionTable {
+    memory_block: SharedMemory,
     age: u64,
     used: bool,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table of this size.
-    pub fn new(bytes: usize) -> Result<Table, InputError> {
-        Ok(Table { slab: Slab::new(bytes)?, age: 0, used: false })
+    pub fn new(bytes: usize) -> Result<TranspositionTable, InputError> {
+        Ok(TranspositionTable { memory_block: SharedMemory::new(bytes)?, age: 0, used: false })
     }
 
     /// Empties the table.
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
-            self.slab.clear();
+            self.memory_block.clear();
         }
         self.age = 0;
     }
@@ -84,20 +84,21 @@ impl Table {
     /// Starts fetching what is known under a key.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.slab.line(key));
+        prefetch(self.memory_block.line(key));
     }
 
     /// What is known under a key.
     #[inline]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let mut slots = self.slab.line(key).chunks_exact(2).map(|slot| (load(&slot[0]), load(&slot[1])));
+        let mut slots =
+            self.memory_block.line(key).chunks_exact(2).map(|slot| (load(&slot[0]), load(&slot[1])));
         slots.find(|&(check, data)| check ^ data == key && data != 0).map(|(_, data)| Entry::unpack(data))
     }
 
     /// Stores over the same state's entry, or else over the oldest and shallowest.
     #[inline]
     pub fn put(&self, key: u64, entry: Entry) {
-        let line = self.slab.line(key);
+        let line = self.memory_block.line(key);
         let worth = |slot: &usize| match load(&line[slot + 1]) {
             data if load(&line[*slot]) ^ data == key => 0,
             data => 1 + (data >> 35 & 0xff) + if data >> 58 == self.age && data != 0 { 256 } else { 0 },
@@ -119,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_full_line_gives_up_its_shallowest_entry() {
-        let table = Table::new(64).unwrap();
+        let table = TranspositionTable::new(64).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, COMPLETE), (4, 7), (5, 1)] {
             table.put(key, entry(Score::decided(-3, 8), depth));
         }
@@ -130,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_score_that_would_be_rounded_bounds_nothing() {
-        let table = Table::new(64).unwrap();
+        let table = TranspositionTable::new(64).unwrap();
         table.put(1, entry(Score::estimate(0.1), 4));
         let found = table.get(1).unwrap();
         assert_eq!((found.at_least, found.at_most, found.best), (false, false, Some(300)));

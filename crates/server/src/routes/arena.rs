@@ -19,20 +19,20 @@ use serde_json::{Value, json};
 
 use super::Shared;
 use crate::audience::Audience;
+use crate::error::{ApiError, JsonBody};
 use crate::limits::{
     self, JOB_TIME, MOVE_TIME, TOURNAMENT_GAMES, TOURNAMENT_PLAYERS, TOURNAMENT_SPECS, at_most,
 };
-use crate::place;
-use crate::refusal::{Asked, Refusal};
-use crate::shelf::Results;
-use crate::work::{Answer, Tell, beside, quickly};
+use crate::position_request;
+use crate::registry::Results;
+use crate::work::{Answer, SendLine, beside, quickly};
 
 /// The games in one answer.
 const PAGE: usize = 25;
 const REFRESH: Duration = Duration::from_millis(250);
 
 #[derive(Deserialize)]
-pub struct Plan {
+pub struct TournamentPlan {
     game: String,
     players: Vec<String>,
     games: Option<u64>,
@@ -64,8 +64,11 @@ fn read(results: &Results, audience: Audience, watch: &Watch) -> Result<Value, E
     Ok(described(results, &archive, standings.map_err(|error| unreadable(error, audience))?, audience))
 }
 
-pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Result<Response, Refusal> {
-    let game = place::game(&plan.game)?;
+pub async fn tournament(
+    State(server): Shared,
+    JsonBody(plan): JsonBody<TournamentPlan>,
+) -> Result<Response, ApiError> {
+    let game = position_request::game(&plan.game)?;
     let shared = server.clone();
     at_most(plan.players.len(), TOURNAMENT_PLAYERS, "players in a tournament")?;
     let specs = plan.players.iter().filter(|player| server.players.find(player).is_none());
@@ -79,18 +82,20 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
         threads: Some((cores() / 2).max(1)),
         ..TournamentOptions::default()
     };
-    let work = move |watch: &Watch, tell: Tell| {
+    let work = move |watch: &Watch, send_line: SendLine| {
         let failed = |error| audience.without_paths(error, "the tournament cannot be played");
-        let results = shared.shelf.make_room(&game).map_err(failed)?;
+        let results = shared.registry.make_room(&game).map_err(failed)?;
         let notes = Arc::new(Mutex::new(Vec::new()));
         let line = |standings: Value, done: bool| {
-            shared.shelf.keep(&results);
+            shared.registry.keep(&results);
             merged([standings, json!({ "notes": notes.lock().ok().as_deref(), "done": done })])
         };
         // Reading a long file again should not take the time that its games need.
         let look = || {
             let started = Instant::now();
-            read(&results, audience, watch).into_iter().for_each(|standings| tell(line(standings, false)));
+            read(&results, audience, watch)
+                .into_iter()
+                .for_each(|standings| send_line(line(standings, false)));
             REFRESH.max(5 * started.elapsed())
         };
         let request = TournamentRequest {
@@ -115,13 +120,13 @@ pub async fn tournament(State(server): Shared, Asked(plan): Asked<Plan>) -> Resu
 }
 
 pub async fn standings(State(server): Shared, Path(id): Path<String>) -> Answer {
-    let results = server.shelf.results(&id)?;
+    let results = server.registry.results(&id)?;
     let audience = server.audience;
     server.moves.answer(JOB_TIME, move |watch| Ok(read(&results, audience, watch)?)).await
 }
 
 #[derive(Deserialize)]
-pub struct Wanted {
+pub struct GamesQuery {
     #[serde(default)]
     skip: usize,
     player: Option<String>,
@@ -131,10 +136,10 @@ pub struct Wanted {
 pub async fn games(
     State(server): Shared,
     Path(id): Path<String>,
-    wanted: Result<Query<Wanted>, QueryRejection>,
+    wanted: Result<Query<GamesQuery>, QueryRejection>,
 ) -> Answer {
-    let results = server.shelf.results(&id)?;
-    let Query(Wanted { mut skip, player, opponent }) =
+    let results = server.registry.results(&id)?;
+    let Query(GamesQuery { mut skip, player, opponent }) =
         wanted.map_err(|it| InputError::new(it.body_text()))?;
     let audience = server.audience;
     let work = move |watch: &Watch| {
@@ -154,5 +159,5 @@ pub async fn games(
 }
 
 pub async fn run(State(server): Shared, Path(id): Path<String>) -> Answer {
-    quickly(move || server.shelf.run(&id, server.audience)).await
+    quickly(move || server.registry.run(&id, server.audience)).await
 }

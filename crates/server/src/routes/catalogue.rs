@@ -39,7 +39,7 @@ pub async fn catalogue(State(server): Shared) -> Answer {
             "players": server.players.names(),
             "limits": limits::json(),
         });
-        Ok(merged([choices, server.shelf.json()]))
+        Ok(merged([choices, server.registry.json()]))
     })
     .await
 }

@@ -14,13 +14,13 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 
 use crate::Server;
-use crate::refusal::Refusal;
+use crate::error::ApiError;
 
 type Shared = State<Arc<Server>>;
 
 pub fn all() -> Router<Arc<Server>> {
     let wrong_method =
-        async || Refusal(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned());
+        async || ApiError(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned());
     let routes = Router::new()
         .route("/catalogue", get(catalogue::catalogue))
         .route("/position", post(boards::position))

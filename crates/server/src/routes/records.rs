@@ -19,13 +19,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Shared;
+use crate::error::{ApiError, JsonBody, Upload};
 use crate::limits::{self, HASH, JOB_TIME, MOVE_TIME, RECORDS};
-use crate::place::{self, Place};
-use crate::refusal::{Asked, Refusal, Upload};
-use crate::work::{Answer, Tell, quickly};
+use crate::position_request::{self, PositionRequest};
+use crate::work::{Answer, SendLine, quickly};
 
 #[derive(Deserialize)]
-pub struct Whose {
+pub struct ImportQuery {
     game: String,
 }
 
@@ -45,11 +45,12 @@ fn imported(replayed: Replayed) -> Value {
 
 pub async fn import(
     State(server): Shared,
-    whose: Result<Query<Whose>, QueryRejection>,
+    whose: Result<Query<ImportQuery>, QueryRejection>,
     Upload(bytes): Upload,
 ) -> Answer {
-    let game =
-        place::game(&whose.map_err(|_| InputError::new("say whose file it is, as in ?game=othello"))?.game)?;
+    let game = position_request::game(
+        &whose.map_err(|_| InputError::new("say whose file it is, as in ?game=othello"))?.game,
+    )?;
     let work = move |watch: &Watch| {
         let lines = || Lines::new(Cursor::new(bytes.clone()), "the file");
         let (games, count) = (Replayed::all_in(&game, lines()?)?, Replayed::count_in(&game, lines()?)?);
@@ -63,9 +64,9 @@ pub async fn import(
 }
 
 #[derive(Deserialize)]
-pub struct Reviewing {
+pub struct ReviewRequest {
     #[serde(flatten)]
-    place: Place,
+    place: PositionRequest,
     time: Option<f64>,
     #[serde(default)]
     opening_plies: usize,
@@ -73,16 +74,16 @@ pub struct Reviewing {
 
 pub async fn review(
     State(server): Shared,
-    Asked(Reviewing { place, time, opening_plies }): Asked<Reviewing>,
-) -> Result<Response, Refusal> {
+    JsonBody(ReviewRequest { place, time, opening_plies }): JsonBody<ReviewRequest>,
+) -> Result<Response, ApiError> {
     let time = limits::seconds(time.unwrap_or(0.2), MOVE_TIME, "for a move")?;
-    let work = move |watch: &Watch, tell: Tell| {
+    let work = move |watch: &Watch, send_line: SendLine| {
         let (game, position) = place.open()?;
         // A long job leaves half the cores to the rest.
         let (threads, hash) = (Some((cores() / 2).max(1)), Some(HASH / 2));
         let options = ReviewOptions { time: Some(time), threads, hash, ..ReviewOptions::default() };
         // The review works backward.
-        let on_move = |left| tell(json!({ "done": false, "left": left }));
+        let on_move = |left| send_line(json!({ "done": false, "left": left }));
         let review = plyforge_api::review::review(
             &game,
             &position,
@@ -109,9 +110,9 @@ pub async fn review(
 }
 
 #[derive(Deserialize)]
-pub struct Export {
+pub struct ExportRequest {
     #[serde(flatten)]
-    place: Place,
+    place: PositionRequest,
     #[serde(default)]
     players: Vec<String>,
     payoffs: Option<Vec<f64>>,
@@ -126,7 +127,9 @@ pub struct Export {
 }
 
 pub async fn export(
-    Asked(Export { place, players, payoffs, unclaimed, comments, opening_plies }): Asked<Export>,
+    JsonBody(ExportRequest { place, players, payoffs, unclaimed, comments, opening_plies }): JsonBody<
+        ExportRequest,
+    >,
 ) -> Answer {
     quickly(move || {
         let (game, position) = place.open()?;
@@ -142,7 +145,7 @@ pub async fn export(
         let write = |format: plyforge_records::Format| {
             Ok(json!({ "format": format.name, "text": (format.writer)()(&record)? }))
         };
-        write(catalogue::usual_format(&game)).or_else(|_: Refusal| write(plyforge_records::RECORDS))
+        write(catalogue::usual_format(&game)).or_else(|_: ApiError| write(plyforge_records::RECORDS))
     })
     .await
 }

@@ -7,16 +7,16 @@ use axum::response::Response;
 use plyforge_api::analyse::Findings;
 use plyforge_core::{InputError, Rng, Spec};
 use plyforge_engine::json::merged;
-use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, PlayerSpec, cores, stage};
+use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, PlayerSpec, board_ui, cores};
 use plyforge_search::{Analysis, GameClock, MAX_DEPTH, Request, Watch};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Shared;
+use crate::error::{ApiError, JsonBody};
 use crate::limits::{self, ANALYSIS_TIME, HASH, JOB_TIME, MOVE_TIME, TRACE_NODES};
-use crate::place::Place;
-use crate::refusal::{Asked, Refusal};
-use crate::work::{Answer, Tell};
+use crate::position_request::PositionRequest;
+use crate::work::{Answer, SendLine};
 
 /// A bot has this long to start, besides the time for its move.
 const START_UP: Duration = Duration::from_secs(10);
@@ -32,9 +32,9 @@ struct Seconds {
 }
 
 #[derive(Deserialize)]
-pub struct Search {
+pub struct SearchRequest {
     #[serde(flatten)]
-    place: Place,
+    place: PositionRequest,
     player: String,
     seed: Option<u64>,
     clock: Option<Seconds>,
@@ -45,7 +45,7 @@ fn described(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>
     let described = json!(Findings::new(game, position, analysis));
     let mut position = position.clone();
     let label = |name: &String| {
-        let label = stage::label(game, &position, name);
+        let label = board_ui::label(game, &position, name);
         position.play(name).ok().map(|()| label)
     };
     let labels = Value::from_iter(analysis.pv.iter().map_while(label));
@@ -55,7 +55,7 @@ fn described(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>
 
 pub async fn choose(
     State(server): Shared,
-    Asked(Search { place, player, seed, clock }): Asked<Search>,
+    JsonBody(SearchRequest { place, player, seed, clock }): JsonBody<SearchRequest>,
 ) -> Answer {
     let (spec, shared) = (server.players.admit(&player)?, server.clone());
     let time = |seconds| limits::seconds(seconds, Duration::from_secs(86_400), "on a clock");
@@ -82,7 +82,7 @@ pub async fn choose(
 
 pub async fn trace(
     State(server): Shared,
-    Asked(Search { place, player, seed, .. }): Asked<Search>,
+    JsonBody(SearchRequest { place, player, seed, .. }): JsonBody<SearchRequest>,
 ) -> Answer {
     let (spec, shared) = (server.players.admit(&player)?, server.clone());
     let work = move |watch: &Watch| {
@@ -102,9 +102,9 @@ pub async fn trace(
 }
 
 #[derive(Deserialize)]
-pub struct Study {
+pub struct AnalyseRequest {
     #[serde(flatten)]
-    place: Place,
+    place: PositionRequest,
     time: Option<f64>,
 }
 
@@ -117,10 +117,10 @@ fn analyst(game: &AnyGame, time: Duration) -> Result<AnyPlayer, InputError> {
 /// Searches again and again for longer. The player's tables make up for what is repeated.
 pub async fn analyse(
     State(server): Shared,
-    Asked(Study { place, time }): Asked<Study>,
-) -> Result<Response, Refusal> {
+    JsonBody(AnalyseRequest { place, time }): JsonBody<AnalyseRequest>,
+) -> Result<Response, ApiError> {
     let time = limits::seconds(time.unwrap_or(10.0), ANALYSIS_TIME, "for an analysis")?;
-    let work = move |watch: &Watch, tell: Tell| {
+    let work = move |watch: &Watch, send_line: SendLine| {
         let ((game, position), mut request, started) = (place.open()?, Request::default(), Instant::now());
         (request.watch, request.all_moves, request.explain) = (watch.clone(), true, true);
         let (mut player, mut round) = (analyst(&game, time)?, FIRST_ROUND.min(time));
@@ -134,7 +134,7 @@ pub async fn analyse(
             if done {
                 return Ok(line);
             }
-            tell(line);
+            send_line(line);
             // The last round takes all that is left.
             round = Some(round.mul_f64(GROWTH)).filter(|&next| 2 * next < left).unwrap_or(left);
         }

@@ -14,41 +14,46 @@ use plyforge_search::{Clock, Limits, Parts, Playable, Player, Request, Tuned, Tu
 use rayon::prelude::*;
 
 use crate::Settings;
-use crate::learning::Lesson;
+use crate::learning::RoundSettings;
 
 /// A state, and what it is worth to the side to move.
 pub(super) type Example<G> = (<G as plyforge_core::Game>::State, f32);
 
-/// Games are handed to the threads this many at a time. The first of each lot is held out.
-pub(super) const LOT: u64 = 20;
+/// Games are handed to the threads this many at a time. The first of each batch is held out.
+pub(super) const GAMES_PER_BATCH: u64 = 20;
 
-/// The examples of each game of each lot.
-type Lots<E> = Vec<Vec<Vec<E>>>;
+/// The examples of each game of each batch.
+type Batches<E> = Vec<Vec<Vec<E>>>;
 
 /// Plays the games with these numbers.
 pub(super) fn play<G: Playable>(
     game: &G,
     tables: &Tables,
-    lesson: &Lesson,
+    round_settings: &RoundSettings,
     games: Range<u64>,
-) -> Result<Lots<Example<G>>, InputError> {
+) -> Result<Batches<Example<G>>, InputError> {
     let (layout, learned) = (patterns(game)?.layout(), patterns(game)?.learned(tables.clone()));
-    let play_lot = |first: u64| {
-        let mut table = Table::new(game, layout, &learned, lesson)?;
-        (first..games.end.min(first + LOT)).map_while(|number| table.play(number).transpose()).collect()
+    let play_batch = |first: u64| {
+        let mut worker = Worker::new(game, layout, &learned, round_settings)?;
+        (first..games.end.min(first + GAMES_PER_BATCH))
+            .map_while(|number| worker.play(number).transpose())
+            .collect()
     };
-    Vec::from_iter(games.clone().step_by(LOT as usize))
+    Vec::from_iter(games.clone().step_by(GAMES_PER_BATCH as usize))
         .into_par_iter()
         .with_max_len(1)
-        .map(play_lot)
+        .map(play_batch)
         .collect()
 }
 
 fn map_examples<A, B>(
-    lots: &Lots<A>,
+    batches: &Batches<A>,
     change: impl Fn(&A) -> Result<B, InputError>,
-) -> Result<Lots<B>, InputError> {
-    lots.iter().map(|lot| lot.iter().map(|game| game.iter().map(&change).collect()).collect()).collect()
+) -> Result<Batches<B>, InputError> {
+    batches
+        .iter()
+        .map(|batch| batch.iter().map(|game| game.iter().map(&change).collect()).collect())
+        .collect()
 }
 
 fn garbled(error: postcard::Error) -> InputError {
@@ -56,15 +61,15 @@ fn garbled(error: postcard::Error) -> InputError {
 }
 
 /// Examples as they travel from a cluster.
-pub(super) fn pack<G: Playable>(game: &G, lots: &Lots<Example<G>>) -> Result<Vec<u8>, InputError> {
-    postcard::to_stdvec(&map_examples(lots, |(state, label)| Ok((game.write_position(state), *label)))?)
+pub(super) fn pack<G: Playable>(game: &G, batches: &Batches<Example<G>>) -> Result<Vec<u8>, InputError> {
+    postcard::to_stdvec(&map_examples(batches, |(state, label)| Ok((game.write_position(state), *label)))?)
         .map_err(garbled)
 }
 
 /// The examples again.
-pub(super) fn unpack<G: Playable>(game: &G, bytes: &[u8]) -> Result<Lots<Example<G>>, InputError> {
-    let lots: Lots<(&str, f32)> = postcard::from_bytes(bytes).map_err(garbled)?;
-    map_examples(&lots, |&(text, label)| Ok((game.read_position(text)?, label)))
+pub(super) fn unpack<G: Playable>(game: &G, bytes: &[u8]) -> Result<Batches<Example<G>>, InputError> {
+    let batches: Batches<(&str, f32)> = postcard::from_bytes(bytes).map_err(garbled)?;
+    map_examples(&batches, |&(text, label)| Ok((game.read_position(text)?, label)))
 }
 
 /// The search that plays the games and is rated.
@@ -88,31 +93,31 @@ struct Step {
 }
 
 /// One thread's players.
-struct Table<'a, G: Playable> {
+struct Worker<'a, G: Playable> {
     game: &'a G,
     layout: Layout,
-    lesson: &'a Lesson<'a>,
+    round_settings: &'a RoundSettings<'a>,
     search: Tuned<G>,
     solver: Option<Box<dyn Solver<G>>>,
 }
 
-impl<'a, G: Playable> Table<'a, G> {
+impl<'a, G: Playable> Worker<'a, G> {
     fn new(
         game: &'a G,
         layout: Layout,
         learned: &Arc<dyn Learned<G>>,
-        lesson: &'a Lesson,
+        round_settings: &'a RoundSettings,
     ) -> Result<Self, InputError> {
         let (search, solver) = (
-            searcher(game, learned, lesson.settings)?,
+            searcher(game, learned, round_settings.settings)?,
             game.solver(&SolverSettings { threads: 1, hash: 1 })?,
         );
-        Ok(Table { game, layout, lesson, search, solver })
+        Ok(Worker { game, layout, round_settings, search, solver })
     }
 
     /// The best move, and the position's value in the unit of a label.
     fn think(&mut self, position: &Position<G>) -> Result<(G::Move, Verdict), InputError> {
-        let (state, exact) = (position.state(), self.lesson.settings.exact);
+        let (state, exact) = (position.state(), self.round_settings.settings.exact);
         let solver = self.solver.as_mut().filter(|solver| solver.moves_left(state) <= exact);
         let solution = solver.map(|solver| solver.solve(state, Goal::Score, &Clock::unlimited()));
         let (best, mut verdict) = match solution.and_then(|it| it.best.zip(it.score())) {
@@ -130,14 +135,14 @@ impl<'a, G: Playable> Table<'a, G> {
 
     /// The examples of the game with this number, unless it is given up.
     fn play(&mut self, number: u64) -> Result<Option<Vec<Example<G>>>, InputError> {
-        let (game, settings) = (self.game, self.lesson.settings);
+        let (game, settings) = (self.game, self.round_settings.settings);
         let (mut position, mut rng, mut steps) =
             (Position::new(game.clone()), Rng::stream(settings.seed(), number), Vec::new());
         let for_first = |state: &G::State| if game.viewpoint(state) == Seat::FIRST { 1.0 } else { -1.0 };
-        position.wander(rng.below(settings.random_plies + 1), &mut rng);
+        position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
         self.search.new_game(rng.bits());
         while let Turn::Seat(_) = position.turn() {
-            if (self.lesson.is_over)() {
+            if (self.round_settings.is_over)() {
                 return Ok(None);
             }
             let (moves, state) = (position.legal_moves(), position.state());

@@ -13,9 +13,9 @@ use plyforge_search::Playable;
 use plyforge_search::patterns::{Layout, Patterns, load, patterns, purpose};
 
 use self::fit::Fit;
-use self::games::{Example, LOT, pack, play, searcher, unpack};
+use self::games::{Example, GAMES_PER_BATCH, pack, play, searcher, unpack};
 use crate::buffer::MOST_BYTES;
-use crate::learning::{Harvest, Learning, Lesson, Supply, overflow, provenance};
+use crate::learning::{GameSource, Learning, RoundResult, RoundSettings, overflow, provenance};
 use crate::{Entry, Error, Settings, trial};
 
 /// The held-out positions that a selective search's spreads are measured on: at a checkpoint, and at the last.
@@ -38,7 +38,7 @@ impl Errors {
 }
 
 /// The part of a run that fits.
-struct Student<G: Playable> {
+struct Trainer<G: Playable> {
     fit: Fit,
     /// The latest examples, and the number of all since this start.
     buffer: VecDeque<Example<G>>,
@@ -47,20 +47,20 @@ struct Student<G: Playable> {
     errors: Errors,
 }
 
-impl<G: Playable> Student<G> {
+impl<G: Playable> Trainer<G> {
     /// Gives the number of its steps.
     fn study(
         &mut self,
         patterns: &dyn Patterns<G>,
         examples: Vec<Example<G>>,
-        lesson: &Lesson,
+        round_settings: &RoundSettings,
         rate: f64,
     ) -> u64 {
         let (steps, mut features) =
-            ((examples.len() as f64 * lesson.settings.reuse).ceil() as u64, Inputs::default());
+            ((examples.len() as f64 * round_settings.settings.reuse).ceil() as u64, Inputs::default());
         self.added += examples.len();
         // Early examples are soon outdated, so it keeps no more than half of all.
-        let most = lesson
+        let most = round_settings
             .settings
             .buffer
             .min(MOST_BYTES / 2 / size_of::<Example<G>>())
@@ -69,7 +69,7 @@ impl<G: Playable> Student<G> {
         self.buffer.drain(..(self.buffer.len() + examples.len()).saturating_sub(most));
         self.buffer.extend(examples);
         let before = self.errors.1;
-        for _ in (0..steps).take_while(|step| step % 1024 > 0 || !(lesson.is_over)()) {
+        for _ in (0..steps).take_while(|step| step % 1024 > 0 || !(round_settings.is_over)()) {
             let (state, label) = &self.buffer[self.rng.below(self.buffer.len())];
             features.0.clear();
             let phase = patterns.features(state, &mut features);
@@ -83,7 +83,7 @@ pub(crate) struct PatternLearning<G: Playable> {
     game: G,
     layout: Layout,
     tables: Tables,
-    student: Option<Student<G>>,
+    trainer: Option<Trainer<G>>,
     /// The last round's examples, and the latest of those that were held out.
     fresh: Vec<Example<G>>,
     held_out: Vec<Example<G>>,
@@ -103,7 +103,7 @@ impl<G: Playable> PatternLearning<G> {
         let tables = checkpoint
             .map_or_else(|| Ok(Tables::empty(layout.features, layout.knots)), |path| load(&game, path))?;
         let tables = Tables { spreads: Vec::new(), ..tables };
-        Ok(PatternLearning { game, layout, tables, student: None, fresh: Vec::new(), held_out: Vec::new() })
+        Ok(PatternLearning { game, layout, tables, trainer: None, fresh: Vec::new(), held_out: Vec::new() })
     }
 }
 
@@ -118,21 +118,26 @@ impl<G: Playable> Learning for PatternLearning<G> {
             Fit::new(self.layout, &self.tables, first.examples),
             Rng::stream(settings.learning_seed(), first.games),
         );
-        self.student =
-            Some(Student { fit, buffer: VecDeque::new(), added: 0, rng, errors: Errors::default() });
+        self.trainer =
+            Some(Trainer { fit, buffer: VecDeque::new(), added: 0, rng, errors: Errors::default() });
         Ok(())
     }
 
-    fn round(&mut self, lesson: &Lesson, supply: Supply, rate: f64) -> Result<Harvest, Error> {
+    fn round(
+        &mut self,
+        round_settings: &RoundSettings,
+        supply: GameSource,
+        rate: f64,
+    ) -> Result<RoundResult, Error> {
         let (game, patterns, tables) = (&self.game, patterns(&self.game)?, &self.tables);
-        let (fresh, student) =
-            (std::mem::take(&mut self.fresh), self.student.as_mut().expect("the run has started"));
-        let (lots, steps) = rayon::join(
+        let (fresh, trainer) =
+            (std::mem::take(&mut self.fresh), self.trainer.as_mut().expect("the run has started"));
+        let (batches, steps) = rayon::join(
             || match supply {
-                Supply::Shard(_) => Err(refusal("--shards")),
-                Supply::Games(games) => Ok(play(game, tables, lesson, games)?),
-                Supply::Away(games, outpost) => {
-                    let answers = outpost.play(lesson, tables.write(), games, LOT)?;
+                GameSource::Shard(_) => Err(refusal("--shards")),
+                GameSource::Games(games) => Ok(play(game, tables, round_settings, games)?),
+                GameSource::Cluster(games, remote) => {
+                    let answers = remote.play(round_settings, tables.write(), games, GAMES_PER_BATCH)?;
                     Ok(answers
                         .iter()
                         .map(|answer| unpack(game, answer))
@@ -140,40 +145,50 @@ impl<G: Playable> Learning for PatternLearning<G> {
                         .concat())
                 }
             },
-            || student.study(patterns, fresh, lesson, rate),
+            || trainer.study(patterns, fresh, round_settings, rate),
         );
-        if !student.errors.0.is_finite() {
+        if !trainer.errors.0.is_finite() {
             return Err(overflow());
         }
         let mut games = 0;
-        for (place, examples) in lots?.into_iter().flat_map(|lot| lot.into_iter().enumerate()) {
+        for (place, examples) in batches?.into_iter().flat_map(|batch| batch.into_iter().enumerate()) {
             games += 1;
             if place == 0 { &mut self.held_out } else { &mut self.fresh }.extend(examples);
         }
         self.held_out.drain(..self.held_out.len().saturating_sub(HELD_OUT));
-        self.tables = student.fit.tables();
-        Ok(Harvest { games, examples: self.fresh.len() as u64, steps })
+        self.tables = trainer.fit.tables();
+        Ok(RoundResult { games, examples: self.fresh.len() as u64, steps })
     }
 
-    fn checkpoint(&mut self, lesson: &Lesson, entry: &mut Entry, is_last: bool) -> Result<Vec<u8>, Error> {
+    fn checkpoint(
+        &mut self,
+        round_settings: &RoundSettings,
+        entry: &mut Entry,
+        is_last: bool,
+    ) -> Result<Vec<u8>, Error> {
         let (game, patterns, mut errors) = (&self.game, patterns(&self.game)?, Errors::default());
-        let student = self.student.as_mut().expect("the run has started");
+        let trainer = self.trainer.as_mut().expect("the run has started");
         for (state, label) in &self.held_out {
             let mut features = Inputs::default();
             let phase = patterns.features(state, &mut features);
-            errors.add(student.fit.error(&features, phase, *label));
+            errors.add(trainer.fit.error(&features, phase, *label));
         }
         (entry.value_loss, entry.held_out_loss) =
-            (std::mem::take(&mut student.errors).root_mean_square(), errors.root_mean_square());
+            (std::mem::take(&mut trainer.errors).root_mean_square(), errors.root_mean_square());
 
         let learned = patterns.learned(self.tables.clone());
-        let own = || Ok(Box::new(searcher(game, &learned, lesson.settings)?) as _);
-        let trials = lesson.settings.opponents.iter().map(|spec| trial::rate(game, lesson, &own, spec));
+        let own = || Ok(Box::new(searcher(game, &learned, round_settings.settings)?) as _);
+        let trials = round_settings
+            .settings
+            .opponents
+            .iter()
+            .map(|spec| trial::rate(game, round_settings, &own, spec));
         entry.trials = trials.collect::<Result<_, _>>()?;
 
         // These are drawn apart from the learning, which must not depend on when a checkpoint falls.
-        let mut rng = Rng::stream(lesson.settings.seed(), entry.games);
-        let count = CALIBRATION[usize::from(is_last && !(lesson.is_over)())].min(self.held_out.len() / 20);
+        let mut rng = Rng::stream(round_settings.settings.seed(), entry.games);
+        let count =
+            CALIBRATION[usize::from(is_last && !(round_settings.is_over)())].min(self.held_out.len() / 20);
         let states =
             Vec::from_iter((0..count).map(|_| self.held_out[rng.below(self.held_out.len())].0.clone()));
         let mut tables = Tables {
@@ -181,7 +196,7 @@ impl<G: Playable> Learning for PatternLearning<G> {
             spreads: learned.measure_spreads(game, &states)?,
             ..self.tables.clone()
         };
-        tables.notes.extend(provenance(lesson.settings, entry.games));
+        tables.notes.extend(provenance(round_settings.settings, entry.games));
         Ok(tables.write())
     }
 
@@ -190,11 +205,15 @@ impl<G: Playable> Learning for PatternLearning<G> {
         Ok(())
     }
 
-    fn play_for_another(&self, lesson: &Lesson, games: Range<u64>) -> Result<Vec<u8>, InputError> {
-        pack(&self.game, &play(&self.game, &self.tables, lesson, games)?)
+    fn play_for_another(
+        &self,
+        round_settings: &RoundSettings,
+        games: Range<u64>,
+    ) -> Result<Vec<u8>, InputError> {
+        pack(&self.game, &play(&self.game, &self.tables, round_settings, games)?)
     }
 
-    fn shard(&mut self, _: &Lesson, _: Range<u64>) -> Result<(Harvest, Vec<u8>), Error> {
+    fn shard(&mut self, _: &RoundSettings, _: Range<u64>) -> Result<(RoundResult, Vec<u8>), Error> {
         Err(refusal("--write-shard"))
     }
 }

@@ -54,8 +54,8 @@ pub(super) fn choose<G: Playable>(
     let made = drawn.filter(|_| rng.unit() < settings.explore).unwrap_or(best);
     let step = Step {
         ply: position.moves().len(),
-        best: branches[best].outlook,
-        made: branches[made].outlook,
+        best: branches[best].probabilities,
+        made: branches[made].probabilities,
         shares,
     };
     (moves[made], Some(step))

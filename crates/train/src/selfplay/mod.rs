@@ -8,97 +8,114 @@ use std::sync::Arc;
 
 use plyforge_core::{InputError, Inputs, Position, Rng, Seat, Turn};
 use plyforge_engine::catalogue;
-use plyforge_search::net::{Judge, Model, Net, Outlook, Puct, Socket, USUAL_TREE, encoding};
+use plyforge_search::net::{
+    Model, ModelSignature, Net, NetworkEvaluator, OutcomeProbabilities, Puct, USUAL_TREE, encoding,
+};
 use plyforge_search::{Limits, Playable, Player, Request};
 use rayon::prelude::*;
 
 use self::returns::Step;
 use crate::Method;
 use crate::examples::Examples;
-use crate::learning::Lesson;
+use crate::learning::RoundSettings;
 use crate::trial::{self, Trial};
 
-/// Games are handed to the threads this many at a time, since each lot has to set up its players.
-pub(crate) const LOT: u64 = 4;
+/// Games are handed to the threads this many at a time, since each batch has to set up its players.
+pub(crate) const GAMES_PER_BATCH: u64 = 4;
 
 /// A game, as training needs it.
 pub(crate) trait Subject: Send + Sync {
-    fn socket(&self) -> &Socket;
+    fn signature(&self) -> &ModelSignature;
     /// The examples of the games with these numbers, which seed them.
     fn play(
         &self,
-        lesson: &Lesson,
+        round_settings: &RoundSettings,
         model: &Arc<Model>,
         games: std::ops::Range<u64>,
     ) -> Result<Examples, InputError>;
     /// How the bare network does against a player.
-    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Trial, InputError>;
+    fn rate(
+        &self,
+        round_settings: &RoundSettings,
+        model: &Arc<Model>,
+        opponent: &str,
+    ) -> Result<Trial, InputError>;
 }
 
 /// Makes a game a [`Subject`].
 pub(crate) fn subject<G: Playable>(game: G) -> Result<Box<dyn Subject>, InputError> {
-    Ok(Box::new(Course { socket: Socket::of(&game)?, game }))
+    Ok(Box::new(SelfPlayGames { signature: ModelSignature::of(&game)?, game }))
 }
 
-struct Course<G> {
+struct SelfPlayGames<G> {
     game: G,
-    socket: Socket,
+    signature: ModelSignature,
 }
 
-impl<G: Playable> Subject for Course<G> {
-    fn socket(&self) -> &Socket {
-        &self.socket
+impl<G: Playable> Subject for SelfPlayGames<G> {
+    fn signature(&self) -> &ModelSignature {
+        &self.signature
     }
 
     fn play(
         &self,
-        lesson: &Lesson,
+        round_settings: &RoundSettings,
         model: &Arc<Model>,
         games: std::ops::Range<u64>,
     ) -> Result<Examples, InputError> {
-        let play_lot = |first: u64| {
-            let build = |spec: &String| catalogue::player(&lesson.guests.player(spec)?, &self.game, 1);
-            let against = lesson.settings.against.as_ref().map(build);
-            let search = Puct::new(Judge::new(self.game.clone(), model.clone()), USUAL_TREE);
-            let mut table =
-                Table { lesson, search, opponent: against.transpose()?, examples: Examples::default() };
-            (first..games.end.min(first + LOT)).try_for_each(|number| table.play(number))?;
-            Ok(table.examples)
+        let play_batch = |first: u64| {
+            let build =
+                |spec: &String| catalogue::player(&round_settings.callbacks.player(spec)?, &self.game, 1);
+            let against = round_settings.settings.against.as_ref().map(build);
+            let search = Puct::new(NetworkEvaluator::new(self.game.clone(), model.clone()), USUAL_TREE);
+            let mut worker = Worker {
+                round_settings,
+                search,
+                opponent: against.transpose()?,
+                examples: Examples::default(),
+            };
+            (first..games.end.min(first + GAMES_PER_BATCH)).try_for_each(|number| worker.play(number))?;
+            Ok(worker.examples)
         };
-        let lots: Vec<u64> = games.clone().step_by(LOT as usize).collect();
-        let lots = lots.into_par_iter().with_max_len(1).map(play_lot);
-        Ok(Examples::join(&lots.collect::<Result<Vec<_>, InputError>>()?))
+        let batches: Vec<u64> = games.clone().step_by(GAMES_PER_BATCH as usize).collect();
+        let batches = batches.into_par_iter().with_max_len(1).map(play_batch);
+        Ok(Examples::join(&batches.collect::<Result<Vec<_>, InputError>>()?))
     }
 
-    fn rate(&self, lesson: &Lesson, model: &Arc<Model>, opponent: &str) -> Result<Trial, InputError> {
+    fn rate(
+        &self,
+        round_settings: &RoundSettings,
+        model: &Arc<Model>,
+        opponent: &str,
+    ) -> Result<Trial, InputError> {
         let bare = || Ok(Box::new(Net::new(&self.game, model.clone(), Limits::default(), None, 1)) as _);
-        trial::rate(&self.game, lesson, &bare, opponent)
+        trial::rate(&self.game, round_settings, &bare, opponent)
     }
 }
 
 /// One thread's players, and the examples of their games.
-struct Table<'a, G: Playable> {
-    lesson: &'a Lesson<'a>,
+struct Worker<'a, G: Playable> {
+    round_settings: &'a RoundSettings<'a>,
     search: Puct<G>,
     /// Plays every seat but the learner's, if the games are not self-play.
     opponent: Option<Box<dyn Player<G>>>,
     examples: Examples,
 }
 
-impl<G: Playable> Table<'_, G> {
+impl<G: Playable> Worker<'_, G> {
     fn play(&mut self, number: u64) -> Result<(), InputError> {
-        let (settings, game) = (self.lesson.settings, self.search.judge.game.clone());
+        let (settings, game) = (self.round_settings.settings, self.search.evaluator.game.clone());
         let (mut position, mut rng) = (Position::new(game.clone()), Rng::stream(settings.seed(), number));
         let (learner, mut request) = (Seat::new(number as usize % game.seats()), Request::default());
-        request.watch = self.lesson.watch.clone();
-        position.wander(rng.below(settings.random_plies + 1), &mut rng);
+        request.watch = self.round_settings.watch.clone();
+        position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
         self.opponent.iter_mut().for_each(|opponent| opponent.new_game(rng.bits()));
         let mut steps = Vec::new();
         let payoffs = loop {
             let mv = match (position.turn(), &mut self.opponent) {
                 (Turn::Over(payoffs), _) => break payoffs,
                 (Turn::Chance, _) => game.roll(position.state(), &mut rng),
-                _ if position.moves().len() % 8 == 1 && (self.lesson.is_over)() => return Ok(()),
+                _ if position.moves().len() % 8 == 1 && (self.round_settings.is_over)() => return Ok(()),
                 (Turn::Seat(seat), Some(opponent)) if seat != learner => {
                     opponent.choose(&position, &request)?.best
                 }
@@ -107,7 +124,7 @@ impl<G: Playable> Table<'_, G> {
                         Method::AlphaZero => {
                             alphazero::choose(&mut self.search, &position, settings, &mut rng)
                         }
-                        _ => td::choose(&mut self.search.judge, &position, settings, &mut rng),
+                        _ => td::choose(&mut self.search.evaluator, &position, settings, &mut rng),
                     };
                     steps.extend(step);
                     mv
@@ -117,7 +134,7 @@ impl<G: Playable> Table<'_, G> {
         };
         self.examples.games += 1;
         let lambda = settings.lambda_of(number);
-        let result = self.search.judge.ending(payoffs);
+        let result = self.search.evaluator.ending(payoffs);
         for (step, targets) in steps.iter().zip(returns::targets(&steps, result, lambda)) {
             let [before, after] = [step.ply, step.ply + 1].map(|ply| &position.states()[ply]);
             match (settings.method, game.turn(after)) {
@@ -138,11 +155,12 @@ impl<G: Playable> Table<'_, G> {
     fn add(
         &mut self,
         state: &G::State,
-        value: Outlook,
+        value: OutcomeProbabilities,
         shares: &[f32],
         rng: &mut Rng,
     ) -> Result<(), InputError> {
-        let (Judge { game, model, .. }, mut inputs) = (&self.search.judge, Inputs(Vec::with_capacity(64)));
+        let (NetworkEvaluator { game, model, .. }, mut inputs) =
+            (&self.search.evaluator, Inputs(Vec::with_capacity(64)));
         let (encoding, value) = (encoding(game)?, model.outcomes.shown_to(game.viewpoint(state), value));
         let (count, moves) = (
             encoding.symmetries(),

@@ -4,17 +4,17 @@
 //! A game's result owes much to the rolls and the moves that came later. A lambda-return takes the
 //! next estimate instead, and adds only a share `lambda` of how that one in turn came out wrong.
 
-use plyforge_search::net::{Outlook, Shares};
+use plyforge_search::net::{OutcomeProbabilities, Shares};
 
 /// One turn of the learner's.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Step {
     /// The moves that the game had had before it.
     pub ply: usize,
-    /// The outlook with the best move.
-    pub best: Outlook,
-    /// The outlook with the move that was made, which may have been another, to explore.
-    pub made: Outlook,
+    /// The prediction with the best move.
+    pub best: OutcomeProbabilities,
+    /// The prediction with the move that was made, which may have been another, to explore.
+    pub made: OutcomeProbabilities,
     /// What the policy should have been, if it is being learned.
     pub shares: Shares,
 }
@@ -23,15 +23,15 @@ pub(super) struct Step {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Targets {
     /// Before the move.
-    pub before: Outlook,
+    pub before: OutcomeProbabilities,
     /// After the move.
-    pub after: Outlook,
+    pub after: OutcomeProbabilities,
     /// After the move, by the later turns alone.
-    pub next: Outlook,
+    pub next: OutcomeProbabilities,
 }
 
 /// The targets of a game's turns. With a `lambda` of 1 they are all its result.
-pub(super) fn targets(steps: &[Step], result: Outlook, lambda: f32) -> Vec<Targets> {
+pub(super) fn targets(steps: &[Step], result: OutcomeProbabilities, lambda: f32) -> Vec<Targets> {
     let (mut next, mut all) =
         (result, vec![Targets { before: result, after: result, next: result }; steps.len()]);
     for (step, targets) in steps.iter().zip(&mut all).rev().filter(|_| lambda < 1.0) {
@@ -42,9 +42,9 @@ pub(super) fn targets(steps: &[Step], result: Outlook, lambda: f32) -> Vec<Targe
     all
 }
 
-/// A surprise about one move can take the outlook with another beyond certainty.
-fn as_chances(outlook: Outlook) -> Outlook {
-    let chances = Outlook(outlook.0.map(|chance| chance.max(0.0)));
+/// A surprise about one move can take the prediction with another beyond certainty.
+fn as_chances(probabilities: OutcomeProbabilities) -> OutcomeProbabilities {
+    let chances = OutcomeProbabilities(probabilities.0.map(|chance| chance.max(0.0)));
     chances * chances.0.iter().sum::<f32>().max(f32::MIN_POSITIVE).recip()
 }
 
@@ -52,8 +52,8 @@ fn as_chances(outlook: Outlook) -> Outlook {
 mod tests {
     use super::*;
 
-    fn wins(chance: f32) -> Outlook {
-        Outlook([chance, 1.0 - chance, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+    fn wins(chance: f32) -> OutcomeProbabilities {
+        OutcomeProbabilities([chance, 1.0 - chance, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
     }
 
     fn before(steps: &[(f32, f32)], lambda: f32) -> Vec<f32> {

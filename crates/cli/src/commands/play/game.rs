@@ -18,7 +18,7 @@ use plyforge_engine::json::merged;
 
 const HELP: &str = "Type a move, or: hint, undo, moves, save [FILE], help, quit.";
 
-pub struct Table<'a> {
+pub struct TerminalGame<'a> {
     pub console: &'a Console,
     pub game: AnyGame,
     pub saved: SavedGame,
@@ -38,7 +38,7 @@ enum Step {
     Leave,
 }
 
-impl Table<'_> {
+impl TerminalGame<'_> {
     pub fn play(mut self) -> anyhow::Result<Status> {
         let seats = self.game.seat_names().into_iter();
         let seats: Vec<String> =

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use plyforge_core::{InputError, Rng, Spec, quoted, text};
 use plyforge_engine::{AnyGame, PlayerSpec, SavedGame};
 
-use self::game::Table;
+use self::game::TerminalGame;
 use self::saving::SaveFiles;
 use crate::console::{Console, Status};
 use plyforge_api::outputs::Force;
@@ -80,7 +80,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
     }
     let files = SaveFiles::new(own_file, arguments.save, outputs)?;
     console.interruptible(|| {
-        Table {
+        TerminalGame {
             console,
             game,
             saved,

@@ -9,6 +9,6 @@ use plyforge_records::Format;
 pub const MAT: Format = Format {
     name: "mat",
     read: |_, passage| read::games(passage),
-    begins_game: |seam| read::is_heading(&seam.after.to_lowercase()),
+    begins_game: |line_break| read::is_heading(&line_break.after.to_lowercase()),
     writer: write::writer,
 };

@@ -20,7 +20,7 @@ use plyforge_search::{Clock, Stopped};
 use self::guide::Trial;
 use self::node::Node;
 use self::search::{Search, Shared};
-use self::table::Table;
+use self::table::SolverTable;
 use crate::lanes::Kernel;
 use crate::{Bits, Board, Column, ConnectFour, State};
 
@@ -41,9 +41,9 @@ fn with_trial<B: Board>(
 ) -> Result<Box<dyn Solver<ConnectFour<B>>>, InputError> {
     let (board, SolverSettings { threads, hash }) = (game.board, *settings);
     let key_bits = board.width() * (board.height() + 1);
-    let (table, team) = (Table::new(hash << 20, key_bits, threads > 1)?, Team::new(threads)?);
+    let (table, team) = (SolverTable::new(hash << 20, key_bits, threads > 1)?, Team::new(threads)?);
     let small_tables =
-        (0..threads).map(|_| Table::new(SMALL_TABLE, key_bits, false)).collect::<Result<_, _>>()?;
+        (0..threads).map(|_| SolverTable::new(SMALL_TABLE, key_bits, false)).collect::<Result<_, _>>()?;
     Ok(with_simd!(game.simd, kernel => {
         let shared = Shared { board, kernel, table, small_tables, team, trial };
         let prover = ConnectFourProver { game: game.clone(), shared, used: false };
@@ -58,7 +58,7 @@ struct ConnectFourProver<B, K> {
 }
 
 impl<B, K> ConnectFourProver<B, K> {
-    fn tables(&mut self) -> impl Iterator<Item = &mut Table> {
+    fn tables(&mut self) -> impl Iterator<Item = &mut SolverTable> {
         self.shared.small_tables.iter_mut().chain([&mut self.shared.table])
     }
 }
@@ -76,7 +76,7 @@ impl<B: Board, K: Kernel> Prover<ConnectFour<B>> for ConnectFourProver<B, K> {
         _: Goal,
         _: &Clock,
     ) -> Result<(Moves<Column>, i32), Stopped> {
-        self.tables().for_each(Table::new_search);
+        self.tables().for_each(SolverTable::new_search);
         self.used = true;
         let mut moves = self.game.legal_moves(state);
         moves.sort_by_key(|&column| Reverse(self.game.promise(state, column)));
@@ -114,7 +114,7 @@ impl<B: Board, K: Kernel> Prover<ConnectFour<B>> for ConnectFourProver<B, K> {
 
     fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
-            self.tables().for_each(Table::clear);
+            self.tables().for_each(SolverTable::clear);
         }
     }
 }

@@ -9,7 +9,7 @@ use plyforge_search::{Meter, Stopped};
 use super::children::{Children, Row};
 use super::guide::{Guide, Trial};
 use super::node::{Node, horizon};
-use super::table::Table;
+use super::table::SolverTable;
 use super::{key, shallow};
 use crate::lanes::Kernel;
 use crate::{Bits, Board};
@@ -24,9 +24,9 @@ const SHARED_TABLE: i32 = 15;
 pub(super) struct Shared<B, K> {
     pub board: B,
     pub kernel: K,
-    pub table: Table,
+    pub table: SolverTable,
     /// One for each thread.
-    pub small_tables: Vec<Table>,
+    pub small_tables: Vec<SolverTable>,
     pub team: Team,
     /// Takes the guide's place while one is being fitted.
     pub trial: Option<Arc<Trial>>,
@@ -34,7 +34,7 @@ pub(super) struct Shared<B, K> {
 
 pub(super) struct Search<'a, 'm, B, K> {
     shared: &'a Shared<B, K>,
-    small_table: &'a Table,
+    small_table: &'a SolverTable,
     meter: &'a mut Meter<'m>,
     cancel: &'a Cancel<'a>,
 }
@@ -76,7 +76,7 @@ impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
     }
 
     #[inline(always)]
-    fn table(&self, horizon: i32) -> &'a Table {
+    fn table(&self, horizon: i32) -> &'a SolverTable {
         if horizon < SHARED_TABLE { self.small_table } else { &self.shared.table }
     }
 

@@ -10,7 +10,7 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use plyforge_core::InputError;
-use plyforge_search::memory::{Slab, load, prefetch};
+use plyforge_search::memory::{SharedMemory, load, prefetch};
 use plyforge_search::solve::{Bounds, ExactTable};
 
 use crate::Bits;
@@ -25,13 +25,13 @@ const FIRST_BITS: u32 = 12;
 /// One write in this many is counted.
 const SAMPLE: usize = 256;
 
-pub(super) enum Table {
+pub(super) enum SolverTable {
     Compact(Compact),
     Wide(ExactTable),
 }
 
 pub(super) struct Compact {
-    slab: Slab,
+    memory_block: SharedMemory,
     /// The pairs in use, less one.
     mask: AtomicUsize,
     first_mask: usize,
@@ -40,48 +40,54 @@ pub(super) struct Compact {
     age: u64,
 }
 
-impl Table {
+impl SolverTable {
     /// A table of at most `bytes` for keys of `key_bits` bits.
-    pub(super) fn new(bytes: usize, key_bits: u32, shared: bool) -> Result<Table, InputError> {
+    pub(super) fn new(bytes: usize, key_bits: u32, shared: bool) -> Result<SolverTable, InputError> {
         let index_bits = (bytes / 16).max(4).ilog2().min(key_bits);
         if key_bits > 60 || key_bits > index_bits + KEPT_BITS {
-            return ExactTable::new(bytes, shared).map(Table::Wide);
+            return ExactTable::new(bytes, shared).map(SolverTable::Wide);
         }
         let first_mask = (1 << index_bits.min(FIRST_BITS.max(key_bits.saturating_sub(KEPT_BITS)))) - 1;
-        let (slab, mask) = (Slab::new(16 << index_bits)?, AtomicUsize::new(first_mask));
-        Ok(Table::Compact(Compact { slab, mask, first_mask, written: AtomicUsize::new(0), age: 0 }))
+        let (memory_block, mask) = (SharedMemory::new(16 << index_bits)?, AtomicUsize::new(first_mask));
+        Ok(SolverTable::Compact(Compact {
+            memory_block,
+            mask,
+            first_mask,
+            written: AtomicUsize::new(0),
+            age: 0,
+        }))
     }
 
     pub(super) fn clear(&mut self) {
         match self {
-            Table::Compact(table) => {
-                table.slab.clear();
+            SolverTable::Compact(table) => {
+                table.memory_block.clear();
                 (table.age, *table.mask.get_mut()) = (0, table.first_mask);
             }
-            Table::Wide(table) => table.clear(),
+            SolverTable::Wide(table) => table.clear(),
         }
     }
 
     pub(super) fn new_search(&mut self) {
         match self {
-            Table::Compact(table) => (table.age, *table.written.get_mut()) = ((table.age + 1) % 8, 0),
-            Table::Wide(table) => table.new_search(),
+            SolverTable::Compact(table) => (table.age, *table.written.get_mut()) = ((table.age + 1) % 8, 0),
+            SolverTable::Wide(table) => table.new_search(),
         }
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, key: impl Bits) {
         match self {
-            Table::Compact(table) => prefetch(&table.slab[table.index(key.words()[0]) / 4]),
-            Table::Wide(table) => table.prefetch(key.words()),
+            SolverTable::Compact(table) => prefetch(&table.memory_block[table.index(key.words()[0]) / 4]),
+            SolverTable::Wide(table) => table.prefetch(key.words()),
         }
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: impl Bits) -> Bounds {
         match self {
-            Table::Compact(table) => table.get(key.words()[0]),
-            Table::Wide(table) => table.get(key.words()),
+            SolverTable::Compact(table) => table.get(key.words()[0]),
+            SolverTable::Wide(table) => table.get(key.words()),
         }
     }
 
@@ -89,8 +95,8 @@ impl Table {
     #[inline(always)]
     pub(super) fn put(&self, key: impl Bits, bounds: Bounds, work: u32) {
         match self {
-            Table::Compact(table) => table.put(key.words()[0], bounds, work),
-            Table::Wide(table) => table.put(key.words(), bounds, work),
+            SolverTable::Compact(table) => table.put(key.words()[0], bounds, work),
+            SolverTable::Wide(table) => table.put(key.words(), bounds, work),
         }
     }
 }
@@ -103,13 +109,13 @@ impl Compact {
 
     #[inline(always)]
     fn pair(&self, index: usize) -> &[AtomicU64] {
-        &self.slab[index / 4][index % 4 * 2..][..2]
+        &self.memory_block[index / 4][index % 4 * 2..][..2]
     }
 
     /// Other threads may go on meanwhile: an entry is true in any pair whose index ends as its own does.
     #[cold]
     fn count_writes(&self) {
-        let (old, largest) = (self.mask.load(Relaxed), 4 * self.slab.len() - 1);
+        let (old, largest) = (self.mask.load(Relaxed), 4 * self.memory_block.len() - 1);
         let new = (4 * old + 3).min(largest);
         let is_full = self.written.fetch_add(SAMPLE, Relaxed) > old;
         if !is_full || old == new || self.mask.compare_exchange(old, new, Relaxed, Relaxed).is_err() {
@@ -186,7 +192,9 @@ mod tests {
     use super::*;
 
     fn compact(bytes: usize) -> Compact {
-        let Ok(Table::Compact(table)) = Table::new(bytes, 49, true) else { panic!("the table is wide") };
+        let Ok(SolverTable::Compact(table)) = SolverTable::new(bytes, 49, true) else {
+            panic!("the table is wide")
+        };
         table
     }
 
@@ -197,7 +205,7 @@ mod tests {
             (0..512).map(|high| table.index(high << KEPT_BITS | 12345)).collect();
         assert_eq!(pairs.len(), 512);
         assert!(
-            matches!(Table::new(16 << 8, 49, false), Ok(Table::Wide(_))),
+            matches!(SolverTable::new(16 << 8, 49, false), Ok(SolverTable::Wide(_))),
             "one index bit fewer cannot tell them apart"
         );
     }

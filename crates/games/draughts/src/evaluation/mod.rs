@@ -6,7 +6,7 @@ mod positional;
 
 use std::sync::Arc;
 
-use plyforge_core::scene::Stage;
+use plyforge_core::scene::BoardUi;
 use plyforge_core::{Encoding, InputError, Seat, Spec, read_weights};
 use plyforge_search::patterns::{Patterns, open};
 use plyforge_search::solve::Endgames;
@@ -18,7 +18,7 @@ use crate::{ABOUT, Draughts, State};
 impl Playable for Draughts {
     const HAS_PATTERNS: bool = true;
 
-    fn stage(&self) -> Option<&dyn Stage<Self>> {
+    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
         Some(self)
     }
 

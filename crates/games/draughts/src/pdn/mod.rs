@@ -1,6 +1,6 @@
 //! Portable Draughts Notation 3.0, read forgivingly and written strictly.
 
-mod mend;
+mod normalise;
 mod read;
 mod write;
 

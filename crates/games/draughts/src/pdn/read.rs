@@ -4,7 +4,7 @@ use plyforge_core::simd::{Level, Portable};
 use plyforge_core::{Game, InputError, Notation, Spec, quoted};
 use plyforge_records::{Games, Passage, PortableGame, Record};
 
-use super::mend::{self, View};
+use super::normalise::{self, View};
 use super::player_tags;
 use crate::state::Side;
 use crate::variant::VARIANTS;
@@ -24,7 +24,7 @@ fn every_game() -> impl DoubleEndedIterator<Item = Draughts> {
 pub(super) fn games(spec: &str, passage: Passage) -> Option<Games> {
     let scan = |passage: Passage| {
         let mut games = PortableGame::read_all(passage, &RESULTS)?;
-        games.iter_mut().flatten().for_each(mend::join_words);
+        games.iter_mut().flatten().for_each(normalise::join_words);
         Some(games)
     };
     // One guess serves the whole file, unless its beginning has nothing to guess about.
@@ -68,7 +68,7 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
     let Some(game_type) = game.tag("GameType").filter(|value| !["", "?"].contains(&value.trim())) else {
         return Ok(by_name);
     };
-    let field = |place| mend::game_type(game, place).and_then(|field| field.parse::<usize>().ok());
+    let field = |place| normalise::game_type(game, place).and_then(|field| field.parse::<usize>().ok());
     let fits = |it: &Draughts| {
         field(0) == Some(it.variant().game_type as usize)
             && [2, 3].into_iter().filter_map(field).all(|size| size == it.variant().board.size)
@@ -79,15 +79,15 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
 /// The first state. The game is given the usual view.
 fn start(rules: &Draughts, game: &mut PortableGame) -> Result<State, InputError> {
     let view = View::of(rules, game);
-    mend::turn_game(rules, view, game);
+    normalise::turn_game(rules, view, game);
     let fen = game.tag("FEN").map(str::trim).filter(|fen| !fen.is_empty());
     fen.map_or(Ok(rules.start()), |fen| read_fen(rules, view, fen, game))
 }
 
 /// A FEN that leaves the side to move open gives it to whoever makes the first move.
 fn read_fen(rules: &Draughts, view: View, fen: &str, game: &PortableGame) -> Result<State, InputError> {
-    let Some(pieces) = fen.strip_prefix('?') else { return mend::read_fen(rules, view, fen) };
-    let with = |side: Side| mend::read_fen(rules, view, &format!("{}{pieces}", side.letter()));
+    let Some(pieces) = fen.strip_prefix('?') else { return normalise::read_fen(rules, view, fen) };
+    let with = |side: Side| normalise::read_fen(rules, view, &format!("{}{pieces}", side.letter()));
     let starts = if view == View::Usual { rules.variant().starts } else { Side::White };
     let (usual, other) = (with(starts)?, with(starts.opponent())?);
     let is_others = game.words.first().is_some_and(|word| rules.read_move(&other, &word.text).is_ok());
@@ -99,13 +99,13 @@ fn read_fen(rules: &Draughts, view: View, fen: &str, game: &PortableGame) -> Res
 fn fit(rules: &Draughts, mut game: PortableGame) -> usize {
     let is_lettered = game.words.first().is_some_and(|word| word.text.starts_with(char::is_alphabetic));
     let first = start(rules, &mut game).ok().filter(|_| !is_lettered || rules.variant().is_algebraic);
-    let legal = first.map(|first| mend::follow(rules, first, &game.words).0);
+    let legal = first.map(|first| normalise::follow(rules, first, &game.words).0);
     legal.filter(|&legal| legal >= game.words.len().min(4)).map_or(0, |legal| 1 + legal)
 }
 
 fn record(rules: &Draughts, mut game: PortableGame) -> Result<Record, InputError> {
     let first = start(rules, &mut game).map_err(|error| game.at_tag("FEN", error))?;
-    mend::settle_routes(rules, first, &mut game);
+    normalise::settle_routes(rules, first, &mut game);
     game.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType"));
     let position = (first != rules.start()).then(|| rules.write_position(&first));
     Ok(game.into_record(rules.spec(), position, player_tags(rules)))

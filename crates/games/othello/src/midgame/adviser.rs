@@ -3,7 +3,7 @@
 
 use plyforge_core::InputError;
 use plyforge_search::solve::Goal;
-use plyforge_search::{Meter, Stopped, Table};
+use plyforge_search::{Meter, Stopped, TranspositionTable};
 
 use super::probcut::Margins;
 use super::{Midgame, Node, SHORT, Search, empties, key};
@@ -30,7 +30,7 @@ fn even(value: i32) -> i32 {
 
 pub(crate) struct Adviser<K> {
     midgame: Midgame<K>,
-    table: Table,
+    table: TranspositionTable,
 }
 
 impl<K: Kernel> Adviser<K> {
@@ -38,7 +38,10 @@ impl<K: Kernel> Adviser<K> {
     pub(crate) fn new(game: &Othello, kernel: K, bytes: usize) -> Result<Adviser<K>, InputError> {
         let (evaluator, finisher) = (Evaluator::shipped(game)?, Finisher::new(game, kernel)?);
         let margins = Margins::new(&evaluator.tables.spreads);
-        Ok(Adviser { midgame: Midgame { kernel, finisher, evaluator, margins }, table: Table::new(bytes)? })
+        Ok(Adviser {
+            midgame: Midgame { kernel, finisher, evaluator, margins },
+            table: TranspositionTable::new(bytes)?,
+        })
     }
 
     /// Searches ever deeper, and at last selectively to the end. Gives the score that it expects.

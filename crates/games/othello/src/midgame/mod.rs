@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use plyforge_core::{InputError, Score, mix, with_simd};
-use plyforge_search::{Entry, Meter, Selective, Stopped, Table};
+use plyforge_search::{Entry, Meter, Selective, Stopped, TranspositionTable};
 
 pub(crate) use self::adviser::Adviser;
 pub(crate) use self::probcut::measure_spreads;
@@ -79,7 +79,7 @@ fn is_solved(empties: i32, depth: u32) -> bool {
 
 struct Search<'a, 'm, K> {
     shared: &'a Midgame<K>,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     meter: &'a mut Meter<'m>,
 }
 
@@ -269,7 +269,7 @@ impl<K: Kernel> Selective<Othello> for Midgame<K> {
         state: &State,
         depth: u32,
         (alpha, beta): (i32, i32),
-        table: &Table,
+        table: &TranspositionTable,
         meter: &mut Meter,
     ) -> Result<i32, Stopped> {
         let State { own, other, moves, .. } = *state;
@@ -292,7 +292,11 @@ impl<K: Kernel> Selective<Othello> for Midgame<K> {
             || moves == 0 && self.finisher.rules().ending(discs).is_some()
     }
 
-    fn remembered(&self, &State { own, other, moves, .. }: &State, table: &Table) -> Option<Move> {
+    fn remembered(
+        &self,
+        &State { own, other, moves, .. }: &State,
+        table: &TranspositionTable,
+    ) -> Option<Move> {
         if moves == 0 {
             return Some(Move::PASS);
         }

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use plyforge_core::InputError;
-use plyforge_search::{Clock, Table};
+use plyforge_search::{Clock, TranspositionTable};
 use rayon::prelude::*;
 
 use crate::board::count;
@@ -64,8 +64,11 @@ pub(crate) fn measure_spreads(
     states: &[State],
 ) -> Result<Vec<f32>, InputError> {
     let values = |state: &State| {
-        let (search, table, clock) =
-            (super::new(game, evaluator.clone(), &[])?, Table::new(1 << 20)?, Clock::unlimited());
+        let (search, table, clock) = (
+            super::new(game, evaluator.clone(), &[])?,
+            TranspositionTable::new(1 << 20)?,
+            Clock::unlimited(),
+        );
         let value =
             |depth| search.value(state, depth, (-65 * DISC, 65 * DISC), &table, &mut clock.meter()).ok();
         let is_level = value(2).is_some_and(|value| value.abs() < LOPSIDED);

@@ -150,7 +150,7 @@ mod tests {
         let game =
             Othello::from_spec(&mut Spec::parse("othello").unwrap(), Level::chosen().unwrap()).unwrap();
         let mut position = Position::new(game);
-        position.wander(70, &mut Rng::new(seed));
+        position.play_randomly(70, &mut Rng::new(seed));
         position
     }
 

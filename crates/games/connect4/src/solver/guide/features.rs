@@ -166,7 +166,7 @@ mod tests {
         };
         for seed in 0..200 {
             let mut position = Position::new(standard());
-            position.wander(1 + seed as usize % 40, &mut Rng::new(seed));
+            position.play_randomly(1 + seed as usize % 40, &mut Rng::new(seed));
             let [.., before, after] = position.states() else { panic!("no move was made") };
             let lines = Lines::of(before.own, before.all);
             let mut changed = features(&lines);

@@ -69,7 +69,7 @@ fn practise<B: Board>(
         (with_trial(game, &SolverSettings { threads: 1, hash: 64 }, Some(trial.clone()))?, 0);
     while spent < nodes {
         let mut position = Position::new(game.clone());
-        position.wander(3 + rng.below(14), rng);
+        position.play_randomly(3 + rng.below(14), rng);
         if matches!(position.turn(), Turn::Over(_)) {
             continue;
         }

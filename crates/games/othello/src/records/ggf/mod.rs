@@ -13,7 +13,7 @@ use plyforge_records::Format;
 pub const GGF: Format = Format {
     name: "ggf",
     read: read::games,
-    begins_game: |seam| seam.before.ends_with(";)"),
+    begins_game: |line_break| line_break.before.ends_with(";)"),
     writer: || Box::new(write::game),
 };
 

@@ -1,11 +1,11 @@
 //! The board on the page.
 
-use plyforge_core::scene::{Scene, Stage, Token};
+use plyforge_core::scene::{BoardUi, Scene, Token};
 use plyforge_core::{Notation, Seat, Tint};
 
 use crate::{Othello, State};
 
-impl Stage<Othello> for Othello {
+impl BoardUi<Othello> for Othello {
     fn scene(&self, state: &State, _: &[usize]) -> Scene {
         let grid = self.view(state).map(|view| Scene::of_view("felt", &view, |_| "disc".into()));
         let mut scene =

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use plyforge_core::Seat;
-use plyforge_core::scene::{Scene, Spot, Stage, Token, Way};
+use plyforge_core::scene::{BoardUi, Scene, Spot, Token, Way};
 
 use crate::notation::SIDES;
 use crate::rules::{LAP, PIECES, each};
@@ -51,7 +51,7 @@ impl Kimble {
     }
 }
 
-impl Stage<Kimble> for Kimble {
+impl BoardUi<Kimble> for Kimble {
     fn scene(&self, state: &State, _: &[usize]) -> Scene {
         let mut spots = Vec::from_iter((0..BASES + 4 * PIECES).map(spot));
         for square in 0..LAP + PIECES {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use plyforge_core::scene::{Scene, Stage, Token, Way};
+use plyforge_core::scene::{BoardUi, Scene, Token, Way};
 use plyforge_core::{Notation, Piece, Seat, Tint};
 
 use crate::board::Board;
@@ -21,7 +21,7 @@ impl Draughts {
     }
 }
 
-impl Stage<Draughts> for Draughts {
+impl BoardUi<Draughts> for Draughts {
     fn scene(&self, state: &State, picks: &[usize]) -> Scene {
         let (variant, kind) =
             (self.variant(), |piece: Piece| if piece.letter.is_uppercase() { "king" } else { "man" }.into());

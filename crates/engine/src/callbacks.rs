@@ -9,14 +9,14 @@ use plyforge_search::{Analysis, AnyPosition, Playable, Player, Request, SharedEv
 
 use crate::PlayerSpec;
 
-/// What a spec calls a guest: as a player, or as `eval`.
-pub(crate) const GUEST: &str = "python";
+/// What a spec calls a callback: as a player, or as `eval`.
+pub(crate) const CALLBACK: &str = "python";
 
 /// Names a move for each position of one game.
 pub type Chooser = Box<dyn FnMut(AnyPosition) -> Result<String, InputError> + Send>;
 
 /// A function of the caller's, which chooses moves or evaluates positions.
-pub trait Guest: Debug + Send + Sync {
+pub trait Callback: Debug + Send + Sync {
     /// Text that changes when the function does.
     fn fingerprint(&self) -> &str;
 
@@ -27,18 +27,18 @@ pub trait Guest: Debug + Send + Sync {
     fn evaluate(&self, position: AnyPosition, seat: Seat) -> f64;
 
     /// Runs a search that may call it, and fails if a call has.
-    fn attend(&self, search: &mut dyn FnMut()) -> Result<(), InputError>;
+    fn run_search(&self, search: &mut dyn FnMut()) -> Result<(), InputError>;
 }
 
-/// The guests, each under the very text of the spec that stands for it.
+/// The callbacks, each under the very text of the spec that stands for it.
 #[derive(Clone, Debug, Default)]
-pub struct Guests(pub BTreeMap<String, Arc<dyn Guest>>);
+pub struct Callbacks(pub BTreeMap<String, Arc<dyn Callback>>);
 
-impl Guests {
-    /// Reads a spec, and gives it its guest if it has one.
+impl Callbacks {
+    /// Reads a spec, and gives it its callback if it has one.
     pub fn player(&self, text: &str) -> Result<PlayerSpec, InputError> {
         let mut spec = PlayerSpec::parse(text)?;
-        spec.guest = self.0.get(text).cloned();
+        spec.callback = self.0.get(text).cloned();
         Ok(spec)
     }
 }
@@ -49,31 +49,31 @@ fn absent() -> InputError {
     )
 }
 
-/// The guest as an evaluation.
+/// The callback as an evaluation.
 pub(crate) fn evaluation<G: Playable>(
-    guest: Option<&Arc<dyn Guest>>,
+    callback: Option<&Arc<dyn Callback>>,
 ) -> Result<SharedEvaluation<G>, InputError> {
-    let guest = guest.ok_or_else(absent)?.clone();
+    let callback = callback.ok_or_else(absent)?.clone();
     Ok(Arc::new(move |game: &G, state: &G::State, seat| {
-        guest.evaluate(AnyPosition::erase(Position::from_state(game.clone(), state.clone())), seat)
+        callback.evaluate(AnyPosition::erase(Position::from_state(game.clone(), state.clone())), seat)
     }))
 }
 
-/// The guest as a player.
-pub(crate) struct Visitor {
+/// The callback as a player.
+pub(crate) struct CallbackPlayer {
     name: String,
-    guest: Arc<dyn Guest>,
+    callback: Arc<dyn Callback>,
     chooser: Chooser,
 }
 
-impl Visitor {
-    pub fn new(name: &str, guest: Option<&Arc<dyn Guest>>) -> Result<Visitor, InputError> {
-        let guest = guest.ok_or_else(absent)?.clone();
-        Ok(Visitor { name: quoted(name), chooser: guest.begin(0), guest })
+impl CallbackPlayer {
+    pub fn new(name: &str, callback: Option<&Arc<dyn Callback>>) -> Result<CallbackPlayer, InputError> {
+        let callback = callback.ok_or_else(absent)?.clone();
+        Ok(CallbackPlayer { name: quoted(name), chooser: callback.begin(0), callback })
     }
 }
 
-impl<G: Playable> Player<G> for Visitor {
+impl<G: Playable> Player<G> for CallbackPlayer {
     fn choose(&mut self, position: &Position<G>, _: &Request) -> Result<Analysis<G::Move>, InputError> {
         chooser(position)?;
         let name = (self.chooser)(AnyPosition::erase(position.clone()))?;
@@ -83,17 +83,17 @@ impl<G: Playable> Player<G> for Visitor {
     }
 
     fn new_game(&mut self, seed: u64) {
-        self.chooser = self.guest.begin(seed);
+        self.chooser = self.callback.begin(seed);
     }
 }
 
-/// A player that calls a guest, and so gives no move if the guest has failed.
-pub(crate) struct Attended<G>(pub Box<dyn Player<G>>, pub Arc<dyn Guest>);
+/// A player that calls a callback, and so gives no move if the callback has failed.
+pub(crate) struct WithCallback<G>(pub Box<dyn Player<G>>, pub Arc<dyn Callback>);
 
-impl<G: Playable> Player<G> for Attended<G> {
+impl<G: Playable> Player<G> for WithCallback<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
         let mut chosen = None;
-        self.1.attend(&mut || chosen = Some(self.0.choose(position, request)))?;
+        self.1.run_search(&mut || chosen = Some(self.0.choose(position, request)))?;
         chosen.unwrap_or_else(|| Err(absent()))
     }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::limits::{MOVES, POSITION_BYTES, SPEC_BYTES, at_most};
 
 #[derive(Deserialize)]
-pub struct Place {
+pub struct PositionRequest {
     game: String,
     position: Option<String>,
     #[serde(default)]
@@ -19,7 +19,7 @@ pub fn game(spec: &str) -> Result<AnyGame, InputError> {
     at_most(spec.len(), SPEC_BYTES, "bytes in a spec").and_then(|_| AnyGame::new(spec))
 }
 
-impl Place {
+impl PositionRequest {
     /// The game and the position. The moves may go on past a draw that nobody claimed.
     pub fn open(&self) -> Result<(AnyGame, AnyPosition), InputError> {
         let game = game(&self.game)?;

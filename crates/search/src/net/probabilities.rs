@@ -7,32 +7,32 @@ use plyforge_eval::MAX_OUTCOMES;
 
 /// A chance for each of a game's [`Outcomes`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Outlook(pub [f32; MAX_OUTCOMES]);
+pub struct OutcomeProbabilities(pub [f32; MAX_OUTCOMES]);
 
-impl Add for Outlook {
-    type Output = Outlook;
+impl Add for OutcomeProbabilities {
+    type Output = OutcomeProbabilities;
 
     #[inline]
-    fn add(self, other: Outlook) -> Outlook {
-        Outlook(std::array::from_fn(|index| self.0[index] + other.0[index]))
+    fn add(self, other: OutcomeProbabilities) -> OutcomeProbabilities {
+        OutcomeProbabilities(std::array::from_fn(|index| self.0[index] + other.0[index]))
     }
 }
 
-impl Sub for Outlook {
-    type Output = Outlook;
+impl Sub for OutcomeProbabilities {
+    type Output = OutcomeProbabilities;
 
     #[inline]
-    fn sub(self, other: Outlook) -> Outlook {
+    fn sub(self, other: OutcomeProbabilities) -> OutcomeProbabilities {
         self + other * -1.0
     }
 }
 
-impl Mul<f32> for Outlook {
-    type Output = Outlook;
+impl Mul<f32> for OutcomeProbabilities {
+    type Output = OutcomeProbabilities;
 
     #[inline]
-    fn mul(self, factor: f32) -> Outlook {
-        Outlook(self.0.map(|chance| chance * factor))
+    fn mul(self, factor: f32) -> OutcomeProbabilities {
+        OutcomeProbabilities(self.0.map(|chance| chance * factor))
     }
 }
 
@@ -72,30 +72,32 @@ impl Outcomes {
         self.endings.len()
     }
 
-    /// The outlook of a game that has ended with these payoffs.
+    /// The prediction of a game that has ended with these payoffs.
     #[inline]
-    pub fn certain(&self, payoffs: Payoffs) -> Outlook {
-        Outlook(std::array::from_fn(|index| f32::from(self.endings.get(index) == Some(&payoffs))))
+    pub fn certain(&self, payoffs: Payoffs) -> OutcomeProbabilities {
+        OutcomeProbabilities(std::array::from_fn(|index| {
+            f32::from(self.endings.get(index) == Some(&payoffs))
+        }))
     }
 
     /// A seat's expected payoff.
     #[inline]
-    pub fn worth(&self, outlook: Outlook, seat: Seat) -> f32 {
-        outlook.0.iter().zip(self.payoffs[seat.index()]).map(|(chance, payoff)| chance * payoff).sum()
+    pub fn worth(&self, probabilities: OutcomeProbabilities, seat: Seat) -> f32 {
+        probabilities.0.iter().zip(self.payoffs[seat.index()]).map(|(chance, payoff)| chance * payoff).sum()
     }
 
-    /// The outlook that a network's answer means.
+    /// The prediction that a network's answer means.
     #[inline]
-    pub fn seen_by(&self, viewpoint: Seat, chances: [f32; MAX_OUTCOMES]) -> Outlook {
-        Outlook(self.listed[viewpoint.index()].map(|index| chances[index]))
+    pub fn seen_by(&self, viewpoint: Seat, chances: [f32; MAX_OUTCOMES]) -> OutcomeProbabilities {
+        OutcomeProbabilities(self.listed[viewpoint.index()].map(|index| chances[index]))
     }
 
-    /// The answer that a network should give for an outlook.
-    pub fn shown_to(&self, viewpoint: Seat, outlook: Outlook) -> [f32; MAX_OUTCOMES] {
+    /// The answer that a network should give for a prediction.
+    pub fn shown_to(&self, viewpoint: Seat, probabilities: OutcomeProbabilities) -> [f32; MAX_OUTCOMES] {
         let mut chances = [0.0; MAX_OUTCOMES];
         self.listed[viewpoint.index()]
             .into_iter()
-            .zip(outlook.0)
+            .zip(probabilities.0)
             .for_each(|(index, chance)| chances[index] = chance);
         chances
     }
@@ -109,10 +111,10 @@ mod tests {
     fn a_network_counts_seats_from_its_viewpoint() {
         let (outcomes, viewpoint) = (Outcomes::new(None, 3), Seat::new(2));
         let chances = [0.5, 0.25, 0.125, 0.125, 0.0, 0.0, 0.0, 0.0];
-        let outlook = outcomes.seen_by(viewpoint, chances);
-        assert_eq!(outlook.0[..4], [0.25, 0.125, 0.5, 0.125]);
+        let probabilities = outcomes.seen_by(viewpoint, chances);
+        assert_eq!(probabilities.0[..4], [0.25, 0.125, 0.5, 0.125]);
         assert_eq!(
-            (outcomes.shown_to(viewpoint, outlook), outcomes.worth(outlook, viewpoint)),
+            (outcomes.shown_to(viewpoint, probabilities), outcomes.worth(probabilities, viewpoint)),
             (chances, 0.125)
         );
     }

@@ -2,7 +2,7 @@
 
 use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
-use plyforge_core::scene::{Scene, Stage, Token};
+use plyforge_core::scene::{BoardUi, Scene, Token};
 use plyforge_core::{Notation, Piece, Seat, Tint};
 
 use crate::Chess;
@@ -15,7 +15,7 @@ fn index(token: &Token) -> usize {
     KINDS.iter().position(|kind| *kind == token.kind).unwrap_or(0)
 }
 
-impl Stage<Chess> for Chess {
+impl BoardUi<Chess> for Chess {
     fn scene(&self, board: &Board, _: &[usize]) -> Scene {
         let kind = |piece: Piece| KINDS[LETTERS.find(piece.letter.to_ascii_lowercase()).unwrap_or(0)].into();
         let grid = self.view(board).map(|view| Scene::of_view("chess", &view, kind)).unwrap_or_default();

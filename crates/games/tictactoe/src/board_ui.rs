@@ -1,11 +1,11 @@
 //! The board on the page.
 
-use plyforge_core::scene::{Scene, Stage, Token};
+use plyforge_core::scene::{BoardUi, Scene, Token};
 use plyforge_core::{Notation, Seat, Tint};
 
 use crate::{State, TicTacToe};
 
-impl Stage<TicTacToe> for TicTacToe {
+impl BoardUi<TicTacToe> for TicTacToe {
     fn scene(&self, state: &State, _: &[usize]) -> Scene {
         let grid = self.view(state).map(|view| Scene::of_view("marks", &view, |_| "mark".into()));
         let mut scene =

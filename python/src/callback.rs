@@ -4,33 +4,33 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use plyforge_core::{InputError, Score, Seat};
-use plyforge_engine::{AnyGame, AnyPosition, Chooser, Guest, Guests};
+use plyforge_engine::{AnyGame, AnyPosition, Callback, Callbacks, Chooser};
 use pyo3::prelude::*;
 use send_wrapper::SendWrapper;
 
-use crate::errand::{Errand, lock};
 use crate::errors::OrRaise;
 use crate::finalization::call_or_park;
 use crate::game::Game;
 use crate::state::State;
+use crate::task::{BackgroundTask, lock};
 
-/// For each spec that has a function, a `Guest` of `plyforge._guests`.
+/// For each spec that has a function, a `Callback` of `plyforge._callbacks`.
 pub type Functions = BTreeMap<String, Py<PyAny>>;
 
-pub fn guests(py: Python, functions: Functions, errand: &Arc<Errand>) -> PyResult<Guests> {
-    let guest = |(spec, guest): (String, Py<PyAny>)| {
-        let fingerprint = guest.getattr(py, "fingerprint")?.extract(py)?;
-        let inner = Inner { function: guest.getattr(py, "function")?, guest, errand: errand.clone() };
+pub fn callbacks(py: Python, functions: Functions, task: &Arc<BackgroundTask>) -> PyResult<Callbacks> {
+    let callback = |(spec, callback): (String, Py<PyAny>)| {
+        let fingerprint = callback.getattr(py, "fingerprint")?.extract(py)?;
+        let inner = Inner { function: callback.getattr(py, "function")?, callback, task: task.clone() };
         Ok((spec, Arc::new(Function { fingerprint, inner: Arc::new(inner), game: Default::default() }) as _))
     };
-    functions.into_iter().map(guest).collect::<PyResult<_>>().map(Guests)
+    functions.into_iter().map(callback).collect::<PyResult<_>>().map(Callbacks)
 }
 
 #[derive(Debug)]
 struct Inner {
-    guest: Py<PyAny>,
+    callback: Py<PyAny>,
     function: Py<PyAny>,
-    errand: Arc<Errand>,
+    task: Arc<BackgroundTask>,
 }
 
 /// The game of the states that a function is shown, made when it sees the first.
@@ -61,14 +61,14 @@ fn failure() -> InputError {
 
 impl Inner {
     fn call<T>(&self, call: impl FnOnce(Python) -> PyResult<T>) -> Option<T> {
-        if self.errand.has_failed() {
+        if self.task.has_failed() {
             return None;
         }
-        Python::attach(|py| call(py).map_err(|exception| self.errand.fail(exception)).ok())
+        Python::attach(|py| call(py).map_err(|exception| self.task.fail(exception)).ok())
     }
 }
 
-impl Guest for Function {
+impl Callback for Function {
     fn fingerprint(&self) -> &str {
         &self.fingerprint
     }
@@ -79,7 +79,7 @@ impl Guest for Function {
             let choose = |py: Python| {
                 let chooser = match &chooser {
                     Some(chooser) => chooser,
-                    None => chooser.insert(inner.guest.call_method1(py, "begin", (seed,))?),
+                    None => chooser.insert(inner.callback.call_method1(py, "begin", (seed,))?),
                 };
                 let arguments = (state(py, &game, position)?,).into_pyobject(py)?;
                 call_or_park(chooser.bind(py), &arguments)?.extract()
@@ -96,24 +96,24 @@ impl Guest for Function {
                 Ok(number) if !number.is_nan() => {
                     Ok(number.clamp(-Score::LARGEST_ESTIMATE, Score::LARGEST_ESTIMATE))
                 }
-                _ => self.inner.guest.call_method1(py, "refuse", (value,)).map(|_| 0.0),
+                _ => self.inner.callback.call_method1(py, "refuse", (value,)).map(|_| 0.0),
             }
         };
         self.inner.call(evaluate).unwrap_or(0.0)
     }
 
-    fn attend(&self, search: &mut dyn FnMut()) -> Result<(), InputError> {
-        let visiting = &self.inner.errand.visiting;
+    fn run_search(&self, search: &mut dyn FnMut()) -> Result<(), InputError> {
+        let in_python = &self.inner.task.in_python;
         // Python sets up and tears down a thread's state at each call, unless it is kept like this.
-        let attended = self.inner.call(|py| {
+        let outcome = self.inner.call(|py| {
             let thread: u64 = py.import("threading")?.call_method0("get_ident")?.extract()?;
-            lock(visiting).push(thread);
+            lock(in_python).push(thread);
             // The search stays on this thread.
             let search = SendWrapper::new(search);
             py.detach(move || search.take()());
-            lock(visiting).retain(|&other| other != thread);
+            lock(in_python).retain(|&other| other != thread);
             Ok(())
         });
-        attended.filter(|()| !self.inner.errand.has_failed()).ok_or_else(failure)
+        outcome.filter(|()| !self.inner.task.has_failed()).ok_or_else(failure)
     }
 }

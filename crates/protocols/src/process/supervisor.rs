@@ -1,7 +1,7 @@
-//! The warden: a small process between us and each bot, which ends the bot and all that it started
+//! The supervisor: a small process between us and each bot, which ends the bot and all that it started
 //! when the bot exits or our end of a pipe closes. The system closes that even if we are killed.
 //!
-//! On Linux the warden adopts orphans, so it also finds those that left the bot's process group.
+//! On Linux the supervisor adopts orphans, so it also finds those that left the bot's process group.
 //! It is forked from a program with threads, and so may only make plain system calls.
 #![allow(unsafe_code)]
 
@@ -12,13 +12,13 @@ use std::process::{Child, Command};
 
 use libc::{c_int, pid_t};
 
-use super::Confines;
+use super::ResourceLimits;
 
-/// Starts the command under a warden. The child that is returned is the warden, whose exit status
+/// Starts the command under a supervisor. The child that is returned is the supervisor, whose exit status
 /// is the bot's, or 128 plus the signal that ended it.
-pub(super) fn spawn(mut command: Command, confines: &Confines) -> io::Result<(Child, PipeWriter)> {
+pub(super) fn spawn(mut command: Command, limits: &ResourceLimits) -> io::Result<(Child, PipeWriter)> {
     let (watched, lifeline) = io::pipe()?;
-    let (descriptor, confines) = (watched.as_raw_fd(), confines.clone());
+    let (descriptor, limits) = (watched.as_raw_fd(), limits.clone());
     let split = move || {
         // SAFETY: these calls take no pointers. The child of this fork goes on to `exec`.
         match unsafe {
@@ -30,7 +30,7 @@ pub(super) fn spawn(mut command: Command, confines: &Confines) -> io::Result<(Ch
         } {
             -1 => Err(io::Error::last_os_error()),
             0 => {
-                confine(&confines);
+                confine(&limits);
                 Ok(())
             }
             bot => guard(bot, descriptor),
@@ -42,8 +42,8 @@ pub(super) fn spawn(mut command: Command, confines: &Confines) -> io::Result<(Ch
 }
 
 /// Applies to the bot, and is inherited by what it starts. A limit that the system refuses is left out.
-fn confine(confines: &Confines) {
-    let bytes = (confines.megabytes << 20) as libc::rlim_t;
+fn confine(limits: &ResourceLimits) {
+    let bytes = (limits.megabytes << 20) as libc::rlim_t;
     // SAFETY: every pointer is to a live local of the type that its call expects, an all-zero
     // `cpu_set_t` is the empty set, and the cores came from a set of the same size.
     unsafe {
@@ -54,16 +54,16 @@ fn confine(confines: &Confines) {
         #[cfg(target_os = "linux")]
         {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            if !confines.cores.is_empty() {
+            if !limits.cores.is_empty() {
                 let mut cores = std::mem::zeroed();
-                confines.cores.iter().for_each(|&core| libc::CPU_SET(core, &mut cores));
+                limits.cores.iter().for_each(|&core| libc::CPU_SET(core, &mut cores));
                 libc::sched_setaffinity(0, size_of::<libc::cpu_set_t>(), &cores);
             }
         }
     }
 }
 
-/// The warden's whole life.
+/// The supervisor's whole life.
 fn guard(bot: pid_t, lifeline: c_int) -> ! {
     // SAFETY: every pointer is to a live local of the type that its call expects, and all zeros are
     // valid for those types. The descriptors that are closed are this process's own copies.
@@ -117,7 +117,7 @@ unsafe fn close_all_but_input() {
     }
 }
 
-/// Kills the orphans that the warden has adopted, and says whether there were any.
+/// Kills the orphans that the supervisor has adopted, and says whether there were any.
 fn kill_children() -> bool {
     let mut list = [0u8; 4096];
     // SAFETY: the path ends in a zero, and no more is read than the buffer holds.

@@ -21,18 +21,18 @@ const GRACE: Duration = Duration::from_millis(200);
 /// Nothing waits longer than this for a function that cannot be interrupted, nor for any work at exit.
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Each thread's errand, for as long as the thread holds its handle; or none, once Python has begun to exit.
-static RUNNING: Mutex<Option<Vec<Weak<Arc<Errand>>>>> = Mutex::new(Some(Vec::new()));
+/// Each thread's task, for as long as the thread holds its handle; or none, once Python has begun to exit.
+static RUNNING: Mutex<Option<Vec<Weak<Arc<BackgroundTask>>>>> = Mutex::new(Some(Vec::new()));
 
 /// Stops all work before Python exits, so that it can store what is finished and its functions can clean up.
 #[pyfunction]
 pub fn shut_down(py: Python) -> PyResult<()> {
     let (running, since) = (lock(&RUNNING).take().unwrap_or_default(), Instant::now());
-    while since.elapsed() < STOP_TIMEOUT && running.iter().any(|errand| errand.strong_count() > 0) {
-        for errand in running.iter().filter_map(Weak::upgrade) {
-            errand.fail(PySystemExit::new_err(()));
+    while since.elapsed() < STOP_TIMEOUT && running.iter().any(|task| task.strong_count() > 0) {
+        for task in running.iter().filter_map(Weak::upgrade) {
+            task.fail(PySystemExit::new_err(()));
             if since.elapsed() > GRACE {
-                errand.interrupt_functions(py)?;
+                task.interrupt_functions(py)?;
             }
         }
         py.detach(|| std::thread::sleep(POLL));
@@ -54,12 +54,12 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// What the threads of one piece of work share.
 #[derive(Debug, Default)]
-pub struct Errand {
+pub struct BackgroundTask {
     pub watch: Watch,
     /// The first exception, which has stopped the work.
     exception: Mutex<Option<PyErr>>,
     /// Python's numbers for the threads that may be in a Python function.
-    pub visiting: Mutex<Vec<u64>>,
+    pub in_python: Mutex<Vec<u64>>,
 }
 
 /// What work says while it goes on.
@@ -78,9 +78,9 @@ enum Event<T> {
 pub type Listener = Arc<dyn Fn(Message) + Send + Sync>;
 
 /// Tells the calling thread of the end, even if that is a panic.
-struct Farewell<T>(Sender<Event<T>>, Option<Result<T, Error>>);
+struct EndGuard<T>(Sender<Event<T>>, Option<Result<T, Error>>);
 
-impl<T> Drop for Farewell<T> {
+impl<T> Drop for EndGuard<T> {
     fn drop(&mut self) {
         let panicked =
             || Err(Error::Failed("plyforge has failed, and has said why on standard error".to_owned()));
@@ -88,7 +88,7 @@ impl<T> Drop for Farewell<T> {
     }
 }
 
-impl Errand {
+impl BackgroundTask {
     /// Stops the work, so that the calling thread raises this unless something else came first.
     pub fn fail(&self, exception: PyErr) {
         // An exception that is dropped may run Python code, which must not happen under the lock.
@@ -104,7 +104,7 @@ impl Errand {
     }
 
     fn interrupt_functions(&self, py: Python) -> PyResult<()> {
-        let threads = lock(&self.visiting).clone();
+        let threads = lock(&self.in_python).clone();
         py.import("plyforge._interruption")?.call_method1("interrupt", (threads,)).map(drop)
     }
 
@@ -117,8 +117,8 @@ impl Errand {
     ) -> PyResult<T> {
         self.watch.reset();
         let (sender, mut events) = channel();
-        let voice = sender.clone();
-        let listener = Arc::new(move |message| drop(voice.send(Event::Said(message))));
+        let messages = sender.clone();
+        let listener = Arc::new(move |message| drop(messages.send(Event::Said(message))));
         let handle = Arc::new(self.clone());
         let enrol = |running: &mut Vec<Weak<_>>| {
             running.retain(|other| other.strong_count() > 0);
@@ -127,8 +127,8 @@ impl Errand {
         lock(&RUNNING).as_mut().map(enrol).ok_or_else(|| PySystemExit::new_err(()))?;
         let work = move || {
             let _handle = handle;
-            let mut farewell = Farewell(sender, None);
-            farewell.1 = Some(work(listener));
+            let mut end_guard = EndGuard(sender, None);
+            end_guard.1 = Some(work(listener));
         };
         let started = std::thread::Builder::new().stack_size(16 << 20).spawn(work);
         started.map_err(|error| PlyforgeError::new_err(format!("cannot start a thread: {error}")))?;
@@ -162,7 +162,7 @@ impl Errand {
                 self.interrupt_functions(py)?;
             }
             // No exception reaches a function that waits in native code, such as `input` or `time.sleep`.
-            let is_stuck = since.elapsed() > STOP_TIMEOUT && !lock(&self.visiting).is_empty();
+            let is_stuck = since.elapsed() > STOP_TIMEOUT && !lock(&self.in_python).is_empty();
             if is_stuck && let Some(exception) = &*lock(&self.exception) {
                 return Err(exception.clone_ref(py));
             }

@@ -14,9 +14,9 @@ use plyforge_engine::book::Reader;
 use serde_json::{Value, json};
 
 use crate::audience::Audience;
+use crate::error::ApiError;
 use crate::limits::KEPT_TOURNAMENTS;
 use crate::players::variants;
-use crate::refusal::Refusal;
 use crate::temporary::{self, TemporaryFolder};
 
 /// A results file.
@@ -29,7 +29,7 @@ pub struct Results {
     folder: Option<TemporaryFolder>,
 }
 
-pub struct Shelf {
+pub struct FileRegistry {
     results: Mutex<Vec<Arc<Results>>>,
     /// For the given results files that are in a killed server's temporary folder.
     _locks: Vec<File>,
@@ -63,8 +63,12 @@ fn read_run(folder: &Path) -> Result<Value, InputError> {
     Ok(json!({ "name": short_name(folder), "settings": settings, "log": log }))
 }
 
-impl Shelf {
-    pub fn new(results: Vec<PathBuf>, runs: Vec<PathBuf>, books: Vec<PathBuf>) -> Result<Shelf, InputError> {
+impl FileRegistry {
+    pub fn new(
+        results: Vec<PathBuf>,
+        runs: Vec<PathBuf>,
+        books: Vec<PathBuf>,
+    ) -> Result<FileRegistry, InputError> {
         let open = |(id, path): (usize, PathBuf)| {
             let game = Archive::open(&path).map_err(|error| InputError::new(error.to_string()))?.game;
             Ok(Arc::new(Results {
@@ -76,7 +80,7 @@ impl Shelf {
             }))
         };
         runs.iter().try_for_each(|folder| read_run(folder).map(drop))?;
-        Ok(Shelf {
+        Ok(FileRegistry {
             _locks: results.iter().filter_map(|path| temporary::protect(path)).collect(),
             next_id: (results.len() + 1).into(),
             results: Mutex::new((1..).zip(results).map(open).collect::<Result<_, InputError>>()?),
@@ -95,15 +99,15 @@ impl Shelf {
         })
     }
 
-    pub fn results(&self, id: &str) -> Result<Arc<Results>, Refusal> {
+    pub fn results(&self, id: &str) -> Result<Arc<Results>, ApiError> {
         let found = lock(&self.results).iter().find(|it| id.parse() == Ok(it.id)).cloned();
-        found.ok_or_else(|| Refusal::not_found(format!("there are no results {}", quoted(id))))
+        found.ok_or_else(|| ApiError::not_found(format!("there are no results {}", quoted(id))))
     }
 
-    pub fn run(&self, id: &str, audience: Audience) -> Result<Value, Refusal> {
+    pub fn run(&self, id: &str, audience: Audience) -> Result<Value, ApiError> {
         let found = (1..).zip(&self.runs).find(|it| id.parse::<usize>() == Ok(it.0));
         let (_, folder) =
-            found.ok_or_else(|| Refusal::not_found(format!("there is no run {}", quoted(id))))?;
+            found.ok_or_else(|| ApiError::not_found(format!("there is no run {}", quoted(id))))?;
         let run = read_run(folder).map_err(|error| audience.summary(error, "the run cannot be read"))?;
         Ok(audience.run(run))
     }

@@ -19,20 +19,21 @@ pub struct Entry {
     pub made: Vec<usize>,
 }
 
-/// What is asked of a game's [`Stage`](plyforge_core::scene::Stage), without its types.
-pub(crate) trait ErasedStage {
+/// What is asked of a game's [`BoardUi`](plyforge_core::scene::BoardUi), without its types.
+pub(crate) trait ErasedBoardUi {
     fn entry(&self, position: &AnyPosition, picks: &[usize]) -> Option<Entry>;
     fn arrange(&self, tokens: &[Token], mover: Seat) -> Option<String>;
     fn label(&self, position: &AnyPosition, name: &str) -> Option<String>;
 }
 
-impl<G: Playable> ErasedStage for G {
+impl<G: Playable> ErasedBoardUi for G {
     fn entry(&self, position: &AnyPosition, picks: &[usize]) -> Option<Entry> {
         let position: &Position<G> = position.typed()?;
         let (state, moves) = (position.state(), position.legal_moves());
-        let scene =
-            |picks| self.stage().map(|stage| stage.scene(state, picks)).or_else(|| plain_scene(self, state));
-        let ways = self.stage().and_then(|stage| stage.ways(state, &moves)).unwrap_or_else(|| {
+        let scene = |picks| {
+            self.board_ui().map(|board_ui| board_ui.scene(state, picks)).or_else(|| plain_scene(self, state))
+        };
+        let ways = self.board_ui().and_then(|board_ui| board_ui.ways(state, &moves)).unwrap_or_else(|| {
             let board = scene(&[]).unwrap_or_default();
             moves.iter().map(|&mv| Vec::from_iter(board.way_of(&self.write_move(state, mv)))).collect()
         });
@@ -41,15 +42,15 @@ impl<G: Playable> ErasedStage for G {
     }
 
     fn arrange(&self, tokens: &[Token], mover: Seat) -> Option<String> {
-        self.stage().map(|stage| stage.arrange(tokens, mover))
+        self.board_ui().map(|board_ui| board_ui.arrange(tokens, mover))
     }
 
     fn label(&self, position: &AnyPosition, name: &str) -> Option<String> {
-        self.stage()?.label(position.typed::<G>()?.state(), name)
+        self.board_ui()?.label(position.typed::<G>()?.state(), name)
     }
 }
 
-/// For a game without a stage of its own: its view, with each piece as its letter.
+/// For a game without a `BoardUi` of its own: its view, with each piece as its letter.
 fn plain_scene<G: Playable>(game: &G, state: &G::State) -> Option<Scene> {
     let view = game.view(state)?;
     let mut tints = vec![Tint::White; game.seats()];
@@ -73,20 +74,20 @@ fn follow(ways: &[Vec<Way>], picks: &[usize]) -> Option<Entry> {
 /// The position after these spots have been picked.
 pub fn entry(game: &AnyGame, position: &AnyPosition, picks: &[usize]) -> Result<Entry, InputError> {
     game.rules
-        .stage()
+        .board_ui()
         .entry(position, picks)
         .ok_or_else(|| InputError::new("no legal move begins with those picks"))
 }
 
 /// What people call a legal move.
 pub fn label(game: &AnyGame, position: &AnyPosition, name: &str) -> String {
-    game.rules.stage().label(position, name).unwrap_or_else(|| name.to_owned())
+    game.rules.board_ui().label(position, name).unwrap_or_else(|| name.to_owned())
 }
 
 /// The position that has these pieces and this seat to move.
 pub fn arrange(game: &AnyGame, tokens: &[Token], mover: Seat) -> Result<AnyPosition, InputError> {
-    let no_stage = || InputError::new(format!("a position of {} has to be typed", quoted(game.spec())));
-    let scene = entry(game, &game.start(), &[])?.scene.ok_or_else(no_stage)?;
+    let no_board_ui = || InputError::new(format!("a position of {} has to be typed", quoted(game.spec())));
+    let scene = entry(game, &game.start(), &[])?.scene.ok_or_else(no_board_ui)?;
     let fits = |token: &&Token| {
         scene.spots.get(token.spot).is_some_and(|spot| !spot.name.is_empty())
             && scene.kinds.contains(&token.kind.as_str())
@@ -94,5 +95,5 @@ pub fn arrange(game: &AnyGame, tokens: &[Token], mover: Seat) -> Result<AnyPosit
     if let Some(token) = tokens.iter().find(|token| !fits(token)) {
         return Err(InputError::new(format!("no {} can stand on spot {}", quoted(&token.kind), token.spot)));
     }
-    game.position(&game.rules.stage().arrange(tokens, mover).ok_or_else(no_stage)?)
+    game.position(&game.rules.board_ui().arrange(tokens, mover).ok_or_else(no_board_ui)?)
 }

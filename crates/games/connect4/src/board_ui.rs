@@ -1,11 +1,11 @@
 //! The board on the page. A move is made on the square where its stone lands.
 
-use plyforge_core::scene::{Scene, Stage, Token, Way};
+use plyforge_core::scene::{BoardUi, Scene, Token, Way};
 use plyforge_core::{Notation, Seat, Tint};
 
 use crate::{Bits, Board, Column, ConnectFour, State};
 
-impl<B: Board> Stage<ConnectFour<B>> for ConnectFour<B> {
+impl<B: Board> BoardUi<ConnectFour<B>> for ConnectFour<B> {
     fn scene(&self, state: &State<B::Bits>, _: &[usize]) -> Scene {
         let grid = self.view(state).map(|view| Scene::of_view("rack", &view, |_| "disc".into()));
         let mut scene =

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use plyforge_core::scene::{Scene, Spot, Stage, Token, Way};
+use plyforge_core::scene::{BoardUi, Scene, Spot, Token, Way};
 use plyforge_core::{Notation, Seat, Tint};
 
 use crate::board::{BAR, CHECKERS, OFF, POINTS, Side, each, mirrored};
@@ -104,7 +104,7 @@ impl Orders<'_> {
     }
 }
 
-impl Stage<Backgammon> for Backgammon {
+impl BoardUi<Backgammon> for Backgammon {
     fn scene(&self, state: &State, picks: &[usize]) -> Scene {
         let (mover, mut own, mut other) = (state.seat, state.own, state.other);
         let mut dice = Vec::from_iter(state.dice.into_iter().flat_map(faces).map(|face| (face, false)));

@@ -33,7 +33,7 @@ class _Current(threading.local):
 current = _Current()
 
 
-class Guest:
+class Callback:
     """A function that chooses moves or evaluates states."""
 
     def __init__(self, function: Callable[..., Any]) -> None:

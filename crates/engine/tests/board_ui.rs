@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use plyforge_core::scene::Token;
 use plyforge_core::{Rng, Turn};
-use plyforge_engine::{AnyGame, AnyPosition, stage};
+use plyforge_engine::{AnyGame, AnyPosition, board_ui};
 
 const GAMES: [&str; 13] = [
     "tictactoe",
@@ -35,7 +35,7 @@ fn each_choice(mut check: impl FnMut(&AnyGame, &AnyPosition, &mut Rng)) {
 }
 
 fn tokens(game: &AnyGame, position: &AnyPosition, picks: &[usize]) -> Vec<Token> {
-    let mut tokens = stage::entry(game, position, picks).unwrap().scene.unwrap().tokens;
+    let mut tokens = board_ui::entry(game, position, picks).unwrap().scene.unwrap().tokens;
     tokens.sort_by_key(|token| token.spot);
     tokens
 }
@@ -43,13 +43,13 @@ fn tokens(game: &AnyGame, position: &AnyPosition, picks: &[usize]) -> Vec<Token>
 #[test]
 fn every_move_has_a_way_and_any_offered_pick_leads_to_a_move() {
     each_choice(|game, position, rng| {
-        let mut entry = stage::entry(game, position, &[]).unwrap();
+        let mut entry = board_ui::entry(game, position, &[]).unwrap();
         assert!(entry.paths.iter().all(|path| !path.is_empty()), "{position:?}");
         let (index, mut picks) = (rng.below(entry.paths.len()), Vec::new());
-        assert!(stage::entry(game, position, &entry.paths[index]).unwrap().made.contains(&index));
+        assert!(board_ui::entry(game, position, &entry.paths[index]).unwrap().made.contains(&index));
         while entry.made.is_empty() {
             picks.push(entry.next[rng.below(entry.next.len())]);
-            entry = stage::entry(game, position, &picks).unwrap();
+            entry = board_ui::entry(game, position, &picks).unwrap();
         }
         assert!(entry.next.is_empty(), "{position:?}: {picks:?} begins another way");
         assert!(entry.made.len() == 1 || game.spec() == "chess", "{position:?}: {picks:?}");
@@ -65,7 +65,7 @@ fn every_move_has_a_way_and_any_offered_pick_leads_to_a_move() {
 fn the_pieces_of_a_scene_set_up_the_same_board() {
     each_choice(|game, position, _| {
         let pieces = tokens(game, position, &[]);
-        let again = stage::arrange(game, &pieces, position.viewpoint()).unwrap();
+        let again = board_ui::arrange(game, &pieces, position.viewpoint()).unwrap();
         assert_eq!((tokens(game, &again, &[]), again.viewpoint()), (pieces, position.viewpoint()));
     });
 }
@@ -75,7 +75,7 @@ fn a_backgammon_checker_takes_either_die_or_both() {
     let game = AnyGame::new("backgammon").unwrap();
     let next = |picks: &[usize]| {
         let position = game.position("4HPwATDgc/ABMA 31").unwrap();
-        stage::entry(&game, &position, picks).map(|entry| BTreeSet::from_iter(entry.next))
+        board_ui::entry(&game, &position, picks).map(|entry| BTreeSet::from_iter(entry.next))
     };
     assert_eq!(next(&[24]).unwrap(), [23, 21, 20].into());
     assert_eq!(next(&[13]).unwrap(), [10, 9].into(), "the 12 point is closed");

@@ -1,0 +1,70 @@
+//! Answers that say no, each as `{error}`.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Request};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use plyforge_core::InputError;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+#[derive(Debug)]
+pub struct ApiError(pub StatusCode, pub String);
+
+impl ApiError {
+    pub fn not_found(message: impl Into<String>) -> ApiError {
+        ApiError(StatusCode::NOT_FOUND, message.into())
+    }
+
+    pub fn json(&self) -> Value {
+        json!({ "error": self.1 })
+    }
+}
+
+impl From<InputError> for ApiError {
+    fn from(error: InputError) -> ApiError {
+        ApiError(StatusCode::BAD_REQUEST, error.to_string())
+    }
+}
+
+impl From<plyforge_arena::Error> for ApiError {
+    fn from(error: plyforge_arena::Error) -> ApiError {
+        match error {
+            plyforge_arena::Error::Input(error) => error.into(),
+            plyforge_arena::Error::Failed(message) => ApiError(StatusCode::INTERNAL_SERVER_ERROR, message),
+        }
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        (self.0, Json(self.json())).into_response()
+    }
+}
+
+/// A request's body as it is.
+pub struct Upload(pub Bytes);
+
+impl<S: Send + Sync> FromRequest<S> for Upload {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> Result<Upload, ApiError> {
+        let bytes = Bytes::from_request(request, state).await;
+        bytes.map(Upload).map_err(|rejection| ApiError(rejection.status(), rejection.body_text()))
+    }
+}
+
+/// A request's body as JSON, whatever type it claims to have.
+pub struct JsonBody<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> Result<JsonBody<T>, ApiError> {
+        let Upload(bytes) = Upload::from_request(request, state).await?;
+        let unfit =
+            |error| InputError::new(format!("the request is not the JSON that this route takes: {error}"));
+        Ok(JsonBody(serde_json::from_slice(&bytes).map_err(unfit)?))
+    }
+}
