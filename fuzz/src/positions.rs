@@ -1,7 +1,7 @@
 //! Files of positions, and lists of moves.
 
-use plyforge_core::text::Lines;
 use plyforge_engine::{AnyGame, AnyPosition, PositionFile, board_ui};
+use plyforge_files::text::Lines;
 
 use crate::{EVERY_GAME, accepted, pick, random_game, seed};
 

@@ -1,7 +1,7 @@
 //! What other programs say to us: as a controller to our engine, and as a bot to our referee.
 
-use plyforge_core::text::Lines;
 use plyforge_engine::{AnyGame, Engine};
+use plyforge_files::text::Lines;
 use plyforge_protocols::Protocol;
 
 use crate::{accepted, pick, seed, try_player, with_file};

@@ -1,7 +1,7 @@
 //! Files of games, in every format.
 
-use plyforge_core::text::Lines;
 use plyforge_engine::{Replayed, SavedGame, catalogue};
+use plyforge_files::text::Lines;
 
 use crate::{EVERY_GAME, accepted, pick, random_game, seed, with_file};
 

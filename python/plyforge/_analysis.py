@@ -6,7 +6,7 @@ from . import _native
 from ._arguments import Path, Time, duration, game_of, state_of, states_of
 from ._errors import InputError
 from ._native import Game, State
-from ._players import PlayerSpecs, PlayerLike
+from ._players import PlayerLike, PlayerSpecs
 from ._reading import read
 from ._records import Record, native_record
 from ._session import Session

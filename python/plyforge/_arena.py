@@ -8,7 +8,7 @@ from . import _native
 from ._arguments import Path, Time, duration, game_of, several, states_of
 from ._errors import InputError
 from ._native import Game, State
-from ._players import PlayerSpecs, PlayerLike
+from ._players import PlayerLike, PlayerSpecs
 from ._reading import read
 from ._session import Session
 from .results import Ratings, Standings

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from ._errors import InputError
 from ._callbacks import Callback, Seat, current, name_of
+from ._errors import InputError
 from ._native import Engine, State
 
 Chooser: TypeAlias = Callable[..., str]

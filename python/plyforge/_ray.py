@@ -11,8 +11,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from . import _native
-from ._errors import InputError, PlyforgeError
 from ._callbacks import Callback
+from ._errors import InputError, PlyforgeError
 
 # From this version on, a cluster demands its token unless it is told not to. pyproject.toml has it too.
 _LEAST_RAY = (2, 61)

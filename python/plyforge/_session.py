@@ -19,7 +19,10 @@ class Session:
     """The surroundings of one job. `on_checkpoint` is given the JSON of each checkpoint of training."""
 
     def __init__(
-        self, player_specs: PlayerSpecs | None = None, ray: str | None = None, on_checkpoint: Callable[[str], None] | None = None
+        self,
+        player_specs: PlayerSpecs | None = None,
+        ray: str | None = None,
+        on_checkpoint: Callable[[str], None] | None = None,
     ) -> None:
         self.functions = player_specs.callbacks if player_specs else {}
         # Ray is reached from this thread, because it wants to handle signals.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from . import _native
 from ._arguments import Path, Time, duration, game_of, several
 from ._native import Game
-from ._players import PlayerSpecs, PlayerLike
+from ._players import PlayerLike, PlayerSpecs
 from ._reading import read
 from ._session import Session
 from .results import Checkpoint

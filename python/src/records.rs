@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plyforge_core::InputError;
-use plyforge_core::text::Lines;
 use plyforge_engine::{Replayed, SavedGame, catalogue};
+use plyforge_files::text::Lines;
 use plyforge_records::Record;
 use pyo3::prelude::*;
 

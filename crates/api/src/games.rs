@@ -41,5 +41,5 @@ pub fn games() -> Vec<About> {
         evaluations: Glossary(about.evaluations.to_vec()),
         players: Glossary([PLAYERS, about.players].concat()),
     };
-    GAMES.iter().map(|about| describe(about)).collect()
+    GAMES.iter().map(describe).collect()
 }

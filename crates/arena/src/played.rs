@@ -40,6 +40,14 @@ impl Line {
         Some(())
     }
 
+    /// Adds a position's moves from this index on, all of which are rolls.
+    #[inline]
+    pub(crate) fn push_rolls<G: Playable>(&mut self, position: &Position<G>, from: usize) {
+        for (state, &roll) in position.states()[from..].iter().zip(&position.moves()[from..]) {
+            self.push(position.game(), state, roll, false);
+        }
+    }
+
     /// The moves of a position.
     pub(crate) fn of<G: Playable>(position: &Position<G>) -> Line {
         let (game, mut line) = (position.game(), Line::default());

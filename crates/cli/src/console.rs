@@ -8,7 +8,7 @@ use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
 use plyforge_api::json::whole_numbers;
 use plyforge_api::{Context, Notice};
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_search::Watch;
 use serde_json::Value;
 

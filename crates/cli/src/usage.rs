@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::error::ErrorKind;
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 
 use crate::console::Status;
 

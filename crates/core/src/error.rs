@@ -20,7 +20,7 @@ impl InputError {
     pub fn new(message: impl Into<String>) -> InputError {
         let message = message.into();
         let is_plain = !message.contains(char::is_control);
-        InputError { message: if is_plain { message } else { crate::text::printable(&message) } }
+        InputError { message: if is_plain { message } else { crate::printable(&message) } }
     }
 
     /// A name that is none of the `known` ones. The message suggests the nearest, or lists them.
@@ -63,7 +63,14 @@ pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 100;
     let shown: String = text.chars().take(LONGEST).collect();
     let more = if shown.len() < text.len() { "..." } else { "" };
-    format!("'{}{more}'", crate::text::printable(&shown))
+    format!("'{}{more}'", crate::printable(&shown))
+}
+
+/// The text with its control characters escaped, so that a terminal shows them and obeys none.
+pub fn printable(text: &str) -> String {
+    let show =
+        |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
+    text.chars().map(show).collect()
 }
 
 #[cfg(test)]

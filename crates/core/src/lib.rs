@@ -1,5 +1,4 @@
-//! The [`Game`] trait and its companions, seeded randomness, specs, the text reader and the
-//! conformance suite.
+//! The [`Game`] trait and its companions, seeded randomness, specs and the conformance suite.
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
@@ -18,15 +17,12 @@ mod score;
 mod seat;
 pub mod simd;
 mod spec;
-pub mod table;
-pub mod text;
 pub mod toys;
 mod view;
-mod weights;
 
 pub use about::About;
 pub use encoding::{Encoding, Inputs, square_symmetry};
-pub use error::{InputError, first_success, quoted};
+pub use error::{InputError, first_success, printable, quoted};
 pub use game::{Game, Moves, Turn};
 pub use hints::{Evaluation, Hints, Horizon, mix};
 pub use notation::{Notation, write_line};
@@ -37,4 +33,3 @@ pub use score::Score;
 pub use seat::{MAX_SEATS, Payoffs, Seat};
 pub use spec::{Spec, parse_duration};
 pub use view::{BoardView, Piece, Tint};
-pub use weights::{parse_weight, read_weights};

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Turn, quoted, text};
+use plyforge_core::{InputError, Turn, quoted};
+use plyforge_files::text;
 use serde_json::Value;
 
 use crate::{AnyGame, AnyPosition, Entry, PositionFile, Replayed, catalogue};

@@ -3,8 +3,9 @@
 use std::iter::Peekable;
 use std::path::Path;
 
-use plyforge_core::text::Lines;
-use plyforge_core::{InputError, quoted, table};
+use plyforge_core::{InputError, quoted};
+use plyforge_files::table;
+use plyforge_files::text::Lines;
 
 use crate::{AnyGame, AnyPosition};
 

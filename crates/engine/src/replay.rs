@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Payoffs, Turn};
+use plyforge_files::text::Lines;
 use plyforge_records::{Record, Stream};
 
 use crate::saved::play_moves;

@@ -1,7 +1,7 @@
 //! The record that `play` saves and resumes.
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Turn, quoted};
+use plyforge_files::text::Lines;
 use plyforge_records::Record;
 
 use crate::{AnyGame, AnyPosition, catalogue};

@@ -1,7 +1,7 @@
 //! How a game stands, in a sentence.
 
 use crate::Replayed;
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_core::{Payoffs, Seat, Turn};
 
 use crate::{AnyGame, AnyPosition};

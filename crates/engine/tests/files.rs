@@ -1,8 +1,8 @@
 //! Files of positions and of games.
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Rng};
 use plyforge_engine::{AnyGame, PositionFile, Replayed, SavedGame, catalogue};
+use plyforge_files::text::Lines;
 
 fn read(game: &str, text: &'static str) -> Vec<(usize, Result<String, InputError>)> {
     let file = PositionFile::new(&AnyGame::new(game).unwrap(), Lines::new(text.as_bytes(), "it").unwrap());

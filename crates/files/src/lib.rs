@@ -1,5 +1,6 @@
-//! Writing files without losing any.
+//! Reading users' files, and writing files without losing any.
 //!
+//! [`text`] turns bytes into lines, and [`table`] splits those into cells.
 //! [`Outputs`] holds the rule for which files may be replaced, a [`Mark`] lets it recognise our own, and a
 //! [`Draft`] replaces a file whole or not at all.
 //!
@@ -8,12 +9,16 @@
 mod draft;
 mod mark;
 mod outputs;
+pub mod table;
+pub mod text;
+mod weights;
 
 use std::path::Path;
 
 pub use draft::{Draft, remove_abandoned_drafts};
 pub use mark::Mark;
 pub use outputs::{Outputs, check_writable, is_standard_stream};
+pub use weights::{parse_weight, read_weights};
 
 /// A path, fit for a message.
 fn name(path: &Path) -> String {

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::time::Duration;
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Seat};
+use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, GameClock};
 
 use crate::process::Process;

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Turn};
+use plyforge_files::text::Lines;
 use plyforge_search::{Analysis, AnyPosition, DepthRow, GameClock, Request, Verdict, Watch};
 
 use crate::host::{Host, Say};

@@ -1,7 +1,7 @@
 //! Reading a file of any size: it is cut between games into passages, of which one is held at a time.
 
 use plyforge_core::InputError;
-use plyforge_core::text::Lines;
+use plyforge_files::text::Lines;
 
 use crate::record::split_tag;
 use crate::{Format, Games, RECORDS, Record};

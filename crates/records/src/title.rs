@@ -1,6 +1,7 @@
 //! Titles and rows of headings, which people put above their games.
 
-use plyforge_core::{quoted, table};
+use plyforge_core::quoted;
+use plyforge_files::table;
 
 use crate::{Games, Passage};
 

@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use plyforge_arena::report::Archive;
-use plyforge_core::{InputError, first_success, quoted, text};
+use plyforge_core::{InputError, first_success, quoted};
 use plyforge_engine::AnyGame;
 use plyforge_engine::book::Reader;
+use plyforge_files::text;
 use serde_json::{Value, json};
 
 use crate::audience::Audience;

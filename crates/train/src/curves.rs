@@ -2,7 +2,7 @@
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 
 use crate::{Entry, Error};
 

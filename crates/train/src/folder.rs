@@ -4,7 +4,8 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{InputError, quoted, text};
+use plyforge_core::{InputError, quoted};
+use plyforge_files::text;
 use plyforge_files::{Draft, check_writable, remove_abandoned_drafts};
 use serde::{Deserialize, Serialize};
 

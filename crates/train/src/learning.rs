@@ -96,3 +96,16 @@ pub(crate) fn provenance(settings: &Settings, games: u64) -> [(String, String); 
 pub(crate) fn overflow() -> Error {
     Error::Failed("the loss has overflowed; go on with a lower --rate".to_owned())
 }
+
+/// Why a game of training was not played to its end.
+pub(crate) enum Unfinished {
+    /// The run is over, so the game is given up.
+    Abandoned,
+    Failed(InputError),
+}
+
+impl From<InputError> for Unfinished {
+    fn from(error: InputError) -> Unfinished {
+        Unfinished::Failed(error)
+    }
+}

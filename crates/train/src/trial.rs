@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use plyforge_core::{InputError, Position, Rng, Seat, Turn, mix};
+use plyforge_core::{InputError, Position, Rng, Seat, mix};
 use plyforge_engine::catalogue;
 use plyforge_search::{Playable, Player, Request};
 use rayon::prelude::*;
@@ -72,17 +72,17 @@ pub(crate) fn rate<G: Playable>(
                 &mut rng,
             );
             players.iter_mut().for_each(|player| player.new_game(rng.bits()));
-            let share = loop {
-                position.play(match position.turn() {
-                    Turn::Over(payoffs) => break payoffs.share(own),
-                    Turn::Chance => game.roll(position.state(), &mut rng),
-                    Turn::Seat(_) if game.count_moves(position.state()) == 1 => position.legal_moves()[0],
-                    Turn::Seat(seat) => players[usize::from(seat == own)].choose(&position, &request)?.best,
-                });
-            };
+            let payoffs = position.play_to_end(&mut rng, |position, seat, _| {
+                match game.count_moves(position.state()) {
+                    1 => Ok(position.legal_moves()[0]),
+                    _ => players[usize::from(seat == own)]
+                        .choose(position, &request)
+                        .map(|analysis| analysis.best),
+                }
+            })?;
             let fingerprint =
                 position.states().iter().fold(number % seats, |print, state| mix(print ^ game.key(state)));
-            played.push((share, fingerprint));
+            played.push((payoffs.share(own), fingerprint));
         }
         Ok(played)
     };

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use plyforge_core::text::Lines;
-use plyforge_core::{InputError, quoted, table};
+use plyforge_core::{InputError, quoted};
+use plyforge_files::table;
+use plyforge_files::text::Lines;
 
 use super::Results;
 

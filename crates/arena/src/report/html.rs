@@ -9,7 +9,7 @@ const STYLE: &str = include_str!("style.css");
 
 /// Text that stays text, in an element or in an attribute.
 pub(super) fn escape(text: &str) -> String {
-    let text = text.lines().map(plyforge_core::text::printable).collect::<Vec<_>>().join("\n");
+    let text = text.lines().map(plyforge_core::printable).collect::<Vec<_>>().join("\n");
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

@@ -23,7 +23,7 @@ impl Cell {
         let is_formula =
             matches!(self, Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']));
         // Some spreadsheets split at semicolons, whatever the quotes say.
-        let text = plyforge_core::text::printable(self.text());
+        let text = plyforge_core::printable(self.text());
         let text = ["=", "+", "-", "@"]
             .iter()
             .fold(text, |text, sign| text.replace(&format!(";{sign}"), &format!(";'{sign}")));

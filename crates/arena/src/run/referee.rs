@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Rng, Seat, Turn, quoted};
+use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Rng, Seat, quoted};
 use plyforge_protocols::{Cause, Fault};
 use plyforge_search::{AnyPosition, Playable, Request, running_time};
 
@@ -38,6 +38,8 @@ enum Ending {
     Over(Payoffs),
     Forfeit(Seat, Fault),
     Stopped,
+    /// One of our own players has refused the position, which ends the run.
+    Failed(InputError),
 }
 
 /// One worker's players, by number. Each is made when it is first needed.
@@ -64,7 +66,7 @@ impl<G: Playable> Referee<'_, G> {
         let mut game = Game { line: Line::of(&position), position, thinking: Default::default(), rng };
         let ending = match self.seat(fixture, players, &mut game, cores)? {
             Some(ending) => ending,
-            None => self.take_turns(fixture, players, &mut game, request)?,
+            None => self.take_turns(fixture, players, &mut game, request),
         };
         for &player in &fixture.players[..seats] {
             if let Some(Seated::Bot(bot, _)) = &mut players[usize::from(player)] {
@@ -72,6 +74,7 @@ impl<G: Playable> Referee<'_, G> {
             }
         }
         let (payoffs, forfeit) = match ending {
+            Ending::Failed(error) => return Err(error),
             // A search that is stopped plays a move that it would not have, and a bot seems late.
             _ if request.watch.is_stopped() => return Ok(None),
             Ending::Stopped => return Ok(None),
@@ -141,55 +144,57 @@ impl<G: Playable> Referee<'_, G> {
         players: &mut Players<G>,
         game: &mut Game<G>,
         request: &mut Request,
-    ) -> Result<Ending, InputError> {
-        let mut clocks = [self.settings.clock; MAX_SEATS];
-        while !request.watch.is_stopped() {
-            let position = &game.position;
-            let (mv, seat) = match position.turn() {
-                Turn::Over(payoffs) => return Ok(Ending::Over(payoffs)),
-                Turn::Chance => (position.game().roll(position.state(), &mut game.rng), None),
-                Turn::Seat(seat) => {
-                    let (number, clock) =
-                        (usize::from(fixture.players[seat.index()]), &mut clocks[seat.index()]);
-                    request.clock = *clock;
-                    let (chosen, spent, margin) = match &mut players[number] {
-                        Some(Seated::Bot(bot, _)) => (bot.ask(position, request), bot.spent(), Duration::MAX),
-                        // With dice most turns have no choice, and asking would take most of the time.
-                        Some(Seated::Inside(player)) => match only_move(position) {
-                            Some(mv) => (Ok(mv), Duration::ZERO, MARGIN),
-                            None => {
-                                let started = running_time::now();
-                                let best = player.choose(position, request)?.best;
-                                (Ok(best), running_time::now() - started, MARGIN)
-                            }
-                        },
-                        None => return Ok(Ending::Stopped),
-                    };
-                    game.thinking[seat.index()] += spent;
-                    if let Some(clock) = clock {
-                        if spent.saturating_sub(margin) > clock.left {
-                            return Ok(Ending::Forfeit(seat, Fault::new(Cause::Time, "its clock ran out")));
-                        }
-                        clock.left = clock.left.saturating_sub(spent) + clock.increment;
-                    }
-                    match chosen {
-                        Ok(mv) => (mv, Some(seat)),
-                        Err(fault) => return Ok(Ending::Forfeit(seat, fault)),
-                    }
+    ) -> Ending {
+        let Game { position, line, thinking, rng } = game;
+        let (mut clocks, mut recorded) = ([self.settings.clock; MAX_SEATS], position.moves().len());
+        let ending = position.play_to_end(rng, |position, seat, _| {
+            line.push_rolls(position, recorded);
+            recorded = position.moves().len();
+            let player = players[usize::from(fixture.players[seat.index()])].as_mut();
+            let player = player.filter(|_| !request.watch.is_stopped()).ok_or(Ending::Stopped)?;
+            let clock = &mut clocks[seat.index()];
+            request.clock = *clock;
+            let (chosen, spent, margin) = ask(player, position, request).map_err(Ending::Failed)?;
+            thinking[seat.index()] += spent;
+            let forfeit = |fault| Ending::Forfeit(seat, fault);
+            if let Some(clock) = clock {
+                if spent.saturating_sub(margin) > clock.left {
+                    return Err(forfeit(Fault::new(Cause::Time, "its clock ran out")));
                 }
-            };
-            if let (None, Some(seat)) =
-                (game.line.push(position.game(), position.state(), mv, seat.is_some()), seat)
-            {
-                return Ok(Ending::Forfeit(
-                    seat,
-                    Fault::new(Cause::Illegal, format!("{} is not a legal move", quoted(&format!("{mv:?}")))),
-                ));
+                clock.left = clock.left.saturating_sub(spent) + clock.increment;
             }
-            game.position.play(mv);
-        }
-        Ok(Ending::Stopped)
+            let mv = chosen.map_err(forfeit)?;
+            if line.push(position.game(), position.state(), mv, true).is_none() {
+                let detail = format!("{} is not a legal move", quoted(&format!("{mv:?}")));
+                return Err(forfeit(Fault::new(Cause::Illegal, detail)));
+            }
+            recorded += 1;
+            Ok(mv)
+        });
+        line.push_rolls(position, recorded);
+        ending.map_or_else(|cut_short| cut_short, Ending::Over)
     }
+}
+
+/// A player's move or its fault, the time that it took, and how far it may overstep its clock.
+type Reply<M> = (Result<M, Fault>, Duration, Duration);
+
+#[inline]
+fn ask<G: Playable>(
+    player: &mut Seated<G>,
+    position: &Position<G>,
+    request: &Request,
+) -> Result<Reply<G::Move>, InputError> {
+    Ok(match player {
+        Seated::Bot(bot, _) => (bot.ask(position, request), bot.spent(), Duration::MAX),
+        // With dice most turns have no choice, and asking would take most of the time.
+        Seated::Inside(_) if let Some(mv) = only_move(position) => (Ok(mv), Duration::ZERO, MARGIN),
+        Seated::Inside(player) => {
+            let started = running_time::now();
+            let best = player.choose(position, request)?.best;
+            (Ok(best), running_time::now() - started, MARGIN)
+        }
+    })
 }
 
 #[inline]

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use plyforge_api::Context;
 use plyforge_api::analyse::{AnalyseOptions, Analysed, TraceFormat, USUAL_PLAYER, analyse, player};
 use plyforge_core::Turn;
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition};
 use plyforge_search::{DepthRow, Verdict};
 use serde_json::json;

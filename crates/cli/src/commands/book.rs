@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 use clap::builder::RangedU64ValueParser;
 use plyforge_core::InputError;
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_engine::book::{Book, BookMove, Counting, Origin, Page, Reader, Tallied, grow, solve, tally};
 use plyforge_engine::{AnyGame, PlayerSpec};
 use plyforge_files::Draft;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Context;
 use plyforge_core::Rng;
-use plyforge_core::text::Lines;
 use plyforge_engine::{AnyGame, Engine};
+use plyforge_files::text::Lines;
 use plyforge_protocols::Protocol;
 
 use crate::console::Status;

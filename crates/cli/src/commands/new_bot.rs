@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 
 use plyforge_engine::AnyGame;
 use plyforge_files::Draft;

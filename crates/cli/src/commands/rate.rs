@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use plyforge_api::rate::{RateOptions, Rated, Rating, rate};
 use plyforge_arena::ratings::Sheet;
 use plyforge_arena::report::too_close;
-use plyforge_core::{quoted, text};
+use plyforge_core::quoted;
+use plyforge_files::text;
 use serde_json::json;
 
 use crate::console::{Console, Status};
@@ -47,7 +48,9 @@ fn as_text(rated: &Rated) -> String {
     let rows = [row!["rank", "player", "rating", "low", "high", "games"]]
         .into_iter()
         .chain(players.into_iter().map(line));
-    let sentences: String =
-        too_close(&rated.too_close).iter().map(|line| format!("\n{}", text::printable(line))).collect();
+    let sentences: String = too_close(&rated.too_close)
+        .iter()
+        .map(|line| format!("\n{}", plyforge_core::printable(line)))
+        .collect();
     format!("Ratings, with 95% intervals\n{}{sentences}", table("><", rows))
 }

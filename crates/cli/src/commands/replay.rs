@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_engine::{AnyGame, Replayed, catalogue, words};
 use serde_json::{Value, json};
 

@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use plyforge_api::report::{ReportOptions, report};
 use plyforge_arena::report::{GameRecord, TABLES};
 use plyforge_core::Seat;
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_engine::AnyGame;
 use plyforge_engine::json::merged;
 use serde_json::json;

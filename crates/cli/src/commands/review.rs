@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use plyforge_api::outputs::Force;
 use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
 use plyforge_arena::report::{Cell, Reviewed, Table};
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_engine::AnyGame;
 use serde_json::json;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use plyforge_api::outputs::Force;
 use plyforge_api::train::{Checkpoint, TrainOptions, WrittenShard, train, write_shard};
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use serde_json::json;
 
 use crate::console::{Console, Status};

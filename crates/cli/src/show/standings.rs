@@ -2,7 +2,7 @@
 
 use plyforge_arena::Standings;
 use plyforge_arena::report::{self, Cell, TABLES, Table};
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use serde_json::json;
 
 use super::table::table;

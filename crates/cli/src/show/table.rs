@@ -1,6 +1,6 @@
 //! Text in aligned columns.
 
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use unicode_width::UnicodeWidthStr;
 
 /// The rows as lines. `sides` has `<` or `>` for each column; further columns are set to the right.

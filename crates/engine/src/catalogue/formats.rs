@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plyforge_core::InputError;
-use plyforge_core::text::Lines;
+use plyforge_files::text::Lines;
 use plyforge_records::{Archive, Format, RECORDS, Stream, read_games};
 
 use crate::AnyGame;

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Seat, Spec, read_weights};
+use plyforge_core::{InputError, Seat, Spec};
+use plyforge_files::read_weights;
 use plyforge_search::SharedEvaluation;
 
 use crate::board::{BAR, HOME, OFF, POINTS, Side, each, mirrored};

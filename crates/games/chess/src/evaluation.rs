@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use cozy_chess::{Board, Color, Piece, Square};
 use plyforge_core::scene::BoardUi;
-use plyforge_core::{Encoding, Evaluation, InputError, Seat, Spec, read_weights};
+use plyforge_core::{Encoding, Evaluation, InputError, Seat, Spec};
+use plyforge_files::read_weights;
 use plyforge_search::{Playable, SharedEvaluation};
 
 use crate::{ABOUT, Chess};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, InputError, Seat, Spec, read_weights, with_simd};
+use plyforge_core::{Evaluation, InputError, Seat, Spec, with_simd};
+use plyforge_files::read_weights;
 use plyforge_search::SharedEvaluation;
 
 use crate::solver::follow_up;

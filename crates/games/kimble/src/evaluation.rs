@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Evaluation, InputError, MAX_SEATS, Seat, Spec, read_weights};
+use plyforge_core::{Evaluation, InputError, MAX_SEATS, Seat, Spec};
+use plyforge_files::read_weights;
 use plyforge_search::SharedEvaluation;
 
 use crate::rules::{LAP, attackers, each};

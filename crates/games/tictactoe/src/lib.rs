@@ -10,9 +10,8 @@ use std::sync::Arc;
 
 use plyforge_core::scene::BoardUi;
 use plyforge_core::simd::Level;
-use plyforge_core::{
-    About, Encoding, Hints, InputError, Inputs, Seat, Spec, mix, read_weights, square_symmetry,
-};
+use plyforge_core::{About, Encoding, Hints, InputError, Inputs, Seat, Spec, mix, square_symmetry};
+use plyforge_files::read_weights;
 use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
 
 use crate::rules::LINES;

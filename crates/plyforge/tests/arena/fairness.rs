@@ -153,7 +153,7 @@ fn a_count_towards_a_draw_that_an_opening_gives_is_kept_with_its_games() {
     desk.answer("report m.db --export games.pdn");
     assert_eq!(desk.read("games.pdn").matches("[FEN \"W:WK30,K31:BK1,K2:H77\"]").count(), 2);
     desk.write("longer.pdn", "[FEN \"W:WK30,K31:BK1,K2:H77:F90\"]\n1... 30-26 2. 1-6 31-27 *\n");
-    assert!(desk.answer("replay checkers games.pdn --game 1")["payoffs"] == json!([0.0, 0.0]));
+    assert!(desk.answer("replay checkers games.pdn --game 1")["payoffs"] == json!([0, 0]));
     assert!(desk.run("replay checkers longer.pdn --to pdn").out.contains(":H77"));
 }
 

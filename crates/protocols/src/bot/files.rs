@@ -74,7 +74,7 @@ pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// The paths that a Python file may import or read. Most of them do not exist.
 fn used_by(script: &Path, [root, folder]: [&Path; 2], reach: Reach) -> Vec<PathBuf> {
-    let source = plyforge_core::text::read(script).unwrap_or_default().replace('\'', "\"");
+    let source = plyforge_files::text::read(script).unwrap_or_default().replace('\'', "\"");
     let strings = |line: &str| line.split('"').skip(1).step_by(2).map(str::to_owned).collect::<Vec<_>>();
     let is_mode = |text: &String| {
         text.len() <= 3

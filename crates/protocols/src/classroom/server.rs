@@ -1,7 +1,7 @@
 //! Being a classroom bot, in either form. Our name has been said already.
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, quoted};
+use plyforge_files::text::Lines;
 use plyforge_search::Request;
 
 use crate::host::{Host, Say, resize};

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Turn};
+use plyforge_files::text::Lines;
 use plyforge_search::AnyPosition;
 
 use super::COLOURS;

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::time::{Duration, Instant};
 
 use plyforge_core::InputError;
-use plyforge_core::text::Lines;
+use plyforge_files::text::Lines;
 use plyforge_search::Watch;
 
 use super::split;

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Turn};
+use plyforge_files::text::Lines;
 use plyforge_search::{Analysis, AnyPosition, DepthRow, Request, Verdict};
 
 use super::ggf::Game;

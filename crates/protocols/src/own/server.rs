@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plyforge_core::InputError;
-use plyforge_core::text::Lines;
+use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, GameClock, MAX_DEPTH, Request};
 use serde_json::{Value, json};
 

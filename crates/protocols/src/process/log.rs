@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 
 /// Where conversations with bots are written. In a line, `>` marks what the bot was sent, `<` its
 /// answer, `!` its error output and `*` our remarks.

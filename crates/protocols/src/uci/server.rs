@@ -1,7 +1,7 @@
 //! Being a UCI engine. Words that are not understood are ignored, as the protocol asks.
 
-use plyforge_core::text::Lines;
 use plyforge_core::{InputError, Seat};
+use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
 use super::between;

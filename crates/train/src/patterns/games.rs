@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plyforge_core::{Horizon, InputError, Position, Rng, Seat, Turn};
+use plyforge_core::{Horizon, InputError, Position, Rng, Seat};
 use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, patterns};
 use plyforge_search::solve::{Goal, Solver, SolverSettings};
@@ -14,7 +14,7 @@ use plyforge_search::{Clock, Limits, Parts, Playable, Player, Request, Tuned, Tu
 use rayon::prelude::*;
 
 use crate::Settings;
-use crate::learning::RoundSettings;
+use crate::learning::{RoundSettings, Unfinished};
 
 /// A state, and what it is worth to the side to move.
 pub(super) type Example<G> = (<G as plyforge_core::Game>::State, f32);
@@ -141,16 +141,15 @@ impl<'a, G: Playable> Worker<'a, G> {
         let for_first = |state: &G::State| if game.viewpoint(state) == Seat::FIRST { 1.0 } else { -1.0 };
         position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
         self.search.new_game(rng.bits());
-        while let Turn::Seat(_) = position.turn() {
+        let ending = position.play_to_end(&mut rng, |position, _, rng| {
             if (self.round_settings.is_over)() {
-                return Ok(None);
+                return Err(Unfinished::Abandoned);
             }
             let (moves, state) = (position.legal_moves(), position.state());
             if moves.len() == 1 && game.horizon(state) != Horizon::Quiet {
-                position.play(moves[0]);
-                continue;
+                return Ok(moves[0]);
             }
-            let (best, verdict) = self.think(&position)?;
+            let (best, verdict) = self.think(position)?;
             let made = if rng.unit() < settings.explore { moves[rng.below(moves.len())] } else { best };
             // What follows a random move says nothing about the position before it.
             let lambda = if made == best && !verdict.exact { settings.lambda_of(number) } else { 0.0 };
@@ -159,7 +158,12 @@ impl<'a, G: Playable> Worker<'a, G> {
                 value: for_first(state) * verdict.score as f32,
                 lambda,
             });
-            position.play(made);
+            Ok(made)
+        });
+        match ending {
+            Ok(_) => {}
+            Err(Unfinished::Abandoned) => return Ok(None),
+            Err(Unfinished::Failed(error)) => return Err(error),
         }
 
         let (mut label, mut examples) =

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use self::returns::Step;
 use crate::Method;
 use crate::examples::Examples;
-use crate::learning::RoundSettings;
+use crate::learning::{RoundSettings, Unfinished};
 use crate::trial::{self, Trial};
 
 /// Games are handed to the threads this many at a time, since each batch has to set up its players.
@@ -111,26 +111,24 @@ impl<G: Playable> Worker<'_, G> {
         position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
         self.opponent.iter_mut().for_each(|opponent| opponent.new_game(rng.bits()));
         let mut steps = Vec::new();
-        let payoffs = loop {
-            let mv = match (position.turn(), &mut self.opponent) {
-                (Turn::Over(payoffs), _) => break payoffs,
-                (Turn::Chance, _) => game.roll(position.state(), &mut rng),
-                _ if position.moves().len() % 8 == 1 && (self.round_settings.is_over)() => return Ok(()),
-                (Turn::Seat(seat), Some(opponent)) if seat != learner => {
-                    opponent.choose(&position, &request)?.best
-                }
-                (Turn::Seat(_), _) => {
-                    let (mv, step) = match settings.method {
-                        Method::AlphaZero => {
-                            alphazero::choose(&mut self.search, &position, settings, &mut rng)
-                        }
-                        _ => td::choose(&mut self.search.evaluator, &position, settings, &mut rng),
-                    };
-                    steps.extend(step);
-                    mv
-                }
+        let ending = position.play_to_end(&mut rng, |position, seat, rng| {
+            if position.moves().len() % 8 == 1 && (self.round_settings.is_over)() {
+                return Err(Unfinished::Abandoned);
+            }
+            if let Some(opponent) = self.opponent.as_mut().filter(|_| seat != learner) {
+                return Ok(opponent.choose(position, &request)?.best);
+            }
+            let (mv, step) = match settings.method {
+                Method::AlphaZero => alphazero::choose(&mut self.search, position, settings, rng),
+                _ => td::choose(&mut self.search.evaluator, position, settings, rng),
             };
-            position.play(mv);
+            steps.extend(step);
+            Ok(mv)
+        });
+        let payoffs = match ending {
+            Ok(payoffs) => payoffs,
+            Err(Unfinished::Abandoned) => return Ok(()),
+            Err(Unfinished::Failed(error)) => return Err(error),
         };
         self.examples.games += 1;
         let lambda = settings.lambda_of(number);

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use plyforge_core::text::printable;
+use plyforge_core::printable;
 use plyforge_core::{InputError, Rng, Seat, Turn};
 use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, SavedGame};
 use plyforge_search::{Analysis, Request};

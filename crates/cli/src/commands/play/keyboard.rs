@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use plyforge_core::InputError;
-use plyforge_core::text::Lines;
+use plyforge_files::text::Lines;
 use plyforge_search::Watch;
 
 pub struct Keyboard(Receiver<Result<String, InputError>>);

@@ -6,8 +6,9 @@ mod saving;
 
 use std::path::PathBuf;
 
-use plyforge_core::{InputError, Rng, Spec, quoted, text};
+use plyforge_core::{InputError, Rng, Spec, quoted};
 use plyforge_engine::{AnyGame, PlayerSpec, SavedGame};
+use plyforge_files::text;
 
 use self::game::TerminalGame;
 use self::saving::SaveFiles;

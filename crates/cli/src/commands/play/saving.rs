@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{InputError, text};
+use plyforge_core::InputError;
+use plyforge_files::text;
 use plyforge_files::{Draft, Outputs, remove_abandoned_drafts};
 
 const KIND: &str = "this game as it was saved, which --resume goes on from";

@@ -7,7 +7,8 @@ mod positional;
 use std::sync::Arc;
 
 use plyforge_core::scene::BoardUi;
-use plyforge_core::{Encoding, InputError, Seat, Spec, read_weights};
+use plyforge_core::{Encoding, InputError, Seat, Spec};
+use plyforge_files::read_weights;
 use plyforge_search::patterns::{Patterns, open};
 use plyforge_search::solve::Endgames;
 use plyforge_search::{Playable, SharedEvaluation};

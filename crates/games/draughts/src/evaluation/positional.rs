@@ -1,7 +1,8 @@
 //! `positional`: a weighted sum of what draughts players look for.
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, InputError, Seat, Spec, read_weights, with_simd};
+use plyforge_core::{Evaluation, InputError, Seat, Spec, with_simd};
+use plyforge_files::read_weights;
 
 use super::army::Army;
 use crate::board::{Board, Direction, ahead, each};

@@ -5,7 +5,8 @@ mod squares;
 
 use std::sync::Arc;
 
-use plyforge_core::{Evaluation, InputError, Seat, Spec, read_weights, with_simd};
+use plyforge_core::{Evaluation, InputError, Seat, Spec, with_simd};
+use plyforge_files::read_weights;
 use plyforge_search::SharedEvaluation;
 
 use crate::board::{count, each};

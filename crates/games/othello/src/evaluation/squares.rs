@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Spec, parse_weight, quoted, read_weights, text};
+use plyforge_core::{InputError, Spec, quoted};
+use plyforge_files::{parse_weight, read_weights, text};
 
 use crate::board::Board;
 

@@ -1,7 +1,8 @@
 //! Transcripts: a game a line, as its squares run together. The score may follow or, each in a cell
 //! of its own, Black, White, the score and the event.
 
-use plyforge_core::{InputError, quoted, table};
+use plyforge_core::{InputError, quoted};
+use plyforge_files::table;
 use plyforge_records::{Format, Games, Passage, Record};
 
 use super::{Played, is_pgn, payoffs_tag, read_score, score_tags, tag};

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::{InputError, Spec, quoted, table, text};
+use plyforge_core::{InputError, Spec, quoted};
+
+use crate::{table, text};
 
 const LARGEST_WEIGHT: f32 = 1e6;
 
@@ -18,7 +20,8 @@ pub fn parse_weight(text: &str) -> Result<f32, InputError> {
 /// spec's `file`, and then by the spec's own options.
 ///
 /// ```
-/// # use plyforge_core::{Spec, read_weights};
+/// # use plyforge_core::Spec;
+/// # use plyforge_files::read_weights;
 /// let mut spec = Spec::parse("lines:two=5")?;
 /// assert_eq!(read_weights(&mut spec, [("three", 50.0), ("two", 10.0)])?, [50.0, 5.0]);
 /// # Ok::<(), plyforge_core::InputError>(())

@@ -10,7 +10,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::{InputError, quoted};
+use plyforge_core::{InputError, quoted};
 
 /// No line is longer, so a binary file is refused before it fills the memory.
 const LONGEST_LINE: usize = 16 << 20;
@@ -20,7 +20,7 @@ const LARGEST_FILE: usize = 64 << 20;
 /// The lines of a text, each handed over as soon as it has arrived.
 ///
 /// ```
-/// # use plyforge_core::text::Lines;
+/// # use plyforge_files::text::Lines;
 /// let lines = Lines::new(&b"\xef\xbb\xbfone\r\ncaf\xe9\rthree"[..], "the example")?;
 /// assert_eq!(lines.collect::<Result<Vec<_>, _>>()?, ["one", "café", "three"]);
 /// # Ok::<(), plyforge_core::InputError>(())
@@ -111,13 +111,6 @@ impl Iterator for Lines {
 /// A whole file, its lines ended by LF.
 pub fn read(path: &Path) -> Result<String, InputError> {
     Lines::open(path)?.whole()
-}
-
-/// The text with its control characters escaped, so that a terminal shows them and obeys none.
-pub fn printable(text: &str) -> String {
-    let show =
-        |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
-    text.chars().map(show).collect()
 }
 
 /// Turns UTF-16 into UTF-8. The other encodings can be split into lines as they are.
