@@ -25,6 +25,9 @@ def net_kimble(bench: Bench) -> Iterator[Row]:
         [answer] = bench.run("match", f"kimble:players={seats}", "net", *others, "--games=200000", SEED)
         wins = answer["players"][0]["wins"]
         yield Row(f"{seats} players", share(wins, 200_000), wins / 200_000 >= target)
+        [answer] = bench.run("match", f"kimble:players={seats},mine=yes", "net", *others, "--games=200000", SEED)
+        wins = answer["players"][0]["wins"]
+        yield Row(f"{seats} players, with the mine", share(wins, 200_000), wins / 200_000 > 1 / seats)
 
 
 def az_kimble(bench: Bench) -> Iterator[Row]:

@@ -66,13 +66,15 @@ impl Encoding for Kimble {
         include_str!("recipe.toml")
     }
 
-    /// They serve for either die, but know nothing of mines.
+    /// There is one for each number of players, with and without the mine. Each serves for either die.
     fn shipped(&self) -> Option<&'static [u8]> {
-        let files: [&[u8]; 3] = [
-            include_bytes!("../networks/2.safetensors"),
-            include_bytes!("../networks/3.safetensors"),
-            include_bytes!("../networks/4.safetensors"),
-        ];
-        (!self.mine).then(|| files[self.players - 2])
+        Some(match (self.players, self.mine) {
+            (2, false) => include_bytes!("../networks/2.safetensors"),
+            (3, false) => include_bytes!("../networks/3.safetensors"),
+            (_, false) => include_bytes!("../networks/4.safetensors"),
+            (2, true) => include_bytes!("../networks/2-mine.safetensors"),
+            (3, true) => include_bytes!("../networks/3-mine.safetensors"),
+            (_, true) => include_bytes!("../networks/4-mine.safetensors"),
+        })
     }
 }

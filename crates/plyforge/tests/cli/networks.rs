@@ -5,13 +5,27 @@ use crate::words;
 
 #[test]
 fn each_kimble_network_beats_the_best_list_of_priorities() {
-    for (options, seats, least) in
-        [("players=4", 4, 0.29), ("players=3,die=fair", 3, 0.39), ("players=2", 2, 0.61)]
-    {
+    for (options, seats, least) in [
+        ("players=4", 4, 0.29),
+        ("players=3,die=fair", 3, 0.39),
+        ("players=2", 2, 0.61),
+        ("mine=yes", 4, 0.34),
+        ("players=3,mine=yes", 3, 0.44),
+        ("players=2,mine=yes", 2, 0.64),
+    ] {
         let line =
             format!("match kimble:{options} net{} --games 12000 --seed 2", " guarded2".repeat(seats - 1));
         let score = answer(&words(&line))["players"][0]["score"].as_f64().unwrap();
         assert!(score > least, "{options}: {score}");
+    }
+}
+
+#[test]
+fn a_side_that_is_a_little_ahead_of_three_others_is_not_the_favourite_with_the_mine_either() {
+    for game in ["kimble", "kimble:mine=yes"] {
+        let found =
+            answer(&["analyse", game, "--position", "3,20/22/-/- red", "--roll", "5", "-p", "best:depth=2"]);
+        assert!((-0.35..-0.2).contains(&found["score"].as_f64().unwrap()), "{game}: {found}");
     }
 }
 
