@@ -59,6 +59,8 @@ def tournament(
 def _contest(command: str, game: Game | str, players: Iterable[Any], given: Options, own: dict[str, Any]) -> Standings:
     if unknown := given.keys() - Options.__annotations__:
         raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
+    if given.get("threads") is not None and given.get("ray") is not None:
+        raise InputError("give threads or ray, not both")
     game, player_specs, states = game_of(game), PlayerSpecs(), None
     if any(isinstance(entry, Mapping) for entry in players):
         raise TypeError("players are a list; to name one, write Player(spec, name=...)")

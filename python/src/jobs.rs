@@ -12,19 +12,19 @@ use plyforge_api::report::ReportOptions;
 use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
 use plyforge_api::solve::{SolveOptions, solve_all};
 use plyforge_api::tournament::{Bots, TournamentOptions, TournamentRequest, USUAL_SPRT};
-use plyforge_api::train::{TrainOptions, write_shard};
+use plyforge_api::train::{TrainOptions, TrainSettings, write_shard};
 use plyforge_api::{Context, Error, Notice, parse};
 use plyforge_arena::ratings::{Sheet, Sprt};
 use plyforge_arena::{Format, Shard, Standings};
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, printable, quoted};
 use plyforge_engine::cluster::WorkerContext;
 use plyforge_engine::{AnyPosition, Replayed};
 use plyforge_files::text::Lines;
 use plyforge_protocols::Protocol;
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
-use serde::Serialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use crate::callback::{Functions, callbacks};
 use crate::cluster::{cluster, connector};
@@ -67,8 +67,8 @@ impl Session<'_> {
         task.run(py, work, |message| {
             let heard = match message {
                 Some(Message::Checkpoint(json)) => ("checkpoint", json),
-                Some(Message::Notice(Notice::Warning(text))) => ("warning", text),
-                Some(Message::Notice(Notice::Remark(text))) => ("remark", text),
+                Some(Message::Notice(Notice::Warning(text))) => ("warning", printable(&text)),
+                Some(Message::Notice(Notice::Remark(text))) => ("remark", printable(&text)),
                 None => ("progress", task.watch.note()),
             };
             self.hear.call1(heard).map(drop)
@@ -247,9 +247,7 @@ pub fn train(session: Session, game: &Game, settings: &str, given: Options) -> P
         gpu: given.flag("gpu")?,
         shards: given.get("shards")?.map_or(Ok(Vec::new()), |paths| paths.extract())?,
         seed: given.parsed("seed", parse::seed)?,
-        settings: serde_json::from_str(settings)
-            .map_err(|error| InputError::new(format!("a setting is wrong: {}", without_place(&error))))
-            .or_raise()?,
+        settings: train_settings(settings).or_raise()?,
     };
     let (shard, force) = (given.path("write_shard")?, Force { force: given.flag("force")? });
     session.run(move |context, send| match shard {
@@ -258,9 +256,15 @@ pub fn train(session: Session, game: &Game, settings: &str, given: Options) -> P
     })
 }
 
-/// The user wrote no JSON, so a line and a column in it would say nothing.
-fn without_place(error: &serde_json::Error) -> String {
-    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+fn train_settings(json: &str) -> Result<TrainSettings, InputError> {
+    let refusal = |error: serde_json::Error| InputError::new(error.to_string());
+    let settings: Map<String, Value> = serde_json::from_str(json).map_err(refusal)?;
+    // Each is read alone first, so that an error names it.
+    for (name, value) in &settings {
+        TrainSettings::deserialize(json!({ name: value }))
+            .map_err(|error| refusal(error).at(name.replace('-', "_")))?;
+    }
+    TrainSettings::deserialize(settings).map_err(refusal)
 }
 
 /// Runs the `plyforge` command in the terminal, and gives its exit status.

@@ -93,6 +93,22 @@ def test_an_option_that_does_not_exist_is_refused():
         plyforge.train("tictactoe", widht=3)
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: plyforge.train("tictactoe", width=-1), "^width: "),
+        (lambda: plyforge.train("tictactoe", write_shard="new.shard"), "needs a number of games"),
+        (lambda: plyforge.analyse("tictactoe", trace_depth=2), "needs the trace"),
+        (lambda: plyforge.solve("tictactoe", threads=0), "for threads: .* from 1 to"),
+        (lambda: plyforge.match("tictactoe", "random", "random", threads=1, ray="auto"), "not both"),
+        (lambda: plyforge.solve_all("checkers", ["B:WK32:BK1", "start"]), "^position 1: "),
+    ],
+)
+def test_a_wrong_option_is_refused_by_name(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
 def test_a_list_of_results_is_rated_as_its_file_is(command):
     Path("-league.csv").write_text('Ann,"Bo, Jr"\nAnn=Cy,"Bo, Jr"\n"Bo, Jr",Cy\n')
     ratings = plyforge.rate([["Ann", "Bo, Jr"], [("Ann", "Cy"), "Bo, Jr"], ["Bo, Jr", "Cy"]])

@@ -1,7 +1,7 @@
 //! A typed function for each job that the command, the server and Python share.
 //!
-//! A job's module has its options, its function and its answer. The options derive `clap::Args`, so each is
-//! described and given its default in one place. An answer serialises to the JSON that users see. Progress and
+//! A job's module has its options, its function and its answer. The options derive `clap::Args`, so their
+//! comments are the help of the command. The function gives them their defaults. An answer serialises to the JSON that users see. Progress and
 //! warnings go through a [`Context`].
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.

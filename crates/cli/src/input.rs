@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use plyforge_api::Error;
 use plyforge_api::position::PositionOptions;
 use plyforge_api::solve::Upcoming;
 use plyforge_core::InputError;
@@ -81,7 +80,7 @@ impl Positions {
                     console.working(&format!("line {line}"), attempt)
                 };
                 if let Err(error) = answered {
-                    report(console, line, &bad_input(error)?)?;
+                    report(console, line, &error.downcast()?)?;
                     status = Status::BadInput;
                 }
                 if console.watch.is_stopped() {
@@ -98,15 +97,6 @@ impl Positions {
 
     pub fn is_file(&self) -> bool {
         self.file.is_some()
-    }
-}
-
-/// The mistake in a line. Any other error ends the command.
-fn bad_input(error: anyhow::Error) -> anyhow::Result<InputError> {
-    match error.downcast::<Error>() {
-        Ok(Error::Input(error)) => Ok(error),
-        Ok(failure) => Err(failure.into()),
-        Err(error) => error.downcast(),
     }
 }
 

@@ -35,7 +35,7 @@ function complaints(answers) {
 
 test("every route answers with the type that the page expects of it", async ({ request }) => {
   const ask = async (route, data) => {
-    const response = await (data ? request.post(`/api/${route}`, { data }) : request.get(`/api/${route}`));
+    const response = await (data ? request.post(`/api/v1/${route}`, { data }) : request.get(`/api/v1/${route}`));
     expect(response.ok(), route).toBe(true);
     return JSON.parse((await response.text()).trim().split("\n").at(-1));
   };

@@ -10,7 +10,7 @@ use plyforge_search::Watch;
 use crate::remote::RemoteSelfPlay;
 use crate::{Entry, Error, Settings};
 
-/// What a batch of games has in common.
+/// What the games of a round have in common.
 #[derive(Clone, Copy)]
 pub(crate) struct RoundSettings<'a> {
     pub settings: &'a Settings,

@@ -109,6 +109,9 @@ pub fn analyse(
     context: &Context,
     on_depth: &dyn Fn(&DepthRow<String>),
 ) -> Result<Analysed, InputError> {
+    if options.trace_depth.is_some() && options.trace.is_none() {
+        return Err(InputError::new("a depth for the trace needs the trace itself"));
+    }
     let subject = Subject::new(position, None);
     match position.turn() {
         Turn::Seat(_) => {}

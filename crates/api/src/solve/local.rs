@@ -8,25 +8,24 @@ use std::sync::{Arc, Mutex, PoisonError};
 use plyforge_core::InputError;
 use plyforge_engine::{AnyPosition, AnySolver};
 use plyforge_search::Watch;
-use plyforge_search::solve::Solution;
 
 use super::Upcoming;
-use super::pool::{Answer, SolveContext, SolveSettings, SolverPool, not_yet_started};
+use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, not_yet_started};
 use crate::Error;
 
 /// With fewer positions waiting for each thread, most threads would end up waiting for the hardest.
 const MANY: usize = 16;
 
-type Job = (AnyPosition, Sender<Answer>);
+type Assignment = (AnyPosition, Sender<Answer>);
 
 pub struct LocalPool {
     settings: SolveSettings,
-    context: SolveContext,
+    position_solver: PositionSolver,
     /// The one solver of all the threads, until each takes positions of its own.
     together: Option<AnySolver>,
-    jobs: Sender<Job>,
-    open_jobs: Arc<Mutex<Receiver<Job>>>,
-    /// The line of each job that is handed out, and where its answer comes.
+    assignments: Sender<Assignment>,
+    open_assignments: Arc<Mutex<Receiver<Assignment>>>,
+    /// The line of each assignment that is handed out, and where its answer comes.
     handed_out: VecDeque<(Option<usize>, Receiver<Answer>)>,
 }
 
@@ -36,10 +35,10 @@ impl SolverPool for LocalPool {
         position: &AnyPosition,
         line: Option<usize>,
         upcoming: &Upcoming,
-    ) -> Result<Solution<String>, Error> {
+    ) -> Result<Answer, Error> {
         if let Some(solver) = &mut self.together {
             if self.settings.threads == 1 || upcoming.len() < MANY * self.settings.threads.min(32) {
-                return Ok(self.context.solve(solver, position)?);
+                return Ok(self.position_solver.solve(solver, position));
             }
             // This is no fault of the line's, and the later lines have nobody to answer them.
             self.split_up().map_err(|error| Error::Failed(error.to_string()))?;
@@ -47,25 +46,25 @@ impl SolverPool for LocalPool {
         if self.handed_out.is_empty() {
             self.hand_out(position, line);
         }
-        let last = self.handed_out.back().and_then(|job| job.0);
+        let last = self.handed_out.back().and_then(|assignment| assignment.0);
         not_yet_started(upcoming, last).for_each(|(position, line)| self.hand_out(position, line));
-        Ok(self
-            .handed_out
+        self.handed_out
             .pop_front()
-            .and_then(|job| job.1.recv().ok())
-            .ok_or_else(|| Error::Failed("a solver's thread has failed".to_owned()))??)
+            .and_then(|assignment| assignment.1.recv().ok())
+            .ok_or_else(|| Error::Failed("a solver's thread has failed".to_owned()))
     }
 }
 
 impl LocalPool {
     pub fn new(settings: SolveSettings, watch: &Watch) -> Result<LocalPool, InputError> {
-        let (context, (jobs, open_jobs)) = (SolveContext::new(&settings, watch)?, channel());
+        let (position_solver, (assignments, open_assignments)) =
+            (PositionSolver::new(&settings, watch)?, channel());
         Ok(LocalPool {
-            together: Some(context.game.solver(settings.threads, settings.hash)?),
+            together: Some(position_solver.game.solver(settings.threads, settings.hash)?),
             settings,
-            context,
-            jobs,
-            open_jobs: Arc::new(Mutex::new(open_jobs)),
+            position_solver,
+            assignments,
+            open_assignments: Arc::new(Mutex::new(open_assignments)),
             handed_out: VecDeque::new(),
         })
     }
@@ -73,7 +72,7 @@ impl LocalPool {
     fn hand_out(&mut self, position: &AnyPosition, line: Option<usize>) {
         let (sender, answer) = channel();
         // The pool itself holds the other end.
-        let _ = self.jobs.send((position.clone(), sender));
+        let _ = self.assignments.send((position.clone(), sender));
         self.handed_out.push_back((line, answer));
     }
 
@@ -81,12 +80,13 @@ impl LocalPool {
     fn split_up(&mut self) -> Result<(), Error> {
         self.together = None;
         for _ in 0..self.settings.threads {
-            let (context, jobs) = (self.context.clone(), self.open_jobs.clone());
-            let mut solver = context.game.solver(1, self.settings.hash / self.settings.threads)?;
-            let next_job = move || jobs.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+            let (position_solver, assignments) =
+                (self.position_solver.clone(), self.open_assignments.clone());
+            let mut solver = position_solver.game.solver(1, self.settings.hash / self.settings.threads)?;
+            let next_job = move || assignments.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
             let work = move || {
                 std::iter::from_fn(next_job).try_for_each(|(position, answer)| {
-                    answer.send(context.solve(&mut solver, &position)).ok()
+                    answer.send(position_solver.solve(&mut solver, &position)).ok()
                 })
             };
             std::thread::Builder::new()

@@ -92,18 +92,19 @@ impl Solver {
     }
 
     /// Solves the position on a `line` of a file. It may start on the `upcoming` ones, and so has to be asked
-    /// about those next, in their order.
+    /// about those next, in their order. The inner error is about this position alone, and the outer one ends the work.
     pub fn solve(
         &mut self,
         position: &AnyPosition,
         line: Option<usize>,
         upcoming: &Upcoming,
-    ) -> Result<Solved, Error> {
-        let solution = self.0.solve(position, line, upcoming)?;
-        let score = solution.score();
-        let Solution { lower, upper, best, nodes, seconds, .. } = solution;
-        let bounds = score.is_none().then_some(Bounds { lower, upper });
-        Ok(Solved { subject: Subject::new(position, line), score, best, nodes, seconds, bounds })
+    ) -> Result<Result<Solved, InputError>, Error> {
+        Ok(self.0.solve(position, line, upcoming)?.map(|solution| {
+            let score = solution.score();
+            let Solution { lower, upper, best, nodes, seconds, .. } = solution;
+            let bounds = score.is_none().then_some(Bounds { lower, upper });
+            Solved { subject: Subject::new(position, line), score, best, nodes, seconds, bounds }
+        }))
     }
 }
 
@@ -122,11 +123,11 @@ pub fn solve_all(
     while let Some(entry) = upcoming.pop_front()
         && !context.watch.is_stopped()
     {
-        let Entry { line, position } = entry?;
-        answers.push(solver.solve(&position?, Some(line), &upcoming).map_err(|error| match error {
-            Error::Input(error) if !is_one => error.at(format!("position {line}")).into(),
-            error => error,
-        })?);
+        let Entry { line: index, position } = entry?;
+        let solved = solver.solve(&position?, Some(index), &upcoming)?;
+        answers.push(
+            solved.map_err(|error| if is_one { error } else { error.at(format!("position {index}")) })?,
+        );
     }
     Ok(answers)
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Upcoming;
 use crate::Error;
 
+/// The solution of a position, or what is wrong with that position.
 pub type Answer = Result<Solution<String>, InputError>;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,12 +32,12 @@ pub trait SolverPool {
         position: &AnyPosition,
         line: Option<usize>,
         upcoming: &Upcoming,
-    ) -> Result<Solution<String>, Error>;
+    ) -> Result<Answer, Error>;
 }
 
-/// What a solver works with.
+/// Answers one position: from the book if it can, and else with the solver that it is given.
 #[derive(Clone)]
-pub struct SolveContext {
+pub struct PositionSolver {
     pub game: AnyGame,
     is_weak: bool,
     /// Answers before any solver does.
@@ -44,11 +45,11 @@ pub struct SolveContext {
     watch: Watch,
 }
 
-impl SolveContext {
-    pub fn new(settings: &SolveSettings, watch: &Watch) -> Result<SolveContext, InputError> {
+impl PositionSolver {
+    pub fn new(settings: &SolveSettings, watch: &Watch) -> Result<PositionSolver, InputError> {
         let game = AnyGame::new(&settings.game)?;
         let book = settings.uses_book.then(|| Reader::open(&game, None).ok().map(Arc::new)).flatten();
-        Ok(SolveContext { game, is_weak: settings.is_weak, book, watch: watch.clone() })
+        Ok(PositionSolver { game, is_weak: settings.is_weak, book, watch: watch.clone() })
     }
 
     pub fn solve(&self, solver: &mut AnySolver, position: &AnyPosition) -> Answer {

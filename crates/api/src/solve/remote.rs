@@ -11,7 +11,7 @@ use plyforge_search::solve::Solution;
 use serde::{Deserialize, Serialize};
 
 use super::Upcoming;
-use super::pool::{SolveContext, SolveSettings, SolverPool, not_yet_started};
+use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, not_yet_started};
 
 /// The job of solving positions on a cluster.
 #[derive(Serialize, Deserialize)]
@@ -25,6 +25,14 @@ pub struct RemoteSolution {
     seconds: f64,
 }
 
+impl RemoteSolution {
+    fn unpack(self) -> Solution<String> {
+        let mut solution = Solution::new(self.bounds[0], self.bounds[1], self.best);
+        (solution.nodes, solution.seconds) = (self.nodes, self.seconds);
+        solution
+    }
+}
+
 type Line = Option<usize>;
 
 impl Job for SolveJob {
@@ -33,11 +41,11 @@ impl Job for SolveJob {
     type Answer = Vec<(Line, Result<RemoteSolution, String>)>;
 
     fn run(self, positions: Self::Part, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
-        let context = SolveContext::new(&self.0, worker.watch)?;
-        let mut solver = context.game.solver(self.0.threads, self.0.hash)?;
+        let position_solver = PositionSolver::new(&self.0, worker.watch)?;
+        let mut solver = position_solver.game.solver(self.0.threads, self.0.hash)?;
         let mut solve = |packed: PackedPosition| {
             let Solution { lower, upper, best, nodes, seconds, .. } =
-                context.solve(&mut solver, &packed.unpack(&context.game)?)?;
+                position_solver.solve(&mut solver, &packed.unpack(&position_solver.game)?)?;
             Ok(RemoteSolution { bounds: [lower, upper], best, nodes, seconds })
         };
         let answer = |(line, packed)| (line, solve(packed).map_err(|error: InputError| error.to_string()));
@@ -77,23 +85,14 @@ impl ClusterPool {
 }
 
 impl SolverPool for ClusterPool {
-    fn solve(
-        &mut self,
-        position: &AnyPosition,
-        line: Line,
-        upcoming: &Upcoming,
-    ) -> Result<Solution<String>, Error> {
+    fn solve(&mut self, position: &AnyPosition, line: Line, upcoming: &Upcoming) -> Result<Answer, Error> {
         if line.is_none() || line > self.last {
             self.take_on(position, line);
         }
         not_yet_started(upcoming, self.last).for_each(|(position, line)| self.take_on(position, line));
         loop {
             if let Some(answer) = self.answers.remove(&line) {
-                let RemoteSolution { bounds: [lower, upper], best, nodes, seconds } =
-                    answer.map_err(InputError::new)?;
-                let mut solution = Solution::new(lower, upper, best);
-                (solution.nodes, solution.seconds) = (nodes, seconds);
-                return Ok(solution);
+                return Ok(answer.map(RemoteSolution::unpack).map_err(InputError::new));
             }
             if self.watch.is_stopped() {
                 return Err(Error::Failed("interrupted".to_owned()));

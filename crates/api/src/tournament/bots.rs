@@ -76,6 +76,7 @@ impl Bots {
     ) -> Result<Vec<PlayerSpec>, InputError> {
         let Some(options) = self.options()? else { return Ok(Vec::new()) };
         self.protocol.unwrap_or_default().check_position(start)?;
+        context.watch.set_note("shaking hands".to_owned());
 
         let found = discover(&self.patterns)?;
         let mut verdicts: Vec<_> = found.iter().map(|_| Err(String::new())).collect();

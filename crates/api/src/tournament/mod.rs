@@ -24,7 +24,7 @@ pub struct TournamentRequest {
     pub format: Format,
     /// The players that are entered one by one.
     pub players: Vec<PlayerSpec>,
-    /// Whether bots among those play without a handshake first, whose warning would quote their output.
+    /// Whether to leave out the trial handshake with bots among those. The warning for a failed one quotes the bot's output.
     pub skips_handshakes: bool,
     /// The bots that are entered by a pattern of files.
     pub bots: Bots,
@@ -45,12 +45,6 @@ pub fn tournament(
 ) -> Result<Option<Standings>, Error> {
     let TournamentRequest { format, players, skips_handshakes, bots, openings: given, description, options } =
         request;
-    if options.threads.is_some() && context.cluster.is_some() {
-        return Err(InputError::new(
-            "a cluster decides how many games are played at once; leave out --threads",
-        )
-        .into());
-    }
     let openings = if given.is_some() { given } else { openings(game, &options)? };
     let mut outputs =
         options.force.outputs().reading(description).reading(&options.openings).reading(bots.files()?);
@@ -61,7 +55,6 @@ pub fn tournament(
     let log = options.log.as_deref().map(|path| open_log(path, &mut outputs, context)).transpose()?;
 
     let start = openings.iter().flatten().next().cloned().unwrap_or_else(|| game.start());
-    context.watch.set_note("shaking hands".to_owned());
     let found = bots.enter(&start, log.as_ref(), context)?;
     if context.watch.is_stopped() && !bots.patterns.is_empty() {
         return Ok(None);

@@ -11,7 +11,7 @@ use crate::outputs::Force;
 use crate::parse;
 use crate::position::PositionOptions;
 
-/// The claims of a sequential test that is asked for without any.
+/// The two Elo differences of a sequential test, if none are given.
 pub const USUAL_SPRT: &str = "0,10";
 
 #[derive(clap::Args, Default)]

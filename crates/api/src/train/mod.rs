@@ -129,6 +129,13 @@ pub fn write_shard(
     force: Force,
     context: &Context,
 ) -> Result<WrittenShard, Error> {
+    let TrainSettings { games, time, .. } = &options.settings;
+    if games.is_none() || time.is_some() || !options.shards.is_empty() || context.cluster.is_some() {
+        return Err(InputError::new(
+            "writing a shard needs a number of games, and takes no time, shards or cluster",
+        )
+        .into());
+    }
     // Shards that are written at the same time must not hold the same games.
     let mut run = options.open(game, Some(options.seed.unwrap_or_else(Rng::fresh_seed)), context)?;
     let games = run.settings.games.filter(|&games| games <= MOST_IN_SHARD);

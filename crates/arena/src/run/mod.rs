@@ -84,7 +84,7 @@ impl<G: Playable> Tournament<G> {
         let _pauses = PauseDetector::start();
         let played = match &executor {
             Executor::Local(pool) => {
-                pool.work(&queue, &mut collector, &|slot| referee.table(pool.cores_of(slot)))
+                pool.work(&queue, &mut collector, &|slot| referee.game_player(pool.cores_of(slot)))
             }
             Executor::Cluster(cluster) => {
                 let (job, cores) =

@@ -46,8 +46,8 @@ enum Ending {
 type Players<G> = [Option<Seated<G>>];
 
 impl<G: Playable> Referee<'_, G> {
-    /// A table whose bots have these cores.
-    pub(super) fn table<'a>(&'a self, cores: &'a [usize]) -> GamePlayer<'a> {
+    /// Plays games on one thread. Its bots have these cores.
+    pub(super) fn game_player<'a>(&'a self, cores: &'a [usize]) -> GamePlayer<'a> {
         let mut players: Vec<_> = self.entrants.iter().map(|_| None).collect();
         let mut request = Request::default();
         (request.watch, request.time) = (self.settings.watch.clone(), self.settings.time);

@@ -148,7 +148,7 @@ impl GameVisitor for Task<'_> {
             seed: job.seed,
             settings: &settings,
         };
-        let mut table = referee.table(&[]);
+        let mut table = referee.game_player(&[]);
         let play = |queued: QueuedGame| {
             let game = table(&queued.1)?.ok_or_else(|| InputError::new("a task was stopped"))?;
             Ok(RemoteResult::of(queued, game))

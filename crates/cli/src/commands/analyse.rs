@@ -36,7 +36,7 @@ pub fn run(
     let only_traces = options.trace.is_some_and(|format| format != TraceFormat::Text);
     let printer = Printer { game: &game, options: AnalyseOptions { seed, ..options }, context, console };
     let status = positions.answer_each(&game, console, |position, line| match position.turn() {
-        // A position that needs a roll is refused there, before anything is printed.
+        // `analyse` refuses a position that needs a roll, and this form prints nothing before it.
         turn if console.json || turn == Turn::Chance => printer.json(&mut players, position, line),
         _ if only_traces => printer.traces(&mut players, position),
         _ => printer.text(&mut players, position, line),

@@ -26,7 +26,7 @@ pub fn run(Arguments { positions, options, ray }: &Arguments, console: &Console)
     let game = positions.game()?;
     let mut solver = Solver::new(&game, options, &ray.context(console)?)?;
     positions.answer_looking_ahead(&game, console, |position, line, upcoming| {
-        let solved = solver.solve(position, line, upcoming)?;
+        let solved = solver.solve(position, line, upcoming)??;
         let as_text = || {
             let heading =
                 line.map_or_else(|| board::position(&game, position) + "\n", |line| format!("Line {line}: "));

@@ -12,6 +12,7 @@ use crate::ray::Ray;
 use crate::show::numbers::{count, time};
 
 #[derive(clap::Args)]
+#[command(mut_arg("ray", |ray| ray.conflicts_with("shards")))]
 pub struct Arguments {
     /// The game, such as kimble or othello:size=6
     game: String,

@@ -196,6 +196,13 @@ fn the_next_run_removes_the_draft_of_one_that_was_killed() {
 }
 
 #[test]
+fn a_tournament_s_file_in_another_folder_is_an_input_too() {
+    let desk = Desk::new();
+    desk.write("cup/t.toml", "game = 'tictactoe'\nplayers = ['random', 'greedy']\n");
+    refuse(&desk, "tournament cup/t.toml --db cup/t.toml --force", "cup/t.toml", "is read by this command");
+}
+
+#[test]
 fn an_export_of_no_games_is_replaced_as_our_own() {
     let desk = Desk::new();
     let standings = desk.answer("tournament tictactoe random greedy best --games 1 --db cup.db");

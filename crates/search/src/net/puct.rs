@@ -50,7 +50,7 @@ pub struct Branch<M> {
     pub prior: f32,
     /// The simulations that began with it.
     pub visits: u32,
-    /// Their mea prediction or, if there are none, the root's by the network.
+    /// Their mean prediction or, if there are none, the root's by the network.
     pub probabilities: OutcomeProbabilities,
 }
 

@@ -11,6 +11,7 @@ use crate::ray::Ray;
 use crate::show::standings;
 
 #[derive(clap::Args)]
+#[command(mut_arg("ray", |ray| ray.conflicts_with("threads")))]
 pub struct Arguments {
     /// The game, such as connect4 or othello:size=6
     game: String,
@@ -24,6 +25,7 @@ pub struct Arguments {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("ray", |ray| ray.conflicts_with("threads")))]
 pub struct TournamentArguments {
     /// The game, or a file that describes the whole tournament
     #[arg(value_name = "GAME|FILE.toml")]
