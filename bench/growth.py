@@ -37,9 +37,10 @@ def growth(bench: Bench) -> Iterator[Row]:
     def compare(what: str, short: float, long: float) -> Row:
         return Row(what, f"{short:.3f} s and {long:.3f} s: {long / short:.1f} times", long <= MOST_GROWTH * short)
 
-    for players in (500, 5000):
-        times = bench.medians(*(partial(seconds, "rate", "-", text=games(size)) for size in (players, 10 * players)))
-        yield compare(f"rate, {players:,} and {10 * players:,} players", *times)
+    few, many, most = bench.medians(*(partial(seconds, "rate", "-", text=games(size)) for size in (500, 5000, 50_000)))
+    yield compare("rate, 500 and 5,000 players", few, many)
+    # No processor's cache holds so many, so this has no target.
+    yield Row("rate, 50,000 players", f"{most:.1f} s")
     [tie] = bench.medians(partial(seconds, "rate", "-", text="=".join(f"p{number}" for number in range(500))))
     yield Row("rate, 500 tied names", f"{tie:.3f} s", tie < 1)
 

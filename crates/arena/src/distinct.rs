@@ -8,10 +8,13 @@ use std::collections::BTreeMap;
 use crate::schedule::Table;
 
 const KEPT: usize = 1 << 17;
+/// New fingerprints enter the map so many at a time and in order, which misses the cache far less often.
+const BATCH: usize = 1 << 14;
 
 #[derive(Clone, Default)]
 pub(crate) struct Distinct {
     prints: BTreeMap<u64, Table>,
+    pending: Vec<(u64, Table)>,
     /// The smallest that has been dropped.
     ceiling: Option<u64>,
 }
@@ -19,10 +22,19 @@ pub(crate) struct Distinct {
 impl Distinct {
     pub(crate) fn add(&mut self, print: u64, table: Table) {
         if self.ceiling.is_none_or(|ceiling| print < ceiling) {
-            self.prints.insert(print, table);
-            if self.prints.len() > KEPT {
-                self.ceiling = self.prints.pop_last().map(|(print, _)| print);
+            self.pending.push((print, table));
+            if self.pending.len() == BATCH {
+                self.settle();
             }
+        }
+    }
+
+    /// Brings the counts up to date with all that has been added.
+    pub(crate) fn settle(&mut self) {
+        self.pending.sort_unstable();
+        self.prints.extend(self.pending.drain(..));
+        while self.prints.len() > KEPT {
+            self.ceiling = self.prints.pop_last().map(|(print, _)| print);
         }
     }
 
@@ -69,6 +81,7 @@ mod tests {
     fn distinct(numbers: impl Iterator<Item = u64>) -> Distinct {
         let mut distinct = Distinct::default();
         numbers.for_each(|number| distinct.add(mix(number), table(number)));
+        distinct.settle();
         distinct
     }
 

@@ -128,6 +128,7 @@ impl Standings {
         mut tally: Tally,
         Heading { players, seats, seed, seconds, sprt, counts_points }: Heading,
     ) -> Standings {
+        tally.distinct.settle();
         let (games, (distinct, distinct_games_exact)) = (tally.games, tally.distinct.count());
         tally.results.limit_tables(tally.distinct.most_by_table());
         let results = tally.results.among(&Vec::from_iter(players.iter().map(|player| player.0)));

@@ -48,8 +48,10 @@ impl Path {
     /// the game's own past. A win that was found without that past is then no proof.
     #[inline(always)]
     pub(crate) fn may_draw_by_past<G: Hints>(&self, game: &G, state: &G::State) -> bool {
-        let span = if game.repetition_limit().is_some() { game.reversible_moves(state) } else { 0 };
-        span > 0 && self.last_to_draw.is_some_and(|index| self.keys.len() - 1 - index <= span)
+        game.repetition_limit().is_some()
+            && self
+                .last_to_draw
+                .is_some_and(|index| (self.keys.len() - 1 - index).max(1) <= game.reversible_moves(state))
     }
 
     /// Goes on to a state that does not repeat, whose key this is.

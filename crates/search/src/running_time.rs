@@ -48,6 +48,37 @@ fn look(gap_is_pause: bool) -> Instant {
     }
 }
 
+/// Times one short piece of work, less any pause in it. It costs less than asking [`now`] twice.
+pub struct Stopwatch {
+    started: Instant,
+    paused_before: u32,
+}
+
+impl Stopwatch {
+    /// Starts it.
+    #[inline]
+    pub fn start() -> Stopwatch {
+        Stopwatch { started: Instant::now(), paused_before: paused_so_far() }
+    }
+
+    /// The running time since it was started.
+    #[inline]
+    pub fn elapsed(&self) -> Duration {
+        let elapsed = self.started.elapsed();
+        if elapsed < LONGEST_GAP / 2 {
+            return elapsed;
+        }
+        // This notes a pause that the detector has not yet woken up to.
+        now();
+        elapsed.saturating_sub(Duration::from_millis(paused_so_far().wrapping_sub(self.paused_before).into()))
+    }
+}
+
+#[inline]
+fn paused_so_far() -> u32 {
+    (PAUSES.load(Acquire) >> 32) as u32
+}
+
 /// Keeps pauses out of [`now`] for as long as it lives.
 pub struct PauseDetector(Option<(Sender<()>, JoinHandle<()>)>);
 

@@ -74,7 +74,7 @@ impl Variances {
         let mut rng = Rng::new(0);
         for samples in (LANES..=MOST_SAMPLES).step_by(LANES) {
             let gradients = random_gradients(likelihood, &mut rng);
-            let shifts = likelihood.information.solve(gradients.clone(), 1e-7);
+            let shifts = likelihood.information.solve(gradients.clone(), 1e-6);
             let means = sum(shifts.iter().copied()).map(|total| total / players as f64);
             let local = |player: usize, lane: usize| gradients[player][lane] / diagonal[player];
             for (a, &b) in next.iter().enumerate() {

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Rng, Seat, quoted};
 use plyforge_protocols::{Cause, Fault};
-use plyforge_search::{AnyPosition, Playable, Request, running_time};
+use plyforge_search::running_time::Stopwatch;
+use plyforge_search::{AnyPosition, Playable, Request};
 
 use super::entrant::{Entrant, Seated};
 use super::workers::GamePlayer;
@@ -190,9 +191,9 @@ fn ask<G: Playable>(
         // With dice most turns have no choice, and asking would take most of the time.
         Seated::Inside(_) if let Some(mv) = only_move(position) => (Ok(mv), Duration::ZERO, MARGIN),
         Seated::Inside(player) => {
-            let started = running_time::now();
+            let stopwatch = Stopwatch::start();
             let best = player.choose(position, request)?.best;
-            (Ok(best), running_time::now() - started, MARGIN)
+            (Ok(best), stopwatch.elapsed(), MARGIN)
         }
     })
 }

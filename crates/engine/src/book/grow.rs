@@ -15,7 +15,7 @@ use crate::{AnyGame, PlayerSpec, catalogue};
 /// The positions that are analysed at once, before the values are backed up. Backing up takes time by the
 /// size of the book, so a large book grows by a share of itself instead, and the whole stays linear.
 const BATCH: usize = 16;
-const BATCH_SHARE: f64 = 1.0 / 32.0;
+const BATCH_SHARE: f64 = 1.0 / 16.0;
 /// What a move costs to follow, and what losing the evaluation's whole scale by it adds.
 const STEP: f64 = 100.0;
 const DROP: f64 = 1600.0;

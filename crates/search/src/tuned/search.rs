@@ -261,9 +261,9 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         let counted_key = to_draw.filter(|&left| left < NEAR_DRAW).map_or(key, |left| key ^ mix(left.into()));
         let entry = self.shared.table.and_then(|table| table.get(counted_key));
         // A win found with more moves to spare may come too late here, or pass through a position that draws.
-        let may_repeat = self.path.may_draw_by_past(self.game, state);
+        let may_repeat = || self.path.may_draw_by_past(self.game, state);
         let holds = |entry: &Entry| {
-            entry.score.plies().is_none_or(|plies| !may_repeat && to_draw.is_none_or(|left| plies <= left))
+            entry.score.plies().is_none_or(|plies| !may_repeat() && to_draw.is_none_or(|left| plies <= left))
         };
         if let Some(value) =
             entry.filter(|it| !frame.principal && holds(it)).and_then(|it| self.recall(it, frame))
