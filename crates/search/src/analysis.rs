@@ -98,6 +98,11 @@ impl Verdict {
         }
     }
 
+    /// What it proves, if it is no estimate.
+    pub(crate) fn proof(self) -> Option<Proof> {
+        self.assessment().proof()
+    }
+
     /// The same as a type that tells a proof from an estimate. Whatever compares scores goes by this.
     #[doc(hidden)]
     pub fn assessment(self) -> Assessment {
@@ -202,10 +207,9 @@ impl<M> Analysis<M> {
     /// Lets the rows of the moves say what follows from a proof about the position: if it is lost, so is each of them.
     #[doc(hidden)]
     pub fn bound_moves(&mut self) {
-        let proof = |verdict: Option<Verdict>| verdict?.assessment().proof();
-        let Some(position) = proof(self.verdict) else { return };
+        let Some(position) = self.verdict.and_then(Verdict::proof) else { return };
         for row in &mut self.moves {
-            let known = proof(row.verdict);
+            let known = row.verdict.and_then(Verdict::proof);
             if let Some(bounded) = position.of_move(known).filter(|&bounded| Some(bounded) != known) {
                 row.verdict = Some(Verdict::proven(bounded, None));
             }

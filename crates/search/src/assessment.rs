@@ -214,9 +214,8 @@ impl Unit {
     /// The scores of an analysis's moves, all in one unit. Once any move is proven that is the unit of
     /// `solve`, and no estimate exceeds what is proven of the position.
     pub fn table<M>(self, analysis: &Analysis<M>) -> Vec<Option<f64>> {
-        let proof = |verdict: Option<Verdict>| verdict?.assessment().proof();
-        let has_proof = analysis.moves.iter().any(|row| proof(row.verdict).is_some());
-        let ceiling = proof(analysis.verdict).map_or(f64::INFINITY, |proof| proof.upper);
+        let has_proof = analysis.moves.iter().any(|row| row.verdict.and_then(Verdict::proof).is_some());
+        let ceiling = analysis.verdict.and_then(Verdict::proof).map_or(f64::INFINITY, |proof| proof.upper);
         let score = |verdict: Verdict| match verdict.assessment() {
             estimate @ Assessment::Estimated(Estimate::Evaluation(_)) if has_proof => {
                 self.value(estimate).min(ceiling)

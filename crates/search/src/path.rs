@@ -22,11 +22,17 @@ impl Path {
         if game.repetition_limit().is_none() {
             return Path::default();
         }
-        // A state that may occur again keeps its place on the stack, under a key that matches nothing.
-        let key = |state| if position.would_draw(state) { game.key(state) } else { !game.key(state) };
-        let states = position.recent_states();
-        let last_to_draw = states.iter().rposition(|state| position.would_draw(state));
-        Path { keys: states.iter().map(key).collect(), repeats: false, last_to_draw }
+        let mut path = Path::default();
+        for (index, state) in position.recent_states().iter().enumerate() {
+            if position.would_draw(state) {
+                path.keys.push(game.key(state));
+                path.last_to_draw = Some(index);
+            } else {
+                // A state that may occur again keeps its place on the stack, under a key that matches nothing.
+                path.keys.push(!game.key(state));
+            }
+        }
+        path
     }
 
     #[inline]

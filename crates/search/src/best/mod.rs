@@ -146,7 +146,7 @@ impl<G: Playable> Best<G> {
     }
 
     /// Chooses among `moves` without the solver.
-    fn evaluator(
+    fn choose_by_search(
         &mut self,
         position: &Position<G>,
         request: &Request,
@@ -174,7 +174,7 @@ impl<G: Playable> Best<G> {
         else {
             return match game.endgames().filter(|_| self.level.uses_solver && request.trace.is_none()) {
                 Some(tables) => endgame::choose(&mut self.search, tables, position, request, &limits),
-                None => self.evaluator(position, request, &limits, moves),
+                None => self.choose_by_search(position, request, &limits, moves),
             };
         };
 
@@ -182,7 +182,7 @@ impl<G: Playable> Best<G> {
         let solution = solver.solve(state, Goal::Score, &clock);
         let mut analysis = match solution.best.zip(solution.score()) {
             Some(solved) => solving::elaborate(game, solver, state, solved, request, &clock, &mut self.rng),
-            None => self.evaluator_unsolved(position, request, &rest(&limits, &clock), &solution),
+            None => self.choose_unsolved(position, request, &rest(&limits, &clock), &solution),
         };
         analysis.bound_moves();
         (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
@@ -199,7 +199,7 @@ impl<G: Playable> Best<G> {
     }
 
     /// Chooses without the solver, but heeds what it proved before its time ran out.
-    fn evaluator_unsolved(
+    fn choose_unsolved(
         &mut self,
         position: &Position<G>,
         request: &Request,
@@ -212,7 +212,7 @@ impl<G: Playable> Best<G> {
             && !request.all_moves
             && !game.margin_can_grow();
         moves.retain(|mv| !(drops && solution.losing.contains(mv)));
-        let mut analysis = self.evaluator(position, request, limits, moves);
+        let mut analysis = self.choose_by_search(position, request, limits, moves);
         if let Some(verdict) =
             analysis.verdict.as_mut().filter(|it| drops && it.outcome == Some(Outcome::Loss))
         {
