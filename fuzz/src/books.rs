@@ -1,10 +1,8 @@
 //! Opening books.
 
-use plyforge_core::Position;
-use plyforge_engine::book::Reader;
-use plyforge_engine::{AnyGame, catalogue};
-use plyforge_records::book::{Book, Entry, Origin, key};
-use plyforge_search::{GameVisitor, Playable};
+use plyforge_records::book::{Book, Entry, Origin};
+use plyforge_registry::AnyGame;
+use plyforge_registry::book::Reader;
 
 use crate::{accepted, pick, random_game, resealed, seed, try_player, with_file};
 
@@ -27,26 +25,18 @@ pub fn check(input: &[u8]) {
     }
 }
 
-struct Write(Origin, String);
-
-impl GameVisitor for Write {
-    type Output = Vec<u8>;
-
-    fn visit<G: Playable>(self, game: G) -> Vec<u8> {
-        let position = Position::parse(game.clone(), &self.1).unwrap();
-        let next = position.legal_moves().into_iter().map(|mv| game.play(position.state(), mv));
-        let entry = |state| (key(&game, &state), Entry { games: 1, results: 1, score: 1.0 });
-        let entries = next.chain([position.state().clone()]).map(entry).collect();
-        Book::new(&game, self.0, "a seed".to_owned(), entries).write()
-    }
+fn book(game: &AnyGame, origin: Origin) -> Vec<u8> {
+    let position = random_game(game, 3);
+    let entry = |it| (game.plugin.rules.book_key(&it).unwrap(), Entry { games: 1, results: 1, score: 1.0 });
+    let entries = position.successors().into_iter().chain([position]).map(entry).collect();
+    Book::new(game.spec(), origin, "a seed".to_owned(), entries).write()
 }
 
 /// A book of each origin for each game, which knows the position that it will be asked about.
 pub fn seeds() -> Vec<Vec<u8>> {
     let books = |(index, game)| {
-        let position = random_game(&AnyGame::new(game).unwrap(), 3).text();
-        [Origin::Records, Origin::Search, Origin::Solver]
-            .map(|origin| seed(index, catalogue::visit(game, Write(origin, position.clone())).unwrap()))
+        let game = AnyGame::new(game).unwrap();
+        [Origin::Records, Origin::Search, Origin::Solver].map(|origin| seed(index, book(&game, origin)))
     };
     GAMES.into_iter().enumerate().flat_map(books).collect()
 }

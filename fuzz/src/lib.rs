@@ -12,10 +12,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use plyforge_core::{InputError, Rng};
-use plyforge_engine::catalogue::GAMES;
-use plyforge_engine::{AnyGame, AnyPosition};
 use plyforge_eval::{Array, Contents};
-use plyforge_search::Request;
+use plyforge_registry::{AnyGame, games};
+use plyforge_search::{AnyPosition, Request};
 use safetensors::{Dtype, SafeTensors};
 
 /// A kind of input.
@@ -46,7 +45,7 @@ const VARIANTS: [&str; 7] = [
 ];
 
 static EVERY_GAME: LazyLock<Vec<AnyGame>> = LazyLock::new(|| {
-    GAMES.iter().map(|about| about.name).chain(VARIANTS).map(|spec| AnyGame::new(spec).unwrap()).collect()
+    games().iter().map(|about| about.name).chain(VARIANTS).map(|spec| AnyGame::new(spec).unwrap()).collect()
 });
 
 /// The choice that an input's first byte makes, and the rest of it.

@@ -1,7 +1,9 @@
 //! Files of positions, and lists of moves.
 
-use plyforge_engine::{AnyGame, AnyPosition, PositionFile, board_ui};
+use plyforge_analysis::PositionFile;
 use plyforge_files::text::Lines;
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 
 use crate::{EVERY_GAME, accepted, pick, random_game, seed};
 
@@ -18,7 +20,7 @@ pub fn check(input: &[u8]) {
 fn check_position(game: &AnyGame, position: &AnyPosition) {
     let text = position.text();
     assert_eq!(game.position(&text).map(|again| again.text()), Ok(text));
-    assert!(board_ui::entry(game, position, &[]).is_ok());
+    assert!(game.plugin.board.pick(position, &[]).is_ok());
     for name in position.legal_moves().iter().take(4) {
         assert_eq!(position.clone().play(name), Ok(()));
     }

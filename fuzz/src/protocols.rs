@@ -1,8 +1,9 @@
 //! What other programs say to us: as a controller to our engine, and as a bot to our referee.
 
-use plyforge_engine::{AnyGame, Engine};
+use plyforge_api::engine::Engine;
 use plyforge_files::text::Lines;
 use plyforge_protocols::Protocol;
+use plyforge_registry::AnyGame;
 
 use crate::{accepted, pick, seed, try_player, with_file};
 

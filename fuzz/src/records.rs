@@ -1,6 +1,6 @@
 //! Files of games, in every format.
 
-use plyforge_engine::{Replayed, SavedGame, catalogue};
+use plyforge_analysis::{Replayed, SavedGame};
 use plyforge_files::text::Lines;
 
 use crate::{EVERY_GAME, accepted, pick, random_game, seed, with_file};
@@ -13,7 +13,7 @@ pub fn check(input: &[u8]) {
     let (game, file) = pick(&EVERY_GAME, input);
     if file.first() == Some(&WTHOR[0]) {
         with_file("wtb", file, |path| {
-            accepted(Replayed::all(game, path)).into_iter().flatten().for_each(rewrite)
+            accepted(Replayed::all(game, path, None)).into_iter().flatten().for_each(rewrite)
         });
     }
     accepted(Replayed::all_in(game, Lines::of(file).unwrap()))
@@ -26,10 +26,10 @@ pub fn check(input: &[u8]) {
 
 fn rewrite(replayed: Replayed) {
     let Replayed { game, position, record, error } = replayed;
-    if accepted(error.map_or(Ok(()), Err)).is_none() || position.move_names().len() < 2 {
+    if accepted(error.map_or(Ok(()), Err)).is_none() || position.plies() < 2 {
         return;
     }
-    for text in catalogue::formats(&game).filter_map(|format| accepted((format.writer)()(&record))) {
+    for text in game.formats().filter_map(|format| accepted((format.writer)()(&record))) {
         let again = Vec::from_iter(Replayed::all_in(&game, Lines::of(&*text).unwrap()).unwrap());
         // Some formats leave out a pass or a roll at the very end.
         let is_same = |again: &Replayed| {
@@ -49,7 +49,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             let players = vec!["Ann \"A\"".to_owned(); game.seats()];
             SavedGame { players, ..SavedGame::new(random_game(game, plies)) }.record(game)
         });
-        for format in catalogue::formats(game) {
+        for format in game.formats() {
             let text = String::from_iter(records.iter().flat_map((format.writer)()));
             seeds.extend([
                 seed(index, text.replacen(" 2.", " {a note} (1... x) $1 2.", 1)),

@@ -1,8 +1,7 @@
 //! The specs of games and players.
 
 use plyforge_core::Spec;
-use plyforge_engine::catalogue::GAMES;
-use plyforge_engine::{AnyGame, PlayerSpec};
+use plyforge_registry::{AnyGame, PlayerSpec, games};
 
 use crate::{EVERY_GAME, accepted, pick, seed, try_player};
 
@@ -40,7 +39,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     ];
     let mut seeds = Vec::new();
     for (index, game) in EVERY_GAME.iter().enumerate() {
-        let evaluations = GAMES.get(index).into_iter().flat_map(|about| about.evaluations);
+        let evaluations = games().into_iter().nth(index).into_iter().flat_map(|about| about.evaluations);
         seeds.extend(evaluations.map(|(name, _)| seed(index, format!("minimax:depth=1,eval={name}"))));
         seeds.extend(players.iter().chain([&game.spec()]).map(|spec| seed(index, spec)));
     }

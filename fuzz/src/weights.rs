@@ -1,8 +1,8 @@
 //! Networks, pattern tables, and evaluations' weights as text.
 
 use plyforge_core::Rng;
-use plyforge_engine::AnyGame;
 use plyforge_eval::{Purpose, Tables, Weights};
+use plyforge_registry::AnyGame;
 
 use crate::{accepted, pick, resealed, seed, try_player, with_file};
 

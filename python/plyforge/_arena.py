@@ -22,6 +22,7 @@ class Options(TypedDict, total=False):
 
     games: int | None
     openings: Path | Iterable[State | str] | None
+    encoding: str | None
     random_plies: int | None
     time: Time | None
     clock: str | float | None
@@ -78,7 +79,7 @@ def _contest(command: str, game: Game | str, players: Iterable[Any], given: Opti
     if player_specs.callbacks and given.get("threads") is None and given.get("ray") is None:
         # Threads would only take turns at the GIL, and the function may not be written for them.
         options["threads"] = 1
-    session = Session(player_specs, given.get("ray"))
+    session = Session(player_specs, given.get("ray"), encoding=given.get("encoding"))
     return read(Standings, _native.tournament(session, game, specs, states, options))
 
 
@@ -96,12 +97,12 @@ def report(
 
 
 def rate(
-    results: Path | Iterable[Iterable[str | Iterable[str]]], *, prior: float | None = None, header: bool = False
+    results: Path | Iterable[Iterable[str | Iterable[str]]], *, prior: float | None = None, header: bool = False, encoding: str | None = None
 ) -> Ratings:
     """Rates a CSV file's results, or a list of games: each has names in finishing order, and a tie is a tuple."""
     options = {"prior": prior, "header": header}
     if isinstance(results, str | os.PathLike):
-        return read(Ratings, _native.rate(Session(), results, options))
+        return read(Ratings, _native.rate(Session(encoding=encoding), results, options))
     games = list(results)[header:]
     if any(isinstance(game, str) for game in games):
         raise TypeError('a game is a list of names in finishing order, such as ["Ann", "Bo"]')

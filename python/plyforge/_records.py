@@ -26,19 +26,19 @@ class Record:
     error: str | None = None
 
 
-def read_records(game: Game | str, path: Path, *, strict: bool = True) -> list[Record]:
+def read_records(game: Game | str, path: Path, *, strict: bool = True, encoding: str | None = None) -> list[Record]:
     """The games of a file in any format that `replay` reads. A bad game is raised if `strict`, or has an `error`."""
-    return _read(game, path, "", strict)
+    return _read(game, path, "", strict, encoding)
 
 
 def parse_records(game: Game | str, text: str, *, strict: bool = True) -> list[Record]:
     """As `read_records`, from the text of such a file."""
-    return _read(game, None, text, strict)
+    return _read(game, None, text, strict, None)
 
 
-def _read(game: Game | str, path: Path | None, text: str, strict: bool) -> list[Record]:
+def _read(game: Game | str, path: Path | None, text: str, strict: bool, encoding: str | None) -> list[Record]:
     records = []
-    for number, found in enumerate(_native.read_records(game_of(game), path, text), 1):
+    for number, found in enumerate(_native.read_records(game_of(game), path, text, {"encoding": encoding}), 1):
         state, players, payoffs, tags, warnings, error = found
         if error and strict:
             raise InputError(f"game {number}, {error}")

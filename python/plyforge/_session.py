@@ -23,7 +23,9 @@ class Session:
         player_specs: PlayerSpecs | None = None,
         ray: str | None = None,
         on_checkpoint: Callable[[str], None] | None = None,
+        encoding: str | None = None,
     ) -> None:
+        self.encoding = encoding
         self.functions = player_specs.callbacks if player_specs else {}
         # Ray is reached from this thread, because it wants to handle signals.
         self.cluster = None if ray is None else _ray.connect(str(ray), self.functions)

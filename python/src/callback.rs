@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use plyforge_core::{InputError, Score, Seat};
-use plyforge_engine::{AnyGame, AnyPosition, Callback, Callbacks, Chooser};
+use plyforge_plugin::{Callback, Chooser};
+use plyforge_registry::{AnyGame, Callbacks};
+use plyforge_search::AnyPosition;
 use pyo3::prelude::*;
 use send_wrapper::SendWrapper;
 
 use crate::errors::OrRaise;
 use crate::finalization::call_or_park;
-use crate::game::Game;
-use crate::state::State;
+use crate::game::{Game, State};
 use crate::task::{BackgroundTask, lock};
 
 /// For each spec that has a function, a `Callback` of `plyforge._callbacks`.
@@ -47,7 +48,7 @@ fn state(py: Python, game: &LazyGame, position: AnyPosition) -> PyResult<State> 
     let known = match game.get() {
         Some(known) => known,
         None => {
-            let made = Py::new(py, Game::of(AnyGame::new(&position.game_spec()).or_raise()?)?)?;
+            let made = Py::new(py, Game { any: AnyGame::new(&position.game_spec()).or_raise()? })?;
             game.get_or_init(|| made)
         }
     };

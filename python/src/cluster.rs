@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use plyforge_cli::Connect;
-use plyforge_engine::Error;
-use plyforge_engine::cluster::{Cluster, Tasks};
+use plyforge_cluster::{Cluster, Connect, Tasks};
+use plyforge_core::Error;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 

@@ -2,15 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use plyforge_core::InputError;
-use plyforge_engine::{AnyPlayer, cores};
-use plyforge_search::Request;
+use plyforge_core::{InputError, cores};
+use plyforge_search::{AnyPlayer, Request};
 use pyo3::prelude::*;
 
 use crate::callback::{Functions, callbacks};
 use crate::errors::OrRaise;
-use crate::game::Game;
-use crate::state::State;
+use crate::game::{Game, State};
 use crate::task::{BackgroundTask, lock};
 
 /// A player of one game, which keeps its tables and its random numbers from move to move.
@@ -38,11 +36,7 @@ impl Engine {
     fn choose(&self, py: Python, state: &State) -> PyResult<String> {
         let (player, position, watch) =
             (self.player.clone(), state.position.clone(), self.task.watch.clone());
-        let choose = move |_| {
-            let mut request = Request::default();
-            request.watch = watch;
-            Ok(lock(&player).choose(&position, &request)?.best)
-        };
+        let choose = move |_| Ok(lock(&player).choose(&position, &Request::watched(&watch))?.best);
         self.task.run(py, choose, |_| Ok(()))
     }
 }

@@ -1,6 +1,6 @@
 //! Our errors as Python's exceptions.
 
-use plyforge_engine::Error;
+use plyforge_core::Error;
 use pyo3::prelude::*;
 
 pyo3::import_exception!(plyforge, InputError);

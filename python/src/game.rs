@@ -1,80 +1,29 @@
-//! A game's rules, and the numbers that a network sees.
+//! A game and its states. Each makes the other, so they are one module.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use plyforge_core::{InputError, Inputs, Position};
-use plyforge_engine::{AnyGame, AnyPosition, PositionFile, catalogue};
-use plyforge_search::net::encoding;
-use plyforge_search::{GameVisitor, Playable};
+use numpy::PyArray1;
+use plyforge_analysis::PositionFile;
+use plyforge_cluster::PackedPosition;
+use plyforge_core::{InputError, Turn};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::{PyString, PyTuple, PyType};
 
-use crate::batch::{Boards, Stepper};
 use crate::errors::OrRaise;
-use crate::state::State;
-
-/// A game's [`Encoding`](plyforge_core::Encoding), without its types.
-pub trait Numbers: Send + Sync {
-    /// The numbers of inputs and of actions.
-    fn shape(&self) -> Result<[usize; 2], InputError>;
-    fn inputs(&self, position: &AnyPosition) -> Result<Inputs, InputError>;
-    /// The action of each legal move.
-    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>, InputError>;
-    fn stepper(&self, size: usize, seed: u64) -> Result<Box<dyn Stepper>, InputError>;
-}
-
-fn typed<G: Playable>(position: &AnyPosition) -> Result<&Position<G>, InputError> {
-    position.typed().ok_or_else(|| InputError::new("the state belongs to another game"))
-}
-
-impl<G: Playable> Numbers for G {
-    fn shape(&self) -> Result<[usize; 2], InputError> {
-        encoding(self).map(|encoding| [encoding.inputs(), encoding.actions()])
-    }
-
-    fn inputs(&self, position: &AnyPosition) -> Result<Inputs, InputError> {
-        let mut inputs = Inputs::default();
-        encoding(self)?.encode(typed::<G>(position)?.state(), &mut inputs);
-        Ok(inputs)
-    }
-
-    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>, InputError> {
-        let (encoding, position) = (encoding(self)?, typed::<G>(position)?);
-        Ok(position.legal_moves().iter().map(|&mv| encoding.action(position.state(), mv)).collect())
-    }
-
-    fn stepper(&self, size: usize, seed: u64) -> Result<Box<dyn Stepper>, InputError> {
-        Ok(Box::new(Boards::new(self, size, seed)?))
-    }
-}
-
-struct Erase;
-
-impl GameVisitor for Erase {
-    type Output = Box<dyn Numbers>;
-
-    fn visit<G: Playable>(self, game: G) -> Box<dyn Numbers> {
-        Box::new(game)
-    }
-}
 
 /// The rules that a spec such as "othello:size=6" names.
 #[pyclass(frozen, module = "plyforge")]
 pub struct Game {
     pub any: AnyGame,
-    pub numbers: Box<dyn Numbers>,
-    /// In one spelling.
-    pub spec: String,
 }
 
 impl Game {
-    pub fn of(any: AnyGame) -> PyResult<Game> {
-        Ok(Game {
-            numbers: catalogue::visit(any.spec(), Erase).or_raise()?,
-            spec: any.spec().to_owned(),
-            any,
-        })
+    /// The numbers of inputs and of actions.
+    pub fn shape(&self) -> PyResult<[usize; 2]> {
+        self.any.plugin.encoding.shape().or_raise()
     }
 
     /// A game, or the one that a spec names.
@@ -92,13 +41,13 @@ impl Game {
 impl Game {
     #[new]
     fn new(spec: &str) -> PyResult<Game> {
-        Game::of(AnyGame::new(spec).or_raise()?)
+        Ok(Game { any: AnyGame::new(spec).or_raise()? })
     }
 
     /// Its name, with the options that differ from their defaults.
     #[getter]
     fn spec(&self) -> &str {
-        &self.spec
+        self.any.spec()
     }
 
     /// What the player in each seat is called.
@@ -110,13 +59,13 @@ impl Game {
     /// The length of a state's encoding.
     #[getter]
     fn inputs(&self) -> PyResult<usize> {
-        Ok(self.numbers.shape().or_raise()?[0])
+        Ok(self.shape()?[0])
     }
 
     /// The number of action indices.
     #[getter]
     fn actions(&self) -> PyResult<usize> {
-        Ok(self.numbers.shape().or_raise()?[1])
+        Ok(self.shape()?[1])
     }
 
     /// The state that a game begins in.
@@ -141,24 +90,179 @@ impl Game {
     }
 
     fn __eq__(&self, other: &Game) -> bool {
-        self.spec == other.spec
+        self.any == other.any
     }
 
     fn __hash__(&self) -> u64 {
-        hash(&self.spec)
+        hash(self.spec())
     }
 
     fn __repr__(&self, py: Python) -> PyResult<String> {
-        Ok(format!("Game({})", PyString::new(py, &self.spec).repr()?))
+        Ok(format!("Game({})", PyString::new(py, self.spec()).repr()?))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&str,)) {
-        (py.get_type::<Game>(), (&self.spec,))
+        (py.get_type::<Game>(), (self.spec(),))
     }
 }
 
-pub fn hash(text: &str) -> u64 {
+fn hash(text: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     text.hash(&mut hasher);
     hasher.finish()
+}
+
+/// A position with the moves that led to it. It never changes: `play` gives the next one.
+#[pyclass(frozen, module = "plyforge")]
+pub struct State {
+    /// Its rules.
+    #[pyo3(get)]
+    pub game: Py<Game>,
+    pub position: AnyPosition,
+}
+
+impl State {
+    fn scene(&self) -> Option<plyforge_plugin::Scene> {
+        self.game.get().any.plugin.board.pick(&self.position, &[]).ok()?.scene
+    }
+}
+
+#[pymethods]
+impl State {
+    /// The position in the game's notation.
+    #[getter]
+    fn position(&self) -> String {
+        self.position.text()
+    }
+
+    /// The moves so far, with passes and rolls.
+    #[getter]
+    fn moves(&self) -> Vec<String> {
+        self.position.move_names()
+    }
+
+    /// Whether the game has ended.
+    #[getter]
+    fn over(&self) -> bool {
+        matches!(self.position.turn(), Turn::Over(_))
+    }
+
+    /// The seat that chooses, from 0; None if chance moves or the game is over.
+    #[getter]
+    fn to_move(&self) -> Option<usize> {
+        if let Turn::Seat(seat) = self.position.turn() { Some(seat.index()) } else { None }
+    }
+
+    /// What each seat gets, once the game is over.
+    #[getter]
+    fn payoffs(&self) -> Option<Vec<f64>> {
+        if let Turn::Over(payoffs) = self.position.turn() { Some(payoffs.as_slice().to_vec()) } else { None }
+    }
+
+    /// The names of the legal moves or, if chance moves, of the rolls.
+    fn legal_moves(&self) -> Vec<String> {
+        self.position.legal_moves()
+    }
+
+    /// If chance moves, how likely each of the legal moves is.
+    fn probabilities(&self) -> Option<Vec<f64>> {
+        self.position.probabilities()
+    }
+
+    /// The state after the move of this name.
+    #[pyo3(signature = (name, /))]
+    fn play(&self, py: Python, name: &str) -> PyResult<State> {
+        let mut position = self.position.clone();
+        position.play(name).or_raise()?;
+        Ok(State { game: self.game.clone_ref(py), position })
+    }
+
+    /// The state before the last move.
+    fn undo(&self, py: Python) -> PyResult<State> {
+        let mut position = self.position.clone();
+        position
+            .undo()
+            .then_some(())
+            .ok_or_else(|| InputError::new("there is no move to take back"))
+            .or_raise()?;
+        Ok(State { game: self.game.clone_ref(py), position })
+    }
+
+    /// The seat that owns each square, or None, by rows from the top.
+    fn board(&self) -> Vec<Vec<Option<usize>>> {
+        let rows = self.position.view().map(|view| view.squares).unwrap_or_default();
+        rows.iter().map(|row| row.iter().map(|piece| piece.map(|it| it.seat.index())).collect()).collect()
+    }
+
+    /// Each piece's place, seat and kind.
+    fn pieces(&self) -> Vec<(String, usize, String)> {
+        let scene = self.scene().unwrap_or_default();
+        scene
+            .tokens
+            .into_iter()
+            .map(|it| (scene.spots[it.spot].name.clone(), it.seat.index(), it.kind))
+            .collect()
+    }
+
+    /// The inputs of a network, as the side to move sees the state.
+    fn encode<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let encoding = &self.game.get().any.plugin.encoding;
+        let mut dense = vec![0.0; encoding.shape().or_raise()?[0]];
+        encoding
+            .inputs(&self.position)
+            .or_raise()?
+            .0
+            .into_iter()
+            .for_each(|(index, value)| dense[index as usize] = value);
+        Ok(PyArray1::from_vec(py, dense))
+    }
+
+    /// The action index of each of the legal moves, in their order.
+    fn legal_actions(&self) -> PyResult<Vec<usize>> {
+        self.game.get().any.plugin.encoding.actions(&self.position).or_raise()
+    }
+
+    /// Whether each action index is legal.
+    fn action_mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let mut mask = vec![false; self.game.get().shape()?[1]];
+        self.legal_actions()?.into_iter().for_each(|action| mask[action] = true);
+        Ok(PyArray1::from_vec(py, mask))
+    }
+
+    fn __eq__(&self, other: &State) -> bool {
+        self.game.get().any == other.game.get().any
+            && self.position() == other.position()
+            && self.over() == other.over()
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash(&self.position())
+    }
+
+    fn __str__(&self) -> String {
+        plyforge_api::drawing::plain(&self.game.get().any, &self.position)
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        Ok(format!("{}.state({})", self.game.bind(py).repr()?, PyString::new(py, &self.position()).repr()?))
+    }
+
+    fn _repr_svg_(&self, py: Python) -> PyResult<Option<String>> {
+        let Some(scene) = self.scene() else { return Ok(None) };
+        let status = plyforge_analysis::words::status(&self.game.get().any, &self.position);
+        py.import("plyforge._drawing")?
+            .call_method1("draw", (serde_json::json!(scene).to_string(), status))?
+            .extract()
+    }
+
+    /// The state that began at `first` and has had these moves.
+    #[new]
+    fn new(game: Py<Game>, first: String, moves: Vec<String>) -> PyResult<State> {
+        Ok(State { position: PackedPosition { first, moves }.unpack(&game.get().any).or_raise()?, game })
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let PackedPosition { first, moves } = PackedPosition::of(&self.position);
+        (&self.game, first, moves).into_pyobject(py)
+    }
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use plyforge_analysis::Replayed;
 use plyforge_api::analyse::{AnalyseOptions, TraceFormat, USUAL_PLAYER};
 use plyforge_api::json::whole_numbers;
 use plyforge_api::outputs::Force;
@@ -13,14 +14,14 @@ use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
 use plyforge_api::solve::{SolveOptions, solve_all};
 use plyforge_api::tournament::{Bots, TournamentOptions, TournamentRequest, USUAL_SPRT};
 use plyforge_api::train::{TrainOptions, TrainSettings, write_shard};
-use plyforge_api::{Context, Error, Notice, parse};
+use plyforge_api::{Context, Notice, parse};
 use plyforge_arena::ratings::{Sheet, Sprt};
 use plyforge_arena::{Format, Shard, Standings};
-use plyforge_core::{InputError, printable, quoted};
-use plyforge_engine::cluster::WorkerContext;
-use plyforge_engine::{AnyPosition, Replayed};
-use plyforge_files::text::Lines;
+use plyforge_cluster::WorkerContext;
+use plyforge_core::{Error, InputError, printable, quoted};
+use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_protocols::Protocol;
+use plyforge_search::AnyPosition;
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
 use serde::{Deserialize, Serialize};
@@ -29,10 +30,9 @@ use serde_json::{Map, Value, json};
 use crate::callback::{Functions, callbacks};
 use crate::cluster::{cluster, connector};
 use crate::errors::OrRaise;
-use crate::game::Game;
+use crate::game::{Game, State};
 use crate::options::Options;
 use crate::records::{Written, record_of};
-use crate::state::State;
 use crate::task::{BackgroundTask, Message};
 
 /// A `Session` of `plyforge._session`: what a job needs from Python besides its options.
@@ -40,6 +40,7 @@ use crate::task::{BackgroundTask, Message};
 pub struct Session<'py> {
     functions: Functions,
     cluster: Option<Py<PyAny>>,
+    encoding: Option<String>,
     /// Is given the kind and the text of each message, and now and then the progress.
     hear: Bound<'py, PyAny>,
 }
@@ -57,11 +58,12 @@ impl Session<'_> {
         let (py, task) = (self.hear.py(), Arc::<BackgroundTask>::default());
         let callbacks = callbacks(py, self.functions, &task)?;
         let cluster = self.cluster.map(|joined| cluster(joined, Some(task.clone())));
+        let encoding = self.encoding.as_deref().map(TextEncoding::named).transpose().or_raise()?;
         let watch = task.watch.clone();
         let work = move |send: crate::task::Listener| {
             let send_notice = send.clone();
             let mut context = Context::new(&watch, move |notice| send_notice(Message::Notice(notice)));
-            (context.callbacks, context.cluster) = (callbacks, cluster);
+            (context.callbacks, context.cluster, context.encoding) = (callbacks, cluster, encoding);
             job(&context, &|checkpoint| send(Message::Checkpoint(checkpoint))).map(to_json)
         };
         task.run(py, work, |message| {
@@ -226,7 +228,7 @@ pub fn rate(session: Session, results: Results, given: Options) -> PyResult<Stri
     session.run(move |context, _| {
         let (sheet, source) = match results {
             Results::File(path) => {
-                (Sheet::read(Lines::open(&path)?, header)?, quoted(&path.to_string_lossy()))
+                (Sheet::read(Lines::open(&path, context.encoding)?, header)?, quoted(&path.to_string_lossy()))
             }
             Results::Games(games) => (Sheet::of_games(&games)?, "the list".to_owned()),
         };
@@ -240,7 +242,7 @@ pub fn rate(session: Session, results: Results, given: Options) -> PyResult<Stri
 /// `settings` are JSON, with the names that a run's `settings.toml` has.
 #[pyfunction]
 pub fn train(session: Session, game: &Game, settings: &str, given: Options) -> PyResult<String> {
-    let spec = game.spec.clone();
+    let spec = game.any.spec().to_owned();
     let options = TrainOptions {
         out: given.path("out")?,
         threads: given.parsed("threads", parse::threads)?,
@@ -275,12 +277,14 @@ pub fn main(py: Python, words: Vec<OsString>, connect: Py<PyAny>) -> u8 {
 
 /// Does a task on a worker of a cluster.
 #[pyfunction]
-pub fn perform(py: Python, job: Vec<u8>, part: Vec<u8>, functions: Functions) -> PyResult<Vec<u8>> {
+pub fn perform(py: Python, workload: Vec<u8>, part: Vec<u8>, functions: Functions) -> PyResult<Vec<u8>> {
     let task = Arc::<BackgroundTask>::default();
     let (callbacks, watch) = (callbacks(py, functions, &task)?, task.watch.clone());
     task.run(
         py,
-        move |_| plyforge_api::perform(&job, &part, &WorkerContext { callbacks: &callbacks, watch: &watch }),
+        move |_| {
+            plyforge_api::perform(&workload, &part, &WorkerContext { callbacks: &callbacks, watch: &watch })
+        },
         |_| Ok(()),
     )
 }

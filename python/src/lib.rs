@@ -10,7 +10,6 @@ mod game;
 mod jobs;
 mod options;
 mod records;
-mod state;
 mod task;
 
 #[pyo3::pymodule]
@@ -19,10 +18,9 @@ mod _native {
     use crate::{
         batch::Batch,
         engine::Engine,
-        game::Game,
+        game::{Game, State},
         jobs::{analyse, games, main, perform, rate, report, review, solve, tournament, train},
         records::{read_records, write_records},
-        state::State,
         task::{forget_threads, shut_down},
     };
 

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use plyforge_analysis::{Replayed, SavedGame};
 use plyforge_core::InputError;
-use plyforge_engine::{Replayed, SavedGame, catalogue};
-use plyforge_files::text::Lines;
+use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_records::Record;
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
-use crate::game::Game;
-use crate::state::State;
+use crate::game::{Game, State};
+use crate::options::Options;
 use crate::task::BackgroundTask;
 
 type Tags = Vec<(String, String)>;
@@ -22,13 +22,20 @@ pub type Written = (Py<State>, Vec<String>, Option<Vec<f64>>, Tags);
 
 /// The games of a file or, without one, of a text.
 #[pyfunction]
-pub fn read_records(py: Python, game: Py<Game>, path: Option<PathBuf>, text: String) -> PyResult<Vec<Read>> {
+pub fn read_records(
+    py: Python,
+    game: Py<Game>,
+    path: Option<PathBuf>,
+    text: String,
+    given: Options,
+) -> PyResult<Vec<Read>> {
+    let encoding = given.parsed("encoding", TextEncoding::named)?;
     let (any, task) = (game.get().any.clone(), Arc::<BackgroundTask>::default());
     let watch = task.watch.clone();
     let read = move |_| {
         let goes_on = |_: &Replayed| !watch.is_stopped();
         Ok(match path {
-            Some(path) => Vec::from_iter(Replayed::all(&any, &path)?.take_while(goes_on)),
+            Some(path) => Vec::from_iter(Replayed::all(&any, &path, encoding)?.take_while(goes_on)),
             None => Vec::from_iter(Replayed::all_in(&any, Lines::of(text)?)?.take_while(goes_on)),
         })
     };
@@ -36,11 +43,8 @@ pub fn read_records(py: Python, game: Py<Game>, path: Option<PathBuf>, text: Str
         let names = replayed.names().into_iter().map(str::to_owned).collect();
         let payoffs = replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec());
         let Replayed { game: rules, position, record, error } = replayed;
-        let game = if position.game_spec() == game.get().spec {
-            game.clone_ref(py)
-        } else {
-            Py::new(py, Game::of(rules)?)?
-        };
+        let game =
+            if rules == game.get().any { game.clone_ref(py) } else { Py::new(py, Game { any: rules })? };
         Ok((
             State { game, position },
             names,
@@ -57,10 +61,10 @@ pub fn read_records(py: Python, game: Py<Game>, path: Option<PathBuf>, text: Str
 #[pyfunction]
 pub fn write_records(games: Vec<Written>, format: &str) -> PyResult<String> {
     let Some(first) = games.first() else { return Ok(String::new()) };
-    let mut write = (catalogue::format_named(&first.0.get().game.get().any, format).or_raise()?.writer)();
+    let mut write = (first.0.get().game.get().any.format_named(format).or_raise()?.writer)();
     let mut text = String::new();
     for (played, number) in games.into_iter().zip(1..) {
-        let known = catalogue::format_named(&played.0.get().game.get().any, format);
+        let known = played.0.get().game.get().any.format_named(format);
         let written = known.and_then(|_| write(&record_of(played)?));
         text += &written.map_err(|error| error.at(format!("game {number}"))).or_raise()?;
     }

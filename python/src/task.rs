@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use plyforge_api::Notice;
-use plyforge_engine::Error;
+use plyforge_core::Error;
 use plyforge_search::Watch;
 use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use plyforge_engine::Callbacks;
-use plyforge_engine::cluster::Cluster;
+use plyforge_cluster::Cluster;
+use plyforge_files::text::TextEncoding;
+use plyforge_registry::Callbacks;
 use plyforge_search::Watch;
 
 /// Something that a job tells its user while it goes on.
@@ -24,6 +25,8 @@ pub struct Context {
     pub callbacks: Callbacks,
     /// Where the work is done, if not on this machine.
     pub cluster: Option<Arc<dyn Cluster>>,
+    /// The encoding of the files that the job reads, if the user has named one.
+    pub encoding: Option<TextEncoding>,
     listener: Arc<dyn Fn(Notice) + Send + Sync>,
 }
 
@@ -34,6 +37,7 @@ impl Context {
             watch: watch.clone(),
             callbacks: Callbacks::default(),
             cluster: None,
+            encoding: None,
             listener: Arc::new(listener),
         }
     }

@@ -1,7 +1,6 @@
 //! The list of games.
 
-use plyforge_engine::PLAYERS;
-use plyforge_engine::catalogue::GAMES;
+use plyforge_registry::PLAYERS;
 use serde::{Serialize, Serializer};
 
 /// Names, each with what it means, in the order in which they are shown.
@@ -29,7 +28,7 @@ pub struct About {
     pub players: Glossary,
 }
 
-/// Describes every game, in the order of [`GAMES`].
+/// Describes every game, in the order in which they were registered.
 pub fn games() -> Vec<About> {
     let describe = |about: &plyforge_core::About| About {
         game: about.name,
@@ -41,5 +40,5 @@ pub fn games() -> Vec<About> {
         evaluations: Glossary(about.evaluations.to_vec()),
         players: Glossary([PLAYERS, about.players].concat()),
     };
-    GAMES.iter().map(describe).collect()
+    plyforge_registry::games().iter().map(describe).collect()
 }

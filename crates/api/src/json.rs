@@ -2,6 +2,15 @@
 
 use serde_json::Value;
 
+/// The fields of several objects in one.
+pub fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
+    let fields = objects.into_iter().filter_map(|object| match object {
+        Value::Object(fields) => Some(fields),
+        _ => None,
+    });
+    Value::Object(fields.flatten().collect())
+}
+
 /// The same JSON with `3` for `3.0`, which a reader may want as an integer.
 pub fn whole_numbers(value: Value) -> Value {
     match value {

@@ -1,4 +1,4 @@
-//! A typed function for each job that the command, the server and Python share.
+//! A typed function for each job that a user can ask for. The command, the server and Python are adapters over these.
 //!
 //! A job's module has its options, its function and its answer. The options derive `clap::Args`, so their
 //! comments are the help of the command. The function gives them their defaults. An answer serialises to the JSON that users see. Progress and
@@ -7,13 +7,21 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 pub mod analyse;
+pub mod bench;
+pub mod board;
+pub mod book;
 mod context;
+pub mod depths;
+pub mod drawing;
+pub mod engine;
 pub mod games;
 pub mod json;
 pub mod outputs;
 pub mod parse;
+pub mod perft;
 pub mod position;
 pub mod rate;
+pub mod records;
 pub mod report;
 pub mod review;
 pub mod solve;
@@ -21,20 +29,20 @@ pub mod tournament;
 #[cfg(feature = "train")]
 pub mod train;
 
-pub use plyforge_engine::Error;
-use plyforge_engine::cluster::{Job, WorkerContext};
+use plyforge_cluster::{WorkerContext, Workload};
+use plyforge_core::Error;
 
 pub use self::context::{Context, Notice};
 
 /// Does a task that a job has sent to a cluster, and gives the reply.
-pub fn perform(job: &[u8], part: &[u8], worker: &WorkerContext) -> Result<Vec<u8>, Error> {
+pub fn perform(workload: &[u8], part: &[u8], worker: &WorkerContext) -> Result<Vec<u8>, Error> {
     let kinds = [
-        plyforge_arena::TournamentJob::perform,
-        solve::SolveJob::perform,
+        plyforge_arena::TournamentWorkload::perform,
+        solve::SolveWorkload::perform,
         #[cfg(feature = "train")]
-        plyforge_train::SelfPlay::perform,
+        plyforge_train::SelfPlayWorkload::perform,
     ];
-    let reply = kinds.iter().find_map(|perform| perform(job, part, worker).transpose());
+    let reply = kinds.iter().find_map(|perform| perform(workload, part, worker).transpose());
     reply.unwrap_or_else(|| {
         Err(Error::Failed("a node of the cluster does not know this kind of task".to_owned()))
     })

@@ -6,8 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use plyforge_arena::MOST_GAMES;
-use plyforge_core::{InputError, parse_duration};
-use plyforge_engine::MAX_THREADS;
+use plyforge_core::{InputError, MAX_THREADS, parse_duration};
 use plyforge_search::{GameClock, MAX_DEPTH};
 
 fn whole_number<T: FromStr + PartialOrd + Display>(

@@ -1,7 +1,9 @@
 //! Positions as they are asked for, and as answers describe them.
 
+use plyforge_analysis::PositionFile;
 use plyforge_core::{InputError, Turn};
-use plyforge_engine::{AnyGame, AnyPosition, PositionFile};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 use serde::Serialize;
 
 #[derive(clap::Args, Default)]
@@ -68,4 +70,38 @@ impl Subject {
         };
         Subject { line, position: position.text(), over: payoffs.is_some(), payoffs, to_move }
     }
+}
+
+/// A legal move, and where it leads.
+#[derive(Clone, Debug, Serialize)]
+pub struct Successor {
+    /// The move's name.
+    #[serde(rename = "move")]
+    pub mv: String,
+    /// The text of the position after it.
+    pub position: String,
+    /// How likely it is, if it is chance's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
+}
+
+/// A position with a list of moves.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
+pub struct WithMoves<M> {
+    #[serde(flatten)]
+    pub subject: Subject,
+    pub moves: Vec<M>,
+}
+
+/// The legal moves of the position on a `line` of a file.
+pub fn moves(position: &AnyPosition, line: Option<usize>) -> WithMoves<Successor> {
+    let mut probabilities = position.probabilities().into_iter().flatten();
+    let successor = |(mv, next): (String, AnyPosition)| Successor {
+        mv,
+        position: next.text(),
+        probability: probabilities.next(),
+    };
+    let moves = position.legal_moves().into_iter().zip(position.successors()).map(successor).collect();
+    WithMoves { subject: Subject::new(position, line), moves }
 }

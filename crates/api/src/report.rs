@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use plyforge_arena::Standings;
 use plyforge_arena::report::{Archive, Export, GameRecord, Selection, html};
-use plyforge_engine::AnyGame;
 use plyforge_files::Mark;
+use plyforge_registry::AnyGame;
 
 use crate::outputs::{Force, marked_draft};
 use crate::{Context, Error};

@@ -1,8 +1,9 @@
 //! A match, as the public library offers it.
 
 use plyforge_core::{InputError, Position};
-use plyforge_engine::PlayerSpec;
-use plyforge_search::{Playable, Player, Watch};
+use plyforge_plugin::Plugin;
+use plyforge_registry::{AnyGame, PlayerSpec};
+use plyforge_search::{AnyPlayer, AnyPosition, Playable, Player, Watch};
 
 use crate::run::{Entrant, Tournament};
 use crate::{Error, Format, Settings, Standings};
@@ -18,18 +19,19 @@ use crate::{Error, Format, Settings, Standings};
 /// # Ok::<(), plyforge_core::InputError>(())
 /// ```
 #[must_use]
-pub struct Match<G: Playable>(Tournament<G>);
+pub struct Match<G: Playable>(Tournament, G);
 
 impl<G: Playable> Match<G> {
     /// A match of about 100 games with seed 0, which has no players yet.
     pub fn new(game: G) -> Self {
         let settings = Settings { seed: Some(0), ..Settings::default() };
-        Match(Tournament { game, entrants: Vec::new(), openings: None, settings })
+        let any = AnyGame::of(Plugin::new(game.clone()));
+        Match(Tournament { game: any, entrants: Vec::new(), openings: None, settings }, game)
     }
 
     /// Adds the player that a spec names.
     pub fn player(mut self, spec: &str) -> Result<Self, InputError> {
-        self.0.entrants.push(Entrant::new(PlayerSpec::parse(spec)?));
+        self.0.entrants.push(Entrant::Spec(PlayerSpec::parse(spec)?.into(), false));
         Ok(self)
     }
 
@@ -38,7 +40,9 @@ impl<G: Playable> Match<G> {
     where
         P: Player<G> + 'static,
     {
-        self.0.entrants.push(Entrant::own(name, Box::new(move || Box::new(make()))));
+        let game = self.1.clone();
+        let make = move || AnyPlayer::erase(&game, "", Box::new(make()));
+        self.0.entrants.push(Entrant::Own(name.to_owned(), Box::new(make)));
         self
     }
 
@@ -63,8 +67,9 @@ impl<G: Playable> Match<G> {
     }
 
     /// Begins the games from these positions, in a seeded order.
-    pub fn openings(self, positions: Vec<Position<G>>) -> Self {
-        Match(Tournament { openings: Some(positions), ..self.0 })
+    pub fn openings(mut self, positions: Vec<Position<G>>) -> Self {
+        self.0.openings = Some(positions.into_iter().map(AnyPosition::erase).collect());
+        self
     }
 
     /// Sets how many random moves begin each game. The default is a few, and none if there are

@@ -16,9 +16,8 @@ mod store;
 mod tally;
 
 pub use contest::Match;
-use plyforge_core::InputError;
-pub use plyforge_engine::Error;
-pub use run::{AnyTournament, TournamentJob};
+use plyforge_core::{Error, InputError};
+pub use run::{Entrant, Tournament, TournamentWorkload};
 pub use settings::{Format, MOST_GAMES, Settings, Shard};
 pub use standings::{Forfeits, SeatResult, Standing, Standings};
 pub use store::{Merged, ResultsFile, merge};

@@ -1,7 +1,8 @@
 //! Where games begin.
 
-use plyforge_core::{InputError, Position, Rng, Turn, mix};
-use plyforge_search::Playable;
+use plyforge_core::{InputError, Rng, Turn, mix};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 
 use crate::played::Played;
 use crate::schedule::GameId;
@@ -11,42 +12,42 @@ use crate::store::Header;
 const STREAM: u64 = 0x6f70_656e_696e_6773;
 
 /// The positions that games begin from, and the random moves that follow them.
-pub(crate) struct Openings<G: Playable> {
+pub(crate) struct Openings {
     /// Each with the index of its first state in `starts`.
-    positions: Vec<(u32, Position<G>)>,
+    positions: Vec<(u32, AnyPosition)>,
     /// The different states that they begin in, as text.
     pub starts: Vec<String>,
     pub plies: u32,
     seed: u64,
 }
 
-impl<G: Playable> Openings<G> {
+impl Openings {
     pub(crate) fn new(
-        game: &G,
-        given: Option<&[Position<G>]>,
+        game: &AnyGame,
+        given: Option<&[AnyPosition]>,
         plies: Option<u32>,
     ) -> Result<Self, InputError> {
-        let start = [Position::new(game.clone())];
-        let varies = given.is_some() || game.has_chance(start[0].state());
+        let start = [game.start()];
+        let varies = given.is_some() || start[0].has_chance();
         let positions = given.unwrap_or(&start);
         if positions.is_empty() || positions.iter().any(|position| matches!(position.turn(), Turn::Over(_))) {
             return Err(InputError::new("games need openings in which the game is not over"));
         }
-        let first = |position: &Position<G>| game.write_position(&position.states()[0]);
+        let first = |position: &AnyPosition| position.first().text();
         let mut starts: Vec<String> = positions.iter().map(first).collect();
         starts.sort_unstable();
         starts.dedup();
-        let indexed = |position: &Position<G>| {
+        let indexed = |position: &AnyPosition| {
             (starts.binary_search(&first(position)).unwrap_or(0) as u32, position.clone())
         };
-        let plies = plies.unwrap_or(if varies { 0 } else { game.opening_plies() });
+        let plies = plies.unwrap_or(if varies { 0 } else { game.plugin.opening_plies });
         Ok(Openings { positions: positions.iter().map(indexed).collect(), starts, plies, seed: 0 })
     }
 
     /// Tells one list of openings from another.
     pub(crate) fn fingerprint(&self) -> String {
         let line =
-            |(start, position): &(u32, Position<G>)| format!("{start} {}", position.move_names().join(","));
+            |(start, position): &(u32, AnyPosition)| format!("{start} {}", position.move_names().join(","));
         let bytes = self
             .starts
             .iter()
@@ -68,7 +69,7 @@ impl<G: Playable> Openings<G> {
 
     /// The note from which [`OpeningLengths`] tells the moves of each position, for the order that a seed gives them.
     pub(crate) fn lengths(&self, seed: u64) -> String {
-        let mut lengths = Vec::from_iter(self.positions.iter().map(|(_, position)| position.moves().len()));
+        let mut lengths = Vec::from_iter(self.positions.iter().map(|(_, position)| position.plies()));
         Rng::new(seed ^ STREAM).shuffle(&mut lengths);
         if lengths.iter().all(|&length| length == lengths[0]) {
             lengths.truncate(1);
@@ -77,7 +78,7 @@ impl<G: Playable> Openings<G> {
     }
 
     /// The opening that the games of a sitting share. A table has each position before it has one again.
-    pub(crate) fn of(&self, id: GameId) -> (u32, Position<G>) {
+    pub(crate) fn of(&self, id: GameId) -> (u32, AnyPosition) {
         let (start, mut position) = self.positions[index(id, self.positions.len())].clone();
         position.play_randomly(self.plies as usize, &mut Rng::stream(self.seed, id.sitting()));
         (start, position)

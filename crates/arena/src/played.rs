@@ -1,8 +1,9 @@
 //! A finished game, in a form that is the same for every kind of game.
 
-use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Seat, Turn, mix};
+use plyforge_core::{InputError, MAX_SEATS, Payoffs, Seat, mix};
 use plyforge_protocols::Fault;
-use plyforge_search::{AnyPosition, GameVisitor, Playable};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -11,68 +12,38 @@ use crate::schedule::{GameId, Seating};
 /// A game's moves, each as its index among the legal ones. An index takes a byte, after a byte of
 /// 255 for each 255 in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Line {
+pub struct Line {
     pub bytes: SmallVec<[u8; 64]>,
     /// The number of legal moves at each turn, and 0 at a forced pass. Chance has no turn.
     pub choices: SmallVec<[u16; 64]>,
 }
 
 impl Line {
-    /// Adds a move from `state`, unless it is not legal.
-    #[inline]
-    pub(crate) fn push<G: Playable>(
-        &mut self,
-        game: &G,
-        state: &G::State,
-        mv: G::Move,
-        is_turn: bool,
-    ) -> Option<()> {
-        let (mut count, mut found) = (0, usize::MAX);
-        game.moves(state, |legal| (found, count) = (if legal == mv { count } else { found }, count + 1));
-        if found == usize::MAX {
-            return None;
-        }
-        (0..found / 255).for_each(|_| self.bytes.push(255));
-        self.bytes.push((found % 255) as u8);
-        if is_turn {
-            self.choices.push(if game.is_pass(mv) { 0 } else { count as u16 });
-        }
-        Some(())
-    }
-
-    /// Adds a position's moves from this index on, all of which are rolls.
-    #[inline]
-    pub(crate) fn push_rolls<G: Playable>(&mut self, position: &Position<G>, from: usize) {
-        for (state, &roll) in position.states()[from..].iter().zip(&position.moves()[from..]) {
-            self.push(position.game(), state, roll, false);
-        }
-    }
-
     /// The moves of a position.
-    pub(crate) fn of<G: Playable>(position: &Position<G>) -> Line {
-        let (game, mut line) = (position.game(), Line::default());
-        for (state, &mv) in position.states().iter().zip(position.moves()) {
-            line.push(game, state, mv, game.turn(state) != Turn::Chance);
-        }
+    pub(crate) fn of(position: &AnyPosition) -> Line {
+        let mut line = Line::default();
+        position.visit_indices(&mut |index, choices| {
+            (0..index / 255).for_each(|_| line.bytes.push(255));
+            line.bytes.push((index % 255) as u8);
+            if let Some(choices) = choices {
+                line.choices.push(choices as u16);
+            }
+        });
         line
     }
 
     /// The position that the moves lead to, unless one is not legal. They may go past a limit on the length of
     /// the game, if they were played before that limit was applied.
-    fn replay<G: Playable>(&self, mut position: Position<G>) -> Option<Position<G>> {
+    fn replay(&self, mut position: AnyPosition) -> Option<AnyPosition> {
         for index in self.bytes.split_inclusive(|&byte| byte < 255) {
-            position.play(
-                *position
-                    .moves_past_draws()
-                    .get(index.iter().map(|&byte| usize::from(byte)).sum::<usize>())?,
-            );
+            position.play_index(index.iter().map(|&byte| usize::from(byte)).sum())?;
         }
         Some(position)
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Played {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Played {
     pub id: GameId,
     /// Its place in a results file, from 1, if it was read from one.
     pub number: Option<u64>,
@@ -104,20 +75,12 @@ impl Played {
 /// Plays a stored game again, and fills in its choices.
 pub(crate) type Replayer = Box<dyn Fn(&mut Played) -> Option<AnyPosition>>;
 
-/// Makes the replayer of games that begin in these states.
-pub(crate) struct Replaying<'a>(pub &'a [String]);
-
-impl GameVisitor for Replaying<'_> {
-    type Output = Result<Replayer, InputError>;
-
-    fn visit<G: Playable>(self, game: G) -> Self::Output {
-        let starts = self.0.iter().map(|text| game.read_position(text)).collect::<Result<Vec<_>, _>>()?;
-        Ok(Box::new(move |played| {
-            let position = played
-                .line
-                .replay(Position::from_state(game.clone(), starts.get(played.start as usize)?.clone()))?;
-            played.line = Line::of(&position);
-            (played.payoffs.as_slice().len() == game.seats()).then(|| AnyPosition::erase(position))
-        }))
-    }
+/// The replayer of games that begin in these states.
+pub(crate) fn replayer(game: &AnyGame, starts: &[String]) -> Result<Replayer, InputError> {
+    let starts = starts.iter().map(|text| game.position(text)).collect::<Result<Vec<_>, _>>()?;
+    Ok(Box::new(move |played| {
+        let position = played.line.replay(starts.get(played.start as usize)?.clone())?;
+        played.line = Line::of(&position);
+        (played.payoffs.as_slice().len() == position.seats()).then_some(position)
+    }))
 }

@@ -31,7 +31,7 @@ impl Table {
 
 /// A game's identity, which its seed comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct GameId(pub u64);
+pub struct GameId(pub u64);
 
 impl GameId {
     pub(crate) fn round(self) -> u64 {
@@ -54,7 +54,7 @@ impl GameId {
 
 /// A game to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fixture {
+pub struct Fixture {
     pub id: GameId,
     pub players: Seating,
     /// The place of its sitting in the order of play.

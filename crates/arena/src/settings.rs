@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use plyforge_cluster::Cluster;
 use plyforge_core::{InputError, quoted};
-use plyforge_engine::cluster::Cluster;
 use plyforge_protocols::Log;
 use plyforge_search::{GameClock, Watch};
 

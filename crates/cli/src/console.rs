@@ -8,11 +8,13 @@ use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
 use plyforge_api::json::whole_numbers;
 use plyforge_api::{Context, Notice};
+use plyforge_cluster::Connect;
 use plyforge_core::printable;
+use plyforge_files::text::TextEncoding;
 use plyforge_search::Watch;
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::json;
 
-use crate::ray::Connect;
 use crate::show::numbers::count;
 
 /// Work shorter than this shows no progress.
@@ -54,22 +56,31 @@ pub struct Console {
     pub json: bool,
     /// Every search runs under this, and Ctrl-C stops it.
     pub watch: Watch,
+    pub encoding: Option<TextEncoding>,
     pub connect: Option<Arc<Connect>>,
     shared: Shared,
 }
 
 impl Console {
-    pub fn new(json: bool, connect: Option<Connect>) -> Console {
-        Console { json, watch: Watch::default(), connect: connect.map(Arc::new), shared: Shared::default() }
+    pub fn new(json: bool, encoding: Option<TextEncoding>, connect: Option<Connect>) -> Console {
+        Console {
+            json,
+            encoding,
+            watch: Watch::default(),
+            connect: connect.map(Arc::new),
+            shared: Shared::default(),
+        }
     }
 
     /// The context of a job on this machine, whose notices go to standard error.
     pub fn context(&self) -> Context {
         let console = self.clone();
-        Context::new(&self.watch, move |notice| match notice {
+        let mut context = Context::new(&self.watch, move |notice| match notice {
             Notice::Warning(text) => console.warn(&text),
             Notice::Remark(text) => console.tell(&printable(&text)),
-        })
+        });
+        context.encoding = self.encoding;
+        context
     }
 
     /// Takes Ctrl-C and shows progress, for as long as the process lasts. SIGTERM and SIGHUP act as Ctrl-C.
@@ -140,8 +151,8 @@ impl Console {
     }
 
     /// Writes the answer as JSON or as text, whichever was asked for.
-    pub fn answer(&self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> anyhow::Result<()> {
-        self.print(&if self.json { whole_numbers(json()).to_string() } else { text() })
+    pub fn answer(&self, answer: impl Serialize, text: impl FnOnce() -> String) -> anyhow::Result<()> {
+        self.print(&if self.json { whole_numbers(json!(answer)).to_string() } else { text() })
     }
 
     /// Writes a line to standard error, if it can.

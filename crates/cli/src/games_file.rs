@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use plyforge_analysis::Replayed;
 use plyforge_core::{InputError, quoted};
-use plyforge_engine::{AnyGame, Replayed};
+use plyforge_registry::AnyGame;
+
+use crate::console::Console;
 
 #[derive(clap::Args)]
 pub struct GamesFile {
@@ -24,6 +27,7 @@ impl GamesFile {
     pub fn read<'a>(
         &'a self,
         game: &'a AnyGame,
+        console: &Console,
     ) -> Result<impl Iterator<Item = (Replayed, u64)>, InputError> {
         let GamesFile { file, numbers, names, .. } = self;
         let is_wanted = move |(replayed, number): &(Replayed, u64)| {
@@ -38,7 +42,7 @@ impl GamesFile {
             }
             Err(_) => error,
         };
-        let mut rest = Replayed::all(game, file).map_err(advise)?.zip(1..);
+        let mut rest = Replayed::all(game, file, console.encoding).map_err(advise)?.zip(1..);
         let mut last = None;
         for found in rest.by_ref() {
             if is_wanted(&found) {

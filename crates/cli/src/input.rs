@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use plyforge_analysis::{Entry, PositionFile};
 use plyforge_api::position::PositionOptions;
 use plyforge_api::solve::Upcoming;
 use plyforge_core::InputError;
-use plyforge_engine::{AnyGame, AnyPosition, Entry, PositionFile};
+use plyforge_files::text::Lines;
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 use serde_json::json;
 
 use crate::console::{Console, Status};
@@ -64,8 +67,10 @@ impl Positions {
                 .map(|()| console.finish());
         };
         let warner = console.clone();
-        let mut entries =
-            ReadAhead::new(open(game, path)?.warning(move |warning| warner.warn(warning)), is_whole)?;
+        let mut entries = ReadAhead::new(
+            open(game, path, console)?.warning(move |warning| warner.warn(warning)),
+            is_whole,
+        )?;
         let mut answer_all = || {
             let (mut status, mut is_empty) = (Status::Done, true);
             while let Some(entry) = entries.next() {
@@ -100,11 +105,13 @@ impl Positions {
     }
 }
 
-fn open(game: &AnyGame, path: &Path) -> Result<PositionFile, InputError> {
-    PositionFile::open(game, path).map_err(|error| match game.position(&path.to_string_lossy()) {
-        Ok(_) => InputError::new(format!("{error}; to give a position, write --position before it")),
-        Err(_) => error,
-    })
+fn open(game: &AnyGame, path: &Path, console: &Console) -> Result<PositionFile, InputError> {
+    Lines::open(path, console.encoding).map(|lines| PositionFile::new(game, lines)).map_err(
+        |error| match game.position(&path.to_string_lossy()) {
+            Ok(_) => InputError::new(format!("{error}; to give a position, write --position before it")),
+            Err(_) => error,
+        },
+    )
 }
 
 /// Tells of a bad line of a file, in its place.

@@ -17,15 +17,15 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use plyforge_core::InputError;
-use plyforge_engine::{AnyGame, AnyPosition, Error};
+use plyforge_cluster::Connect;
+use plyforge_core::{Error, InputError};
+use plyforge_files::text::TextEncoding;
 
 use crate::commands::{
-    analyse, bench, book, completions, contest, depths, engine, games, merge, moves, new_bot, perft, play,
-    rate, replay, report, review, serve, solve,
+    analyse, bench, book, completions, depths, engine, games, merge, moves, new_bot, perft, play, rate,
+    replay, report, review, serve, solve, tournament,
 };
 use crate::console::{Console, Status};
-pub use crate::ray::Connect;
 
 /// Plays, analyses and solves board games.
 ///
@@ -41,6 +41,9 @@ struct Arguments {
     /// Seed the random choices, so that a run can be repeated
     #[arg(long, global = true, value_name = "N", value_parser = plyforge_api::parse::seed)]
     seed: Option<u64>,
+    /// The encoding of the input files, such as utf-8 or windows-1251 [default: guessed]
+    #[arg(long, global = true, value_name = "NAME", value_parser = TextEncoding::named)]
+    encoding: Option<TextEncoding>,
 }
 
 #[derive(Subcommand)]
@@ -63,9 +66,9 @@ enum Command {
     /// Measure what each depth of search costs, and what it is worth
     Depths(depths::Arguments),
     /// Play games between programs, in every seating
-    Match(contest::Arguments),
+    Match(tournament::Arguments),
     /// Play a round robin or a gauntlet, and rate the players
-    Tournament(contest::TournamentArguments),
+    Tournament(tournament::TournamentArguments),
     /// Show the standings, charts and games of a results file
     Report(report::Arguments),
     /// Put the results files of a tournament's shards together
@@ -102,8 +105,8 @@ fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow:
         Command::Analyse(arguments) => analyse::run(arguments, seed, console),
         Command::Solve(arguments) => solve::run(&arguments, console),
         Command::Depths(arguments) => depths::run(&arguments, seed.unwrap_or(0), console),
-        Command::Match(arguments) => contest::run_match(arguments, seed, console),
-        Command::Tournament(arguments) => contest::run_tournament(arguments, seed, console),
+        Command::Match(arguments) => tournament::run_match(arguments, seed, console),
+        Command::Tournament(arguments) => tournament::run_tournament(arguments, seed, console),
         Command::Report(arguments) => report::run(&arguments, console),
         Command::Merge(arguments) => merge::run(&arguments, console),
         Command::Rate(arguments) => rate::run(&arguments, console),
@@ -131,7 +134,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>)
     };
     #[cfg(unix)]
     let connect = connect.map(termination::keeping_handler);
-    let console = Console::new(arguments.json, connect);
+    let console = Console::new(arguments.json, arguments.encoding, connect);
     console.take_over_terminal();
     let status = run(arguments, &console).unwrap_or_else(|error| {
         // A reader that has had enough, such as `head`, is no failure.
@@ -142,11 +145,6 @@ pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>)
         if is_bad_input(&error) { Status::BadInput } else { Status::Failed }
     });
     status as u8
-}
-
-/// A position as the terminal shows it, without colours.
-pub fn draw(game: &AnyGame, position: &AnyPosition) -> String {
-    anstream::adapter::strip_str(&show::board::position(game, position)).to_string()
 }
 
 fn is_bad_input(error: &anyhow::Error) -> bool {

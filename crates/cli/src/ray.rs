@@ -1,15 +1,9 @@
 //! The option of the commands that a Ray cluster can work for.
 
-use std::sync::Arc;
-
-use plyforge_api::{Context, Error};
-use plyforge_core::InputError;
-use plyforge_engine::cluster::Cluster;
+use plyforge_api::Context;
+use plyforge_core::{Error, InputError};
 
 use crate::console::Console;
-
-/// Reaches the Ray cluster at an address. Only the Python package has one.
-pub type Connect = Box<dyn Fn(&str) -> Result<Arc<dyn Cluster>, Error> + Send + Sync>;
 
 #[derive(clap::Args)]
 pub(crate) struct Ray {

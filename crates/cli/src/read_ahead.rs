@@ -3,9 +3,9 @@
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::JoinHandle;
 
+use plyforge_analysis::Entry;
 use plyforge_api::solve::Upcoming;
 use plyforge_core::InputError;
-use plyforge_engine::Entry;
 
 /// Enough to keep many threads busy while one position takes long.
 const AHEAD: usize = 1024;

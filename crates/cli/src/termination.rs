@@ -5,9 +5,8 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use libc::{SIGHUP, SIGTERM, c_int};
+use plyforge_cluster::Connect;
 use signal_hook::iterator::Signals;
-
-use crate::Connect;
 
 /// Signals this close together are one request. `timeout` and a closing terminal each send theirs twice.
 const SAME_REQUEST: Duration = Duration::from_secs(1);

@@ -1,6 +1,8 @@
 //! What `plyforge games` says about a game.
 
-/// A game's description.
+use crate::InputError;
+
+/// A game's name and the words that describe it. Begin from [`About::named`], as more fields may come.
 #[derive(Clone, Copy, Debug)]
 pub struct About {
     /// Its name in a spec.
@@ -26,6 +28,27 @@ pub struct About {
 }
 
 impl About {
+    /// The description of a game that has a name, and as yet nothing else.
+    pub const fn named(name: &'static str) -> About {
+        About {
+            name,
+            title: name,
+            aliases: &[],
+            summary: "",
+            options: &[],
+            choices: &[],
+            position: "",
+            score: "1, 0 or -1",
+            evaluations: &[],
+            players: &[],
+        }
+    }
+
+    /// The error for an evaluation that is none of the game's.
+    pub fn unknown_evaluation(&self, name: &str) -> InputError {
+        InputError::unknown("evaluation", name, self.evaluations.iter().map(|known| known.0))
+    }
+
     /// The game's spec with those of these options that are there.
     pub fn spec(&self, options: impl IntoIterator<Item = Option<String>>) -> String {
         let options: Vec<String> = options.into_iter().flatten().collect();

@@ -97,7 +97,7 @@ pub fn random_game<G: Game>(start: &Position<G>, seed: u64) -> Position<G> {
 fn check_text<G: Notation + Hints>(game: &G, state: &G::State) {
     let text = game.write_position(state);
     assert!(!text.contains('\n'), "a position is one line: {text}");
-    let read = Position::parse(game.clone(), game.strip_answer(&text));
+    let read = Position::parse(game.clone(), &text);
     let read = read.unwrap_or_else(|error| panic!("a written position reads back: {text}: {error}"));
     assert!(game.is_same_position(read.state(), state), "a written position reads back the same: {text}");
     assert_eq!(game.key(read.state()), game.key(state), "equal states have equal keys: {text}");

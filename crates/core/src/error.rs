@@ -1,4 +1,4 @@
-//! The error for anything that a user typed or brought.
+//! Errors, and users' text made fit for their messages.
 
 use std::fmt::Display;
 
@@ -20,7 +20,7 @@ impl InputError {
     pub fn new(message: impl Into<String>) -> InputError {
         let message = message.into();
         let is_plain = !message.contains(char::is_control);
-        InputError { message: if is_plain { message } else { crate::printable(&message) } }
+        InputError { message: if is_plain { message } else { printable(&message) } }
     }
 
     /// A name that is none of the `known` ones. The message suggests the nearest, or lists them.
@@ -38,6 +38,23 @@ impl InputError {
     #[must_use]
     pub fn at(self, place: impl Display) -> InputError {
         InputError::new(format!("{place}: {}", self.message))
+    }
+}
+
+/// Why work could not go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Something that the user gave is wrong.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// Something else went wrong, as when the disk is full.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Error {
+        Error::Failed(error.to_string())
     }
 }
 
@@ -63,7 +80,7 @@ pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 100;
     let shown: String = text.chars().take(LONGEST).collect();
     let more = if shown.len() < text.len() { "..." } else { "" };
-    format!("'{}{more}'", crate::printable(&shown))
+    format!("'{}{more}'", printable(&shown))
 }
 
 /// The text with its control characters escaped, so that a terminal shows them and obeys none.

@@ -124,7 +124,6 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Whether a game that is over still has moves, because a rule such as the fifty moves of chess
     /// ended it. Perft and records go on past such a draw.
     #[inline]
-    #[doc(hidden)]
     fn can_play_on(&self, _state: &Self::State) -> bool {
         false
     }
@@ -140,12 +139,6 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Whether the move is the pass of a player who has no other.
     fn is_pass(&self, _mv: Self::Move) -> bool {
-        false
-    }
-
-    /// Whether perft, by this game's custom, counts a game that ended early as a leaf.
-    #[doc(hidden)]
-    fn perft_keeps_finished_games(&self) -> bool {
         false
     }
 
@@ -165,10 +158,18 @@ pub trait Game: Clone + Send + Sync + 'static {
         count
     }
 
-    /// What [`perft`](crate::perft) gives for a depth of 1 or more, if the game has a faster loop for it.
-    #[doc(hidden)]
-    fn own_perft(&self, _state: &Self::State, _depth: u32) -> Option<u64> {
-        None
+    /// What [`perft`](crate::perft) gives. A game may override this with a faster loop, or to count by its own custom.
+    fn perft(&self, state: &Self::State, depth: u32) -> u64 {
+        match depth {
+            0 => 1,
+            _ if !self.can_play_on(state) && matches!(self.turn(state), Turn::Over(_)) => 0,
+            1 => self.count_moves(state) as u64,
+            _ => {
+                let mut leaves = 0;
+                self.moves(state, |mv| leaves += self.perft(&self.play(state, mv), depth - 1));
+                leaves
+            }
+        }
     }
 
     /// One of the legal moves, each as likely as another.
@@ -202,4 +203,15 @@ pub trait Game: Clone + Send + Sync + 'static {
         }
         Payoffs::draw(self.seats())
     }
+}
+
+/// The number of move sequences of exactly `depth` moves, ignoring draws by rule. It tests a move generator
+/// against known figures.
+///
+/// ```
+/// # use plyforge_core::{Game, perft, toys::Ring};
+/// assert_eq!(perft(&Ring, &Ring.start(), 1), 3);
+/// ```
+pub fn perft<G: Game>(game: &G, state: &G::State, depth: u32) -> u64 {
+    game.perft(state, depth)
 }

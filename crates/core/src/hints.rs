@@ -2,35 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{Game, MAX_SEATS, Score, Seat, Turn};
-
-/// A guess at who is ahead in a game that is not over.
-///
-/// ```
-/// # use plyforge_core::{Evaluation, Game, Seat, toys::Ring};
-/// let level = |_: &Ring, _: &<Ring as Game>::State, _: Seat| 0.0;
-/// assert_eq!(level.evaluate(&Ring, &Ring.start(), Seat::FIRST), 0.0);
-/// ```
-pub trait Evaluation<G: Game>: Send + Sync {
-    /// How good the state is for `seat`. With two players, what is good for one is equally bad
-    /// for the other.
-    fn evaluate(&self, game: &G, state: &G::State, seat: Seat) -> f64;
-
-    /// The same for each seat, in order.
-    #[doc(hidden)]
-    fn evaluate_all(&self, game: &G, state: &G::State) -> [f64; MAX_SEATS] {
-        std::array::from_fn(|seat| {
-            if seat < game.seats() { self.evaluate(game, state, Seat::new(seat)) } else { 0.0 }
-        })
-    }
-}
-
-impl<G: Game, F: Fn(&G, &G::State, Seat) -> f64 + Send + Sync> Evaluation<G> for F {
-    #[inline]
-    fn evaluate(&self, game: &G, state: &G::State, seat: Seat) -> f64 {
-        self(game, state, seat)
-    }
-}
+use crate::{Game, Score, Seat, Turn, mix};
 
 /// What the tuned search does where its depth runs out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +28,7 @@ pub trait Hints: Game {
         hasher.finish()
     }
 
-    /// How good a move looks before it is searched. Higher is tried sooner.
+    /// The move-ordering score: how good a move looks before it is searched. Higher is tried sooner.
     #[inline]
     fn promise(&self, _state: &Self::State, _mv: Self::Move) -> i32 {
         0
@@ -85,10 +57,9 @@ pub trait Hints: Game {
         false
     }
 
-    /// The lead, in the evaluation's unit, that a search of two fifths of this depth must find for the
-    /// rest to be spared. Without one, nothing is.
+    /// The margin for ProbCut, in the evaluation's unit. A search of this depth is skipped if one of two
+    /// fifths of the depth finds such a lead. Without a margin, no search is skipped.
     #[inline]
-    #[doc(hidden)]
     fn cut_margin(&self, _depth: u32) -> Option<f64> {
         None
     }
@@ -127,12 +98,6 @@ pub trait Hints: Game {
         false
     }
 
-    /// Whether every game has one winner, and a search [aims](Game::aim) at nothing else. An expected
-    /// payoff then tells a chance of winning, which an analysis shows.
-    fn has_one_winner(&self) -> bool {
-        false
-    }
-
     /// The most moves that the game can still last, passes aside, if there is a limit.
     fn moves_left(&self, _state: &Self::State) -> Option<u32> {
         None
@@ -142,14 +107,6 @@ pub trait Hints: Game {
     fn opening_plies(&self) -> u32 {
         2
     }
-}
-
-/// Scrambles a word, one to one (the finaliser of SplitMix64).
-#[inline]
-pub const fn mix(word: u64) -> u64 {
-    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ word >> 31
 }
 
 /// The same hash in every run, which seeded games need and the standard hasher does not promise.

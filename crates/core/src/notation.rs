@@ -14,13 +14,6 @@ pub trait Notation: Game {
     /// The state on one line.
     fn write_position(&self, state: &Self::State) -> String;
 
-    /// The same without what makes no position another, such as the number of the move. Opening books
-    /// know a position by this text.
-    #[doc(hidden)]
-    fn write_identity(&self, state: &Self::State) -> String {
-        self.write_position(state)
-    }
-
     /// Reads what [`write_position`](Self::write_position) writes, and refuses impossible states.
     fn read_position(&self, text: &str) -> Result<Self::State, InputError>;
 
@@ -31,22 +24,7 @@ pub trait Notation: Game {
             moves.iter().copied().find(|&mv| is_same(&self.write_move(state, mv), text))
         };
         let found = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case));
-        found.ok_or_else(|| self.refuse(state, text, self.why_illegal(state, text)))
-    }
-
-    /// The error for a move that is not legal, with the legal ones.
-    #[doc(hidden)]
-    fn refuse(&self, state: &Self::State, text: &str, reason: Option<String>) -> InputError {
-        let (moves, reason) =
-            (self.legal_moves(state), reason.map(|reason| format!(": {reason}")).unwrap_or_default());
-        let names: Vec<String> =
-            moves.iter().take(MOST_LISTED).map(|&mv| self.write_move(state, mv)).collect();
-        let more = if moves.len() > MOST_LISTED { ", ..." } else { "" };
-        InputError::new(format!(
-            "{} is not a legal move{reason} (legal: {}{more})",
-            quoted(text),
-            names.join(", ")
-        ))
+        found.ok_or_else(|| illegal_move(self, state, text, self.why_illegal(state, text)))
     }
 
     /// The rule that forbids a move, for the error message.
@@ -68,24 +46,6 @@ pub trait Notation: Game {
         false
     }
 
-    /// The position on a line of a file, without the answer that may follow it.
-    #[doc(hidden)]
-    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
-        line
-    }
-
-    /// Whether these lines of a file begin a board that is spread over more lines.
-    #[doc(hidden)]
-    fn is_unfinished_board(&self, _lines: &str) -> bool {
-        false
-    }
-
-    /// Whether this line of a file can continue such a board.
-    #[doc(hidden)]
-    fn continues_board(&self, _line: &str) -> bool {
-        false
-    }
-
     /// The spec that names this game, with the options that differ from their defaults.
     fn spec(&self) -> String {
         std::any::type_name::<Self>().to_owned()
@@ -100,6 +60,21 @@ pub trait Notation: Game {
     fn view(&self, _state: &Self::State) -> Option<BoardView> {
         None
     }
+}
+
+/// The error for a move that is not legal, which lists the legal ones.
+pub fn illegal_move<G: Notation>(
+    game: &G,
+    state: &G::State,
+    text: &str,
+    reason: Option<String>,
+) -> InputError {
+    let moves = game.legal_moves(state);
+    let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+    let names =
+        Vec::from_iter(moves.iter().take(MOST_LISTED).map(|&mv| game.write_move(state, mv))).join(", ");
+    let more = if moves.len() > MOST_LISTED { ", ..." } else { "" };
+    InputError::new(format!("{} is not a legal move{reason} (legal: {names}{more})", quoted(text)))
 }
 
 /// The names of moves played one after another from `state`.

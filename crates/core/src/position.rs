@@ -1,6 +1,6 @@
 //! A state together with the moves that led to it.
 
-use crate::{Game, InputError, Moves, Notation, Payoffs, Rng, Seat, Turn, quoted, write_line};
+use crate::{Game, InputError, Moves, Notation, Payoffs, Rng, Turn, quoted, write_line};
 
 /// No game that is read from text is longer.
 pub const MOST_MOVES: usize = 20_000;
@@ -118,22 +118,15 @@ impl<G: Game> Position<G> {
         self.moves.push(mv);
     }
 
-    /// The game loop. It rolls the dice, and asks `choose` for each move of a seat, until the game is over
-    /// or `choose` gives a reason to stop. The move must be legal.
+    /// Plays chance's moves for as long as it has the turn, and gives the turn that follows.
     #[doc(hidden)]
     #[inline]
-    pub fn play_to_end<Stop>(
-        &mut self,
-        rng: &mut Rng,
-        mut choose: impl FnMut(&Self, Seat, &mut Rng) -> Result<G::Move, Stop>,
-    ) -> Result<Payoffs, Stop> {
+    pub fn play_rolls(&mut self, rng: &mut Rng) -> Turn {
         loop {
-            let mv = match self.turn() {
-                Turn::Over(payoffs) => return Ok(payoffs),
-                Turn::Chance => self.game.roll(self.state(), rng),
-                Turn::Seat(seat) => choose(self, seat, rng)?,
-            };
-            self.play(mv);
+            match self.turn() {
+                Turn::Chance => self.play(self.game.roll(self.state(), rng)),
+                turn => return turn,
+            }
         }
     }
 

@@ -5,7 +5,13 @@ use std::hash::{BuildHasher, RandomState};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
-use crate::mix;
+/// Scrambles a word, one to one (the finaliser of SplitMix64).
+#[inline]
+pub const fn mix(word: u64) -> u64 {
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
 
 /// A Xoshiro256++ generator.
 ///

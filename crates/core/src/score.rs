@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::Neg;
 
 /// Scores of decided games lie beyond this, where no estimate reaches.
-const DECIDED: f64 = (1u64 << 40) as f64;
+pub(crate) const DECIDED: f64 = (1u64 << 40) as f64;
 /// One point of margin outweighs any difference in length.
-const PLIES: u32 = 1024;
+pub(crate) const PLIES: u32 = 1024;
 
 /// How good a state is for one side: an estimate, or a decided game.
 ///
@@ -21,7 +21,7 @@ const PLIES: u32 = 1024;
 /// assert_eq!(Score::decided(18, 7).plies(), Some(7));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct Score(f64);
+pub struct Score(pub(crate) f64);
 
 impl Score {
     /// Above every score.
@@ -77,15 +77,7 @@ impl Score {
         if self.is_decided() { Score(self.0 - self.0.signum() * f64::from(plies)) } else { self }
     }
 
-    /// The least score above this one: the far side of a null window.
-    #[inline]
-    #[doc(hidden)]
-    pub fn next_up(self) -> Score {
-        // Next to zero lie the subnormal numbers, on which some processors are very slow.
-        if self.0 == 0.0 { Score(f64::MIN_POSITIVE) } else { Score(self.0.next_up()) }
-    }
-
-    /// The score without the hair's breadth that [`next_up`](Self::next_up) adds, for showing.
+    /// The score for showing, without the last digits that a null window or a rounding error adds.
     #[doc(hidden)]
     pub fn rounded(self) -> Score {
         match self.0.abs() {
@@ -105,24 +97,6 @@ impl Score {
     #[inline]
     pub fn min(self, other: Score) -> Score {
         if other < self { other } else { self }
-    }
-
-    /// The score in 33 bits, for a table, if they hold it exactly.
-    #[inline]
-    #[doc(hidden)]
-    pub fn pack(self) -> Option<u64> {
-        let decided = self.is_decided();
-        let rest = if decided { self.0 - DECIDED.copysign(self.0) } else { self.0 };
-        let short = rest as f32;
-        (f64::from(short) == rest).then(|| u64::from(decided) << 32 | u64::from(short.to_bits()))
-    }
-
-    /// Undoes `pack`, ignoring higher bits.
-    #[inline]
-    #[doc(hidden)]
-    pub fn unpack(bits: u64) -> Score {
-        let rest = f64::from(f32::from_bits(bits as u32));
-        Score(if bits >> 32 & 1 == 1 { rest + DECIDED.copysign(rest) } else { rest })
     }
 }
 
@@ -162,13 +136,5 @@ mod tests {
     fn moving_a_result_later_changes_only_its_distance() {
         assert_eq!(Score::decided(-7, 3).later(4), Score::decided(-7, 7));
         assert_eq!(Score::estimate(2.5).later(4), Score::estimate(2.5));
-    }
-
-    #[test]
-    fn packing_is_exact_or_refused() {
-        for score in [Score::decided(64, 60), Score::decided(-1, 0), Score::estimate(-12.25), Score::ZERO] {
-            assert_eq!(score.pack().map(Score::unpack), Some(score));
-        }
-        assert_eq!(Score::estimate(0.1).pack(), None);
     }
 }

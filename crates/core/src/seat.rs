@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use serde::{Deserialize, Serialize};
+
 /// The most players that a game can have.
 pub const MAX_SEATS: usize = 4;
 
@@ -11,7 +13,7 @@ pub const MAX_SEATS: usize = 4;
 /// # use plyforge_core::Seat;
 /// assert_eq!(Seat::FIRST.opponent(), Seat::new(1));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Seat(u8);
 
 impl Seat {
@@ -53,7 +55,7 @@ impl Seat {
 /// assert_eq!(payoffs.winner(), Some(Seat::SECOND));
 /// assert_eq!(Payoffs::draw(2).share(Seat::FIRST), 0.5);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Payoffs {
     values: [f64; MAX_SEATS],
     seats: usize,

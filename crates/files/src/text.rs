@@ -1,17 +1,36 @@
 //! The one text reader. Every parser of users' files gets its lines from here.
 //!
-//! It reads UTF-8, UTF-16 of either byte order and Latin-1 (as Windows-1252), with or without a
-//! byte-order mark, and lines that end in LF, CRLF or CR.
+//! Lines may end in LF, CRLF or CR. The encoding is the one that the user names, or that a byte-order mark gives.
+//! Otherwise chardetng guesses it, once, where the text first has a byte that is not ASCII.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use plyforge_core::{InputError, quoted};
 
+/// A text's encoding.
+#[derive(Clone, Copy, Debug)]
+pub struct TextEncoding(&'static Encoding);
+
+impl TextEncoding {
+    /// What other programs and terminals speak.
+    pub const UTF_8: TextEncoding = TextEncoding(UTF_8);
+
+    /// The encoding with one of the names that browsers know.
+    pub fn named(name: &str) -> Result<TextEncoding, InputError> {
+        let found = Encoding::for_label_no_replacement(name.as_bytes()).map(TextEncoding);
+        found.ok_or_else(|| {
+            InputError::new("an encoding is a name such as utf-8, utf-16le, latin1 or windows-1251")
+        })
+    }
+}
+
+/// The bytes that are read at a time, and so the most that a guess is made from.
+const BUFFER: usize = 64 << 10;
 /// No line is longer, so a binary file is refused before it fills the memory.
 const LONGEST_LINE: usize = 16 << 20;
 /// No file that has to be held whole is larger.
@@ -21,12 +40,15 @@ const LARGEST_FILE: usize = 64 << 20;
 ///
 /// ```
 /// # use plyforge_files::text::Lines;
-/// let lines = Lines::new(&b"\xef\xbb\xbfone\r\ncaf\xe9\rthree"[..], "the example")?;
+/// let lines = Lines::new(&b"one\r\ncaf\xe9\rthree"[..], "the example", None)?;
 /// assert_eq!(lines.collect::<Result<Vec<_>, _>>()?, ["one", "café", "three"]);
 /// # Ok::<(), plyforge_core::InputError>(())
 /// ```
 pub struct Lines {
-    source: Box<dyn BufRead + Send>,
+    source: BufReader<Box<dyn Read + Send>>,
+    /// The encoding, if it is named or marked.
+    known: Option<&'static Encoding>,
+    guessed: Option<&'static Encoding>,
     name: String,
     after_carriage_return: bool,
     failed: bool,
@@ -34,23 +56,46 @@ pub struct Lines {
 
 impl Lines {
     /// The lines of a file, or of standard input if the path is `-`.
-    pub fn open(path: &Path) -> Result<Lines, InputError> {
+    pub fn open(path: &Path, encoding: Option<TextEncoding>) -> Result<Lines, InputError> {
         if path == Path::new("-") {
-            return Lines::new(io::stdin(), "standard input");
+            return Lines::new(io::stdin(), "standard input", encoding);
         }
         let name = quoted(&path.to_string_lossy());
-        Lines::new(File::open(path).map_err(|error| unreadable(&name, &error))?, &name)
+        Lines::new(File::open(path).map_err(|error| unreadable(&name, &error))?, &name, encoding)
     }
 
     /// The lines from any reader. Errors call it `name`.
-    pub fn new(reader: impl Read + Send + 'static, name: &str) -> Result<Lines, InputError> {
-        let source = as_bytes_of_lines(BufReader::new(reader)).map_err(|error| unreadable(name, &error))?;
-        Ok(Lines { source, name: name.to_owned(), after_carriage_return: false, failed: false })
+    pub fn new(
+        reader: impl Read + Send + 'static,
+        name: &str,
+        encoding: Option<TextEncoding>,
+    ) -> Result<Lines, InputError> {
+        let mut source = BufReader::with_capacity(BUFFER, Box::new(reader) as Box<dyn Read + Send>);
+        let start = source.fill_buf().map_err(|error| unreadable(name, &error))?;
+        let mut known = Encoding::for_bom(start).map(|found| found.0).or(encoding.map(|named| named.0));
+        if known.is_none() && start.iter().take(2).any(|&byte| byte == 0) {
+            let advice = "if it is UTF-16 without a byte-order mark, give --encoding utf-16le or utf-16be";
+            return Err(InputError::new(format!("{name} is not text; {advice}")));
+        }
+        // UTF-16 has to be decoded before it can be split into lines.
+        if let Some(wide) = known.filter(|encoding| !encoding.is_ascii_compatible()) {
+            source =
+                BufReader::new(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(wide)).build(source)));
+            known = Some(UTF_8);
+        }
+        Ok(Lines {
+            source,
+            known,
+            guessed: None,
+            name: name.to_owned(),
+            after_carriage_return: false,
+            failed: false,
+        })
     }
 
     /// The lines of a text that is already here.
     pub fn of(text: impl Into<Vec<u8>>) -> Result<Lines, InputError> {
-        Lines::new(io::Cursor::new(text.into()), "the text")
+        Lines::new(io::Cursor::new(text.into()), "the text", None)
     }
 
     /// All the rest, its lines ended by LF.
@@ -64,6 +109,28 @@ impl Lines {
             }
         }
         Ok(text)
+    }
+
+    fn decode(&mut self, line: &[u8]) -> io::Result<String> {
+        let guess = || {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&[line, b"\n", self.source.buffer()].concat(), false);
+            detector.guess(None, Utf8Detection::Allow)
+        };
+        let encoding = if line.is_ascii() {
+            UTF_8
+        } else {
+            self.known.unwrap_or_else(|| *self.guessed.get_or_insert_with(guess))
+        };
+        let (text, is_malformed) = encoding.decode_without_bom_handling(line);
+        if is_malformed && self.known.is_none() {
+            let name = encoding.name();
+            return Err(io::Error::other(format!(
+                "it begins as {name} and goes on otherwise; name one --encoding"
+            )));
+        }
+        // Joined files have byte-order marks in the middle, and DOS ended a file with Ctrl-Z.
+        Ok(text.replace(['\u{feff}', '\u{1a}'], ""))
     }
 
     fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
@@ -102,33 +169,15 @@ impl Iterator for Lines {
         if self.failed {
             return None;
         }
-        let line = self.read_line().transpose()?;
+        let line = self.read_line().transpose()?.and_then(|bytes| self.decode(&bytes));
         self.failed = line.is_err();
-        Some(line.map(|bytes| decode(&bytes)).map_err(|error| unreadable(&self.name, &error)))
+        Some(line.map_err(|error| unreadable(&self.name, &error)))
     }
 }
 
 /// A whole file, its lines ended by LF.
 pub fn read(path: &Path) -> Result<String, InputError> {
-    Lines::open(path)?.whole()
-}
-
-/// Turns UTF-16 into UTF-8. The other encodings can be split into lines as they are.
-fn as_bytes_of_lines(mut source: impl BufRead + Send + 'static) -> io::Result<Box<dyn BufRead + Send>> {
-    let encoding: &Encoding = match source.fill_buf()? {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => UTF_16BE,
-        _ => return Ok(Box::new(source)),
-    };
-    Ok(Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source))))
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let text =
-        str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into);
-    // Joined files have byte-order marks in the middle, and DOS ended a file with Ctrl-Z.
-    text.replace(['\u{feff}', '\u{1a}'], "")
+    Lines::open(path, None)?.whole()
 }
 
 fn unreadable(name: &str, error: &io::Error) -> InputError {
@@ -141,34 +190,62 @@ mod tests {
 
     use super::*;
 
-    fn lines(bytes: Vec<u8>) -> Vec<String> {
-        Lines::new(Cursor::new(bytes), "test").unwrap().map(Result::unwrap).collect()
+    fn lines(bytes: impl Into<Vec<u8>>, encoding: Option<&str>) -> Result<Vec<String>, InputError> {
+        let encoding = encoding.map(TextEncoding::named).transpose()?;
+        Lines::new(Cursor::new(bytes.into()), "test", encoding)?.collect()
     }
 
     #[test]
-    fn utf16_is_read_in_both_byte_orders_with_and_without_a_mark() {
-        for text in ["\u{feff}é1\r\n\r\nb", "1é\r\n\r\nb"] {
-            let expected: Vec<_> = text.trim_start_matches('\u{feff}').lines().collect();
-            assert_eq!(lines(text.encode_utf16().flat_map(u16::to_le_bytes).collect()), expected);
-            assert_eq!(lines(text.encode_utf16().flat_map(u16::to_be_bytes).collect()), expected);
+    fn utf16_is_read_by_its_mark_or_its_name_and_refused_without_either() {
+        for (name, bytes) in
+            [("utf-16le", u16::to_le_bytes as fn(u16) -> [u8; 2]), ("utf-16be", u16::to_be_bytes)]
+        {
+            let file = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(bytes));
+            assert_eq!(lines(file("\u{feff}é1\r\n\r\nb"), None).unwrap(), ["é1", "", "b"]);
+            assert_eq!(lines(file("1é\r\n\r\nb"), Some(name)).unwrap(), ["1é", "", "b"]);
+            assert!(lines(file("1é"), None).unwrap_err().to_string().contains("--encoding utf-16le"));
         }
+    }
+
+    #[test]
+    fn an_encoding_is_guessed_however_late_its_first_letter_comes() {
+        let names = [
+            (encoding_rs::WINDOWS_1251, "[White \"Иванов Сергей\"]"),
+            (encoding_rs::WINDOWS_1252, "Jürgen Müller,José Núñez,Åsa Öberg"),
+            (UTF_8, "Łukasz, 李"),
+        ];
+        for (encoding, name) in names {
+            let text = "plain\n".repeat(BUFFER) + name;
+            assert_eq!(lines(encoding.encode(&text).0, None).unwrap().last().unwrap(), name);
+        }
+        assert_eq!(lines(*b"caf\xe9", Some("windows-1251")).unwrap(), ["cafй"]);
+    }
+
+    #[test]
+    fn a_change_of_encoding_is_an_error_unless_one_is_named() {
+        let file = ["é\n".as_bytes(), "plain\n".repeat(BUFFER).as_bytes(), b"\xe9"].concat();
+        assert!(lines(file.clone(), None).unwrap_err().to_string().contains("begins as UTF-8"));
+        assert_eq!(lines(file, Some("utf-8")).unwrap().last().unwrap(), "\u{fffd}");
     }
 
     #[test]
     fn a_crlf_split_between_two_reads_is_one_line_end() {
         let reader = Cursor::new("a\r").chain(Cursor::new("\nb\n"));
-        assert_eq!(Lines::new(reader, "test").unwrap().map(Result::unwrap).collect::<Vec<_>>(), ["a", "b"]);
+        assert_eq!(
+            Lines::new(reader, "test", None).unwrap().map(Result::unwrap).collect::<Vec<_>>(),
+            ["a", "b"]
+        );
     }
 
     #[test]
     fn endless_utf16_is_read_line_by_line() {
         let endless = Cursor::new(b"\xff\xfea\0\n\0").chain(io::repeat(b'x'));
-        assert_eq!(Lines::new(endless, "test").unwrap().next(), Some(Ok("a".to_owned())));
+        assert_eq!(Lines::new(endless, "test", None).unwrap().next(), Some(Ok("a".to_owned())));
     }
 
     #[test]
     fn an_endless_line_is_refused() {
-        let mut lines = Lines::new(io::repeat(b'x'), "the pipe").unwrap();
+        let mut lines = Lines::new(io::repeat(b'x'), "the pipe", None).unwrap();
         assert!(lines.next().unwrap().unwrap_err().to_string().contains("longer than 16 MB"));
         assert!(lines.next().is_none());
     }

@@ -22,22 +22,23 @@
 //!
 //! Implement [`Game`] and [`Notation`], and add `impl Hints` and `impl Playable`, which may be empty.
 //! The game then has every search through [`player`], exact values through [`solve`], and matches
-//! through [`Match`]. [`conformance`] tests its rules. `examples/nim` in the repository does all that.
+//! through [`Match`]. [`conformance`] tests its rules. After [`register`], [`run_command`] gives it every
+//! command, training and the page. `examples/nim` in the repository does all that.
 
 pub use plyforge_arena::ratings::Difference;
 pub use plyforge_arena::{Forfeits, Match, SeatResult, Standing, Standings};
 pub use plyforge_core::{
-    BoardView, Evaluation, Game, Hints, Horizon, InputError, Moves, Notation, Payoffs, Piece, Position, Rng,
-    Score, Seat, Spec, Tint, Turn, perft,
+    About, BoardView, Encoding, Game, Hints, Horizon, InputError, Inputs, Moves, Notation, Payoffs, Piece,
+    Position, Rng, Score, Seat, Spec, Tint, Turn, perft,
 };
-pub use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, AnySolver};
-use plyforge_engine::{PlayerSpec, cores};
+pub use plyforge_plugin::{AnyPlugin, BoardUi, Plugin, PositionLines, Scene, Spot, Token, Way};
+pub use plyforge_registry::{AnyGame, register};
 pub use plyforge_search::solve::Solution;
-use plyforge_search::solve::{Exact, SolverSettings};
+use plyforge_search::solve::{Exact, Goal};
 pub use plyforge_search::trace::TraceNode;
 pub use plyforge_search::{
-    Analysis, DepthRow, GameClock, MoveRow, Outcome, Playable, Player, Request, SharedEvaluation, Source,
-    Verdict, Watch,
+    Analysis, AnyPlayer, AnyPosition, AnySolver, DepthRow, Evaluation, GameClock, MoveRow, Outcome, Playable,
+    Player, Request, SharedEvaluation, Source, Verdict, Watch,
 };
 
 #[cfg(doctest)]
@@ -46,7 +47,7 @@ struct Manual;
 
 /// The laws that every game obeys, checked on random games.
 pub mod conformance {
-    pub use plyforge_core::conformance::check;
+    pub use plyforge_core::conformance::{check, check_encoding};
 }
 
 /// The player that a spec such as `alphabeta:depth=6` names, for any game.
@@ -60,7 +61,7 @@ pub mod conformance {
 /// # Ok::<(), plyforge::InputError>(())
 /// ```
 pub fn player<G: Playable>(game: &G, spec: &str) -> Result<Box<dyn Player<G>>, InputError> {
-    PlayerSpec::parse(spec)?.build(game, cores())
+    Ok(AnyGame::of(Plugin::new(game.clone())).player(spec)?.into_typed())
 }
 
 /// The value of a position with perfect play, for the side to move, and a move that gets it. The
@@ -73,6 +74,10 @@ pub fn player<G: Playable>(game: &G, spec: &str) -> Result<Box<dyn Player<G>>, I
 /// # Ok::<(), plyforge::InputError>(())
 /// ```
 pub fn solve<G: Playable>(position: &Position<G>) -> Result<Solution<G::Move>, InputError> {
-    let mut solver = Exact::new(position.game(), &SolverSettings { threads: 1, hash: 256 })?;
-    solver.solve(position, plyforge_search::solve::Goal::Score, &plyforge_search::Clock::unlimited())
+    Exact::new(position.game(), 256)?.solve(position, Goal::Score, &plyforge_search::Clock::unlimited())
+}
+
+/// Runs the `plyforge` command with this program's arguments. It knows the games that have been [`register`]ed.
+pub fn run_command() -> std::process::ExitCode {
+    plyforge_cli::main(std::env::args_os().skip(1), None).into()
 }

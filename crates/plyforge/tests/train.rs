@@ -2,8 +2,8 @@
 
 #[allow(dead_code)]
 mod common;
-#[path = "common/desk.rs"]
-mod desk;
+#[path = "common/work_folder.rs"]
+mod work_folder;
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
@@ -11,19 +11,19 @@ use std::io::{BufRead, BufReader};
 use plyforge::{AnyGame, AnyPlayer, AnyPosition, Request, Seat, Turn};
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 const TINY: &str = "--width 8 --sims 4 --trials 2 --opponent random";
 
 /// The checkpoints of a run, which must succeed.
-fn train(desk: &Desk, line: &str) -> Vec<Value> {
-    let run = desk.run(&format!("train {line} --json"));
+fn train(work: &WorkFolder, line: &str) -> Vec<Value> {
+    let run = work.run(&format!("train {line} --json"));
     assert_eq!(run.status, Some(0), "{line}: {}", run.errors);
     run.json()
 }
 
-fn weights(desk: &Desk, folder: &str) -> Vec<u8> {
-    std::fs::read(desk.path(&format!("{folder}/latest.safetensors"))).unwrap()
+fn weights(work: &WorkFolder, folder: &str) -> Vec<u8> {
+    std::fs::read(work.path(&format!("{folder}/latest.safetensors"))).unwrap()
 }
 
 /// The games that the player loses in this seat, against every line of play.
@@ -50,13 +50,13 @@ fn losses(
 
 #[test]
 fn each_method_learns_never_to_lose_tic_tac_toe() {
-    let (desk, game) = (Desk::new(), AnyGame::new("tictactoe").unwrap());
+    let (work, game) = (WorkFolder::new(), AnyGame::new("tictactoe").unwrap());
     let lost = |method: &str, games: u32| {
         train(
-            &desk,
+            &work,
             &format!("tictactoe --method {method} --games {games} --seed 1 --trials 0 --out {method}{games}"),
         );
-        let path = desk.path(&format!("{method}{games}/latest.safetensors"));
+        let path = work.path(&format!("{method}{games}/latest.safetensors"));
         let mut player = game.player(&format!("net:model=\"{}\"", path.display())).unwrap();
         [Seat::FIRST, Seat::SECOND]
             .map(|seat| losses(&mut player, seat, &mut game.start(), &mut HashSet::new()))
@@ -69,10 +69,10 @@ fn each_method_learns_never_to_lose_tic_tac_toe() {
 
 #[test]
 fn a_long_search_makes_up_for_an_untrained_network() {
-    let (desk, game) = (Desk::new(), AnyGame::new("tictactoe").unwrap());
+    let (work, game) = (WorkFolder::new(), AnyGame::new("tictactoe").unwrap());
     for method in ["alphazero", "td"] {
-        train(&desk, &format!("tictactoe --method {method} --games 1 --seed 1 --out {method} {TINY}"));
-        let path = desk.path(&format!("{method}/latest.safetensors"));
+        train(&work, &format!("tictactoe --method {method} --games 1 --seed 1 --out {method} {TINY}"));
+        let path = work.path(&format!("{method}/latest.safetensors"));
         let mut player = game.player(&format!("net:sims=5000,model=\"{}\"", path.display())).unwrap();
         for seat in [Seat::FIRST, Seat::SECOND] {
             assert_eq!(losses(&mut player, seat, &mut game.start(), &mut HashSet::new()), 0, "{method}");
@@ -87,10 +87,10 @@ fn a_tiny_run_of_each_method_gives_a_player_of_every_game() {
     let games = "tictactoe connect4 connect4:width=9,height=9 othello othello:size=4,passes=no kimble kimble:players=3,mine=yes \
         kimble:players=2 backgammon chess";
     for game in games.split(' ').chain(draughts.iter().map(String::as_str)) {
-        let (desk, others) = (Desk::new(), " random".repeat(AnyGame::new(game).unwrap().seats() - 1));
+        let (work, others) = (WorkFolder::new(), " random".repeat(AnyGame::new(game).unwrap().seats() - 1));
         for method in ["alphazero", "td"] {
             let last = train(
-                &desk,
+                &work,
                 &format!("{game} --method {method} --games 4 --round 2 --seed 1 --out {method} {TINY}"),
             )
             .pop()
@@ -99,7 +99,7 @@ fn a_tiny_run_of_each_method_gives_a_player_of_every_game() {
             assert_eq!(last["policy_loss"].is_number(), method == "alphazero", "{game}: {last}");
             for search in ["", ",sims=6"] {
                 let player = format!("net:model={}{search}", last["model"].as_str().unwrap());
-                assert_eq!(desk.answer(&format!("match {game} {player}{others} --games 2"))["games"], 2);
+                assert_eq!(work.answer(&format!("match {game} {player}{others} --games 2"))["games"], 2);
             }
         }
     }
@@ -110,71 +110,72 @@ fn patterns_learn_each_game_that_has_them() {
     let draughts =
         ["international", "brazilian", "english", "russian", "pool"].map(|it| format!("draughts:rules={it}"));
     for game in draughts.iter().map(String::as_str).chain(["othello"]) {
-        let (desk, options) = (Desk::new(), "--games 300 --round 60 --depth 2 --exact 6 --trials 0 --seed 1");
-        let last = train(&desk, &format!("{game} --method patterns --out run {options}")).pop().unwrap();
+        let (work, options) =
+            (WorkFolder::new(), "--games 300 --round 60 --depth 2 --exact 6 --trials 0 --seed 1");
+        let last = train(&work, &format!("{game} --method patterns --out run {options}")).pop().unwrap();
         assert!(last["held_out_loss"].as_f64() > Some(0.0), "{game}: {last}");
         let player = "alphabeta:depth=2,eval=patterns,model=run/latest.safetensors";
-        let found = desk.answer(&format!("match {game} {player} random --games 100 --seed 1"));
+        let found = work.answer(&format!("match {game} {player} random --games 100 --seed 1"));
         assert!(found["players"][0]["score"].as_f64() > Some(0.8), "{game}: {found}");
     }
 }
 
 #[test]
 fn a_seed_repeats_patterns_and_they_serve_no_other_rules() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for threads in [1, 3] {
         let options = format!("--games 120 --round 60 --trials 0 --seed 1 --threads {threads}");
-        train(&desk, &format!("checkers --method patterns --out {threads} {options}"));
+        train(&work, &format!("checkers --method patterns --out {threads} {options}"));
     }
-    assert!(weights(&desk, "1") == weights(&desk, "3"));
-    let refusal = desk.refusal("analyse warcaby -p best:eval=patterns,model=1/latest.safetensors");
+    assert!(weights(&work, "1") == weights(&work, "3"));
+    let refusal = work.refusal("analyse warcaby -p best:eval=patterns,model=1/latest.safetensors");
     assert!(refusal.contains("'1/latest.safetensors': the file is for the game"), "{refusal}");
-    assert!(desk.refusal("train chess --method patterns").contains("chess has no patterns"));
+    assert!(work.refusal("train chess --method patterns").contains("chess has no patterns"));
 }
 
 #[test]
 fn a_seed_repeats_a_run_whatever_the_threads() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (out, options) in [("a", "--seed 1 --threads 1"), ("b", "--seed 1 --threads 3"), ("c", "--seed 2")] {
         train(
-            &desk,
+            &work,
             &format!("kimble --method alphazero --games 40 --round 10 --out {out} {options} {TINY}"),
         );
     }
-    assert!(weights(&desk, "a") == weights(&desk, "b") && weights(&desk, "a") != weights(&desk, "c"));
+    assert!(weights(&work, "a") == weights(&work, "b") && weights(&work, "a") != weights(&work, "c"));
 }
 
 #[test]
 fn a_killed_run_goes_on_from_its_last_checkpoint_and_no_other_run_gets_in() {
-    let (desk, line) = (Desk::new(), "tictactoe --games 20000 --out run");
-    let mut child = desk.command(&format!("train {line} --json")).spawn().unwrap();
+    let (work, line) = (WorkFolder::new(), "tictactoe --games 20000 --out run");
+    let mut child = work.command(&format!("train {line} --json")).spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    assert!(desk.refusal(&format!("train {line}")).contains("another run"));
+    assert!(work.refusal(&format!("train {line}")).contains("another run"));
     child.kill().and_then(|()| child.wait()).unwrap();
 
-    let saved: Value = serde_json::from_str(desk.read("run/log.jsonl").lines().last().unwrap()).unwrap();
-    let rest = train(&desk, "tictactoe --out run");
+    let saved: Value = serde_json::from_str(work.read("run/log.jsonl").lines().last().unwrap()).unwrap();
+    let rest = train(&work, "tictactoe --out run");
     assert!(first.contains("\"games\":2") && saved["games"].as_u64() < Some(20_000));
     assert!(rest[0]["games"].as_u64() > saved["games"].as_u64() && rest.last().unwrap()["games"] == 20_000);
-    assert!(desk.read("run/curves.svg").contains("alphabeta:depth=9"));
+    assert!(work.read("run/curves.svg").contains("alphabeta:depth=9"));
 
-    let finished = weights(&desk, "run");
-    assert_eq!(train(&desk, line).len(), 1);
-    assert!(weights(&desk, "run") == finished);
-    assert_eq!(train(&desk, "tictactoe --out run --games 20100").last().unwrap()["games"], 20_100);
+    let finished = weights(&work, "run");
+    assert_eq!(train(&work, line).len(), 1);
+    assert!(weights(&work, "run") == finished);
+    assert_eq!(train(&work, "tictactoe --out run --games 20100").last().unwrap()["games"], 20_100);
 }
 
 #[test]
 fn shards_carry_games_from_one_process_to_another() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for seed in [1, 2] {
-        let written = desk.answer(&format!(
+        let written = work.answer(&format!(
             "train tictactoe --out run --games 1500 --seed {seed} --write-shard {seed}.shard"
         ));
         assert!(written["games"] == 1500 && written["examples"].as_u64() > Some(3000), "{written}");
     }
-    assert!(!desk.path("run").exists());
-    let last = train(&desk, "tictactoe --out run --shards 1.shard 2.shard --trials 1000 --opponent random")
+    assert!(!work.path("run").exists());
+    let last = train(&work, "tictactoe --out run --shards 1.shard 2.shard --trials 1000 --opponent random")
         .pop()
         .unwrap();
     assert!(last["games"] == 3000 && last["trials"][0]["score_low"].as_f64() > Some(0.75), "{last}");
@@ -184,34 +185,34 @@ fn shards_carry_games_from_one_process_to_another() {
         ("tictactoe --out run --shards run/latest.safetensors", "is not a shard"),
         ("tictactoe --games 1 --write-shard 1.shard", "exists"),
     ] {
-        let run = desk.run(&format!("train {line}"));
+        let run = work.run(&format!("train {line}"));
         assert!(run.status == Some(2) && run.errors.contains(message), "{}", run.errors);
     }
-    assert!(!desk.path("runs").exists());
+    assert!(!work.path("runs").exists());
 }
 
 #[test]
 fn a_shard_that_ends_the_budget_is_learned_in_full_and_the_next_is_refused() {
-    let desk = Desk::new();
-    desk.answer("train tictactoe --games 1500 --seed 1 --write-shard a");
-    let last = train(&desk, "tictactoe --out run --games 1500 --shards a --seed 1 --trials 0").pop().unwrap();
+    let work = WorkFolder::new();
+    work.answer("train tictactoe --games 1500 --seed 1 --write-shard a");
+    let last = train(&work, "tictactoe --out run --games 1500 --shards a --seed 1 --trials 0").pop().unwrap();
     assert!(last["value_loss"].as_f64().unwrap() < 0.9, "{last}");
-    assert!(desk.refusal("train tictactoe --out run --shards a").contains("spent its budget"));
+    assert!(work.refusal("train tictactoe --out run --shards a").contains("spent its budget"));
 }
 
 #[test]
 fn a_folder_without_its_log_plays_with_its_latest_weights() {
-    let desk = Desk::new();
-    train(&desk, &format!("tictactoe --games 200 --seed 1 --against random --out run {TINY}"));
+    let work = WorkFolder::new();
+    train(&work, &format!("tictactoe --games 200 --seed 1 --against random --out run {TINY}"));
     let shard = |name: &str| {
-        desk.answer(&format!(
+        work.answer(&format!(
             "train tictactoe --out run --against self --games 20 --seed 1 --write-shard {name}"
         ));
-        std::fs::read(desk.path(name)).unwrap()
+        std::fs::read(work.path(name)).unwrap()
     };
-    std::fs::remove_file(desk.path("run/log.jsonl")).unwrap();
+    std::fs::remove_file(work.path("run/log.jsonl")).unwrap();
     let trained = shard("a");
-    std::fs::remove_file(desk.path("run/latest.safetensors")).unwrap();
+    std::fs::remove_file(work.path("run/latest.safetensors")).unwrap();
     assert!(trained != shard("b"));
 }
 
@@ -221,19 +222,19 @@ fn a_network_learns_to_exploit_a_fixed_opponent() {
         let line = format!(
             "tictactoe --method {method} --against random --games 4000 --seed 1 --trials 1000 --opponent random"
         );
-        let last = train(&Desk::new(), &line).pop().unwrap();
+        let last = train(&WorkFolder::new(), &line).pop().unwrap();
         assert!(last["trials"][0]["score_low"].as_f64() > Some(0.88), "{last}");
     }
 }
 
 #[test]
 fn a_network_for_another_game_or_a_damaged_one_is_refused_by_name() {
-    let desk = Desk::new();
-    train(&desk, &format!("othello:size=4 --games 1 --out run {TINY}"));
-    let mut file = weights(&desk, "run");
-    std::fs::write(desk.path("short"), &file[..file.len() - 1]).unwrap();
+    let work = WorkFolder::new();
+    train(&work, &format!("othello:size=4 --games 1 --out run {TINY}"));
+    let mut file = weights(&work, "run");
+    std::fs::write(work.path("short"), &file[..file.len() - 1]).unwrap();
     *file.last_mut().unwrap() ^= 1;
-    std::fs::write(desk.path("changed"), file).unwrap();
+    std::fs::write(work.path("changed"), file).unwrap();
     for (line, message) in [
         (
             "othello -p net:model=run/latest.safetensors",
@@ -245,20 +246,20 @@ fn a_network_for_another_game_or_a_damaged_one_is_refused_by_name() {
         ("othello:size=4 -p net", "no network comes with othello:size=4"),
         ("tree -p net", "no network can learn tree"),
     ] {
-        assert!(desk.refusal(&format!("analyse {line}")).contains(message), "{line}");
+        assert!(work.refusal(&format!("analyse {line}")).contains(message), "{line}");
     }
 }
 
 #[test]
 fn bad_settings_are_refused_and_change_nothing() {
-    let desk = Desk::new();
-    train(&desk, &format!("tictactoe --games 1 --out run {TINY}"));
-    desk.write("notes/mine.txt", "mine");
-    desk.write(
+    let work = WorkFolder::new();
+    train(&work, &format!("tictactoe --games 1 --out run {TINY}"));
+    work.write("notes/mine.txt", "mine");
+    work.write(
         "foreign/settings.toml",
-        &(desk.read("run/settings.toml") + "against = \"bot:cmd=touch ran\"\n"),
+        &(work.read("run/settings.toml") + "against = \"bot:cmd=touch ran\"\n"),
     );
-    let before = desk.read("run/settings.toml");
+    let before = work.read("run/settings.toml");
     for (line, message) in [
         ("tictactoe --out run --width 9", "the run's width is 8, not 9"),
         ("connect4 --out run", "the run's game is \"tictactoe\""),
@@ -269,7 +270,7 @@ fn bad_settings_are_refused_and_change_nothing() {
         ("kimble --against alphabeta", "expectimax and mcts suit this game"),
         ("tree", "no network can learn tree"),
     ] {
-        assert!(desk.refusal(&format!("train {line}")).contains(message), "{line}");
+        assert!(work.refusal(&format!("train {line}")).contains(message), "{line}");
     }
-    assert!(desk.read("run/settings.toml") == before && !desk.path("runs").exists());
+    assert!(work.read("run/settings.toml") == before && !work.path("runs").exists());
 }

@@ -4,14 +4,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plyforge_core::{InputError, mix, quoted};
+use plyforge_core::{InputError, quoted};
 use plyforge_eval::{Array, Contents, Purpose, read_file};
-use plyforge_search::Playable;
 
 const KIND: &str = "book";
 
 /// What a book was made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Origin {
     /// Games that were played.
     Records,
@@ -44,6 +44,13 @@ pub struct Entry {
     pub score: f32,
 }
 
+impl Entry {
+    /// In a book from the solver: whether the move to the position `after` is best, and one that the book follows up.
+    pub fn chooses(self, after: Entry) -> bool {
+        after.results > 0 && after.score == -self.score
+    }
+}
+
 /// A book.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Book {
@@ -54,31 +61,13 @@ pub struct Book {
     entries: Vec<(u64, Entry)>,
 }
 
-/// A position's key: the least hash of the texts of its images. Stored books depend on it.
-pub fn key<G: Playable>(game: &G, state: &G::State) -> u64 {
-    let hash = |state: &G::State| {
-        let word = |bytes: &[u8]| bytes.iter().fold(1, |word: u64, &byte| word << 8 | u64::from(byte));
-        game.write_identity(state).as_bytes().chunks(7).fold(0, |hash, bytes| mix(hash ^ word(bytes)))
-    };
-    let images = game
-        .encoding()
-        .into_iter()
-        .flat_map(|it| (1..it.symmetries()).map(|symmetry| it.map_state(state, symmetry)));
-    images.map(|image| hash(&image)).fold(hash(state), u64::min)
-}
-
-fn purpose<G: Playable>(game: &G) -> Purpose {
-    Purpose { game: game.spec(), encoding: 1 }
+fn purpose(game: &str) -> Purpose {
+    Purpose { game: game.to_owned(), encoding: 1 }
 }
 
 impl Book {
-    /// The book with these entries, each under its [`key`]. `recipe` says how they were made.
-    pub fn new<G: Playable>(
-        game: &G,
-        origin: Origin,
-        recipe: String,
-        mut entries: Vec<(u64, Entry)>,
-    ) -> Book {
+    /// The book with these entries, each under its position's key. `recipe` says how they were made.
+    pub fn new(game: &str, origin: Origin, recipe: String, mut entries: Vec<(u64, Entry)>) -> Book {
         let mut notes = purpose(game).notes();
         notes.extend([("origin".to_owned(), origin.name().to_owned()), ("recipe".to_owned(), recipe)]);
         entries.sort_unstable_by_key(|entry| entry.0);
@@ -127,8 +116,8 @@ impl Book {
         .write(KIND)
     }
 
-    /// Reads such a file, if it is for this game.
-    pub fn read<G: Playable>(game: &G, file: &[u8]) -> Result<Book, InputError> {
+    /// Reads such a file, if it is for the game with this spec.
+    pub fn read(game: &str, file: &[u8]) -> Result<Book, InputError> {
         let mut contents = Contents::read(file, KIND)?;
         purpose(game).check(&contents.notes)?;
         let (keys, games, scores) =
@@ -150,18 +139,10 @@ impl Book {
         }
     }
 
-    /// The book in a file, or else the one that comes with the game.
-    pub fn open<G: Playable>(game: &G, path: Option<&Path>) -> Result<Book, InputError> {
-        match (path, game.shipped_book()) {
-            (Some(path), _) => {
-                let book = read_file(path).and_then(|file| Book::read(game, &file));
-                book.map_err(|error| error.at(quoted(&path.to_string_lossy())))
-            }
-            (None, Some(file)) => Book::read(game, file),
-            (None, None) => {
-                Err(InputError::new(format!("no book comes with {}; book build makes one", game.spec())))
-            }
-        }
+    /// The book in a file, if it is for the game with this spec.
+    pub fn open(game: &str, path: &Path) -> Result<Book, InputError> {
+        let book = read_file(path).and_then(|file| Book::read(game, &file));
+        book.map_err(|error| error.at(quoted(&path.to_string_lossy())))
     }
 
     /// What the book in a file was made from, if the file is a book for the game with this spec.

@@ -3,32 +3,7 @@
 use plyforge_core::{Notation, Score, write_line};
 
 use crate::trace::TraceNode;
-use crate::{Assessment, Estimate, Proof};
-
-/// How a game ends for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Outcome {
-    Win,
-    Draw,
-    Loss,
-}
-
-impl Outcome {
-    /// The outcome with this sign.
-    pub fn of(points: f64) -> Outcome {
-        match points {
-            0.0 => Outcome::Draw,
-            _ if points > 0.0 => Outcome::Win,
-            _ => Outcome::Loss,
-        }
-    }
-
-    /// `win`, `draw` or `loss`.
-    pub fn name(self) -> &'static str {
-        ["win", "draw", "loss"][self as usize]
-    }
-}
+use crate::{Assessment, Estimate, Outcome, Proof, Unit};
 
 /// Where a move came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -216,35 +191,67 @@ impl<M> Analysis<M> {
         }
     }
 
+    /// Makes a move from another source the answer. Its row goes first, and takes the verdict if that is a proof.
+    #[doc(hidden)]
+    pub fn overrule(&mut self, mv: M, verdict: Option<Verdict>, source: Source)
+    where
+        M: Clone + PartialEq,
+    {
+        if let Some(place) = self.moves.iter().position(|row| row.mv == mv) {
+            if verdict.and_then(Verdict::proof).is_some() {
+                self.moves[place].verdict = verdict;
+            }
+            self.moves[..=place].rotate_right(1);
+        }
+        self.pv = vec![mv.clone()];
+        (self.best, self.verdict, self.source, self.trace) = (mv, verdict, source, None);
+        self.bound_moves();
+    }
+
+    /// The scores of the moves, all in one unit. Once any move is proven that is the unit of `solve`, and
+    /// no estimate exceeds what is proven of the position.
+    #[doc(hidden)]
+    pub fn move_scores(&self, unit: Unit) -> Vec<Option<f64>> {
+        let has_proof = self.moves.iter().any(|row| row.verdict.and_then(Verdict::proof).is_some());
+        let ceiling = self.verdict.and_then(Verdict::proof).map_or(f64::INFINITY, |proof| proof.upper);
+        let score = |verdict: Verdict| match verdict.assessment() {
+            estimate @ Assessment::Estimated(Estimate::Evaluation(_)) if has_proof => {
+                unit.value(estimate).min(ceiling)
+            }
+            _ => verdict.score,
+        };
+        self.moves.iter().map(|row| row.verdict.map(score)).collect()
+    }
+
     /// The same analysis of `state`, with each move as its name.
     pub fn named<G: Notation<Move = M>>(self, game: &G, state: &G::State) -> Analysis<String> {
-        let name = |mv| game.write_move(state, mv);
-        let best = name(self.best);
-        let name_row = |row: MoveRow<M>| MoveRow {
-            mv: name(row.mv),
-            verdict: row.verdict,
-            visits: row.visits,
-            wins: row.wins,
-        };
-        Analysis {
-            verdict: self.verdict,
-            scores: self.scores,
-            source: self.source,
-            depth: self.depth,
-            nodes: self.nodes,
-            seconds: self.seconds,
-            pv: if self.pv.is_empty() { vec![best.clone()] } else { write_line(game, state, &self.pv) },
-            depths: self.depths.iter().map(|row| row.named(game, state)).collect(),
-            moves: self.moves.into_iter().map(name_row).collect(),
-            trace: self.trace,
-            best,
-        }
+        self.map_lines(&|line| write_line(game, state, line))
+    }
+
+    /// The same analysis with its moves in another form. `convert` is given lines from the analysed position.
+    pub(crate) fn map_lines<N>(self, convert: &dyn Fn(&[M]) -> Vec<N>) -> Analysis<N> {
+        let one = |mv: &M| convert(std::slice::from_ref(mv)).remove(0);
+        let row = |&MoveRow { ref mv, verdict, visits, wins }| MoveRow { mv: one(mv), verdict, visits, wins };
+        let Analysis { verdict, scores, source, depth, nodes, seconds, trace, .. } = self;
+        let best = one(&self.best);
+        let pv = if self.pv.is_empty() { vec![one(&self.best)] } else { convert(&self.pv) };
+        let depths = self.depths.iter().map(|row| row.with_line(convert(&row.pv))).collect();
+        let moves = self.moves.iter().map(row).collect();
+        Analysis { best, verdict, scores, source, depth, nodes, seconds, pv, depths, moves, trace }
+    }
+}
+
+impl Analysis<String> {
+    /// A named move, which is also the whole expected line.
+    #[doc(hidden)]
+    pub fn of_name(best: String) -> Analysis<String> {
+        Analysis { pv: vec![best.clone()], ..Analysis::of(best) }
     }
 }
 
 impl<M> DepthRow<M> {
-    pub(crate) fn named<G: Notation<Move = M>>(&self, game: &G, state: &G::State) -> DepthRow<String> {
+    pub(crate) fn with_line<N>(&self, pv: Vec<N>) -> DepthRow<N> {
         let DepthRow { depth, nodes, seconds, branching, verdict, .. } = *self;
-        DepthRow { depth, nodes, seconds, branching, verdict, pv: write_line(game, state, &self.pv) }
+        DepthRow { depth, nodes, seconds, branching, verdict, pv }
     }
 }

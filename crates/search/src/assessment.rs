@@ -7,16 +7,42 @@ use std::ops::Neg;
 
 use plyforge_core::Hints;
 
-use crate::{Analysis, Outcome, Verdict, payoff};
+use crate::payoff;
 
 /// An estimated payoff of this size is as good as the result that it points to. In chess it is seven pawns.
 const DECISIVE: f64 = 0.7;
+
+/// How a game ends for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Outcome {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl Outcome {
+    /// The outcome with this sign.
+    pub fn of(points: f64) -> Outcome {
+        match points {
+            0.0 => Outcome::Draw,
+            _ if points > 0.0 => Outcome::Win,
+            _ => Outcome::Loss,
+        }
+    }
+
+    /// `win`, `draw` or `loss`.
+    pub fn name(self) -> &'static str {
+        ["win", "draw", "loss"][self as usize]
+    }
+}
 
 /// Bounds on the score that `solve` gives, which settle at least who wins.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Proof {
     lower: f64,
-    upper: f64,
+    pub(crate) upper: f64,
 }
 
 impl Proof {
@@ -155,6 +181,14 @@ impl Unit {
         }
     }
 
+    /// The evaluation that is worth half the largest payoff.
+    pub fn scale(self) -> f64 {
+        match self {
+            Unit::Score { scale } | Unit::Outcome { scale } => scale,
+            Unit::Payoff => 0.5,
+        }
+    }
+
     /// `score` or `payoff`.
     pub fn name(self) -> &'static str {
         if matches!(self, Unit::Score { .. }) { "score" } else { "payoff" }
@@ -209,20 +243,6 @@ impl Unit {
             _ => self.value(assessment),
         };
         (value(better) - value(played)).max(0.0) + 0.0
-    }
-
-    /// The scores of an analysis's moves, all in one unit. Once any move is proven that is the unit of
-    /// `solve`, and no estimate exceeds what is proven of the position.
-    pub fn table<M>(self, analysis: &Analysis<M>) -> Vec<Option<f64>> {
-        let has_proof = analysis.moves.iter().any(|row| row.verdict.and_then(Verdict::proof).is_some());
-        let ceiling = analysis.verdict.and_then(Verdict::proof).map_or(f64::INFINITY, |proof| proof.upper);
-        let score = |verdict: Verdict| match verdict.assessment() {
-            estimate @ Assessment::Estimated(Estimate::Evaluation(_)) if has_proof => {
-                self.value(estimate).min(ceiling)
-            }
-            _ => verdict.score,
-        };
-        analysis.moves.iter().map(|row| row.verdict.map(score)).collect()
     }
 }
 

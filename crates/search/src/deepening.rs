@@ -1,15 +1,15 @@
 //! Iterative deepening's bookkeeping: searching to depth 1, 2, 3 and so on leaves an answer ready
 //! whenever time runs out (Slate and Atkin, "Chess 4.5", 1977).
 
-use plyforge_core::{Position, Score};
+use plyforge_core::{Hints, Notation, Position, Score, write_line};
 
 use crate::ranking::Ranking;
 use crate::trace::TraceNode;
-use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Playable, Request, Verdict};
+use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Request, Verdict};
 
 /// A move's score at some depth.
 #[derive(Clone, Copy)]
-pub(crate) struct Scored<M> {
+pub struct Scored<M> {
     pub mv: M,
     pub score: Score,
     /// Whether every line that was needed ran to the end of the game.
@@ -17,7 +17,7 @@ pub(crate) struct Scored<M> {
 }
 
 /// What the search of one depth found.
-pub(crate) struct Iteration<M> {
+pub struct Iteration<M> {
     pub score: Score,
     pub complete: bool,
     pub pv: Vec<M>,
@@ -27,7 +27,7 @@ pub(crate) struct Iteration<M> {
 }
 
 /// The analysis so far.
-pub(crate) struct Deepening<'a, G: Playable> {
+pub(crate) struct Deepening<'a, G: Hints + Notation> {
     position: &'a Position<G>,
     request: &'a Request<'a>,
     clock: &'a Clock,
@@ -36,7 +36,7 @@ pub(crate) struct Deepening<'a, G: Playable> {
     pub averages: bool,
 }
 
-impl<'a, G: Playable> Deepening<'a, G> {
+impl<'a, G: Hints + Notation> Deepening<'a, G> {
     pub(crate) fn new(position: &'a Position<G>, request: &'a Request<'a>, clock: &'a Clock) -> Self {
         Deepening {
             position,
@@ -74,7 +74,7 @@ impl<'a, G: Playable> Deepening<'a, G> {
             pv: found.pv.clone(),
         };
         if let Some(on_depth) = self.request.on_depth {
-            on_depth(&row.named(game, self.position.state()));
+            on_depth(&row.with_line(write_line(game, self.position.state(), &row.pv)));
         }
         if self.request.explain {
             self.clock.watch().set_note(format!("depth {depth} done"));

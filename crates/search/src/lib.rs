@@ -4,11 +4,12 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod analysis;
-mod any_position;
+mod any;
 mod assessment;
 mod best;
 mod clock;
 mod deepening;
+mod evaluation;
 mod expectimax;
 mod mcts;
 pub mod memory;
@@ -26,15 +27,18 @@ mod textbook;
 pub mod trace;
 mod tuned;
 
-pub use analysis::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
-pub use any_position::AnyPosition;
-pub use assessment::{Assessment, Estimate, Proof, Unit};
-pub use best::{Best, Knowledge, STRONGEST_LEVEL};
+pub use analysis::{Analysis, DepthRow, MoveRow, Source, Verdict};
+pub use any::{AnyPlayer, AnyPosition, AnySolver, ErasedPlayer, PlayError, another_game};
+pub use assessment::{Assessment, Estimate, Outcome, Proof, Unit};
+pub use best::{BestSettings, BoxedPlayer, MoveSearch, STRONGEST_LEVEL};
 pub use clock::{Clock, Limits, MAX_DEPTH, Meter, Stopped, Watch};
+pub use evaluation::{Evaluation, SharedEvaluation};
 pub use expectimax::{Expectimax, ExpectimaxSettings, Pruning};
 pub use mcts::{Mcts, MctsSettings};
-pub use playable::{GameVisitor, Playable, SharedEvaluation};
-pub use player::{GameClock, Player, Request, chooser, nothing_to_choose};
+pub use playable::Playable;
+pub use player::{GameClock, Player, Request, chooser, seat_to_choose};
 pub use simple::{Greedy, Random};
 pub use textbook::{Algorithm, Textbook};
-pub use tuned::{Entry, Parts, Selective, TranspositionTable, Tuned, TunedSettings};
+pub use tuned::{
+    CompiledSearch, Entry, Evaluator, Selective, Techniques, TranspositionTable, Tuned, TunedSettings,
+};

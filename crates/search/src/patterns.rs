@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use plyforge_core::{Evaluation, Game, InputError, Inputs, Spec, quoted};
+use plyforge_core::{Game, InputError, Inputs, Spec, quoted};
 use plyforge_eval::{Purpose, Tables, read_file};
 
-use crate::{Playable, Selective};
+use crate::{Evaluation, Playable};
 
 /// The shape of a game's tables.
 #[derive(Clone, Copy, Debug)]
@@ -27,15 +27,15 @@ pub struct Layout {
 }
 
 /// A game's patterns.
-pub trait Patterns<G: Game = Self>: Send + Sync {
-    /// Their tables' shape.
-    fn layout(&self) -> Layout;
+pub trait Patterns: Playable {
+    /// The shape of their tables, unless the game has no patterns under these rules.
+    fn layout(&self) -> Option<Layout>;
 
     /// Adds the state's features, for the side to move, and gives its phase, from 0 to 1.
-    fn features(&self, state: &G::State, features: &mut Inputs) -> f32;
+    fn features(&self, state: &Self::State, features: &mut Inputs) -> f32;
 
     /// The evaluation with tables of that shape.
-    fn learned(&self, tables: Tables) -> Arc<dyn Learned<G>>;
+    fn learned(&self, tables: Tables) -> Arc<dyn Learned<Self>>;
 
     /// The file of the tables that come with the game.
     fn shipped_tables(&self) -> Option<&'static [u8]>;
@@ -43,20 +43,15 @@ pub trait Patterns<G: Game = Self>: Send + Sync {
 
 /// An evaluation by patterns.
 pub trait Learned<G: Game>: Evaluation<G> + Any {
-    /// The game's own search with it, if it has one.
-    fn selective(self: Arc<Self>, _game: &G) -> Result<Option<Box<dyn Selective<G>>>, InputError> {
-        Ok(None)
-    }
-
-    /// For that search, the [spreads](Tables::spreads) over these states.
+    /// For the game's [selective search](Evaluation::selective), the [spreads](Tables::spreads) over these states.
     fn measure_spreads(self: Arc<Self>, _game: &G, _states: &[G::State]) -> Result<Vec<f32>, InputError> {
         Ok(Vec::new())
     }
 }
 
-/// The game's patterns, unless it has none.
-pub fn patterns<G: Playable>(game: &G) -> Result<&dyn Patterns<G>, InputError> {
-    game.patterns().ok_or_else(|| absent(game))
+/// The shape of the game's tables, unless it has no patterns.
+pub fn layout<G: Patterns>(game: &G) -> Result<Layout, InputError> {
+    game.layout().ok_or_else(|| absent(game))
 }
 
 /// The error for a game without patterns.
@@ -65,12 +60,12 @@ pub fn absent<G: Playable>(game: &G) -> InputError {
 }
 
 /// What the game's tables have to be made for.
-pub fn purpose<G: Playable>(game: &G) -> Result<Purpose, InputError> {
-    Ok(Purpose { game: game.spec(), encoding: patterns(game)?.layout().version })
+pub fn purpose<G: Patterns>(game: &G) -> Result<Purpose, InputError> {
+    Ok(Purpose { game: game.spec(), encoding: layout(game)?.version })
 }
 
-fn read<G: Playable>(game: &G, file: &[u8]) -> Result<Tables, InputError> {
-    let (tables, layout) = (Tables::read(file)?, patterns(game)?.layout());
+fn read<G: Patterns>(game: &G, file: &[u8]) -> Result<Tables, InputError> {
+    let (tables, layout) = (Tables::read(file)?, layout(game)?);
     purpose(game)?.check(&tables.notes)?;
     if (tables.knots, tables.weights.len()) != (layout.knots, layout.features * layout.knots) {
         return Err(InputError::new("the tables' size does not fit the game"));
@@ -79,36 +74,31 @@ fn read<G: Playable>(game: &G, file: &[u8]) -> Result<Tables, InputError> {
 }
 
 /// The tables in a file, if they are for this game.
-pub fn load<G: Playable>(game: &G, path: &Path) -> Result<Tables, InputError> {
+pub fn load<G: Patterns>(game: &G, path: &Path) -> Result<Tables, InputError> {
     read_file(path)
         .and_then(|file| read(game, &file))
         .map_err(|error| error.at(quoted(&path.to_string_lossy())))
 }
 
-/// Whether tables come with the game.
-pub fn are_shipped<G: Playable>(game: &G) -> bool {
-    game.patterns().is_some_and(|patterns| patterns.shipped_tables().is_some())
-}
-
 /// The evaluation with the tables of a spec's `model`, or else with those that come with the game.
-pub fn open<G: Playable>(game: &G, options: &mut Spec) -> Result<Arc<dyn Learned<G>>, InputError> {
+pub fn open<G: Patterns>(game: &G, options: &mut Spec) -> Result<Arc<dyn Learned<G>>, InputError> {
     /// All of a game's players share its own tables.
     static SHIPPED: Mutex<BTreeMap<String, Box<dyn Any + Send>>> = Mutex::new(BTreeMap::new());
-    let patterns = patterns(game)?;
+    layout(game)?;
     if let Some(path) = options.text("model") {
-        return Ok(patterns.learned(load(game, Path::new(&path))?));
+        return Ok(game.learned(load(game, Path::new(&path))?));
     }
     let mut shipped = SHIPPED.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = shipped.get(&game.spec()).and_then(|it| it.downcast_ref::<Arc<dyn Learned<G>>>()) {
         return Ok(known.clone());
     }
-    let file = patterns.shipped_tables().ok_or_else(|| {
+    let file = game.shipped_tables().ok_or_else(|| {
         InputError::new(format!(
             "no tables come with {}; train some, and give them as model=FILE",
             game.spec()
         ))
     })?;
-    let learned = patterns.learned(read(game, file)?);
+    let learned = game.learned(read(game, file)?);
     shipped.insert(game.spec(), Box::new(learned.clone()));
     Ok(learned)
 }

@@ -68,6 +68,11 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    /// A request for nothing but a move, from a search that `watch` follows.
+    pub fn watched(watch: &Watch) -> Self {
+        Request { watch: watch.clone(), ..Request::default() }
+    }
+
     /// Whether the only legal move may be played without a search.
     pub(crate) fn skips_forced_move(&self) -> bool {
         !self.explain && !self.score_forced_move
@@ -123,16 +128,18 @@ pub trait Player<G: Game>: Send {
 
 /// The seat that has to choose.
 pub fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
-    match position.turn() {
-        Turn::Seat(seat) => Ok(seat),
-        Turn::Chance => Err(nothing_to_choose()),
-        Turn::Over(_) => Err(InputError::new("the game is over, so there is no move to choose")),
-    }
+    seat_to_choose(position.turn())
 }
 
-/// The error for a position in which chance moves.
-pub fn nothing_to_choose() -> InputError {
-    InputError::new("chance moves next, so there is no move to choose; give its roll")
+/// The same, from the position's turn.
+pub fn seat_to_choose(turn: Turn) -> Result<Seat, InputError> {
+    match turn {
+        Turn::Seat(seat) => Ok(seat),
+        Turn::Chance => {
+            Err(InputError::new("chance moves next, so there is no move to choose; give its roll"))
+        }
+        Turn::Over(_) => Err(InputError::new("the game is over, so there is no move to choose")),
+    }
 }
 
 /// Whether this is a game for minimax: two players and no chance.

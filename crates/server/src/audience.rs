@@ -2,9 +2,9 @@
 //!
 //! A bot's output may quote its source, and paths say where the owner keeps things. Neither is for the public.
 
+use plyforge_arena::Standings;
 use plyforge_arena::report::{Archive, GameRecord, public_names};
-use plyforge_arena::{Error, Standings};
-use plyforge_core::InputError;
+use plyforge_core::{Error, InputError};
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

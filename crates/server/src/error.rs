@@ -28,11 +28,11 @@ impl From<InputError> for ApiError {
     }
 }
 
-impl From<plyforge_arena::Error> for ApiError {
-    fn from(error: plyforge_arena::Error) -> ApiError {
+impl From<plyforge_core::Error> for ApiError {
+    fn from(error: plyforge_core::Error) -> ApiError {
         match error {
-            plyforge_arena::Error::Input(error) => error.into(),
-            plyforge_arena::Error::Failed(message) => ApiError(StatusCode::INTERNAL_SERVER_ERROR, message),
+            plyforge_core::Error::Input(error) => error.into(),
+            plyforge_core::Error::Failed(message) => ApiError(StatusCode::INTERNAL_SERVER_ERROR, message),
         }
     }
 }

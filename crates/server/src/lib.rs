@@ -13,6 +13,7 @@ mod players;
 mod position_request;
 mod registry;
 mod routes;
+mod state;
 mod temporary;
 mod work;
 
@@ -24,7 +25,7 @@ use std::time::Duration;
 
 use axum::middleware::from_fn_with_state;
 use plyforge_core::{InputError, quoted};
-use plyforge_engine::PlayerSpec;
+use plyforge_registry::PlayerSpec;
 use plyforge_search::Watch;
 
 use crate::audience::Audience;
@@ -32,6 +33,7 @@ use crate::bodies::Budgets;
 use crate::guard::Hosts;
 use crate::players::Players;
 use crate::registry::FileRegistry;
+use crate::state::Server;
 use crate::work::Pool;
 
 /// A browser keeps a page's games under its port, so it is always the same one if it can be.
@@ -50,17 +52,6 @@ pub struct Settings {
     pub runs: Vec<PathBuf>,
     /// Opening books.
     pub books: Vec<PathBuf>,
-}
-
-/// What the routes share.
-struct Server {
-    audience: Audience,
-    players: Players,
-    registry: FileRegistry,
-    /// Searches for one move.
-    moves: Pool,
-    /// Analyses, reviews and tournaments, which would keep those waiting.
-    jobs: Pool,
 }
 
 /// A server that has its address.

@@ -53,7 +53,7 @@ pub const JOB_PATIENCE: Duration = Duration::from_secs(3);
 
 /// How many moves are searched at once, and as many long jobs beside them.
 pub fn at_once() -> usize {
-    2 * plyforge_engine::cores().max(2)
+    2 * plyforge_core::cores().max(2)
 }
 
 /// Refuses an amount above its limit.

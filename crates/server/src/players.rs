@@ -4,9 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use plyforge_core::{InputError, Spec, Turn, first_success, quoted};
-use plyforge_engine::catalogue::GAMES;
-use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, PlayerSpec};
-use plyforge_search::{Analysis, Request};
+use plyforge_registry::{AnyGame, PlayerSpec, games};
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
 
 use crate::audience::Audience;
 use crate::limits::{self, HASH, MOVE_TIME, SPEC_BYTES, at_most};
@@ -34,12 +33,12 @@ pub struct Players {
 
 /// Every game with each value of each of its options.
 pub fn variants() -> impl Iterator<Item = AnyGame> {
-    let specs = GAMES.iter().flat_map(|about| {
+    let specs = games().into_iter().flat_map(|about| {
         let options = about
             .choices
             .iter()
             .flat_map(|(key, values)| values[1..].iter().map(move |it| format!("{key}={it}")));
-        [None].into_iter().chain(options.map(Some)).map(|option| about.spec([option]))
+        [None].into_iter().chain(options.map(Some)).map(move |option| about.spec([option]))
     });
     specs.filter_map(|spec| AnyGame::new(&spec).ok())
 }
@@ -127,7 +126,7 @@ impl Players {
         let kept = self.idle().extract_if(.., |idle| idle.key == key).next();
         let mut player = kept.map(|idle| Ok(idle.player)).unwrap_or_else(|| {
             let mut player = self.build(game, spec)?;
-            player.new_game(seed.wrapping_add((position.move_names().len() as u64) << 32));
+            player.new_game(seed.wrapping_add((position.plies() as u64) << 32));
             Ok::<_, InputError>(player)
         })?;
         let analysis = player.choose(position, request).map_err(|error| {

@@ -1,7 +1,8 @@
 //! The position that a request is about.
 
 use plyforge_core::InputError;
-use plyforge_engine::{AnyGame, AnyPosition};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 use serde::Deserialize;
 
 use crate::limits::{MOVES, POSITION_BYTES, SPEC_BYTES, at_most};
@@ -26,7 +27,7 @@ impl PositionRequest {
         let text = self.position.as_deref().map(str::trim).filter(|text| !text.is_empty());
         at_most(text.map_or(0, str::len), POSITION_BYTES, "bytes in a position")?;
         let mut position = text.map_or_else(|| Ok(game.start()), |text| game.position(text))?;
-        at_most(position.move_names().len() + self.moves.len(), MOVES, "moves in a game")?;
+        at_most(position.plies() + self.moves.len(), MOVES, "moves in a game")?;
         for (name, number) in self.moves.iter().zip(1..) {
             position.play_on(name).map_err(|error| error.at(format!("move {number}")))?;
         }

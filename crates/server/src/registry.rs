@@ -4,14 +4,15 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use plyforge_arena::report::Archive;
 use plyforge_core::{InputError, first_success, quoted};
-use plyforge_engine::AnyGame;
-use plyforge_engine::book::Reader;
 use plyforge_files::text;
+use plyforge_registry::AnyGame;
+use plyforge_registry::book::Reader;
 use serde_json::{Value, json};
 
 use crate::audience::Audience;
@@ -114,9 +115,9 @@ impl FileRegistry {
     }
 
     /// A place for a new tournament's results.
-    pub fn make_room(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_arena::Error> {
+    pub fn make_room(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_core::Error> {
         let folder = TemporaryFolder::new()
-            .map_err(|error| plyforge_arena::Error::Failed(format!("cannot keep the games: {error}")))?;
+            .map_err(|error| plyforge_core::Error::Failed(format!("cannot keep the games: {error}")))?;
         let (id, path) = (self.next_id.fetch_add(1, Relaxed), folder.path().join("results.db"));
         let (name, game) = (format!("Tournament {id}"), game.spec().to_owned());
         Ok(Arc::new(Results { id, name, game, path, folder: Some(folder) }))

@@ -4,10 +4,7 @@ use std::collections::VecDeque;
 
 use plyforge_core::Rng;
 
-use crate::examples::Examples;
-
-/// Whatever its length, it holds no more bytes than this.
-pub(crate) const MOST_BYTES: usize = 2 << 30;
+use plyforge_selfplay::{Examples, MOST_BYTES};
 
 #[derive(Default)]
 pub(crate) struct Buffer {

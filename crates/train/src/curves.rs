@@ -2,9 +2,9 @@
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plyforge_core::printable;
+use plyforge_core::{Error, printable};
 
-use crate::{Entry, Error};
+use crate::Entry;
 
 type Curve = (String, Vec<(f64, f64)>);
 type Failure<'a> = DrawingAreaErrorKind<<SVGBackend<'a> as DrawingBackend>::ErrorType>;

@@ -8,7 +8,7 @@ use burn::tensor::{Device, Int, Tensor, TensorData};
 use plyforge_core::InputError;
 use plyforge_eval::{Layer, Weights};
 
-use crate::examples::Examples;
+use plyforge_selfplay::Examples;
 
 /// It keeps the weights of rare inputs small.
 const WEIGHT_DECAY: f32 = 0.02;

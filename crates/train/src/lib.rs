@@ -4,21 +4,17 @@
 
 mod buffer;
 mod curves;
-mod examples;
 mod fit;
 mod folder;
-mod learning;
+mod log;
 mod networks;
-mod patterns;
 mod remote;
 mod run;
-mod selfplay;
 mod settings;
 mod trial;
 
-pub use folder::{Entry, Folder};
-pub use plyforge_engine::Error;
-pub use remote::SelfPlay;
+pub use folder::Folder;
+pub use log::Entry;
+pub use remote::SelfPlayWorkload;
 pub use run::{Run, Source, write_shard};
-pub use settings::{Method, Settings};
 pub use trial::Trial;

@@ -4,16 +4,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Rng};
+use plyforge_core::{Error, InputError, Rng};
 use plyforge_eval::Weights;
-use plyforge_search::net::Model;
+use plyforge_plugin::AnyEncoding;
+use plyforge_registry::AnyGame;
+use plyforge_search::net::{Model, ModelSignature};
+use plyforge_selfplay::{
+    Examples, GAMES_PER_BATCH, GameSource, Learning, Method, RoundResult, RoundSettings, Settings, Snapshot,
+    overflow, provenance,
+};
 
 use crate::buffer::Buffer;
-use crate::examples::Examples;
 use crate::fit::{self, Learner, Losses};
-use crate::learning::{GameSource, Learning, RoundResult, RoundSettings, overflow, provenance};
-use crate::selfplay::{GAMES_PER_BATCH, Subject};
-use crate::{Entry, Error, Method, Settings};
 
 /// The optimiser begins afresh at each start, and takes this many steps to reach its rate.
 const WARM_UP: f64 = 50.0;
@@ -51,8 +53,21 @@ impl Trainer {
     }
 }
 
-pub(crate) struct NetworkLearning {
-    subject: Box<dyn Subject>,
+/// The settings' method at work on a game, from a checkpoint or from nothing.
+pub(crate) fn learning(
+    game: &AnyGame,
+    settings: &Settings,
+    checkpoint: Option<&Path>,
+) -> Result<Box<dyn Learning>, InputError> {
+    match settings.method {
+        Method::Patterns => game.plugin.rules.learn_patterns(settings, checkpoint),
+        _ => Ok(Box::new(NetworkLearning::new(game.plugin.encoding.clone(), settings, checkpoint)?)),
+    }
+}
+
+struct NetworkLearning {
+    game: Arc<dyn AnyEncoding>,
+    signature: ModelSignature,
     method: Method,
     weights: Weights,
     trainer: Option<Trainer>,
@@ -62,12 +77,12 @@ pub(crate) struct NetworkLearning {
 
 impl NetworkLearning {
     /// With the network of a checkpoint, or else a new one.
-    pub fn new(
-        subject: Box<dyn Subject>,
+    fn new(
+        game: Arc<dyn AnyEncoding>,
         settings: &Settings,
         checkpoint: Option<&Path>,
     ) -> Result<Self, InputError> {
-        let (signature, method) = (subject.signature(), settings.method);
+        let (signature, method) = (game.signature()?, settings.method);
         let shape = [
             signature.inputs,
             signature.outcomes.count(),
@@ -87,25 +102,23 @@ impl NetworkLearning {
         }
         weights.notes = signature.purpose.notes();
         weights.notes.insert("c".to_owned(), settings.c.to_string());
-        Ok(NetworkLearning { subject, method, weights, trainer: None, fresh: Examples::default() })
+        Ok(NetworkLearning { game, signature, method, weights, trainer: None, fresh: Examples::default() })
     }
 
     fn model(&self) -> Result<Arc<Model>, InputError> {
-        Model::new(self.subject.signature(), &self.weights).map(Arc::new)
+        Model::new(&self.signature, &self.weights).map(Arc::new)
     }
 }
 
 impl Learning for NetworkLearning {
     fn check(&self, on_gpu: bool, shards: &[PathBuf]) -> Result<(), Error> {
         fit::device(on_gpu)?;
-        Ok(shards
-            .iter()
-            .try_for_each(|path| Examples::read(path, self.subject.signature(), self.method).map(drop))?)
+        Ok(shards.iter().try_for_each(|path| Examples::read(path, &self.signature, self.method).map(drop))?)
     }
 
-    fn start(&mut self, settings: &Settings, first: &Entry, on_gpu: bool) -> Result<(), Error> {
+    fn start(&mut self, settings: &Settings, games: u64, _: u64, on_gpu: bool) -> Result<(), Error> {
         let learner = Learner::new(&self.weights, fit::device(on_gpu)?);
-        let rng = Rng::stream(settings.learning_seed(), 1 + first.games);
+        let rng = Rng::stream(settings.learning_seed(), 1 + games);
         self.trainer =
             Some(Trainer { learner, buffer: Buffer::default(), rng, steps: 0, recent: Default::default() });
         Ok(())
@@ -114,20 +127,19 @@ impl Learning for NetworkLearning {
     fn round(
         &mut self,
         round_settings: &RoundSettings,
-        supply: GameSource,
+        source: GameSource,
         rate: f64,
     ) -> Result<RoundResult, Error> {
         let (model, fresh) = (self.model()?, std::mem::take(&mut self.fresh));
-        let (trainer, subject, method) =
-            (self.trainer.as_mut().expect("the run has started"), &self.subject, self.method);
+        let trainer = self.trainer.as_mut().expect("the run has started");
         let (next, steps) = rayon::join(
-            || match supply {
-                GameSource::Shard(path) => Ok(Examples::read(path, subject.signature(), method)?),
-                GameSource::Games(games) => Ok(subject.play(round_settings, &model, games)?),
+            || match source {
+                GameSource::Shard(path) => Ok(Examples::read(path, &self.signature, self.method)?),
+                GameSource::Games(games) => Ok(self.game.play_games(round_settings, &model, games)?),
                 GameSource::Cluster(games, remote) => {
-                    let shards = remote.play(round_settings, self.weights.write(), games, GAMES_PER_BATCH)?;
+                    let shards = remote(self.weights.write(), games, GAMES_PER_BATCH)?;
                     let parts =
-                        shards.iter().map(|shard| Examples::from_bytes(shard, subject.signature(), method));
+                        shards.iter().map(|shard| Examples::from_bytes(shard, &self.signature, self.method));
                     Ok::<_, Error>(Examples::join(&parts.collect::<Result<Vec<_>, _>>()?))
                 }
             },
@@ -141,25 +153,19 @@ impl Learning for NetworkLearning {
         Ok(RoundResult { games: self.fresh.games, examples: self.fresh.len() as u64, steps })
     }
 
-    fn checkpoint(
-        &mut self,
-        round_settings: &RoundSettings,
-        entry: &mut Entry,
-        _: bool,
-    ) -> Result<Vec<u8>, Error> {
+    fn snapshot(&mut self, round_settings: &RoundSettings, games: u64, _: bool) -> Result<Snapshot, Error> {
         let (steps, sums) =
             self.trainer.as_mut().map(|it| std::mem::take(&mut it.recent)).unwrap_or_default();
-        let (mean, model) = (|sum: f64| (steps > 0).then(|| sum / steps as f64), self.model()?);
-        (entry.value_loss, entry.policy_loss) =
-            (mean(sums.value), mean(sums.policy).filter(|_| self.weights.policy.is_some()));
-        let trials = round_settings
-            .settings
-            .opponents
-            .iter()
-            .map(|spec| self.subject.rate(round_settings, &model, spec));
-        entry.trials = trials.collect::<Result<_, _>>()?;
-        self.weights.notes.extend(provenance(round_settings.settings, entry.games));
-        Ok(self.weights.write())
+        let mean = |sum: f64| (steps > 0).then(|| sum / steps as f64);
+        let (game, model) = (self.game.clone(), self.model()?);
+        self.weights.notes.extend(provenance(round_settings.settings, games));
+        Ok(Snapshot {
+            value_loss: mean(sums.value),
+            policy_loss: self.weights.policy.as_ref().and(mean(sums.policy)),
+            held_out_loss: None,
+            file: self.weights.write(),
+            player: Box::new(move || Ok(game.bare_player(model.clone()))),
+        })
     }
 
     fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError> {
@@ -172,10 +178,7 @@ impl Learning for NetworkLearning {
         round_settings: &RoundSettings,
         games: Range<u64>,
     ) -> Result<Vec<u8>, InputError> {
-        Ok(self
-            .subject
-            .play(round_settings, &self.model()?, games)?
-            .write(self.subject.signature(), self.method))
+        Ok(self.game.play_games(round_settings, &self.model()?, games)?.write(&self.signature, self.method))
     }
 
     fn shard(
@@ -183,8 +186,8 @@ impl Learning for NetworkLearning {
         round_settings: &RoundSettings,
         games: Range<u64>,
     ) -> Result<(RoundResult, Vec<u8>), Error> {
-        let examples = self.subject.play(round_settings, &self.model()?, games)?;
+        let examples = self.game.play_games(round_settings, &self.model()?, games)?;
         let round_result = RoundResult { games: examples.games, examples: examples.len() as u64, steps: 0 };
-        Ok((round_result, examples.write(self.subject.signature(), self.method)))
+        Ok((round_result, examples.write(&self.signature, self.method)))
     }
 }

@@ -5,39 +5,42 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use plyforge_core::InputError;
-use plyforge_engine::catalogue;
-use plyforge_engine::cluster::{Cluster, Job, PackedPlayer, TaskScheduler, Throughput, WorkerContext};
-use plyforge_search::{GameVisitor, Playable};
+use plyforge_cluster::{Cluster, PackedPlayer, TaskScheduler, Throughput, WorkerContext, Workload};
+use plyforge_core::{Error, InputError};
+use plyforge_registry::{AnyGame, PlayerSpec};
+use plyforge_selfplay::{RoundSettings, Settings};
 use serde::{Deserialize, Serialize};
 
-use crate::learning::{Learning, RoundSettings};
-use crate::{Error, Settings, run};
+use crate::networks::learning;
 
-/// The job of playing one round's games.
+/// The work of playing one round's games.
 #[derive(Serialize, Deserialize)]
-pub struct SelfPlay {
+pub struct SelfPlayWorkload {
     settings: Settings,
     against: Option<PackedPlayer>,
     weights: Vec<u8>,
 }
 
-impl Job for SelfPlay {
+impl Workload for SelfPlayWorkload {
     const KIND: &str = "self-play";
     type Part = Range<u64>;
     /// The first game's number, and the examples.
     type Answer = (u64, Vec<u8>);
 
     fn run(self, games: Range<u64>, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
-        self.against.as_ref().map(|player| player.unpack(worker)).transpose()?;
-        let mut learning = catalogue::visit(&self.settings.game, Untrained(&self.settings))??;
+        let game = AnyGame::new(&self.settings.game)?;
+        let against = self.against.map(|player| player.unpack(worker)).transpose()?;
+        let against = against.map(|spec| {
+            let game = game.clone();
+            move || game.build(&spec, 1)
+        });
+        let mut learning = learning(&game, &self.settings, None)?;
         learning.adopt(&self.weights)?;
-        let is_over = &|| worker.watch.is_stopped();
         let round_settings = RoundSettings {
             settings: &self.settings,
-            callbacks: worker.callbacks,
+            against: against.as_ref().map(|make| make as _),
             watch: worker.watch,
-            is_over,
+            is_over: &|| worker.watch.is_stopped(),
         };
         // A task is given one core.
         let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
@@ -46,19 +49,10 @@ impl Job for SelfPlay {
     }
 }
 
-struct Untrained<'a>(&'a Settings);
-
-impl GameVisitor for Untrained<'_> {
-    type Output = Result<Box<dyn Learning>, InputError>;
-
-    fn visit<G: Playable>(self, game: G) -> Self::Output {
-        run::learning(game, self.0, None)
-    }
-}
-
 /// The cluster that plays a run's games.
 pub(crate) struct RemoteSelfPlay {
     pub cluster: Arc<dyn Cluster>,
+    pub against: Option<PlayerSpec>,
     pub throughput: Throughput,
 }
 
@@ -71,14 +65,10 @@ impl RemoteSelfPlay {
         mut games: Range<u64>,
         batch: u64,
     ) -> Result<Vec<Vec<u8>>, Error> {
-        let against = round_settings
-            .settings
-            .against
-            .as_ref()
-            .map(|spec| PackedPlayer::of(&round_settings.callbacks.player(spec)?));
-        let job =
-            SelfPlay { settings: round_settings.settings.clone(), against: against.transpose()?, weights };
-        let (mut scheduler, mut answers) = (TaskScheduler::open(&self.cluster, &job, 1)?, BTreeMap::new());
+        let against = self.against.as_ref().map(PackedPlayer::of).transpose()?;
+        let workload = SelfPlayWorkload { settings: round_settings.settings.clone(), against, weights };
+        let (mut scheduler, mut answers) =
+            (TaskScheduler::open(&self.cluster, &workload, 1)?, BTreeMap::new());
         scheduler.throughput = self.throughput;
         while !(games.is_empty() && scheduler.is_idle() || (round_settings.is_over)()) {
             while let Some(batches) = scheduler.next_batch((games.end - games.start).div_ceil(batch)) {

@@ -6,18 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use plyforge_core::{InputError, Position, Turn};
-use plyforge_engine::cluster::{Cluster, Throughput};
-use plyforge_engine::{Callbacks, PlayerSpec, catalogue};
+use plyforge_cluster::{Cluster, Throughput};
+use plyforge_core::{Error, InputError, Rng};
 use plyforge_files::Draft;
-use plyforge_search::net::encoding;
-use plyforge_search::{GameVisitor, Playable, Request, Watch, patterns};
+use plyforge_registry::{AnyGame, Callbacks, PlayerSpec};
+use plyforge_search::{Request, Watch};
+use plyforge_selfplay::{GameSource, Learning, RoundSettings, Settings, Snapshot};
 
-use crate::learning::{GameSource, Learning, RoundSettings};
-use crate::networks::NetworkLearning;
-use crate::patterns::PatternLearning;
+use crate::networks::learning;
 use crate::remote::RemoteSelfPlay;
-use crate::{Entry, Error, Folder, Method, Settings, selfplay};
+use crate::{Entry, Folder, settings, trial};
 
 /// A run has a checkpoint after each such share of its budget, and at least this often, in seconds.
 const CHECKPOINTS: (f64, f64) = (0.1, 60.0);
@@ -40,63 +38,19 @@ pub struct Run {
     pub folder: Folder,
     /// Its checkpoints so far.
     pub log: Vec<Entry>,
-    callbacks: Callbacks,
+    game: AnyGame,
+    /// The player that it learns against, and those that rate its checkpoints.
+    against: Option<PlayerSpec>,
+    opponents: Vec<PlayerSpec>,
     learning: Box<dyn Learning>,
 }
 
-struct Open<'a> {
-    out: Option<&'a Path>,
-    given: &'a toml::Table,
-    callbacks: &'a Callbacks,
-}
-
-impl GameVisitor for Open<'_> {
-    type Output = Result<Run, InputError>;
-
-    fn visit<G: Playable>(self, game: G) -> Self::Output {
-        let (spec, recipe) = (game.spec(), encoding(&game)?.recipe());
-        let usual = format!("{spec}-{}", Settings::method(recipe, self.given)).replace([':', '=', ','], "-");
-        let folder = Folder::new(self.out.unwrap_or(&Path::new("runs").join(usual)));
-        let stored = folder.settings()?;
-        let is_new = stored.is_none();
-        let settings = Settings::combine(&spec, recipe, stored, self.given);
-        let settings = settings.map_err(|error| if is_new { error } else { folder.at("", error) })?;
-
-        let log = folder.log()?;
-        // Weights that were copied here without their log are gone on from as well.
-        let latest = || Some(folder.file(Folder::LATEST)).filter(|path| path.exists());
-        let checkpoint = log.last().map(|last| folder.file(&last.checkpoint)).or_else(latest);
-        let learning = learning(game.clone(), &settings, checkpoint.as_deref())?;
-        settings
-            .opponents
-            .iter()
-            .chain(&settings.against)
-            .try_for_each(|spec| check_player(&game, &self.callbacks.player(spec)?))?;
-        Ok(Run { settings, folder, log, callbacks: self.callbacks.clone(), learning })
-    }
-}
-
-/// The settings' method at work on a game, from a checkpoint or from nothing.
-pub(crate) fn learning<G: Playable>(
-    game: G,
-    settings: &Settings,
-    checkpoint: Option<&Path>,
-) -> Result<Box<dyn Learning>, InputError> {
-    Ok(match settings.method {
-        Method::Patterns if G::HAS_PATTERNS => Box::new(PatternLearning::new(game, settings, checkpoint)?),
-        Method::Patterns => return Err(patterns::absent(&game)),
-        _ => Box::new(NetworkLearning::new(selfplay::subject(game)?, settings, checkpoint)?),
-    })
-}
-
-/// Refuses a player that cannot play the game.
-fn check_player<G: Playable>(game: &G, spec: &PlayerSpec) -> Result<(), InputError> {
-    let (mut position, mut request) = (Position::new(game.clone()), Request::default());
-    while position.turn() == Turn::Chance {
-        position.play(position.legal_moves()[0]);
-    }
+/// Reads a player's spec, and refuses one that cannot play the game.
+fn checked_player(game: &AnyGame, spec: &str, callbacks: &Callbacks) -> Result<PlayerSpec, InputError> {
+    let (spec, mut position, mut request) = (callbacks.player(spec)?, game.start(), Request::default());
+    position.play_rolls(&mut Rng::new(0));
     request.nodes = Some(1);
-    catalogue::player(spec, game, 1)?.choose(&position, &request).map(drop)
+    game.build(&spec, 1)?.choose(&position, &request).map(|_| spec)
 }
 
 impl Run {
@@ -108,7 +62,24 @@ impl Run {
         given: &toml::Table,
         callbacks: &Callbacks,
     ) -> Result<Run, InputError> {
-        catalogue::visit(game, Open { out, given, callbacks })?
+        let game = AnyGame::new(game)?;
+        let (spec, recipe) = (game.spec(), game.plugin.encoding.recipe()?);
+        let usual = format!("{spec}-{}", settings::method(recipe, given)).replace([':', '=', ','], "-");
+        let folder = Folder::new(out.unwrap_or(&Path::new("runs").join(usual)));
+        let stored = folder.settings()?;
+        let is_new = stored.is_none();
+        let settings = settings::combine(spec, recipe, stored, given);
+        let settings = settings.map_err(|error| if is_new { error } else { folder.at("", error) })?;
+
+        let log = folder.log()?;
+        // Weights that were copied here without their log are gone on from as well.
+        let latest = || Some(folder.file(Folder::LATEST)).filter(|path| path.exists());
+        let checkpoint = log.last().map(|last| folder.file(&last.checkpoint)).or_else(latest);
+        let learning = learning(&game, &settings, checkpoint.as_deref())?;
+        let player = |spec: &String| checked_player(&game, spec, callbacks);
+        let opponents = settings.opponents.iter().map(player).collect::<Result<_, _>>()?;
+        let against = settings.against.as_ref().map(player).transpose()?;
+        Ok(Run { settings, folder, log, game, against, opponents, learning })
     }
 
     /// Whether its budget is spent.
@@ -141,21 +112,23 @@ impl Run {
     ) -> Result<(), Error> {
         let mut shards = if let Source::Shards(paths) = source { Some(paths.iter()) } else { None };
         let mut remote = match source {
-            Source::Cluster(cluster) => {
-                Some(RemoteSelfPlay { cluster: cluster.clone(), throughput: Throughput::default() })
-            }
+            Source::Cluster(cluster) => Some(RemoteSelfPlay {
+                cluster: cluster.clone(),
+                against: self.against.clone(),
+                throughput: Throughput::default(),
+            }),
             _ => None,
         };
         let (first, settings) = (self.log.last().cloned().unwrap_or_default(), self.settings.clone());
         let started = Instant::now();
-        self.learning.start(&settings, &first, on_gpu)?;
+        self.learning.start(&settings, first.games, first.examples, on_gpu)?;
         let seconds = || first.seconds + started.elapsed().as_secs_f64();
         let is_stopped = || watch.is_stopped();
         let is_late = || is_stopped() || settings.progress(0, seconds()) >= 1.0;
-        let (until_stopped, mut now) = (
-            RoundSettings { settings: &settings, callbacks: &self.callbacks, watch, is_over: &is_stopped },
-            first.clone(),
-        );
+        let against = self.against.as_ref().map(|spec| || self.game.build(spec, 1));
+        let against = against.as_ref().map(|make| make as _);
+        let until_stopped = RoundSettings { settings: &settings, against, watch, is_over: &is_stopped };
+        let mut now = first.clone();
         let round_settings = if shards.is_some() {
             until_stopped
         } else {
@@ -171,7 +144,10 @@ impl Run {
             let shard = shards.as_mut().and_then(Iterator::next);
             let is_last = is_stopped() || if shards.is_some() { shard.is_none() } else { progress >= 1.0 };
             watch.set_note(format!("{:.0}% done, {} games", 100.0 * progress.min(1.0), now.games));
-            let supply = match (shard, &mut remote) {
+            let mut remote = remote
+                .as_mut()
+                .map(|remote| |weights, games, batch| remote.play(&round_settings, weights, games, batch));
+            let source = match (shard, &mut remote) {
                 _ if is_last => GameSource::Games(0..0),
                 (Some(path), _) => GameSource::Shard(path),
                 (None, Some(remote)) => GameSource::Cluster(now.games..last_game, remote),
@@ -180,7 +156,7 @@ impl Run {
             // The rate holds for a third of the budget, and then falls to nearly nothing.
             let round_result = self.learning.round(
                 &round_settings,
-                supply,
+                source,
                 settings.rate * (1.5 * (1.0 - spent)).clamp(0.01, 1.0),
             )?;
             now.steps += round_result.steps;
@@ -191,7 +167,17 @@ impl Run {
                 || seconds() > resumed + CHECKPOINTS.1;
             if is_last && (now.games > saved.games || !is_stopped()) || is_due && now.steps > saved.steps {
                 (now.checkpoint, now.seconds) = (format!("games-{:09}.safetensors", now.games), seconds());
-                let file = self.learning.checkpoint(&until_stopped, &mut now, is_last)?;
+                let Snapshot { value_loss, policy_loss, held_out_loss, file, player } =
+                    self.learning.snapshot(&until_stopped, now.games, is_last)?;
+                let trials =
+                    self.opponents.iter().map(|spec| trial::rate(&self.game, &until_stopped, &player, spec));
+                now = Entry {
+                    value_loss,
+                    policy_loss,
+                    held_out_loss,
+                    trials: trials.collect::<Result<_, _>>()?,
+                    ..now
+                };
                 now.trials.retain(|trial| trial.games > 0 && !watch.is_stopped());
                 self.log.retain(|entry| entry.checkpoint != now.checkpoint);
                 self.log.push(now.clone());
@@ -212,9 +198,10 @@ impl Run {
 /// file instead of learning from them. Gives the numbers of games and of examples.
 pub fn write_shard(run: &mut Run, games: u64, mut draft: Draft, watch: &Watch) -> Result<(u64, u64), Error> {
     let first = run.log.last().map_or(0, |last| last.games);
+    let against = run.against.as_ref().map(|spec| || run.game.build(spec, 1));
     let round_settings = RoundSettings {
         settings: &run.settings,
-        callbacks: &run.callbacks,
+        against: against.as_ref().map(|make| make as _),
         watch,
         is_over: &|| watch.is_stopped(),
     };

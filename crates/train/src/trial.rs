@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use plyforge_core::{InputError, Position, Rng, Seat, mix};
-use plyforge_engine::catalogue;
-use plyforge_search::{Playable, Player, Request};
+use plyforge_core::{InputError, Rng, Seat, mix};
+use plyforge_registry::{AnyGame, PlayerSpec};
+use plyforge_search::Request;
+use plyforge_selfplay::{MakePlayer, RoundSettings};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-
-use crate::learning::RoundSettings;
 
 /// Sets these games' random numbers apart from those that are learned from.
 const STREAM: u64 = 0x7472_6961_6c73_0000;
@@ -46,42 +45,31 @@ impl Trial {
     }
 }
 
-/// Makes a checkpoint's player.
-type Maker<'a, G> = dyn Fn() -> Result<Box<dyn Player<G>>, InputError> + Sync + 'a;
-
-/// Every checkpoint meets the same openings and rolls, from each seat in turn.
-pub(crate) fn rate<G: Playable>(
-    game: &G,
+/// Every checkpoint meets the same openings and rolls, from each seat in turn. `own` makes its player.
+pub(crate) fn rate(
+    game: &AnyGame,
     round_settings: &RoundSettings,
-    own: &Maker<G>,
-    opponent: &str,
+    own: &MakePlayer,
+    opponent: &PlayerSpec,
 ) -> Result<Trial, InputError> {
-    let (spec, seats, trials) =
-        (round_settings.callbacks.player(opponent)?, game.seats() as u64, round_settings.settings.trials);
+    let (seats, trials) = (game.seats() as u64, round_settings.settings.trials);
     let play_batch = |batch: u64| {
-        let mut players = [catalogue::player(&spec, game, 1)?, own()?];
-        let (mut played, mut request) = (Vec::new(), Request::default());
-        request.watch = round_settings.watch.clone();
+        let mut players = [game.build(opponent, 1)?, own()?];
+        let (mut played, request) = (Vec::new(), Request::watched(round_settings.watch));
         for number in (batch * GAMES_PER_BATCH..trials.min((batch + 1) * GAMES_PER_BATCH))
             .take_while(|_| !(round_settings.is_over)())
         {
-            let (mut position, own) = (Position::new(game.clone()), Seat::new((number % seats) as usize));
+            let (mut position, own) = (game.start(), Seat::new((number % seats) as usize));
             let mut rng = Rng::stream(round_settings.settings.seed() ^ STREAM, number / seats);
-            position.play_randomly(
-                if game.has_chance(position.state()) { 0 } else { game.opening_plies() as usize },
-                &mut rng,
-            );
+            if !position.has_chance() {
+                position.play_randomly(game.plugin.opening_plies as usize, &mut rng);
+            }
             players.iter_mut().for_each(|player| player.new_game(rng.bits()));
             let payoffs = position.play_to_end(&mut rng, |position, seat, _| {
-                match game.count_moves(position.state()) {
-                    1 => Ok(position.legal_moves()[0]),
-                    _ => players[usize::from(seat == own)]
-                        .choose(position, &request)
-                        .map(|analysis| analysis.best),
-                }
+                players[usize::from(seat == own)].play(position, &request).map(drop)
             })?;
-            let fingerprint =
-                position.states().iter().fold(number % seats, |print, state| mix(print ^ game.key(state)));
+            let mut fingerprint = mix(1 + number % seats);
+            position.visit_indices(&mut |index, _| fingerprint = mix(fingerprint ^ index as u64));
             played.push((payoffs.share(own), fingerprint));
         }
         Ok(played)
@@ -91,7 +79,7 @@ pub(crate) fn rate<G: Playable>(
         .map(play_batch)
         .collect::<Result<Vec<_>, InputError>>()?;
     let (shares, fingerprints): (Vec<f64>, HashSet<u64>) = batches.into_iter().flatten().unzip();
-    Ok(Trial::new(spec.name(), &shares, fingerprints.len(), game.seats()))
+    Ok(Trial::new(opponent.name(), &shares, fingerprints.len(), game.seats()))
 }
 
 #[cfg(test)]

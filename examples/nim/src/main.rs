@@ -1,6 +1,14 @@
 //! Nim, defined outside plyforge: take any number from one heap; whoever takes the last wins.
 
-use plyforge::{Game, Hints, InputError, Match, Notation, Payoffs, Playable, Position, Request, Seat, Turn};
+use std::process::ExitCode;
+
+use plyforge::{
+    About, BoardView, Encoding, Game, Hints, InputError, Inputs, Match, Notation, Payoffs, Piece, Playable,
+    Plugin, Position, Request, Seat, Tint, Turn,
+};
+
+/// No heap is larger.
+const MOST: usize = 7;
 
 #[derive(Clone)]
 struct Nim;
@@ -40,16 +48,62 @@ impl Notation for Nim {
 
     fn read_position(&self, text: &str) -> Result<Self::State, InputError> {
         match text.split_whitespace().map(str::parse).collect::<Result<Vec<u8>, _>>().as_deref() {
-            Ok(&[a, b, c, seat @ 0..2]) => Ok(([a, b, c], Seat::new(seat.into()))),
-            _ => Err(InputError::new("expected three heaps and a seat, such as 3 4 5 0")),
+            Ok(&[a, b, c, seat @ 0..2]) if usize::from(a.max(b).max(c)) <= MOST => {
+                Ok(([a, b, c], Seat::new(seat.into())))
+            }
+            _ => Err(InputError::new("expected three heaps of up to 7 and a seat, such as 3 4 5 0")),
         }
+    }
+
+    fn spec(&self) -> String {
+        "nim".to_owned()
+    }
+
+    /// A column for each heap. On the page, a click on the square `a2` makes the move of that name.
+    fn view(&self, (heaps, _): &Self::State) -> Option<BoardView> {
+        let stone = Piece::new(Seat::FIRST, 'o', Tint::Red);
+        Some(BoardView::grid(MOST, 3, |row, heap| (row < heaps[heap].into()).then_some(stone)))
     }
 }
 
 impl Hints for Nim {}
-impl Playable for Nim {}
 
-fn main() -> Result<(), InputError> {
+impl Playable for Nim {
+    fn encoding(&self) -> Option<&dyn Encoding<Nim>> {
+        Some(self)
+    }
+}
+
+/// For training: an input for each size of each heap, and an action for each move.
+impl Encoding for Nim {
+    fn inputs(&self) -> usize {
+        3 * (MOST + 1)
+    }
+
+    fn encode(&self, (heaps, _): &<Nim as Game>::State, inputs: &mut Inputs) {
+        (0..3).for_each(|heap| inputs.set(3 * usize::from(heaps[heap]) + heap, 1.0));
+    }
+
+    fn actions(&self) -> usize {
+        3 * MOST
+    }
+
+    fn action(&self, _: &<Nim as Game>::State, (heap, take): (usize, u8)) -> usize {
+        3 * usize::from(take - 1) + heap
+    }
+}
+
+/// With arguments, this program is the `plyforge` command with one more game. Without any, it uses the library.
+fn main() -> Result<ExitCode, InputError> {
+    if std::env::args_os().len() > 1 {
+        let about = About {
+            title: "Nim",
+            position: "three heaps and a seat: 3 4 5 0; a move is a2",
+            ..About::named("nim")
+        };
+        plyforge::register(about, |_| Ok(Plugin::new(Nim).into()))?;
+        return Ok(plyforge::run_command());
+    }
     let position = Position::new(Nim);
     for spec in ["minimax:depth=12", "alphabeta:plain=yes,depth=12", "alphabeta", "mcts", "best"] {
         let analysis = plyforge::player(&Nim, spec)?.choose(&position, &Request::default())?;
@@ -58,7 +112,7 @@ fn main() -> Result<(), InputError> {
     println!("exact value: {:?}", plyforge::solve(&position)?.score());
     let standings = Match::new(Nim).player("best")?.player("random")?.run()?;
     println!("best scores {} against random", standings.players[0].score);
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }
 
 #[cfg(test)]

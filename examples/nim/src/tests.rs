@@ -3,6 +3,7 @@ use super::*;
 #[test]
 fn nim_obeys_the_laws() {
     plyforge::conformance::check(&Position::new(Nim), 200);
+    plyforge::conformance::check_encoding(&Position::new(Nim), 20);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! What a search found, in the form that users' programs read. `docs/commands.md` explains the fields.
 #![allow(missing_docs)]
 
-use plyforge_engine::{AnyGame, AnyPosition};
-use plyforge_search::{Analysis, DepthRow, MoveRow, Outcome, Source, Verdict};
+use plyforge_registry::AnyGame;
+use plyforge_search::{Analysis, AnyPosition, DepthRow, MoveRow, Outcome, Source, Verdict};
 use serde::Serialize;
 
 /// A score, and what is certain about it.
@@ -10,13 +10,13 @@ use serde::Serialize;
 pub struct Score {
     pub score: Option<f64>,
     pub exact: bool,
-    pub outcome: Option<&'static str>,
+    pub outcome: Option<Outcome>,
     pub plies: Option<u32>,
 }
 
 impl From<Verdict> for Score {
     fn from(Verdict { score, exact, outcome, plies, .. }: Verdict) -> Score {
-        Score { score: Some(score), exact, outcome: outcome.map(Outcome::name), plies }
+        Score { score: Some(score), exact, outcome, plies }
     }
 }
 
@@ -92,7 +92,7 @@ impl Findings {
             seconds: analysis.seconds,
             pv: analysis.pv.clone(),
             depths: analysis.depths.iter().map(depth).collect(),
-            moves: analysis.moves.iter().zip(game.unit().table(analysis)).map(scored).collect(),
+            moves: analysis.moves.iter().zip(analysis.move_scores(game.plugin.unit)).map(scored).collect(),
         }
     }
 

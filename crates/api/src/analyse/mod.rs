@@ -1,21 +1,26 @@
 //! Choosing a move and explaining it.
 
 mod findings;
+mod live;
 mod projection;
 
-use plyforge_core::{InputError, Turn};
-use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, cores};
+use plyforge_core::{InputError, cores};
+use plyforge_registry::AnyGame;
 use plyforge_search::trace::TraceNode;
-use plyforge_search::{Analysis, DepthRow, Request};
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition, DepthRow, Request, seat_to_choose};
 use serde::{Serialize, Serializer};
 
 pub use self::findings::Findings;
+pub use self::live::{BoardAnalysis, analyse_for};
 pub use self::projection::Projection;
 use crate::position::Subject;
 use crate::{Context, parse};
 
 /// The player that analyses unless another is named.
 pub const USUAL_PLAYER: &str = "best";
+
+/// What to do about a player that has given no trace.
+pub const TRACING_PLAYERS: &str = "minimax, alphabeta, expectimax and mcts always keep one";
 
 #[derive(clap::Args, Clone, Default)]
 #[allow(missing_docs)]
@@ -113,25 +118,12 @@ pub fn analyse(
         return Err(InputError::new("a depth for the trace needs the trace itself"));
     }
     let subject = Subject::new(position, None);
-    match position.turn() {
-        Turn::Seat(_) => {}
-        Turn::Chance => {
-            return Err(InputError::new(format!("{} with --roll", plyforge_search::nothing_to_choose())));
-        }
-        Turn::Over(_) => {
-            let findings = Findings::of_finished(position);
-            return Ok(Analysed {
-                subject,
-                player: None,
-                findings,
-                estimate: None,
-                trace: None,
-                search: None,
-            });
-        }
+    if subject.over {
+        let findings = Findings::of_finished(position);
+        return Ok(Analysed { subject, player: None, findings, estimate: None, trace: None, search: None });
     }
-    let mut request = Request::default();
-    request.watch = context.watch.clone();
+    seat_to_choose(position.turn()).map_err(|error| InputError::new(format!("{error} with --roll")))?;
+    let mut request = Request::watched(&context.watch);
     request.explain = true;
     request.all_moves = options.all_moves;
     request.on_depth = Some(on_depth);
@@ -139,7 +131,7 @@ pub fn analyse(
     player.new_game(options.seed.unwrap_or(0));
     let mut search = player.choose(position, &request)?;
     if request.trace.is_some() && search.trace.is_none() {
-        context.warn(&format!("{} has no tree to trace", player.name()));
+        context.warn(&format!("{} has no tree to trace here; {TRACING_PLAYERS}", player.name()));
     }
     // No search is deeper than the game is long.
     let depth = options.estimate.map(|depth| depth.min(position.moves_left().unwrap_or(depth)));

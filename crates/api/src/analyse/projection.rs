@@ -34,7 +34,7 @@ impl Projection {
 
 #[cfg(test)]
 mod tests {
-    use plyforge_engine::AnyGame;
+    use plyforge_registry::AnyGame;
     use plyforge_search::Request;
 
     use super::*;

@@ -1,9 +1,9 @@
 //! A review in the form that users' programs read. `docs/review.md` explains the fields.
 #![allow(missing_docs)]
 
+use plyforge_analysis::review::{Choice, Review, Summary};
 use plyforge_core::Seat;
-use plyforge_engine::review::{Choice, Review, Summary};
-use plyforge_search::Assessment;
+use plyforge_search::{Assessment, Outcome, Proof};
 use serde::Serialize;
 
 /// A move that was a choice.
@@ -20,8 +20,18 @@ pub struct ReviewedMove {
     pub lost: f64,
     pub exact: bool,
     pub judgement: Option<&'static str>,
-    pub outcome: Option<&'static str>,
-    pub best_outcome: Option<&'static str>,
+    pub outcome: Option<Outcome>,
+    pub best_outcome: Option<Outcome>,
+    #[serde(flatten)]
+    pub annotation: Option<Annotation>,
+}
+
+/// What a board shows beside a reviewed move.
+#[derive(Clone, Debug, Serialize)]
+pub struct Annotation {
+    /// The move's score from -1 to 1, for the graph.
+    pub lead: f64,
+    pub comment: Option<String>,
 }
 
 /// One seat's choices, added up.
@@ -48,7 +58,7 @@ impl Losses {
             Assessment::Proven(proof) => proof.score(),
             Assessment::Estimated(estimate) => review.unit.evaluation(estimate),
         };
-        let outcome = |assessment: Assessment| assessment.proof().map(|proof| proof.outcome().name());
+        let outcome = |assessment: Assessment| assessment.proof().map(Proof::outcome);
         let row = |choice: &Choice| ReviewedMove {
             ply: choice.ply,
             seat: choice.seat.index(),
@@ -62,6 +72,7 @@ impl Losses {
             judgement: choice.judgement,
             outcome: outcome(choice.played.1),
             best_outcome: outcome(choice.best.1),
+            annotation: None,
         };
         let player = |(seat, name): (usize, &String)| ReviewedPlayer {
             name: name.clone(),

@@ -5,14 +5,16 @@ mod losses;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use plyforge_analysis::review::Review;
+use plyforge_analysis::{Replayed, words};
 use plyforge_arena::report::{Reviewed, review_html};
 use plyforge_core::{InputError, Seat};
-use plyforge_engine::review::Review;
-use plyforge_engine::{AnyGame, AnyPosition, Replayed, words};
 use plyforge_files::{Draft, Mark};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 use serde::Serialize;
 
-pub use self::losses::{Losses, ReviewedMove};
+use self::losses::{Annotation, Losses};
 use crate::outputs::{Force, marked_draft};
 use crate::{Context, Error, parse};
 
@@ -53,9 +55,7 @@ impl ReviewOptions {
     }
 }
 
-/// Reviews the moves that led to a position, but for the first `opening_plies`. It works from the last move
-/// to the first, and `on_move` is told each one's number. If it is stopped, the first moves are missing.
-pub fn review(
+fn review(
     game: &AnyGame,
     last: &AnyPosition,
     opening_plies: usize,
@@ -68,6 +68,37 @@ pub fn review(
     Review::new(game, last, opening_plies, &mut player, &context.watch, on_move)
 }
 
+/// The review of the game on a board.
+#[derive(Serialize)]
+pub struct BoardReview {
+    #[serde(flatten)]
+    losses: Losses,
+    /// The turning point, in a sentence.
+    summary: String,
+}
+
+/// Reviews the moves that led to a position, but for the first `opening_plies`, and annotates each. It works from the
+/// last move to the first, and `on_move` is told each one's number. If it is stopped, the first moves are missing.
+pub fn review_position(
+    game: &AnyGame,
+    last: &AnyPosition,
+    opening_plies: usize,
+    options: &ReviewOptions,
+    context: &Context,
+    on_move: &dyn Fn(usize),
+) -> Result<BoardReview, InputError> {
+    let review = review(game, last, opening_plies, options, context, on_move)?;
+    let mut losses = Losses::new(&review, &game.seat_names());
+    let reviewed = Reviewed { heading: String::new(), names: game.seat_names(), review };
+    for (row, choice) in losses.moves.iter_mut().zip(&reviewed.review.choices) {
+        row.annotation = Some(Annotation {
+            lead: game.plugin.unit.lead(choice.played.1),
+            comment: reviewed.comment(choice),
+        });
+    }
+    Ok(BoardReview { losses, summary: reviewed.turning_point() })
+}
+
 /// The review of a recorded game.
 #[derive(Serialize)]
 pub struct RecordReview {
@@ -75,9 +106,8 @@ pub struct RecordReview {
     pub number: u64,
     /// How it ended.
     pub payoffs: Option<Vec<f64>>,
-    /// What each move and each player lost.
     #[serde(flatten)]
-    pub losses: Losses,
+    losses: Losses,
     /// The same, for writing as sentences and tables.
     #[serde(skip)]
     pub reviewed: Reviewed,

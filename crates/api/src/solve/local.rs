@@ -6,11 +6,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plyforge_core::InputError;
-use plyforge_engine::{AnyPosition, AnySolver};
-use plyforge_search::Watch;
+use plyforge_search::{AnyPosition, AnySolver, Watch};
 
-use super::Upcoming;
-use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, not_yet_started};
+use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
 use crate::Error;
 
 /// With fewer positions waiting for each thread, most threads would end up waiting for the hardest.
@@ -83,9 +81,9 @@ impl LocalPool {
             let (position_solver, assignments) =
                 (self.position_solver.clone(), self.open_assignments.clone());
             let mut solver = position_solver.game.solver(1, self.settings.hash / self.settings.threads)?;
-            let next_job = move || assignments.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+            let next = move || assignments.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
             let work = move || {
-                std::iter::from_fn(next_job).try_for_each(|(position, answer)| {
+                std::iter::from_fn(next).try_for_each(|(position, answer)| {
                     answer.send(position_solver.solve(&mut solver, &position)).ok()
                 })
             };

@@ -4,26 +4,23 @@ mod local;
 mod pool;
 mod remote;
 
-use std::collections::VecDeque;
-
-use plyforge_core::InputError;
-use plyforge_engine::{AnyGame, AnyPosition, Entry, cores};
-use plyforge_search::memory;
+use plyforge_analysis::Entry;
+use plyforge_core::{InputError, cores};
+use plyforge_registry::AnyGame;
 use plyforge_search::solve::Solution;
+use plyforge_search::{AnyPosition, memory};
 use serde::Serialize;
 
 use self::local::LocalPool;
+pub use self::pool::Upcoming;
 use self::pool::{SolveSettings, SolverPool};
 use self::remote::ClusterPool;
-pub(crate) use self::remote::SolveJob;
+pub(crate) use self::remote::SolveWorkload;
 use crate::position::Subject;
 use crate::{Context, Error, parse};
 
 /// The table's size in megabytes, unless that is more than half of the memory available.
 const DEFAULT_HASH: usize = 256;
-
-/// The entries of a file after the one that is being answered.
-pub type Upcoming = VecDeque<Result<Entry, InputError>>;
 
 #[derive(clap::Args, Clone, Default)]
 #[allow(missing_docs)]

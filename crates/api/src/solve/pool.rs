@@ -1,16 +1,20 @@
 //! What the solvers on this machine and those on a cluster have in common.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use plyforge_analysis::Entry;
 use plyforge_core::InputError;
-use plyforge_engine::book::Reader;
-use plyforge_engine::{AnyGame, AnyPosition, AnySolver};
-use plyforge_search::Watch;
+use plyforge_registry::AnyGame;
+use plyforge_registry::book::Reader;
 use plyforge_search::solve::Solution;
+use plyforge_search::{AnyPosition, AnySolver, Watch};
 use serde::{Deserialize, Serialize};
 
-use super::Upcoming;
 use crate::Error;
+
+/// The entries of a file after the one that is being answered.
+pub type Upcoming = VecDeque<Result<Entry, InputError>>;
 
 /// The solution of a position, or what is wrong with that position.
 pub type Answer = Result<Solution<String>, InputError>;

@@ -3,50 +3,30 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use plyforge_core::InputError;
-use plyforge_engine::cluster::{Cluster, Job, TaskScheduler, WorkerContext};
-use plyforge_engine::{AnyPosition, Error, PackedPosition};
-use plyforge_search::Watch;
+use plyforge_cluster::{Cluster, PackedPosition, TaskScheduler, WorkerContext, Workload};
+use plyforge_core::{Error, InputError};
 use plyforge_search::solve::Solution;
+use plyforge_search::{AnyPosition, Watch};
 use serde::{Deserialize, Serialize};
 
-use super::Upcoming;
-use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, not_yet_started};
+use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
 
-/// The job of solving positions on a cluster.
+/// The work of solving positions on a cluster.
 #[derive(Serialize, Deserialize)]
-pub struct SolveJob(SolveSettings);
-
-#[derive(Serialize, Deserialize)]
-pub struct RemoteSolution {
-    bounds: [f64; 2],
-    best: Option<String>,
-    nodes: u64,
-    seconds: f64,
-}
-
-impl RemoteSolution {
-    fn unpack(self) -> Solution<String> {
-        let mut solution = Solution::new(self.bounds[0], self.bounds[1], self.best);
-        (solution.nodes, solution.seconds) = (self.nodes, self.seconds);
-        solution
-    }
-}
+pub struct SolveWorkload(SolveSettings);
 
 type Line = Option<usize>;
 
-impl Job for SolveJob {
+impl Workload for SolveWorkload {
     const KIND: &str = "solving";
     type Part = Vec<(Line, PackedPosition)>;
-    type Answer = Vec<(Line, Result<RemoteSolution, String>)>;
+    type Answer = Vec<(Line, Result<Solution<String>, String>)>;
 
     fn run(self, positions: Self::Part, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
         let position_solver = PositionSolver::new(&self.0, worker.watch)?;
         let mut solver = position_solver.game.solver(self.0.threads, self.0.hash)?;
         let mut solve = |packed: PackedPosition| {
-            let Solution { lower, upper, best, nodes, seconds, .. } =
-                position_solver.solve(&mut solver, &packed.unpack(&position_solver.game)?)?;
-            Ok(RemoteSolution { bounds: [lower, upper], best, nodes, seconds })
+            position_solver.solve(&mut solver, &packed.unpack(&position_solver.game)?)
         };
         let answer = |(line, packed)| (line, solve(packed).map_err(|error: InputError| error.to_string()));
         Ok(positions.into_iter().map(answer).collect())
@@ -54,12 +34,12 @@ impl Job for SolveJob {
 }
 
 pub struct ClusterPool {
-    scheduler: TaskScheduler<SolveJob>,
+    scheduler: TaskScheduler<SolveWorkload>,
     watch: Watch,
     /// The last line that has been taken on, and those that no task has yet.
     last: Line,
     waiting: VecDeque<(Line, PackedPosition)>,
-    answers: BTreeMap<Line, Result<RemoteSolution, String>>,
+    answers: BTreeMap<Line, Result<Solution<String>, String>>,
 }
 
 impl ClusterPool {
@@ -68,7 +48,7 @@ impl ClusterPool {
         settings: &SolveSettings,
         watch: &Watch,
     ) -> Result<ClusterPool, Error> {
-        let scheduler = TaskScheduler::open(cluster, &SolveJob(settings.clone()), settings.threads)?;
+        let scheduler = TaskScheduler::open(cluster, &SolveWorkload(settings.clone()), settings.threads)?;
         Ok(ClusterPool {
             scheduler,
             watch: watch.clone(),
@@ -92,7 +72,7 @@ impl SolverPool for ClusterPool {
         not_yet_started(upcoming, self.last).for_each(|(position, line)| self.take_on(position, line));
         loop {
             if let Some(answer) = self.answers.remove(&line) {
-                return Ok(answer.map(RemoteSolution::unpack).map_err(InputError::new));
+                return Ok(answer.map_err(InputError::new));
             }
             if self.watch.is_stopped() {
                 return Err(Error::Failed("interrupted".to_owned()));

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use plyforge_core::{InputError, first_success, quoted};
-use plyforge_engine::catalogue::GAMES;
-use plyforge_engine::{AnyGame, AnyPosition, PlayerSpec, cores};
+use plyforge_core::{InputError, cores, first_success, quoted};
 use plyforge_protocols::{Bot, Found, Log, Protocol, discover};
+use plyforge_registry::{AnyGame, PlayerSpec, games};
+use plyforge_search::AnyPosition;
 
 use crate::Context;
 
@@ -48,7 +48,8 @@ impl Bots {
     /// handshake, which is tried for each game in turn.
     pub fn offer(&self, context: &Context) -> Result<Vec<PlayerSpec>, InputError> {
         let Some(options) = &self.options()? else { return Ok(Vec::new()) };
-        let starts = GAMES.iter().filter_map(|about| AnyGame::new(about.name).ok()).map(|game| game.start());
+        let starts =
+            games().into_iter().filter_map(|about| AnyGame::new(about.name).ok()).map(|game| game.start());
         let starts =
             Vec::from_iter(starts.filter(|it| self.protocol.unwrap_or_default().check_position(it).is_ok()));
         let offer = |found: &Found| {

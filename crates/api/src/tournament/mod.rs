@@ -7,11 +7,13 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use plyforge_arena::{AnyTournament, Format, ResultsFile, Settings, Standings};
+use plyforge_analysis::read_openings;
+use plyforge_arena::{Entrant, Format, ResultsFile, Settings, Standings, Tournament};
 use plyforge_core::{InputError, quoted};
-use plyforge_engine::{AnyGame, AnyPosition, PlayerSpec, read_openings};
 use plyforge_files::{Outputs, is_standard_stream};
 use plyforge_protocols::Log;
+use plyforge_registry::{AnyGame, PlayerSpec};
+use plyforge_search::AnyPosition;
 
 pub use self::bots::Bots;
 pub use self::options::{TournamentOptions, USUAL_SPRT};
@@ -45,7 +47,7 @@ pub fn tournament(
 ) -> Result<Option<Standings>, Error> {
     let TournamentRequest { format, players, skips_handshakes, bots, openings: given, description, options } =
         request;
-    let openings = if given.is_some() { given } else { openings(game, &options)? };
+    let openings = if given.is_some() { given } else { openings(game, &options, context)? };
     let mut outputs =
         options.force.outputs().reading(description).reading(&options.openings).reading(bots.files()?);
     for spec in &players {
@@ -59,8 +61,8 @@ pub fn tournament(
     if context.watch.is_stopped() && !bots.patterns.is_empty() {
         return Ok(None);
     }
-    let named = players.into_iter().map(|spec| (spec, skips_handshakes));
-    let players = named.chain(found.into_iter().map(|spec| (spec, true))).collect();
+    let named = players.into_iter().map(|spec| Entrant::Spec(spec.into(), skips_handshakes));
+    let entrants = named.chain(found.into_iter().map(|spec| Entrant::Spec(spec.into(), true))).collect();
 
     let TournamentOptions { games, random_plies, time, clock, threads, sprt, shard, replace, seed, .. } =
         options;
@@ -81,18 +83,21 @@ pub fn tournament(
         log,
         watch,
     };
-    AnyTournament { players, openings, settings }.run(game, &|warning| context.warn(warning)).map(Some)
+    Tournament { game: game.clone(), entrants, openings, settings }
+        .run(&|warning| context.warn(warning))
+        .map(Some)
 }
 
 fn openings(
     game: &AnyGame,
     TournamentOptions { openings, position, .. }: &TournamentOptions,
+    context: &Context,
 ) -> Result<Option<Vec<AnyPosition>>, InputError> {
     match openings.as_deref() {
         Some(path) if path != Path::new("none") && position.is_given() => {
             Err(InputError::new("give --openings or a position, not both"))
         }
-        Some(path) if path != Path::new("none") => read_openings(game, path).map(Some),
+        Some(path) if path != Path::new("none") => read_openings(game, path, context.encoding).map(Some),
         None if !position.is_given() => Ok(None),
         _ => Ok(Some(vec![position.read(game)?])),
     }

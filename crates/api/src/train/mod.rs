@@ -4,10 +4,10 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{InputError, Rng};
-use plyforge_engine::cores;
+use plyforge_core::{InputError, Rng, cores};
 use plyforge_files::Draft;
-use plyforge_train::{Entry, Folder, Method, Run, Source};
+use plyforge_selfplay::Method;
+use plyforge_train::{Entry, Folder, Run, Source};
 use serde::Serialize;
 
 pub use self::settings::TrainSettings;

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use plyforge_analysis::SavedGame;
 use plyforge_core::{InputError, Seat};
-use plyforge_engine::catalogue::format_of;
-use plyforge_engine::json::merged;
-use plyforge_engine::{AnyGame, AnyPosition, SavedGame};
 use plyforge_protocols::Fault;
 use plyforge_records::{RECORDS, Record, Writer};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 use serde_json::{Value, json};
 
 use super::tables::{Cell, count, text};
@@ -43,7 +43,7 @@ impl GameRecord<'_> {
 
     /// How many of its moves were its opening, which no player chose.
     fn opening_plies(&self) -> usize {
-        self.openings.of(self.played, self.position.move_names().len())
+        self.openings.of(self.played, self.position.plies())
     }
 
     /// Everything about it.
@@ -117,7 +117,7 @@ impl Export {
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Format::Csv,
             Some("json" | "jsonl") => Format::Json,
-            _ => Format::Records((format_of(path, game)?.unwrap_or(RECORDS).writer)()),
+            _ => Format::Records((game.format_of(path)?.unwrap_or(RECORDS).writer)()),
         };
         Ok(Export { format, mark: Some(mark) })
     }
@@ -140,7 +140,9 @@ impl Export {
             Format::Csv => Ok(csv_line(&[game.to_row(), vec![text(mark.unwrap_or_default())]].concat())),
             Format::Json => {
                 let generator = mark.map_or(Value::Null, |mark| json!({ "generator": mark }));
-                Ok(format!("{}\n", merged([generator, game.to_json()])))
+                let fields =
+                    [generator, game.to_json()].into_iter().flat_map(|it| it.as_object().cloned()).flatten();
+                Ok(format!("{}\n", serde_json::Value::from_iter(fields)))
             }
             Format::Records(write) => {
                 let mut record = game.to_record();

@@ -11,7 +11,7 @@ mod words;
 use std::path::Path;
 
 use plyforge_core::{InputError, Seat, quoted};
-use plyforge_engine::{AnyGame, catalogue};
+use plyforge_registry::AnyGame;
 use plyforge_search::Watch;
 
 pub use self::export::{Export, GameRecord};
@@ -21,7 +21,7 @@ pub use self::review::{Reviewed, review_html};
 pub use self::tables::{Cell, TABLES, Table};
 pub use self::words::{conclusions, too_close, warnings};
 use crate::openings::OpeningLengths;
-use crate::played::{Replayer, Replaying};
+use crate::played::{Replayer, replayer};
 use crate::ratings::Sprt;
 use crate::standings::Heading;
 use crate::store::{Header, Store};
@@ -53,9 +53,9 @@ impl Archive {
         let (spec, whose) = (header.settings.get("game").map_or("", String::as_str), |error: InputError| {
             error.at(&store.name)
         });
-        let replayer =
-            catalogue::visit(spec, Replaying(&header.starts)).and_then(|replayer| replayer).map_err(whose)?;
-        Ok(Archive { game: AnyGame::new(spec)?, store, header, replayer })
+        let game = AnyGame::new(spec).map_err(whose)?;
+        let replayer = replayer(&game, &header.starts).map_err(whose)?;
+        Ok(Archive { game, store, header, replayer })
     }
 
     /// The games that the whole tournament has, unless a sequential test ends it sooner.
@@ -131,7 +131,7 @@ impl Archive {
         let heading = Heading {
             players,
             seats: (0..seats).map(|seat| self.game.seat_name(Seat::new(seat))).collect(),
-            counts_points: self.game.counts_points(),
+            counts_points: self.game.plugin.counts_points,
             seed: self.header.number("seed").unwrap_or(0),
             seconds: self.header.number("seconds").unwrap_or(0.0),
             sprt: self.header.notes.get("sprt").and_then(|text| Sprt::parse(text).ok()),

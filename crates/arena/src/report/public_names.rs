@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use plyforge_core::Spec;
-use plyforge_engine::PlayerSpec;
+use plyforge_registry::PlayerSpec;
 
 use super::Archive;
 use crate::Standings;

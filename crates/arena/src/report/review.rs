@@ -1,7 +1,7 @@
 //! A game's review as sentences and tables, and as a page with a graph.
 
+use plyforge_analysis::review::{Choice, Review, least_mistake};
 use plyforge_core::Seat;
-use plyforge_engine::review::{Choice, Review, least_mistake};
 use plyforge_search::{Assessment, Unit};
 
 use super::charts::{WIDTH, label, line, svg, ticks};

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::plan::{Plan, Queue};
-use super::workers::Batch;
 use crate::played::Played;
 use crate::ratings::{Test, only_repeats};
 use crate::tally::Tally;
@@ -12,6 +11,13 @@ use crate::{Error, Settings};
 
 /// A run that is killed loses the games of about this long.
 const COMMIT_PERIOD: Duration = Duration::from_millis(250);
+
+/// Games, and their places in the order of play.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub places: Vec<u64>,
+    pub games: Vec<Played>,
+}
 
 pub(super) struct Collector<'a> {
     plan: &'a Plan,

@@ -1,58 +1,56 @@
 //! A player as it is entered, from which each thread makes its own.
 
 use plyforge_core::InputError;
-use plyforge_engine::{PlayerSpec, catalogue};
 use plyforge_protocols::{Bot, Protocol};
-use plyforge_search::{Playable, Player};
+use plyforge_registry::{AnyGame, PlayerSpec};
+use plyforge_search::AnyPlayer;
 
-use super::workers::Resources;
 use crate::store::Member;
 
-type Maker<G> = Box<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>;
-type Build<G> = fn(&PlayerSpec, &G, usize) -> Result<Box<dyn Player<G>>, InputError>;
+/// What a player takes while it plays.
+#[derive(Clone, Copy)]
+pub(super) struct Resources {
+    pub threads: usize,
+    pub hash: usize,
+    pub is_bot: bool,
+}
 
-enum Source<G> {
-    Spec(Box<PlayerSpec>, Build<G>),
-    Own(String, Maker<G>),
+impl Resources {
+    /// The most cores that a game needs: for its bots, and in all.
+    pub(super) fn cores(needs: &[Resources], seats: usize) -> (usize, usize) {
+        // Our own players take turns, but a bot may think while it waits, and so needs cores of its own.
+        let mut needs = needs.to_vec();
+        needs.sort_by_key(|needs| std::cmp::Reverse(needs.threads));
+        let for_bots: usize =
+            needs.iter().filter(|needs| needs.is_bot).take(seats).map(|needs| needs.threads).sum();
+        (for_bots, for_bots.max(needs.first().map_or(1, |needs| needs.threads)))
+    }
 }
 
 /// One of a tournament's players.
-pub struct Entrant<G: Playable> {
-    source: Source<G>,
-    /// Whether a bot's handshake has been tried already.
-    pub has_shaken_hands: bool,
+pub enum Entrant {
+    /// The player of a spec. If it is a bot, the flag says whether its handshake has been tried already.
+    Spec(Box<PlayerSpec>, bool),
+    /// A library user's own player: its name, and how to make it.
+    Own(String, Box<dyn Fn() -> AnyPlayer + Send + Sync>),
 }
 
 /// A player that is ready for a game.
-pub(super) enum Seated<G> {
-    Inside(Box<dyn Player<G>>),
+pub(super) enum Seated {
+    Inside(AnyPlayer),
     Bot(Box<Bot>, Protocol),
 }
 
-impl<G: Playable> Entrant<G> {
-    /// The player that a spec names, in any game.
-    pub fn new(spec: PlayerSpec) -> Self {
-        Entrant { source: Source::Spec(Box::new(spec), PlayerSpec::build), has_shaken_hands: false }
-    }
-
-    /// The same in a game of the catalogue, whose searches are compiled already.
-    pub(super) fn listed(spec: PlayerSpec) -> Self {
-        Entrant { source: Source::Spec(Box::new(spec), catalogue::player), has_shaken_hands: false }
-    }
-
-    pub(crate) fn own(name: &str, make: Maker<G>) -> Self {
-        Entrant { source: Source::Own(name.to_owned(), make), has_shaken_hands: false }
-    }
-
+impl Entrant {
     pub(super) fn name(&self) -> &str {
-        match &self.source {
-            Source::Spec(spec, _) => spec.name(),
-            Source::Own(name, _) => name,
+        match self {
+            Entrant::Spec(spec, _) => spec.name(),
+            Entrant::Own(name, _) => name,
         }
     }
 
     pub(super) fn spec(&self) -> Option<&PlayerSpec> {
-        if let Source::Spec(spec, _) = &self.source { Some(spec) } else { None }
+        if let Entrant::Spec(spec, _) = self { Some(spec) } else { None }
     }
 
     pub(super) fn needs(&self) -> Resources {
@@ -66,19 +64,19 @@ impl<G: Playable> Entrant<G> {
         }
     }
 
-    pub(super) fn seat(&self, game: &G) -> Result<Seated<G>, InputError> {
-        match &self.source {
-            Source::Own(_, make) => Ok(Seated::Inside(make())),
-            Source::Spec(spec, build) => match spec.bot() {
+    pub(super) fn seat(&self, game: &AnyGame) -> Result<Seated, InputError> {
+        match self {
+            Entrant::Own(_, make) => Ok(Seated::Inside(make())),
+            Entrant::Spec(spec, _) => match spec.bot() {
                 Some(bot) => Ok(Seated::Bot(Box::new(Bot::new(bot.clone())), bot.protocol)),
-                None => build(spec, game, 1).map(Seated::Inside),
+                None => game.build(spec, 1).map(Seated::Inside),
             },
         }
     }
 }
 
 /// The entrants as a results file knows them. A name that is taken gets a number.
-pub(super) fn members<G: Playable>(entrants: &[Entrant<G>], hashed: bool) -> Result<Vec<Member>, InputError> {
+pub(super) fn members(entrants: &[Entrant], hashed: bool) -> Result<Vec<Member>, InputError> {
     let mut members: Vec<Member> = Vec::new();
     for entrant in entrants {
         let mut names = [entrant.name().to_owned()]

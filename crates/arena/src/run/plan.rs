@@ -1,10 +1,10 @@
 //! What a run has to play, given what its results file already holds.
 
 use plyforge_core::{InputError, Rng, quoted};
+use plyforge_registry::AnyGame;
 
-use super::Warn;
 use crate::openings::OpeningLengths;
-use crate::played::Replayer;
+use crate::played::replayer;
 use crate::schedule::{Fixture, Schedule};
 use crate::store::{GAUNTLET, Header, Member, Store, Values, enrol};
 use crate::tally::Tally;
@@ -16,6 +16,9 @@ const USUAL_GAMES: u64 = 100;
 const LONGEST_TEST: u64 = 1_000_000;
 /// What a results file calls [`Format::Rotation`].
 const ROTATION: &str = "match";
+
+/// Is told of what the user should know, and that does not stop the run.
+pub(super) type Warn<'a> = &'a dyn Fn(&str);
 
 /// What the plan needs to know of the game and its openings.
 pub(super) struct Terms<'a> {
@@ -161,15 +164,11 @@ impl Plan {
     }
 
     /// Adds up the games of the file, and strikes them off the schedule.
-    pub(super) fn recall(
-        &mut self,
-        replayer: impl FnOnce(&[String]) -> Result<Replayer, InputError>,
-        settings: &Settings,
-    ) -> Result<Tally, Error> {
+    pub(super) fn recall(&mut self, game: &AnyGame, settings: &Settings) -> Result<Tally, Error> {
         let mut tally = Tally::new(self.header.roster.len(), &self.order, self.seats);
         if let Some(store) = &self.store {
             settings.watch.set_note(format!("reading {}", store.name));
-            store.each_game(&self.header, &replayer(&self.header.starts)?, |game, _| {
+            store.each_game(&self.header, &replayer(game, &self.header.starts)?, |game, _| {
                 // A game's number may change as others are added, so only a report gives it.
                 tally.add(&crate::played::Played { number: None, ..game.clone() });
                 self.schedule.mark_played(game.id, self.games);

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use plyforge_core::{InputError, MAX_SEATS, Payoffs, Position, Rng, Seat, quoted};
+use plyforge_core::{InputError, MAX_SEATS, Payoffs, Rng, Seat};
 use plyforge_protocols::{Cause, Fault};
-use plyforge_search::running_time::Stopwatch;
-use plyforge_search::{AnyPosition, Playable, Request};
+use plyforge_registry::AnyGame;
+use plyforge_search::{AnyPosition, PlayError, Request};
 
 use super::entrant::{Entrant, Seated};
 use super::workers::GamePlayer;
@@ -18,18 +18,18 @@ use crate::schedule::Fixture;
 const MARGIN: Duration = Duration::from_millis(250);
 
 /// What all games of a run have in common.
-pub(super) struct Referee<'a, G: Playable> {
+pub(super) struct Referee<'a> {
+    pub game: &'a AnyGame,
     /// With their names, by their numbers in the roster.
-    pub entrants: Vec<(&'a Entrant<G>, &'a str)>,
-    pub openings: &'a Openings<G>,
+    pub entrants: Vec<(&'a Entrant, &'a str)>,
+    pub openings: &'a Openings,
     pub seed: u64,
     pub settings: &'a Settings,
 }
 
 /// A game in progress.
-struct Game<G: Playable> {
-    position: Position<G>,
-    line: Line,
+struct Game {
+    position: AnyPosition,
     thinking: [Duration; MAX_SEATS],
     rng: Rng,
 }
@@ -44,34 +44,34 @@ enum Ending {
 }
 
 /// One worker's players, by number. Each is made when it is first needed.
-type Players<G> = [Option<Seated<G>>];
+type Players = [Option<Seated>];
 
-impl<G: Playable> Referee<'_, G> {
+impl Referee<'_> {
     /// Plays games on one thread. Its bots have these cores.
     pub(super) fn game_player<'a>(&'a self, cores: &'a [usize]) -> GamePlayer<'a> {
         let mut players: Vec<_> = self.entrants.iter().map(|_| None).collect();
-        let mut request = Request::default();
-        (request.watch, request.time) = (self.settings.watch.clone(), self.settings.time);
+        let mut request = Request::watched(&self.settings.watch);
+        request.time = self.settings.time;
         Box::new(move |fixture| self.play(fixture, &mut players, &mut request, cores))
     }
 
     fn play(
         &self,
         fixture: &Fixture,
-        players: &mut Players<G>,
+        players: &mut Players,
         request: &mut Request,
         cores: &[usize],
     ) -> Result<Option<Played>, InputError> {
         let (start, position) = self.openings.of(fixture.id);
-        let (seats, rng) = (position.game().seats(), Rng::stream(self.seed, fixture.id.0));
-        let mut game = Game { line: Line::of(&position), position, thinking: Default::default(), rng };
+        let (seats, rng) = (position.seats(), Rng::stream(self.seed, fixture.id.0));
+        let mut game = Game { position, thinking: Default::default(), rng };
         let ending = match self.seat(fixture, players, &mut game, cores)? {
             Some(ending) => ending,
             None => self.take_turns(fixture, players, &mut game, request),
         };
         for &player in &fixture.players[..seats] {
             if let Some(Seated::Bot(bot, _)) = &mut players[usize::from(player)] {
-                bot.end(&AnyPosition::erase(game.position.clone()));
+                bot.end(&game.position);
             }
         }
         let (payoffs, forfeit) = match ending {
@@ -94,7 +94,7 @@ impl<G: Playable> Referee<'_, G> {
             payoffs,
             thinking,
             start,
-            line: game.line,
+            line: Line::of(&game.position),
             forfeit,
         }))
     }
@@ -103,17 +103,17 @@ impl<G: Playable> Referee<'_, G> {
     fn seat(
         &self,
         fixture: &Fixture,
-        players: &mut Players<G>,
-        game: &mut Game<G>,
+        players: &mut Players,
+        game: &mut Game,
         mut cores: &[usize],
     ) -> Result<Option<Ending>, InputError> {
-        let table = &fixture.players[..game.position.game().seats()];
+        let table = &fixture.players[..game.position.seats()];
         for (seat, &number) in table.iter().enumerate() {
             let ((entrant, name), player) =
                 (self.entrants[usize::from(number)], &mut players[usize::from(number)]);
             let player = match player {
                 Some(player) => player,
-                None => player.insert(entrant.seat(game.position.game())?),
+                None => player.insert(entrant.seat(self.game)?),
             };
             match player {
                 Seated::Inside(player) => player.new_game(game.rng.bits()),
@@ -129,8 +129,8 @@ impl<G: Playable> Referee<'_, G> {
                     });
                     let own = cores.split_off(..entrant.needs().threads).unwrap_or_default();
                     bot.prepare(game.rng.bits(), own.to_vec(), log);
-                    let (position, seat) = (AnyPosition::erase(game.position.clone()), Seat::new(seat));
-                    if let Err(fault) = bot.begin(&position, seat, &self.settings.watch)? {
+                    let seat = Seat::new(seat);
+                    if let Err(fault) = bot.begin(&game.position, seat, &self.settings.watch)? {
                         return Ok(Some(Ending::Forfeit(seat, fault)));
                     }
                 }
@@ -142,65 +142,45 @@ impl<G: Playable> Referee<'_, G> {
     fn take_turns(
         &self,
         fixture: &Fixture,
-        players: &mut Players<G>,
-        game: &mut Game<G>,
+        players: &mut Players,
+        game: &mut Game,
         request: &mut Request,
     ) -> Ending {
-        let Game { position, line, thinking, rng } = game;
-        let (mut clocks, mut recorded) = ([self.settings.clock; MAX_SEATS], position.moves().len());
+        let (Game { position, thinking, rng }, mut clocks) = (game, [self.settings.clock; MAX_SEATS]);
         let ending = position.play_to_end(rng, |position, seat, _| {
-            line.push_rolls(position, recorded);
-            recorded = position.moves().len();
             let player = players[usize::from(fixture.players[seat.index()])].as_mut();
             let player = player.filter(|_| !request.watch.is_stopped()).ok_or(Ending::Stopped)?;
             let clock = &mut clocks[seat.index()];
             request.clock = *clock;
-            let (chosen, spent, margin) = ask(player, position, request).map_err(Ending::Failed)?;
-            thinking[seat.index()] += spent;
-            let forfeit = |fault| Ending::Forfeit(seat, fault);
-            if let Some(clock) = clock {
-                if spent.saturating_sub(margin) > clock.left {
-                    return Err(forfeit(Fault::new(Cause::Time, "its clock ran out")));
+            let spent = match player {
+                Seated::Bot(bot, _) => {
+                    let name = bot.ask(position, request);
+                    thinking[seat.index()] += bot.spent();
+                    position
+                        .play(&name.map_err(|fault| Ending::Forfeit(seat, fault))?)
+                        .map_err(Ending::Failed)?;
+                    bot.spent()
                 }
+                Seated::Inside(player) => {
+                    let spent = player.play(position, request).map_err(|error| match error {
+                        PlayError::Illegal(error) => {
+                            Ending::Forfeit(seat, Fault::new(Cause::Illegal, error.to_string()))
+                        }
+                        PlayError::Failed(error) => Ending::Failed(error),
+                    })?;
+                    thinking[seat.index()] += spent;
+                    if clock.is_some_and(|clock| spent > clock.left + MARGIN) {
+                        position.undo();
+                        return Err(Ending::Forfeit(seat, Fault::new(Cause::Time, "its clock ran out")));
+                    }
+                    spent
+                }
+            };
+            if let Some(clock) = clock {
                 clock.left = clock.left.saturating_sub(spent) + clock.increment;
             }
-            let mv = chosen.map_err(forfeit)?;
-            if line.push(position.game(), position.state(), mv, true).is_none() {
-                let detail = format!("{} is not a legal move", quoted(&format!("{mv:?}")));
-                return Err(forfeit(Fault::new(Cause::Illegal, detail)));
-            }
-            recorded += 1;
-            Ok(mv)
+            Ok(())
         });
-        line.push_rolls(position, recorded);
         ending.map_or_else(|cut_short| cut_short, Ending::Over)
     }
-}
-
-/// A player's move or its fault, the time that it took, and how far it may overstep its clock.
-type Reply<M> = (Result<M, Fault>, Duration, Duration);
-
-#[inline]
-fn ask<G: Playable>(
-    player: &mut Seated<G>,
-    position: &Position<G>,
-    request: &Request,
-) -> Result<Reply<G::Move>, InputError> {
-    Ok(match player {
-        Seated::Bot(bot, _) => (bot.ask(position, request), bot.spent(), Duration::MAX),
-        // With dice most turns have no choice, and asking would take most of the time.
-        Seated::Inside(_) if let Some(mv) = only_move(position) => (Ok(mv), Duration::ZERO, MARGIN),
-        Seated::Inside(player) => {
-            let stopwatch = Stopwatch::start();
-            let best = player.choose(position, request)?.best;
-            (Ok(best), stopwatch.elapsed(), MARGIN)
-        }
-    })
-}
-
-#[inline]
-fn only_move<G: Playable>(position: &Position<G>) -> Option<G::Move> {
-    let (mut count, mut last) = (0, None);
-    position.game().moves(position.state(), |mv| (count, last) = (count + 1, Some(mv)));
-    last.filter(|_| count == 1)
 }

@@ -1,17 +1,17 @@
 //! The threads that play the games, and the cores that their bots get.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use plyforge_core::InputError;
-use plyforge_engine::{MAX_THREADS, cores};
+use plyforge_core::{InputError, MAX_THREADS, cores};
 use plyforge_protocols::usable_cores;
 use plyforge_search::memory;
 
-use super::Warn;
-use super::collector::Collector;
-use super::plan::Queue;
+use super::collector::{Batch, Collector};
+use super::entrant::Resources;
+use super::plan::{Queue, Warn};
 use crate::Error;
 use crate::played::Played;
 use crate::schedule::Fixture;
@@ -20,23 +20,8 @@ use crate::schedule::Fixture;
 const BATCH: usize = 512;
 const BATCH_TIME: Duration = Duration::from_millis(20);
 
-/// What a player takes while it plays.
-#[derive(Clone, Copy)]
-pub(super) struct Resources {
-    pub threads: usize,
-    pub hash: usize,
-    pub is_bot: bool,
-}
-
 /// Plays a game. One that is stopped is no game, and gives `None`.
 pub(super) type GamePlayer<'a> = Box<dyn FnMut(&Fixture) -> Result<Option<Played>, InputError> + 'a>;
-
-/// Games, and their places in the order of play.
-#[derive(Default)]
-pub(super) struct Batch {
-    pub places: Vec<u64>,
-    pub games: Vec<Played>,
-}
 
 pub(super) struct WorkerPool {
     threads: usize,
@@ -44,18 +29,6 @@ pub(super) struct WorkerPool {
     width: usize,
     /// None, if there are too few to go round.
     cores: Vec<usize>,
-}
-
-impl Resources {
-    /// The most cores that a game needs: for its bots, and in all.
-    pub(super) fn cores(needs: &[Resources], seats: usize) -> (usize, usize) {
-        // Our own players take turns, but a bot may think while it waits, and so needs cores of its own.
-        let mut needs = needs.to_vec();
-        needs.sort_by_key(|needs| std::cmp::Reverse(needs.threads));
-        let for_bots: usize =
-            needs.iter().filter(|needs| needs.is_bot).take(seats).map(|needs| needs.threads).sum();
-        (for_bots, for_bots.max(needs.first().map_or(1, |needs| needs.threads)))
-    }
 }
 
 impl WorkerPool {

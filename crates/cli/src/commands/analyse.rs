@@ -2,17 +2,15 @@
 
 use std::cell::Cell;
 
-use plyforge_api::Context;
 use plyforge_api::analyse::{AnalyseOptions, Analysed, TraceFormat, USUAL_PLAYER, analyse, player};
-use plyforge_core::Turn;
-use plyforge_core::printable;
-use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition};
-use plyforge_search::{DepthRow, Verdict};
-use serde_json::json;
+use plyforge_api::{Context, drawing};
+use plyforge_core::{Turn, printable};
+use plyforge_registry::AnyGame;
+use plyforge_search::{AnyPlayer, AnyPosition, DepthRow, Verdict};
 
 use crate::console::{Console, Status};
 use crate::input::Positions;
-use crate::show::{analysis as text, board};
+use crate::show::analysis as text;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,7 +70,7 @@ impl Printer<'_> {
         for player in players {
             let mut analysed = self.analyse(player, position, &|_| ())?;
             analysed.subject.line = line;
-            self.console.answer(|| json!(analysed), String::new)?;
+            self.console.answer(&analysed, String::new)?;
             if analysed.subject.over || self.console.watch.is_stopped() {
                 break;
             }
@@ -98,10 +96,10 @@ impl Printer<'_> {
         position: &AnyPosition,
         line: Option<usize>,
     ) -> anyhow::Result<()> {
-        let (console, unit) = (self.console, self.game.unit());
+        let (console, unit) = (self.console, self.game.plugin.unit);
         let side = &self.game.seat_name(position.viewpoint());
         let number = line.map(|line| format!("\nLine {line}\n")).unwrap_or_default();
-        console.print(&(number + &board::position(self.game, position)))?;
+        console.print(&(number + &drawing::position(self.game, position)))?;
         if let Turn::Over(_) = position.turn() {
             return console.print(&format!(
                 "Score: {}",
@@ -141,7 +139,7 @@ impl Printer<'_> {
         let (Some(search), sides) = (search, self.game.seat_names()) else { return Ok(()) };
         let tree = |text: String| format!("The searched tree, with scores for {side}:\n{}", text.trim_end());
         let parts = [
-            (!search.moves.is_empty()).then(|| text::moves(side, self.game.unit(), &search.moves)),
+            (!search.moves.is_empty()).then(|| text::moves(side, self.game.plugin.unit, &search.moves)),
             trace.as_ref().map(|trace| tree(trace.write())),
             Some(text::conclusion(side, search)),
             (!findings.scores.is_empty()).then(|| text::scores(&sides, &findings.scores)),

@@ -3,8 +3,7 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command};
 use clap_complete::Shell;
-use plyforge_engine::PLAYERS;
-use plyforge_engine::catalogue::GAMES;
+use plyforge_registry::{PLAYERS, games};
 
 use crate::console::{Console, Status};
 
@@ -23,9 +22,10 @@ pub fn run(arguments: &Arguments, command: Command, console: &Console) -> anyhow
 fn with_names(command: Command) -> Command {
     let offer = |argument: Arg| match argument.get_id().as_str() {
         "game" => {
-            let aliases = GAMES.iter().flat_map(|about| about.aliases).map(|alias| alias.0);
-            argument
-                .value_parser(PossibleValuesParser::new(GAMES.iter().map(|about| about.name).chain(aliases)))
+            let aliases = games().into_iter().flat_map(|about| about.aliases).map(|alias| alias.0);
+            argument.value_parser(PossibleValuesParser::new(
+                games().into_iter().map(|about| about.name).chain(aliases),
+            ))
         }
         "player" | "players" | "against" | "opponents" => {
             argument.value_parser(PossibleValuesParser::new(PLAYERS.iter().map(|player| player.0)))

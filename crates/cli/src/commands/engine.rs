@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use anyhow::Context;
+use plyforge_api::engine::Engine;
 use plyforge_core::Rng;
-use plyforge_engine::{AnyGame, Engine};
-use plyforge_files::text::Lines;
+use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_protocols::Protocol;
+use plyforge_registry::AnyGame;
 
 use crate::console::Status;
 
@@ -24,7 +25,11 @@ pub struct Arguments {
 
 pub fn run(Arguments { game, protocol, player }: &Arguments, seed: Option<u64>) -> anyhow::Result<Status> {
     let mut engine = Engine::new(AnyGame::new(game)?, player, seed.unwrap_or_else(Rng::fresh_seed))?;
-    let served = protocol.serve(&mut engine, || Lines::open(Path::new("-")), &mut std::io::stdout());
+    let served = protocol.serve(
+        &mut engine,
+        || Lines::open(Path::new("-"), Some(TextEncoding::UTF_8)),
+        &mut std::io::stdout(),
+    );
     served.context("cannot write the output")??;
     Ok(Status::Done)
 }

@@ -1,16 +1,14 @@
 //! `plyforge games`.
 
 use plyforge_core::About;
-use plyforge_engine::catalogue::GAMES;
-use plyforge_engine::{PLAYER_OPTIONS, PLAYERS};
-use serde_json::json;
+use plyforge_registry::{PLAYER_OPTIONS, PLAYERS, games};
 
 use crate::console::{Console, Status};
 use crate::show::table::{row, table};
 
 pub fn run(console: &Console) -> anyhow::Result<Status> {
-    for (about, described) in GAMES.iter().zip(plyforge_api::games::games()) {
-        console.answer(|| json!(described), || as_text(about))?;
+    for (about, described) in games().iter().zip(plyforge_api::games::games()) {
+        console.answer(&described, || as_text(about))?;
     }
     if !console.json {
         let list =

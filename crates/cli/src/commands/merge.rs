@@ -23,7 +23,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let Merged { added, repeated, games, planned } =
         merge(&arguments.target, &arguments.sources, arguments.force.outputs())?;
     console.answer(
-        || json!({ "games": games, "added": added, "repeated": repeated, "planned": planned }),
+        json!({ "games": games, "added": added, "repeated": repeated, "planned": planned }),
         || {
             format!(
                 "{added} games added, and {repeated} were there already: {games} of the {planned} planned."

@@ -4,7 +4,6 @@ pub mod analyse;
 pub mod bench;
 pub mod book;
 pub mod completions;
-pub mod contest;
 pub mod depths;
 pub mod engine;
 pub mod games;
@@ -19,5 +18,6 @@ pub mod report;
 pub mod review;
 pub mod serve;
 pub mod solve;
+pub mod tournament;
 #[cfg(feature = "train")]
 pub mod train;

@@ -1,14 +1,12 @@
 //! `plyforge moves`.
 
-use plyforge_core::InputError;
-use plyforge_engine::{AnyGame, AnyPosition};
-use serde_json::{Value, json};
+use plyforge_api::drawing;
+use plyforge_api::position::moves;
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
 
 use crate::console::{Console, Status};
 use crate::input::Positions;
-use crate::show::board;
-use plyforge_api::position::Subject;
-use plyforge_engine::json::merged;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,24 +17,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let game = arguments.positions.game()?;
     arguments.positions.answer_each(&game, console, |position, line| {
-        let moves = successors(position)?;
-        console.answer(
-            || merged([json!(Subject::new(position, line)), json!({ "moves": moves })]),
-            || as_text(&game, position, line),
-        )
+        console.answer(moves(position, line), || as_text(&game, position, line))
     })
-}
-
-fn successors(position: &AnyPosition) -> Result<Vec<Value>, InputError> {
-    let (mut next, probabilities) = (position.clone(), position.probabilities());
-    let successor = |(index, name): (usize, String)| {
-        next.play(&name)?;
-        let chance = probabilities.as_ref().map_or(Value::Null, |all| json!({ "probability": all[index] }));
-        let fields = merged([json!({ "move": name, "position": next.text() }), chance]);
-        next.undo();
-        Ok(fields)
-    };
-    position.legal_moves().into_iter().enumerate().map(successor).collect()
 }
 
 fn as_text(game: &AnyGame, position: &AnyPosition, line: Option<usize>) -> String {
@@ -46,7 +28,7 @@ fn as_text(game: &AnyGame, position: &AnyPosition, line: Option<usize>) -> Strin
     }
     let lines = [
         line.map(|line| format!("Line {line}")),
-        Some(board::position(game, position)),
+        Some(drawing::position(game, position)),
         position.view().map(|_| format!("Position: {}", position.text())),
         (!moves.is_empty()).then(|| format!("Moves: {}", moves.join(", "))),
         line.map(|_| String::new()),

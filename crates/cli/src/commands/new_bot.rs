@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use plyforge_api::outputs::Force;
 use plyforge_core::printable;
-
-use plyforge_engine::AnyGame;
 use plyforge_files::Draft;
 use plyforge_protocols::TEMPLATE;
+use plyforge_registry::AnyGame;
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use plyforge_api::outputs::Force;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,15 +37,12 @@ pub fn run(Arguments { game, file, force }: &Arguments, console: &Console) -> an
     let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "._-/".contains(letter));
     let spec = if is_plain { format!("bot:cmd={name}") } else { format!("bot:cmd=\"{name}\"") };
     let word = if is_plain { spec.clone() } else { format!("'{}'", spec.replace('\'', r"'\''")) };
-    console.answer(
-        || json!({ "file": name, "player": spec }),
-        || {
-            format!(
-                "Wrote {}. Try it:\n  plyforge match {game} {} random --games 20",
-                printable(&name),
-                printable(&word)
-            )
-        },
-    )?;
+    console.answer(json!({ "file": name, "player": spec }), || {
+        format!(
+            "Wrote {}. Try it:\n  plyforge match {game} {} random --games 20",
+            printable(&name),
+            printable(&word)
+        )
+    })?;
     Ok(Status::Done)
 }

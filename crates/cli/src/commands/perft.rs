@@ -1,13 +1,11 @@
 //! `plyforge perft`.
 
-use std::time::Instant;
-
-use plyforge_engine::AnyGame;
-use serde_json::json;
+use plyforge_api::perft::perft;
+use plyforge_api::position::PositionOptions;
+use plyforge_registry::AnyGame;
 
 use crate::console::{Console, Status};
 use crate::show::numbers::{count, time};
-use plyforge_api::position::PositionOptions;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,15 +19,11 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { game, depth, typed }: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let (position, started) = (typed.read(&AnyGame::new(game)?)?, Instant::now());
-    match console.working("", || position.perft(*depth, &console.watch)) {
-        Some(nodes) => {
-            let seconds = started.elapsed().as_secs_f64();
-            console.answer(
-                || json!({ "depth": depth, "nodes": nodes, "seconds": seconds }),
-                || format!("{} positions at depth {depth}, counted in {}", count(nodes), time(seconds)),
-            )?;
-        }
+    let position = typed.read(&AnyGame::new(game)?)?;
+    match console.working("", || perft(&position, *depth, &console.context())) {
+        Some(it) => console.answer(it, || {
+            format!("{} positions at depth {depth}, counted in {}", count(it.nodes), time(it.seconds))
+        })?,
         None => {
             console.tell(&format!("at least {} positions at depth {depth}", count(console.watch.nodes())))
         }

@@ -7,7 +7,6 @@ use plyforge_arena::ratings::Sheet;
 use plyforge_arena::report::too_close;
 use plyforge_core::quoted;
 use plyforge_files::text;
-use serde_json::json;
 
 use crate::console::{Console, Status};
 use crate::input::report;
@@ -26,14 +25,14 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, options, header }: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let sheet = Sheet::read(text::Lines::open(file)?, *header)?;
+    let sheet = Sheet::read(text::Lines::open(file, console.encoding)?, *header)?;
     sheet.errors.iter().try_for_each(|(line, error)| report(console, *line, error))?;
     let source = quoted(&file.to_string_lossy());
     let rated = console.working("rating", || rate(&sheet, &source, options, &console.context()))?;
     if console.watch.is_stopped() {
         return Ok(console.finish());
     }
-    console.answer(|| json!(rated), || as_text(&rated))?;
+    console.answer(&rated, || as_text(&rated))?;
     Ok(if sheet.errors.is_empty() { Status::Done } else { Status::BadInput })
 }
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use plyforge_analysis::words;
+use plyforge_api::records::replay;
 use plyforge_core::printable;
-use plyforge_engine::{AnyGame, Replayed, catalogue, words};
-use serde_json::{Value, json};
+use plyforge_registry::AnyGame;
 
 use crate::console::{Console, Status};
 use crate::games_file::GamesFile;
@@ -23,26 +24,22 @@ pub struct Arguments {
 
 pub fn run(Arguments { games, to }: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let game = AnyGame::new(&games.game)?;
-    let format = |name: &String| catalogue::format_named(&game, name);
+    let format = |name: &String| game.format_named(name);
     let mut writer = to.as_ref().map(format).transpose()?.map(|format| (format.writer)());
     let (mut status, mut warned) = (Status::Done, HashSet::new());
-    for (replayed, number) in games.read(&game)? {
+    for (replayed, number) in games.read(&game, console)? {
         let mut error = replayed.error.clone();
-        replayed
-            .record
-            .warnings
-            .iter()
-            .filter(
-                |&it| {
-                    if warned.len() < REMEMBERED { warned.insert(it.clone()) } else { !warned.contains(it) }
-                },
-            )
-            .for_each(|warning| console.warn(&format!("game {number}, {warning}")));
+        for warning in &replayed.record.warnings {
+            if !warned.contains(warning) {
+                console.warn(&format!("game {number}, {warning}"));
+                warned.extend((warned.len() < REMEMBERED).then(|| warning.clone()));
+            }
+        }
         match writer.as_mut().filter(|_| error.is_none()).map(|write| write(&replayed.record)) {
             Some(Ok(text)) => console.write(&text)?,
             Some(Err(unfit)) => error = Some(unfit),
             None if console.json || error.is_none() => {
-                console.answer(|| as_json(&replayed, number), || words::played_game(&replayed, number))?
+                console.answer(replay(&replayed, number), || words::played_game(&replayed, number))?
             }
             None => {}
         }
@@ -52,20 +49,4 @@ pub fn run(Arguments { games, to }: &Arguments, console: &Console) -> anyhow::Re
         status = status.max(if error.is_some() { Status::BadInput } else { Status::Done });
     }
     Ok(status)
-}
-
-fn as_json(replayed: &Replayed, number: u64) -> Value {
-    let (position, payoffs) = (&replayed.position, replayed.payoffs());
-    json!({
-        "number": number,
-        "game": position.game_spec(),
-        "players": replayed.names(),
-        "moves": position.move_names(),
-        "position": position.text(),
-        "over": payoffs.is_some(),
-        "payoffs": payoffs.as_ref().map(|payoffs| payoffs.as_slice()),
-        "tags": Value::from_iter(replayed.record.tags.iter().cloned()),
-        "warnings": replayed.record.warnings,
-        "error": replayed.error.as_ref().map(|error| format!("game {number}, {error}")),
-    })
 }

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
+use plyforge_api::drawing;
+use plyforge_api::json::merged;
 use plyforge_api::report::{ReportOptions, report};
 use plyforge_arena::report::{GameRecord, TABLES};
-use plyforge_core::Seat;
-use plyforge_core::printable;
-use plyforge_engine::AnyGame;
-use plyforge_engine::json::merged;
+use plyforge_core::{Seat, printable};
+use plyforge_registry::AnyGame;
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use crate::show::{board, standings};
+use crate::show::standings;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,8 +38,9 @@ pub fn run(Arguments { db, csv, options }: &Arguments, console: &Console) -> any
     let result = console.working("", || report(db, options, &console.context(), &mut keep))?;
     match TABLES.iter().find(|table| Some(table.0) == csv.as_deref()) {
         Some((_, build)) => console.write(&build(&result).to_csv())?,
-        None if shows_games => console
-            .answer(|| merged([json!(result), json!({ "records": records })]), || texts.join("\n\n"))?,
+        None if shows_games => {
+            console.answer(merged([json!(result), json!({ "records": records })]), || texts.join("\n\n"))?
+        }
         None => standings::print(console, &result, &TABLES.map(|table| table.0))?,
     }
     Ok(Status::Done)
@@ -54,7 +55,7 @@ fn in_full(game: &AnyGame, record: &GameRecord) -> String {
     let mut lines = vec![
         printable(&format!("Game {}. {}", record.number(), seats.collect::<Vec<_>>().join(", "))),
         format!("Moves: {}", record.position.move_names().join(", ")),
-        board::position(game, record.position),
+        drawing::position(game, record.position),
     ];
     if let Some((seat, fault)) = record.forfeit() {
         lines.push(printable(&format!(

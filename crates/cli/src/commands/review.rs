@@ -6,7 +6,7 @@ use plyforge_api::outputs::Force;
 use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
 use plyforge_arena::report::{Cell, Reviewed, Table};
 use plyforge_core::printable;
-use plyforge_engine::AnyGame;
+use plyforge_registry::AnyGame;
 use serde_json::json;
 
 use crate::console::{Console, Status};
@@ -35,7 +35,7 @@ pub fn run(
     let (options, context) = (ReviewOptions { seed, ..options }, console.context());
     let mut page = html.map(|path| ReviewPage::new(&path, &game, Some(&games.file), force)).transpose()?;
     let mut status = Status::Done;
-    for (replayed, number) in games.read(&game)?.take_while(|_| !console.watch.is_stopped()) {
+    for (replayed, number) in games.read(&game, console)?.take_while(|_| !console.watch.is_stopped()) {
         if let Some(error) = &replayed.error {
             let message = format!("game {number}, {error}");
             match console.json {
@@ -48,7 +48,7 @@ pub fn run(
         let review = console
             .working(&format!("game {number}"), || review_record(&replayed, number, &options, &context))?;
         if !console.watch.is_stopped() {
-            console.answer(|| json!(review), || as_text(&review.reviewed))?;
+            console.answer(&review, || as_text(&review.reviewed))?;
             page.iter_mut().for_each(|page| page.add(&replayed, &review));
         }
     }

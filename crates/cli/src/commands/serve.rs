@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use plyforge_api::tournament::Bots;
 use plyforge_core::InputError;
-use plyforge_engine::PlayerSpec;
+use plyforge_registry::PlayerSpec;
 use plyforge_server::{Listening, Settings};
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use plyforge_api::tournament::Bots;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     if !server.is_private() {
         console.warn("anybody who can reach this address can use the page, its players and its results");
     }
-    console.answer(|| json!({ "url": url }), || format!("The page is at {url}\nCtrl-C ends it."))?;
+    console.answer(json!({ "url": url }), || format!("The page is at {url}\nCtrl-C ends it."))?;
     if !no_open && open::that_detached(&url).is_err() {
         console.warn("no browser could be started; open that address yourself");
     }

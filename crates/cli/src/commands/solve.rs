@@ -1,15 +1,13 @@
 //! `plyforge solve`.
 
+use plyforge_api::drawing;
 use plyforge_api::solve::{Bounds, SolveOptions, Solved, Solver};
 use plyforge_core::Turn;
-use plyforge_engine::AnyPosition;
-use plyforge_search::Outcome;
-use serde_json::json;
+use plyforge_search::{AnyPosition, Outcome};
 
 use crate::console::{Console, Status};
 use crate::input::Positions;
 use crate::ray::Ray;
-use crate::show::board;
 use crate::show::numbers::{count, signed, time};
 
 #[derive(clap::Args)]
@@ -28,11 +26,11 @@ pub fn run(Arguments { positions, options, ray }: &Arguments, console: &Console)
     positions.answer_looking_ahead(&game, console, |position, line, upcoming| {
         let solved = solver.solve(position, line, upcoming)??;
         let as_text = || {
-            let heading =
-                line.map_or_else(|| board::position(&game, position) + "\n", |line| format!("Line {line}: "));
+            let heading = line
+                .map_or_else(|| drawing::position(&game, position) + "\n", |line| format!("Line {line}: "));
             heading + &sentence(&game.seat_name(position.viewpoint()), &solved, position)
         };
-        console.answer(|| json!(solved), as_text)
+        console.answer(&solved, as_text)
     })
 }
 

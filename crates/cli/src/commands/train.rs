@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use plyforge_api::outputs::Force;
 use plyforge_api::train::{Checkpoint, TrainOptions, WrittenShard, train, write_shard};
 use plyforge_core::printable;
-use serde_json::json;
 
 use crate::console::{Console, Status};
 use crate::ray::Ray;
@@ -33,13 +32,12 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
     if let Some(path) = path {
         let written = console.working("", || write_shard(&game, &path, &options, force, &context))?;
         let WrittenShard { shard, games, examples } = &written;
-        console.answer(
-            || json!(written),
-            || printable(&format!("{} games, {} examples, in {shard}", count(*games), count(*examples))),
-        )?;
+        console.answer(&written, || {
+            printable(&format!("{} games, {} examples, in {shard}", count(*games), count(*examples)))
+        })?;
     } else {
         // A run is worth finishing even if nobody reads on.
-        let show = |checkpoint| drop(console.answer(|| json!(checkpoint), || sentence(&checkpoint)));
+        let show = |checkpoint| drop(console.answer(&checkpoint, || sentence(&checkpoint)));
         console.working("", || train(&game, &options, &context, &show))?;
     }
     Ok(console.finish())

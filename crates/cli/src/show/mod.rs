@@ -1,7 +1,6 @@
 //! How things are written for people and for programs.
 
 pub mod analysis;
-pub mod board;
 pub mod numbers;
 pub mod standings;
 pub mod table;

@@ -3,7 +3,6 @@
 use plyforge_arena::Standings;
 use plyforge_arena::report::{self, Cell, TABLES, Table};
 use plyforge_core::printable;
-use serde_json::json;
 
 use super::table::table;
 use crate::console::Console;
@@ -18,7 +17,7 @@ pub fn print(console: &Console, standings: &Standings, tables: &[&str]) -> anyho
         tables.filter(|table| table.rows.len() > 1).map(|table| text(&table) + "\n\n").collect::<String>()
             + &sentences.join("\n")
     };
-    console.answer(|| json!(standings), as_text)?;
+    console.answer(&standings, as_text)?;
     report::warnings(standings).iter().for_each(|warning| console.warn(warning));
     Ok(())
 }

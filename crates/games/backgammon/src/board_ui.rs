@@ -4,8 +4,8 @@
 
 use std::collections::HashMap;
 
-use plyforge_core::scene::{BoardUi, Scene, Spot, Token, Way};
 use plyforge_core::{Notation, Seat, Tint};
+use plyforge_plugin::{BoardUi, Scene, Spot, Token, Way};
 
 use crate::board::{BAR, CHECKERS, OFF, POINTS, Side, each, mirrored};
 use crate::plays::sources;

@@ -10,36 +10,27 @@ mod id;
 mod mat;
 mod notation;
 mod plays;
+mod plugin;
 mod rules;
 mod steps;
 
-use plyforge_core::scene::BoardUi;
-use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Game, Hints, InputError, Score, Seat, Spec, Turn};
-use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
+use plyforge_search::{Playable, SharedEvaluation};
 
 use crate::board::{BAR, OFF};
 pub use crate::mat::MAT;
+pub use crate::plugin::open;
 pub use crate::rules::{Backgammon, Move, State};
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "backgammon",
     title: "Backgammon",
-    aliases: &[],
     summary: "Backgammon, without the cube",
-    options: &[],
-    choices: &[],
     position: "GNU Backgammon's Position ID, then the dice once rolled: 4HPwATDgc/ABMA 31; a move is 8/5 6/5 or pass, and a roll 31",
     score: "none; an analysis gives the expected points: 1 for a game, 2 for a gammon, 3 for a backgammon",
     evaluations: &[("shape", "in pips: point=7, block=0.7, anchor=5, blot=1, bar=2, back=8, waste=2")],
-    players: &[],
+    ..About::named("backgammon")
 };
-
-/// Gives the visitor the game that a spec's options describe.
-pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
-    spec.finish().map(|()| visitor.visit(Backgammon))
-}
 
 impl Hints for Backgammon {
     /// Hits and new points are good, and blots are bad. It is far cheaper than an evaluation.
@@ -82,10 +73,6 @@ impl Hints for Backgammon {
 }
 
 impl Playable for Backgammon {
-    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
-        Some(self)
-    }
-
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

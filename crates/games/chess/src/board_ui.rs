@@ -2,8 +2,8 @@
 
 use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
-use plyforge_core::scene::{BoardUi, Scene, Token};
 use plyforge_core::{Notation, Piece, Seat, Tint};
+use plyforge_plugin::{BoardUi, Scene, Token};
 
 use crate::Chess;
 

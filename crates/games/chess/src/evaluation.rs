@@ -2,23 +2,18 @@
 
 use std::sync::Arc;
 
-use cozy_chess::{Board, Color, Piece, Square};
-use plyforge_core::scene::BoardUi;
-use plyforge_core::{Encoding, Evaluation, InputError, Seat, Spec};
+use cozy_chess::{BitBoard, Board, Color, Piece, Square};
+use plyforge_core::{Encoding, InputError, Scale, Seat, Spec, Value};
 use plyforge_files::read_weights;
-use plyforge_search::{Playable, SharedEvaluation};
+use plyforge_search::{CompiledSearch, Evaluation, Evaluator, Playable, SharedEvaluation};
 
 use crate::{ABOUT, Chess};
 
 /// Each piece's share in making a position a middlegame.
-const PHASE: [u32; 6] = [0, 1, 1, 2, 4, 0];
-const FULL_PHASE: u32 = 24;
+const PHASE: [i64; 6] = [0, 1, 1, 2, 4, 0];
+const FULL_PHASE: i64 = 24;
 
 impl Playable for Chess {
-    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
-        Some(self)
-    }
-
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)
@@ -33,7 +28,7 @@ impl Playable for Chess {
             "squares" => (3.25, 1.0),
             "material" => (3.0, 0.0),
             name => {
-                return Err(InputError::unknown("evaluation", name, ABOUT.evaluations.iter().map(|it| it.0)));
+                return Err(ABOUT.unknown_evaluation(name));
             }
         };
         let defaults = [
@@ -52,7 +47,7 @@ impl Playable for Chess {
         };
         Ok(Arc::new(Squares {
             table: Piece::ALL.map(|piece| Square::ALL.map(|square| entry(piece, square))),
-            place,
+            approach: (100.0 * place).round() as i64,
         }))
     }
 }
@@ -81,36 +76,103 @@ fn bonus(piece: Piece, square: Square) -> [f32; 2] {
 struct Squares {
     /// In thousandths of a pawn.
     table: [[[i64; 2]; 64]; 6],
-    place: f32,
+    /// What each step that a king takes towards a bare king is worth, in the same unit.
+    approach: i64,
 }
 
-impl Evaluation<Chess> for Squares {
-    fn evaluate(&self, _: &Chess, board: &Board, seat: Seat) -> f64 {
-        let (own, mut totals, mut phase) = (Color::index(seat.index()), [0; 2], 0);
-        for piece in Piece::ALL {
-            for (colour, sign) in [(own, 1), (!own, -1)] {
-                for square in board.colored_pieces(colour, piece) {
-                    let [middle, end] = self.table[piece as usize][square.relative_to(colour) as usize];
-                    totals = [totals[0] + sign * middle, totals[1] + sign * end];
-                    phase += PHASE[piece as usize];
-                }
+/// White's lead in the middlegame and in the ending, and the phase that the pieces add up to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Totals {
+    middle: i64,
+    end: i64,
+    phase: i64,
+}
+
+impl Squares {
+    /// Adds the board's pieces on these squares to the totals, or with a `sign` of -1 takes them off.
+    #[inline(always)]
+    fn add(&self, totals: &mut Totals, board: &Board, squares: BitBoard, sign: i64) {
+        for (colour, lead) in [(Color::White, sign), (Color::Black, -sign)] {
+            for square in squares & board.colors(colour) {
+                let piece = board.piece_on(square).map_or(0, |piece| piece as usize);
+                let [middle, end] = self.table[piece][square.relative_to(colour) as usize];
+                totals.middle += lead * middle;
+                totals.end += lead * end;
+                totals.phase += sign * PHASE[piece];
             }
         }
-        let (middle, end) = (i64::from(phase.min(FULL_PHASE)), i64::from(FULL_PHASE.saturating_sub(phase)));
-        let lead = ((totals[0] * middle + totals[1] * end) / i64::from(FULL_PHASE)) as f32 / 1000.0;
+    }
+}
+
+impl Evaluator<Chess> for Squares {
+    type Accumulator = Totals;
+
+    #[inline(always)]
+    fn scale(&self) -> Scale {
+        Scale::Steps(1000)
+    }
+
+    fn accumulator(&self, _: &Chess, board: &Board) -> Totals {
+        let mut totals = Totals::default();
+        self.add(&mut totals, board, BitBoard::FULL, 1);
+        totals
+    }
+
+    /// Every square that a move changes gains or loses a piece of one colour, in castling and en passant too.
+    #[inline(always)]
+    fn update(&self, totals: &Totals, before: &Board, after: &Board) -> Totals {
+        let [white, black] = Color::ALL.map(|colour| before.colors(colour) ^ after.colors(colour));
+        let mut totals = *totals;
+        self.add(&mut totals, before, white | black, -1);
+        self.add(&mut totals, after, white | black, 1);
+        totals
+    }
+
+    #[inline(always)]
+    fn value(&self, _: &Chess, board: &Board, totals: &Totals, seat: Seat) -> Value {
+        let phase = totals.phase.min(FULL_PHASE);
+        let lead = (totals.middle * phase + totals.end * (FULL_PHASE - phase)) / FULL_PHASE;
 
         // A bare king is mated only with the other king's help.
         let (white, black) = (board.king(Color::White), board.king(Color::Black));
         let apart = (white.file() as u8).abs_diff(black.file() as u8)
             + (white.rank() as u8).abs_diff(black.rank() as u8);
-        let is_bare = |colour| f32::from(board.colors(colour).len() == 1);
-        f64::from(lead + self.place * (is_bare(!own) - is_bare(own)) * 0.1 * f32::from(14 - apart))
+        let is_bare = |colour| i64::from(board.colors(colour) == board.king(colour).bitboard());
+        let lead =
+            lead + self.approach * (is_bare(Color::Black) - is_bare(Color::White)) * i64::from(14 - apart);
+        Value(if seat == Seat::FIRST { lead } else { -lead })
+    }
+}
+
+impl Evaluation<Chess> for Squares {
+    fn evaluate(&self, game: &Chess, board: &Board, seat: Seat) -> f64 {
+        self.scale().score(self.value(game, board, &self.accumulator(game, board), seat)).points()
+    }
+
+    fn compiled(&self) -> Option<&dyn CompiledSearch<Chess>> {
+        Some(self)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn totals_that_follow_the_moves_are_those_of_the_position() {
+        let table = std::array::from_fn(|piece| {
+            std::array::from_fn(|at| [(64 * piece + at).pow(2) as i64, at as i64])
+        });
+        let squares = Squares { table, approach: 0 };
+        let start = plyforge_core::Position::parse(Chess, "r3k2r/1P4p1/8/5P2/2p5/8/1P4p1/R3K2R w KQkq - 0 1")
+            .unwrap();
+        for position in (0..300).map(|seed| plyforge_core::conformance::random_game(&start, seed)) {
+            for pair in position.states().windows(2) {
+                let [before, after] = [0, 1].map(|index| squares.accumulator(&Chess, &pair[index]));
+                assert_eq!(squares.update(&before, &pair[0], &pair[1]), after, "{}", pair[0]);
+            }
+        }
+    }
     use crate::tests::position;
 
     fn score(name: &str, fen: &str, moves: &str) -> f64 {

@@ -11,26 +11,21 @@ mod fen;
 mod hints;
 mod notation;
 mod pgn;
+mod plugin;
 mod rules;
 mod written;
 
-use plyforge_core::simd::Level;
-use plyforge_core::{About, InputError, Spec};
-use plyforge_search::GameVisitor;
+use plyforge_core::About;
 
 pub use crate::pgn::PGN;
+pub use crate::plugin::open;
 pub use crate::rules::Chess;
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "chess",
     title: "Chess",
-    aliases: &[],
     summary: "Chess",
-    options: &[],
-    choices: &[],
     position: "a FEN; a move is g1f3 or Nf3",
-    score: "1, 0 or -1",
     evaluations: &[
         (
             "squares",
@@ -38,13 +33,8 @@ pub const ABOUT: About = About {
         ),
         ("material", "pawn=1, knight=3, bishop=3, rook=5, queen=9"),
     ],
-    players: &[],
+    ..About::named("chess")
 };
-
-/// Gives the visitor the game.
-pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
-    spec.finish().map(|()| visitor.visit(Chess))
-}
 
 #[cfg(test)]
 mod tests {

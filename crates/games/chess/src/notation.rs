@@ -2,7 +2,8 @@
 
 use cozy_chess::util::display_uci_move;
 use cozy_chess::{Board, Color, File, Move, Rank, Square};
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, quoted};
+use plyforge_plugin::PositionLines;
 
 use crate::written::Written;
 use crate::{ABOUT, Chess, epd, fen, rules};
@@ -18,11 +19,6 @@ impl Notation for Chess {
 
     fn write_position(&self, board: &Board) -> String {
         board.to_string()
-    }
-
-    fn write_identity(&self, board: &Board) -> String {
-        let (fen, has_capture) = (board.to_string(), crate::rules::en_passant(board).is_some());
-        fen.split(' ').take(3 + usize::from(has_capture)).collect::<Vec<_>>().join(" ")
     }
 
     fn read_position(&self, text: &str) -> Result<Board, InputError> {
@@ -42,7 +38,12 @@ impl Notation for Chess {
             [mv] => Ok(*mv),
             [] => {
                 let reason = readings.first().map(|written| written.fault(board));
-                Err(self.refuse(board, text, reason.or(Some("a move is written as g1f3 or Nf3".to_owned()))))
+                Err(illegal_move(
+                    self,
+                    board,
+                    text,
+                    reason.or(Some("a move is written as g1f3 or Nf3".to_owned())),
+                ))
             }
             several => {
                 let names: Vec<String> = several.iter().map(|&mv| self.write_move(board, mv)).collect();
@@ -57,19 +58,6 @@ impl Notation for Chess {
 
     fn is_move_list(&self, text: &str) -> bool {
         !text.contains('/') && !is_start(text)
-    }
-
-    /// EPD has operations, such as `bm e4;`, in place of the two counts. Those that give the counts
-    /// belong to the position.
-    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
-        let first = line.split(';').next().unwrap_or_default().trim();
-        if self.is_move_list(first) || first.starts_with(['[', '"']) {
-            first
-        } else if epd::with_counts(line).is_some() {
-            line
-        } else {
-            epd::position(line)
-        }
     }
 
     fn spec(&self) -> String {
@@ -95,6 +83,21 @@ impl Notation for Chess {
         view.background = Some(Tint::Green);
         view.caption = (!board.checkers().is_empty()).then(|| "Check".to_owned());
         Some(view)
+    }
+}
+
+impl PositionLines for Chess {
+    /// EPD has operations, such as `bm e4;`, in place of the two counts. Those that give the counts
+    /// belong to the position.
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        let first = line.split(';').next().unwrap_or_default().trim();
+        if self.is_move_list(first) || first.starts_with(['[', '"']) {
+            first
+        } else if epd::with_counts(line).is_some() {
+            line
+        } else {
+            epd::position(line)
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The board on the page. A move is made on the square where its stone lands.
 
-use plyforge_core::scene::{BoardUi, Scene, Token, Way};
 use plyforge_core::{Notation, Seat, Tint};
+use plyforge_plugin::{BoardUi, Scene, Token, Way};
 
 use crate::{Bits, Board, Column, ConnectFour, State};
 

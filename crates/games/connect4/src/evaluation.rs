@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, InputError, Seat, Spec, with_simd};
+use plyforge_core::{InputError, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
-use plyforge_search::SharedEvaluation;
+use plyforge_search::{Evaluation, SharedEvaluation};
 
 use crate::solver::follow_up;
 use crate::{ABOUT, Bits, Board, ConnectFour, State};
@@ -23,11 +23,7 @@ pub(crate) fn by_name<B: Board>(
         "lines" => Weights::Lines(read_weights(options, LINES)?),
         "threats" => Weights::Threats(read_weights(options, THREATS)?),
         _ => {
-            return Err(InputError::unknown(
-                "evaluation",
-                name,
-                ABOUT.evaluations.iter().map(|known| known.0),
-            ));
+            return Err(ABOUT.unknown_evaluation(name));
         }
     };
     Ok(with_simd!(game.simd, simd => Arc::new(Weighted { simd, weights })))

@@ -1,11 +1,9 @@
 //! What the searches are told about Connect Four.
 
-use plyforge_core::scene::BoardUi;
 use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix};
-use plyforge_search::solve::{Solver, SolverSettings};
 use plyforge_search::{Playable, SharedEvaluation};
 
-use crate::{Bits, Board, Column, ConnectFour, Word, evaluation, solver};
+use crate::{Bits, Board, Column, ConnectFour, Word, evaluation};
 
 impl<B: Board> Hints for ConnectFour<B> {
     #[inline]
@@ -54,10 +52,6 @@ impl<B: Board> Hints for ConnectFour<B> {
 }
 
 impl<B: Board> Playable for ConnectFour<B> {
-    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
-        Some(self)
-    }
-
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)
@@ -69,13 +63,5 @@ impl<B: Board> Playable for ConnectFour<B> {
         options: &mut Spec,
     ) -> Result<SharedEvaluation<Self>, InputError> {
         evaluation::by_name(self, name.unwrap_or("threats"), options)
-    }
-
-    fn shipped_book(&self) -> Option<&'static [u8]> {
-        B::IS_STANDARD.then_some(include_bytes!("../learned/7x6-book.safetensors"))
-    }
-
-    fn solver(&self, settings: &SolverSettings) -> Result<Option<Box<dyn Solver<Self>>>, InputError> {
-        solver::new(self, settings).map(Some)
     }
 }

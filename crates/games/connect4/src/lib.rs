@@ -10,25 +10,24 @@ mod evaluation;
 mod hints;
 mod lanes;
 mod notation;
+mod plugin;
 mod rules;
 mod solver;
 mod word;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
-use plyforge_search::GameVisitor;
 
 pub use crate::bits::Bits;
 pub use crate::board::{Board, Custom, Shape, Standard};
+pub use crate::plugin::{open, open_on};
 pub use crate::rules::{Column, ConnectFour, State};
 pub use crate::solver::guide::fit_guide;
 pub use crate::word::Word;
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "connect4",
     title: "Connect Four",
-    aliases: &[],
     summary: "Connect Four",
     options: &[("width", "7, or 4 to 9"), ("height", "6, or 4 to 9")],
     choices: &[("width", &["7", "4", "5", "6", "8", "9"]), ("height", &["6", "4", "5", "7", "8", "9"])],
@@ -41,19 +40,8 @@ pub const ABOUT: About = About {
         ),
         ("lines", "lines that hold one side's stones alone: four=100, three=50, two=10"),
     ],
-    players: &[],
+    ..About::named("connect4")
 };
-
-/// Gives the visitor the game that a spec's options describe.
-pub fn open<V: GameVisitor>(spec: &mut Spec, simd: Level, visitor: V) -> Result<V::Output, InputError> {
-    let variant = Variant::from_spec(spec, simd)?;
-    spec.finish()?;
-    Ok(match variant {
-        Variant::Standard(game) => visitor.visit(game),
-        Variant::Small(game) => visitor.visit(game),
-        Variant::Large(game) => visitor.visit(game),
-    })
-}
 
 /// The game on one of the three kinds of board. Each is compiled on its own.
 #[allow(missing_docs)]

@@ -5,6 +5,7 @@
 //! rows gives that move to player 2, which happens when player 2 started.
 
 use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_plugin::PositionLines;
 
 use crate::{Bits, Board, Column, ConnectFour, State};
 
@@ -151,6 +152,30 @@ impl<B: Board> Notation for ConnectFour<B> {
         !(text.contains(['/', ':']) || too_many && low + 4 > letters().count().min(self.area()))
     }
 
+    fn spec(&self) -> String {
+        let (width, height) = (self.board.width(), self.board.height());
+        crate::ABOUT.spec([
+            (width != 7).then(|| format!("width={width}")),
+            (height != 6).then(|| format!("height={height}")),
+        ])
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        ["Red", "Yellow"][seat.index() % 2].to_owned()
+    }
+
+    fn view(&self, state: &Self::State) -> Option<BoardView> {
+        let pieces = [Piece::new(Seat::FIRST, 'R', Tint::Red), Piece::new(Seat::SECOND, 'Y', Tint::Yellow)];
+        let piece = |row, column| self.owner(state, row, column).map(|seat| pieces[seat]);
+        let mut view = BoardView::grid(self.board.height() as usize, self.board.width() as usize, piece);
+        view.columns = (1..=self.board.width()).map(|column| column.to_string()).collect();
+        view.rows.fill(String::new());
+        view.background = Some(Tint::Blue);
+        Some(view)
+    }
+}
+
+impl<B: Board> PositionLines for ConnectFour<B> {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split('#').next().unwrap_or(line).trim();
         let first = line.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or(line);
@@ -182,28 +207,6 @@ impl<B: Board> Notation for ConnectFour<B> {
             && letters.all(|letter| matches!(letter, '0'..='2'));
         // In "121212 0" the last digit is an answer.
         is_row && line.split_whitespace().count() != 2
-    }
-
-    fn spec(&self) -> String {
-        let (width, height) = (self.board.width(), self.board.height());
-        crate::ABOUT.spec([
-            (width != 7).then(|| format!("width={width}")),
-            (height != 6).then(|| format!("height={height}")),
-        ])
-    }
-
-    fn seat_name(&self, seat: Seat) -> String {
-        ["Red", "Yellow"][seat.index() % 2].to_owned()
-    }
-
-    fn view(&self, state: &Self::State) -> Option<BoardView> {
-        let pieces = [Piece::new(Seat::FIRST, 'R', Tint::Red), Piece::new(Seat::SECOND, 'Y', Tint::Yellow)];
-        let piece = |row, column| self.owner(state, row, column).map(|seat| pieces[seat]);
-        let mut view = BoardView::grid(self.board.height() as usize, self.board.width() as usize, piece);
-        view.columns = (1..=self.board.width()).map(|column| column.to_string()).collect();
-        view.rows.fill(String::new());
-        view.background = Some(Tint::Blue);
-        Some(view)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use plyforge_core::scene::{BoardUi, Scene, Token, Way};
 use plyforge_core::{Notation, Piece, Seat, Tint};
+use plyforge_plugin::{BoardUi, Scene, Token, Way};
 
 use crate::board::Board;
 use crate::state::Side;

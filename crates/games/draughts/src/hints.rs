@@ -2,9 +2,8 @@
 
 use plyforge_core::{Hints, Horizon, mix};
 
-use crate::generator;
 use crate::variant::with_rules;
-use crate::{Draughts, Move, State};
+use crate::{Draughts, Move, State, generator};
 
 impl Hints for Draughts {
     #[inline]

@@ -14,6 +14,7 @@ mod hints;
 mod hub;
 mod notation;
 mod pdn;
+mod plugin;
 mod refusal;
 mod route;
 mod rules;
@@ -24,9 +25,9 @@ mod written;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
-use plyforge_search::GameVisitor;
 
 pub use crate::pdn::PDN;
+pub use crate::plugin::{open, open_on};
 pub use crate::rules::Draughts;
 pub use crate::state::{Move, State};
 use crate::variant::VARIANTS;
@@ -35,7 +36,6 @@ const RULES: &str = "international, brazilian, english, russian or pool";
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "draughts",
     title: "Draughts",
     aliases: &[("checkers", "draughts:rules=english"), ("warcaby", "draughts:rules=brazilian")],
     summary: "Draughts",
@@ -51,14 +51,8 @@ pub const ABOUT: About = About {
         ),
         ("material", "man=1, king=3"),
     ],
-    players: &[],
+    ..About::named("draughts")
 };
-
-/// Gives the visitor the game that a spec's options describe.
-pub fn open<V: GameVisitor>(spec: &mut Spec, simd: Level, visitor: V) -> Result<V::Output, InputError> {
-    let game = Draughts::from_spec(spec, simd)?;
-    spec.finish().map(|()| visitor.visit(game))
-}
 
 impl Draughts {
     /// The game that a spec's options describe.

@@ -1,6 +1,7 @@
 //! Draughts as text. A capture is named by its whole route.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, quoted};
+use plyforge_plugin::PositionLines;
 
 use crate::state::Side;
 use crate::variant::VARIANTS;
@@ -31,10 +32,10 @@ impl Notation for Draughts {
     fn read_move(&self, state: &State, text: &str) -> Result<Move, InputError> {
         let variant = self.variant();
         let written =
-            Written::read(variant, text).map_err(|reason| self.refuse(state, text, Some(reason)))?;
+            Written::read(variant, text).map_err(|reason| illegal_move(self, state, text, Some(reason)))?;
         match written.meanings(variant, state, &self.legal_moves(state))[..] {
             [mv] => Ok(mv),
-            [] => Err(self.refuse(state, text, Some(refusal::reason(variant, state, &written)))),
+            [] => Err(illegal_move(self, state, text, Some(refusal::reason(variant, state, &written)))),
             ref several => {
                 let routes: Vec<String> = several.iter().map(|&mv| self.write_move(state, mv)).collect();
                 Err(InputError::new(format!("{} is ambiguous: write {}", quoted(text), routes.join(" or "))))
@@ -48,18 +49,6 @@ impl Notation for Draughts {
 
     fn is_move_list(&self, text: &str) -> bool {
         !fen::is_fen(text) && !text.eq_ignore_ascii_case("start")
-    }
-
-    /// A FEN ends at the first space that is not next to a comma or a colon.
-    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
-        let line = line.split(';').next().unwrap_or_default().trim();
-        let last_entry = line.rsplit([',', ':']).next().unwrap_or_default();
-        let square = last_entry.trim_start_matches(|letter: char| letter.is_whitespace() || letter == 'K');
-        let square = square.strip_prefix("BK").or(square.strip_prefix("WK")).map_or(square, str::trim_start);
-        match square.find(char::is_whitespace).map(|at| line.len() - square.len() + at) {
-            Some(end) if !self.is_move_list(&line[..end]) && !line.contains('"') => &line[..end],
-            _ => line,
-        }
     }
 
     fn spec(&self) -> String {
@@ -96,6 +85,20 @@ impl Notation for Draughts {
                 ((0..board.size).map(numbers).collect(), vec![String::new(); board.size]);
         }
         Some(view)
+    }
+}
+
+impl PositionLines for Draughts {
+    /// A FEN ends at the first space that is not next to a comma or a colon.
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        let line = line.split(';').next().unwrap_or_default().trim();
+        let last_entry = line.rsplit([',', ':']).next().unwrap_or_default();
+        let square = last_entry.trim_start_matches(|letter: char| letter.is_whitespace() || letter == 'K');
+        let square = square.strip_prefix("BK").or(square.strip_prefix("WK")).map_or(square, str::trim_start);
+        match square.find(char::is_whitespace).map(|at| line.len() - square.len() + at) {
+            Some(end) if !self.is_move_list(&line[..end]) && !line.contains('"') => &line[..end],
+            _ => line,
+        }
     }
 }
 

@@ -106,10 +106,11 @@ impl Game for Draughts {
         with_rules!(self, rules => generator::count(rules, state))
     }
 
-    fn own_perft(&self, state: &State, depth: u32) -> Option<u64> {
-        Some(
-            with_rules!(self, rules => with_simd!(self.simd, simd => generator::perft(rules, simd, state, depth))),
-        )
+    fn perft(&self, state: &State, depth: u32) -> u64 {
+        if depth == 0 {
+            return 1;
+        }
+        with_rules!(self, rules => with_simd!(self.simd, simd => generator::perft(rules, simd, state, depth)))
     }
 
     fn random_move(&self, state: &State, rng: &mut Rng) -> Move {

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use plyforge_core::Seat;
-use plyforge_core::scene::{BoardUi, Scene, Spot, Token, Way};
+use plyforge_plugin::{BoardUi, Scene, Spot, Token, Way};
 
 use crate::notation::SIDES;
 use crate::rules::{LAP, PIECES, each};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Evaluation, InputError, MAX_SEATS, Seat, Spec};
+use plyforge_core::{InputError, MAX_SEATS, Seat, Spec};
 use plyforge_files::read_weights;
-use plyforge_search::SharedEvaluation;
+use plyforge_search::{Evaluation, SharedEvaluation};
 
 use crate::rules::{LAP, attackers, each};
 use crate::{Kimble, State};

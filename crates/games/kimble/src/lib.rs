@@ -7,22 +7,20 @@ mod die;
 mod encoding;
 mod evaluation;
 mod notation;
+mod plugin;
 mod priorities;
 mod rules;
 
-use plyforge_core::scene::BoardUi;
-use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Hints, InputError, Spec};
-use plyforge_search::{GameVisitor, Playable, Player, SharedEvaluation};
+use plyforge_search::{Playable, SharedEvaluation};
 
 use crate::die::Die;
+pub use crate::plugin::open;
 pub use crate::rules::{Kimble, Move, State};
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "kimble",
     title: "Kimble",
-    aliases: &[],
     summary: "Kimble",
     options: &[
         ("players", "4, 3 or 2"),
@@ -37,20 +35,8 @@ pub const ABOUT: About = About {
         "progress, less what may be captured: out=20, home=8, lead=0.5, risk=0.6, spread=30",
     )],
     players: priorities::PLAYERS,
+    ..About::named("kimble")
 };
-
-/// Gives the visitor the game that a spec's options describe.
-pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
-    let players = spec.number("players", 2..=4)?.unwrap_or(4) as usize;
-    let die = spec.take("die", "popomatic or fair", |name| match name.to_lowercase().as_str() {
-        "popomatic" | "pop-o-matic" => Some(Die::PopOMatic),
-        "fair" => Some(Die::Fair),
-        _ => None,
-    })?;
-    let game =
-        Kimble { players, die: die.unwrap_or(Die::PopOMatic), mine: spec.flag("mine")?.unwrap_or(false) };
-    spec.finish().map(|()| visitor.visit(game))
-}
 
 impl Hints for Kimble {
     fn key(&self, state: &State) -> u64 {
@@ -62,17 +48,9 @@ impl Hints for Kimble {
     fn evaluation_scale(&self) -> Option<f64> {
         None
     }
-
-    fn has_one_winner(&self) -> bool {
-        true
-    }
 }
 
 impl Playable for Kimble {
-    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
-        Some(self)
-    }
-
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)
@@ -87,10 +65,6 @@ impl Playable for Kimble {
             None | Some("race") => evaluation::race(options),
             Some(name) => Err(InputError::unknown("evaluation", name, ["race"])),
         }
-    }
-
-    fn own_player(&self, spec: &mut Spec) -> Result<Option<Box<dyn Player<Self>>>, InputError> {
-        Ok(priorities::Priorities::read(spec)?.map(|player| Box::new(player) as _))
     }
 }
 

@@ -3,6 +3,7 @@
 //! `last=3`, or left out if it has not been rolled yet.
 
 use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_plugin::PositionLines;
 
 use crate::die::Die;
 use crate::rules::{GOAL, LAP, PIECES, each};
@@ -139,14 +140,6 @@ impl Notation for Kimble {
         })
     }
 
-    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
-        let line = line.split([';', '#']).next().unwrap_or(line);
-        // A bare number after the colour is likelier a roll than an answer, and is left to be refused.
-        let answer =
-            line.split_whitespace().nth(3).filter(|answer| line.contains('=') && !answer.contains('='));
-        answer.map_or(line, |answer| &line[..answer.as_ptr().addr() - line.as_ptr().addr()])
-    }
-
     fn spec(&self) -> String {
         ABOUT.spec([
             (self.players != 4).then(|| format!("players={}", self.players)),
@@ -184,6 +177,16 @@ impl Notation for Kimble {
         view.rows.iter_mut().chain(&mut view.columns).for_each(String::clear);
         (view.marks, view.caption) = (Some(marks), Some(lines.join("\n")));
         Some(view)
+    }
+}
+
+impl PositionLines for Kimble {
+    fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
+        let line = line.split([';', '#']).next().unwrap_or(line);
+        // A bare number after the colour is likelier a roll than an answer, and is left to be refused.
+        let answer =
+            line.split_whitespace().nth(3).filter(|answer| line.contains('=') && !answer.contains('='));
+        answer.map_or(line, |answer| &line[..answer.as_ptr().addr() - line.as_ptr().addr()])
     }
 }
 

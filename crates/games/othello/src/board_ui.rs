@@ -1,7 +1,7 @@
 //! The board on the page.
 
-use plyforge_core::scene::{BoardUi, Scene, Token};
 use plyforge_core::{Notation, Seat, Tint};
+use plyforge_plugin::{BoardUi, Scene, Token};
 
 use crate::{Othello, State};
 

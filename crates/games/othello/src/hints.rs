@@ -1,15 +1,12 @@
 //! What the searches are told about Othello.
 
-use plyforge_core::scene::BoardUi;
 use plyforge_core::simd::Simd;
 use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix, with_simd};
-use plyforge_search::patterns::{self, Patterns};
-use plyforge_search::solve::{Solver, SolverSettings};
-use plyforge_search::{Playable, SharedEvaluation};
+use plyforge_search::{Playable, SharedEvaluation, patterns};
 
 use crate::board::{around, count};
 use crate::kernel::Kernel;
-use crate::{Move, Othello, State, evaluation, solver};
+use crate::{Move, Othello, State, evaluation};
 
 impl Othello {
     /// A move looks good if it takes a corner, keeps away from empty ones, and leaves few replies.
@@ -63,12 +60,6 @@ impl Hints for Othello {
 }
 
 impl Playable for Othello {
-    const HAS_PATTERNS: bool = true;
-
-    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
-        Some(self)
-    }
-
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)
@@ -79,26 +70,9 @@ impl Playable for Othello {
         name: Option<&str>,
         options: &mut Spec,
     ) -> Result<SharedEvaluation<Self>, InputError> {
-        match name.unwrap_or(if patterns::are_shipped(self) { "patterns" } else { "mix" }) {
+        match name.unwrap_or(if self.is_standard() { "patterns" } else { "mix" }) {
             "patterns" => Ok(patterns::open(self, options)?),
             name => evaluation::by_name(self, name, options),
         }
-    }
-
-    fn patterns(&self) -> Option<&dyn Patterns<Self>> {
-        (self.board.size == 8 && self.passes).then_some(self)
-    }
-
-    fn shipped_book(&self) -> Option<&'static [u8]> {
-        self.patterns().and(Some(include_bytes!("../learned/book.safetensors")))
-    }
-
-    fn named_openings(&self) -> &'static [(&'static str, &'static str)] {
-        if self.board.size == 8 { crate::names::OPENINGS } else { &[] }
-    }
-
-    /// The 4x4 board is small enough for the generic search.
-    fn solver(&self, settings: &SolverSettings) -> Result<Option<Box<dyn Solver<Self>>>, InputError> {
-        (self.board.size > 4).then(|| solver::new(self, settings)).transpose()
     }
 }

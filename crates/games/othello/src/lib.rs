@@ -12,6 +12,7 @@ mod midgame;
 mod names;
 mod notation;
 mod patterns;
+mod plugin;
 mod records;
 mod rules;
 mod solver;
@@ -19,15 +20,14 @@ mod stability;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
-use plyforge_search::GameVisitor;
 
 use crate::board::Board;
+pub use crate::plugin::{open, open_on};
 pub use crate::records::{GGF, PGN, TRANSCRIPT, WTHOR};
 pub use crate::rules::{Move, Othello, State};
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "othello",
     title: "Othello",
     aliases: &[("reversi", "othello")],
     summary: "Othello",
@@ -45,16 +45,15 @@ pub const ABOUT: About = About {
         ("mobility", "legal moves: move=1"),
         ("discs", "discs on the board: disc=1"),
     ],
-    players: &[],
+    ..About::named("othello")
 };
 
-/// Gives the visitor the game that a spec's options describe.
-pub fn open<V: GameVisitor>(spec: &mut Spec, simd: Level, visitor: V) -> Result<V::Output, InputError> {
-    let game = Othello::from_spec(spec, simd)?;
-    spec.finish().map(|()| visitor.visit(game))
-}
-
 impl Othello {
+    /// Whether these are the rules that the patterns and the book are for.
+    fn is_standard(&self) -> bool {
+        self.board.size == 8 && self.passes
+    }
+
     /// The game that a spec's options describe.
     pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Othello, InputError> {
         let size =

@@ -4,7 +4,8 @@
 //! Boards pasted from other programs are read too: in rows, with coordinates around them, and with
 //! other letters for the discs.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, quoted};
+use plyforge_plugin::PositionLines;
 
 use crate::board::{CENTRE, count};
 use crate::{Move, Othello, State};
@@ -162,7 +163,7 @@ impl Notation for Othello {
         };
         named
             .filter(|mv| self.legal_moves(state).contains(mv))
-            .ok_or_else(|| self.refuse(state, text, self.why_illegal(state, text)))
+            .ok_or_else(|| illegal_move(self, state, text, self.why_illegal(state, text)))
     }
 
     fn why_illegal(&self, state: &State, text: &str) -> Option<String> {
@@ -184,6 +185,34 @@ impl Notation for Othello {
         matches!(without_number(first).as_bytes(), [] | [b'a'..=b'z' | b'A'..=b'Z', b'1'..=b'9', ..])
     }
 
+    fn spec(&self) -> String {
+        let size = self.board.size;
+        crate::ABOUT.spec([
+            (size != 8).then(|| format!("size={size}")),
+            (!self.passes).then(|| "passes=no".to_owned()),
+        ])
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        ["Black", "White"][seat.index() % 2].to_owned()
+    }
+
+    fn view(&self, state: &State) -> Option<BoardView> {
+        let (pieces, size) = (
+            [Piece::new(Seat::FIRST, 'X', Tint::Black), Piece::new(Seat::SECOND, 'O', Tint::White)],
+            self.board.size,
+        );
+        let mut view = BoardView::grid(size, size, |row, column| {
+            self.owner(state, row * size + column).map(|seat| pieces[seat])
+        });
+        let [black, white] = [Seat::FIRST, Seat::SECOND].map(|seat| count(state.discs(seat)));
+        (view.background, view.caption) =
+            (Some(Tint::Green), Some(format!("Black (X) {black}, White (O) {white}")));
+        Some(view)
+    }
+}
+
+impl PositionLines for Othello {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split(';').next().unwrap_or(line).trim_end();
         match line.rsplit_once(char::is_whitespace) {
@@ -214,32 +243,6 @@ impl Notation for Othello {
         let is_side =
             words.first().is_some_and(|word| read_side(word).is_some()) && words.len() < self.board.size;
         words.is_empty() || is_side || (self.board.size..=self.board.size + 1).contains(&squares)
-    }
-
-    fn spec(&self) -> String {
-        let size = self.board.size;
-        crate::ABOUT.spec([
-            (size != 8).then(|| format!("size={size}")),
-            (!self.passes).then(|| "passes=no".to_owned()),
-        ])
-    }
-
-    fn seat_name(&self, seat: Seat) -> String {
-        ["Black", "White"][seat.index() % 2].to_owned()
-    }
-
-    fn view(&self, state: &State) -> Option<BoardView> {
-        let (pieces, size) = (
-            [Piece::new(Seat::FIRST, 'X', Tint::Black), Piece::new(Seat::SECOND, 'O', Tint::White)],
-            self.board.size,
-        );
-        let mut view = BoardView::grid(size, size, |row, column| {
-            self.owner(state, row * size + column).map(|seat| pieces[seat])
-        });
-        let [black, white] = [Seat::FIRST, Seat::SECOND].map(|seat| count(state.discs(seat)));
-        (view.background, view.caption) =
-            (Some(Tint::Green), Some(format!("Black (X) {black}, White (O) {white}")));
-        Some(view)
     }
 }
 

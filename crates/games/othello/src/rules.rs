@@ -132,8 +132,17 @@ impl Game for Othello {
         mv == Move::PASS
     }
 
-    fn perft_keeps_finished_games(&self) -> bool {
-        true
+    /// By Othello's custom, a game that has ended early counts as a leaf.
+    fn perft(&self, state: &State, depth: u32) -> u64 {
+        if depth == 0 || matches!(self.turn(state), Turn::Over(_)) {
+            return 1;
+        }
+        if depth == 1 {
+            return self.count_moves(state) as u64;
+        }
+        let mut leaves = 0;
+        self.moves(state, |mv| leaves += self.perft(&self.play(state, mv), depth - 1));
+        leaves
     }
 
     #[inline(always)]

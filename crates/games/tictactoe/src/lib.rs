@@ -4,37 +4,28 @@
 
 mod board_ui;
 mod notation;
+mod plugin;
 mod rules;
 
 use std::sync::Arc;
 
-use plyforge_core::scene::BoardUi;
-use plyforge_core::simd::Level;
 use plyforge_core::{About, Encoding, Hints, InputError, Inputs, Seat, Spec, mix, square_symmetry};
 use plyforge_files::read_weights;
-use plyforge_search::{GameVisitor, Playable, SharedEvaluation};
+use plyforge_search::{Playable, SharedEvaluation};
 
+pub use crate::plugin::open;
 use crate::rules::LINES;
 pub use crate::rules::{Square, State, TicTacToe};
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "tictactoe",
     title: "Tic-tac-toe",
-    aliases: &[],
     summary: "Tic-tac-toe",
-    options: &[],
-    choices: &[],
     position: "nine of x, o and '.', row by row from a1 at the top left; a move is b2",
     score: "1 for a win, 0 for a draw, -1 for a loss",
     evaluations: &[("lines", "lines that hold one side's marks alone: two=3, one=1")],
-    players: &[],
+    ..About::named("tictactoe")
 };
-
-/// Gives the visitor the game that a spec's options describe.
-pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
-    spec.finish().map(|()| visitor.visit(TicTacToe))
-}
 
 impl Hints for TicTacToe {
     fn key(&self, state: &State) -> u64 {
@@ -60,10 +51,6 @@ impl Hints for TicTacToe {
 }
 
 impl Playable for TicTacToe {
-    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
-        Some(self)
-    }
-
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)

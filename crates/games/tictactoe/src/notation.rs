@@ -1,6 +1,7 @@
 //! A position is nine of `x`, `o` and `.`; a move is a square from `a1`, top left, to `c3`.
 
 use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_plugin::PositionLines;
 
 use crate::{Square, State, TicTacToe};
 
@@ -63,6 +64,21 @@ impl Notation for TicTacToe {
         Some(if is_a_square { "the square is taken" } else { "the squares are a1 to c3" }.to_owned())
     }
 
+    fn spec(&self) -> String {
+        crate::ABOUT.name.to_owned()
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        ["X", "O"][seat.index() % 2].to_owned()
+    }
+
+    fn view(&self, state: &State) -> Option<BoardView> {
+        let pieces = [Piece::new(Seat::FIRST, 'X', Tint::Red), Piece::new(Seat::SECOND, 'O', Tint::Blue)];
+        Some(BoardView::grid(3, 3, |row, column| owner(state, 3 * row + column).map(|seat| pieces[seat])))
+    }
+}
+
+impl PositionLines for TicTacToe {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let tenth = line.char_indices().filter(|&(_, letter)| is_square(letter)).nth(9);
         tenth
@@ -76,19 +92,6 @@ impl Notation for TicTacToe {
 
     fn continues_board(&self, line: &str) -> bool {
         line.chars().filter(|&letter| is_square(letter)).count() == 3
-    }
-
-    fn spec(&self) -> String {
-        crate::ABOUT.name.to_owned()
-    }
-
-    fn seat_name(&self, seat: Seat) -> String {
-        ["X", "O"][seat.index() % 2].to_owned()
-    }
-
-    fn view(&self, state: &State) -> Option<BoardView> {
-        let pieces = [Piece::new(Seat::FIRST, 'X', Tint::Red), Piece::new(Seat::SECOND, 'O', Tint::Blue)];
-        Some(BoardView::grid(3, 3, |row, column| owner(state, 3 * row + column).map(|seat| pieces[seat])))
     }
 }
 

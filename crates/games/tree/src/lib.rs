@@ -4,42 +4,28 @@
 
 mod node;
 mod notation;
+mod plugin;
 
 use std::sync::Arc;
 
-use plyforge_core::simd::Level;
-use plyforge_core::{About, Game, Hints, InputError, Payoffs, Score, Seat, Spec, Turn};
-use plyforge_search::{GameVisitor, Playable};
+use plyforge_core::{About, Game, Hints, Payoffs, Score, Seat, Turn};
+use plyforge_search::Playable;
 
 use crate::node::{Node, Shape};
+pub use crate::plugin::open;
 
 /// The game's description.
 pub const ABOUT: About = About {
-    name: "tree",
     title: "A typed tree",
-    aliases: &[],
     summary: "A game tree typed as text",
     options: &[(
         "bounds",
         "none, or what all leaves lie within, such as -2..2, which lets chance nodes be cut",
     )],
-    choices: &[],
     position: "nested lists, Max first: [[3,12,8],[2,4,6]]; a move is a child, from 1",
     score: "the tree's value",
-    evaluations: &[],
-    players: &[],
+    ..About::named("tree")
 };
-
-/// Gives the visitor the game that a spec's options describe.
-pub fn open<V: GameVisitor>(spec: &mut Spec, _: Level, visitor: V) -> Result<V::Output, InputError> {
-    let bounds = spec.take("bounds", "two rising numbers, such as -2..2", |text| {
-        let text = text.trim_matches(['[', ']']);
-        let (low, high) = text.split_once("..").or(text.split_once([',', ':', ' ']))?;
-        Some((low.trim().parse().ok()?, high.trim().parse().ok()?))
-            .filter(|&(low, high): &(f64, f64)| low <= high && (high - low).is_finite())
-    })?;
-    spec.finish().map(|()| visitor.visit(Tree { bounds }))
-}
 
 /// The game whose position is its own tree. Max sits in seat 0 and gets the leaf's number.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use plyforge_core::{InputError, Notation, Score, Seat, quoted};
+use plyforge_plugin::PositionLines;
 use serde_json::Value;
 
 use crate::node::{Node, Shape};
@@ -127,6 +128,16 @@ impl Notation for Tree {
         Ok(State { node, seat })
     }
 
+    fn spec(&self) -> String {
+        crate::ABOUT.spec([self.bounds.map(|(low, high)| format!("bounds={low}..{high}"))])
+    }
+
+    fn seat_name(&self, seat: Seat) -> String {
+        ["Max", "Min"][seat.index() % 2].to_owned()
+    }
+}
+
+impl PositionLines for Tree {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         // Brackets after the end mean a mistake in the tree, not an answer.
         end_of_tree(line).filter(|&end| !line[end..].contains(['[', ']'])).map_or(line, |end| &line[..end])
@@ -139,14 +150,6 @@ impl Notation for Tree {
     /// A tree goes on over lines that are indented or that close it; a bracket in the margin begins the next.
     fn continues_board(&self, line: &str) -> bool {
         line.starts_with([' ', '\t', ']', '}'])
-    }
-
-    fn spec(&self) -> String {
-        crate::ABOUT.spec([self.bounds.map(|(low, high)| format!("bounds={low}..{high}"))])
-    }
-
-    fn seat_name(&self, seat: Seat) -> String {
-        ["Max", "Min"][seat.index() % 2].to_owned()
     }
 }
 

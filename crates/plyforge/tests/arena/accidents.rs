@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::bots::FAULTY;
 use crate::common::finish;
-use crate::{Desk, timeless};
+use crate::{WorkFolder, timeless};
 
 const TOURNAMENT: &str = "tournament connect4 random greedy mcts:sims=10 --games 60000 --seed 7";
 
@@ -20,20 +20,20 @@ fn wait_until(condition: impl Fn() -> bool) {
 
 #[test]
 fn a_run_killed_at_any_point_resumes_to_the_standings_of_an_unbroken_one() {
-    let (desk, line) = (Desk::new(), format!("{TOURNAMENT} --db r.db"));
+    let (work, line) = (WorkFolder::new(), format!("{TOURNAMENT} --db r.db"));
     for millis in (0..12).chain([30, 100, 250, 260, 270, 280, 300, 400, 520]) {
-        let mut run = desk.command(&line).spawn().unwrap();
+        let mut run = work.command(&line).spawn().unwrap();
         std::thread::sleep(Duration::from_millis(millis));
         run.kill().and_then(|()| run.wait()).unwrap();
     }
-    let unbroken = timeless(desk.answer(TOURNAMENT));
-    assert_eq!(timeless(desk.answer(&line)), unbroken);
-    assert_eq!(timeless(desk.answer("report r.db")), unbroken);
+    let unbroken = timeless(work.answer(TOURNAMENT));
+    assert_eq!(timeless(work.answer(&line)), unbroken);
+    assert_eq!(timeless(work.answer("report r.db")), unbroken);
 }
 
 #[test]
 fn a_run_that_runs_out_of_space_says_so_and_resumes() {
-    let (desk, line) = (Desk::new(), format!("{TOURNAMENT} --db r.db"));
+    let (work, line) = (WorkFolder::new(), format!("{TOURNAMENT} --db r.db"));
     for blocks in ["0", "10", "100", "3000"] {
         let mut limited = Command::new("sh");
         limited.args([
@@ -42,42 +42,42 @@ fn a_run_that_runs_out_of_space_says_so_and_resumes() {
             blocks,
             env!("CARGO_BIN_EXE_plyforge"),
         ]);
-        let run = limited.args(line.split(' ')).current_dir(desk.path(".")).output().unwrap();
+        let run = limited.args(line.split(' ')).current_dir(work.path(".")).output().unwrap();
         assert!(
             run.status.code() == Some(1)
                 && String::from_utf8_lossy(&run.stderr).contains("error: cannot use 'r.db'"),
             "{run:?}"
         );
     }
-    assert_eq!(timeless(desk.answer(&line)), timeless(desk.answer(TOURNAMENT)));
+    assert_eq!(timeless(work.answer(&line)), timeless(work.answer(TOURNAMENT)));
 }
 
 #[test]
 fn a_run_that_is_suspended_charges_no_player_for_the_pause() {
-    let desk = Desk::new();
-    let run = desk
+    let work = WorkFolder::new();
+    let run = work
         .command("match connect4 alphabeta random --clock 2s --games 4 --db r.db --json")
         .spawn()
         .unwrap();
     let signal =
         |name: &str| Command::new("sh").args(["-c", "kill -$0 $1", name, &run.id().to_string()]).status();
-    wait_until(|| desk.run("report r.db").status == Some(0));
+    wait_until(|| work.run("report r.db").status == Some(0));
     assert!(signal("STOP").unwrap().success());
     // Longer than a whole clock.
     std::thread::sleep(Duration::from_secs(3));
     assert!(signal("CONT").unwrap().success());
     assert!(run.wait_with_output().unwrap().status.success());
-    let report = desk.answer("report r.db");
+    let report = work.answer("report r.db");
     assert_eq!((&report["games"], crate::column(&report, "forfeits")), (&4.into(), [0, 0].into()));
 }
 
 #[test]
 fn a_second_run_is_kept_off_a_file_and_a_report_is_not() {
-    let (desk, line) =
-        (Desk::new(), "match connect4 mcts:sims=500 random --games 1000000 --threads 1 --db r.db");
-    let mut first = desk.command(line).spawn().unwrap();
-    wait_until(|| desk.run("report r.db --json").json().first().is_some_and(|report| report["games"] != 0));
-    let second = desk.refusal(line);
+    let (work, line) =
+        (WorkFolder::new(), "match connect4 mcts:sims=500 random --games 1000000 --threads 1 --db r.db");
+    let mut first = work.command(line).spawn().unwrap();
+    wait_until(|| work.run("report r.db --json").json().first().is_some_and(|report| report["games"] != 0));
+    let second = work.refusal(line);
     first.kill().and_then(|()| first.wait()).unwrap();
     assert!(second.contains("another run is writing"));
 }
@@ -85,20 +85,20 @@ fn a_second_run_is_kept_off_a_file_and_a_report_is_not() {
 #[test]
 fn no_process_outlives_a_run_however_it_ends() {
     for signal in [None, Some("-INT"), Some("-TERM"), Some("-KILL")] {
-        let desk = Desk::new();
-        desk.write("faulty.py", FAULTY);
-        let pids = || std::fs::read_to_string(desk.path("pids")).unwrap_or_default();
+        let work = WorkFolder::new();
+        work.write("faulty.py", FAULTY);
+        let pids = || std::fs::read_to_string(work.path("pids")).unwrap_or_default();
         let any_runs = || pids().lines().any(|pid| Path::new("/proc").join(pid).exists());
         let line = |fault| format!("match tictactoe bot:time=1m,cmd=faulty.py~{fault} random --games 1");
         if let Some(signal) = signal {
-            let mut run = desk.command(&line("spawn-and-hang")).spawn().unwrap();
+            let mut run = work.command(&line("spawn-and-hang")).spawn().unwrap();
             wait_until(|| pids().lines().count() == 2);
             assert!(any_runs());
             Command::new("sh").args(["-c", "kill $0 $1", signal, &run.id().to_string()]).status().unwrap();
             run.wait().unwrap();
             wait_until(|| !any_runs());
         } else {
-            assert_eq!(finish(&mut desk.command(&line("spawn")), "").status, Some(0));
+            assert_eq!(finish(&mut work.command(&line("spawn")), "").status, Some(0));
             assert!(!pids().is_empty() && !any_runs());
         }
     }
@@ -106,15 +106,15 @@ fn no_process_outlives_a_run_however_it_ends() {
 
 #[test]
 fn a_bot_is_not_charged_for_the_time_that_the_run_was_suspended() {
-    let desk = Desk::new();
-    desk.write("bot.py", &FAULTY.replace("    if fault == \"crash\":", "    os.system('touch asked; while [ ! -e go ]; do sleep 0.01; done')\n    if fault == \"crash\":"));
+    let work = WorkFolder::new();
+    work.write("bot.py", &FAULTY.replace("    if fault == \"crash\":", "    os.system('touch asked; while [ ! -e go ]; do sleep 0.01; done')\n    if fault == \"crash\":"));
     let run =
-        desk.command("match tictactoe bot:time=2s,cmd=bot.py~none random --games 1 --json").spawn().unwrap();
-    wait_until(|| desk.path("asked").exists());
+        work.command("match tictactoe bot:time=2s,cmd=bot.py~none random --games 1 --json").spawn().unwrap();
+    wait_until(|| work.path("asked").exists());
     let script = "kill -STOP $0; touch go; sleep 3; kill -CONT $0";
     Command::new("sh")
         .args(["-c", script, &run.id().to_string()])
-        .current_dir(desk.path("."))
+        .current_dir(work.path("."))
         .status()
         .unwrap();
     let standings: serde_json::Value =

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::{Desk, column};
+use crate::{WorkFolder, column};
 
 pub const FAULTY: &str = include_str!("bots/faulty.py");
 const CLASSROOM: &str = include_str!("bots/classroom.py");
@@ -8,10 +8,10 @@ const RULES: &str = include_str!("bots/rules.py");
 
 /// The result of the faulty bot over two games.
 fn faulty(options: &str, fault: &str) -> Value {
-    let desk = Desk::new();
-    desk.write("faulty.py", FAULTY);
+    let work = WorkFolder::new();
+    work.write("faulty.py", FAULTY);
     let standings =
-        desk.answer(&format!("match connect4 bot:{options}cmd=faulty.py~{fault} random --games 2"));
+        work.answer(&format!("match connect4 bot:{options}cmd=faulty.py~{fault} random --games 2"));
     assert_eq!(standings["games"], 2);
     standings["players"][0].clone()
 }
@@ -49,9 +49,9 @@ fn a_late_answer_loses_on_time_and_is_not_read_as_the_next_move() {
 
 #[test]
 fn a_clock_runs_out_over_several_moves() {
-    let desk = Desk::new();
-    desk.write("faulty.py", FAULTY);
-    let standings = desk.answer("match othello bot:cmd=faulty.py~late random --games 1 --clock 2.5s+100ms");
+    let work = WorkFolder::new();
+    work.write("faulty.py", FAULTY);
+    let standings = work.answer("match othello bot:cmd=faulty.py~late random --games 1 --clock 2.5s+100ms");
     assert_eq!(standings["players"][0]["faults"][0]["cause"], "time");
 }
 
@@ -75,7 +75,7 @@ fn a_bot_has_a_memory_cap_and_one_core() {
 
 #[test]
 fn a_command_that_cannot_start_is_reported_before_anything_is_played_or_written() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (bot, message) in [
         ("cmd=no-such-bot", "no such program"),
         ("cmd=python3~gone.py", "'gone.py': there is no such file"),
@@ -84,18 +84,18 @@ fn a_command_that_cannot_start_is_reported_before_anything_is_played_or_written(
         ("protocol=gtp,cmd=python3", "is for Othello"),
     ] {
         assert!(
-            desk.refusal(&format!("match connect4 bot:{bot} random --db r.db")).contains(message),
+            work.refusal(&format!("match connect4 bot:{bot} random --db r.db")).contains(message),
             "{bot}"
         );
     }
-    assert!(!desk.path("r.db").exists());
+    assert!(!work.path("r.db").exists());
 }
 
 #[test]
 fn a_command_is_never_given_to_a_shell() {
-    let desk = Desk::new();
-    desk.write("bot.py", "import sys; sys.exit(repr(sys.argv[1:]))");
-    let run = desk.run(r#"match connect4 bot:cmd=bot.py~;~touch~$HOME~"a~b",c=d~>x random --games 2"#);
+    let work = WorkFolder::new();
+    work.write("bot.py", "import sys; sys.exit(repr(sys.argv[1:]))");
+    let run = work.run(r#"match connect4 bot:cmd=bot.py~;~touch~$HOME~"a~b",c=d~>x random --games 2"#);
     assert!(
         run.errors.contains("fails the handshake")
             && run.errors.contains("[';', 'touch', '$HOME', 'a b,c=d', '>x']"),
@@ -107,25 +107,25 @@ fn a_command_is_never_given_to_a_shell() {
 #[test]
 fn a_new_bot_plays_every_game_as_it_is_and_is_never_overwritten() {
     for game in ["tictactoe", "connect4", "othello:size=6", "tree", "kimble:players=2"] {
-        let desk = Desk::new();
-        let player = desk.answer(&format!("new-bot {game}"))["player"].as_str().unwrap().to_owned();
-        let standings = desk.answer(&format!("match {game} {player} random --games 12 --seed 1"));
+        let work = WorkFolder::new();
+        let player = work.answer(&format!("new-bot {game}"))["player"].as_str().unwrap().to_owned();
+        let standings = work.answer(&format!("match {game} {player} random --games 12 --seed 1"));
         assert_eq!(
             [column(&standings, "name"), column(&standings, "forfeits")],
             [json!(["bot", "random"]), json!([0, 0])]
         );
         assert!(game.contains(':') || standings["players"][0]["score"].as_f64() >= Some(0.5), "{game}");
-        assert!(desk.refusal("new-bot othello").contains("exists and is not empty"));
+        assert!(work.refusal("new-bot othello").contains("exists and is not empty"));
     }
 }
 
 #[test]
 fn the_log_shows_what_was_sent_and_received_and_the_error_output() {
-    let desk = Desk::new();
-    desk.write("faulty.py", FAULTY);
-    let shown = desk.run("match connect4 bot:cmd=faulty.py~crash random --games 1 --log").errors;
-    desk.run("match connect4 bot:cmd=faulty.py~crash random --games 1 --log talk.txt");
-    for log in [shown, desk.read("talk.txt")] {
+    let work = WorkFolder::new();
+    work.write("faulty.py", FAULTY);
+    let shown = work.run("match connect4 bot:cmd=faulty.py~crash random --games 1 --log").errors;
+    work.run("match connect4 bot:cmd=faulty.py~crash random --games 1 --log talk.txt");
+    for log in [shown, work.read("talk.txt")] {
         for part in [
             r#"> {"type":"turn""#,
             r#"< {"protocol": 1}"#,
@@ -143,13 +143,13 @@ fn the_log_shows_what_was_sent_and_received_and_the_error_output() {
 
 #[test]
 fn classroom_bots_in_one_folder_play_100_games_and_their_helpers_are_skipped() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (name, text) in
         [("ann.py", CLASSROOM), ("bo~b.py", CLASSROOM), ("rules.py", RULES), ("gui.py", "print('usage')")]
     {
-        desk.write(&format!("class/{}", name.replace('~', " ")), text);
+        work.write(&format!("class/{}", name.replace('~', " ")), text);
     }
-    let run = desk.run("tournament othello:passes=no --bots class/*.py --protocol shape --games 100 --json");
+    let run = work.run("tournament othello:passes=no --bots class/*.py --protocol shape --games 100 --json");
     let standings = &run.json()[0];
     assert_eq!(
         [column(standings, "name"), column(standings, "games"), column(standings, "forfeits")],
@@ -160,7 +160,7 @@ fn classroom_bots_in_one_folder_play_100_games_and_their_helpers_are_skipped() {
 
 #[test]
 fn each_student_may_have_a_folder_and_the_full_rules_never_ask_for_a_pass() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (name, text) in [
         ("ann/agent.py", CLASSROOM),
         ("ann/rules.py", RULES),
@@ -168,9 +168,9 @@ fn each_student_may_have_a_folder_and_the_full_rules_never_ask_for_a_pass() {
         ("bo/rules.py", RULES),
         ("cy/agent.py", "def"),
     ] {
-        desk.write(&format!("class/{name}"), text);
+        work.write(&format!("class/{name}"), text);
     }
-    let run = desk.run("tournament othello:size=6 --bots class/* --protocol toronto --games 100 --json");
+    let run = work.run("tournament othello:size=6 --bots class/* --protocol toronto --games 100 --json");
     let standings = &run.json()[0];
     assert_eq!(
         [column(standings, "name"), column(standings, "forfeits")],
@@ -181,34 +181,34 @@ fn each_student_may_have_a_folder_and_the_full_rules_never_ask_for_a_pass() {
 
 #[test]
 fn a_bot_whose_module_has_changed_is_refused_until_it_is_replaced() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (name, text) in [("class/ann.py", CLASSROOM), ("class/rules.py", RULES)] {
-        desk.write(name, text);
+        work.write(name, text);
     }
     let line =
         "tournament othello:size=4 random greedy bot:protocol=shape,cmd=class/ann.py --games 6 --db r.db";
-    desk.answer(line);
-    desk.write("class/another.py", CLASSROOM);
-    desk.answer(line);
-    desk.write("class/rules.py", &RULES.replace("return [square for", "return [(9, 9) for"));
+    work.answer(line);
+    work.write("class/another.py", CLASSROOM);
+    work.answer(line);
+    work.write("class/rules.py", &RULES.replace("return [square for", "return [(9, 9) for"));
     assert!(
-        desk.refusal(line)
+        work.refusal(line)
             .contains("'ann' has changed: its files differ; replay its games with --replace 'ann'")
     );
-    assert_eq!(column(&desk.answer(&format!("{line} --replace ann")), "forfeits"), json!([0, 0, 4]));
+    assert_eq!(column(&work.answer(&format!("{line} --replace ann")), "forfeits"), json!([0, 0, 4]));
 }
 
 #[test]
 fn a_bot_can_be_played_against_but_a_saved_game_cannot_start_one() {
-    let desk = Desk::new();
-    desk.answer("new-bot tictactoe");
-    assert!(desk.run("play tictactoe bot:cmd=bot.py random --save g.txt").out.contains("The game is over"));
-    assert!(desk.refusal("play tictactoe --resume g.txt").contains("cannot start a program"));
+    let work = WorkFolder::new();
+    work.answer("new-bot tictactoe");
+    assert!(work.run("play tictactoe bot:cmd=bot.py random --save g.txt").out.contains("The game is over"));
+    assert!(work.refusal("play tictactoe --resume g.txt").contains("cannot start a program"));
 }
 
 #[test]
 fn a_folder_plays_with_the_file_that_moves_and_never_with_a_stand_in_however_its_path_is_spelt() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (name, text) in [
         ("ann/play.py", "print('Colour?')\ninput()\ninput()"),
         ("ann/smith.py", CLASSROOM),
@@ -217,10 +217,10 @@ fn a_folder_plays_with_the_file_that_moves_and_never_with_a_stand_in_however_its
         ("bo/old.py", CLASSROOM),
         ("bo/rules.py", RULES),
     ] {
-        desk.write(&format!("class/{name}"), text);
+        work.write(&format!("class/{name}"), text);
     }
     for pattern in ["class/*", "./class/../class/*"] {
-        let run = desk.run(&format!(
+        let run = work.run(&format!(
             "tournament othello:size=4 random --bots {pattern} --protocol shape --games 2 --db r.db --json"
         ));
         assert_eq!(

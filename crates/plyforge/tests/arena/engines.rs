@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::common::{finish, plyforge};
-use crate::{Desk, column};
+use crate::{WorkFolder, column};
 
 fn talk(protocol: &str, input: &str) -> String {
     let run =
@@ -17,7 +17,7 @@ fn as_bot(game: &str, protocol: &str, player: &str, options: &str) {
         r#"bot:protocol={protocol},cmd="{}"~engine~{game}~--protocol~{protocol}~-p~{player}"#,
         env!("CARGO_BIN_EXE_plyforge")
     );
-    let standings = Desk::new().answer(&format!("match {game} {bot} random --seed 1 {options}"));
+    let standings = WorkFolder::new().answer(&format!("match {game} {bot} random --seed 1 {options}"));
     assert_eq!(column(&standings, "forfeits"), json!([0, 0]), "{standings}");
     assert!(standings["players"][0]["score"].as_f64() > Some(0.7), "{standings}");
 }
@@ -46,8 +46,8 @@ fn an_engines_own_options_are_sent_and_an_unknown_one_is_named() {
         let command = format!("\"{}\"~engine~chess~--protocol~uci", env!("CARGO_BIN_EXE_plyforge"));
         format!("analyse chess -p bot:protocol=uci,depth=1,options={options},cmd={command} --json")
     };
-    assert_eq!(Desk::new().run(&line("level=3;Hash=1")).status, Some(0));
-    assert!(Desk::new().refusal(&line("Levle=3")).contains("did you mean 'Level'?"));
+    assert_eq!(WorkFolder::new().run(&line("level=3;Hash=1")).status, Some(0));
+    assert!(WorkFolder::new().refusal(&line("Levle=3")).contains("did you mean 'Level'?"));
 }
 
 #[test]
@@ -56,7 +56,8 @@ fn a_uci_engine_is_ready_before_its_new_game_and_is_sent_the_usual_start_by_name
         r#"bot:protocol=uci,depth=1,cmd="{}"~engine~chess~--protocol~uci"#,
         env!("CARGO_BIN_EXE_plyforge")
     );
-    let log = Desk::new().run(&format!("match chess {bot} random --games 1 --openings none --log")).errors;
+    let log =
+        WorkFolder::new().run(&format!("match chess {bot} random --games 1 --openings none --log")).errors;
     let places = ["< readyok", "> ucinewgame", "> position startpos"].map(|line| log.find(line));
     assert!(places[0].is_some() && places.is_sorted(), "{log}");
 }
@@ -200,7 +201,7 @@ fn a_classroom_answer_is_a_column_and_then_a_row() {
 
 #[test]
 fn each_protocol_tells_the_time() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (protocol, control, told) in [
         ("plyforge", "--time 2s", r#""time":2.0,"limit":2.0"#),
         ("plyforge", "--clock 1m+1s", r#""clock":{"left":60.0,"increment":1.0}"#),
@@ -213,7 +214,7 @@ fn each_protocol_tells_the_time() {
             r#"bot:protocol={protocol},cmd="{}"~engine~othello~--protocol~{protocol}"#,
             env!("CARGO_BIN_EXE_plyforge")
         );
-        let run = desk.run(&format!("match othello:size=4 {bot} random --games 1 {control} --log"));
+        let run = work.run(&format!("match othello:size=4 {bot} random --games 1 {control} --log"));
         assert!(run.errors.contains(told), "{}", run.errors);
     }
 }

@@ -2,8 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../common/desk.rs"]
-mod desk;
+#[path = "../common/work_folder.rs"]
+mod work_folder;
 
 #[cfg(target_os = "linux")]
 mod accidents;
@@ -18,7 +18,7 @@ mod resuming;
 
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 /// One field of each player.
 fn column(standings: &Value, field: &str) -> Value {

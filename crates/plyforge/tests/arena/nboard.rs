@@ -1,6 +1,6 @@
 //! The games that are sent under the NBoard protocol, in both directions.
 
-use crate::Desk;
+use crate::WorkFolder;
 use crate::common::{finish, plyforge};
 
 const START: &str = "BO[8 -------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *]";
@@ -34,7 +34,7 @@ fn a_bots_clock_is_in_whole_seconds_and_its_earlier_moves_add_nothing_to_it() {
     );
     for (time, clock, spent) in [("100ms", "TI[0:00/0:00]", ""), ("2500ms", "TI[0:02/0:02]", "//2")] {
         let line = format!("match othello:size=4 {bot} random --games 1 --time {time} --log");
-        let log = Desk::new().run(&line).errors;
+        let log = WorkFolder::new().run(&line).errors;
         let last = log.lines().rfind(|line| line.contains("> set game")).unwrap();
         let moves =
             Vec::from_iter(last.split(']').filter_map(|it| it.strip_prefix(['B', 'W'])?.strip_prefix('[')));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use plyforge::{AnyGame, Request, Seat, Turn};
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 /// Each move of a page with its games, score and name.
 fn rows(page: &Value) -> Vec<Value> {
@@ -15,71 +15,71 @@ fn rows(page: &Value) -> Vec<Value> {
 
 #[test]
 fn a_book_of_records_folds_symmetries() {
-    let desk = Desk::new();
-    desk.write("games.txt", "f5d6 40-24\nd3c5 32-32\nc4c3 10-54\ne6f4 24-40\nc4e3\n");
-    assert_eq!(desk.answer("book build othello games.txt --out book")["games"], 5);
+    let work = WorkFolder::new();
+    work.write("games.txt", "f5d6 40-24\nd3c5 32-32\nc4c3 10-54\ne6f4 24-40\nc4e3\n");
+    assert_eq!(work.answer("book build othello games.txt --out book")["games"], 5);
     assert_eq!(
-        rows(&desk.answer("book show othello book --moves f5")),
+        rows(&work.answer("book show othello book --moves f5")),
         [json!(["d6", 4, 0.5, "Perpendicular"]), json!(["f6", 1, 1, "Diagonal"])]
     );
-    assert_eq!(desk.answer("book show othello book --moves d3c5f6")["name"], "Perpendicular");
-    desk.answer("book build othello games.txt --out book --min-games 2");
-    assert_eq!(rows(&desk.answer("book show othello book --moves f5")).len(), 1);
+    assert_eq!(work.answer("book show othello book --moves d3c5f6")["name"], "Perpendicular");
+    work.answer("book build othello games.txt --out book --min-games 2");
+    assert_eq!(rows(&work.answer("book show othello book --moves f5")).len(), 1);
 }
 
 #[test]
 fn transpositions_meet_and_a_player_follows_the_book_until_it_ends() {
-    let desk = Desk::new();
-    desk.write("games.txt", "1 2 3 3\n3 2 1 3\n");
-    desk.answer("book build connect4 games.txt --out book");
-    assert_eq!(rows(&desk.answer("book show connect4 book --moves 321")), [json!(["3", 2, null, null])]);
+    let work = WorkFolder::new();
+    work.write("games.txt", "1 2 3 3\n3 2 1 3\n");
+    work.answer("book build connect4 games.txt --out book");
+    assert_eq!(rows(&work.answer("book show connect4 book --moves 321")), [json!(["3", 2, null, null])]);
     let analyse =
-        |moves| desk.answer(&format!("analyse connect4 -p alphabeta:depth=2,book=book --moves {moves}"));
+        |moves| work.answer(&format!("analyse connect4 -p alphabeta:depth=2,book=book --moves {moves}"));
     assert_eq!([&analyse("765")["move"], &analyse("765")["source"]], ["5", "book"]);
     assert_eq!(analyse("7655")["source"], "search");
 }
 
 #[test]
 fn a_bad_game_is_named_and_the_others_are_counted() {
-    let desk = Desk::new();
-    desk.write("games.txt", "f5d6\nf5f5\nf5f6\n");
-    let run = desk.run("book build othello games.txt --out book --json");
+    let work = WorkFolder::new();
+    work.write("games.txt", "f5d6\nf5f5\nf5f6\n");
+    let run = work.run("book build othello games.txt --out book --json");
     assert!(run.status == Some(2) && run.errors.contains("'games.txt', game 2"), "{}", run.errors);
     assert_eq!([&run.json()[0]["games"], &run.json()[0]["skipped"]], [2, 1]);
 }
 
 #[test]
 fn a_book_from_a_search_has_the_true_values_of_a_small_game() {
-    let desk = Desk::new();
-    desk.answer("book build tictactoe --player alphabeta:depth=2 --positions 1000 --out book");
-    let page = rows(&desk.answer("book show tictactoe book --moves a1"));
+    let work = WorkFolder::new();
+    work.answer("book build tictactoe --player alphabeta:depth=2 --positions 1000 --out book");
+    let page = rows(&work.answer("book show tictactoe book --moves a1"));
     assert_eq!((page.len(), &page[0]), (8, &json!(["b2", null, 0, null])));
     assert_eq!(page[1][2], -1);
 }
 
 #[test]
 fn othello_s_own_book_varies_the_openings_of_best() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     let replies = HashSet::<String>::from_iter((1..=12).map(|seed| {
-        let found = desk.answer(&format!("analyse othello --moves f5d6 -p best --seed {seed}"));
+        let found = work.answer(&format!("analyse othello --moves f5d6 -p best --seed {seed}"));
         assert_eq!(found["source"], "book");
         found["move"].as_str().unwrap().to_owned()
     }));
     assert!(replies.len() > 1 && !replies.contains("c7"), "{replies:?}");
     for player in ["best:depth=2,book=no", "best:level=5"] {
-        assert_eq!(desk.answer(&format!("analyse othello -p {player}"))["source"], "search");
+        assert_eq!(work.answer(&format!("analyse othello -p {player}"))["source"], "search");
     }
 }
 
 #[test]
 fn a_book_for_another_game_or_a_damaged_one_is_refused_by_name_and_no_other_file_is_overwritten() {
-    let desk = Desk::new();
-    desk.write("games.txt", "f5d6\n");
-    desk.answer("book build othello games.txt --out book");
-    let file = std::fs::read(desk.path("book")).unwrap();
-    std::fs::write(desk.path("short"), &file[..file.len() - 1]).unwrap();
+    let work = WorkFolder::new();
+    work.write("games.txt", "f5d6\n");
+    work.answer("book build othello games.txt --out book");
+    let file = std::fs::read(work.path("book")).unwrap();
+    std::fs::write(work.path("short"), &file[..file.len() - 1]).unwrap();
     let version = file.windows(11).position(|it| it == b"\"version\":\"").unwrap() + 11;
-    std::fs::write(desk.path("newer"), [&file[..version], b"9", &file[version + 1..]].concat()).unwrap();
+    std::fs::write(work.path("newer"), [&file[..version], b"9", &file[version + 1..]].concat()).unwrap();
     for (line, message) in [
         ("book show connect4 book", "'book': the file is for the game 'othello', not 'connect4'"),
         ("analyse othello -p best:book=short", "'short': the file is cut short"),
@@ -87,31 +87,31 @@ fn a_book_for_another_game_or_a_damaged_one_is_refused_by_name_and_no_other_file
         ("book build othello games.txt --out games.txt", "is read by this command"),
         ("book build kimble --out dice", "two players and no chance"),
     ] {
-        let refusal = desk.refusal(line);
+        let refusal = work.refusal(line);
         assert!(refusal.contains(message), "{refusal}");
     }
-    assert!(desk.read("games.txt") == "f5d6\n" && !desk.path("dice").exists());
+    assert!(work.read("games.txt") == "f5d6\n" && !work.path("dice").exists());
 }
 
 #[test]
 fn a_book_from_the_solver_goes_on_from_its_file_and_replaces_no_other_kind() {
-    let (desk, build) = (Desk::new(), "book build connect4:width=5,height=4 --solve --out book");
-    assert!(desk.answer(build)["positions"].as_u64() > Some(4));
-    let first = std::fs::read(desk.path("book")).unwrap();
-    desk.answer(build);
-    assert!(std::fs::read(desk.path("book")).unwrap() == first);
-    let found = desk.answer("analyse connect4:width=5,height=4 --moves 1 -p random:book=book");
-    let solved = desk.answer("solve connect4:width=5,height=4 --moves 1");
+    let (work, build) = (WorkFolder::new(), "book build connect4:width=5,height=4 --solve --out book");
+    assert!(work.answer(build)["positions"].as_u64() > Some(4));
+    let first = std::fs::read(work.path("book")).unwrap();
+    work.answer(build);
+    assert!(std::fs::read(work.path("book")).unwrap() == first);
+    let found = work.answer("analyse connect4:width=5,height=4 --moves 1 -p random:book=book");
+    let solved = work.answer("solve connect4:width=5,height=4 --moves 1");
     assert_eq!(
         [&found["source"], &found["exact"], &found["score"]],
         [&json!("book"), &json!(true), &solved["score"]]
     );
 
-    assert!(desk.refusal("book build tictactoe --solve --out book").contains("--force"));
-    assert!(desk.refusal("book build chess --solve --out new").contains("cannot be solved"));
-    desk.write("games.txt", "1 2 3 3\n");
-    desk.answer("book build connect4 games.txt --out counted");
-    assert!(desk.refusal("book build connect4 --solve --out counted").contains("solver"));
+    assert!(work.refusal("book build tictactoe --solve --out book").contains("--force"));
+    assert!(work.refusal("book build chess --solve --out new").contains("cannot be solved"));
+    work.write("games.txt", "1 2 3 3\n");
+    work.answer("book build connect4 games.txt --out counted");
+    assert!(work.refusal("book build connect4 --solve --out counted").contains("solver"));
 }
 
 #[test]
@@ -141,8 +141,8 @@ fn best_keeps_connect_fours_win_with_every_move_from_its_book_and_its_solver() {
 
 #[test]
 fn scoring_every_move_does_not_lose_the_books_proof() {
-    let found = Desk::new().answer("analyse connect4 --moves 45 --all-moves -p best:depth=4");
-    let proven = Desk::new().answer("solve connect4 --moves 45");
+    let found = WorkFolder::new().answer("analyse connect4 --moves 45 --all-moves -p best:depth=4");
+    let proven = WorkFolder::new().answer("solve connect4 --moves 45");
     assert_eq!([&found["score"], &found["moves"][0]["score"]], [&proven["score"]; 2]);
     assert!(
         found["moves"][0]["move"] == found["move"] && found["moves"][6].is_object() && found["exact"] == true

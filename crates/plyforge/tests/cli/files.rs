@@ -3,7 +3,7 @@
 use plyforge::Rng;
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 /// A file's name, the command that reads it, a title or a header that may stand above it, and its text.
 const KINDS: [(&str, &str, &str, &str); 9] = [
@@ -39,7 +39,7 @@ const KINDS: [(&str, &str, &str, &str); 9] = [
 ];
 
 /// The answers, without what depends on the clock or on the lines' numbers.
-fn answers(desk: &Desk, (name, command): (&str, &str), file: impl AsRef<[u8]>) -> Vec<Value> {
+fn answers(work: &WorkFolder, (name, command): (&str, &str), file: impl AsRef<[u8]>) -> Vec<Value> {
     fn strip(value: &mut Value) {
         value
             .as_object_mut()
@@ -48,8 +48,8 @@ fn answers(desk: &Desk, (name, command): (&str, &str), file: impl AsRef<[u8]>) -
         value.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()).for_each(strip);
         value.as_array_mut().into_iter().flatten().for_each(strip);
     }
-    std::fs::write(desk.path(name), &file).unwrap();
-    let run = desk.run(&format!("{command} --json --seed 1"));
+    std::fs::write(work.path(name), &file).unwrap();
+    let run = work.run(&format!("{command} --json --seed 1"));
     assert_eq!(
         run.status,
         Some(0),
@@ -65,7 +65,7 @@ fn answers(desk: &Desk, (name, command): (&str, &str), file: impl AsRef<[u8]>) -
 
 #[test]
 fn a_file_gives_the_same_answers_however_it_was_saved() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     for (name, command, title, text) in KINDS {
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let mut forms = vec![
@@ -86,9 +86,9 @@ fn a_file_gives_the_same_answers_however_it_was_saved() {
             let shouted = text.to_uppercase().replace("\"RANDOM\", \"GREEDY\"", "\"random\", \"greedy\"");
             forms.push(shouted.into_bytes());
         }
-        let plain = answers(&desk, (name, command), text);
+        let plain = answers(&work, (name, command), text);
         for form in forms {
-            assert_eq!(answers(&desk, (name, command), &form), plain, "{command} of {}", form.escape_ascii());
+            assert_eq!(answers(&work, (name, command), &form), plain, "{command} of {}", form.escape_ascii());
         }
     }
 }
@@ -97,32 +97,33 @@ fn a_file_gives_the_same_answers_however_it_was_saved() {
 fn a_damaged_file_is_read_or_refused_and_is_left_as_it_was() {
     const SPLINTERS: [&str; 14] =
         ["", "\"", "=", ",", ";", "\n", "[", "]", "{", "#", "-1", "9e99", "\0", "İ"];
-    let (desk, mut rng) = (Desk::new(), Rng::new(1));
+    let (work, mut rng) = (WorkFolder::new(), Rng::new(1));
     for (name, command, _, text) in KINDS.into_iter().cycle().take(60 * KINDS.len()) {
         let mut file = text.as_bytes().to_vec();
         for _ in 0..=rng.below(3) {
             let at = rng.below(file.len());
             file.splice(at..at + rng.below(2), SPLINTERS[rng.below(SPLINTERS.len())].bytes());
         }
-        std::fs::write(desk.path(name), &file).unwrap();
-        let run = desk.run(command);
+        std::fs::write(work.path(name), &file).unwrap();
+        let run = work.run(command);
         let is_refused = run.status == Some(2) && run.errors.contains("error: ");
         assert!(run.status == Some(0) || is_refused, "{command} of {}: {}", file.escape_ascii(), run.errors);
-        assert_eq!(std::fs::read(desk.path(name)).unwrap(), file);
+        assert_eq!(std::fs::read(work.path(name)).unwrap(), file);
     }
 }
 
 #[test]
 fn deep_nesting_is_refused_or_passed_over_without_filling_the_stack() {
-    let (desk, deep) = (Desk::new(), |open: &str, close: &str| open.repeat(200_000) + &close.repeat(200_000));
+    let (work, deep) =
+        (WorkFolder::new(), |open: &str, close: &str| open.repeat(200_000) + &close.repeat(200_000));
     for (name, command, text) in [
         ("a.txt", "solve tree a.txt", deep("[", "]")),
         ("a.json", "match chess random random --openings a.json", deep("[", "]")),
         ("a.toml", "tournament a.toml", format!("game = {}", deep("[", "]"))),
     ] {
-        desk.write(name, &text);
-        assert!(desk.refusal(command).contains("line 1"), "{command}");
+        work.write(name, &text);
+        assert!(work.refusal(command).contains("line 1"), "{command}");
     }
-    desk.write("a.pgn", &format!("1. e4 {} e5 *", deep("(", ")")));
-    assert_eq!(desk.answer("replay chess a.pgn")["moves"][1], "e7e5");
+    work.write("a.pgn", &format!("1. e4 {} e5 *", deep("(", ")")));
+    assert_eq!(work.answer("replay chess a.pgn")["moves"][1], "e7e5");
 }

@@ -2,8 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../common/desk.rs"]
-mod desk;
+#[path = "../common/work_folder.rs"]
+mod work_folder;
 
 mod analyse;
 mod bad_input;

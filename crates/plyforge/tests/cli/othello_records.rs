@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::common::answers;
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 use crate::{MURAKAMI, text};
 
 /// A WTHOR file that promises three games and has this many, with its files of names.
-fn write_wthor(desk: &Desk, games: usize, tail: &[u8]) {
+fn write_wthor(work: &WorkFolder, games: usize, tail: &[u8]) {
     let header = [20, 26, 1, 1, 3, 0, 0, 0, 0, 0, 0xcd, 0x07, 8, 0, 22, 0];
     let squares = MURAKAMI.as_bytes().chunks(2).map(|it| 10 * (it[1] - b'0') + it[0] - b'a' + 1);
     let game = Vec::from_iter([0, 0, 1, 0, 0, 0, 16, 19].into_iter().chain(squares));
@@ -15,43 +15,43 @@ fn write_wthor(desk: &Desk, games: usize, tail: &[u8]) {
         let padded = names.iter().flat_map(|name| name.iter().copied().chain([0; 26]).take(width));
         Vec::from_iter([0; 16].into_iter().chain(padded))
     };
-    std::fs::write(desk.path("1997.wtb"), [&header, &game.repeat(games)[..], tail].concat()).unwrap();
-    std::fs::write(desk.path("WTHOR.JOU"), names(&[b"Logistello", b"Pr\xe9nom"], 20)).unwrap();
-    std::fs::write(desk.path("WTHOR.TRN"), names(&[b"Princeton"], 26)).unwrap();
+    std::fs::write(work.path("1997.wtb"), [&header, &game.repeat(games)[..], tail].concat()).unwrap();
+    std::fs::write(work.path("WTHOR.JOU"), names(&[b"Logistello", b"Pr\xe9nom"], 20)).unwrap();
+    std::fs::write(work.path("WTHOR.TRN"), names(&[b"Princeton"], 26)).unwrap();
 }
 
 #[test]
 fn a_wthor_file_takes_its_names_from_the_files_beside_it() {
-    let desk = Desk::new();
-    write_wthor(&desk, 3, &[]);
-    let game = desk.answer("replay othello 1997.wtb --game 3");
+    let work = WorkFolder::new();
+    write_wthor(&work, 3, &[]);
+    let game = work.answer("replay othello 1997.wtb --game 3");
     assert_eq!(
         [&game["players"], &game["tags"]["Score"], &game["payoffs"]],
         [&json!(["Prénom", "Logistello"]), &json!("16-48"), &json!([-1, 1])]
     );
     assert_eq!([&game["tags"]["TheoreticalScore"], &game["tags"]["TheoreticalEmpties"]], ["19-45", "22"]);
-    assert!(desk.run("replay othello 1997.wtb --to pgn").out.contains("[Event \"Princeton\"]"));
+    assert!(work.run("replay othello 1997.wtb --to pgn").out.contains("[Event \"Princeton\"]"));
 }
 
 #[test]
 fn a_truncated_archive_gives_its_whole_games_and_says_where_it_broke_off() {
-    let desk = Desk::new();
-    write_wthor(&desk, 2, &[0; 30]);
-    let ggf = desk.run("replay othello 1997.wtb --to ggf").out;
-    desk.write("games.ggf", &format!("{ggf}{}", &ggf[..200]));
-    let pgn = desk.run("replay othello 1997.wtb --game 1 --to pgn").out;
-    desk.write("games.pgn", &format!("{pgn}{pgn}{}", &pgn[..pgn.find("9.").unwrap()]));
+    let work = WorkFolder::new();
+    write_wthor(&work, 2, &[0; 30]);
+    let ggf = work.run("replay othello 1997.wtb --to ggf").out;
+    work.write("games.ggf", &format!("{ggf}{}", &ggf[..200]));
+    let pgn = work.run("replay othello 1997.wtb --game 1 --to pgn").out;
+    work.write("games.pgn", &format!("{pgn}{pgn}{}", &pgn[..pgn.find("9.").unwrap()]));
     for (file, place) in [
         ("games.pgn", "breaks off at line"),
         ("1997.wtb", "byte 182, after 2 whole games of its 3"),
         ("games.ggf", "line 3"),
     ] {
-        let run = desk.run(&format!("replay othello {file} --json"));
+        let run = work.run(&format!("replay othello {file} --json"));
         let found = run.json();
         assert_eq!((run.status, found.len()), (Some(2), 3));
         assert!(found[..2].iter().all(|game| game["over"] == true));
         assert!(found[2]["error"].as_str().unwrap().contains(place), "{}", found[2]);
-        assert!(desk.refusal(&format!("replay othello {file} --game 5")).contains(place));
+        assert!(work.refusal(&format!("replay othello {file} --game 5")).contains(place));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 const MATCH: &str = "match tictactoe random greedy --games 4 --seed 1";
 const LOGGED: &str = "match tictactoe bot:cmd=bot.py random --games 2";
@@ -32,118 +32,118 @@ const WRITERS: &[(&str, &str, bool)] = &[
     ("train tictactoe --out run --games 2 --write-shard OUT", "run/settings.toml", false),
 ];
 
-fn furnished() -> Desk {
-    let desk = Desk::new();
-    desk.write("games.txt", "b2 a1\n");
-    desk.write("openings.txt", "....x....\n");
-    desk.write("cup.toml", "game = 'tictactoe'\nplayers = ['random', 'greedy']\ngames = 2\n");
-    desk.answer(&format!("{MATCH} --db cup.db"));
-    desk.answer("book build tictactoe games.txt --out opening.book");
-    desk.answer("new-bot tictactoe");
+fn furnished() -> WorkFolder {
+    let work = WorkFolder::new();
+    work.write("games.txt", "b2 a1\n");
+    work.write("openings.txt", "....x....\n");
+    work.write("cup.toml", "game = 'tictactoe'\nplayers = ['random', 'greedy']\ngames = 2\n");
+    work.answer(&format!("{MATCH} --db cup.db"));
+    work.answer("book build tictactoe games.txt --out opening.book");
+    work.answer("new-bot tictactoe");
     #[cfg(feature = "train")]
-    succeed(&desk, "train tictactoe --out run --method td --games 2 --trials 2");
-    desk
+    succeed(&work, "train tictactoe --out run --method td --games 2 --trials 2");
+    work
 }
 
-fn succeed(desk: &Desk, line: &str) {
-    let run = desk.run(line);
+fn succeed(work: &WorkFolder, line: &str) {
+    let run = work.run(line);
     assert_eq!(run.status, Some(0), "{line}: {}", run.errors);
 }
 
 /// The command is refused for this reason before it has answered anything, and the file stays as it was.
-fn refuse(desk: &Desk, line: &str, file: &str, reason: &str) {
-    let before = fs::read(desk.path(file)).ok();
-    let run = desk.run(line);
+fn refuse(work: &WorkFolder, line: &str, file: &str, reason: &str) {
+    let before = fs::read(work.path(file)).ok();
+    let run = work.run(line);
     assert_eq!((run.status, run.out.as_str()), (Some(2), ""), "{line}: {}", run.errors);
     assert!(run.errors.contains(reason), "{line}: {}", run.errors);
-    assert_eq!(fs::read(desk.path(file)).ok(), before, "{line}");
+    assert_eq!(fs::read(work.path(file)).ok(), before, "{line}");
 }
 
-fn make_read_only(desk: &Desk, file: &str) {
-    let mut permissions = fs::metadata(desk.path(file)).unwrap().permissions();
+fn make_read_only(work: &WorkFolder, file: &str) {
+    let mut permissions = fs::metadata(work.path(file)).unwrap().permissions();
     permissions.set_readonly(true);
-    fs::set_permissions(desk.path(file), permissions).unwrap();
+    fs::set_permissions(work.path(file), permissions).unwrap();
 }
 
 #[test]
 fn a_user_s_file_is_replaced_only_with_force() {
-    let desk = furnished();
+    let work = furnished();
     for (line, _, _) in WRITERS {
         let line = line.replace("OUT", "mine");
         for text in
             ["print('mine')\n", "<!doctype html>\n<h1>Mine</h1>\n", "[Game \"tictactoe\"]\n\nb2 {mine}\n"]
         {
-            desk.write("mine", text);
-            refuse(&desk, &line, "mine", "--force");
+            work.write("mine", text);
+            refuse(&work, &line, "mine", "--force");
         }
-        succeed(&desk, &format!("{line} --force"));
-        assert!(!String::from_utf8_lossy(&fs::read(desk.path("mine")).unwrap()).contains("{mine}"), "{line}");
+        succeed(&work, &format!("{line} --force"));
+        assert!(!String::from_utf8_lossy(&fs::read(work.path("mine")).unwrap()).contains("{mine}"), "{line}");
     }
 }
 
 #[test]
 fn a_command_s_own_input_is_never_replaced() {
-    let desk = furnished();
+    let work = furnished();
     for (line, input, _) in WRITERS.iter().filter(|writer| !writer.1.is_empty()) {
-        fs::hard_link(desk.path(input), desk.path("link")).unwrap();
+        fs::hard_link(work.path(input), work.path("link")).unwrap();
         for name in [input, &*format!("./{input}"), "link"] {
             for force in ["", " --force"] {
-                refuse(&desk, &(line.replace("OUT", name) + force), input, "is read by this command");
+                refuse(&work, &(line.replace("OUT", name) + force), input, "is read by this command");
             }
         }
-        fs::remove_file(desk.path("link")).unwrap();
+        fs::remove_file(work.path("link")).unwrap();
     }
 }
 
 #[test]
 fn a_read_only_file_is_never_replaced_even_if_it_is_our_own() {
-    let desk = furnished();
+    let work = furnished();
     for (index, (line, _, _)) in WRITERS.iter().enumerate() {
         let file = format!("kept-{index}");
         let line = line.replace("OUT", &file);
-        succeed(&desk, &line);
-        make_read_only(&desk, &file);
+        succeed(&work, &line);
+        make_read_only(&work, &file);
         for force in ["", " --force"] {
-            refuse(&desk, &format!("{line}{force}"), &file, "is read-only");
+            refuse(&work, &format!("{line}{force}"), &file, "is read-only");
         }
     }
     #[cfg(feature = "train")]
     {
-        make_read_only(&desk, "run/latest.safetensors");
-        refuse(&desk, "train tictactoe --out run --games 4", "run/latest.safetensors", "is read-only");
-        refuse(&desk, "train tictactoe --out . --games 4", "games.txt", "neither a run's folder");
+        make_read_only(&work, "run/latest.safetensors");
+        refuse(&work, "train tictactoe --out run --games 4", "run/latest.safetensors", "is read-only");
+        refuse(&work, "train tictactoe --out . --games 4", "games.txt", "neither a run's folder");
     }
 }
 
 #[test]
 fn our_own_output_is_replaced_by_the_same_command_and_by_no_other_kind() {
-    let desk = furnished();
+    let work = furnished();
     let kinds = [0, 1, 2, 3, 5, 6, 7, 11, 12];
     for index in kinds {
         let (file, (line, _, replaces)) = (format!("own-{index}"), WRITERS[index]);
-        succeed(&desk, &line.replace("OUT", &file));
+        succeed(&work, &line.replace("OUT", &file));
         for other in kinds.into_iter().filter(|&other| other != index || !replaces) {
-            refuse(&desk, &WRITERS[other].0.replace("OUT", &file), &file, "--force");
+            refuse(&work, &WRITERS[other].0.replace("OUT", &file), &file, "--force");
         }
         if replaces {
-            succeed(&desk, &line.replace("OUT", &file));
+            succeed(&work, &line.replace("OUT", &file));
         }
     }
 }
 
 #[test]
 fn another_game_s_output_is_not_replaced() {
-    let desk = furnished();
-    desk.answer("match connect4 random greedy --games 2 --db other.db");
-    desk.write("other.txt", "4 4\n");
+    let work = furnished();
+    work.answer("match connect4 random greedy --games 2 --db other.db");
+    work.write("other.txt", "4 4\n");
     for (own, other) in [
         ("report cup.db --html a", "report other.db --html a"),
         ("report cup.db --export b", "report other.db --export b"),
         ("review tictactoe games.txt --depth 1 --html c", "review connect4 other.txt --depth 1 --html c"),
         (&format!("{SEARCHED_BOOK} d"), "book build connect4 other.txt --out d"),
     ] {
-        succeed(&desk, own);
-        refuse(&desk, other, &own[own.len() - 1..], "--force");
+        succeed(&work, own);
+        refuse(&work, other, &own[own.len() - 1..], "--force");
     }
 }
 
@@ -155,61 +155,61 @@ fn an_export_in_each_format_is_replaced_until_somebody_adds_to_it() {
         ("chess", &["pgn"]),
         ("backgammon", &["mat"]),
     ] {
-        let desk = Desk::new();
-        desk.answer(&format!("match {game} random random --games 2 --db cup.db"));
+        let work = WorkFolder::new();
+        work.answer(&format!("match {game} random random --games 2 --db cup.db"));
         for ending in endings {
             let file = format!("games.{ending}");
             let line = format!("report cup.db --export {file}");
-            (0..2).for_each(|_| succeed(&desk, &line));
-            desk.write(&file, &(desk.read(&file) + "a note of my own\n"));
-            refuse(&desk, &line, &file, "--force");
+            (0..2).for_each(|_| succeed(&work, &line));
+            work.write(&file, &(work.read(&file) + "a note of my own\n"));
+            refuse(&work, &line, &file, "--force");
         }
     }
 }
 
 #[test]
 fn two_outputs_of_one_command_cannot_be_one_file() {
-    let desk = furnished();
+    let work = furnished();
     for line in ["report cup.db --export both --html ./both", &format!("{LOGGED} --db both --log both")] {
-        refuse(&desk, &format!("{line} --force"), "both", "two outputs");
+        refuse(&work, &format!("{line} --force"), "both", "two outputs");
     }
 }
 
 #[test]
 fn the_next_run_removes_the_draft_of_one_that_was_killed() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     let drafts = || {
-        desk.path(".").read_dir().unwrap().filter(|it| it.as_ref().unwrap().file_name() != "game.txt").count()
+        work.path(".").read_dir().unwrap().filter(|it| it.as_ref().unwrap().file_name() != "game.txt").count()
     };
-    succeed(&desk, "play tictactoe random random --save game.txt");
+    succeed(&work, "play tictactoe random random --save game.txt");
     for next in ["play tictactoe --resume game.txt", "play tictactoe random random --save game.txt --force"] {
         let mut killed =
-            desk.command("book build connect4 -p alphabeta:depth=60 --out slow.book").spawn().unwrap();
+            work.command("book build connect4 -p alphabeta:depth=60 --out slow.book").spawn().unwrap();
         while drafts() == 0 {
             assert!(killed.try_wait().unwrap().is_none());
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
         killed.kill().and_then(|()| killed.wait()).unwrap();
-        succeed(&desk, next);
+        succeed(&work, next);
         assert_eq!(drafts(), 0);
     }
 }
 
 #[test]
 fn a_tournament_s_file_in_another_folder_is_an_input_too() {
-    let desk = Desk::new();
-    desk.write("cup/t.toml", "game = 'tictactoe'\nplayers = ['random', 'greedy']\n");
-    refuse(&desk, "tournament cup/t.toml --db cup/t.toml --force", "cup/t.toml", "is read by this command");
+    let work = WorkFolder::new();
+    work.write("cup/t.toml", "game = 'tictactoe'\nplayers = ['random', 'greedy']\n");
+    refuse(&work, "tournament cup/t.toml --db cup/t.toml --force", "cup/t.toml", "is read by this command");
 }
 
 #[test]
 fn an_export_of_no_games_is_replaced_as_our_own() {
-    let desk = Desk::new();
-    let standings = desk.answer("tournament tictactoe random greedy best --games 1 --db cup.db");
+    let work = WorkFolder::new();
+    let standings = work.answer("tournament tictactoe random greedy best --games 1 --db cup.db");
     let idle = standings["players"].as_array().unwrap().iter().find(|player| player["games"] == 0).unwrap();
     for _ in 0..2 {
         succeed(
-            &desk,
+            &work,
             &format!("report cup.db --name {} --export games.csv", idle["name"].as_str().unwrap()),
         );
     }
@@ -218,10 +218,10 @@ fn an_export_of_no_games_is_replaced_as_our_own() {
 #[test]
 #[cfg(unix)]
 fn a_log_to_standard_error_is_added_to_the_file_that_it_is_sent_to() {
-    let desk = furnished();
-    desk.write("job.out", "The job begins.\n");
-    let file = fs::File::options().append(true).open(desk.path("job.out")).unwrap();
-    let run = desk.command(&format!("{LOGGED} --log /dev/stderr")).stderr(file).output().unwrap();
-    let output = desk.read("job.out");
+    let work = furnished();
+    work.write("job.out", "The job begins.\n");
+    let file = fs::File::options().append(true).open(work.path("job.out")).unwrap();
+    let run = work.command(&format!("{LOGGED} --log /dev/stderr")).stderr(file).output().unwrap();
+    let output = work.read("job.out");
     assert!(run.status.success() && output.starts_with("The job begins.\n[handshake]"), "{output}");
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::answer;
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 use crate::{text, words};
 
 fn rows(answer: &Value) -> &[Value] {
@@ -22,13 +22,13 @@ fn line_ends_the_game(game: &str, position: &str, analysis: &Value) -> bool {
 
 #[test]
 fn one_repetition_of_a_position_loses_nothing() {
-    let desk = Desk::new();
-    desk.write(
+    let work = WorkFolder::new();
+    work.write(
         "game.pgn",
         "[FEN \"6k1/8/8/8/8/8/8/KQ6 w - - 0 1\"]\n\n1. Qc1 Kh8 2. Qb1 Kg8 3. Qb7 Kh8 1-0\n",
     );
     for limit in ["--depth 2", "--depth 6", "--time 50ms"] {
-        let review = desk.answer(&format!("review chess game.pgn {limit}"));
+        let review = work.answer(&format!("review chess game.pgn {limit}"));
         assert!(rows(&review).iter().all(|row| row["lost"] == 0), "{review}");
         assert_eq!(review["turning_point"], Value::Null);
     }
@@ -117,9 +117,9 @@ fn the_line_of_a_proven_win_goes_on_to_the_end_of_the_game() {
 
 #[test]
 fn a_move_whose_own_value_is_proven_is_held_against_the_proven_values_of_the_others() {
-    let desk = Desk::new();
-    desk.write("game.txt", "f5d6c3d3c4f4f6f3e6e7d7g6f8f7g5h6h4g4h3h5h7e8d8c5c6c8b8c7d2b6b5a5e3c2f2e1d1c1g8e2a6f1a4b7b4g3h2g7a8b3a3b2b1a1a2a7h8g2g1h1");
-    let review = desk.answer("review othello game.txt --depth 4");
+    let work = WorkFolder::new();
+    work.write("game.txt", "f5d6c3d3c4f4f6f3e6e7d7g6f8f7g5h6h4g4h3h5h7e8d8c5c6c8b8c7d2b6b5a5e3c2f2e1d1c1g8e2a6f1a4b7b4g3h2g7a8b3a3b2b1a1a2a7h8g2g1h1");
+    let review = work.answer("review othello game.txt --depth 4");
     let choice = rows(&review).iter().find(|row| row["ply"] == 54).unwrap();
     assert_eq!(
         ["move", "score", "best", "best_score", "lost", "exact"].map(|key| choice[key].clone()),
@@ -129,9 +129,9 @@ fn a_move_whose_own_value_is_proven_is_held_against_the_proven_values_of_the_oth
 
 #[test]
 fn allowing_a_mate_in_a_level_game_is_a_blunder() {
-    let desk = Desk::new();
-    desk.write("game.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n");
-    let review = desk.answer("review chess game.pgn --depth 3");
+    let work = WorkFolder::new();
+    work.write("game.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n");
+    let review = work.answer("review chess game.pgn --depth 3");
     assert_eq!([&rows(&review)[2]["judgement"], &rows(&review)[2]["outcome"]], ["blunder", "loss"]);
     assert_eq!(review["turning_point"], 3);
 }

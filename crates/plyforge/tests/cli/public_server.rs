@@ -5,21 +5,21 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
 use crate::served::Served;
+use crate::work_folder::WorkFolder;
 
 const GREETS: &str = "import sys\ninput()\nprint('{\"protocol\": 1}')\ninput()\n";
 /// The server takes this spelling of loopback for a public address, so no test opens a port to the network.
 const PUBLIC: &str = "--host ::ffff:127.0.0.1";
 
 /// Bots that fail in each way that quotes them, in a folder that is as secret as their source.
-fn class() -> Desk {
-    let desk = Desk::new();
-    desk.write("secret/crashes.py", &format!("{GREETS}secret_trick = secret_weight\n"));
-    desk.write("secret/babbles.py", &format!("{GREETS}print('secret weights')\ninput()\n"));
-    desk.write("secret/cheats.py", &format!("{GREETS}print('{{\"move\": \"secret\"}}')\ninput()\n"));
-    desk.write("secret/broken.py", "raise ValueError('secret')\n");
-    desk
+fn class() -> WorkFolder {
+    let work = WorkFolder::new();
+    work.write("secret/crashes.py", &format!("{GREETS}secret_trick = secret_weight\n"));
+    work.write("secret/babbles.py", &format!("{GREETS}print('secret weights')\ninput()\n"));
+    work.write("secret/cheats.py", &format!("{GREETS}print('{{\"move\": \"secret\"}}')\ninput()\n"));
+    work.write("secret/broken.py", "raise ValueError('secret')\n");
+    work
 }
 
 /// The status and every line of an answer.
@@ -41,14 +41,14 @@ fn compare([own, public]: &[Served; 2], route: &str, body: Value) -> Value {
     serde_json::from_str(shown.lines().last().unwrap()).unwrap()
 }
 
-fn servers(desk: &Desk, options: &str) -> [Served; 2] {
-    [Served::new(desk, options), Served::new(desk, &format!("{options} {PUBLIC}"))]
+fn servers(work: &WorkFolder, options: &str) -> [Served; 2] {
+    [Served::new(work, options), Served::new(work, &format!("{options} {PUBLIC}"))]
 }
 
 #[test]
 fn the_public_is_told_only_the_cause_of_a_forfeit() {
-    let desk = class();
-    let servers = servers(&desk, "--bots secret/*.py");
+    let work = class();
+    let servers = servers(&work, "--bots secret/*.py");
     let bots = [("crashes", "crash"), ("babbles", "rubbish"), ("cheats", "illegal"), ("broken", "crash")];
     for ((bot, cause), id) in bots.into_iter().zip(1..) {
         let plan = json!({ "game": "connect4", "players": [bot, "random"], "games": 2 });
@@ -75,15 +75,15 @@ fn the_public_is_told_only_the_cause_of_a_forfeit() {
 
 #[test]
 fn the_public_sees_the_names_of_files_and_not_their_folders() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     let [a, b] = ["a", "b"].map(|folder| {
-        desk.write(&format!("secret/{folder}/w.txt"), "two = 3\n");
+        work.write(&format!("secret/{folder}/w.txt"), "two = 3\n");
         format!("greedy:eval=lines,file=secret/{folder}/w.txt")
     });
-    desk.answer(&format!("match connect4 {a} {b} --games 4 --db cup.db"));
-    desk.write("run/settings.toml", &format!("against = \"{b}\"\nopponents = [\"{a}\", \"random\"]\n"));
-    desk.write("run/log.jsonl", &json!({ "trials": [{ "opponent": a }] }).to_string());
-    let servers = servers(&desk, &format!("--player {a} --player {b} --db cup.db --run run"));
+    work.answer(&format!("match connect4 {a} {b} --games 4 --db cup.db"));
+    work.write("run/settings.toml", &format!("against = \"{b}\"\nopponents = [\"{a}\", \"random\"]\n"));
+    work.write("run/log.jsonl", &json!({ "trials": [{ "opponent": a }] }).to_string());
+    let servers = servers(&work, &format!("--player {a} --player {b} --db cup.db --run run"));
     let names = ["greedy:eval=lines,file=w.txt", "greedy:eval=lines,file=w.txt (2)"];
 
     assert_eq!(compare(&servers, "catalogue", Value::Null)["players"], json!(names));
@@ -103,13 +103,13 @@ fn the_public_sees_the_names_of_files_and_not_their_folders() {
 
 #[test]
 fn the_public_is_not_told_where_a_missing_file_was() {
-    let desk = class();
-    desk.write("secret/w.txt", "two = 3\n");
-    desk.write("secret/run/settings.toml", "");
-    desk.answer("match connect4 random greedy --games 2 --db secret/cup.db");
+    let work = class();
+    work.write("secret/w.txt", "two = 3\n");
+    work.write("secret/run/settings.toml", "");
+    work.answer("match connect4 random greedy --games 2 --db secret/cup.db");
     let players = "--player greedy:eval=lines,file=secret/w.txt,name=mine --bots secret/*.py";
-    let servers = servers(&desk, &format!("{players} --db secret/cup.db --run secret/run"));
-    fs::remove_dir_all(desk.path("secret")).unwrap();
+    let servers = servers(&work, &format!("{players} --db secret/cup.db --run secret/run"));
+    fs::remove_dir_all(work.path("secret")).unwrap();
     for route in ["results/1", "results/1/games", "runs/1"] {
         assert!(compare(&servers, route, Value::Null)["error"].is_string());
     }

@@ -4,13 +4,13 @@ use serde_json::json;
 
 use crate::MURAKAMI;
 use crate::common::answer;
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 #[test]
 fn the_move_that_throws_away_a_draw_is_the_turning_point() {
-    let desk = Desk::new();
-    desk.write("game.txt", "b2 b1 a1 c3 a3 a2 c1\n");
-    let review = desk.answer("review tictactoe game.txt --depth 9");
+    let work = WorkFolder::new();
+    work.write("game.txt", "b2 b1 a1 c3 a3 a2 c1\n");
+    let review = work.answer("review tictactoe game.txt --depth 9");
     let blunder = &review["moves"][1];
     assert_eq!(review["turning_point"], 2);
     assert_eq!(
@@ -22,13 +22,13 @@ fn the_move_that_throws_away_a_draw_is_the_turning_point() {
 
 #[test]
 fn the_exact_values_of_an_othello_game_are_the_solver_s() {
-    let desk = Desk::new();
-    desk.write("game.txt", MURAKAMI);
-    let review = desk.answer("review othello game.txt --depth 12");
+    let work = WorkFolder::new();
+    work.write("game.txt", MURAKAMI);
+    let review = work.answer("review othello game.txt --depth 12");
     let moves = review["moves"].as_array().unwrap();
     let exact = Vec::from_iter(moves.iter().filter(|choice| choice["exact"] == true));
     assert!(exact.len() >= 8 && moves[0]["exact"] == false && review["unit"] == "score");
-    let played = desk.answer("replay othello game.txt")["moves"].as_array().unwrap().clone();
+    let played = work.answer("replay othello game.txt")["moves"].as_array().unwrap().clone();
     let solved = |plies: u64| {
         let moves = Vec::from_iter(played[..plies as usize].iter().map(|mv| mv.as_str().unwrap()));
         answer(&["solve", "othello", "--moves", &moves.join(" "), "--hash", "1"])["score"].as_f64().unwrap()
@@ -50,13 +50,13 @@ fn every_game_can_be_reviewed() {
         ("backgammon", 2),
         ("kimble", 4),
     ] {
-        let desk = Desk::new();
-        desk.answer(&format!(
+        let work = WorkFolder::new();
+        work.answer(&format!(
             "match {game}{} --games {seats} --seed 1 --db games.db",
             " random".repeat(seats)
         ));
-        assert_eq!(desk.run("report games.db --export games.txt").status, Some(0));
-        let review = desk.answer(&format!("review {game} games.txt --game 1 --depth 2"));
+        assert_eq!(work.run("report games.db --export games.txt").status, Some(0));
+        let review = work.answer(&format!("review {game} games.txt --game 1 --depth 2"));
         let players = review["players"].as_array().unwrap();
         assert_eq!(players.len(), seats);
         assert!(players.iter().any(|player| player["lost"].as_f64() > Some(0.0)), "{game}");
@@ -66,19 +66,19 @@ fn every_game_can_be_reviewed() {
 
 #[test]
 fn the_page_has_a_graph_and_a_player_s_name_stays_text() {
-    let desk = Desk::new();
-    desk.write("game.txt", "f5d6c3d3c4\t<script>A\tB\n");
-    assert_eq!(desk.run("review othello game.txt --depth 2 --html page.html").status, Some(0));
-    let page = desk.read("page.html");
+    let work = WorkFolder::new();
+    work.write("game.txt", "f5d6c3d3c4\t<script>A\tB\n");
+    assert_eq!(work.run("review othello game.txt --depth 2 --html page.html").status, Some(0));
+    let page = work.read("page.html");
     assert!(page.contains("<svg") && page.contains("&lt;script&gt;A") && !page.contains("<script>A"));
-    assert!(desk.refusal("review othello game.txt --html game.txt").contains("is read by this command"));
+    assert!(work.refusal("review othello game.txt --html game.txt").contains("is read by this command"));
 }
 
 #[test]
 fn a_move_gets_the_exact_value_that_was_found_after_it() {
-    let desk = Desk::new();
-    desk.write("game.txt", MURAKAMI);
-    let review = desk.answer("review othello game.txt --depth 6");
+    let work = WorkFolder::new();
+    work.write("game.txt", MURAKAMI);
+    let review = work.answer("review othello game.txt --depth 6");
     let moves = review["moves"].as_array().unwrap();
     // Six moves from here do not reach the end, but the position after move 52 is solved.
     let [before, exact] = [52, 53].map(|ply| moves.iter().find(|choice| choice["ply"] == ply).unwrap());

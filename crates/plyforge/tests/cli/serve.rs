@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use crate::MURAKAMI;
-use crate::desk::Desk;
 use crate::served::Served;
+use crate::work_folder::WorkFolder;
 
 #[test]
 fn foreign_hosts_and_origins_are_refused() {
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     let own = format!("Host: {}", server.host);
     for (headers, status) in [
         (own.clone(), 200),
@@ -30,10 +30,10 @@ fn foreign_hosts_and_origins_are_refused() {
 
 #[test]
 fn no_request_starts_a_program_or_names_a_file_but_the_command_line_may() {
-    let desk = Desk::new();
-    desk.write("weights.txt", "two = 3\n");
-    assert_eq!(desk.run("new-bot connect4").status, Some(0));
-    let server = Served::new(&desk, "--player greedy:eval=lines,file=weights.txt,name=mine --bots *.py");
+    let work = WorkFolder::new();
+    work.write("weights.txt", "two = 3\n");
+    assert_eq!(work.run("new-bot connect4").status, Some(0));
+    let server = Served::new(&work, "--player greedy:eval=lines,file=weights.txt,name=mine --bots *.py");
     for (player, deed) in [
         ("bot:cmd=bot.py", "start a program"),
         (" BOT:cmd=bot.py", "start a program"),
@@ -60,9 +60,9 @@ fn no_request_starts_a_program_or_names_a_file_but_the_command_line_may() {
 
 #[test]
 fn what_is_beyond_a_limit_or_wrong_is_refused_with_the_reason() {
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
-    let chess = |more: Value| plyforge_engine::json::merged([json!({ "game": "chess" }), more]);
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
+    let chess = |more: Value| plyforge_api::json::merged([json!({ "game": "chess" }), more]);
     for (route, body, reason) in [
         ("move", json!({ "player": "best:time=31s" }), "allows 30 seconds for a move"),
         ("move", json!({ "player": "best:threads=2" }), "allows 1 thread"),
@@ -96,8 +96,8 @@ fn what_is_beyond_a_limit_or_wrong_is_refused_with_the_reason() {
 
 #[test]
 fn long_jobs_keep_no_move_waiting_and_stop_when_their_readers_go() {
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     let room = server.ask("catalogue", Value::Null)["limits"]["searches"].as_u64().unwrap();
     let endless = json!({ "game": "chess", "players": ["minimax:depth=40", "minimax:depth=41"] }).to_string();
     let readers = Vec::from_iter((0..room).map(|_| server.begin("tournament", endless.as_bytes())));
@@ -118,8 +118,8 @@ fn long_jobs_keep_no_move_waiting_and_stop_when_their_readers_go() {
 
 #[test]
 fn a_game_is_downloaded_with_its_comments_and_read_back_whole() {
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     for (game, start, format) in [
         ("othello", MURAKAMI, "pgn"),
         ("chess", "e4 e5 Nf3", "pgn"),
@@ -130,7 +130,7 @@ fn a_game_is_downloaded_with_its_comments_and_read_back_whole() {
         let moves = if start.is_empty() { json!(["31", "8/5 6/5", "65", "24/13"]) } else { json!([]) };
         let place = json!({ "game": game, "position": start, "moves": moves });
         let notes = json!({ "players": ["A \"B\"", "Ä"], "comments": [null, "well} played\n[a]"] });
-        let file = server.ask("export", plyforge_engine::json::merged([place.clone(), notes]));
+        let file = server.ask("export", plyforge_api::json::merged([place.clone(), notes]));
         let text = file["text"].as_str().unwrap();
         assert!(file["format"] == format && text.contains("{well  played [a]}"), "{text}");
 
@@ -145,8 +145,8 @@ fn a_game_is_downloaded_with_its_comments_and_read_back_whole() {
 
 #[test]
 fn a_game_is_exported_with_the_result_that_it_was_imported_with() {
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     for (game, file, ending) in [
         ("chess", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *", "Ng8 *"),
         ("chess", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 1-0", "Ng8 1-0"),
@@ -163,11 +163,11 @@ fn a_game_is_exported_with_the_result_that_it_was_imported_with() {
 
 #[test]
 fn the_files_of_the_command_line_are_read_by_number_and_agree_with_the_commands() {
-    let desk = Desk::new();
-    let played = desk.answer("tournament tictactoe random greedy best --games 60 --db cup.db");
-    desk.write("games.txt", "b2 a1\nb2 a2\na1 b2\n");
-    desk.answer("book build tictactoe games.txt --out mine.book");
-    let server = Served::new(&desk, "--db cup.db --book mine.book");
+    let work = WorkFolder::new();
+    let played = work.answer("tournament tictactoe random greedy best --games 60 --db cup.db");
+    work.write("games.txt", "b2 a1\nb2 a2\na1 b2\n");
+    work.answer("book build tictactoe games.txt --out mine.book");
+    let server = Served::new(&work, "--db cup.db --book mine.book");
     let ratings = |standings: &Value| {
         Vec::from_iter((0..3).map(|index| standings["players"][index]["rating"].as_f64()))
     };
@@ -190,7 +190,7 @@ fn the_files_of_the_command_line_are_read_by_number_and_agree_with_the_commands(
         ("--player random --player random", "two players are called"),
         (&format!("--port {}", server.host.split(':').nth(1).unwrap()), "cannot listen"),
     ] {
-        let refusal = desk.refusal(&format!("serve --no-open {options}"));
+        let refusal = work.refusal(&format!("serve --no-open {options}"));
         assert!(refusal.contains(reason), "{options}: {refusal}");
     }
 }

@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
 /// A server on a port of its own.
 pub struct Served {
@@ -21,13 +21,13 @@ impl Drop for Served {
 }
 
 impl Served {
-    pub fn new(desk: &Desk, options: &str) -> Served {
-        Served::start(desk, desk.command(format!("serve --port 0 --no-open --json {options}").trim()))
+    pub fn new(work: &WorkFolder, options: &str) -> Served {
+        Served::start(work, work.command(format!("serve --port 0 --no-open --json {options}").trim()))
     }
 
     /// Runs a command that serves with `--json`. Its temporary files go into the test's folder.
-    pub fn start(desk: &Desk, mut command: Command) -> Served {
-        let (mut process, mut line) = (command.env("TMPDIR", desk.path("")).spawn().unwrap(), String::new());
+    pub fn start(work: &WorkFolder, mut command: Command) -> Served {
+        let (mut process, mut line) = (command.env("TMPDIR", work.path("")).spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
         let url = url.replace("[::ffff:127.0.0.1]", "127.0.0.1");

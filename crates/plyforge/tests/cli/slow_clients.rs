@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::desk::Desk;
 use crate::served::Served;
+use crate::work_folder::WorkFolder;
 
 /// Far above every timeout of the server's. It only keeps a failing test from hanging.
 const PATIENCE: Duration = Duration::from_secs(150);
@@ -57,8 +57,8 @@ fn ask_for_a_move(server: &Served) {
 #[test]
 fn bodies_that_stop_half_way_are_timed_out_and_only_a_few_are_kept_in_memory() {
     let _turn = MANY_CONNECTIONS.lock().unwrap_or_else(PoisonError::into_inner);
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     let half = vec![b' '; 2 << 20];
     let streams = Vec::from_iter((0..300).map(|_| connect(&server, &upload_head(2 * half.len()))));
     let stall = |mut stream: &TcpStream| {
@@ -84,8 +84,8 @@ fn bodies_that_stop_half_way_are_timed_out_and_only_a_few_are_kept_in_memory() {
 
 #[test]
 fn silent_connections_half_headers_and_trickling_bodies_are_closed() {
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     let silent = connect(&server, "");
     let half_head = connect(&server, &CATALOGUE[..40]);
     let idle = connect(&server, CATALOGUE);
@@ -114,8 +114,8 @@ fn silent_connections_half_headers_and_trickling_bodies_are_closed() {
 
 #[test]
 fn a_client_that_never_reads_is_disconnected() {
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     let mut stream = connect(&server, "");
     // The server stops reading when it cannot write, so these writes block until it hangs up.
     let request =
@@ -128,8 +128,8 @@ fn a_client_that_never_reads_is_disconnected() {
 #[test]
 fn a_connection_above_the_limit_waits_until_another_is_closed() {
     let _turn = MANY_CONNECTIONS.lock().unwrap_or_else(PoisonError::into_inner);
-    let desk = Desk::new();
-    let server = Served::new(&desk, "");
+    let work = WorkFolder::new();
+    let server = Served::new(&work, "");
     let silent = Vec::from_iter((0..512).map(|_| connect(&server, "")));
     let mut status = String::new();
     BufReader::new(connect(&server, CATALOGUE)).read_line(&mut status).unwrap();

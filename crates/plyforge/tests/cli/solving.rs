@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::common::{answer, answers};
-use crate::desk::Desk;
 use crate::words;
+use crate::work_folder::WorkFolder;
 
 fn sign(found: &Value) -> f64 {
     let score = found["score"].as_f64().unwrap();
@@ -60,7 +60,7 @@ fn a_solver_that_runs_out_of_nodes_leaves_no_wrong_score_called_exact() {
 
 #[test]
 fn a_long_file_is_spread_over_the_threads_and_answered_in_order() {
-    let desk = Desk::new();
+    let work = WorkFolder::new();
     let line = |number: usize| {
         format!(
             "{}{}{}{}{}\n",
@@ -71,9 +71,9 @@ fn a_long_file_is_spread_over_the_threads_and_answered_in_order() {
             1 + number % 2
         )
     };
-    desk.write("many.txt", &(0..200).map(line).chain(["9\n".to_owned(), line(7)]).collect::<String>());
+    work.write("many.txt", &(0..200).map(line).chain(["9\n".to_owned(), line(7)]).collect::<String>());
     let [one, three] = [1, 3].map(|threads| {
-        let run = desk.run(&format!("solve connect4:width=5,height=4 many.txt --threads {threads} --json"));
+        let run = work.run(&format!("solve connect4:width=5,height=4 many.txt --threads {threads} --json"));
         assert_eq!(run.status, Some(2));
         Vec::from_iter(run.json().iter().map(|found| json!([found["line"], found["score"], found["error"]])))
     });

@@ -20,8 +20,8 @@ fn discs(game: &Value) -> [usize; 2] {
 pub fn wthor(folder: &Path) {
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let files = Vec::from_iter(files.filter(|path| path.extension().unwrap() == "wtb"));
-    let (desk, mut line) = (tempfile::tempdir().unwrap(), vec!["book", "build", "othello", "--plies", "2"]);
-    let book = desk.path().join("book");
+    let (work, mut line) = (tempfile::tempdir().unwrap(), vec!["book", "build", "othello", "--plies", "2"]);
+    let book = work.path().join("book");
     line.extend(["--out", book.to_str().unwrap()]);
     line.extend(files.iter().map(|path| path.to_str().unwrap()));
     let built = answer(&line);

@@ -3,33 +3,33 @@
 #![allow(dead_code)]
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../common/desk.rs"]
-mod desk;
+#[path = "../common/work_folder.rs"]
+mod work_folder;
 
 use std::path::Path;
 
 use serde_json::json;
 
-use crate::desk::Desk;
+use crate::work_folder::WorkFolder;
 
-/// A desk with copies of format 1's files.
-fn format_1() -> Desk {
-    let (desk, stored) = (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1"));
-    std::fs::create_dir(desk.path("run")).unwrap();
+/// A work with copies of format 1's files.
+fn format_1() -> WorkFolder {
+    let (work, stored) = (WorkFolder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1"));
+    std::fs::create_dir(work.path("run")).unwrap();
     for folder in ["", "run"] {
         for file in
             stored.join(folder).read_dir().unwrap().map(Result::unwrap).filter(|it| it.path().is_file())
         {
-            std::fs::copy(file.path(), desk.path(folder).join(file.file_name())).unwrap();
+            std::fs::copy(file.path(), work.path(folder).join(file.file_name())).unwrap();
         }
     }
-    desk
+    work
 }
 
 /// The files hold moves by their place among the legal ones, so this fails if that order changes.
 #[test]
 fn results_files_give_their_moves_and_take_more_games() {
-    let (desk, two) = (format_1(), "random greedy");
+    let (work, two) = (format_1(), "random greedy");
     for (game, players, moves) in [
         ("tictactoe", two, "c2, a1, b2, b3, a2"),
         ("connect4", two, "5, 5, 7, 3, 4, 1, 6"),
@@ -61,10 +61,10 @@ fn results_files_give_their_moves_and_take_more_games() {
     ] {
         let file = format!("{}.db", game.split(':').next().unwrap());
         assert!(
-            desk.run(&format!("report {file} --game 2")).out.contains(&format!("Moves: {moves}")),
+            work.run(&format!("report {file} --game 2")).out.contains(&format!("Moves: {moves}")),
             "{game}"
         );
-        assert_eq!(desk.answer(&format!("match {game} {players} --games 6 --db {file}"))["games"], 6);
+        assert_eq!(work.answer(&format!("match {game} {players} --games 6 --db {file}"))["games"], 6);
     }
 }
 
@@ -98,9 +98,9 @@ fn a_saved_game_resumes() {
 #[test]
 #[cfg(feature = "train")]
 fn a_training_folder_goes_on_from_its_log_and_learns_from_a_shard() {
-    let desk = format_1();
-    let log = desk.read("run/log.jsonl");
-    assert_eq!(desk.answer("train tictactoe --out run")["trials"][0]["games"], 4);
-    assert_eq!(desk.answer("train tictactoe --out run --games 1000 --shards games.shard")["games"], 69);
-    assert!(desk.read("run/log.jsonl").starts_with(&log));
+    let work = format_1();
+    let log = work.read("run/log.jsonl");
+    assert_eq!(work.answer("train tictactoe --out run")["trials"][0]["games"], 4);
+    assert_eq!(work.answer("train tictactoe --out run --games 1000 --shards games.shard")["games"], 69);
+    assert!(work.read("run/log.jsonl").starts_with(&log));
 }

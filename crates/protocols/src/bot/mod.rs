@@ -9,8 +9,8 @@ use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, Position, Seat, Spec, quoted};
-use plyforge_search::{Analysis, AnyPosition, MAX_DEPTH, Playable, Player, Request, Watch};
+use plyforge_core::{InputError, Seat, Spec, quoted};
+use plyforge_search::{Analysis, AnyPosition, ErasedPlayer, MAX_DEPTH, Request, Watch, seat_to_choose};
 
 use self::command::CommandLine;
 use crate::process::{Process, ResourceLimits};
@@ -193,11 +193,10 @@ impl Bot {
     }
 
     /// The bot's move, which is legal. After a fault its process is gone.
-    pub fn ask<G: Playable>(&mut self, position: &Position<G>, request: &Request) -> Result<G::Move, Fault> {
-        let erased = AnyPosition::erase(position.clone());
+    pub fn ask(&mut self, position: &AnyPosition, request: &Request) -> Result<String, Fault> {
         self.spent = Duration::ZERO;
-        if erased.must_pass() {
-            return Ok(position.legal_moves()[0]);
+        if position.must_pass() {
+            return Ok(position.legal_moves().remove(0));
         }
         let Some(mut running) = self.running.take() else {
             return Err(Fault::new(Cause::Crash, "it is not running"));
@@ -206,10 +205,10 @@ impl Bot {
         let limit = time.into_iter().chain(clock.map(|clock| clock.left)).min();
         let limit = limit.unwrap_or(self.spec.protocol.usual_time());
         running.process.allow(limit, self.spec.margin, &request.watch);
-        let name = running.client.ask(&mut running.process, &erased, MoveLimits { time, clock, limit });
+        let name = running.client.ask(&mut running.process, position, MoveLimits { time, clock, limit });
         self.spent = running.process.spent();
         let illegal = |error: InputError| Fault::new(Cause::Illegal, error.to_string());
-        match name.and_then(|name| position.game().read_move(position.state(), &name).map_err(illegal)) {
+        match name.and_then(|name| position.legal_name(&name).map_err(illegal)) {
             Ok(mv) => {
                 self.running = Some(running);
                 Ok(mv)
@@ -247,15 +246,15 @@ impl Bot {
 }
 
 /// Outside a match there is no game to forfeit, so a fault is an error.
-impl<G: Playable> Player<G> for Bot {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        let (seat, label) = (plyforge_search::chooser(position)?, self.spec.label());
+impl ErasedPlayer for Bot {
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError> {
+        let (seat, label) = (seat_to_choose(position.turn())?, self.spec.label());
         let failed = |fault: Fault| InputError::new(format!("the bot {} failed: {fault}", quoted(&label)));
         if self.running.as_ref().is_none_or(|running| running.seat != seat) {
-            self.begin(&AnyPosition::erase(position.clone()), seat, &request.watch)?.map_err(failed)?;
+            self.begin(position, seat, &request.watch)?.map_err(failed)?;
         }
         let started = Instant::now();
-        let mut analysis = Analysis::of(self.ask(position, request).map_err(failed)?);
+        let mut analysis = Analysis::of_name(self.ask(position, request).map_err(failed)?);
         analysis.seconds = started.elapsed().as_secs_f64();
         Ok(analysis)
     }

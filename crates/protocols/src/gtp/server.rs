@@ -110,7 +110,7 @@ impl Server<'_> {
             ["play", colour, name] => self.play(seat(colour)?, name)?,
             ["undo"] => {
                 let length = self.undoable.pop().ok_or("cannot undo")?;
-                while self.position.move_names().len() > length && self.position.undo() {}
+                while self.position.plies() > length && self.position.undo() {}
             }
             ["time_settings", main, period, moves] => {
                 self.clocks = Clocks::new(time_period(main, "0")?.time, time_period(period, moves)?);
@@ -143,7 +143,7 @@ impl Server<'_> {
     }
 
     fn play(&mut self, seat: usize, name: &str) -> Result<(), &'static str> {
-        let length = self.position.move_names().len();
+        let length = self.position.plies();
         match self.turn_of(seat)? {
             Some(mut position) => {
                 self.position = position.play(name).map(|()| position).map_err(|_| ILLEGAL)?

@@ -210,7 +210,8 @@ mod tests {
     }
 
     fn talk(input: impl Into<String>) -> Vec<String> {
-        let (input, mut said) = (Lines::new(std::io::Cursor::new(input.into()), "test").unwrap(), Vec::new());
+        let (input, mut said) =
+            (Lines::new(std::io::Cursor::new(input.into()), "test", None).unwrap(), Vec::new());
         serve(&mut FirstMove, input, &mut |line| said.push(line.to_owned())).unwrap();
         said.retain(|line| !line.starts_with("info"));
         said

@@ -65,7 +65,7 @@ mod tests {
     use super::*;
 
     fn read(text: &'static str) -> Vec<(String, FollowingInput)> {
-        let lines = read_ahead(Lines::new(text.as_bytes(), "test").unwrap());
+        let lines = read_ahead(Lines::new(text.as_bytes(), "test", None).unwrap());
         lines.iter().map(|(line, following)| (line.unwrap(), following)).collect()
     }
 

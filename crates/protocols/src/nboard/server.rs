@@ -132,7 +132,7 @@ impl Server<'_> {
         let (mut position, mut request) =
             (self.game.as_ref().ok_or_else(no_game)?.position.clone(), Request::default());
         (request.depth, request.explain) = (self.depth, true);
-        for moves_made in (0..=position.move_names().len()).rev() {
+        for moves_made in (0..=position.plies()).rev() {
             let score = match position.turn() {
                 Turn::Over(_) => position.final_score(),
                 _ => {

@@ -1,8 +1,10 @@
 //! `best`'s use of endgame tables: in its search as they come near, and in its place once they hold the position.
 
-use plyforge_core::Position;
+use std::sync::Arc;
 
-use super::{rest, solver_share};
+use plyforge_core::{Moves, Position};
+
+use super::move_search::{MoveSearch, rest, solver_share};
 use crate::ranking::Ranking;
 use crate::solve::{Endgames, endgames};
 use crate::{Analysis, Clock, Limits, MoveRow, Playable, Request, Source, Tuned, Verdict};
@@ -12,54 +14,62 @@ const NEAR: u32 = 8;
 /// A drawn position is searched this deeply for the move that gives the other side most to get wrong.
 const DEPTH_WHEN_DRAWN: u32 = 12;
 
-pub(super) fn choose<G: Playable>(
-    search: &mut Tuned<G>,
-    tables: &dyn Endgames<G>,
-    position: &Position<G>,
-    request: &Request,
-    limits: &Limits,
-) -> Analysis<G::Move> {
-    // A game against the clock goes on without the tables until they are there. Anything else waits
-    // for them, and so repeats from its seed.
-    let distance = tables.distance(position.state());
-    let can_wait = limits.time.is_none() || request.explain && distance == 0;
-    let unlimited = Clock::start(&Limits::default(), &request.watch);
-    let is_ready =
-        distance <= NEAR && (tables.is_ready() || can_wait && endgames::wait(tables, &unlimited).is_ok());
+pub(super) struct TablesFirst<G: Playable> {
+    pub tables: Arc<dyn Endgames<G>>,
+    pub search: Tuned<G>,
+}
 
-    let clock = Clock::start(&solver_share(limits), &request.watch);
-    let values =
-        (is_ready && distance == 0).then(|| endgames::judge(position, tables, request.all_moves, &clock));
-    let mut analysis = match values {
-        Some(Ok(values)) => {
-            let (mut best, value) = values[0];
-            let mut nodes = 0;
-            if value == 0 {
-                let drawn = values.iter().take_while(|it| it.1 == 0).map(|it| it.0).collect();
-                let limits =
-                    Limits { depth: Some(limits.deepest().min(DEPTH_WHEN_DRAWN)), ..rest(limits, &clock) };
-                let quiet = Request { watch: request.watch.clone(), ..Request::default() };
-                Analysis { best, nodes, .. } = search.search(position, &quiet, &limits, drawn, None);
+impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
+    fn choose_among(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+        moves: Moves<G::Move>,
+    ) -> Analysis<G::Move> {
+        let (tables, search) = (&*self.tables, &mut self.search);
+        // A game against the clock goes on without the tables until they are there. Anything else waits
+        // for them, and so repeats from its seed.
+        let distance = tables.distance(position.state());
+        let can_wait = limits.time.is_none() || request.explain && distance == 0;
+        let unlimited = Clock::start(&Limits::default(), &request.watch);
+        let is_ready =
+            distance <= NEAR && (tables.is_ready() || can_wait && endgames::wait(tables, &unlimited).is_ok());
+
+        let clock = Clock::start(&solver_share(limits), &request.watch);
+        let values =
+            (is_ready && distance == 0).then(|| endgames::judge(position, tables, request.all_moves, &clock));
+        let mut analysis = match values {
+            Some(Ok(values)) => {
+                let (mut best, value) = values[0];
+                let mut nodes = 0;
+                if value == 0 {
+                    let drawn = values.iter().take_while(|it| it.1 == 0).map(|it| it.0).collect();
+                    let limits = Limits {
+                        depth: Some(limits.deepest().min(DEPTH_WHEN_DRAWN)),
+                        ..rest(limits, &clock)
+                    };
+                    let quiet = Request { watch: request.watch.clone(), ..Request::default() };
+                    Analysis { best, nodes, .. } = search.search(position, &quiet, &limits, drawn, None);
+                }
+                let row = |&(mv, value): &(G::Move, i32)| MoveRow::scored(mv, Verdict::solved(value.into()));
+                let mut moves = if request.all_moves { values.iter().map(row).collect() } else { Vec::new() };
+                moves.rank_by_key(|row| row.mv != best);
+                let verdict = Some(Verdict::solved(value.into()));
+                let mut analysis =
+                    Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) };
+                if value != 0 && request.explain {
+                    analysis.pv = endgames::proven_line(position, tables, best, &clock);
+                }
+                analysis
             }
-            let row = |&(mv, value): &(G::Move, i32)| MoveRow::scored(mv, Verdict::solved(value.into()));
-            let mut moves = Vec::from_iter(values.iter().filter(|_| request.all_moves).map(row));
-            moves.rank_by_key(|row| row.mv != best);
-            let verdict = Some(Verdict::solved(value.into()));
-            let mut analysis =
-                Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) };
-            if value != 0 && request.explain {
-                analysis.pv = endgames::proven_line(position, tables, best, &clock);
-            }
-            analysis
-        }
-        _ => search.search(
-            position,
-            request,
-            &rest(limits, &clock),
-            position.legal_moves(),
-            is_ready.then_some(tables),
-        ),
-    };
-    (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
-    analysis
+            _ => search.search(position, request, &rest(limits, &clock), moves, is_ready.then_some(tables)),
+        };
+        (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
+        analysis
+    }
+
+    fn reset(&mut self, seed: u64) {
+        self.search.reset(seed);
+    }
 }

@@ -3,50 +3,72 @@
 
 use plyforge_core::{Moves, Position};
 
-use super::rest;
+use super::move_search::{MoveSearch, rest};
 use crate::net::Net;
-use crate::{Analysis, Assessment, Clock, Limits, Playable, Request, Tuned, Unit, Verdict};
+use crate::ranking::Ranking;
+use crate::{Analysis, Assessment, Clock, Limits, MoveRow, Playable, Player, Request, Tuned, Unit, Verdict};
 
 /// The share of the time that goes to looking for a forced result.
 const PROOF_SHARE: f64 = 0.2;
 
-/// Whether a network's search can do what is asked. Depths and nodes are the tuned search's.
-pub(super) fn suits(request: &Request, limits: &Limits) -> bool {
-    limits.depth.is_none() && limits.nodes.is_none() && request.trace.is_none() && !request.all_moves
+pub(super) struct Guided<G: Playable> {
+    pub search: Tuned<G>,
+    pub net: Net<G>,
 }
 
-/// Chooses among `moves`.
-pub(super) fn choose<G: Playable>(
-    search: &mut Tuned<G>,
-    net: &mut Net<G>,
-    position: &Position<G>,
-    request: &Request,
-    limits: &Limits,
-    moves: Moves<G::Move>,
-) -> Analysis<G::Move> {
-    let clock = Clock::start(&Limits::default(), &request.watch);
-    let share = Limits { time: limits.time.map(|time| time.mul_f64(PROOF_SHARE)), ..*limits };
-    let searched = search.search(position, request, &share, moves.clone(), None);
-    let is_proven = searched.verdict.is_some_and(|verdict| verdict.outcome.is_some());
-    if is_proven || moves.len() == 1 || request.watch.is_stopped() {
-        return searched;
+impl<G: Playable> MoveSearch<G> for Guided<G> {
+    fn choose_among(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+        moves: Moves<G::Move>,
+    ) -> Analysis<G::Move> {
+        // Depths and nodes are the tuned search's.
+        if limits.depth.is_some() || limits.nodes.is_some() {
+            return self.search.search(position, request, limits, moves, None);
+        }
+        let clock = Clock::start(&Limits::default(), &request.watch);
+        let share = Limits { time: limits.time.map(|time| time.mul_f64(PROOF_SHARE)), ..*limits };
+        let searched = self.search.search(position, request, &share, moves.clone(), None);
+        if searched.verdict.and_then(Verdict::proof).is_some()
+            || moves.len() == 1
+            || request.watch.is_stopped()
+        {
+            return searched;
+        }
+
+        let mut judged = self.net.search(position, request, &rest(limits, &clock), request.all_moves);
+        let nodes = searched.nodes + judged.nodes;
+        if !moves.contains(&judged.best) {
+            return Analysis { nodes, seconds: clock.seconds(), ..searched };
+        }
+        // All of this player's estimates are in the evaluation's unit.
+        let unit = Unit::of(position.game());
+        let in_unit = |verdict: Verdict| match verdict.assessment() {
+            Assessment::Estimated(estimate) => Verdict::estimate(unit.evaluation(estimate)),
+            Assessment::Proven(_) => verdict,
+        };
+        // A move keeps what the tuned search has proven of it.
+        let merged = |row: &MoveRow<G::Move>| {
+            let by_network = judged.moves.iter().find(|it| it.mv == row.mv).and_then(|it| it.verdict);
+            let proven = row.verdict.filter(|verdict| verdict.outcome.is_some());
+            MoveRow { verdict: proven.or(by_network.map(in_unit)).or(row.verdict), ..*row }
+        };
+        let mut rows = Vec::from_iter(searched.moves.iter().map(merged));
+        let value = |row: &MoveRow<G::Move>| row.verdict.map_or(f64::MIN, |it| unit.value(it.assessment()));
+        rows.rank_by(|a, b| value(b).total_cmp(&value(a)));
+        judged.verdict = judged.verdict.map(in_unit);
+        if let Some(first) = rows.first().filter(|row| row.mv != judged.best) {
+            // Only that move is proven, and not the position.
+            let verdict = first.verdict.map(|it| Verdict::estimate(it.score));
+            (judged.best, judged.verdict, judged.pv) = (first.mv, verdict, vec![first.mv]);
+        }
+        Analysis { moves: rows, nodes, seconds: clock.seconds(), ..judged }
     }
 
-    let judged = net.search(position, request, &rest(limits, &clock));
-    let nodes = searched.nodes + judged.nodes;
-    if !moves.contains(&judged.best) {
-        return Analysis { nodes, seconds: clock.seconds(), ..searched };
-    }
-    // All of this player's estimates are in the evaluation's unit.
-    let in_unit = |verdict: Verdict| match verdict.assessment() {
-        Assessment::Estimated(estimate) => Verdict::estimate(Unit::of(position.game()).evaluation(estimate)),
-        Assessment::Proven(_) => verdict,
-    };
-    Analysis {
-        verdict: judged.verdict.map(in_unit),
-        moves: Vec::new(),
-        nodes,
-        seconds: clock.seconds(),
-        ..judged
+    fn reset(&mut self, seed: u64) {
+        self.search.reset(seed);
+        self.net.new_game(seed);
     }
 }

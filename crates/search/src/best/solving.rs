@@ -1,13 +1,103 @@
-//! `best`'s use of a solver: a varied choice among the best moves, their line, and every score.
+//! `best`'s use of a solver: it tries to solve the position, and leaves the rest of the time to a search.
 
-use plyforge_core::{Hints, Rng, Turn};
+use plyforge_core::{Hints, Moves, Position, Rng, Turn};
 
+use super::move_search::{MoveSearch, rest, solver_share};
 use crate::ranking::Ranking;
 use crate::solve::{Goal, Solution, Solver};
-use crate::{Analysis, Clock, MoveRow, Request, Source, Verdict};
+use crate::{Analysis, Clock, Limits, MoveRow, Outcome, Proof, Request, Source, Verdict};
+
+/// A rough speed, to turn time into nodes when judging whether to try the solver at all.
+const SOLVER_NODES_A_SECOND: f64 = 2e7;
+
+pub(super) struct SolverFirst<G> {
+    pub solver: Box<dyn Solver<G>>,
+    pub threads: usize,
+    pub search: Box<dyn MoveSearch<G>>,
+    pub rng: Rng,
+}
+
+impl<G: Hints> MoveSearch<G> for SolverFirst<G> {
+    fn choose_among(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+        moves: Moves<G::Move>,
+    ) -> Analysis<G::Move> {
+        let (game, state) = (position.game(), position.state());
+        // A game against the clock need not wait for its only move to be solved.
+        let is_forced = moves.len() == 1 && request.skips_forced_move() && limits.time.is_some();
+        if is_forced || !self.is_worth_trying(state, limits) {
+            return self.search.choose_among(position, request, limits, moves);
+        }
+        let clock = Clock::start(&solver_share(limits), &request.watch);
+        let solution = self.solver.solve(state, Goal::Score, &clock);
+        let mut analysis = match solution.best.zip(solution.score()) {
+            Some(solved) => elaborate(game, &mut *self.solver, state, solved, request, &clock, &mut self.rng),
+            None => self.choose_unsolved(position, request, &rest(limits, &clock), moves, &solution),
+        };
+        analysis.bound_moves();
+        (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
+        analysis
+    }
+
+    fn reset(&mut self, seed: u64) {
+        self.rng = Rng::stream(seed, 1);
+        self.search.reset(seed);
+        self.solver.clear();
+    }
+}
+
+impl<G: Hints> SolverFirst<G> {
+    fn is_worth_trying(&self, state: &G::State, limits: &Limits) -> bool {
+        let by_time =
+            limits.time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64 * self.threads as u64);
+        let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
+        // A selective search sees to the end as well, so the solver has to be surer of getting there.
+        let nodes = if self.search.is_selective() { nodes / 6 } else { nodes };
+        self.solver.moves_left(state) <= limits.deepest() && self.solver.is_within_reach(state, nodes)
+    }
+
+    /// Chooses by the search, but heeds what the solver proved before its time ran out.
+    fn choose_unsolved(
+        &mut self,
+        position: &Position<G>,
+        request: &Request,
+        limits: &Limits,
+        mut moves: Moves<G::Move>,
+        solution: &Solution<G::Move>,
+    ) -> Analysis<G::Move> {
+        // Where a loss has a size, the least of them may be among those that are proven.
+        let drops = (1..moves.len()).contains(&solution.losing.len())
+            && !request.all_moves
+            && !position.game().margin_can_grow();
+        moves.retain(|mv| !(drops && solution.losing.contains(mv)));
+        let mut analysis = self.search.choose_among(position, request, limits, moves);
+        if drops
+            && let Some(verdict) = analysis.verdict.as_mut().filter(|it| it.outcome == Some(Outcome::Loss))
+        {
+            // A move that was dropped may lose more slowly.
+            (verdict.exact, verdict.plies) = (false, None);
+        }
+        let is_settled = analysis.verdict.is_some_and(|it| it.exact || it.outcome == Some(Outcome::Win));
+        if !is_settled
+            && solution.lower >= 0.0
+            && let Some(safe) = solution.best
+        {
+            // A proof outranks an opinion. The score is the least that the move is proven to get.
+            let verdict = match solution.lower {
+                0.0 => Verdict::estimate(0.0),
+                margin => Verdict::proven(Proof::bound(margin), None),
+            };
+            analysis.overrule(safe, Some(verdict), Source::Solver);
+        }
+        analysis
+    }
+}
 
 /// Turns a finished solution into an analysis, adding what the request and the clock allow.
-pub(super) fn elaborate<G: Hints>(
+fn elaborate<G: Hints>(
     game: &G,
     solver: &mut dyn Solver<G>,
     state: &G::State,
@@ -40,11 +130,6 @@ pub(super) fn elaborate<G: Hints>(
         });
     }
     analysis
-}
-
-/// The move of an unfinished solution, if it is proven not to lose.
-pub(super) fn safe_move<M: Copy>(solution: &Solution<M>) -> Option<M> {
-    solution.best.filter(|_| solution.lower >= 0.0)
 }
 
 /// Perfect play from `first` on, for as long as the clock allows.

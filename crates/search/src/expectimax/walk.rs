@@ -2,11 +2,11 @@
 //!
 //! Values are averaged, so they are payoffs throughout, and a guess is scaled to lie among them.
 
-use plyforge_core::{Evaluation, MAX_SEATS, Score, Seat, Turn};
+use plyforge_core::{MAX_SEATS, Score, Seat, Turn};
 
 use crate::path::Path;
 use crate::trace::{Kind, Tracer};
-use crate::{Meter, Playable, Stopped, payoff};
+use crate::{Evaluation, Meter, Playable, Stopped, payoff};
 
 /// Two values for Max, the lower first.
 pub(super) type Window = (f64, f64);

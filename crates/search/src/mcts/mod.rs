@@ -12,6 +12,7 @@ mod tree;
 use plyforge_core::{InputError, Position, Rng};
 
 use self::node::{Node, Proof};
+pub use self::tree::MctsSettings;
 use self::tree::Tree;
 use crate::player::chooser;
 use crate::ranking::Ranking;
@@ -20,27 +21,6 @@ use crate::{Analysis, Clock, Limits, Outcome, Playable, Player, Request, memory}
 
 /// A tree stops here, short of overflowing its counters.
 const MOST_VISITS: u32 = u32::MAX - 1;
-
-/// How the Monte Carlo search is set up.
-#[derive(Clone, Copy, Debug)]
-pub struct MctsSettings {
-    /// What it may spend on a move; its nodes are simulations.
-    pub limits: Limits,
-    /// UCT's constant `c`, for rewards from 0 to 1.
-    pub exploration: f64,
-    /// Whether it proves wins and losses.
-    pub proving: bool,
-    /// The number of threads.
-    pub threads: usize,
-    /// The megabytes that its trees may take together.
-    pub hash: usize,
-}
-
-impl Default for MctsSettings {
-    fn default() -> MctsSettings {
-        MctsSettings { limits: Limits::default(), exploration: 1.0, proving: true, threads: 1, hash: 256 }
-    }
-}
 
 /// Monte Carlo tree search with random playouts.
 pub struct Mcts<G: Playable> {

@@ -7,8 +7,30 @@
 use plyforge_core::{Hints, MAX_SEATS, Payoffs, Position, Rng, Seat, Turn};
 
 use super::node::{Node, Proof};
-use super::{MctsSettings, proof};
+use super::proof;
+use crate::Limits;
 use crate::path::Path;
+
+/// How the Monte Carlo search is set up.
+#[derive(Clone, Copy, Debug)]
+pub struct MctsSettings {
+    /// What it may spend on a move; its nodes are simulations.
+    pub limits: Limits,
+    /// UCT's constant `c`, for rewards from 0 to 1.
+    pub exploration: f64,
+    /// Whether it proves wins and losses.
+    pub proving: bool,
+    /// The number of threads.
+    pub threads: usize,
+    /// The megabytes that its trees may take together.
+    pub hash: usize,
+}
+
+impl Default for MctsSettings {
+    fn default() -> MctsSettings {
+        MctsSettings { limits: Limits::default(), exploration: 1.0, proving: true, threads: 1, hash: 256 }
+    }
+}
 
 /// A node on the way down, and who moved into it: `None` for chance and at the root.
 #[derive(Clone, Copy)]

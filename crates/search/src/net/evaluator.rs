@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use plyforge_core::{Encoding, Evaluation, MAX_SEATS, Payoffs, Seat, Turn};
+use plyforge_core::{Encoding, MAX_SEATS, Payoffs, Seat, Turn};
 use plyforge_eval::{Activations, Network};
 use smallvec::SmallVec;
 
 use super::{Model, OutcomeProbabilities};
-use crate::Playable;
+use crate::{Evaluation, Playable};
 
 /// A share for each move.
 pub type Shares = SmallVec<[f32; 10]>;

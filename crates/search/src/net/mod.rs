@@ -43,12 +43,13 @@ impl<G: Playable> Net<G> {
         Net { search, limits, rng: Rng::new(0) }
     }
 
-    /// Searches within these limits, of which the depth counts for nothing.
+    /// Searches within these limits, of which the depth counts for nothing. With `evenly`, the moves take turns.
     pub(crate) fn search(
         &mut self,
         position: &Position<G>,
         request: &Request,
         limits: &Limits,
+        evenly: bool,
     ) -> Analysis<G::Move> {
         let clock = Clock::start(limits, &request.watch);
         let (mut meter, search) = (clock.meter(), &mut self.search);
@@ -56,9 +57,10 @@ impl<G: Playable> Net<G> {
         // Outside an analysis, nobody wants to wait while the only move is weighed.
         let is_forced = search.branches().iter().filter(|branch| branch.prior > 0.0).count() == 1
             && request.skips_forced_move();
-        meter.grant(1);
+        let count = search.branches().len() as u64;
+        meter.grant(if evenly { count } else { 1 });
         while meter.nodes() < if is_forced { 1 } else { u64::from(u32::MAX - 1) } && meter.tick().is_ok() {
-            search.simulate(None);
+            search.simulate(evenly.then(|| (meter.nodes() % count) as usize));
         }
         drop(meter);
         let mut analysis = self.report(position, request);
@@ -124,7 +126,7 @@ impl<G: Playable> Player<G> for Net<G> {
         let seat = chooser(position)?;
         Ok(match self.limits == Limits::default() {
             true => self.glance(position, request, seat),
-            false => self.search(position, request, &request.limits(self.limits)),
+            false => self.search(position, request, &request.limits(self.limits), false),
         })
     }
 

@@ -4,7 +4,8 @@
 //! likely all need searching, and idle threads may steal them (Feldmann's "young brothers wait", on
 //! a work-stealing pool as in Kuszmaul's Jamboree search, 1994).
 
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize};
 
 use plyforge_core::InputError;
 use rayon::{ThreadPool, ThreadPoolBuilder};

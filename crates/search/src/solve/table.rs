@@ -69,7 +69,7 @@ impl Bounds {
 
 /// The table. No position may have the key `[0, 0]`, which marks an empty slot.
 pub struct ExactTable {
-    memory_block: SharedMemory,
+    memory: SharedMemory,
     /// The lines in use.
     lines: usize,
     age: u32,
@@ -79,19 +79,19 @@ pub struct ExactTable {
 impl ExactTable {
     /// A table of this size, for one thread or, if `shared`, for several.
     pub fn new(bytes: usize, shared: bool) -> Result<ExactTable, InputError> {
-        let memory_block = SharedMemory::new(bytes)?;
-        Ok(ExactTable { lines: memory_block.len(), memory_block, age: 0, shared })
+        let memory = SharedMemory::new(bytes)?;
+        Ok(ExactTable { lines: memory.len(), memory, age: 0, shared })
     }
 
     /// Uses no more than this much from now on, which spares a small search the memory. After a change of
     /// size, few of the old entries are found.
     pub fn use_at_most(&mut self, bytes: usize) {
-        self.lines = (bytes / size_of::<Line>()).clamp(1, self.memory_block.len());
+        self.lines = (bytes / size_of::<Line>()).clamp(1, self.memory.len());
     }
 
     /// Empties the table.
     pub fn clear(&mut self) {
-        self.memory_block.clear();
+        self.memory.clear();
         self.age = 0;
     }
 
@@ -104,7 +104,7 @@ impl ExactTable {
     fn line(&self, [a, b]: [u64; 2]) -> &Line {
         let folded = u128::from(a ^ 0x2d35_8dcc_aa6c_78a5) * u128::from(b ^ 0x8bb8_4b93_962e_acc9);
         let hash = ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        &self.memory_block[((u128::from(hash) * self.lines as u128) >> 64) as usize]
+        &self.memory[((u128::from(hash) * self.lines as u128) >> 64) as usize]
     }
 
     /// Starts fetching the position's line.

@@ -1,12 +1,12 @@
 //! What the textbook leaves out: counting nodes, watching the clock, keeping the best line and
 //! telling the tracer. With it here, the algorithms read as they do on the page.
 
-use plyforge_core::{Evaluation, Score, Seat, Turn};
+use plyforge_core::{Score, Seat, Turn};
 
 use crate::deepening::BestLines;
 use crate::path::Path;
 use crate::trace::{Interval, Kind, Tracer};
-use crate::{Meter, Playable, Stopped};
+use crate::{Evaluation, Meter, Playable, Stopped};
 
 /// What a search has to do at a node.
 pub(super) enum Node {

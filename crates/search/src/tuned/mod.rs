@@ -4,46 +4,35 @@
 //! Further threads search the same position in other orders and at other depths. They help only
 //! through the table ("lazy SMP").
 
+mod evaluator;
 mod ordering;
 mod quiescence;
 mod search;
 mod selective;
+mod shared;
 mod table;
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Game, InputError, Moves, Position, Rng, Score};
+use plyforge_core::{Game, InputError, Moves, Position, Rng, Scale, Score};
 
-use self::search::{Search, Shared};
+use self::evaluator::Dynamic;
+pub use self::evaluator::Evaluator;
+use self::search::Search;
 pub use self::selective::Selective;
 use self::selective::SelectiveRoot;
+pub use self::shared::{CompiledSearch, Techniques};
+use self::shared::{DepthSearch, Shared};
 pub use self::table::{Entry, TranspositionTable};
-use crate::deepening::{Deepening, Iteration};
+use crate::deepening::Deepening;
 use crate::player::duellist;
 use crate::ranking::Ranking;
 use crate::solve::Endgames;
-use crate::trace::{NoTrace, Recorder};
-use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Stopped, Verdict};
+use crate::trace::Recorder;
+use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Verdict};
 
 /// On a game's clock, no depth begins after this share of a move's time: it would seldom end.
 const LAST_START: f64 = 0.55;
-
-/// The parts of the search that can be switched off, to show what each is worth.
-#[derive(Clone, Copy, Debug)]
-pub struct Parts {
-    /// Whether moves are ordered, or tried in the game's own order.
-    pub ordering: bool,
-    /// Whether captures are played out before a state is evaluated, and forced replies cost no depth.
-    pub quiescence: bool,
-    /// Whether late moves are searched less deeply.
-    pub reductions: bool,
-}
-
-impl Default for Parts {
-    fn default() -> Parts {
-        Parts { ordering: true, quiescence: true, reductions: true }
-    }
-}
 
 /// How the tuned search is set up.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +44,7 @@ pub struct TunedSettings {
     /// The table's size in megabytes: 0 for no table, and `None` for one that suits the limits.
     pub hash: Option<usize>,
     /// What is switched on.
-    pub parts: Parts,
+    pub techniques: Techniques,
     /// Whether it draws lots among equal moves.
     pub varied: bool,
 }
@@ -79,8 +68,8 @@ pub struct Tuned<G: Game> {
     evaluation: SharedEvaluation<G>,
     settings: TunedSettings,
     table: Option<TranspositionTable>,
-    /// Searches in its place, except for a trace.
-    selective: Option<Box<dyn Selective<G>>>,
+    /// The game's own search, which takes its place below the root, and keeps no trace.
+    pub selective: Option<Box<dyn Selective<G>>>,
     rng: Rng,
 }
 
@@ -92,16 +81,6 @@ impl<G: Playable> Tuned<G> {
             .then(|| TranspositionTable::new(settings.table_bytes()))
             .transpose()?;
         Ok(Tuned { evaluation, settings, table, selective: None, rng: Rng::new(0) })
-    }
-
-    /// The same player, but with a game's own search below the root.
-    #[must_use]
-    pub fn with_selective(self, selective: Option<Box<dyn Selective<G>>>) -> Self {
-        Tuned { selective, ..self }
-    }
-
-    pub(crate) fn is_selective(&self) -> bool {
-        self.selective.is_some()
     }
 
     /// Chooses among `moves`, some or all of the position's, within `limits`. Any `endgames` are ready.
@@ -120,7 +99,7 @@ impl<G: Playable> Tuned<G> {
         }
         if self.settings.varied {
             self.rng.shuffle(&mut moves);
-        } else if self.settings.parts.ordering {
+        } else if self.settings.techniques.ordering {
             moves.rank_by_key(|&mv| Reverse(game.promise(state, mv)));
         }
         // Outside an analysis, nobody wants to wait while the only move is weighed.
@@ -130,13 +109,16 @@ impl<G: Playable> Tuned<G> {
             limits.deepest()
         };
         self.table.iter_mut().for_each(TranspositionTable::new_search);
-        let (evaluation, table, parts) = (&*self.evaluation, self.table.as_ref(), self.settings.parts);
-        let shared = &Shared { position, evaluation, table, endgames, clock: &clock, parts };
-        let selective = self.selective.as_deref().zip(table).filter(|_| request.trace.is_none());
-        let untraced = || -> Box<dyn Rooted<G::Move> + '_> {
+        let table = self.table.as_ref();
+        let shared =
+            &Shared { position, table, endgames, clock: &clock, techniques: self.settings.techniques };
+        let compiled = self.evaluation.compiled();
+        let dynamic = Dynamic(&*self.evaluation, compiled.map_or(Scale::Exact, |it| it.table_scale()));
+        let selective = self.selective.as_deref().zip(table);
+        let untraced = || -> Box<dyn DepthSearch<G::Move> + '_> {
             match selective {
                 Some((search, table)) => Box::new(SelectiveRoot::new(game, state, search, table, &clock)),
-                None => Box::new(Search::new(shared, NoTrace)),
+                None => compiled.unwrap_or(&dynamic).start(shared),
             }
         };
         let last_start = limits.time.filter(|_| request.clock.is_some() && request.time.is_none());
@@ -152,11 +134,12 @@ impl<G: Playable> Tuned<G> {
                 let _ = std::thread::Builder::new()
                     .spawn_scoped(scope, move || help(&mut *untraced(), moves, deepest, helper));
             }
-            let mut search =
-                match request.trace.map(|plies| Recorder::new(game, game.viewpoint(state), plies)) {
-                    Some(recorder) => Box::new(Search::new(shared, recorder)),
-                    None => untraced(),
-                };
+            let mut search = match (request.trace, selective) {
+                (Some(plies), None) => {
+                    Box::new(Search::new(shared, &dynamic, Recorder::new(game, game.viewpoint(state), plies)))
+                }
+                _ => untraced(),
+            };
             lead(&mut *search, &mut deepening, &mut moves, depths, request.all_moves);
             clock.halt();
         });
@@ -164,22 +147,9 @@ impl<G: Playable> Tuned<G> {
     }
 }
 
-/// One thread's search, as iterative deepening sees it.
-trait Rooted<M> {
-    /// Searches the root's moves to one depth, and moves the best to the front for the next. Depth 1
-    /// is always completed.
-    fn root(&mut self, moves: &mut [M], depth: u32, all_moves: bool) -> Result<Iteration<M>, Stopped>;
-
-    /// The best that was known of a depth when it was interrupted, if that is news.
-    fn improvement(&mut self) -> Option<(Score, Vec<M>)>;
-
-    /// Whether any move has been searched less deeply than the others.
-    fn has_reduced(&self) -> bool;
-}
-
 /// The main thread's search, whose answer is the one given.
 fn lead<G: Playable>(
-    search: &mut dyn Rooted<G::Move>,
+    search: &mut dyn DepthSearch<G::Move>,
     deepening: &mut Deepening<G>,
     moves: &mut [G::Move],
     depths: impl Iterator<Item = u32>,
@@ -203,7 +173,7 @@ fn lead<G: Playable>(
     }
 }
 
-fn help<M>(search: &mut dyn Rooted<M>, mut moves: Moves<M>, deepest: u32, helper: usize) {
+fn help<M>(search: &mut dyn DepthSearch<M>, mut moves: Moves<M>, deepest: u32, helper: usize) {
     let count = moves.len();
     for depth in (2..=deepest).step_by(1 + helper % 2) {
         moves[1..].rotate_left(helper % count.saturating_sub(1).max(1));

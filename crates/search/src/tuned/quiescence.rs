@@ -1,14 +1,15 @@
 //! Beyond the depth: an evaluation in the middle of an exchange means nothing, so captures are
 //! played out first (Shannon, "Programming a Computer for Playing Chess", 1950).
 
-use plyforge_core::{Horizon, Score, Seat};
+use plyforge_core::{Hints, Horizon, Value};
 
+use super::evaluator::Evaluator;
 use super::ordering::{Candidate, promote_best};
 use super::search::{Frame, Search};
 use crate::trace::{Kind, Tracer};
-use crate::{MAX_DEPTH, Playable, Stopped};
+use crate::{MAX_DEPTH, Stopped};
 
-impl<G: Playable, T: Tracer<G>> Search<'_, G, T> {
+impl<G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'_, G, E, T> {
     /// Whether a state at the end of the depth is evaluated as it stands.
     #[inline(always)]
     pub(super) fn is_calm(&self, state: &G::State, ply: u32) -> bool {
@@ -21,20 +22,15 @@ impl<G: Playable, T: Tracer<G>> Search<'_, G, T> {
         self.quiesces && frame.ply + frame.depth < MAX_DEPTH && self.game.horizon(state) == Horizon::Forced
     }
 
-    #[inline(always)]
-    pub(super) fn estimate(&self, state: &G::State, seat: Seat) -> Score {
-        Score::estimate(self.shared.evaluation.evaluate(self.game, state, seat))
-    }
-
     /// The value of a state that is not calm.
-    pub(super) fn quiesce(&mut self, state: &G::State, mut frame: Frame) -> Result<Score, Stopped> {
-        let (game, start, mut best) = (self.game, self.stack.len(), -Score::INFINITY);
+    pub(super) fn quiesce(&mut self, state: &G::State, mut frame: Frame) -> Result<Value, Stopped> {
+        let (game, start, mut best) = (self.game, self.stack.len(), -Value::INFINITY);
         let candidate = |mv| Candidate { mv, index: 0, rank: game.promise(state, mv) };
         if game.horizon(state) == Horizon::Forced {
             game.moves(state, |mv| self.stack.push(candidate(mv)));
         } else {
             // The side to move need not capture, so it has at least what the evaluation gives it.
-            best = self.estimate(state, frame.seat);
+            best = self.estimate(state, frame.seat, frame.ply);
             if best < frame.beta {
                 game.noisy_moves(state, |mv| self.stack.push(candidate(mv)));
             }

@@ -5,29 +5,20 @@
 //! game with neither noisy moves nor moves to reduce, a depth's score is minimax's. What is skipped
 //! gets an estimate, so a win or a loss that is found is certain.
 
-use plyforge_core::{Evaluation, Horizon, Position, Score, Seat, Turn, mix};
+use plyforge_core::{Hints, Horizon, Scale, Score, Seat, Turn, Value, mix};
 
+use super::evaluator::Evaluator;
 use super::ordering::{Candidate, Ordering, promote_best};
-use super::table::{COMPLETE, Entry, TranspositionTable};
-use super::{Parts, Rooted};
+use super::shared::{CompiledSearch, DepthSearch, Shared};
+use super::table::{COMPLETE, Entry};
 use crate::deepening::{BestLines, Iteration, Scored};
 use crate::path::Path;
-use crate::solve::{Endgames, endgames};
-use crate::trace::{Interval, Kind, Tracer, everything};
-use crate::{Clock, Meter, Playable, Stopped};
+use crate::solve::endgames;
+use crate::trace::{Interval, Kind, NoTrace, Tracer, everything};
+use crate::{Meter, Stopped};
 
 /// This near a draw by a count of moves, the table tells states apart by that count.
 const NEAR_DRAW: u32 = 16;
-
-/// What all threads of a search have in common.
-pub(super) struct Shared<'a, G: Playable> {
-    pub position: &'a Position<G>,
-    pub evaluation: &'a dyn Evaluation<G>,
-    pub table: Option<&'a TranspositionTable>,
-    pub endgames: Option<&'a dyn Endgames<G>>,
-    pub clock: &'a Clock,
-    pub parts: Parts,
-}
 
 /// Where in the tree a node is, and what is asked about it.
 #[derive(Clone, Copy)]
@@ -35,15 +26,19 @@ pub(super) struct Frame {
     pub seat: Seat,
     pub depth: u32,
     pub ply: u32,
-    pub alpha: Score,
-    pub beta: Score,
+    pub alpha: Value,
+    pub beta: Value,
     /// Whether its value is wanted, or only which side of `alpha` that lies on.
     pub principal: bool,
 }
 
-pub(super) struct Search<'a, G: Playable, T> {
+pub(super) struct Search<'a, G: Hints, E: Evaluator<G>, T> {
     pub game: &'a G,
     pub shared: &'a Shared<'a, G>,
+    evaluator: &'a E,
+    /// That of each state on the path, by its ply.
+    accumulators: Box<[E::Accumulator; 256]>,
+    /// The seat to move at the root.
     hero: Seat,
     meter: Meter<'a>,
     tracer: T,
@@ -62,12 +57,14 @@ pub(super) struct Search<'a, G: Playable, T> {
     has_reduced: bool,
 }
 
-impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
-    pub(super) fn new(shared: &'a Shared<'a, G>, tracer: T) -> Self {
+impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
+    pub(super) fn new(shared: &'a Shared<'a, G>, evaluator: &'a E, tracer: T) -> Self {
         let game = shared.position.game();
         Search {
             game,
             shared,
+            evaluator,
+            accumulators: Box::new([evaluator.accumulator(game, shared.position.state()); 256]),
             hero: game.viewpoint(shared.position.state()),
             meter: shared.clock.meter(),
             tracer,
@@ -78,7 +75,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             guesses: 0,
             improvement: None,
             must_finish: false,
-            quiesces: shared.parts.quiescence,
+            quiesces: shared.techniques.quiescence,
             has_reduced: false,
         }
     }
@@ -94,25 +91,25 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             seat: self.hero,
             depth,
             ply: 0,
-            alpha: -Score::INFINITY,
-            beta: Score::INFINITY,
+            alpha: -Value::INFINITY,
+            beta: Value::INFINITY,
             principal: true,
         };
         self.tick()?;
         self.tracer.enter(None, state, everything());
         self.guesses = 0;
-        let (mut score, mut scored) = (-Score::INFINITY, Vec::new());
+        let (mut score, mut scored) = (-Value::INFINITY, Vec::new());
         for index in 0..moves.len() {
             let (mv, guesses) = (moves[index], self.guesses);
             let value = self.try_move(state, mv, frame, index == 0 || all_moves)?;
             if all_moves {
-                scored.push(Scored { mv, score: value, complete: self.guesses == guesses });
+                scored.push(Scored { mv, score: self.score(value), complete: self.guesses == guesses });
             }
             if value > score {
                 score = value;
                 self.lines.extend(0, mv);
-                self.improvement = (index > 0).then(|| (score, self.best_line(score)));
-                if self.shared.parts.ordering {
+                self.improvement = (index > 0).then(|| (self.score(score), self.best_line(score)));
+                if self.shared.techniques.ordering {
                     moves[..=index].rotate_right(1);
                 }
             }
@@ -121,13 +118,13 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
             }
         }
         self.improvement = None;
+        let (pv, score) = (self.best_line(score), self.score(score));
         self.tracer.leave(score);
-        let pv = self.best_line(score);
         Ok(Iteration { score, complete: self.guesses == 0, pv, moves: scored, trace: self.tracer.take() })
     }
 
     /// The root's best line. The search stops where the endgame tables begin, so they give the rest of a win.
-    fn best_line(&self, score: Score) -> Vec<G::Move> {
+    fn best_line(&self, score: Value) -> Vec<G::Move> {
         let mut line = self.lines.at_root().to_vec();
         if score.is_decided()
             && let Some(tables) = self.shared.endgames
@@ -154,7 +151,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     #[inline(always)]
     fn reduction(&self, state: &G::State, mv: G::Move, frame: Frame, place: usize) -> u32 {
         let is_late = frame.depth >= 2 && place >= if frame.principal { 3 } else { 1 };
-        if !(is_late && self.game.may_reduce(state, mv) && self.shared.parts.reductions)
+        if !(is_late && self.game.may_reduce(state, mv) && self.shared.techniques.reductions)
             || frame.alpha.is_decided()
         {
             return 0;
@@ -172,7 +169,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         mv: G::Move,
         frame: Frame,
         first: bool,
-    ) -> Result<Score, Stopped> {
+    ) -> Result<Value, Stopped> {
         if frame.principal && !first && frame.depth > 1 {
             let value =
                 self.follow(state, mv, Frame { beta: frame.alpha.next_up(), principal: false, ..frame })?;
@@ -190,7 +187,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         mv: G::Move,
         frame: Frame,
         less: u32,
-    ) -> Result<Score, Stopped> {
+    ) -> Result<Value, Stopped> {
         self.has_reduced = true;
         let shallow =
             Frame { depth: frame.depth - less, beta: frame.alpha.next_up(), principal: false, ..frame };
@@ -202,21 +199,25 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
 
     /// The value of a move, for the seat that makes it.
     #[inline(always)]
-    pub(super) fn follow(&mut self, state: &G::State, mv: G::Move, frame: Frame) -> Result<Score, Stopped> {
+    pub(super) fn follow(&mut self, state: &G::State, mv: G::Move, frame: Frame) -> Result<Value, Stopped> {
         self.tick()?;
         let (child, depth, ply) = (self.game.play(state, mv), frame.depth.saturating_sub(1), frame.ply + 1);
         self.tracer.enter(Some(mv), &child, self.for_hero(frame.seat, (frame.alpha, frame.beta)));
         self.lines.clear(ply);
+        self.accumulators[usize::from(ply as u8)] =
+            self.evaluator.update(&self.accumulators[usize::from(frame.ply as u8)], state, &child);
         let value = match self.game.turn(&child) {
-            Turn::Over(_) => self.leaf(Kind::End, frame.seat, self.game.final_score(&child, frame.seat, ply)),
+            Turn::Over(_) => {
+                self.leaf(Kind::End, frame.seat, self.value(self.game.final_score(&child, frame.seat, ply)))
+            }
             _ if self.path.would_repeat(self.game, &child) => {
-                self.leaf(Kind::Repetition, frame.seat, Score::ZERO)
+                self.leaf(Kind::Repetition, frame.seat, Value::ZERO)
             }
             _ if let Some(value) = self.look_up(&child, frame.seat, ply) => {
                 self.leaf(Kind::Table, frame.seat, value)
             }
             _ if depth == 0 && self.is_calm(&child, ply) => {
-                self.leaf(Kind::Horizon, frame.seat, self.estimate(&child, frame.seat))
+                self.leaf(Kind::Horizon, frame.seat, self.estimate(&child, frame.seat, ply))
             }
             turn => {
                 let key = self.game.key(&child);
@@ -237,21 +238,36 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
 
     /// What the endgame tables say, if they hold the state.
     #[inline(always)]
-    fn look_up(&self, state: &G::State, seat: Seat, ply: u32) -> Option<Score> {
+    fn look_up(&self, state: &G::State, seat: Seat, ply: u32) -> Option<Value> {
         let tables = self.shared.endgames?;
         let value =
             endgames::score(self.game, tables, state, ply, self.path.may_draw_by_past(self.game, state))?;
-        Some(if self.game.viewpoint(state) == seat { value } else { -value })
+        Some(self.value(if self.game.viewpoint(state) == seat { value } else { -value }))
     }
 
     #[inline(always)]
-    pub(super) fn leaf(&mut self, kind: Kind, seat: Seat, value: Score) -> Score {
+    pub(super) fn estimate(&self, state: &G::State, seat: Seat, ply: u32) -> Value {
+        self.evaluator.value(self.game, state, &self.accumulators[usize::from(ply as u8)], seat)
+    }
+
+    #[inline(always)]
+    fn value(&self, score: Score) -> Value {
+        self.evaluator.scale().value(score)
+    }
+
+    #[inline(always)]
+    fn score(&self, value: Value) -> Score {
+        self.evaluator.scale().score(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf(&mut self, kind: Kind, seat: Seat, value: Value) -> Value {
         self.guesses += u64::from(kind != Kind::End);
         self.tracer.answer(kind, self.for_hero(seat, (value, value)));
         value
     }
 
-    fn node(&mut self, state: &G::State, key: u64, mut frame: Frame) -> Result<Score, Stopped> {
+    fn node(&mut self, state: &G::State, key: u64, mut frame: Frame) -> Result<Value, Stopped> {
         if frame.depth == 0 {
             return self.quiesce(state, frame);
         }
@@ -284,7 +300,7 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         let end = self.stack.len();
         let remembered = entry
             .and_then(|entry| entry.best)
-            .filter(|&index| self.shared.parts.ordering && start + index < end);
+            .filter(|&index| self.shared.techniques.ordering && start + index < end);
         self.stack.swap(start, start + remembered.unwrap_or(0));
         let first_unranked = start + usize::from(remembered.is_some());
 
@@ -293,9 +309,9 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
         frame.depth += u32::from(end == start + 1 && self.is_reply_free(state, frame));
 
         // Step 5: search the moves until one cuts.
-        let (mut best, mut best_index) = (-Score::INFINITY, remembered);
+        let (mut best, mut best_index) = (-Value::INFINITY, remembered);
         for at in start..end {
-            if self.shared.parts.ordering && at >= first_unranked && at + 1 < end {
+            if self.shared.techniques.ordering && at >= first_unranked && at + 1 < end {
                 if at == first_unranked {
                     self.ordering.rank(
                         self.game,
@@ -350,16 +366,18 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
     /// ProbCut (Buro, 1995), tried where the evaluation already expects a cut. What it returns is a
     /// guess, and so never makes a false win or loss.
     #[inline(always)]
-    fn probable_cut(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Option<Score>, Stopped> {
-        let is_apt = !T::IS_ON && self.shared.parts.reductions && !frame.principal && frame.depth >= 3;
+    fn probable_cut(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Option<Value>, Stopped> {
+        let is_apt = !T::IS_ON && self.shared.techniques.reductions && !frame.principal && frame.depth >= 3;
         let Some(margin) = self.game.cut_margin(frame.depth).filter(|_| is_apt && !frame.beta.is_decided())
         else {
             return Ok(None);
         };
-        if self.game.horizon(state) == Horizon::Forced || self.estimate(state, frame.seat) < frame.beta {
+        if self.game.horizon(state) == Horizon::Forced
+            || self.estimate(state, frame.seat, frame.ply) < frame.beta
+        {
             return Ok(None);
         }
-        let alpha = Score::estimate(frame.beta.points() + margin);
+        let alpha = self.value(Score::estimate(self.score(frame.beta).points() + margin));
         let shallow = Frame { depth: frame.depth * 2 / 5, alpha, beta: alpha.next_up(), ..frame };
         let value = self.node(state, key, shallow)?;
         (self.has_reduced, self.guesses) = (true, self.guesses + 1);
@@ -368,26 +386,37 @@ impl<'a, G: Playable, T: Tracer<G>> Search<'a, G, T> {
 
     /// The entry's score, if it is deep enough and lies outside the window.
     #[inline(always)]
-    fn recall(&mut self, entry: Entry, frame: Frame) -> Option<Score> {
+    fn recall(&mut self, entry: Entry, frame: Frame) -> Option<Value> {
         let score = entry.score.later(frame.ply as i32);
         let outside = entry.at_least && score >= frame.beta || entry.at_most && score <= frame.alpha;
         if u32::from(entry.depth) < frame.depth || !outside {
             return None;
         }
         self.guesses += u64::from(entry.depth != COMPLETE);
-        let low = if entry.at_least { score } else { -Score::INFINITY };
-        let high = if entry.at_most { score } else { Score::INFINITY };
+        let low = if entry.at_least { score } else { -Value::INFINITY };
+        let high = if entry.at_most { score } else { Value::INFINITY };
         self.tracer.answer(Kind::Table, self.for_hero(frame.seat, (low, high)));
         Some(score)
     }
 
     #[inline(always)]
-    fn for_hero(&self, seat: Seat, (low, high): Interval) -> Interval {
+    fn for_hero(&self, seat: Seat, (low, high): (Value, Value)) -> Interval {
+        let (low, high) = (self.score(low), self.score(high));
         if seat == self.hero { (low, high) } else { (-high, -low) }
     }
 }
 
-impl<G: Playable, T: Tracer<G>> Rooted<G::Move> for Search<'_, G, T> {
+impl<G: Hints, E: Evaluator<G>> CompiledSearch<G> for E {
+    fn table_scale(&self) -> Scale {
+        self.scale()
+    }
+
+    fn start<'a>(&'a self, shared: &'a Shared<'a, G>) -> Box<dyn DepthSearch<G::Move> + 'a> {
+        Box::new(Search::new(shared, self, NoTrace))
+    }
+}
+
+impl<G: Hints, E: Evaluator<G>, T: Tracer<G>> DepthSearch<G::Move> for Search<'_, G, E, T> {
     fn root(
         &mut self,
         moves: &mut [G::Move],

@@ -3,10 +3,10 @@
 
 use plyforge_core::{Game, Score, Turn};
 
-use super::Rooted;
+use super::shared::DepthSearch;
 use super::table::TranspositionTable;
 use crate::deepening::{Iteration, Scored};
-use crate::{Clock, Meter, Playable, Stopped};
+use crate::{Clock, Meter, Stopped};
 
 /// Beyond every value.
 const INFINITE: i32 = 1 << 24;
@@ -38,7 +38,7 @@ pub trait Selective<G: Game>: Send + Sync {
 }
 
 /// One thread's search.
-pub(super) struct SelectiveRoot<'a, G: Playable> {
+pub(super) struct SelectiveRoot<'a, G: Game> {
     game: &'a G,
     state: &'a G::State,
     search: &'a dyn Selective<G>,
@@ -49,7 +49,7 @@ pub(super) struct SelectiveRoot<'a, G: Playable> {
     improvement: Option<(i32, G::Move)>,
 }
 
-impl<'a, G: Playable> SelectiveRoot<'a, G> {
+impl<'a, G: Game> SelectiveRoot<'a, G> {
     pub(super) fn new(
         game: &'a G,
         state: &'a G::State,
@@ -98,7 +98,7 @@ impl<'a, G: Playable> SelectiveRoot<'a, G> {
     }
 }
 
-impl<G: Playable> Rooted<G::Move> for SelectiveRoot<'_, G> {
+impl<G: Game> DepthSearch<G::Move> for SelectiveRoot<'_, G> {
     fn root(
         &mut self,
         moves: &mut [G::Move],

@@ -1,26 +1,28 @@
 //! The transposition table: what earlier searches found out about each state.
 //!
-//! An entry is two words, the data and the key XOR the data. A read that overlaps another thread's
-//! write fails that check and is a miss, so no lock is needed (Hyatt and Mann, "A Lockless
-//! Transposition-Table Implementation for Parallel Search", 2002).
+//! An entry is two words. One is the value. The other has the rest of the entry, and a check made of the key
+//! and the value. A read that overlaps another thread's write fails that check and is a miss, so no lock is
+//! needed (Hyatt and Mann, "A Lockless Transposition-Table Implementation for Parallel Search", 2002).
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use plyforge_core::{InputError, Score};
+use plyforge_core::{InputError, Value};
 
 use crate::memory::{SharedMemory, load, prefetch};
 
 /// The depth of an entry whose lines all ran to the end of the game.
 pub(super) const COMPLETE: u8 = u8::MAX;
 /// Move indices from this one up are not kept.
-const NO_MOVE: usize = (1 << 15) - 1;
+const NO_MOVE: usize = (1 << 9) - 1;
 const AGES: u64 = 64;
+/// The bits of an entry below its check.
+const DATA_BITS: u32 = 25;
 
 /// What one search of a state found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
     /// Wins count their moves from this state.
-    pub score: Score,
+    pub score: Value,
     /// The value is no less than the score.
     pub at_least: bool,
     /// The value is no more than the score.
@@ -32,32 +34,39 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Bits 0-32 score, 33-34 bounds, 35-42 depth, 43-57 move, 58-63 age.
+    /// All but the value. Bits 0-7 are the depth, 8-9 the bounds, 10-18 the move, and 19-24 the age.
     #[inline]
     fn pack(self, age: u64) -> u64 {
-        let bounds = u64::from(self.at_least) << 33 | u64::from(self.at_most) << 34;
-        // A score that does not fit leaves an entry that is good for its move alone.
-        let score = self.score.pack().map_or(0, |score| score | bounds);
         let best = self.best.map_or(NO_MOVE, |index| index.min(NO_MOVE)) as u64;
-        score | u64::from(self.depth) << 35 | best << 43 | age << 58
+        u64::from(self.depth)
+            | u64::from(self.at_least) << 8
+            | u64::from(self.at_most) << 9
+            | best << 10
+            | age << 19
     }
 
     #[inline]
-    fn unpack(data: u64) -> Entry {
-        let best = (data >> 43) as usize & NO_MOVE;
+    fn unpack(data: u64, value: u64) -> Entry {
+        let best = (data >> 10) as usize & NO_MOVE;
         Entry {
-            score: Score::unpack(data),
-            at_least: data >> 33 & 1 == 1,
-            at_most: data >> 34 & 1 == 1,
-            depth: (data >> 35) as u8,
+            score: Value(value as i64),
+            at_least: data >> 8 & 1 == 1,
+            at_most: data >> 9 & 1 == 1,
+            depth: data as u8,
             best: (best != NO_MOVE).then_some(best),
         }
     }
 }
 
+/// The low bits of the key, whose high ones choose the line, mixed with every bit of the value.
+#[inline(always)]
+fn check(key: u64, value: u64) -> u64 {
+    (key << DATA_BITS ^ value.wrapping_mul(0x9e37_79b9_7f4a_7c15)) >> DATA_BITS
+}
+
 /// Four entries to a cache line.
 pub struct TranspositionTable {
-    memory_block: SharedMemory,
+    memory: SharedMemory,
     age: u64,
     used: bool,
 }
@@ -65,13 +74,13 @@ pub struct TranspositionTable {
 impl TranspositionTable {
     /// A table of this size.
     pub fn new(bytes: usize) -> Result<TranspositionTable, InputError> {
-        Ok(TranspositionTable { memory_block: SharedMemory::new(bytes)?, age: 0, used: false })
+        Ok(TranspositionTable { memory: SharedMemory::new(bytes)?, age: 0, used: false })
     }
 
     /// Empties the table.
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
-            self.memory_block.clear();
+            self.memory.clear();
         }
         self.age = 0;
     }
@@ -84,38 +93,40 @@ impl TranspositionTable {
     /// Starts fetching what is known under a key.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.memory_block.line(key));
+        prefetch(self.memory.line(key));
     }
 
     /// What is known under a key.
     #[inline]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let mut slots =
-            self.memory_block.line(key).chunks_exact(2).map(|slot| (load(&slot[0]), load(&slot[1])));
-        slots.find(|&(check, data)| check ^ data == key && data != 0).map(|(_, data)| Entry::unpack(data))
+        let mut slots = self.memory.line(key).chunks_exact(2).map(|slot| (load(&slot[0]), load(&slot[1])));
+        let found = slots.find(|&(data, value)| data >> DATA_BITS == check(key, value) && data != 0);
+        found.map(|(data, value)| Entry::unpack(data, value))
     }
 
     /// Stores over the same state's entry, or else over the oldest and shallowest.
     #[inline]
     pub fn put(&self, key: u64, entry: Entry) {
-        let line = self.memory_block.line(key);
-        let worth = |slot: &usize| match load(&line[slot + 1]) {
-            data if load(&line[*slot]) ^ data == key => 0,
-            data => 1 + (data >> 35 & 0xff) + if data >> 58 == self.age && data != 0 { 256 } else { 0 },
+        let line = self.memory.line(key);
+        let worth = |&slot: &usize| match load(&line[slot]) {
+            data if data >> DATA_BITS == check(key, load(&line[slot + 1])) => 0,
+            data => 1 + (data & 0xff) + if (data >> 19) % AGES == self.age && data != 0 { 256 } else { 0 },
         };
         let slot = [0, 2, 4, 6].into_iter().min_by_key(worth).unwrap_or(0);
-        let data = entry.pack(self.age);
-        line[slot].store(key ^ data, Relaxed);
-        line[slot + 1].store(data, Relaxed);
+        let value = entry.score.0 as u64;
+        line[slot].store(check(key, value) << DATA_BITS | entry.pack(self.age), Relaxed);
+        line[slot + 1].store(value, Relaxed);
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use plyforge_core::{Scale, Score};
+
     use super::*;
 
     fn entry(score: Score, depth: u8) -> Entry {
-        Entry { score, at_least: true, at_most: false, depth, best: Some(300) }
+        Entry { score: Scale::Exact.value(score), at_least: true, at_most: false, depth, best: Some(300) }
     }
 
     #[test]
@@ -130,10 +141,21 @@ mod tests {
     }
 
     #[test]
-    fn a_score_that_would_be_rounded_bounds_nothing() {
+    fn any_fraction_is_stored_exactly_with_its_bound() {
         let table = TranspositionTable::new(64).unwrap();
         table.put(1, entry(Score::estimate(0.1), 4));
-        let found = table.get(1).unwrap();
-        assert_eq!((found.at_least, found.at_most, found.best), (false, false, Some(300)));
+        assert_eq!(table.get(1), Some(entry(Score::estimate(0.1), 4)));
+    }
+
+    #[test]
+    fn half_of_another_write_is_a_miss() {
+        let table = TranspositionTable::new(64).unwrap();
+        for other in [0.1f64.next_up(), -0.1, 0.2, 0.0] {
+            table.put(1, entry(Score::estimate(0.1), 4));
+            table.memory[0].iter().skip(1).step_by(2).for_each(|word| {
+                word.store(Scale::Exact.value(Score::estimate(other)).0 as u64, Relaxed);
+            });
+            assert_eq!(table.get(1), None);
+        }
     }
 }

@@ -6,18 +6,16 @@ use std::time::{Duration, Instant};
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
+use plyforge_api::json::merged;
 use plyforge_api::tournament::{TournamentOptions, TournamentRequest};
 use plyforge_api::{Context, Notice};
 use plyforge_arena::report::{self, Archive, Selection};
-use plyforge_arena::{Error, Format, Standings};
-use plyforge_core::InputError;
-use plyforge_engine::cores;
-use plyforge_engine::json::merged;
+use plyforge_arena::{Format, Standings};
+use plyforge_core::{Error, InputError, cores};
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Shared;
 use crate::audience::Audience;
 use crate::error::{ApiError, JsonBody};
 use crate::limits::{
@@ -25,6 +23,7 @@ use crate::limits::{
 };
 use crate::position_request;
 use crate::registry::Results;
+use crate::state::Shared;
 use crate::work::{Answer, SendLine, beside, quickly};
 
 /// The games in one answer.

@@ -1,15 +1,14 @@
 //! What there is to choose from.
 
 use axum::extract::State;
+use plyforge_api::json::merged;
 use plyforge_core::{About, InputError};
-use plyforge_engine::AnyGame;
-use plyforge_engine::catalogue::GAMES;
-use plyforge_engine::json::merged;
+use plyforge_registry::{AnyGame, games};
 use plyforge_search::STRONGEST_LEVEL;
 use serde_json::{Value, json};
 
-use super::Shared;
 use crate::limits;
+use crate::state::Shared;
 use crate::work::{Answer, quickly};
 
 fn game(about: &About) -> Result<Value, InputError> {
@@ -34,7 +33,7 @@ pub async fn catalogue(State(server): Shared) -> Answer {
     quickly(move || {
         let choices = json!({
             "version": env!("CARGO_PKG_VERSION"),
-            "games": GAMES.iter().map(game).collect::<Result<Value, _>>()?,
+            "games": games().iter().map(game).collect::<Result<Value, _>>()?,
             "levels": STRONGEST_LEVEL,
             "players": server.players.names(),
             "limits": limits::json(),

@@ -9,14 +9,12 @@ mod searches;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 
-use crate::Server;
 use crate::error::ApiError;
-
-type Shared = State<Arc<Server>>;
+use crate::state::Server;
 
 pub fn all() -> Router<Arc<Server>> {
     let wrong_method =

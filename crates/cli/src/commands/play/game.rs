@@ -3,18 +3,18 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use plyforge_core::printable;
-use plyforge_core::{InputError, Rng, Seat, Turn};
-use plyforge_engine::{AnyGame, AnyPlayer, AnyPosition, SavedGame};
-use plyforge_search::{Analysis, Request};
+use plyforge_analysis::SavedGame;
+use plyforge_api::drawing;
+use plyforge_api::position::{Subject, WithMoves};
+use plyforge_core::{InputError, Rng, Seat, Turn, printable};
+use plyforge_registry::AnyGame;
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
 use serde_json::json;
 
 use super::keyboard::Keyboard;
 use super::saving::SaveFiles;
 use crate::console::{Console, Status};
-use crate::show::{analysis, board};
-use plyforge_api::position::Subject;
-use plyforge_engine::json::merged;
+use crate::show::analysis;
 
 const HELP: &str = "Type a move, or: hint, undo, moves, save [FILE], help, quit.";
 
@@ -55,7 +55,7 @@ impl TerminalGame<'_> {
             // With dice, most turns leave nothing to look at.
             let position = &self.saved.position;
             if !position.has_chance() || position.turn() != Turn::Chance && !position.must_pass() {
-                self.say(&format!("\n{}", board::position(&self.game, position)))?;
+                self.say(&format!("\n{}", drawing::position(&self.game, position)))?;
             }
             let step = match self.saved.position.turn() {
                 Turn::Over(_) if has_people => self.ask("Type undo, save [FILE] or quit")?,
@@ -105,7 +105,7 @@ impl TerminalGame<'_> {
         let name = self.saved.position.move_names().pop().unwrap_or_default();
         let verb = if seat.is_some() { "plays" } else { "rolls" };
         self.console.answer(
-            || json!({ "seat": seat.map(Seat::index), "move": name, "position": self.saved.position.text() }),
+            json!({ "seat": seat.map(Seat::index), "move": name, "position": self.saved.position.text() }),
             || format!("{mover} {verb} {name}{remark}."),
         )?;
         Ok(Step::Changed)
@@ -167,10 +167,10 @@ impl TerminalGame<'_> {
             };
             if was_typed {
                 self.saved.position = position;
-                self.console.answer(
-                    || json!({ "undo": true, "position": self.saved.position.text() }),
-                    || "Taken back.".into(),
-                )?;
+                self.console
+                    .answer(json!({ "undo": true, "position": self.saved.position.text() }), || {
+                        "Taken back.".into()
+                    })?;
                 return Ok(Step::Changed);
             }
         }
@@ -199,7 +199,7 @@ impl TerminalGame<'_> {
     fn leave(&self) -> anyhow::Result<Status> {
         let (position, moves) = (&self.saved.position, self.saved.position.move_names());
         self.console.answer(
-            || merged([json!(Subject::new(position, None)), json!({ "moves": moves })]),
+            WithMoves { subject: Subject::new(position, None), moves: moves.clone() },
             || {
                 format!(
                     "Moves played: {}",
@@ -225,7 +225,5 @@ fn think(
     player: &mut AnyPlayer,
     position: &AnyPosition,
 ) -> Result<Analysis<String>, InputError> {
-    let mut request = Request::default();
-    request.watch = console.watch.clone();
-    console.working("thinking", || player.choose(position, &request))
+    console.working("thinking", || player.choose(position, &Request::watched(&console.watch)))
 }

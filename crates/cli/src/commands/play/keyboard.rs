@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use plyforge_core::InputError;
-use plyforge_files::text::Lines;
+use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_search::Watch;
 
 pub struct Keyboard(Receiver<Result<String, InputError>>);
@@ -13,7 +13,7 @@ pub struct Keyboard(Receiver<Result<String, InputError>>);
 impl Keyboard {
     pub fn open() -> Keyboard {
         let (sender, receiver) = sync_channel(0);
-        std::thread::spawn(move || match Lines::open(Path::new("-")) {
+        std::thread::spawn(move || match Lines::open(Path::new("-"), Some(TextEncoding::UTF_8)) {
             Ok(mut lines) => lines.try_for_each(|line| sender.send(line)),
             Err(error) => sender.send(Err(error)),
         });

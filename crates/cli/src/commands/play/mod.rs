@@ -6,15 +6,16 @@ mod saving;
 
 use std::path::PathBuf;
 
+use plyforge_analysis::SavedGame;
+use plyforge_api::outputs::Force;
+use plyforge_api::position::PositionOptions;
 use plyforge_core::{InputError, Rng, Spec, quoted};
-use plyforge_engine::{AnyGame, PlayerSpec, SavedGame};
 use plyforge_files::text;
+use plyforge_registry::{AnyGame, PlayerSpec};
 
 use self::game::TerminalGame;
 use self::saving::SaveFiles;
 use crate::console::{Console, Status};
-use plyforge_api::outputs::Force;
-use plyforge_api::position::PositionOptions;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,7 +44,11 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow::Result<Status> {
     let game = AnyGame::new(&arguments.game)?;
-    let record = arguments.resume.as_deref().map(text::read).transpose()?;
+    let record = arguments
+        .resume
+        .as_deref()
+        .map(|path| text::Lines::open(path, console.encoding)?.whole())
+        .transpose()?;
     let (game, mut saved) = match arguments.resume.as_ref().zip(record.as_ref()) {
         Some((path, record)) => {
             SavedGame::read(&game, record).map_err(|error| error.at(quoted(&path.to_string_lossy())))?

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plyforge_core::InputError;
-use plyforge_files::text;
-use plyforge_files::{Draft, Outputs, remove_abandoned_drafts};
+use plyforge_files::{Draft, Outputs, remove_abandoned_drafts, text};
 
 const KIND: &str = "this game as it was saved, which --resume goes on from";
 

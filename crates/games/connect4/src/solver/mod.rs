@@ -30,8 +30,8 @@ const SMALL_TABLE: usize = 512 << 10;
 pub(crate) fn new<B: Board>(
     game: &ConnectFour<B>,
     settings: &SolverSettings,
-) -> Result<Box<dyn Solver<ConnectFour<B>>>, InputError> {
-    with_trial(game, settings, None)
+) -> Result<Option<Box<dyn Solver<ConnectFour<B>>>>, InputError> {
+    with_trial(game, settings, None).map(Some)
 }
 
 fn with_trial<B: Board>(

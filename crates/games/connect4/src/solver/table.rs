@@ -7,7 +7,8 @@
 //! The table begins small, which spares an easy position the memory and keeps it in the cache. It grows
 //! when one search has half filled it.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use plyforge_core::InputError;
 use plyforge_search::memory::{SharedMemory, load, prefetch};

@@ -21,7 +21,7 @@ use crate::{Draughts, State, draws};
 const KIND: &str = "endgame table";
 
 /// For each rule set: whether its tables have been sent for, and the tables.
-static SHELF: [(Once, OnceLock<Tables>); VARIANTS.len()] =
+static TABLES: [(Once, OnceLock<Tables>); VARIANTS.len()] =
     [const { (Once::new(), OnceLock::new()) }; VARIANTS.len()];
 
 fn cache() -> Option<PathBuf> {
@@ -79,7 +79,7 @@ impl Endgames for Draughts {
     }
 
     fn is_ready(&self) -> bool {
-        let ((asked, tables), game) = (&SHELF[self.index], self.clone());
+        let ((asked, tables), game) = (&TABLES[self.index], self.clone());
         asked.call_once(|| {
             let fetch = move || _ = tables.set(game.fetch_tables(cache().as_deref()));
             if std::thread::Builder::new().spawn(fetch.clone()).is_err() {
@@ -92,7 +92,7 @@ impl Endgames for Draughts {
     fn probe(&self, state: &State) -> Option<Ending> {
         let mut rest = state.own | state.other;
         (0..MOST_PIECES).for_each(|_| rest &= rest.wrapping_sub(1));
-        if rest == 0 { Some(SHELF[self.index].1.get()?.probe(self.variant(), state)) } else { None }
+        if rest == 0 { Some(TABLES[self.index].1.get()?.probe(self.variant(), state)) } else { None }
     }
 
     fn shortest_count(&self) -> u32 {
@@ -107,7 +107,7 @@ mod tests {
     use plyforge_core::simd::Level;
     use plyforge_core::{Game, Position, Rng, Turn};
     use plyforge_search::Clock;
-    use plyforge_search::solve::{Exact, Goal, SolverSettings};
+    use plyforge_search::solve::{Exact, Goal};
 
     use super::*;
     use crate::board::each;
@@ -116,7 +116,7 @@ mod tests {
     fn ready(index: usize) -> Draughts {
         let game = Draughts { index, simd: Level::chosen().unwrap() };
         game.is_ready();
-        SHELF[index].1.wait();
+        TABLES[index].1.wait();
         game
     }
 
@@ -172,7 +172,8 @@ mod tests {
     #[test]
     fn a_win_that_a_count_forestalls_is_solved_as_a_draw() {
         let (game, mut rng, mut known, mut forestalled) = (ready(2), Rng::new(2), HashMap::new(), 0);
-        let mut solver = Exact::new(&game, &SolverSettings { threads: 1, hash: 1 }).unwrap();
+        let mut solver = Exact::new(&game, 1).unwrap();
+        solver.tables = Some(std::sync::Arc::new(game.clone()));
         for index in 0..12_000 {
             let mut state = random_state(&game, [2, 1], &mut rng);
             for _ in 0..6 + index % 4 {
@@ -193,7 +194,7 @@ mod tests {
         let (game, cache) = (ready(1), tempfile::tempdir().unwrap());
         let path = cache.path().join("draughts-english-4.safetensors");
         std::fs::write(&path, "not tables").unwrap();
-        assert!(game.fetch_tables(Some(cache.path())).groups == SHELF[1].1.wait().groups);
+        assert!(game.fetch_tables(Some(cache.path())).groups == TABLES[1].1.wait().groups);
         assert!(game.read_tables(&path).is_some() && ready(2).read_tables(&path).is_none());
     }
 }

@@ -6,33 +6,17 @@ mod positional;
 
 use std::sync::Arc;
 
-use plyforge_core::scene::BoardUi;
 use plyforge_core::{Encoding, InputError, Seat, Spec};
 use plyforge_files::read_weights;
-use plyforge_search::patterns::{Patterns, open};
-use plyforge_search::solve::Endgames;
+use plyforge_search::patterns::open;
 use plyforge_search::{Playable, SharedEvaluation};
 
 use self::positional::Positional;
 use crate::{ABOUT, Draughts, State};
 
 impl Playable for Draughts {
-    const HAS_PATTERNS: bool = true;
-
-    fn board_ui(&self) -> Option<&dyn BoardUi<Self>> {
-        Some(self)
-    }
-
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
-        Some(self)
-    }
-
-    fn patterns(&self) -> Option<&dyn Patterns<Self>> {
-        Some(self)
-    }
-
-    fn endgames(&self) -> Option<&dyn Endgames<Self>> {
         Some(self)
     }
 
@@ -54,9 +38,7 @@ impl Playable for Draughts {
                     f64::from(worth(game.side(seat)) - worth(game.side(seat).opponent()))
                 }))
             }
-            name => {
-                Err(InputError::unknown("evaluation", name, ABOUT.evaluations.iter().map(|known| known.0)))
-            }
+            name => Err(ABOUT.unknown_evaluation(name)),
         }
     }
 }

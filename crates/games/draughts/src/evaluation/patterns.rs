@@ -4,9 +4,10 @@
 use std::sync::{Arc, OnceLock};
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, Inputs, Seat, with_simd};
+use plyforge_core::{Inputs, Scale, Seat, Value, with_simd};
 use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, Patterns};
+use plyforge_search::{CompiledSearch, Evaluation, Evaluator};
 
 use super::army::Army;
 use crate::board::{Board, Direction, ahead, each};
@@ -143,12 +144,12 @@ fn features(rules: impl RuleSet, state: &State, mut visit: impl FnMut(usize, i32
 /// The weight of each feature at one stage, with room for any 16-bit index.
 type Stage = [i16; 1 << 16];
 
-struct Evaluator {
+struct PatternEvaluation {
     tables: Tables,
     stages: [OnceLock<Box<Stage>>; STAGES],
 }
 
-impl Evaluator {
+impl PatternEvaluation {
     #[cold]
     fn work_out(&self, board: &Board, stage: usize) -> Box<Stage> {
         let mut weights = self.tables.at(phase(board, stage));
@@ -170,22 +171,40 @@ impl Evaluator {
     }
 }
 
-impl Evaluation<Draughts> for Evaluator {
-    fn evaluate(&self, game: &Draughts, state: &State, seat: Seat) -> f64 {
+impl Evaluator<Draughts> for PatternEvaluation {
+    type Accumulator = ();
+
+    #[inline(always)]
+    fn scale(&self) -> Scale {
+        Scale::Steps(RESOLUTION as i32)
+    }
+
+    #[inline(always)]
+    fn value(&self, game: &Draughts, state: &State, _: &(), seat: Seat) -> Value {
         let value = with_rules!(game, rules => with_simd!(game.simd, simd => simd.run(
             #[inline(always)]
             || self.for_mover(rules, state)
         )));
-        f64::from(if game.side(seat) == state.side { value } else { -value }) / f64::from(RESOLUTION)
+        Value(i64::from(if game.side(seat) == state.side { value } else { -value }))
     }
 }
 
-impl Learned<Draughts> for Evaluator {}
+impl Evaluation<Draughts> for PatternEvaluation {
+    fn evaluate(&self, game: &Draughts, state: &State, seat: Seat) -> f64 {
+        self.value(game, state, &(), seat).0 as f64 / f64::from(RESOLUTION)
+    }
+
+    fn compiled(&self) -> Option<&dyn CompiledSearch<Draughts>> {
+        Some(self)
+    }
+}
+
+impl Learned<Draughts> for PatternEvaluation {}
 
 impl Patterns for Draughts {
-    fn layout(&self) -> Layout {
+    fn layout(&self) -> Option<Layout> {
         let features = WINDOWS + windows(&self.variant().board).1 * CONTENTS;
-        Layout { version: 1, features, knots: 4, resolution: RESOLUTION, is_final_score: false }
+        Some(Layout { version: 1, features, knots: 4, resolution: RESOLUTION, is_final_score: false })
     }
 
     fn features(&self, state: &State, found: &mut Inputs) -> f32 {
@@ -194,7 +213,7 @@ impl Patterns for Draughts {
     }
 
     fn learned(&self, tables: Tables) -> Arc<dyn Learned<Draughts>> {
-        Arc::new(Evaluator { tables, stages: Default::default() })
+        Arc::new(PatternEvaluation { tables, stages: Default::default() })
     }
 
     fn shipped_tables(&self) -> Option<&'static [u8]> {

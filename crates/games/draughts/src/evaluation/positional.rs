@@ -1,8 +1,9 @@
 //! `positional`: a weighted sum of what draughts players look for.
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, InputError, Seat, Spec, with_simd};
+use plyforge_core::{InputError, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
+use plyforge_search::Evaluation;
 
 use super::army::Army;
 use crate::board::{Board, Direction, ahead, each};

@@ -5,9 +5,9 @@ mod squares;
 
 use std::sync::Arc;
 
-use plyforge_core::{Evaluation, InputError, Seat, Spec, with_simd};
+use plyforge_core::{InputError, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
-use plyforge_search::SharedEvaluation;
+use plyforge_search::{Evaluation, SharedEvaluation};
 
 use crate::board::{count, each};
 use crate::kernel::Kernel;
@@ -24,11 +24,7 @@ pub(crate) fn by_name(
         "squares" => Weights::Squares(Box::new(squares::table(&game.board, options)?)),
         "mix" => Weights::Mix(read_weights(options, mix::DEFAULTS)?),
         _ => {
-            return Err(InputError::unknown(
-                "evaluation",
-                name,
-                ABOUT.evaluations.iter().map(|known| known.0),
-            ));
+            return Err(ABOUT.unknown_evaluation(name));
         }
     };
     Ok(with_simd!(game.simd, kernel => Arc::new(Weighted { kernel, weights })))

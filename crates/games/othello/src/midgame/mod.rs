@@ -10,7 +10,7 @@ mod probcut;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use plyforge_core::{InputError, Score, mix, with_simd};
+use plyforge_core::{InputError, Value, mix, with_simd};
 use plyforge_search::{Entry, Meter, Selective, Stopped, TranspositionTable};
 
 pub(crate) use self::adviser::Adviser;
@@ -60,7 +60,6 @@ fn empties(discs: Discs) -> i32 {
     count(!(discs.own | discs.other))
 }
 
-/// Unlike the tuned search's keys, which may be in the same table.
 #[inline(always)]
 fn key(discs: Discs) -> u64 {
     mix(discs.own.wrapping_add(mix(discs.other)))
@@ -202,7 +201,7 @@ impl<K: Kernel> Search<'_, '_, K> {
         let entry = self.table.get(key);
         if beta == alpha + 1 {
             if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
-                let value = (entry.score.points() * f64::from(DISC)) as i32;
+                let value = entry.score.0 as i32;
                 if entry.at_least && value >= beta || entry.at_most && value <= alpha {
                     return Ok(value);
                 }
@@ -249,7 +248,7 @@ impl<K: Kernel> Search<'_, '_, K> {
 
         // Step 4: remember the result, unless a deeper search's is there.
         if entry.is_none_or(|entry| u32::from(entry.depth) <= depth) {
-            let (score, depth) = (Score::estimate(f64::from(best) / f64::from(DISC)), depth as u8);
+            let (score, depth) = (Value(best.into()), depth as u8);
             self.table.put(
                 key,
                 Entry { score, at_least: best > first_alpha, at_most: best < beta, depth, best: square },

@@ -7,10 +7,10 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Evaluation, InputError, Inputs, Seat, Spec, with_simd};
+use plyforge_core::{InputError, Inputs, Seat, Spec, with_simd};
 use plyforge_eval::Tables;
-use plyforge_search::Selective;
 use plyforge_search::patterns::{Layout, Learned, Patterns, open};
+use plyforge_search::{Evaluation, Selective};
 
 pub(crate) use self::shapes::Numbers;
 use self::shapes::{FEATURES, MARGIN, SLOTS};
@@ -99,22 +99,28 @@ impl Evaluation<Othello> for Evaluator {
         ));
         f64::from(if seat == mover { value } else { -value }) / f64::from(DISC)
     }
-}
 
-impl Learned<Othello> for Evaluator {
     fn selective(self: Arc<Self>, game: &Othello) -> Result<Option<Box<dyn Selective<Othello>>>, InputError> {
         midgame::new(game, self.clone(), &self.tables.spreads).map(Some)
     }
+}
 
+impl Learned<Othello> for Evaluator {
     fn measure_spreads(self: Arc<Self>, game: &Othello, states: &[State]) -> Result<Vec<f32>, InputError> {
         midgame::measure_spreads(game, &self, states)
     }
 }
 
 impl Patterns for Othello {
-    fn layout(&self) -> Layout {
+    fn layout(&self) -> Option<Layout> {
         let features = FEATURES.1 + 3 * COUNTS;
-        Layout { version: 1, features, knots: 8, resolution: DISC as f32, is_final_score: true }
+        self.is_standard().then_some(Layout {
+            version: 1,
+            features,
+            knots: 8,
+            resolution: DISC as f32,
+            is_final_score: true,
+        })
     }
 
     fn features(&self, &State { own, other, moves, .. }: &State, found: &mut Inputs) -> f32 {

@@ -9,7 +9,6 @@ mod ordering;
 mod shallow;
 
 use plyforge_core::{InputError, Moves, with_simd};
-use plyforge_search::patterns::are_shipped;
 use plyforge_search::solve::{Cancel, ExactTable, Goal, Narrowing, Prover, Solver, SolverSettings, Team};
 use plyforge_search::{Clock, Meter, Stopped};
 
@@ -28,13 +27,21 @@ const ADVISED: i32 = 17;
 /// The adviser's table takes one part in this many of the memory.
 const ADVISERS_PART: usize = 16;
 
-pub(crate) fn new(game: &Othello, settings: &SolverSettings) -> Result<Box<dyn Solver<Othello>>, InputError> {
+/// The 4x4 board is small enough for the generic solver.
+pub(crate) fn new(
+    game: &Othello,
+    settings: &SolverSettings,
+) -> Result<Option<Box<dyn Solver<Othello>>>, InputError> {
+    if game.board.size == 4 {
+        return Ok(None);
+    }
     let (threads, bytes) = (settings.threads, settings.hash << 20);
     let (table, team) = (ExactTable::new(bytes - bytes / ADVISERS_PART, threads > 1)?, Team::new(threads)?);
     Ok(with_simd!(game.simd, kernel => {
         let rules = Rules { kernel, board: game.board, passes: game.passes };
         let shared = Shared { rules, table, team, adviser: None };
-        Box::new(Narrowing::new(game.clone(), OthelloProver { game: game.clone(), shared, bytes, most_empties: None }))
+        let prover = OthelloProver { game: game.clone(), shared, bytes, most_empties: None };
+        Some(Box::new(Narrowing::new(game.clone(), prover)))
     }))
 }
 
@@ -88,7 +95,7 @@ impl<K: Kernel> OthelloProver<K> {
         self.most_empties = Some(empties);
         let useful = 1usize.checked_shl(empties as u32 + 5).unwrap_or(usize::MAX);
         self.shared.table.use_at_most(useful);
-        if empties >= ADVISED && are_shipped(&self.game) {
+        if empties >= ADVISED && self.game.is_standard() {
             // Without memory for one, the solve is only slower.
             let bytes = useful.min(self.bytes) / ADVISERS_PART;
             self.shared.adviser = None;

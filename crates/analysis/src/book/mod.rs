@@ -1,0 +1,9 @@
+//! Making opening books: from a search, from the solver, or from records.
+
+mod grow;
+mod solved;
+mod tally;
+
+pub use self::grow::grow;
+pub use self::solved::solve;
+pub use self::tally::{Counting, Tallied, tally};

@@ -1,0 +1,67 @@
+//! How a game stands, in a sentence.
+
+use plyforge_core::{Payoffs, Seat, Turn, printable};
+use plyforge_registry::AnyGame;
+use plyforge_search::AnyPosition;
+
+use crate::Replayed;
+
+/// Who is to move or to roll, or how the game ended.
+pub fn status(game: &AnyGame, position: &AnyPosition) -> String {
+    match position.turn() {
+        Turn::Chance if position.view().is_some() => {
+            format!("{} to roll.", game.seat_name(position.viewpoint()))
+        }
+        next => turn(game, next),
+    }
+}
+
+/// Who is to move, or how the game ended.
+pub fn turn(game: &AnyGame, turn: Turn) -> String {
+    match turn {
+        Turn::Seat(seat) => format!("{} to move.", game.seat_name(seat)),
+        Turn::Chance => "Chance moves next.".to_owned(),
+        Turn::Over(payoffs) => format!("The game is over: {}.", result(game, payoffs)),
+    }
+}
+
+fn result(game: &AnyGame, payoffs: Payoffs) -> String {
+    let first = (0..game.seats()).map(Seat::new).filter(|&seat| payoffs.share(seat) > 0.0);
+    match &first.map(|seat| game.seat_name(seat)).collect::<Vec<_>>()[..] {
+        [winner] if game.plugin.counts_points => match payoffs[Seat::FIRST].abs() {
+            1.0 => format!("{winner} wins 1 point"),
+            points => format!("{winner} wins {points} points"),
+        },
+        [_] if game.seats() > 2 => ranking(game, payoffs),
+        [winner] => format!("{winner} wins"),
+        names if names.len() == game.seats() => "it is a draw".to_owned(),
+        names => format!("{} share first place", names.join(" and ")),
+    }
+}
+
+fn ranking(game: &AnyGame, payoffs: Payoffs) -> String {
+    let mut seats: Vec<Seat> = (0..game.seats()).map(Seat::new).collect();
+    seats.sort_by(|&a, &b| payoffs[b].total_cmp(&payoffs[a]));
+    let place =
+        |tied: &[Seat]| tied.iter().map(|&seat| game.seat_name(seat)).collect::<Vec<_>>().join(" and ");
+    let places: Vec<String> = seats.chunk_by(|&a, &b| payoffs[a] == payoffs[b]).map(place).collect();
+    format!("{} wins, then come {}", places[0], places[1..].join(", "))
+}
+
+/// Who played a game, and how it ended.
+pub fn played_game(replayed: &Replayed, number: u64) -> String {
+    let game = &replayed.game;
+    let seats = replayed
+        .names()
+        .into_iter()
+        .enumerate()
+        .map(|(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat))));
+    let ending = turn(game, replayed.turn());
+    let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
+    let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
+    printable(&format!(
+        "Game {number}.{} {} moves. {ending}{score}{notes}",
+        seats.collect::<String>(),
+        replayed.position.plies()
+    ))
+}

@@ -1,0 +1,69 @@
+//! Analysis beside a board, which answers at once and then again as it sees further.
+
+use std::time::{Duration, Instant};
+
+use plyforge_core::InputError;
+use plyforge_registry::AnyGame;
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
+use serde::Serialize;
+
+use super::Findings;
+use crate::Context;
+
+/// The first answer comes after this long. Each round after that is longer by `GROWTH`.
+const FIRST_ROUND: Duration = Duration::from_millis(40);
+const GROWTH: f64 = 2.5;
+
+/// What a search found, with what a board shows of it.
+#[derive(Serialize)]
+pub struct BoardAnalysis {
+    #[serde(flatten)]
+    findings: Findings,
+    /// The score from -1 to 1, for a bar or a graph.
+    lead: Option<f64>,
+    /// The expected line as people write it.
+    pv_labels: Vec<String>,
+}
+
+impl BoardAnalysis {
+    /// That of a player's analysis of a position.
+    pub fn new(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>) -> BoardAnalysis {
+        let label = |position: &mut AnyPosition, name: &String| {
+            let label = game.plugin.board.label(position, name);
+            position.play(name).ok().map(|()| label)
+        };
+        BoardAnalysis {
+            findings: Findings::new(game, position, analysis),
+            lead: analysis.verdict.map(|verdict| game.plugin.unit.lead(verdict.assessment())),
+            pv_labels: analysis.pv.iter().scan(position.clone(), label).collect(),
+        }
+    }
+}
+
+/// Scores every move again and again for longer, until the time is up or all are exact. The player's tables make up
+/// for what is repeated. `on_round` is shown each result but the last.
+pub fn analyse_for(
+    time: Duration,
+    game: &AnyGame,
+    position: &AnyPosition,
+    player: &mut AnyPlayer,
+    context: &Context,
+    on_round: &dyn Fn(BoardAnalysis),
+) -> Result<BoardAnalysis, InputError> {
+    let (started, mut round) = (Instant::now(), FIRST_ROUND.min(time));
+    let mut request = Request::watched(&context.watch);
+    (request.all_moves, request.explain) = (true, true);
+    loop {
+        request.time = Some(round);
+        let analysis = player.choose(position, &request)?;
+        let result = BoardAnalysis::new(game, position, &analysis);
+        let left = time.saturating_sub(started.elapsed());
+        let is_exact = analysis.moves.iter().all(|row| row.verdict.is_some_and(|verdict| verdict.exact));
+        if is_exact || left < round || context.watch.is_stopped() {
+            return Ok(result);
+        }
+        on_round(result);
+        // The last round takes all that is left.
+        round = Some(round.mul_f64(GROWTH)).filter(|&next| 2 * next < left).unwrap_or(left);
+    }
+}

@@ -1,0 +1,131 @@
+//! Making an opening book, and looking into one.
+
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+
+use clap::builder::RangedU64ValueParser;
+use plyforge_analysis::book::{Counting, Tallied, grow, solve, tally};
+use plyforge_core::{Error, InputError};
+use plyforge_files::Draft;
+use plyforge_records::book::{Book, Origin};
+use plyforge_registry::book::{Page, Reader};
+use plyforge_registry::{AnyGame, PlayerSpec};
+use plyforge_search::AnyPosition;
+use serde::Serialize;
+
+use crate::outputs::Force;
+use crate::position::Subject;
+use crate::{Context, parse};
+
+#[derive(clap::Args)]
+#[allow(missing_docs)]
+pub struct BookOptions {
+    /// Files of games, in any of its formats
+    pub files: Vec<PathBuf>,
+    /// The book's file
+    #[arg(long, short, value_name = "FILE")]
+    pub out: PathBuf,
+    /// The turns of each game that go into the book [default: 24]
+    #[arg(long, value_name = "N", requires = "files", value_parser = parse::depth)]
+    pub plies: Option<u32>,
+    /// Leave out the positions that fewer games reached
+    #[arg(long, value_name = "N", requires = "files")]
+    pub min_games: Option<u32>,
+    /// Who analyses [default: best]
+    #[arg(long, short, value_name = "PLAYER", conflicts_with = "files")]
+    pub player: Option<String>,
+    /// The positions in which it scores every move [default: 200]
+    #[arg(long, value_name = "N", conflicts_with = "files", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
+    pub positions: Option<usize>,
+    /// Solve for perfect play from the start, going on from the book's file if it is there
+    #[arg(long, conflicts_with_all = ["files", "player", "positions"])]
+    pub solve: bool,
+    #[command(flatten)]
+    pub force: Force,
+}
+
+/// A book that has been written.
+#[derive(Serialize)]
+pub struct BookAnswer {
+    /// Its path.
+    pub book: String,
+    /// The positions in it.
+    pub positions: usize,
+    /// The games that it was made from, if it was made from records.
+    pub games: Option<u64>,
+    /// The games that were left out.
+    pub skipped: u64,
+}
+
+/// Makes a book and writes it, unless it is stopped too soon. `on_skipped` hears why each game is left out.
+pub fn build(
+    game: &AnyGame,
+    options: &BookOptions,
+    context: &Context,
+    on_skipped: &dyn Fn(InputError),
+) -> Result<Option<BookAnswer>, Error> {
+    let BookOptions { files, out, plies, min_games, player, positions, solve: solves, force } = options;
+    let (player, watch) = (PlayerSpec::parse(player.as_deref().unwrap_or("best"))?, &context.watch);
+    // The solver's books are a kind of their own: they take hours, and --solve goes on from one.
+    let kind = format!(
+        "a book from {} for {}",
+        if *solves { "the solver" } else { "records or a search" },
+        game.spec()
+    );
+    let is_own = |path: &Path| {
+        Book::origin_of(path, game.spec()).is_some_and(|origin| (origin == Origin::Solver) == *solves)
+    };
+    let has_own = force.outputs().reading(files).reading(player.files()?).claim(out, &kind, is_own)?;
+    let (mut draft, skipped) = (Draft::new(out)?, Cell::new(0u64));
+    let (book, games) = if *solves {
+        let mut checkpoint = |book: &Book| {
+            // A pipe or a device can be written only once.
+            if (out.is_file() || !out.exists())
+                && let Err(error) = Draft::replace(out, book.write())
+            {
+                context.warn(&error.to_string());
+            }
+        };
+        (solve(game, has_own.then_some(out), watch, &mut checkpoint)?, None)
+    } else if files.is_empty() {
+        (grow(game, &player, positions.unwrap_or(200), watch)?, None)
+    } else {
+        let complain = &|error| {
+            on_skipped(error);
+            skipped.update(|count| count + 1);
+        };
+        let (plies, least_games) = (plies.unwrap_or(24) as usize, min_games.unwrap_or(1));
+        let counting = Counting { files, encoding: context.encoding, plies, least_games, watch, complain };
+        let Tallied { book, games } = tally(game, &counting)?;
+        (book, Some(games))
+    };
+    // A search that is cut short has still made a book, but it is no match for one that is there.
+    if watch.is_stopped() && (games.is_some() || out.exists() && !solves || book.positions() == 0) {
+        return Ok(None);
+    }
+    if book.positions() == 0 {
+        return Err(InputError::new("there is nothing to put in the book").into());
+    }
+    draft.write(book.write()).and_then(|()| draft.finish())?;
+    Ok(Some(BookAnswer {
+        book: out.to_string_lossy().into(),
+        positions: book.positions(),
+        games,
+        skipped: skipped.get(),
+    }))
+}
+
+/// What a book says of a position.
+#[derive(Serialize)]
+#[allow(missing_docs)]
+pub struct PageAnswer {
+    #[serde(flatten)]
+    pub subject: Subject,
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+/// Looks a position up in the book in a file, or else in the one that comes with the game.
+pub fn show(game: &AnyGame, book: Option<&Path>, position: &AnyPosition) -> Result<PageAnswer, InputError> {
+    Ok(PageAnswer { subject: Subject::new(position, None), page: Reader::open(game, book)?.page(position)? })
+}

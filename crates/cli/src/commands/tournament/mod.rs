@@ -1,0 +1,70 @@
+//! `plyforge match` and `plyforge tournament`.
+
+mod arguments;
+
+use plyforge_api::tournament::{TournamentOptions, TournamentRequest, tournament};
+use plyforge_arena::Format;
+use plyforge_registry::{AnyGame, PlayerSpec};
+
+pub use self::arguments::TournamentArguments;
+use crate::console::{Console, Status};
+use crate::ray::Ray;
+use crate::show::standings;
+
+#[derive(clap::Args)]
+#[command(mut_arg("ray", |ray| ray.conflicts_with("threads")))]
+pub struct Arguments {
+    /// The game, such as connect4 or othello:size=6
+    game: String,
+    /// A player for each seat
+    #[arg(required = true, value_name = "PLAYER")]
+    players: Vec<String>,
+    #[command(flatten)]
+    options: TournamentOptions,
+    #[command(flatten)]
+    ray: Ray,
+}
+
+pub fn run_match(
+    Arguments { game, players, options, ray }: Arguments,
+    seed: Option<u64>,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    let options = TournamentOptions { seed, ..options };
+    let request = TournamentRequest { format: Format::Match, options, ..TournamentRequest::default() };
+    run(&game, &players, request, &ray, console)
+}
+
+pub fn run_tournament(
+    mut arguments: TournamentArguments,
+    seed: Option<u64>,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    arguments.options.seed = seed;
+    let is_file = arguments.game.to_lowercase().ends_with(".toml");
+    let description = is_file.then(|| arguments::apply(&mut arguments, console.encoding)).transpose()?;
+    let TournamentArguments { game, players, bots, gauntlet, options, ray } = arguments;
+    let format = if gauntlet { Format::Gauntlet } else { Format::RoundRobin };
+    let request = TournamentRequest { format, bots, description, options, ..TournamentRequest::default() };
+    run(&game, &players, request, &ray, console)
+}
+
+fn run(
+    game: &str,
+    players: &[String],
+    mut request: TournamentRequest,
+    ray: &Ray,
+    console: &Console,
+) -> anyhow::Result<Status> {
+    let game = AnyGame::new(game)?;
+    request.players = players.iter().map(|spec| PlayerSpec::parse(spec)).collect::<Result<_, _>>()?;
+    let context = ray.context(console)?;
+    if let Some(result) = console.working("", || tournament(&game, request, &context))? {
+        let tables: &[&str] = match result.players.len() {
+            2 => &["standings", "forfeits"],
+            _ => &["standings", "cross", "forfeits"],
+        };
+        standings::print(console, &result, tables)?;
+    }
+    Ok(console.finish())
+}

@@ -1,0 +1,29 @@
+//! What chess brings to the commands.
+
+use std::sync::Arc;
+
+use cozy_chess::Board;
+use plyforge_core::{InputError, Spec};
+use plyforge_plugin::{AnyPlugin, Plugin};
+
+use crate::Chess;
+use crate::pgn::PGN;
+
+/// The game that a spec's options describe.
+pub fn open(_: &mut Spec) -> Result<AnyPlugin, InputError> {
+    let plugin = Plugin {
+        board_ui: Some(Arc::new(Chess)),
+        lines: Arc::new(Chess),
+        formats: &[PGN],
+        book_text,
+        best: |best| Ok(best.with_slips(Box::new(best.search()?))),
+        ..Plugin::new(Chess)
+    };
+    Ok(plugin.into())
+}
+
+/// A FEN without its counts, and without an en passant square on which no capture is possible.
+fn book_text(_: &Chess, board: &Board) -> String {
+    let (fen, has_capture) = (board.to_string(), crate::rules::en_passant(board).is_some());
+    fen.split(' ').take(3 + usize::from(has_capture)).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,14 @@
+//! What tic-tac-toe brings to the commands.
+
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Spec};
+use plyforge_plugin::{AnyPlugin, Plugin};
+
+use crate::TicTacToe;
+
+/// The game that a spec's options describe.
+pub fn open(_: &mut Spec) -> Result<AnyPlugin, InputError> {
+    Ok(Plugin { board_ui: Some(Arc::new(TicTacToe)), lines: Arc::new(TicTacToe), ..Plugin::new(TicTacToe) }
+        .into())
+}

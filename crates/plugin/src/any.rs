@@ -1,0 +1,190 @@
+//! A plugin without its game's types. Making one compiles every search for that game, in the crate that makes it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Inputs, Position, Seat, Spec, mix};
+use plyforge_records::{Archive, Format};
+use plyforge_search::net::{ModelSignature, encoding};
+use plyforge_search::solve::{Exact, SolverSettings};
+use plyforge_search::{AnyPlayer, AnyPosition, AnySolver, Playable, Unit};
+use plyforge_selfplay::{Learning, NetworkGames, Settings};
+
+use crate::batch::{AnyBatch, Batch};
+use crate::board::ui::{AnyBoard, Board};
+use crate::players::PlayerBuilder;
+use crate::{Callback, Plugin, PositionLines};
+
+/// Makes the plugin for the rules that a spec's options describe. It takes the options that it knows.
+pub type Open = fn(&mut Spec) -> Result<AnyPlugin, InputError>;
+
+/// A [`Plugin`] of any game, which `into` makes. Its fields are internal.
+#[allow(missing_docs)]
+pub struct AnyPlugin {
+    pub spec: String,
+    pub start: AnyPosition,
+    pub seat_names: Vec<String>,
+    /// The scale on which its proofs and estimates are compared.
+    pub unit: Unit,
+    pub counts_points: bool,
+    pub has_one_winner: bool,
+    pub opening_plies: u32,
+    pub formats: &'static [Format],
+    pub archives: &'static [Archive],
+    pub book: Option<&'static [u8]>,
+    pub named_openings: &'static [(&'static str, &'static str)],
+    pub lines: Arc<dyn PositionLines>,
+    pub board: Box<dyn AnyBoard>,
+    pub rules: Box<dyn AnyRules>,
+    pub encoding: Arc<dyn AnyEncoding>,
+}
+
+impl<G: Playable> From<Plugin<G>> for AnyPlugin {
+    fn from(plugin: Plugin<G>) -> AnyPlugin {
+        let game = plugin.game.clone();
+        AnyPlugin {
+            spec: game.spec(),
+            start: AnyPosition::erase(Position::new(game.clone())),
+            seat_names: (0..game.seats()).map(|seat| game.seat_name(Seat::new(seat))).collect(),
+            unit: Unit::of(&game),
+            counts_points: game.counts_points(),
+            has_one_winner: plugin.has_one_winner,
+            opening_plies: game.opening_plies(),
+            formats: plugin.formats,
+            archives: plugin.archives,
+            book: plugin.book,
+            named_openings: plugin.named_openings,
+            lines: plugin.lines.clone(),
+            board: Box::new(Board { game: game.clone(), ui: plugin.board_ui.clone() }),
+            rules: Box::new(plugin),
+            encoding: Arc::new(game),
+        }
+    }
+}
+
+/// What needs a game's types to be read or built.
+pub trait AnyRules: Send + Sync {
+    /// Reads a position.
+    fn position(&self, text: &str) -> Result<AnyPosition, InputError>;
+
+    /// The player that a spec names, if the game has one of that kind. `best` may take `cores` threads.
+    fn player(
+        &self,
+        name: &str,
+        spec: &mut Spec,
+        callback: Option<&Arc<dyn Callback>>,
+        cores: usize,
+    ) -> Result<Option<AnyPlayer>, InputError>;
+
+    /// An exact solver.
+    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError>;
+
+    /// A position's key in a book: the least hash of the texts of its symmetric images. Stored books depend on it.
+    fn book_key(&self, position: &AnyPosition) -> Result<u64, InputError>;
+
+    /// Begins to learn pattern tables, from those of a checkpoint or from empty ones.
+    fn learn_patterns(
+        &self,
+        settings: &Settings,
+        checkpoint: Option<&Path>,
+    ) -> Result<Box<dyn Learning>, InputError>;
+}
+
+impl<G: Playable> AnyRules for Plugin<G> {
+    fn position(&self, text: &str) -> Result<AnyPosition, InputError> {
+        Position::parse(self.game.clone(), text).map(AnyPosition::erase)
+    }
+
+    fn player(
+        &self,
+        name: &str,
+        spec: &mut Spec,
+        callback: Option<&Arc<dyn Callback>>,
+        cores: usize,
+    ) -> Result<Option<AnyPlayer>, InputError> {
+        let player = match (PlayerBuilder { game: &self.game, spec, callback }).build(self.best, cores)? {
+            None => (self.own_player)(spec)?,
+            common => common,
+        };
+        Ok(player.map(|player| AnyPlayer::erase(&self.game, name, player)))
+    }
+
+    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError> {
+        let mut exact = Exact::new(&self.game, settings.hash)?;
+        exact.special = (self.solver)(&self.game, settings)?;
+        exact.tables = self.endgames.clone();
+        Ok(AnySolver::erase(&self.game, exact))
+    }
+
+    fn book_key(&self, position: &AnyPosition) -> Result<u64, InputError> {
+        let hash = |state: &G::State| {
+            let word = |bytes: &[u8]| bytes.iter().fold(1, |word: u64, &byte| word << 8 | u64::from(byte));
+            (self.book_text)(&self.game, state)
+                .as_bytes()
+                .chunks(7)
+                .fold(0, |hash, bytes| mix(hash ^ word(bytes)))
+        };
+        let (state, encoding) = (position.typed::<G>()?.state(), self.game.encoding());
+        let images =
+            encoding.iter().flat_map(|it| (1..it.symmetries()).map(|symmetry| it.map_state(state, symmetry)));
+        Ok(images.map(|image| hash(&image)).fold(hash(state), u64::min))
+    }
+
+    fn learn_patterns(
+        &self,
+        settings: &Settings,
+        checkpoint: Option<&Path>,
+    ) -> Result<Box<dyn Learning>, InputError> {
+        (self.learn_patterns)(&self.game, self.solver, settings, checkpoint)
+    }
+}
+
+/// A game's [`Encoding`](plyforge_core::Encoding), without its types. In a game that has none, each method fails.
+pub trait AnyEncoding: NetworkGames {
+    /// What a network has to match.
+    fn signature(&self) -> Result<ModelSignature, InputError>;
+
+    /// The numbers of inputs and of actions.
+    fn shape(&self) -> Result<[usize; 2], InputError>;
+
+    /// The training settings that suit the game, as TOML.
+    fn recipe(&self) -> Result<&'static str, InputError>;
+
+    /// A position's inputs.
+    fn inputs(&self, position: &AnyPosition) -> Result<Inputs, InputError>;
+
+    /// The action of each legal move.
+    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>, InputError>;
+
+    /// So many games, to be stepped at once.
+    fn batch(&self, size: usize, seed: u64) -> Result<Box<dyn AnyBatch>, InputError>;
+}
+
+impl<G: Playable> AnyEncoding for G {
+    fn signature(&self) -> Result<ModelSignature, InputError> {
+        ModelSignature::of(self)
+    }
+
+    fn shape(&self) -> Result<[usize; 2], InputError> {
+        encoding(self).map(|encoding| [encoding.inputs(), encoding.actions()])
+    }
+
+    fn recipe(&self) -> Result<&'static str, InputError> {
+        Ok(encoding(self)?.recipe())
+    }
+
+    fn inputs(&self, position: &AnyPosition) -> Result<Inputs, InputError> {
+        let mut inputs = Inputs::default();
+        encoding(self)?.encode(position.typed::<G>()?.state(), &mut inputs);
+        Ok(inputs)
+    }
+
+    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>, InputError> {
+        let (encoding, position) = (encoding(self)?, position.typed::<G>()?);
+        Ok(position.legal_moves().iter().map(|&mv| encoding.action(position.state(), mv)).collect())
+    }
+
+    fn batch(&self, size: usize, seed: u64) -> Result<Box<dyn AnyBatch>, InputError> {
+        Ok(Box::new(Batch::new(self, size, seed)?))
+    }
+}

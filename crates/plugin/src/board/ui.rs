@@ -1,0 +1,118 @@
+//! Playing any game by pointing at its board.
+
+use std::sync::Arc;
+
+use plyforge_core::{Game, InputError, Position, Seat, Tint, quoted};
+use plyforge_search::{AnyPosition, Playable};
+
+use super::scene::{Scene, Token, Way};
+
+/// How a game is played by pointing. A game without one gets a grid of its [view](plyforge_core::Notation::view).
+pub trait BoardUi<G: Game>: Send + Sync {
+    /// The board, with a move made as far as `picks`, which begin one of its [`ways`](Self::ways).
+    fn scene(&self, state: &G::State, picks: &[usize]) -> Scene;
+
+    /// Every way to make each of the legal `moves`. No way begins another, and a roll or a pass has none.
+    /// By default, a move's name gives its way.
+    fn ways(&self, _state: &G::State, _moves: &[G::Move]) -> Option<Vec<Vec<Way>>> {
+        None
+    }
+
+    /// The text of the position with these pieces, which may be an impossible one.
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> String;
+
+    /// What people call a legal move, if that is not its name.
+    fn label(&self, _state: &G::State, _name: &str) -> Option<String> {
+        None
+    }
+}
+
+/// A position, with a move entered in part.
+#[derive(Clone, Debug, Default)]
+pub struct PartialMove {
+    /// The board as it looks by now, if the game has one.
+    pub scene: Option<Scene>,
+    /// The shortest way to make each legal move, which is empty if it cannot be pointed at.
+    pub paths: Vec<Way>,
+    /// The spots that may be picked next.
+    pub next: Vec<usize>,
+    /// The indices of the legal moves that the picks make. There are several where a choice is left, as in a promotion.
+    pub made: Vec<usize>,
+}
+
+/// A game's board, without the game's types.
+pub trait AnyBoard: Send + Sync {
+    /// The position after these spots have been picked.
+    fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove, InputError>;
+
+    /// The position that has these pieces and this seat to move.
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition, InputError>;
+
+    /// What people call a legal move.
+    fn label(&self, position: &AnyPosition, name: &str) -> String;
+}
+
+pub(crate) struct Board<G> {
+    pub game: G,
+    pub ui: Option<Arc<dyn BoardUi<G>>>,
+}
+
+impl<G: Playable> AnyBoard for Board<G> {
+    fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove, InputError> {
+        let (Board { game, ui }, position) = (self, position.typed::<G>()?);
+        let (state, moves) = (position.state(), position.legal_moves());
+        let scene = |picks| ui.as_ref().map(|ui| ui.scene(state, picks)).or_else(|| plain_scene(game, state));
+        let ways = ui.as_ref().and_then(|ui| ui.ways(state, &moves)).unwrap_or_else(|| {
+            let board = scene(&[]).unwrap_or_default();
+            moves.iter().map(|&mv| Vec::from_iter(board.way_of(&game.write_move(state, mv)))).collect()
+        });
+        let entry =
+            follow(&ways, picks).ok_or_else(|| InputError::new("no legal move begins with those picks"))?;
+        Ok(PartialMove { scene: scene(picks), ..entry })
+    }
+
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition, InputError> {
+        let no_ui =
+            || InputError::new(format!("a position of {} has to be typed", quoted(&self.game.spec())));
+        let ui = self.ui.as_ref().ok_or_else(no_ui)?;
+        let scene = ui.scene(&self.game.start(), &[]);
+        let fits = |token: &&Token| {
+            scene.spots.get(token.spot).is_some_and(|spot| !spot.name.is_empty())
+                && scene.kinds.contains(&token.kind.as_str())
+        };
+        if let Some(token) = tokens.iter().find(|token| !fits(token)) {
+            return Err(InputError::new(format!(
+                "no {} can stand on spot {}",
+                quoted(&token.kind),
+                token.spot
+            )));
+        }
+        Position::parse(self.game.clone(), &ui.arrange(tokens, mover)).map(AnyPosition::erase)
+    }
+
+    fn label(&self, position: &AnyPosition, name: &str) -> String {
+        let label = || self.ui.as_ref()?.label(position.typed::<G>().ok()?.state(), name);
+        label().unwrap_or_else(|| name.to_owned())
+    }
+}
+
+/// For a game without a `BoardUi` of its own: its view, with each piece as its letter.
+fn plain_scene<G: Playable>(game: &G, state: &G::State) -> Option<Scene> {
+    let view = game.view(state)?;
+    let mut tints = vec![Tint::White; game.seats()];
+    view.squares.iter().flatten().flatten().for_each(|piece| tints[piece.seat.index()] = piece.tint);
+    Some(Scene { tints, ..Scene::of_view("grid", &view, |piece| piece.letter.to_string()) })
+}
+
+/// Where the picks lead, unless they begin no way.
+fn follow(ways: &[Vec<Way>], picks: &[usize]) -> Option<PartialMove> {
+    let mut entry = PartialMove::default();
+    for (index, ways) in ways.iter().enumerate() {
+        entry.paths.push(ways.iter().min_by_key(|way| way.len()).cloned().unwrap_or_default());
+        entry.made.extend(ways.iter().any(|way| way == picks).then_some(index));
+        entry.next.extend(ways.iter().filter_map(|way| way.strip_prefix(picks)?.first()));
+    }
+    entry.next.sort_unstable();
+    entry.next.dedup();
+    (picks.is_empty() || !entry.next.is_empty() || !entry.made.is_empty()).then_some(entry)
+}

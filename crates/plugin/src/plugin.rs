@@ -1,0 +1,73 @@
+//! All that a game brings to the commands.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Spec};
+use plyforge_records::{Archive, Format};
+use plyforge_search::solve::{Endgames, MakeSolver};
+use plyforge_search::{BoxedPlayer, Playable, patterns};
+use plyforge_selfplay::{Learning, Settings};
+
+use crate::players::AssembleBest;
+use crate::{BoardUi, PositionLines};
+
+type LearnPatterns<G> =
+    fn(&G, MakeSolver<G>, &Settings, Option<&Path>) -> Result<Box<dyn Learning>, InputError>;
+type MakeOwnPlayer<G> = fn(&mut Spec) -> Result<Option<BoxedPlayer<G>>, InputError>;
+
+/// A game, with the optional parts that it brings besides its rules. Give the fields that you have, and take the
+/// others from [`Plugin::new`], as more may come.
+pub struct Plugin<G: Playable> {
+    /// The rules.
+    pub game: G,
+    /// How the page draws the board, and how moves are pointed at. Without it, the page shows the game's view.
+    pub board_ui: Option<Arc<dyn BoardUi<G>>>,
+    /// What its files of positions may hold besides one position on each line.
+    pub lines: Arc<dyn PositionLines>,
+    /// Other programs' formats for its games, the most usual one last.
+    pub formats: &'static [Format],
+    /// Those that are not text, and are only read.
+    pub archives: &'static [Archive],
+    /// The file of the opening book that comes with it.
+    pub book: Option<&'static [u8]>,
+    /// The text by which books know a position. It leaves out what does not matter, such as the move's number.
+    pub book_text: fn(&G, &G::State) -> String,
+    /// The openings that have names, each with its moves.
+    pub named_openings: &'static [(&'static str, &'static str)],
+    /// Whether every game has one winner, and a search aims at nothing else. An expected payoff then tells a
+    /// chance of winning, which an analysis shows.
+    pub has_one_winner: bool,
+    /// Puts its `best` together.
+    pub best: AssembleBest<G>,
+    /// Makes a player that only this game has, if the spec names one.
+    pub own_player: MakeOwnPlayer<G>,
+    /// Makes a solver that is written for this game. Without one, the generic solver serves.
+    pub solver: MakeSolver<G>,
+    /// Its endgame tables.
+    pub endgames: Option<Arc<dyn Endgames<G>>>,
+    /// Begins to learn its pattern tables.
+    pub learn_patterns: LearnPatterns<G>,
+}
+
+impl<G: Playable> Plugin<G> {
+    /// A game that brings nothing but its rules.
+    pub fn new(game: G) -> Plugin<G> {
+        Plugin {
+            game,
+            board_ui: None,
+            lines: Arc::new(()),
+            formats: &[],
+            archives: &[],
+            book: None,
+            book_text: G::write_position,
+            named_openings: &[],
+            has_one_winner: false,
+            best: |settings| settings.for_any_game(),
+            own_player: |_| Ok(None),
+            solver: |_, _| Ok(None),
+            endgames: None,
+            learn_patterns: |game, _, _, _| Err(patterns::absent(game)),
+        }
+    }
+}

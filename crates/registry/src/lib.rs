@@ -1,0 +1,14 @@
+//! Turning specs into games and players. A game from another crate is added here with [`register`].
+//!
+//! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
+
+pub mod book;
+mod formats;
+mod game;
+mod games;
+mod player_spec;
+mod players;
+
+pub use game::AnyGame;
+pub use games::{games, register};
+pub use player_spec::{Callbacks, PLAYER_OPTIONS, PLAYERS, PlayerSpec};

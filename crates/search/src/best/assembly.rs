@@ -1,0 +1,178 @@
+//! Making the parts of `best`. A game calls these from the inside out: a search, then whatever is tried before
+//! that search, and last the level's mistakes.
+
+use std::sync::Arc;
+
+use plyforge_core::{Game, InputError, Position, Rng};
+
+use super::endgame::TablesFirst;
+use super::guided::Guided;
+use super::levels::{Level, STRONGEST_LEVEL};
+use super::move_search::MoveSearch;
+use super::slips::{Careless, Slipping};
+use super::solving::SolverFirst;
+use crate::net::{Lookahead, Model, Net, NetworkEvaluator, USUAL_TREE};
+use crate::player::is_duel;
+use crate::solve::{Endgames, MakeSolver, SolverSettings};
+use crate::{
+    Analysis, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Playable, Player, Request,
+    SharedEvaluation, Techniques, Tuned, TunedSettings,
+};
+
+/// A player of any kind.
+pub type BoxedPlayer<G> = Box<dyn Player<G>>;
+
+/// What a spec asks of `best`.
+pub struct BestSettings<'a, G> {
+    /// The game.
+    pub game: &'a G,
+    /// From 1 to 10.
+    pub level: usize,
+    /// The spec's own limits, which tighten the level's.
+    pub limits: Limits,
+    /// The number of threads.
+    pub threads: usize,
+    /// The megabytes that its tables share, if the spec says.
+    pub hash: Option<usize>,
+    /// The evaluation of its searches.
+    pub evaluation: SharedEvaluation<G>,
+    /// The network that comes with the game, if this level and this spec use it.
+    pub network: Option<Arc<Model>>,
+}
+
+impl<G: Playable> BestSettings<'_, G> {
+    fn level_limits(&self) -> Limits {
+        Level::new(self.level).within(self.limits)
+    }
+
+    fn usable_hash(&self) -> Option<usize> {
+        self.hash.map(|hash| self.level_limits().usable_hash(hash, self.threads))
+    }
+
+    /// The search's table gets a quarter of the memory, and so does a network's tree. A solver gets the rest.
+    fn search_settings(&self) -> TunedSettings {
+        let hash = self.usable_hash().map(|hash| hash.div_ceil(4));
+        TunedSettings {
+            limits: self.level_limits(),
+            threads: self.threads,
+            hash,
+            techniques: Techniques::default(),
+            varied: true,
+        }
+    }
+
+    /// The tuned search.
+    pub fn search(&self) -> Result<Tuned<G>, InputError> {
+        Tuned::new(self.evaluation.clone(), self.search_settings())
+    }
+
+    /// The game's own selective search at the high levels, if the evaluation has one. Otherwise the tuned search.
+    pub fn selective_search(&self) -> Result<Box<dyn MoveSearch<G>>, InputError> {
+        let mut search = self.search()?;
+        if Level::new(self.level).uses_solver {
+            search.selective = self.evaluation.clone().selective(self.game)?;
+        }
+        Ok(Box::new(search))
+    }
+
+    /// The tuned search for forced results, and the network's search for the rest if there is a network.
+    pub fn guided_search(&self) -> Result<Box<dyn MoveSearch<G>>, InputError> {
+        let Some(model) = self.network.clone() else { return Ok(Box::new(self.search()?)) };
+        let tree = self.search_settings().hash.unwrap_or(USUAL_TREE);
+        Ok(Box::new(Guided {
+            search: self.search()?,
+            net: Net::new(self.game, model, self.level_limits(), None, tree),
+        }))
+    }
+
+    /// At the high levels, a solver wherever the end is within its reach. Elsewhere `search`.
+    pub fn solver_before(
+        &self,
+        solver: MakeSolver<G>,
+        search: Box<dyn MoveSearch<G>>,
+    ) -> Result<Box<dyn MoveSearch<G>>, InputError> {
+        if !Level::new(self.level).uses_solver {
+            return Ok(search);
+        }
+        let left =
+            |hash: usize| hash.saturating_sub(hash.div_ceil(4) * (1 + usize::from(self.network.is_some())));
+        let hash = self.usable_hash().map_or(self.search_settings().table_bytes() >> 19, left).max(1);
+        Ok(match solver(self.game, &SolverSettings { threads: self.threads, hash })? {
+            Some(solver) => Box::new(SolverFirst { solver, threads: self.threads, search, rng: Rng::new(0) }),
+            None => search,
+        })
+    }
+
+    /// At the high levels, endgame tables wherever they hold the position or come near it. Elsewhere `search` alone.
+    pub fn tables_before(&self, tables: Arc<dyn Endgames<G>>, search: Tuned<G>) -> Box<dyn MoveSearch<G>> {
+        if Level::new(self.level).uses_solver {
+            Box::new(TablesFirst { tables, search })
+        } else {
+            Box::new(search)
+        }
+    }
+
+    /// The player of a game for two without chance, which makes the level's mistakes.
+    pub fn with_slips(&self, search: Box<dyn MoveSearch<G>>) -> BoxedPlayer<G> {
+        let share = Level::new(self.level).slips;
+        Box::new(Slipping { search, limits: self.level_limits(), share, rng: Rng::new(0) })
+    }
+
+    /// The player of a game with chance or more than two seats. It looks ahead with the network if there is one,
+    /// by expectimax if the evaluation gives expected payoffs, and otherwise by MCTS.
+    pub fn for_chance(&self) -> Result<BoxedPlayer<G>, InputError> {
+        let level = Level::with_chance(self.level);
+        let limits = level.within(self.limits);
+        let is_weakened = self.level < STRONGEST_LEVEL;
+        let has_payoffs = self.game.evaluation_scale().is_none();
+        let player: BoxedPlayer<G> = if let Some(model) = self.network.clone() {
+            let limits = Limits { depth: if is_weakened { Some(1) } else { limits.depth }, ..limits };
+            Box::new(Lookahead {
+                evaluator: NetworkEvaluator::new(self.game.clone(), model),
+                limits,
+                rng: Rng::new(0),
+            })
+        } else if has_payoffs {
+            let settings = ExpectimaxSettings { limits, varied: true, ..ExpectimaxSettings::default() };
+            Box::new(Expectimax::new(self.evaluation.clone(), settings))
+        } else {
+            let (limits, usual) = (self.level_limits(), MctsSettings::default());
+            let sims =
+                is_weakened.then(|| 3u64.pow(self.level as u32 + 1)).into_iter().chain(limits.nodes).min();
+            let limits = Limits { depth: None, nodes: sims, ..limits };
+            let hash = self.usable_hash().unwrap_or(usual.hash);
+            Box::new(Mcts::new(MctsSettings { limits, threads: self.threads, hash, ..usual })?)
+        };
+        Ok(Box::new(Careless {
+            player,
+            share: if has_payoffs { level.slips } else { 0.0 },
+            rng: Rng::new(0),
+        }))
+    }
+
+    /// The player of a game that puts none together itself.
+    pub fn for_any_game(&self) -> Result<BoxedPlayer<G>, InputError> {
+        Ok(Box::new(ByKindOfPosition {
+            duel: self.with_slips(self.guided_search()?),
+            other: self.for_chance()?,
+        }))
+    }
+}
+
+/// One player for positions with two seats and no chance to come, and another for the rest.
+struct ByKindOfPosition<G> {
+    duel: BoxedPlayer<G>,
+    other: BoxedPlayer<G>,
+}
+
+impl<G: Game> Player<G> for ByKindOfPosition<G> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+        if is_duel(position.game(), position.state()) { &mut self.duel } else { &mut self.other }
+            .choose(position, request)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.duel.new_game(seed);
+        self.other.new_game(seed);
+    }
+}

@@ -1,0 +1,78 @@
+//! Solving a position by whichever method suits it.
+
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Position, Turn};
+
+use super::{Endgames, GenericSolver, Goal, Solution, Solver, endgames};
+use crate::{Clock, Playable, Stopped};
+
+/// The exact values of a game's positions, from its own solver if it has one.
+pub struct Exact<G: Playable> {
+    /// The game's own solver.
+    pub special: Option<Box<dyn Solver<G>>>,
+    /// Its endgame tables.
+    pub tables: Option<Arc<dyn Endgames<G>>>,
+    generic: GenericSolver<G>,
+}
+
+impl<G: Playable> Exact<G> {
+    /// The generic solver alone, unless its table of `hash` megabytes does not fit in memory.
+    pub fn new(game: &G, hash: usize) -> Result<Self, InputError> {
+        crate::memory::check(hash)?;
+        Ok(Exact { special: None, tables: None, generic: GenericSolver::new(game.clone(), hash) })
+    }
+
+    /// Solves a position, which may be over. [`Goal::Outcome`] gives 1, 0 or -1.
+    pub fn solve(
+        &mut self,
+        position: &Position<G>,
+        goal: Goal,
+        clock: &Clock,
+    ) -> Result<Solution<G::Move>, InputError> {
+        let (game, state) = (position.game(), position.state());
+        if game.seats() != 2 || game.has_chance(state) && game.moves_left(state).is_none() {
+            return Err(InputError::new(
+                "solving needs two players and a game that cannot go on for ever; analyse this with expectimax or mcts",
+            ));
+        }
+        if goal == Goal::Outcome && game.has_chance(state) {
+            return Err(InputError::new(
+                "with chance a position has an average, and no sure win, draw or loss",
+            ));
+        }
+        let tables = self.tables.as_deref().filter(|tables| tables.distance(state) == 0);
+        if game.repetition_limit().is_some() && tables.is_none() && !matches!(position.turn(), Turn::Over(_))
+        {
+            let reason = self.tables.as_ref().map_or(
+                "a game whose positions can recur cannot be solved".to_owned(),
+                |tables| {
+                    format!("only the endgame tables can solve this game, and they hold {}", tables.scope())
+                },
+            );
+            return Err(InputError::new(format!("{reason}; analyse finds its forced wins")));
+        }
+        let solution = match (position.turn(), &mut self.special) {
+            (Turn::Over(_), _) => {
+                let score = game.final_score(state, game.viewpoint(state), 0).points();
+                Solution::new(score, score, None)
+            }
+            _ if let Some(tables) = tables => {
+                match endgames::wait(tables, clock)
+                    .and_then(|()| endgames::judge(position, tables, false, clock))
+                {
+                    Ok(values) => Solution::new(values[0].1.into(), values[0].1.into(), Some(values[0].0)),
+                    Err(Stopped) => Solution::new(-1.0, 1.0, None),
+                }
+            }
+            _ if game.has_chance(state) => match crate::expectimax::solve(position, clock) {
+                Ok((value, best)) => Solution::new(value, value, best),
+                Err(Stopped) => Solution::new(f64::NEG_INFINITY, f64::INFINITY, None),
+            },
+            (_, Some(solver)) => solver.solve(state, goal, clock),
+            (_, None) => self.generic.solve(state, clock),
+        };
+        let solution = if goal == Goal::Outcome { solution.signs() } else { solution };
+        Ok(Solution { nodes: clock.nodes(), seconds: clock.seconds(), ..solution })
+    }
+}

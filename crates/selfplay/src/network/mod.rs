@@ -1,0 +1,141 @@
+//! Playing the games that a network learns from.
+
+mod alphazero;
+mod returns;
+mod td;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use plyforge_core::{InputError, Inputs, Position, Rng, Seat, Turn};
+use plyforge_search::net::{Model, Net, NetworkEvaluator, OutcomeProbabilities, Puct, USUAL_TREE, encoding};
+use plyforge_search::{AnyPlayer, AnyPosition, Limits, Playable, Request};
+use rayon::prelude::*;
+
+use crate::Method;
+use crate::examples::Examples;
+use crate::learning::{RoundSettings, Unfinished};
+
+/// Games are handed to the threads this many at a time, since each batch has to set up its players.
+pub const GAMES_PER_BATCH: u64 = 4;
+
+/// A game, as the training of a network needs it.
+pub trait NetworkGames: Send + Sync {
+    /// The examples of the games with these numbers, which seed them.
+    fn play_games(
+        &self,
+        round_settings: &RoundSettings,
+        model: &Arc<Model>,
+        games: Range<u64>,
+    ) -> Result<Examples, InputError>;
+
+    /// The player that asks the network and does not search.
+    fn bare_player(&self, model: Arc<Model>) -> AnyPlayer;
+}
+
+impl<G: Playable> NetworkGames for G {
+    fn play_games(
+        &self,
+        round_settings: &RoundSettings,
+        model: &Arc<Model>,
+        games: Range<u64>,
+    ) -> Result<Examples, InputError> {
+        let play_batch = |first: u64| {
+            let opponent = round_settings.against.map(|make| make()).transpose()?;
+            let search = Puct::new(NetworkEvaluator::new(self.clone(), model.clone()), USUAL_TREE);
+            let mut worker = Worker { round_settings, search, opponent, examples: Examples::default() };
+            (first..games.end.min(first + GAMES_PER_BATCH)).try_for_each(|number| worker.play(number))?;
+            Ok(worker.examples)
+        };
+        let batches: Vec<u64> = games.clone().step_by(GAMES_PER_BATCH as usize).collect();
+        let batches = batches.into_par_iter().with_max_len(1).map(play_batch);
+        Ok(Examples::join(&batches.collect::<Result<Vec<_>, InputError>>()?))
+    }
+
+    fn bare_player(&self, model: Arc<Model>) -> AnyPlayer {
+        AnyPlayer::erase(self, "net", Box::new(Net::new(self, model, Limits::default(), None, 1)))
+    }
+}
+
+/// One thread's players, and the examples of their games.
+struct Worker<'a, G: Playable> {
+    round_settings: &'a RoundSettings<'a>,
+    search: Puct<G>,
+    /// Plays every seat but the learner's, if the games are not self-play.
+    opponent: Option<AnyPlayer>,
+    examples: Examples,
+}
+
+impl<G: Playable> Worker<'_, G> {
+    fn play(&mut self, number: u64) -> Result<(), InputError> {
+        let (settings, game) = (self.round_settings.settings, self.search.evaluator.game.clone());
+        let mut position = AnyPosition::erase(Position::new(game.clone()));
+        let mut rng = Rng::stream(settings.seed(), number);
+        let (learner, mut request) = (Seat::new(number as usize % game.seats()), Request::default());
+        request.watch = self.round_settings.watch.clone();
+        position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
+        self.opponent.iter_mut().for_each(|opponent| opponent.new_game(rng.bits()));
+        let mut steps = Vec::new();
+        let ending = position.play_to_end(&mut rng, |position, seat, rng| {
+            if position.plies() % 8 == 1 && (self.round_settings.is_over)() {
+                return Err(Unfinished::Abandoned);
+            }
+            if let Some(opponent) = self.opponent.as_mut().filter(|_| seat != learner) {
+                return Ok(opponent.play(position, &request).map(drop).map_err(InputError::from)?);
+            }
+            let position = position.typed_mut()?;
+            let (mv, step) = match settings.method {
+                Method::AlphaZero => alphazero::choose(&mut self.search, position, settings, rng),
+                _ => td::choose(&mut self.search.evaluator, position, settings, rng),
+            };
+            steps.extend(step);
+            position.play(mv);
+            Ok(())
+        });
+        let Some(payoffs) = Unfinished::unless_abandoned(ending)? else { return Ok(()) };
+        let position = position.typed::<G>()?;
+        self.examples.games += 1;
+        let lambda = settings.lambda_of(number);
+        let result = self.search.evaluator.ending(payoffs);
+        for (step, targets) in steps.iter().zip(returns::targets(&steps, result, lambda)) {
+            let [before, after] = [step.ply, step.ply + 1].map(|ply| &position.states()[ply]);
+            match (settings.method, game.turn(after)) {
+                (Method::Td, Turn::Over(_)) => {}
+                (Method::Td, _) => self.add(after, targets.next, &[], &mut rng)?,
+                (_, turn) => {
+                    self.add(before, targets.before, &step.shares, &mut rng)?;
+                    if turn == Turn::Chance {
+                        self.add(after, targets.after, &[], &mut rng)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds two of a state's images, or the state itself if it has no other.
+    fn add(
+        &mut self,
+        state: &G::State,
+        value: OutcomeProbabilities,
+        shares: &[f32],
+        rng: &mut Rng,
+    ) -> Result<(), InputError> {
+        let (NetworkEvaluator { game, model, .. }, mut inputs) =
+            (&self.search.evaluator, Inputs(Vec::with_capacity(64)));
+        let (encoding, value) = (encoding(game)?, model.outcomes.shown_to(game.viewpoint(state), value));
+        let (count, moves) = (
+            encoding.symmetries(),
+            if shares.is_empty() { Default::default() } else { game.legal_moves(state) },
+        );
+        for symmetry in (rng.below(count)..).take(count.min(2)).map(|symmetry| symmetry % count) {
+            let image = encoding.map_state(state, symmetry);
+            let action =
+                |&mv| encoding.action(&image, encoding.map_move(mv, symmetry)) % model.network.actions();
+            inputs.0.clear();
+            encoding.encode(&image, &mut inputs);
+            self.examples.push(&inputs, value, moves.iter().map(action).zip(shares.iter().copied()));
+        }
+        Ok(())
+    }
+}

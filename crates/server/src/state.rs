@@ -1,0 +1,22 @@
+//! What the routes share.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+
+use crate::audience::Audience;
+use crate::players::Players;
+use crate::registry::FileRegistry;
+use crate::work::Pool;
+
+pub struct Server {
+    pub audience: Audience,
+    pub players: Players,
+    pub registry: FileRegistry,
+    /// Searches for one move.
+    pub moves: Pool,
+    /// Analyses, reviews and tournaments, which would keep those waiting.
+    pub jobs: Pool,
+}
+
+pub type Shared = State<Arc<Server>>;
