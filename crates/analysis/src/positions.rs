@@ -77,9 +77,9 @@ impl PositionFile {
         let place = |heading: &&str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
         // Words that are set apart by spaces say nothing of where a position ends.
         let column = HEADINGS.iter().find_map(place).filter(|&column| separator.is_some() || column == 0);
-        let column = column.filter(|_| !text.contains(|letter: char| letter.is_ascii_digit()));
-        self.column = separator.zip(column);
-        column.is_some()
+        let is_header = column.is_some() && !text.contains(|letter: char| letter.is_ascii_digit());
+        self.column = if is_header { separator.zip(column) } else { None };
+        is_header
     }
 
     /// Where positions are written in digits, a row's number could be taken for moves.

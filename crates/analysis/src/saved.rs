@@ -97,14 +97,8 @@ impl SavedGame {
         let position = first.unwrap_or_else(|| Ok(game.start()))?;
         let players = (1..=game.seats()).map(|seat| record.tag(&format!("Player{seat}")).map(str::to_owned));
         let players = players.collect::<Option<_>>().unwrap_or_default();
-        Ok((
-            game,
-            SavedGame {
-                position,
-                players,
-                real_dice: record.tag("Dice").is_some_and(|dice| dice.eq_ignore_ascii_case("real")),
-            },
-        ))
+        let real_dice = record.tag("Dice").is_some_and(|dice| dice.eq_ignore_ascii_case("real"));
+        Ok((game, SavedGame { position, players, real_dice }))
     }
 }
 

@@ -145,14 +145,11 @@ impl Neg for Assessment {
     type Output = Assessment;
 
     fn neg(self) -> Assessment {
+        use Assessment::Estimated;
         match self {
             Assessment::Proven(proof) => Assessment::Proven(-proof),
-            Assessment::Estimated(Estimate::Evaluation(points)) => {
-                Assessment::Estimated(Estimate::Evaluation(0.0 - points))
-            }
-            Assessment::Estimated(Estimate::Payoff(payoff)) => {
-                Assessment::Estimated(Estimate::Payoff(0.0 - payoff))
-            }
+            Estimated(Estimate::Evaluation(points)) => Estimated(Estimate::Evaluation(0.0 - points)),
+            Estimated(Estimate::Payoff(payoff)) => Estimated(Estimate::Payoff(0.0 - payoff)),
         }
     }
 }

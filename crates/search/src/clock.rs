@@ -34,6 +34,18 @@ impl Limits {
         if self == Limits::default() { Limits { time: Some(Duration::from_secs(1)), ..self } } else { self }
     }
 
+    /// The tighter of each two limits.
+    pub(crate) fn within(self, other: Limits) -> Limits {
+        fn least<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
+            a.into_iter().chain(b).min()
+        }
+        Limits {
+            depth: least(self.depth, other.depth),
+            time: least(self.time, other.time),
+            nodes: least(self.nodes, other.nodes),
+        }
+    }
+
     /// No more of `megabytes` than a timed search can use. The first touch of each page of a table
     /// is a pause that the clock cannot interrupt, and a large table has many.
     pub(crate) fn usable_hash(&self, megabytes: usize, threads: usize) -> usize {

@@ -5,7 +5,7 @@ use plyforge_core::{Hints, Notation, Position, Score, write_line};
 
 use crate::ranking::Ranking;
 use crate::trace::TraceNode;
-use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Request, Verdict};
+use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Request, Stopped, Verdict};
 
 /// A move's score at some depth.
 #[derive(Clone, Copy)]
@@ -26,6 +26,9 @@ pub struct Iteration<M> {
     pub trace: Option<TraceNode>,
 }
 
+/// The search of one depth, unless it was interrupted.
+pub type Deepened<M> = Result<Iteration<M>, Stopped>;
+
 /// The analysis so far.
 pub(crate) struct Deepening<'a, G: Hints + Notation> {
     position: &'a Position<G>,
@@ -38,13 +41,8 @@ pub(crate) struct Deepening<'a, G: Hints + Notation> {
 
 impl<'a, G: Hints + Notation> Deepening<'a, G> {
     pub(crate) fn new(position: &'a Position<G>, request: &'a Request<'a>, clock: &'a Clock) -> Self {
-        Deepening {
-            position,
-            request,
-            clock,
-            averages: false,
-            analysis: Analysis::of(position.legal_moves()[0]),
-        }
+        let analysis = Analysis::of(position.legal_moves()[0]);
+        Deepening { position, request, clock, averages: false, analysis }
     }
 
     /// Takes a completed depth, and says whether a deeper one could tell anything new.
@@ -62,14 +60,12 @@ impl<'a, G: Hints + Notation> Deepening<'a, G> {
         };
         let analysis = &mut self.analysis;
         let (nodes, seconds) = (self.clock.nodes(), self.clock.seconds());
+        let own_nodes = nodes - analysis.nodes;
         let row = DepthRow {
             depth,
-            nodes: nodes - analysis.nodes,
+            nodes: own_nodes,
             seconds: seconds - analysis.seconds,
-            branching: analysis
-                .depths
-                .last()
-                .map(|last| (nodes - analysis.nodes) as f64 / last.nodes.max(1) as f64),
+            branching: analysis.depths.last().map(|last| own_nodes as f64 / last.nodes.max(1) as f64),
             verdict: verdict(found.score, found.complete),
             pv: found.pv.clone(),
         };

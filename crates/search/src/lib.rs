@@ -36,7 +36,7 @@ pub use evaluation::{Evaluation, SharedEvaluation};
 pub use expectimax::{Expectimax, ExpectimaxSettings, Pruning};
 pub use mcts::{Mcts, MctsSettings};
 pub use playable::Playable;
-pub use player::{GameClock, Player, Request, chooser, seat_to_choose};
+pub use player::{GameClock, MoveTask, Player, Request, chooser, seat_to_choose};
 pub use simple::{Greedy, Random};
 pub use textbook::{Algorithm, Textbook};
 pub use tuned::{

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge_core::{Game, Hints, InputError, Position, Seat, Turn};
+use plyforge_core::{Game, Hints, InputError, Moves, Position, Seat, Turn};
 
 use crate::{Analysis, DepthRow, Limits, Watch};
 
@@ -83,21 +83,39 @@ impl Request<'_> {
         self.limits_over(MOVES_AHEAD, own)
     }
 
-    /// The same, but where the game's length is known the clock is shared among the moves that need thought.
-    pub(crate) fn limits_at<G: Hints>(&self, position: &Position<G>, own: Limits) -> Limits {
+    fn limits_over(&self, moves: u32, own: Limits) -> Limits {
+        let by_clock = Limits { time: self.clock.map(|clock| clock.share(moves)), ..Limits::default() };
+        own.within(Limits { depth: self.depth, time: self.time, nodes: self.nodes })
+            .within(by_clock)
+            .or_one_second()
+    }
+}
+
+/// A move to be chosen.
+pub struct MoveTask<'a, G: Game> {
+    /// The position.
+    pub position: &'a Position<G>,
+    /// What is wanted besides the move.
+    pub request: &'a Request<'a>,
+    /// What may be spent.
+    pub limits: Limits,
+    /// The moves to choose among, which are some or all of the position's.
+    pub moves: Moves<G::Move>,
+}
+
+impl<'a, G: Hints> MoveTask<'a, G> {
+    /// The choice among all the position's moves, for a player with these limits of its own.
+    pub(crate) fn new(position: &'a Position<G>, request: &'a Request<'a>, own: Limits) -> Self {
+        // Where the game's length is known, a clock is shared among the moves that need thought.
         let left = position.game().moves_left(position.state());
-        self.limits_over(
-            left.map_or(MOVES_AHEAD, |left| (3 + left.saturating_sub(QUICK_ENDING) / 3).min(MOVES_AHEAD)),
-            own,
-        )
+        let ahead =
+            left.map_or(MOVES_AHEAD, |left| (3 + left.saturating_sub(QUICK_ENDING) / 3).min(MOVES_AHEAD));
+        MoveTask { position, request, limits: request.limits_over(ahead, own), moves: position.legal_moves() }
     }
 
-    fn limits_over(&self, moves: u32, own: Limits) -> Limits {
-        let time =
-            [own.time, self.time, self.clock.map(|clock| clock.share(moves))].into_iter().flatten().min();
-        let (depth, nodes) =
-            (own.depth.into_iter().chain(self.depth).min(), own.nodes.into_iter().chain(self.nodes).min());
-        Limits { time, depth, nodes }.or_one_second()
+    /// Whether there is only one move, for which nobody wants to wait on a clock.
+    pub(crate) fn is_forced(&self) -> bool {
+        self.moves.len() == 1 && self.request.skips_forced_move() && self.limits.time.is_some()
     }
 }
 

@@ -64,12 +64,10 @@ impl<G: Hints> Player<G> for Greedy<G> {
         (analysis.depth, analysis.nodes) = (1, 1 + scored.len() as u64);
         if game.seats() > 2 {
             let next = game.play(position.state(), best);
-            let ending =
-                if let Turn::Over(payoffs) = game.turn(&next) { Some(game.aim(payoffs)) } else { None };
-            analysis.scores = ending.map_or_else(
-                || self.evaluation.evaluate_all(game, &next)[..game.seats()].to_vec(),
-                |it| it.as_slice().to_vec(),
-            );
+            analysis.scores = match game.turn(&next) {
+                Turn::Over(payoffs) => game.aim(payoffs).as_slice().to_vec(),
+                _ => self.evaluation.evaluate_all(game, &next)[..game.seats()].to_vec(),
+            };
         }
         if request.all_moves {
             let row = |(mv, score, over)| MoveRow::scored(mv, Verdict::of(score, over));

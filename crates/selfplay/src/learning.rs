@@ -16,7 +16,7 @@ pub type PlayRemotely<'a> = dyn FnMut(Vec<u8>, Range<u64>, u64) -> Result<Vec<Ve
 
 /// What the games of a round have in common.
 #[derive(Clone, Copy)]
-pub struct RoundSettings<'a> {
+pub struct Round<'a> {
     /// The run's settings.
     pub settings: &'a Settings,
     /// The player that the learner plays against, unless it plays itself.
@@ -68,37 +68,16 @@ pub trait Learning: Send {
     fn start(&mut self, settings: &Settings, games: u64, examples: u64, on_gpu: bool) -> Result<(), Error>;
 
     /// Learns from the last round's games at this rate, while it gets the next with what it knew before.
-    fn round(
-        &mut self,
-        round_settings: &RoundSettings,
-        source: GameSource,
-        rate: f64,
-    ) -> Result<RoundResult, Error>;
+    fn round(&mut self, round: &Round, source: GameSource, rate: f64) -> Result<RoundResult, Error>;
 
     /// What it has learned after so many games. The last snapshot of a run is measured with more care.
-    fn snapshot(
-        &mut self,
-        round_settings: &RoundSettings,
-        games: u64,
-        is_last: bool,
-    ) -> Result<Snapshot, Error>;
+    fn snapshot(&mut self, round: &Round, games: u64, is_last: bool) -> Result<Snapshot, Error>;
 
     /// Takes on the weights that a round's games are played with.
     fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError>;
 
-    /// Plays these games for a run on another machine.
-    fn play_for_another(
-        &self,
-        round_settings: &RoundSettings,
-        games: Range<u64>,
-    ) -> Result<Vec<u8>, InputError>;
-
-    /// Plays these games, and gives them as a shard's file.
-    fn shard(
-        &mut self,
-        round_settings: &RoundSettings,
-        games: Range<u64>,
-    ) -> Result<(RoundResult, Vec<u8>), Error>;
+    /// Plays these games without learning from them. For a network, their examples' bytes are a shard's file.
+    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>), InputError>;
 }
 
 /// What a checkpoint's file says of how it was made.

@@ -9,9 +9,7 @@ mod patterns;
 mod settings;
 
 pub use examples::{Examples, MOST_BYTES};
-pub use learning::{
-    GameSource, Learning, MakePlayer, RoundResult, RoundSettings, Snapshot, overflow, provenance,
-};
+pub use learning::{GameSource, Learning, MakePlayer, Round, RoundResult, Snapshot, overflow, provenance};
 pub use network::{GAMES_PER_BATCH, NetworkGames};
 pub use patterns::learn_patterns;
 pub use settings::{Method, Settings};

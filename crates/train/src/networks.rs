@@ -10,7 +10,7 @@ use plyforge_plugin::AnyEncoding;
 use plyforge_registry::AnyGame;
 use plyforge_search::net::{Model, ModelSignature};
 use plyforge_selfplay::{
-    Examples, GAMES_PER_BATCH, GameSource, Learning, Method, RoundResult, RoundSettings, Settings, Snapshot,
+    Examples, GAMES_PER_BATCH, GameSource, Learning, Method, Round, RoundResult, Settings, Snapshot,
     overflow, provenance,
 };
 
@@ -32,12 +32,7 @@ struct Trainer {
 
 impl Trainer {
     /// Gives the number of its steps.
-    fn study(
-        &mut self,
-        examples: Examples,
-        RoundSettings { settings, is_over, .. }: &RoundSettings,
-        rate: f64,
-    ) -> u64 {
+    fn study(&mut self, examples: Examples, Round { settings, is_over, .. }: &Round, rate: f64) -> u64 {
         let steps = (examples.len() as f64 * settings.reuse / settings.batch as f64).ceil() as u64;
         let before = self.steps;
         self.buffer.add(examples, settings.buffer);
@@ -83,19 +78,12 @@ impl NetworkLearning {
         checkpoint: Option<&Path>,
     ) -> Result<Self, InputError> {
         let (signature, method) = (game.signature()?, settings.method);
-        let shape = [
-            signature.inputs,
-            signature.outcomes.count(),
-            if method == Method::Td { 0 } else { signature.actions },
-        ];
+        let actions = if method == Method::Td { 0 } else { signature.actions };
+        let shape = [signature.inputs, signature.outcomes.count(), actions];
+        let mut rng = Rng::new(settings.learning_seed());
         let mut weights = match checkpoint {
             Some(path) => signature.load(path)?,
-            None => Weights::random(
-                shape,
-                settings.width,
-                settings.layers,
-                &mut Rng::new(settings.learning_seed()),
-            ),
+            None => Weights::random(shape, settings.width, settings.layers, &mut rng),
         };
         if weights.shape() != shape {
             return Err(InputError::new("the run's checkpoint is of another method than its settings"));
@@ -124,18 +112,13 @@ impl Learning for NetworkLearning {
         Ok(())
     }
 
-    fn round(
-        &mut self,
-        round_settings: &RoundSettings,
-        source: GameSource,
-        rate: f64,
-    ) -> Result<RoundResult, Error> {
+    fn round(&mut self, round: &Round, source: GameSource, rate: f64) -> Result<RoundResult, Error> {
         let (model, fresh) = (self.model()?, std::mem::take(&mut self.fresh));
         let trainer = self.trainer.as_mut().expect("the run has started");
         let (next, steps) = rayon::join(
             || match source {
                 GameSource::Shard(path) => Ok(Examples::read(path, &self.signature, self.method)?),
-                GameSource::Games(games) => Ok(self.game.play_games(round_settings, &model, games)?),
+                GameSource::Games(games) => Ok(self.game.play_games(round, &model, games)?),
                 GameSource::Cluster(games, remote) => {
                     let shards = remote(self.weights.write(), games, GAMES_PER_BATCH)?;
                     let parts =
@@ -143,7 +126,7 @@ impl Learning for NetworkLearning {
                     Ok::<_, Error>(Examples::join(&parts.collect::<Result<Vec<_>, _>>()?))
                 }
             },
-            || trainer.study(fresh, round_settings, rate),
+            || trainer.study(fresh, round, rate),
         );
         let notes = std::mem::take(&mut self.weights.notes);
         (self.fresh, self.weights) = (next?, Weights { notes, ..trainer.learner.weights() });
@@ -153,12 +136,12 @@ impl Learning for NetworkLearning {
         Ok(RoundResult { games: self.fresh.games, examples: self.fresh.len() as u64, steps })
     }
 
-    fn snapshot(&mut self, round_settings: &RoundSettings, games: u64, _: bool) -> Result<Snapshot, Error> {
+    fn snapshot(&mut self, round: &Round, games: u64, _: bool) -> Result<Snapshot, Error> {
         let (steps, sums) =
             self.trainer.as_mut().map(|it| std::mem::take(&mut it.recent)).unwrap_or_default();
         let mean = |sum: f64| (steps > 0).then(|| sum / steps as f64);
         let (game, model) = (self.game.clone(), self.model()?);
-        self.weights.notes.extend(provenance(round_settings.settings, games));
+        self.weights.notes.extend(provenance(round.settings, games));
         Ok(Snapshot {
             value_loss: mean(sums.value),
             policy_loss: self.weights.policy.as_ref().and(mean(sums.policy)),
@@ -173,21 +156,9 @@ impl Learning for NetworkLearning {
         Ok(())
     }
 
-    fn play_for_another(
-        &self,
-        round_settings: &RoundSettings,
-        games: Range<u64>,
-    ) -> Result<Vec<u8>, InputError> {
-        Ok(self.game.play_games(round_settings, &self.model()?, games)?.write(&self.signature, self.method))
-    }
-
-    fn shard(
-        &mut self,
-        round_settings: &RoundSettings,
-        games: Range<u64>,
-    ) -> Result<(RoundResult, Vec<u8>), Error> {
-        let examples = self.game.play_games(round_settings, &self.model()?, games)?;
-        let round_result = RoundResult { games: examples.games, examples: examples.len() as u64, steps: 0 };
-        Ok((round_result, examples.write(&self.signature, self.method)))
+    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>), InputError> {
+        let examples = self.game.play_games(round, &self.model()?, games)?;
+        let result = RoundResult { games: examples.games, examples: examples.len() as u64, steps: 0 };
+        Ok((result, examples.write(&self.signature, self.method)))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use plyforge_cluster::{Cluster, PackedPlayer, TaskScheduler, Throughput, WorkerContext, Workload};
 use plyforge_core::{Error, InputError};
 use plyforge_registry::{AnyGame, PlayerSpec};
-use plyforge_selfplay::{RoundSettings, Settings};
+use plyforge_selfplay::{Round, Settings};
 use serde::{Deserialize, Serialize};
 
 use crate::networks::learning;
@@ -36,7 +36,7 @@ impl Workload for SelfPlayWorkload {
         });
         let mut learning = learning(&game, &self.settings, None)?;
         learning.adopt(&self.weights)?;
-        let round_settings = RoundSettings {
+        let round = Round {
             settings: &self.settings,
             against: against.as_ref().map(|make| make as _),
             watch: worker.watch,
@@ -45,7 +45,7 @@ impl Workload for SelfPlayWorkload {
         // A task is given one core.
         let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let thread = thread.map_err(|error| InputError::new(format!("cannot start a thread: {error}")))?;
-        Ok((games.start, thread.install(move || learning.play_for_another(&round_settings, games))?))
+        Ok((games.start, thread.install(move || learning.play_to_bytes(&round, games))?.1))
     }
 }
 
@@ -60,17 +60,17 @@ impl RemoteSelfPlay {
     /// The examples of these games, in their order. A task gets whole batches, as a thread would.
     pub fn play(
         &mut self,
-        round_settings: &RoundSettings,
+        round: &Round,
         weights: Vec<u8>,
         mut games: Range<u64>,
         batch: u64,
     ) -> Result<Vec<Vec<u8>>, Error> {
         let against = self.against.as_ref().map(PackedPlayer::of).transpose()?;
-        let workload = SelfPlayWorkload { settings: round_settings.settings.clone(), against, weights };
+        let workload = SelfPlayWorkload { settings: round.settings.clone(), against, weights };
         let (mut scheduler, mut answers) =
             (TaskScheduler::open(&self.cluster, &workload, 1)?, BTreeMap::new());
         scheduler.throughput = self.throughput;
-        while !(games.is_empty() && scheduler.is_idle() || (round_settings.is_over)()) {
+        while !(games.is_empty() && scheduler.is_idle() || (round.is_over)()) {
             while let Some(batches) = scheduler.next_batch((games.end - games.start).div_ceil(batch)) {
                 let end = games.end.min(games.start + batches * batch);
                 scheduler.submit(batches, &(std::mem::replace(&mut games.start, end)..end))?;

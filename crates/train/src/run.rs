@@ -11,7 +11,7 @@ use plyforge_core::{Error, InputError, Rng};
 use plyforge_files::Draft;
 use plyforge_registry::{AnyGame, Callbacks, PlayerSpec};
 use plyforge_search::{Request, Watch};
-use plyforge_selfplay::{GameSource, Learning, RoundSettings, Settings, Snapshot};
+use plyforge_selfplay::{GameSource, Learning, Method, Round, Settings, Snapshot};
 
 use crate::networks::learning;
 use crate::remote::RemoteSelfPlay;
@@ -127,13 +127,10 @@ impl Run {
         let is_late = || is_stopped() || settings.progress(0, seconds()) >= 1.0;
         let against = self.against.as_ref().map(|spec| || self.game.build(spec, 1));
         let against = against.as_ref().map(|make| make as _);
-        let until_stopped = RoundSettings { settings: &settings, against, watch, is_over: &is_stopped };
+        let until_stopped = Round { settings: &settings, against, watch, is_over: &is_stopped };
         let mut now = first.clone();
-        let round_settings = if shards.is_some() {
-            until_stopped
-        } else {
-            RoundSettings { is_over: &is_late, ..until_stopped }
-        };
+        let round =
+            if shards.is_some() { until_stopped } else { Round { is_over: &is_late, ..until_stopped } };
         // When training went on after the last checkpoint, and the progress when the last shard was read.
         let (mut resumed, mut at_last_shard) = (first.seconds, 0.0);
         loop {
@@ -146,7 +143,7 @@ impl Run {
             watch.set_note(format!("{:.0}% done, {} games", 100.0 * progress.min(1.0), now.games));
             let mut remote = remote
                 .as_mut()
-                .map(|remote| |weights, games, batch| remote.play(&round_settings, weights, games, batch));
+                .map(|remote| |weights, games, batch| remote.play(&round, weights, games, batch));
             let source = match (shard, &mut remote) {
                 _ if is_last => GameSource::Games(0..0),
                 (Some(path), _) => GameSource::Shard(path),
@@ -154,12 +151,9 @@ impl Run {
                 (None, None) => GameSource::Games(now.games..last_game),
             };
             // The rate holds for a third of the budget, and then falls to nearly nothing.
-            let round_result = self.learning.round(
-                &round_settings,
-                source,
-                settings.rate * (1.5 * (1.0 - spent)).clamp(0.01, 1.0),
-            )?;
-            now.steps += round_result.steps;
+            let rate = settings.rate * (1.5 * (1.0 - spent)).clamp(0.01, 1.0);
+            let result = self.learning.round(&round, source, rate)?;
+            now.steps += result.steps;
 
             let saved = self.log.last().unwrap_or(&first);
             let part = |progress: f64| (progress / CHECKPOINTS.0 + 1e-9).floor();
@@ -188,8 +182,7 @@ impl Run {
             if is_last {
                 return Ok(());
             }
-            (now.games, now.examples) =
-                (now.games + round_result.games, now.examples + round_result.examples);
+            (now.games, now.examples) = (now.games + result.games, now.examples + result.examples);
         }
     }
 }
@@ -197,15 +190,18 @@ impl Run {
 /// Plays `games` with a run's latest network, or as many as `watch` allows, and writes them to a new
 /// file instead of learning from them. Gives the numbers of games and of examples.
 pub fn write_shard(run: &mut Run, games: u64, mut draft: Draft, watch: &Watch) -> Result<(u64, u64), Error> {
+    if run.settings.method == Method::Patterns {
+        return Err(InputError::new("--write-shard is for networks, not for --method patterns").into());
+    }
     let first = run.log.last().map_or(0, |last| last.games);
     let against = run.against.as_ref().map(|spec| || run.game.build(spec, 1));
-    let round_settings = RoundSettings {
+    let round = Round {
         settings: &run.settings,
         against: against.as_ref().map(|make| make as _),
         watch,
         is_over: &|| watch.is_stopped(),
     };
-    let (round_result, file) = run.learning.shard(&round_settings, first..first + games)?;
+    let (result, file) = run.learning.play_to_bytes(&round, first..first + games)?;
     draft.write(file).and_then(|()| draft.finish()).map_err(|error| Error::Failed(error.to_string()))?;
-    Ok((round_result.games, round_result.examples))
+    Ok((result.games, result.examples))
 }

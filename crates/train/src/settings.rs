@@ -74,7 +74,7 @@ fn check_stored(stored: &Table, given: &Table) -> Result<(), InputError> {
         }
     }
     for (name, option) in [("against", "--against"), ("opponents", "--opponent")] {
-        let specs = stored.get(name).filter(|_| !given.contains_key(name)).into_iter();
+        let specs = if given.contains_key(name) { None } else { stored.get(name) }.into_iter();
         let mut specs = specs
             .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice))
             .filter_map(Value::as_str);

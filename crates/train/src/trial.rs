@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use plyforge_core::{InputError, Rng, Seat, mix};
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::Request;
-use plyforge_selfplay::{MakePlayer, RoundSettings};
+use plyforge_selfplay::{MakePlayer, Round};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -48,19 +48,19 @@ impl Trial {
 /// Every checkpoint meets the same openings and rolls, from each seat in turn. `own` makes its player.
 pub(crate) fn rate(
     game: &AnyGame,
-    round_settings: &RoundSettings,
+    round: &Round,
     own: &MakePlayer,
     opponent: &PlayerSpec,
 ) -> Result<Trial, InputError> {
-    let (seats, trials) = (game.seats() as u64, round_settings.settings.trials);
+    let (seats, trials) = (game.seats() as u64, round.settings.trials);
     let play_batch = |batch: u64| {
         let mut players = [game.build(opponent, 1)?, own()?];
-        let (mut played, request) = (Vec::new(), Request::watched(round_settings.watch));
+        let (mut played, request) = (Vec::new(), Request::watched(round.watch));
         for number in (batch * GAMES_PER_BATCH..trials.min((batch + 1) * GAMES_PER_BATCH))
-            .take_while(|_| !(round_settings.is_over)())
+            .take_while(|_| !(round.is_over)())
         {
             let (mut position, own) = (game.start(), Seat::new((number % seats) as usize));
-            let mut rng = Rng::stream(round_settings.settings.seed() ^ STREAM, number / seats);
+            let mut rng = Rng::stream(round.settings.seed() ^ STREAM, number / seats);
             if !position.has_chance() {
                 position.play_randomly(game.plugin.opening_plies as usize, &mut rng);
             }

@@ -85,7 +85,10 @@ pub fn train(
         let model = latest.with_file_name(&entry.checkpoint).to_string_lossy().into_owned();
         on_checkpoint(Checkpoint { entry: entry.clone(), model });
     };
-    if let Some(last) = run.log.last().filter(|_| run.is_finished() && options.shards.is_empty()) {
+    if run.is_finished()
+        && options.shards.is_empty()
+        && let Some(last) = run.log.last()
+    {
         context.remark("This run has spent its budget; a larger --time or --games takes it further.");
         show(last);
     } else {

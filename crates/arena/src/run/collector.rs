@@ -70,7 +70,9 @@ impl<'a> Collector<'a> {
         } else {
             games.iter().for_each(|game| self.tally.add(game));
         }
-        if let Some(store) = self.plan.store.as_ref().filter(|_| !games.is_empty()) {
+        if !games.is_empty()
+            && let Some(store) = &self.plan.store
+        {
             store.add(&games)?;
         }
         if self.committed.elapsed() >= COMMIT_PERIOD {

@@ -85,12 +85,10 @@ pub(super) fn members(entrants: &[Entrant], hashed: bool) -> Result<Vec<Member>,
         members.push(Member {
             name: names.find(|name| members.iter().all(|member| member.name != *name)).unwrap_or_default(),
             spec: entrant.spec().map_or("", PlayerSpec::text).to_owned(),
-            hash: entrant
-                .spec()
-                .filter(|_| hashed)
-                .map(PlayerSpec::hash_of_files)
-                .transpose()?
-                .unwrap_or_default(),
+            hash: match entrant.spec() {
+                Some(spec) if hashed => spec.hash_of_files()?,
+                _ => String::new(),
+            },
             version: env!("CARGO_PKG_VERSION").to_owned(),
             withdrawn: false,
         });

@@ -82,16 +82,10 @@ impl Tournament {
                 pool.work(&queue, &mut collector, &|slot| referee.game_player(pool.cores_of(slot)))
             }
             Executor::Cluster(cluster) => {
-                let (workload, cores) = (
-                    TournamentWorkload::of(&referee, self.openings.as_deref())?,
-                    Resources::cores(&needs, game.seats()).1,
-                );
-                remote::work(
-                    TaskScheduler::open(cluster, &workload, cores)?,
-                    &queue,
-                    &mut collector,
-                    &settings.watch,
-                )
+                let workload = TournamentWorkload::of(&referee, self.openings.as_deref())?;
+                let scheduler =
+                    TaskScheduler::open(cluster, &workload, Resources::cores(&needs, game.seats()).1)?;
+                remote::work(scheduler, &queue, &mut collector, &settings.watch)
             }
         };
 
@@ -99,42 +93,29 @@ impl Tournament {
         let finished = collector.finish();
         let (tally, seconds) = played.and(finished)?;
         let players = plan.order.iter().copied().zip(members.into_iter().map(|member| member.name)).collect();
-        Ok(Standings::new(
-            tally,
-            Heading {
-                players,
-                seats: game.seat_names(),
-                seed: plan.seed,
-                seconds,
-                sprt: settings.sprt,
-                counts_points: game.plugin.counts_points,
-            },
-        ))
+        let (seats, counts_points) = (game.seat_names(), game.plugin.counts_points);
+        let heading =
+            Heading { players, seats, seed: plan.seed, seconds, sprt: settings.sprt, counts_points };
+        Ok(Standings::new(tally, heading))
     }
 
     /// Refuses a player that cannot play at all, and warns of a bot that fails its handshake.
     fn check_entrants(&self, warn: Warn) -> Result<(), InputError> {
         let start = [self.game.start()];
         let openings = self.openings.as_deref().unwrap_or(&start);
+        let Settings { log, watch, .. } = &self.settings;
         for entrant in &self.entrants {
-            let whose = |error: InputError| error.at(quoted(entrant.name()));
-            if let Seated::Bot(mut bot, protocol) = entrant.seat(&self.game).map_err(whose)? {
-                openings.iter().try_for_each(|it| protocol.check_position(it)).map_err(whose)?;
-                let log = self
-                    .settings
-                    .log
-                    .as_ref()
-                    .map(|log| log.labelled(&format!("[handshake] {}", entrant.name())));
-                bot.prepare(0, Vec::new(), log);
-                if matches!(entrant, Entrant::Spec(_, false))
-                    && let Err(fault) = bot.probe(&openings[0], &self.settings.watch).map_err(whose)?
-                    && !self.settings.watch.is_stopped()
-                {
-                    warn(&format!(
-                        "{} fails the handshake, and will forfeit its games: {fault}",
-                        quoted(entrant.name())
-                    ));
-                }
+            let name = quoted(entrant.name());
+            let whose = |error: InputError| error.at(&name);
+            let Seated::Bot(mut bot, protocol) = entrant.seat(&self.game).map_err(whose)? else { continue };
+            openings.iter().try_for_each(|it| protocol.check_position(it)).map_err(whose)?;
+            let label = format!("[handshake] {}", entrant.name());
+            bot.prepare(0, Vec::new(), log.as_ref().map(|log| log.labelled(&label)));
+            if matches!(entrant, Entrant::Spec(_, false))
+                && let Err(fault) = bot.probe(&openings[0], watch).map_err(whose)?
+                && !watch.is_stopped()
+            {
+                warn(&format!("{name} fails the handshake, and will forfeit its games: {fault}"));
             }
         }
         Ok(())

@@ -66,18 +66,17 @@ fn binding_settings(settings: &Settings, format: Format, terms: &Terms, seed: u6
         // A match is a round robin of one table, and can grow into a larger one.
         Format::Match | Format::RoundRobin => "round robin".to_owned(),
     };
+    let seconds = |time: std::time::Duration| format!("{}s", time.as_secs_f64());
     let values = [
         ("game", Some(terms.game.clone())),
         ("format", Some(format)),
         ("seed", Some(seed.to_string())),
         ("list of openings", Some(terms.openings.clone())),
         ("number of random plies", Some(terms.plies.to_string())),
-        ("time", settings.time.map(|time| format!("{}s", time.as_secs_f64()))),
+        ("time", settings.time.map(seconds)),
         (
             "clock",
-            settings
-                .clock
-                .map(|clock| format!("{}s+{}s", clock.left.as_secs_f64(), clock.increment.as_secs_f64())),
+            settings.clock.map(|clock| format!("{}+{}", seconds(clock.left), seconds(clock.increment))),
         ),
     ];
     values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
@@ -149,8 +148,10 @@ impl Plan {
                 ));
             }
         }
-        let stored =
-            existing.as_ref().filter(|_| header.notes.contains_key("round")).map_or(Ok(0), Store::count)?;
+        let stored = match &existing {
+            Some(store) if header.notes.contains_key("round") => store.count()?,
+            _ => 0,
+        };
         let games = count_games(&mut header, settings, schedule.round(), stored, warn);
         header.notes.insert(OpeningLengths::NOTE.to_owned(), (terms.lengths)(seed));
         header.notes.insert("first player".to_owned(), members[0].name.clone());

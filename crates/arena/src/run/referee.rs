@@ -87,16 +87,8 @@ impl Referee<'_> {
             }
         };
         let thinking = game.thinking.map(|time| (time.as_nanos() as u64 + 500) / 1000);
-        Ok(Some(Played {
-            id: fixture.id,
-            number: None,
-            players: fixture.players,
-            payoffs,
-            thinking,
-            start,
-            line: Line::of(&game.position),
-            forfeit,
-        }))
+        let (&Fixture { id, players, .. }, line) = (fixture, Line::of(&game.position));
+        Ok(Some(Played { id, number: None, players, payoffs, thinking, start, line, forfeit }))
     }
 
     /// Gets the players ready. A bot that fails its handshake ends the game there.
@@ -148,8 +140,11 @@ impl Referee<'_> {
     ) -> Ending {
         let (Game { position, thinking, rng }, mut clocks) = (game, [self.settings.clock; MAX_SEATS]);
         let ending = position.play_to_end(rng, |position, seat, _| {
-            let player = players[usize::from(fixture.players[seat.index()])].as_mut();
-            let player = player.filter(|_| !request.watch.is_stopped()).ok_or(Ending::Stopped)?;
+            if request.watch.is_stopped() {
+                return Err(Ending::Stopped);
+            }
+            let player =
+                players[usize::from(fixture.players[seat.index()])].as_mut().ok_or(Ending::Stopped)?;
             let clock = &mut clocks[seat.index()];
             request.clock = *clock;
             let spent = match player {

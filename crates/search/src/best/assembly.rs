@@ -42,7 +42,7 @@ pub struct BestSettings<'a, G> {
 
 impl<G: Playable> BestSettings<'_, G> {
     fn level_limits(&self) -> Limits {
-        Level::new(self.level).within(self.limits)
+        Level::new(self.level).limits.within(self.limits)
     }
 
     fn usable_hash(&self) -> Option<usize> {
@@ -122,7 +122,7 @@ impl<G: Playable> BestSettings<'_, G> {
     /// by expectimax if the evaluation gives expected payoffs, and otherwise by MCTS.
     pub fn for_chance(&self) -> Result<BoxedPlayer<G>, InputError> {
         let level = Level::with_chance(self.level);
-        let limits = level.within(self.limits);
+        let limits = level.limits.within(self.limits);
         let is_weakened = self.level < STRONGEST_LEVEL;
         let has_payoffs = self.game.evaluation_scale().is_none();
         let player: BoxedPlayer<G> = if let Some(model) = self.network.clone() {

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Moves, Position};
-
 use super::move_search::{MoveSearch, rest, solver_share};
 use crate::ranking::Ranking;
 use crate::solve::{Endgames, endgames};
-use crate::{Analysis, Clock, Limits, MoveRow, Playable, Request, Source, Tuned, Verdict};
+use crate::{Analysis, Clock, Limits, MoveRow, MoveTask, Playable, Request, Source, Tuned, Verdict};
 
 /// With more pieces to go than this, a search seldom reaches the tables.
 const NEAR: u32 = 8;
@@ -20,13 +18,8 @@ pub(super) struct TablesFirst<G: Playable> {
 }
 
 impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
-    fn choose_among(
-        &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
-        moves: Moves<G::Move>,
-    ) -> Analysis<G::Move> {
+    fn choose_among(&mut self, task: MoveTask<G>) -> Analysis<G::Move> {
+        let MoveTask { position, request, ref limits, .. } = task;
         let (tables, search) = (&*self.tables, &mut self.search);
         // A game against the clock goes on without the tables until they are there. Anything else waits
         // for them, and so repeats from its seed.
@@ -50,7 +43,8 @@ impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
                         ..rest(limits, &clock)
                     };
                     let quiet = Request { watch: request.watch.clone(), ..Request::default() };
-                    Analysis { best, nodes, .. } = search.search(position, &quiet, &limits, drawn, None);
+                    Analysis { best, nodes, .. } =
+                        search.search(MoveTask { position, request: &quiet, limits, moves: drawn }, None);
                 }
                 let row = |&(mv, value): &(G::Move, i32)| MoveRow::scored(mv, Verdict::solved(value.into()));
                 let mut moves = if request.all_moves { values.iter().map(row).collect() } else { Vec::new() };
@@ -63,7 +57,7 @@ impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
                 }
                 analysis
             }
-            _ => search.search(position, request, &rest(limits, &clock), moves, is_ready.then_some(tables)),
+            _ => search.search(MoveTask { limits: rest(limits, &clock), ..task }, is_ready.then_some(tables)),
         };
         (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
         analysis

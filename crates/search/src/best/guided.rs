@@ -1,12 +1,10 @@
 //! `best`'s use of a network in a game of two without chance. A network judges far better than a
 //! formula but proves nothing, so the tuned search first looks for a forced result.
 
-use plyforge_core::{Moves, Position};
-
 use super::move_search::{MoveSearch, rest};
 use crate::net::Net;
 use crate::ranking::Ranking;
-use crate::{Analysis, Assessment, Clock, Limits, MoveRow, Playable, Player, Request, Tuned, Unit, Verdict};
+use crate::{Analysis, Assessment, Clock, Limits, MoveRow, MoveTask, Playable, Player, Tuned, Unit, Verdict};
 
 /// The share of the time that goes to looking for a forced result.
 const PROOF_SHARE: f64 = 0.2;
@@ -17,20 +15,15 @@ pub(super) struct Guided<G: Playable> {
 }
 
 impl<G: Playable> MoveSearch<G> for Guided<G> {
-    fn choose_among(
-        &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
-        moves: Moves<G::Move>,
-    ) -> Analysis<G::Move> {
+    fn choose_among(&mut self, task: MoveTask<G>) -> Analysis<G::Move> {
+        let MoveTask { position, request, ref limits, ref moves } = task;
         // Depths and nodes are the tuned search's.
         if limits.depth.is_some() || limits.nodes.is_some() {
-            return self.search.search(position, request, limits, moves, None);
+            return self.search.search(task, None);
         }
         let clock = Clock::start(&Limits::default(), &request.watch);
         let share = Limits { time: limits.time.map(|time| time.mul_f64(PROOF_SHARE)), ..*limits };
-        let searched = self.search.search(position, request, &share, moves.clone(), None);
+        let searched = self.search.search(MoveTask { limits: share, moves: moves.clone(), ..task }, None);
         if searched.verdict.and_then(Verdict::proof).is_some()
             || moves.len() == 1
             || request.watch.is_stopped()
@@ -38,7 +31,10 @@ impl<G: Playable> MoveSearch<G> for Guided<G> {
             return searched;
         }
 
-        let mut judged = self.net.search(position, request, &rest(limits, &clock), request.all_moves);
+        let mut judged = self.net.search(
+            &MoveTask { limits: rest(limits, &clock), moves: position.legal_moves(), ..task },
+            request.all_moves,
+        );
         let nodes = searched.nodes + judged.nodes;
         if !moves.contains(&judged.best) {
             return Analysis { nodes, seconds: clock.seconds(), ..searched };

@@ -39,16 +39,4 @@ impl Level {
         let depth = (level < STRONGEST_LEVEL).then_some(if level == STRONGEST_LEVEL - 1 { 2 } else { 1 });
         Level { limits: Limits { depth, ..Limits::default() }, slips, uses_solver: false }
     }
-
-    /// The level's limits, tightened by the user's.
-    pub(super) fn within(&self, user: Limits) -> Limits {
-        fn least<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
-            a.into_iter().chain(b).min()
-        }
-        Limits {
-            depth: least(self.limits.depth, user.depth),
-            time: user.time,
-            nodes: least(self.limits.nodes, user.nodes),
-        }
-    }
 }

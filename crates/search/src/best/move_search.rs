@@ -2,23 +2,17 @@
 
 use std::time::Duration;
 
-use plyforge_core::{Game, Moves, Position};
+use plyforge_core::Game;
 
-use crate::{Analysis, Clock, Limits, Playable, Player, Request, Tuned};
+use crate::{Analysis, Clock, Limits, MoveTask, Playable, Player, Tuned};
 
 /// The share of a move's limits that a solver gets before the search takes over.
 const SOLVER_SHARE: f64 = 0.7;
 
 /// A way to choose a move in a game of two players without chance.
 pub trait MoveSearch<G: Game>: Send {
-    /// Chooses among `moves`, which are some or all of the position's.
-    fn choose_among(
-        &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
-        moves: Moves<G::Move>,
-    ) -> Analysis<G::Move>;
+    /// Chooses among the task's moves.
+    fn choose_among(&mut self, task: MoveTask<G>) -> Analysis<G::Move>;
 
     /// Forgets every earlier search, and seeds its random choices.
     fn reset(&mut self, seed: u64);
@@ -30,14 +24,8 @@ pub trait MoveSearch<G: Game>: Send {
 }
 
 impl<G: Playable> MoveSearch<G> for Tuned<G> {
-    fn choose_among(
-        &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
-        moves: Moves<G::Move>,
-    ) -> Analysis<G::Move> {
-        self.search(position, request, limits, moves, None)
+    fn choose_among(&mut self, task: MoveTask<G>) -> Analysis<G::Move> {
+        self.search(task, None)
     }
 
     fn reset(&mut self, seed: u64) {

@@ -3,7 +3,7 @@
 use plyforge_core::{Game, Hints, InputError, Position, Rng};
 
 use super::move_search::MoveSearch;
-use crate::{Analysis, Limits, Outcome, Player, Request, Verdict, chooser};
+use crate::{Analysis, Limits, MoveTask, Outcome, Player, Request, Verdict, chooser};
 
 /// Plays a share of its moves at random, among those that its search does not see losing. It never passes up a win.
 pub(super) struct Slipping<G> {
@@ -16,12 +16,12 @@ pub(super) struct Slipping<G> {
 impl<G: Hints> Player<G> for Slipping<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
         chooser(position)?;
-        let limits = request.limits_at(position, self.limits);
+        let task = MoveTask::new(position, request, self.limits);
         if self.rng.unit() >= self.share {
-            return Ok(self.search.choose_among(position, request, &limits, position.legal_moves()));
+            return Ok(self.search.choose_among(task));
         }
         let all_moves = Request { watch: request.watch.clone(), all_moves: true, ..*request };
-        let mut analysis = self.search.choose_among(position, &all_moves, &limits, position.legal_moves());
+        let mut analysis = self.search.choose_among(MoveTask { request: &all_moves, ..task });
         let outcome = |verdict: Option<Verdict>| verdict.and_then(|verdict| verdict.outcome);
         let playable =
             analysis.moves.iter().take_while(|row| outcome(row.verdict) != Some(Outcome::Loss)).count();

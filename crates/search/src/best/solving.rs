@@ -1,11 +1,11 @@
 //! `best`'s use of a solver: it tries to solve the position, and leaves the rest of the time to a search.
 
-use plyforge_core::{Hints, Moves, Position, Rng, Turn};
+use plyforge_core::{Hints, Rng, Turn};
 
 use super::move_search::{MoveSearch, rest, solver_share};
 use crate::ranking::Ranking;
 use crate::solve::{Goal, Solution, Solver};
-use crate::{Analysis, Clock, Limits, MoveRow, Outcome, Proof, Request, Source, Verdict};
+use crate::{Analysis, Clock, Limits, MoveRow, MoveTask, Outcome, Proof, Source, Verdict};
 
 /// A rough speed, to turn time into nodes when judging whether to try the solver at all.
 const SOLVER_NODES_A_SECOND: f64 = 2e7;
@@ -18,24 +18,16 @@ pub(super) struct SolverFirst<G> {
 }
 
 impl<G: Hints> MoveSearch<G> for SolverFirst<G> {
-    fn choose_among(
-        &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
-        moves: Moves<G::Move>,
-    ) -> Analysis<G::Move> {
-        let (game, state) = (position.game(), position.state());
-        // A game against the clock need not wait for its only move to be solved.
-        let is_forced = moves.len() == 1 && request.skips_forced_move() && limits.time.is_some();
-        if is_forced || !self.is_worth_trying(state, limits) {
-            return self.search.choose_among(position, request, limits, moves);
+    fn choose_among(&mut self, task: MoveTask<G>) -> Analysis<G::Move> {
+        let (state, limits) = (task.position.state(), &task.limits);
+        if task.is_forced() || !self.is_worth_trying(state, limits) {
+            return self.search.choose_among(task);
         }
-        let clock = Clock::start(&solver_share(limits), &request.watch);
+        let clock = Clock::start(&solver_share(limits), &task.request.watch);
         let solution = self.solver.solve(state, Goal::Score, &clock);
         let mut analysis = match solution.best.zip(solution.score()) {
-            Some(solved) => elaborate(game, &mut *self.solver, state, solved, request, &clock, &mut self.rng),
-            None => self.choose_unsolved(position, request, &rest(limits, &clock), moves, &solution),
+            Some((best, score)) => self.elaborate(&task, best, score, &clock),
+            None => self.choose_unsolved(MoveTask { limits: rest(limits, &clock), ..task }, &solution),
         };
         analysis.bound_moves();
         (analysis.nodes, analysis.seconds) = (analysis.nodes + clock.nodes(), clock.seconds());
@@ -60,20 +52,13 @@ impl<G: Hints> SolverFirst<G> {
     }
 
     /// Chooses by the search, but heeds what the solver proved before its time ran out.
-    fn choose_unsolved(
-        &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
-        mut moves: Moves<G::Move>,
-        solution: &Solution<G::Move>,
-    ) -> Analysis<G::Move> {
+    fn choose_unsolved(&mut self, mut task: MoveTask<G>, solution: &Solution<G::Move>) -> Analysis<G::Move> {
         // Where a loss has a size, the least of them may be among those that are proven.
-        let drops = (1..moves.len()).contains(&solution.losing.len())
-            && !request.all_moves
-            && !position.game().margin_can_grow();
-        moves.retain(|mv| !(drops && solution.losing.contains(mv)));
-        let mut analysis = self.search.choose_among(position, request, limits, moves);
+        let drops = (1..task.moves.len()).contains(&solution.losing.len())
+            && !task.request.all_moves
+            && !task.position.game().margin_can_grow();
+        task.moves.retain(|mv| !(drops && solution.losing.contains(mv)));
+        let mut analysis = self.search.choose_among(task);
         if drops
             && let Some(verdict) = analysis.verdict.as_mut().filter(|it| it.outcome == Some(Outcome::Loss))
         {
@@ -94,78 +79,66 @@ impl<G: Hints> SolverFirst<G> {
         }
         analysis
     }
-}
 
-/// Turns a finished solution into an analysis, adding what the request and the clock allow.
-fn elaborate<G: Hints>(
-    game: &G,
-    solver: &mut dyn Solver<G>,
-    state: &G::State,
-    (best, score): (G::Move, f64),
-    request: &Request,
-    clock: &Clock,
-    rng: &mut Rng,
-) -> Analysis<G::Move> {
-    let mut moves = game.legal_moves(state);
-    rng.shuffle(&mut moves);
-    // A win by the same margin may still be the slower one, so a move that ends the game goes first.
-    moves.rank_by_key(|&mv| score <= 0.0 || !matches!(game.turn(&game.play(state, mv)), Turn::Over(_)));
-    let mut analysis =
-        Analysis::of(solver.first_reaching(state, &moves, score, clock).ok().flatten().unwrap_or(best));
-    (analysis.verdict, analysis.source) = (Some(Verdict::solved(score)), Source::Solver);
-    analysis.depth = solver.moves_left(state);
-    if request.explain {
-        analysis.pv = line(game, solver, state, analysis.best, score, clock);
+    /// Turns a finished solution into an analysis, adding what the request and the clock allow.
+    fn elaborate(
+        &mut self,
+        task: &MoveTask<G>,
+        best: G::Move,
+        score: f64,
+        clock: &Clock,
+    ) -> Analysis<G::Move> {
+        let (game, state, request) = (task.position.game(), task.position.state(), task.request);
+        let mut moves = game.legal_moves(state);
+        self.rng.shuffle(&mut moves);
+        // A win by the same margin may still be the slower one, so a move that ends the game goes first.
+        moves.rank_by_key(|&mv| score <= 0.0 || !matches!(game.turn(&game.play(state, mv)), Turn::Over(_)));
+        let mut analysis = Analysis::of(
+            self.solver.first_reaching(state, &moves, score, clock).ok().flatten().unwrap_or(best),
+        );
+        (analysis.verdict, analysis.source) = (Some(Verdict::solved(score)), Source::Solver);
+        analysis.depth = self.solver.moves_left(state);
+        if request.explain {
+            analysis.pv = self.line(game, state, analysis.best, score, clock);
+        }
+        if request.all_moves {
+            let row = |&mv: &G::Move| {
+                let score =
+                    if mv == analysis.best { Some(score) } else { self.score_of(game, state, mv, clock) };
+                MoveRow { mv, verdict: score.map(Verdict::solved), visits: None, wins: None }
+            };
+            analysis.moves = game.legal_moves(state).iter().map(row).collect();
+            let score = |row: &MoveRow<G::Move>| row.verdict.map_or(f64::MIN, |verdict| verdict.score);
+            analysis.moves.rank_by(|a, b| {
+                score(b).total_cmp(&score(a)).then((a.mv != analysis.best).cmp(&(b.mv != analysis.best)))
+            });
+        }
+        analysis
     }
-    if request.all_moves {
-        let row = |&mv: &G::Move| {
-            let score =
-                if mv == analysis.best { Some(score) } else { score_of(game, solver, state, mv, clock) };
-            MoveRow { mv, verdict: score.map(Verdict::solved), visits: None, wins: None }
-        };
-        analysis.moves = game.legal_moves(state).iter().map(row).collect();
-        let score = |row: &MoveRow<G::Move>| row.verdict.map_or(f64::MIN, |verdict| verdict.score);
-        analysis.moves.rank_by(|a, b| {
-            score(b).total_cmp(&score(a)).then((a.mv != analysis.best).cmp(&(b.mv != analysis.best)))
-        });
-    }
-    analysis
-}
 
-/// Perfect play from `first` on, for as long as the clock allows.
-fn line<G: Hints>(
-    game: &G,
-    solver: &mut dyn Solver<G>,
-    root: &G::State,
-    first: G::Move,
-    score: f64,
-    clock: &Clock,
-) -> Vec<G::Move> {
-    let (mut line, mut state) = (vec![first], game.play(root, first));
-    while let Turn::Seat(seat) = game.turn(&state) {
-        let score = if seat == game.viewpoint(root) { score } else { -score };
-        let mut moves = game.legal_moves(&state);
-        moves.rank_by_key(|&mv| std::cmp::Reverse(game.promise(&state, mv)));
-        let Ok(Some(mv)) = solver.first_reaching(&state, &moves, score, clock) else { break };
-        line.push(mv);
-        state = game.play(&state, mv);
+    /// Perfect play from `first` on, for as long as the clock allows.
+    fn line(&mut self, game: &G, root: &G::State, first: G::Move, score: f64, clock: &Clock) -> Vec<G::Move> {
+        let (mut line, mut state) = (vec![first], game.play(root, first));
+        while let Turn::Seat(seat) = game.turn(&state) {
+            let score = if seat == game.viewpoint(root) { score } else { -score };
+            let mut moves = game.legal_moves(&state);
+            moves.rank_by_key(|&mv| std::cmp::Reverse(game.promise(&state, mv)));
+            let Ok(Some(mv)) = self.solver.first_reaching(&state, &moves, score, clock) else { break };
+            line.push(mv);
+            state = game.play(&state, mv);
+        }
+        line
     }
-    line
-}
 
-fn score_of<G: Hints>(
-    game: &G,
-    solver: &mut dyn Solver<G>,
-    state: &G::State,
-    mv: G::Move,
-    clock: &Clock,
-) -> Option<f64> {
-    let (seat, child) = (game.viewpoint(state), game.play(state, mv));
-    match game.turn(&child) {
-        Turn::Over(_) => Some(game.final_score(&child, seat, 0).points()),
-        turn => solver
-            .solve(&child, Goal::Score, clock)
-            .score()
-            .map(|score| if turn == Turn::Seat(seat) { score } else { 0.0 - score }),
+    fn score_of(&mut self, game: &G, state: &G::State, mv: G::Move, clock: &Clock) -> Option<f64> {
+        let (seat, child) = (game.viewpoint(state), game.play(state, mv));
+        match game.turn(&child) {
+            Turn::Over(_) => Some(game.final_score(&child, seat, 0).points()),
+            turn => self
+                .solver
+                .solve(&child, Goal::Score, clock)
+                .score()
+                .map(|score| if turn == Turn::Seat(seat) { score } else { 0.0 - score }),
+        }
     }
 }

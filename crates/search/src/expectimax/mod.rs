@@ -117,10 +117,8 @@ impl<G: Playable> Expectimax<G> {
     ) -> Analysis<G::Move> {
         let (limits, game) = (request.limits(self.settings.limits), position.game());
         let clock = Clock::start(&limits, &request.watch);
-        let (mut deepening, mut walk) = (
-            Deepening::new(position, request, &clock),
-            walk(position, &self.evaluation, &clock, self.settings.pruning, tracer),
-        );
+        let mut deepening = Deepening::new(position, request, &clock);
+        let mut walk = walk(position, &self.evaluation, &clock, self.settings.pruning, tracer);
         deepening.averages = true;
         walk.meter.grant(1 + moves.len() as u64);
         // Outside an analysis, nobody wants to wait while the only move is weighed.
@@ -135,18 +133,16 @@ impl<G: Playable> Expectimax<G> {
             let best = moves.iter().position(|&mv| mv == found.pv[0]).unwrap_or(0);
             moves[..=best].rotate_right(1);
             // A win in a game without chance has a unit of its own in `solve`, which this search does not give.
-            let (is_complete, is_solved) = (
-                found.complete,
-                self.settings.slip == 0.0 && (game.has_chance(position.state()) || walk.wins == 0),
-            );
+            let is_solved =
+                self.settings.slip == 0.0 && (game.has_chance(position.state()) || walk.wins == 0);
+            let is_complete = found.complete;
             found.complete &= is_solved;
             found.moves.iter_mut().for_each(|it| it.complete &= is_solved);
             deepening.record(depth, found);
-            deepening.analysis.scores = values[..game.seats()]
-                .iter()
-                .filter(|_| game.seats() > 2)
-                .map(|&value| shown(value, walk.wins > 0))
-                .collect();
+            if game.seats() > 2 {
+                let values = values[..game.seats()].iter();
+                deepening.analysis.scores = values.map(|&value| shown(value, walk.wins > 0)).collect();
+            }
             if is_complete {
                 break;
             }
@@ -190,16 +186,8 @@ impl<G: Playable> Expectimax<G> {
         }
         let score = Score::estimate(shown(best.1.of(max), walk.wins > 0));
         walk.tracer.leave(score);
-        Ok((
-            Iteration {
-                score,
-                complete: walk.guesses == 0,
-                pv: vec![best.0],
-                moves: rows,
-                trace: walk.tracer.take(),
-            },
-            best.1,
-        ))
+        let (complete, trace) = (walk.guesses == 0, walk.tracer.take());
+        Ok((Iteration { score, complete, pv: vec![best.0], moves: rows, trace }, best.1))
     }
 }
 

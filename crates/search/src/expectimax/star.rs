@@ -81,12 +81,8 @@ fn chance<G: Playable, T: Tracer<G>>(
     (alpha, beta): Window,
 ) -> Result<f64, Stopped> {
     let (game, (low, high)) = (walk.game, walk.bounds);
-    let rolls = game.legal_moves(state).into_iter().map(|mv| Roll {
-        mv,
-        probability: game.probability(state, mv),
-        low,
-        high,
-    });
+    let roll = |mv| Roll { mv, probability: game.probability(state, mv), low, high };
+    let rolls = game.legal_moves(state).into_iter().map(roll);
     let mut rolls: SmallVec<[Roll<G::Move>; 21]> = rolls.filter(|roll| roll.probability > 0.0).collect();
 
     let count = rolls.len();

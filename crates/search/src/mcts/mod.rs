@@ -17,7 +17,7 @@ use self::tree::Tree;
 use crate::player::chooser;
 use crate::ranking::Ranking;
 use crate::trace::{MAX_TRACED_SIMULATIONS, Simulation, TraceNode};
-use crate::{Analysis, Clock, Limits, Outcome, Playable, Player, Request, memory};
+use crate::{Analysis, Clock, Limits, MoveTask, Outcome, Playable, Player, Request, memory};
 
 /// A tree stops here, short of overflowing its counters.
 const MOST_VISITS: u32 = u32::MAX - 1;
@@ -81,14 +81,11 @@ impl<G: Playable> Player<G> for Mcts<G> {
         let limits = Limits { depth: None, ..request.limits(self.settings.limits) }.or_one_second();
         // Simulations are shared out beforehand, so that threads run exactly as many as asked.
         let clock = &Clock::start(&Limits { nodes: None, ..limits }, &request.watch);
-        let shortening = Clock::start(
-            &Limits { nodes: limits.nodes.map(|sims| sims.saturating_mul(20)), ..limits },
-            &request.watch,
-        );
-        let forced =
-            position.legal_moves().len() == 1 && request.skips_forced_move() && limits.time.is_some();
-        let (sims, threads) =
-            (if forced { 1 } else { limits.nodes.unwrap_or(u64::MAX) }, self.settings.threads as u64);
+        let nodes = limits.nodes.map(|sims| sims.saturating_mul(20));
+        let shortening = Clock::start(&Limits { nodes, ..limits }, &request.watch);
+        let is_forced = MoveTask { position, request, limits, moves: position.legal_moves() }.is_forced();
+        let sims = if is_forced { 1 } else { limits.nodes.unwrap_or(u64::MAX) };
+        let threads = self.settings.threads as u64;
         let quota = |thread: u64| sims / threads + u64::from(thread < sims % threads);
 
         let mut trees = self.plant(position, clock);
@@ -103,19 +100,15 @@ impl<G: Playable> Player<G> for Mcts<G> {
         });
 
         let mut analysis = report::analysis(&trees, seat);
-        if let Some(verdict) =
-            analysis.verdict.as_mut().filter(|verdict| verdict.outcome == Some(Outcome::Win))
-        {
-            let plies = verdict.plies.unwrap_or(Proof::FAR);
-            if let Some(line) =
+        if let Some(verdict) = analysis.verdict.as_mut().filter(|it| it.outcome == Some(Outcome::Win))
+            && let plies = verdict.plies.unwrap_or(Proof::FAR)
+            && let Some(line) =
                 proof::faster_win(position, trees[0].largest_payoff, plies, &mut shortening.meter())
-            {
-                let mv = line[0];
-                verdict.plies = Some(line.len() as u32);
-                (analysis.best, analysis.pv) = (mv, line);
-                analysis.moves.rank_by_key(|row| row.mv != mv);
-                analysis.moves[0].verdict = Some(*verdict);
-            }
+        {
+            verdict.plies = Some(line.len() as u32);
+            analysis.moves.rank_by_key(|row| row.mv != line[0]);
+            analysis.moves[0].verdict = Some(*verdict);
+            (analysis.best, analysis.pv) = (line[0], line);
         }
         (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
         analysis.trace = request

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Payoffs, Seat, write_line};
+use plyforge_core::{Payoffs, Seat, Turn, write_line};
 
 use super::node::{Node, Proof};
 use super::tree::Tree;
@@ -12,9 +12,9 @@ use crate::{Analysis, MoveRow, Outcome, Playable, Verdict};
 
 /// Sorts the fastest proven win first, then the most visited move, and the quickest loss last.
 fn rank<M>(node: &Node<M>, mover: Option<Seat>) -> impl Ord + use<M> {
-    let class = match node.proof.winner().filter(|_| mover.is_some()) {
-        Some((winner, plies)) if Some(winner) == mover => 1000 - plies as i32,
-        Some((_, plies)) => plies as i32 - 1000,
+    let class = match node.proof.winner().zip(mover) {
+        Some(((winner, plies), mover)) if winner == mover => 1000 - plies as i32,
+        Some(((_, plies), _)) => plies as i32 - 1000,
         None => 0,
     };
     Reverse((class, node.visits, node.wins.to_bits()))
@@ -77,7 +77,7 @@ fn scores<G: Playable>(tree: &Tree<G>, analysis: &Analysis<G::Move>, mover: Seat
         Some(verdict) if verdict.outcome == Some(Outcome::Win) => -verdict.score,
         _ => sums[seat] / count.max(1.0),
     };
-    (0..tree.game.seats()).filter(|_| tree.game.seats() > 2).map(score).collect()
+    if tree.game.seats() > 2 { (0..tree.game.seats()).map(score).collect() } else { Vec::new() }
 }
 
 fn line<G: Playable>(tree: &Tree<G>, first: G::Move) -> Vec<G::Move> {
@@ -96,9 +96,9 @@ fn line<G: Playable>(tree: &Tree<G>, first: G::Move) -> Vec<G::Move> {
 /// The simulation that has just been run.
 #[cold]
 pub(super) fn simulation<G: Playable>(tree: &Tree<G>, selected: usize, payoffs: &Payoffs) -> Simulation {
-    let (moves, credits): (Vec<_>, Vec<_>) = tree.last_steps(payoffs).unzip();
-    let steps = write_line(&tree.game, &tree.root_state, &moves).into_iter().zip(credits).collect();
-    Simulation { steps, selected, payoffs: payoffs.as_slice().to_vec() }
+    let (moves, wins): (Vec<_>, Vec<_>) = tree.last_steps(payoffs).unzip();
+    let moves = write_line(&tree.game, &tree.root_state, &moves);
+    Simulation { moves, wins, selected, payoffs: payoffs.as_slice().to_vec() }
 }
 
 /// The visited part of a tree, as far down as fits.
@@ -113,10 +113,8 @@ pub(super) fn trace<G: Playable>(tree: &Tree<G>, seat: Seat, deepest: u32) -> Tr
         fits += 1;
     }
     let mut root = trace_node(tree, 0, &tree.root_state, seat, fits);
-    root.visits = Some((
-        tree.nodes[0].visits.into(),
-        visited_children(tree, 0).fold(0.0, |wins, child| wins + tree.nodes[child].wins),
-    ));
+    let wins = visited_children(tree, 0).fold(0.0, |wins, child| wins + tree.nodes[child].wins);
+    root.visits = Some((tree.nodes[0].visits.into(), wins));
     root
 }
 
@@ -136,13 +134,13 @@ fn trace_node<G: Playable>(
     levels: u32,
 ) -> TraceNode {
     let kind = match tree.game.turn(state) {
-        plyforge_core::Turn::Over(_) => Kind::End,
-        plyforge_core::Turn::Chance => Kind::Chance,
-        plyforge_core::Turn::Seat(seat) if seat == hero => Kind::Max,
-        plyforge_core::Turn::Seat(_) => Kind::Min,
+        Turn::Over(_) => Kind::End,
+        Turn::Chance => Kind::Chance,
+        Turn::Seat(seat) if seat == hero => Kind::Max,
+        Turn::Seat(_) => Kind::Min,
     };
-    let mut traced = TraceNode::new(None, kind);
-    traced.visits = Some((tree.nodes[node].visits.into(), tree.nodes[node].wins));
+    let visits = Some((tree.nodes[node].visits.into(), tree.nodes[node].wins));
+    let mut traced = TraceNode { kind, visits, ..TraceNode::default() };
     if levels == 0 {
         traced.omitted = count_below(tree, node);
         return traced;

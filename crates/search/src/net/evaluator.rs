@@ -63,6 +63,12 @@ impl<G: Playable> NetworkEvaluator<G> {
         self.model.outcomes.worth(probabilities, seat)
     }
 
+    /// With more than two seats, each one's expected payoff.
+    pub fn scores(&self, probabilities: OutcomeProbabilities) -> Vec<f64> {
+        let seats = if self.game.seats() > 2 { self.game.seats() } else { 0 };
+        (0..seats).map(|seat| self.worth(probabilities, Seat::new(seat)).into()).collect()
+    }
+
     /// The prediction of a state after a move: the network's, unless the game is over.
     #[inline]
     pub fn after_move(&mut self, state: &G::State) -> OutcomeProbabilities {
@@ -111,10 +117,8 @@ impl<G: Playable> NetworkEvaluator<G> {
             actions => {
                 let probabilities = ask(&self.game, &self.model, state, &mut self.activations);
                 let action = |&mv: &G::Move| encoding(&self.game).action(state, mv) % actions;
-                (
-                    probabilities,
-                    moves.iter().map(|mv| self.model.network.logit(&self.activations, action(mv))).collect(),
-                )
+                let logit = |mv| self.model.network.logit(&self.activations, action(mv));
+                (probabilities, moves.iter().map(logit).collect())
             }
         };
         Network::softmax(&mut shares);

@@ -22,13 +22,14 @@ pub fn look_ahead<G: Playable>(
 ) -> Result<OutcomeProbabilities, Stopped> {
     meter.tick()?;
     match evaluator.game.turn(state) {
-        Turn::Chance if depth > 0 => evaluator.game.legal_moves(state).into_iter().try_fold(
-            OutcomeProbabilities::default(),
-            |sum, roll| {
+        Turn::Chance if depth > 0 => {
+            let mut sum = OutcomeProbabilities::default();
+            for roll in evaluator.game.legal_moves(state) {
                 let probabilities = look_ahead(evaluator, &evaluator.game.play(state, roll), depth, meter)?;
-                Ok(sum + probabilities * evaluator.game.probability(state, roll) as f32)
-            },
-        ),
+                sum = sum + probabilities * evaluator.game.probability(state, roll) as f32;
+            }
+            Ok(sum)
+        }
         Turn::Seat(_) if depth == 1 => Ok(evaluator.greedy(state).1),
         Turn::Seat(_) if depth > 1 => {
             let moves = evaluator.game.legal_moves(state);
@@ -58,26 +59,26 @@ impl<G: Playable> Player<G> for Lookahead<G> {
         meter.grant(moves.len() as u64);
         for depth in 1..=limits.deepest() {
             let mut weigh = |&mv: &G::Move| {
-                let probabilities = look_ahead(
-                    evaluator,
-                    &position.game().play(position.state(), mv),
-                    depth - 1,
-                    &mut meter,
-                )?;
+                let after = position.game().play(position.state(), mv);
+                let probabilities = look_ahead(evaluator, &after, depth - 1, &mut meter)?;
                 Ok((mv, probabilities, evaluator.worth(probabilities, seat)))
             };
             let Ok::<Vec<_>, Stopped>(mut weighed) = moves.iter().map(&mut weigh).collect() else { break };
             weighed.rank_by(|a, b| b.2.total_cmp(&a.2));
-            let ((best, probabilities, top), score) =
-                (weighed[0], |worth: f32| Score::estimate(worth.into()));
-            let rows = weighed.iter().map(|it| Scored { mv: it.0, score: score(it.2), complete: false });
-            let rows = rows.filter(|_| request.all_moves).collect();
+            let (best, probabilities, top) = weighed[0];
+            let row = |&(mv, _, worth): &(_, _, f32)| Scored {
+                mv,
+                score: Score::estimate(worth.into()),
+                complete: false,
+            };
+            let rows = if request.all_moves { weighed.iter().map(row).collect() } else { Vec::new() };
+            let score = Score::estimate(top.into());
             meter.report();
             deepening.record(
                 depth,
-                Iteration { score: score(top), complete: false, pv: vec![best], moves: rows, trace: None },
+                Iteration { score, complete: false, pv: vec![best], moves: rows, trace: None },
             );
-            deepening.analysis.scores = super::scores(evaluator, probabilities);
+            deepening.analysis.scores = evaluator.scores(probabilities);
             if !request.all_moves {
                 let (most, behind) = FILTERS[(depth as usize).min(FILTERS.len()) - 1];
                 let is_close = |it: &&(_, _, f32)| top - it.2 <= behind * evaluator.model.exploration;

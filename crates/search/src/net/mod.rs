@@ -17,7 +17,7 @@ pub use self::model::{Model, ModelSignature, encoding};
 pub use self::probabilities::{OutcomeProbabilities, Outcomes};
 pub use self::puct::{Branch, Puct};
 use crate::ranking::Ranking;
-use crate::{Analysis, Clock, Limits, MoveRow, Playable, Player, Request, Verdict, chooser};
+use crate::{Analysis, Clock, Limits, MoveRow, MoveTask, Playable, Player, Request, Verdict, chooser};
 
 /// The megabytes that a tree may take, unless it is given others.
 pub const USUAL_TREE: usize = 256;
@@ -43,12 +43,10 @@ impl<G: Playable> Net<G> {
         Net { search, limits, rng: Rng::new(0) }
     }
 
-    /// Searches within these limits, of which the depth counts for nothing. With `evenly`, the moves take turns.
+    /// Searches all the position's moves within the task's limits, of which the depth counts for nothing. With `evenly`, the moves take turns.
     pub(crate) fn search(
         &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
+        MoveTask { position, request, limits, .. }: &MoveTask<G>,
         evenly: bool,
     ) -> Analysis<G::Move> {
         let clock = Clock::start(limits, &request.watch);
@@ -75,16 +73,14 @@ impl<G: Playable> Net<G> {
         let best = &search.branches()[order[0]];
         let mut analysis = Analysis::of(best.mv);
         (analysis.verdict, analysis.scores) =
-            (Some(Verdict::payoff(worth(best))), scores(&search.evaluator, best.probabilities));
+            (Some(Verdict::payoff(worth(best))), search.evaluator.scores(best.probabilities));
         (analysis.pv, analysis.depth) = (search.line(order[0]), search.depth as u32);
+        let largest_payoff = game.largest_payoff(position.state());
         let row = |branch: &Branch<G::Move>| MoveRow {
             mv: branch.mv,
             verdict: (branch.visits > 0).then(|| Verdict::payoff(worth(branch))),
             visits: Some(branch.visits.into()),
-            wins: Some(
-                f64::from(branch.visits)
-                    * (0.5 + 0.5 * worth(branch) / game.largest_payoff(position.state())),
-            ),
+            wins: Some(f64::from(branch.visits) * (0.5 + 0.5 * worth(branch) / largest_payoff)),
         };
         if request.explain || request.all_moves {
             analysis.moves = order.iter().map(|&index| row(&search.branches()[index])).collect();
@@ -99,26 +95,19 @@ impl<G: Playable> Net<G> {
         let mut branches = self.search.branches().to_vec();
         branches.rank_by(|a, b| b.prior.total_cmp(&a.prior));
         let (evaluator, mut analysis) = (&mut self.search.evaluator, Analysis::of(branches[0].mv));
-        let verdict = |evaluator: &NetworkEvaluator<G>, probabilities| {
-            Verdict::payoff(evaluator.worth(probabilities, seat).into())
-        };
-        (analysis.verdict, analysis.scores) = (
-            Some(verdict(evaluator, branches[0].probabilities)),
-            scores(evaluator, branches[0].probabilities),
-        );
-        for Branch { mv, .. } in branches.into_iter().filter(|_| request.all_moves) {
-            let probabilities = evaluator.after_move(&position.game().play(position.state(), mv));
-            analysis.moves.push(MoveRow::scored(mv, verdict(evaluator, probabilities)));
+        analysis.verdict = Some(Verdict::payoff(evaluator.worth(branches[0].probabilities, seat).into()));
+        analysis.scores = evaluator.scores(branches[0].probabilities);
+        if request.all_moves {
+            for Branch { mv, .. } in branches {
+                let after = evaluator.after_move(&position.game().play(position.state(), mv));
+                analysis
+                    .moves
+                    .push(MoveRow::scored(mv, Verdict::payoff(evaluator.worth(after, seat).into())));
+            }
         }
         (analysis.nodes, analysis.seconds) = (1, clock.seconds());
         analysis
     }
-}
-
-/// With more than two seats, each one's expected payoff.
-fn scores<G: Playable>(evaluator: &NetworkEvaluator<G>, probabilities: OutcomeProbabilities) -> Vec<f64> {
-    let seats = if evaluator.game.seats() > 2 { evaluator.game.seats() } else { 0 };
-    (0..seats).map(|seat| evaluator.worth(probabilities, Seat::new(seat)).into()).collect()
 }
 
 impl<G: Playable> Player<G> for Net<G> {
@@ -126,7 +115,15 @@ impl<G: Playable> Player<G> for Net<G> {
         let seat = chooser(position)?;
         Ok(match self.limits == Limits::default() {
             true => self.glance(position, request, seat),
-            false => self.search(position, request, &request.limits(self.limits), false),
+            false => self.search(
+                &MoveTask {
+                    position,
+                    request,
+                    limits: request.limits(self.limits),
+                    moves: position.legal_moves(),
+                },
+                false,
+            ),
         })
     }
 

@@ -58,7 +58,7 @@ impl Outcomes {
             let is_seen_as = |seen: &usize| {
                 (0..seats).all(|later| payoff(later, *seen) == payoff((viewpoint + later) % seats, index))
             };
-            (0..endings.len()).find(is_seen_as).filter(|_| index < endings.len()).unwrap_or(index)
+            if index < endings.len() { (0..endings.len()).find(is_seen_as).unwrap_or(index) } else { index }
         };
         Outcomes {
             payoffs: std::array::from_fn(|seat| std::array::from_fn(|index| payoff(seat, index))),

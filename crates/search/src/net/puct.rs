@@ -95,18 +95,11 @@ impl<G: Playable> Puct<G> {
         let (moves, state) = (position.legal_moves(), position.state());
         let (probabilities, mut shares) = self.evaluator.assess(state, &moves);
         self.branches.clear();
-        self.branches.extend(moves.iter().zip(&shares).map(|(&mv, &prior)| Branch {
-            mv,
-            prior,
-            visits: 0,
-            probabilities,
-        }));
+        let branch = |(&mv, &prior)| Branch { mv, prior, visits: 0, probabilities };
+        self.branches.extend(moves.iter().zip(&shares).map(branch));
         if let Some(winner) = moves.iter().position(|&mv| self.wins_at_once(state, mv)) {
-            self.branches
-                .iter_mut()
-                .enumerate()
-                .for_each(|(index, it)| it.prior = f32::from(index == winner));
-            shares = self.branches.iter().map(|branch| branch.prior).collect();
+            shares = (0..moves.len()).map(|index| f32::from(index == winner)).collect();
+            self.branches.iter_mut().zip(&shares).for_each(|(branch, &share)| branch.prior = share);
         } else {
             stir(&mut shares, rng);
         }
@@ -167,16 +160,13 @@ impl<G: Playable> Puct<G> {
                         self.adopt(at, &self.evaluator.game.legal_moves(&state), &[]);
                     }
                     let dice = dice.get_or_insert_with(|| Rng::stream(self.dice_seed, visit.into()));
-                    let (roll, mut children) =
-                        (self.evaluator.game.roll(&state, dice), self.nodes[at].children());
-                    (
-                        children.find(|&child| self.nodes[child].mv == roll).expect("a roll is a legal move"),
-                        None,
-                    )
+                    let roll = self.evaluator.game.roll(&state, dice);
+                    let child = self.nodes[at].children().find(|&child| self.nodes[child].mv == roll);
+                    (child.expect("a roll is a legal move"), None)
                 }
                 Turn::Seat(seat) => {
-                    if let Some(probabilities) =
-                        (node.child_count == 0).then(|| self.expand(at, &state, seat)).flatten()
+                    if node.child_count == 0
+                        && let Some(probabilities) = self.expand(at, &state, seat)
                     {
                         return probabilities;
                     }
@@ -191,7 +181,9 @@ impl<G: Playable> Puct<G> {
     fn expand(&mut self, at: usize, state: &G::State, seat: Seat) -> Option<OutcomeProbabilities> {
         let moves = self.evaluator.game.legal_moves(state);
         let only = moves.iter().find(|&&mv| moves.len() == 1 || self.wins_at_once(state, mv));
-        if let Some(&only) = only.filter(|_| !self.is_full()) {
+        if let Some(&only) = only
+            && !self.is_full()
+        {
             self.adopt(at, &[only], &[]);
             return None;
         }
@@ -276,9 +268,8 @@ impl<G: Playable> Puct<G> {
             state = self.evaluator.game.play(&state, node.mv);
             line.push(node.mv);
             let tried = node.children().filter(|&child| self.nodes[child].visits > 0);
-            at = tried
-                .max_by_key(|&child| self.nodes[child].visits)
-                .filter(|_| self.evaluator.game.turn(&state) != Turn::Chance);
+            let is_roll = self.evaluator.game.turn(&state) == Turn::Chance;
+            at = if is_roll { None } else { tried.max_by_key(|&child| self.nodes[child].visits) };
         }
         line
     }

@@ -75,13 +75,8 @@ impl<G: Hints> GenericSolver<G> {
 
         let mut best = -Score::INFINITY;
         for mv in self.game.legal_moves(state) {
-            best = best.max(self.value(
-                &self.game.play(state, mv),
-                seat,
-                (alpha.max(best), beta),
-                ply + 1,
-                meter,
-            )?);
+            let child = self.game.play(state, mv);
+            best = best.max(self.value(&child, seat, (alpha.max(best), beta), ply + 1, meter)?);
             if best >= beta {
                 break;
             }

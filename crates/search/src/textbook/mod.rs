@@ -7,11 +7,11 @@ mod walk;
 use plyforge_core::{Game, InputError, Position, Score, Seat};
 
 use self::walk::Walk;
-use crate::deepening::{BestLines, Deepening, Iteration, Scored};
+use crate::deepening::{BestLines, Deepened, Deepening, Iteration, Scored};
 use crate::path::Path;
 use crate::player::duellist;
 use crate::trace::{NoTrace, Recorder, Tracer, everything};
-use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Stopped};
+use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation};
 
 /// Which of the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl<G: Playable> Textbook<G> {
         state: &G::State,
         depth: u32,
         all_moves: bool,
-    ) -> Result<Iteration<G::Move>, Stopped> {
+    ) -> Deepened<G::Move> {
         let search = |walk: &mut Walk<G, T>, state: &G::State, depth| match self.algorithm {
             Algorithm::Minimax => minimax::minimax(walk, state, depth),
             Algorithm::AlphaBeta => {

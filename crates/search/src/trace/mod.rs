@@ -25,7 +25,7 @@ pub(crate) fn everything() -> Interval {
 }
 
 /// What happens at a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
     /// The side that is to move at the root chooses.
@@ -43,11 +43,12 @@ pub enum Kind {
     /// The transposition table had the answer.
     Table,
     /// The search never came here, because the branch was cut.
+    #[default]
     Cut,
 }
 
 /// A node of a trace. Its scores are for the side to move at the root.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TraceNode {
     /// The move that leads here; none at the root.
@@ -80,31 +81,16 @@ pub struct TraceNode {
 }
 
 /// One turn through the four phases of MCTS.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Simulation {
-    /// The moves down the tree, each with what it was credited: 1 for a win of the side that made it.
-    pub steps: Vec<(String, f64)>,
+    /// The moves down the tree.
+    pub moves: Vec<String>,
+    /// What each was credited: 1 for a win of the side that made it.
+    pub wins: Vec<f64>,
     /// How many of them were selected. One more comes from an expansion.
     pub selected: usize,
     /// How the game ended for each seat.
     pub payoffs: Vec<f64>,
-}
-
-impl TraceNode {
-    pub(crate) fn new(mv: Option<String>, kind: Kind) -> TraceNode {
-        let (ranges, children, simulations) = Default::default();
-        TraceNode {
-            mv,
-            kind,
-            window: None,
-            ranges,
-            value: None,
-            visits: None,
-            children,
-            omitted: 0,
-            simulations,
-        }
-    }
 }
 
 /// Is told of each node that a depth search visits. Scores are for the side to move at the root.

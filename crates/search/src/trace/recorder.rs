@@ -29,15 +29,8 @@ pub(crate) struct Recorder<'a, G: Notation> {
 
 impl<'a, G: Notation> Recorder<'a, G> {
     pub(crate) fn new(game: &'a G, hero: Seat, deepest: u32) -> Self {
-        Recorder {
-            game,
-            hero,
-            deepest: deepest as usize,
-            bounds: Some(everything()),
-            open: Vec::new(),
-            kept: 0,
-            finished: None,
-        }
+        let (deepest, bounds) = (deepest as usize, Some(everything()));
+        Recorder { game, hero, deepest, bounds, open: Vec::new(), kept: 0, finished: None }
     }
 
     pub(crate) fn within(self, bounds: Option<Interval>) -> Self {
@@ -63,13 +56,9 @@ impl<G: Notation> Open<G> {
         if self.node.kind == Kind::Chance {
             let weighted =
                 ranges.map(|(mv, range)| (game.probability(&self.state, mv), range)).filter(|it| it.0 > 0.0);
-            let average = |end: fn(Interval) -> Score| match weighted
-                .clone()
-                .map(|(odds, range)| odds * end(range).points())
-                .sum::<f64>()
-            {
-                sum if sum.is_finite() => Score::estimate(sum).rounded(),
-                _ => end(everything()),
+            let average = |end: fn(Interval) -> Score| {
+                let sum: f64 = weighted.clone().map(|(odds, range)| odds * end(range).points()).sum();
+                if sum.is_finite() { Score::estimate(sum).rounded() } else { end(everything()) }
             };
             return self.node.ranges.push((average(|range| range.0), average(|range| range.1)));
         }
@@ -87,17 +76,17 @@ impl<G: Notation> Tracer<G> for Recorder<'_, G> {
         // The root's own moves are always kept, so that a trace too large to keep still shows them.
         let kept = self.open.len() <= self.deepest && (self.kept < MAX_TRACE_NODES || self.open.len() == 1);
         self.kept += usize::from(kept);
-        let name = mv
-            .zip(self.open.last())
-            .filter(|_| kept)
-            .map(|(mv, parent)| self.game.write_move(&parent.state, mv));
+        let name = match (mv, self.open.last()) {
+            (Some(mv), Some(parent)) if kept => Some(self.game.write_move(&parent.state, mv)),
+            _ => None,
+        };
         let kind = match self.game.turn(state) {
             Turn::Chance => Kind::Chance,
             Turn::Seat(seat) if seat == self.hero => Kind::Max,
             _ => Kind::Min,
         };
-        let mut node = TraceNode::new(name, kind);
-        node.window = kept.then(|| (window.0.rounded(), window.1.rounded()));
+        let window = kept.then(|| (window.0.rounded(), window.1.rounded()));
+        let node = TraceNode { mv: name, kind, window, ..TraceNode::default() };
         self.open.push(Open { node, mv, state: state.clone(), children: Vec::new(), kept });
     }
 
@@ -114,20 +103,15 @@ impl<G: Notation> Tracer<G> for Recorder<'_, G> {
         if kept && self.open.len() < self.deepest {
             let cut = children.iter().filter(|child| child.1.is_none());
             self.kept += cut.clone().count();
-            node.children.extend(
-                cut.map(|child| TraceNode::new(Some(self.game.write_move(&state, child.0)), Kind::Cut)),
-            );
+            let named = |mv| TraceNode { mv: Some(self.game.write_move(&state, mv)), ..TraceNode::default() };
+            node.children.extend(cut.map(|child| named(child.0)));
         }
         let Some(parent) = self.open.last_mut() else {
             self.finished = Some(node);
             return;
         };
-        parent.learn(
-            self.game,
-            mv,
-            node.ranges.last().copied().or(self.bounds).unwrap_or(everything()),
-            self.bounds,
-        );
+        let range = node.ranges.last().copied().or(self.bounds).unwrap_or(everything());
+        parent.learn(self.game, mv, range, self.bounds);
         if kept {
             parent.node.children.push(node);
         } else {

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use plyforge_core::Score;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Interval, Kind, Simulation, TraceNode};
+use super::{Interval, Kind, TraceNode};
 
 impl Kind {
     /// The kind in one lower-case word.
@@ -37,30 +37,25 @@ impl TraceNode {
     #[doc(hidden)]
     pub fn json(&self) -> Value {
         let interval = |&(low, high): &Interval| json!([score_json(low), score_json(high)]);
-        let fields = [
-            ("move", Some(json!(self.mv))),
-            ("kind", Some(json!(self.kind.name()))),
-            ("cut", Some(json!(self.kind == Kind::Cut))),
-            ("window", self.window.as_ref().map(interval)),
-            ("range", self.ranges.last().map(interval)),
-            ("ranges", (!self.ranges.is_empty()).then(|| self.ranges.iter().map(interval).collect())),
-            ("value", self.value.map(score_json)),
-            ("visits", self.visits.map(|(visits, _)| json!(visits))),
-            ("wins", self.visits.map(|(_, wins)| json!(wins))),
-            ("omitted", (self.omitted > 0).then(|| json!(self.omitted))),
-            (
-                "simulations",
-                (!self.simulations.is_empty())
-                    .then(|| self.simulations.iter().map(simulation_json).collect()),
-            ),
-            ("children", Some(self.children.iter().map(TraceNode::json).collect())),
-        ];
-        Value::Object(
-            fields
-                .into_iter()
-                .filter_map(|(key, value)| Some((key.to_owned(), value?)))
-                .collect::<Map<_, _>>(),
-        )
+        let children = Vec::from_iter(self.children.iter().map(TraceNode::json));
+        let mut node = json!({
+            "move": self.mv,
+            "kind": self.kind.name(),
+            "cut": self.kind == Kind::Cut,
+            "window": self.window.as_ref().map(interval),
+            "range": self.ranges.last().map(interval),
+            "ranges": (!self.ranges.is_empty()).then(|| Vec::from_iter(self.ranges.iter().map(interval))),
+            "value": self.value.map(score_json),
+            "visits": self.visits.map(|(visits, _)| visits),
+            "wins": self.visits.map(|(_, wins)| wins),
+            "omitted": (self.omitted > 0).then_some(self.omitted),
+            "simulations": (!self.simulations.is_empty()).then_some(&self.simulations),
+        });
+        node.as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|key, value| key == "move" || !value.is_null()));
+        node["children"] = Value::Array(children);
+        node
     }
 
     /// A Graphviz `digraph`: Max is blue, Min red, and cut branches are dashed.
@@ -107,11 +102,6 @@ impl TraceNode {
         ];
         facts.into_iter().flatten().collect()
     }
-}
-
-fn simulation_json(Simulation { steps, selected, payoffs }: &Simulation) -> Value {
-    let (moves, wins): (Vec<_>, Vec<_>) = steps.iter().cloned().unzip();
-    json!({ "moves": moves, "wins": wins, "selected": selected, "payoffs": payoffs })
 }
 
 /// A number, or words for what a number cannot say: an infinity, or a win in so many moves.

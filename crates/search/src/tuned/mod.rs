@@ -29,7 +29,7 @@ use crate::player::duellist;
 use crate::ranking::Ranking;
 use crate::solve::Endgames;
 use crate::trace::Recorder;
-use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation, Verdict};
+use crate::{Analysis, Clock, Limits, MoveTask, Playable, Player, Request, SharedEvaluation, Verdict};
 
 /// On a game's clock, no depth begins after this share of a move's time: it would seldom end.
 const LAST_START: f64 = 0.55;
@@ -83,31 +83,25 @@ impl<G: Playable> Tuned<G> {
         Ok(Tuned { evaluation, settings, table, selective: None, rng: Rng::new(0) })
     }
 
-    /// Chooses among `moves`, some or all of the position's, within `limits`. Any `endgames` are ready.
+    /// Chooses among the task's moves. Any `endgames` are ready.
     pub(crate) fn search(
         &mut self,
-        position: &Position<G>,
-        request: &Request,
-        limits: &Limits,
-        mut moves: Moves<G::Move>,
+        mut task: MoveTask<G>,
         endgames: Option<&dyn Endgames<G>>,
     ) -> Analysis<G::Move> {
-        let (clock, game, state) = (Clock::start(limits, &request.watch), position.game(), position.state());
+        let MoveTask { position, request, limits, ref mut moves } = task;
+        let (clock, game, state) = (Clock::start(&limits, &request.watch), position.game(), position.state());
         let is_wanted = |mv: &G::Move| request.root_moves.contains(&game.write_move(state, *mv));
         if !request.root_moves.is_empty() && moves.iter().any(is_wanted) {
             moves.retain(|mv| is_wanted(mv));
         }
         if self.settings.varied {
-            self.rng.shuffle(&mut moves);
+            self.rng.shuffle(moves);
         } else if self.settings.techniques.ordering {
             moves.rank_by_key(|&mv| Reverse(game.promise(state, mv)));
         }
-        // Outside an analysis, nobody wants to wait while the only move is weighed.
-        let deepest = if moves.len() == 1 && request.skips_forced_move() && limits.time.is_some() {
-            1
-        } else {
-            limits.deepest()
-        };
+        let deepest = if task.is_forced() { 1 } else { limits.deepest() };
+        let mut moves = task.moves;
         self.table.iter_mut().for_each(TranspositionTable::new_search);
         let table = self.table.as_ref();
         let shared =
@@ -121,8 +115,11 @@ impl<G: Playable> Tuned<G> {
                 None => compiled.unwrap_or(&dynamic).start(shared),
             }
         };
-        let last_start = limits.time.filter(|_| request.clock.is_some() && request.time.is_none());
-        let last_start = last_start.map_or(f64::INFINITY, |time| LAST_START * time.as_secs_f64());
+        let is_on_clock = request.clock.is_some() && request.time.is_none();
+        let last_start = match limits.time {
+            Some(time) if is_on_clock => LAST_START * time.as_secs_f64(),
+            _ => f64::INFINITY,
+        };
         let depths = (1..=deepest)
             .take_while(|&depth| depth == 1 || last_start.is_infinite() || clock.seconds() < last_start);
 
@@ -186,8 +183,7 @@ fn help<M>(search: &mut dyn DepthSearch<M>, mut moves: Moves<M>, deepest: u32, h
 impl<G: Playable> Player<G> for Tuned<G> {
     fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
         duellist(position, "alphabeta")?;
-        let limits = request.limits_at(position, self.settings.limits);
-        Ok(self.search(position, request, &limits, position.legal_moves(), None))
+        Ok(self.search(MoveTask::new(position, request, self.settings.limits), None))
     }
 
     fn new_game(&mut self, seed: u64) {

@@ -4,7 +4,7 @@
 //! learned: the last moves to cut at the same ply (killers), and those that cut most often anywhere
 //! (Schaeffer, "The History Heuristic and Alpha-Beta Search Enhancements in Practice", 1989).
 
-use plyforge_core::{Hints, MAX_SEATS, Seat};
+use plyforge_core::{Hints, MAX_SEATS, Seat, Value};
 
 use crate::MAX_DEPTH;
 
@@ -12,6 +12,18 @@ const SLOTS: usize = 256;
 /// History stays within this size; a sixteenth of it is added to a move's promise.
 const HISTORY_LIMIT: i32 = 1024;
 const KILLER_BONUS: i32 = 48;
+
+/// Where in the tree a node is, and what is asked about it.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub seat: Seat,
+    pub depth: u32,
+    pub ply: u32,
+    pub alpha: Value,
+    pub beta: Value,
+    /// Whether its value is wanted, or only which side of `alpha` that lies on.
+    pub principal: bool,
+}
 
 /// A move waiting to be searched.
 #[derive(Clone, Copy)]
@@ -34,41 +46,26 @@ impl<G: Hints> Ordering<G> {
 
     /// Ranks the moves. Just above the leaves the game's hint costs more than it saves.
     #[inline]
-    pub(super) fn rank(
-        &self,
-        game: &G,
-        state: &G::State,
-        seat: Seat,
-        ply: u32,
-        depth: u32,
-        moves: &mut [Candidate<G::Move>],
-    ) {
+    pub(super) fn rank(&self, game: &G, state: &G::State, frame: Frame, moves: &mut [Candidate<G::Move>]) {
         for candidate in moves {
-            let promise = if depth > 1 { game.promise(state, candidate.mv) } else { 0 };
-            let history = self.history[seat.index()][game.move_slot(state, candidate.mv) % SLOTS] / 16;
-            let killer = if self.killers[ply as usize] == Some(candidate.mv) { KILLER_BONUS } else { 0 };
+            let promise = if frame.depth > 1 { game.promise(state, candidate.mv) } else { 0 };
+            let history = self.history[frame.seat.index()][game.move_slot(state, candidate.mv) % SLOTS] / 16;
+            let killer =
+                if self.killers[frame.ply as usize] == Some(candidate.mv) { KILLER_BONUS } else { 0 };
             candidate.rank = promise.saturating_add(history + killer);
         }
     }
 
     /// Learns from a cut: the last of the moves `tried` made it, and the others failed to.
     #[inline]
-    pub(super) fn learn(
-        &mut self,
-        game: &G,
-        state: &G::State,
-        seat: Seat,
-        ply: u32,
-        depth: u32,
-        tried: &[Candidate<G::Move>],
-    ) {
-        let step = (depth * depth).min(256) as i32;
+    pub(super) fn learn(&mut self, game: &G, state: &G::State, frame: Frame, tried: &[Candidate<G::Move>]) {
+        let step = (frame.depth * frame.depth).min(256) as i32;
         for (place, candidate) in tried.iter().enumerate() {
-            let history = &mut self.history[seat.index()][game.move_slot(state, candidate.mv) % SLOTS];
+            let history = &mut self.history[frame.seat.index()][game.move_slot(state, candidate.mv) % SLOTS];
             let change = if place + 1 == tried.len() { step } else { -step };
             *history += change - *history * step / HISTORY_LIMIT;
         }
-        self.killers[ply as usize] = tried.last().map(|candidate| candidate.mv);
+        self.killers[frame.ply as usize] = tried.last().map(|candidate| candidate.mv);
     }
 }
 

@@ -4,8 +4,8 @@
 use plyforge_core::{Hints, Horizon, Value};
 
 use super::evaluator::Evaluator;
-use super::ordering::{Candidate, promote_best};
-use super::search::{Frame, Search};
+use super::ordering::{Candidate, Frame, promote_best};
+use super::search::Search;
 use crate::trace::{Kind, Tracer};
 use crate::{MAX_DEPTH, Stopped};
 

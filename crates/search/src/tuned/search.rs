@@ -8,10 +8,10 @@
 use plyforge_core::{Hints, Horizon, Scale, Score, Seat, Turn, Value, mix};
 
 use super::evaluator::Evaluator;
-use super::ordering::{Candidate, Ordering, promote_best};
+use super::ordering::{Candidate, Frame, Ordering, promote_best};
 use super::shared::{CompiledSearch, DepthSearch, Shared};
 use super::table::{COMPLETE, Entry};
-use crate::deepening::{BestLines, Iteration, Scored};
+use crate::deepening::{BestLines, Deepened, Iteration, Scored};
 use crate::path::Path;
 use crate::solve::endgames;
 use crate::trace::{Interval, Kind, NoTrace, Tracer, everything};
@@ -19,18 +19,6 @@ use crate::{Meter, Stopped};
 
 /// This near a draw by a count of moves, the table tells states apart by that count.
 const NEAR_DRAW: u32 = 16;
-
-/// Where in the tree a node is, and what is asked about it.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub seat: Seat,
-    pub depth: u32,
-    pub ply: u32,
-    pub alpha: Value,
-    pub beta: Value,
-    /// Whether its value is wanted, or only which side of `alpha` that lies on.
-    pub principal: bool,
-}
 
 pub(super) struct Search<'a, G: Hints, E: Evaluator<G>, T> {
     pub game: &'a G,
@@ -78,49 +66,6 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
             quiesces: shared.techniques.quiescence,
             has_reduced: false,
         }
-    }
-
-    fn search_root(
-        &mut self,
-        moves: &mut [G::Move],
-        depth: u32,
-        all_moves: bool,
-    ) -> Result<Iteration<G::Move>, Stopped> {
-        let state = self.shared.position.state();
-        let mut frame = Frame {
-            seat: self.hero,
-            depth,
-            ply: 0,
-            alpha: -Value::INFINITY,
-            beta: Value::INFINITY,
-            principal: true,
-        };
-        self.tick()?;
-        self.tracer.enter(None, state, everything());
-        self.guesses = 0;
-        let (mut score, mut scored) = (-Value::INFINITY, Vec::new());
-        for index in 0..moves.len() {
-            let (mv, guesses) = (moves[index], self.guesses);
-            let value = self.try_move(state, mv, frame, index == 0 || all_moves)?;
-            if all_moves {
-                scored.push(Scored { mv, score: self.score(value), complete: self.guesses == guesses });
-            }
-            if value > score {
-                score = value;
-                self.lines.extend(0, mv);
-                self.improvement = (index > 0).then(|| (self.score(score), self.best_line(score)));
-                if self.shared.techniques.ordering {
-                    moves[..=index].rotate_right(1);
-                }
-            }
-            if !all_moves {
-                frame.alpha = score;
-            }
-        }
-        self.improvement = None;
-        let (pv, score) = (self.best_line(score), self.score(score));
-        self.tracer.leave(score);
-        Ok(Iteration { score, complete: self.guesses == 0, pv, moves: scored, trace: self.tracer.take() })
     }
 
     /// The root's best line. The search stops where the endgame tables begin, so they give the rest of a win.
@@ -313,14 +258,7 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
         for at in start..end {
             if self.shared.techniques.ordering && at >= first_unranked && at + 1 < end {
                 if at == first_unranked {
-                    self.ordering.rank(
-                        self.game,
-                        state,
-                        frame.seat,
-                        frame.ply,
-                        frame.depth,
-                        &mut self.stack[at..],
-                    );
+                    self.ordering.rank(self.game, state, frame, &mut self.stack[at..]);
                 }
                 promote_best(&mut self.stack[at..]);
             }
@@ -333,14 +271,7 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
             if value > frame.alpha {
                 best_index = Some(index as usize);
                 if value >= frame.beta {
-                    self.ordering.learn(
-                        self.game,
-                        state,
-                        frame.seat,
-                        frame.ply,
-                        frame.depth,
-                        &self.stack[start..=at],
-                    );
+                    self.ordering.learn(self.game, state, frame, &self.stack[start..=at]);
                     break;
                 }
                 frame.alpha = value;
@@ -353,7 +284,7 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
         // would keep out every later result, so it gives way.
         let depth = if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { depth };
         let is_news = entry.is_none_or(|it| it.depth <= depth || it.depth == COMPLETE);
-        if let Some(table) = self.shared.table.filter(|_| is_news) {
+        if is_news && let Some(table) = self.shared.table {
             let (at_least, at_most) = (best > first_alpha, best < frame.beta);
             table.put(
                 counted_key,
@@ -368,11 +299,10 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
     #[inline(always)]
     fn probable_cut(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Option<Value>, Stopped> {
         let is_apt = !T::IS_ON && self.shared.techniques.reductions && !frame.principal && frame.depth >= 3;
-        let Some(margin) = self.game.cut_margin(frame.depth).filter(|_| is_apt && !frame.beta.is_decided())
-        else {
-            return Ok(None);
-        };
-        if self.game.horizon(state) == Horizon::Forced
+        let Some(margin) = self.game.cut_margin(frame.depth) else { return Ok(None) };
+        if !is_apt
+            || frame.beta.is_decided()
+            || self.game.horizon(state) == Horizon::Forced
             || self.estimate(state, frame.seat, frame.ply) < frame.beta
         {
             return Ok(None);
@@ -417,14 +347,38 @@ impl<G: Hints, E: Evaluator<G>> CompiledSearch<G> for E {
 }
 
 impl<G: Hints, E: Evaluator<G>, T: Tracer<G>> DepthSearch<G::Move> for Search<'_, G, E, T> {
-    fn root(
-        &mut self,
-        moves: &mut [G::Move],
-        depth: u32,
-        all_moves: bool,
-    ) -> Result<Iteration<G::Move>, Stopped> {
+    fn root(&mut self, moves: &mut [G::Move], depth: u32, all_moves: bool) -> Deepened<G::Move> {
         self.must_finish = depth == 1;
-        self.search_root(moves, depth, all_moves).inspect(|_| self.meter.report())
+        let state = self.shared.position.state();
+        let (alpha, beta) = (-Value::INFINITY, Value::INFINITY);
+        let mut frame = Frame { seat: self.hero, depth, ply: 0, alpha, beta, principal: true };
+        self.tick()?;
+        self.tracer.enter(None, state, everything());
+        self.guesses = 0;
+        let (mut score, mut scored) = (-Value::INFINITY, Vec::new());
+        for index in 0..moves.len() {
+            let (mv, guesses) = (moves[index], self.guesses);
+            let value = self.try_move(state, mv, frame, index == 0 || all_moves)?;
+            if all_moves {
+                scored.push(Scored { mv, score: self.score(value), complete: self.guesses == guesses });
+            }
+            if value > score {
+                score = value;
+                self.lines.extend(0, mv);
+                self.improvement = (index > 0).then(|| (self.score(score), self.best_line(score)));
+                if self.shared.techniques.ordering {
+                    moves[..=index].rotate_right(1);
+                }
+            }
+            if !all_moves {
+                frame.alpha = score;
+            }
+        }
+        self.improvement = None;
+        self.meter.report();
+        let (pv, score) = (self.best_line(score), self.score(score));
+        self.tracer.leave(score);
+        Ok(Iteration { score, complete: self.guesses == 0, pv, moves: scored, trace: self.tracer.take() })
     }
 
     fn improvement(&mut self) -> Option<(Score, Vec<G::Move>)> {

@@ -5,7 +5,7 @@ use plyforge_core::{Game, Score, Turn};
 
 use super::shared::DepthSearch;
 use super::table::TranspositionTable;
-use crate::deepening::{Iteration, Scored};
+use crate::deepening::{Deepened, Iteration, Scored};
 use crate::{Clock, Meter, Stopped};
 
 /// Beyond every value.
@@ -67,9 +67,9 @@ impl<'a, G: Game> SelectiveRoot<'a, G> {
     /// A move's value, by windows that widen from around `guess` until it lies inside one.
     fn value(&mut self, child: &G::State, depth: u32, guess: Option<i32>) -> Result<i32, Stopped> {
         let mut reach = self.search.resolution() * 3 / 2;
-        let (mut alpha, mut beta) = match guess.filter(|_| depth > 4) {
-            Some(guess) => (guess - reach, guess + reach),
-            None => (-INFINITE, INFINITE),
+        let (mut alpha, mut beta) = match guess {
+            Some(guess) if depth > 4 => (guess - reach, guess + reach),
+            _ => (-INFINITE, INFINITE),
         };
         loop {
             reach *= 2;
@@ -99,12 +99,7 @@ impl<'a, G: Game> SelectiveRoot<'a, G> {
 }
 
 impl<G: Game> DepthSearch<G::Move> for SelectiveRoot<'_, G> {
-    fn root(
-        &mut self,
-        moves: &mut [G::Move],
-        depth: u32,
-        all_moves: bool,
-    ) -> Result<Iteration<G::Move>, Stopped> {
+    fn root(&mut self, moves: &mut [G::Move], depth: u32, all_moves: bool) -> Deepened<G::Move> {
         if depth == 1 {
             self.meter.grant(1 << 12);
         }
@@ -113,7 +108,7 @@ impl<G: Game> DepthSearch<G::Move> for SelectiveRoot<'_, G> {
             let (mv, child) = (moves[index], self.game.play(self.state, moves[index]));
             let is_exact = self.search.is_exact(&child, depth - 1);
             complete &= is_exact;
-            let mut guess = self.expected.filter(|_| index == 0);
+            let mut guess = if index == 0 { self.expected } else { None };
             if index > 0 && !all_moves {
                 let bound = self.bound(&child, depth, (best, best + 1))?;
                 if bound <= best {
@@ -132,13 +127,8 @@ impl<G: Game> DepthSearch<G::Move> for SelectiveRoot<'_, G> {
         (self.expected, self.improvement) = (Some(best), None);
         self.meter.withdraw_grant();
         self.meter.report();
-        Ok(Iteration {
-            score: self.score(best),
-            complete,
-            pv: self.line(moves[0], depth),
-            moves: scored,
-            trace: None,
-        })
+        let pv = self.line(moves[0], depth);
+        Ok(Iteration { score: self.score(best), complete, pv, moves: scored, trace: None })
     }
 
     fn improvement(&mut self) -> Option<(Score, Vec<G::Move>)> {

@@ -3,9 +3,9 @@
 use plyforge_core::{Game, Position, Scale, Score};
 
 use super::table::TranspositionTable;
-use crate::deepening::Iteration;
+use crate::deepening::Deepened;
 use crate::solve::Endgames;
-use crate::{Clock, Stopped};
+use crate::Clock;
 
 /// The parts of the search that can be switched off, to show what each is worth.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ pub struct Shared<'a, G: Game> {
 pub trait DepthSearch<M> {
     /// Searches the root's moves to one depth, and moves the best to the front for the next. Depth 1
     /// is always completed.
-    fn root(&mut self, moves: &mut [M], depth: u32, all_moves: bool) -> Result<Iteration<M>, Stopped>;
+    fn root(&mut self, moves: &mut [M], depth: u32, all_moves: bool) -> Deepened<M>;
 
     /// The best that was known of a depth when it was interrupted, if that is news.
     fn improvement(&mut self) -> Option<(Score, Vec<M>)>;

@@ -50,7 +50,10 @@ pub(super) fn choose<G: Playable>(
         left -= shares[index];
         left < 0.0
     });
-    let made = drawn.filter(|_| rng.unit() < settings.explore).unwrap_or(best);
+    let made = match drawn {
+        Some(drawn) if rng.unit() < settings.explore => drawn,
+        _ => best,
+    };
     let step = Step {
         ply: position.moves().len(),
         best: branches[best].probabilities,

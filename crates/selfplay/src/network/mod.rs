@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::Method;
 use crate::examples::Examples;
-use crate::learning::{RoundSettings, Unfinished};
+use crate::learning::{Round, Unfinished};
 
 /// Games are handed to the threads this many at a time, since each batch has to set up its players.
 pub const GAMES_PER_BATCH: u64 = 4;
@@ -24,7 +24,7 @@ pub trait NetworkGames: Send + Sync {
     /// The examples of the games with these numbers, which seed them.
     fn play_games(
         &self,
-        round_settings: &RoundSettings,
+        round: &Round,
         model: &Arc<Model>,
         games: Range<u64>,
     ) -> Result<Examples, InputError>;
@@ -36,14 +36,14 @@ pub trait NetworkGames: Send + Sync {
 impl<G: Playable> NetworkGames for G {
     fn play_games(
         &self,
-        round_settings: &RoundSettings,
+        round: &Round,
         model: &Arc<Model>,
         games: Range<u64>,
     ) -> Result<Examples, InputError> {
         let play_batch = |first: u64| {
-            let opponent = round_settings.against.map(|make| make()).transpose()?;
+            let opponent = round.against.map(|make| make()).transpose()?;
             let search = Puct::new(NetworkEvaluator::new(self.clone(), model.clone()), USUAL_TREE);
-            let mut worker = Worker { round_settings, search, opponent, examples: Examples::default() };
+            let mut worker = Worker { round, search, opponent, examples: Examples::default() };
             (first..games.end.min(first + GAMES_PER_BATCH)).try_for_each(|number| worker.play(number))?;
             Ok(worker.examples)
         };
@@ -59,7 +59,7 @@ impl<G: Playable> NetworkGames for G {
 
 /// One thread's players, and the examples of their games.
 struct Worker<'a, G: Playable> {
-    round_settings: &'a RoundSettings<'a>,
+    round: &'a Round<'a>,
     search: Puct<G>,
     /// Plays every seat but the learner's, if the games are not self-play.
     opponent: Option<AnyPlayer>,
@@ -68,19 +68,21 @@ struct Worker<'a, G: Playable> {
 
 impl<G: Playable> Worker<'_, G> {
     fn play(&mut self, number: u64) -> Result<(), InputError> {
-        let (settings, game) = (self.round_settings.settings, self.search.evaluator.game.clone());
+        let (settings, game) = (self.round.settings, self.search.evaluator.game.clone());
         let mut position = AnyPosition::erase(Position::new(game.clone()));
         let mut rng = Rng::stream(settings.seed(), number);
         let (learner, mut request) = (Seat::new(number as usize % game.seats()), Request::default());
-        request.watch = self.round_settings.watch.clone();
+        request.watch = self.round.watch.clone();
         position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
         self.opponent.iter_mut().for_each(|opponent| opponent.new_game(rng.bits()));
         let mut steps = Vec::new();
         let ending = position.play_to_end(&mut rng, |position, seat, rng| {
-            if position.plies() % 8 == 1 && (self.round_settings.is_over)() {
+            if position.plies() % 8 == 1 && (self.round.is_over)() {
                 return Err(Unfinished::Abandoned);
             }
-            if let Some(opponent) = self.opponent.as_mut().filter(|_| seat != learner) {
+            if seat != learner
+                && let Some(opponent) = &mut self.opponent
+            {
                 return Ok(opponent.play(position, &request).map(drop).map_err(InputError::from)?);
             }
             let position = position.typed_mut()?;
@@ -124,10 +126,8 @@ impl<G: Playable> Worker<'_, G> {
         let (NetworkEvaluator { game, model, .. }, mut inputs) =
             (&self.search.evaluator, Inputs(Vec::with_capacity(64)));
         let (encoding, value) = (encoding(game)?, model.outcomes.shown_to(game.viewpoint(state), value));
-        let (count, moves) = (
-            encoding.symmetries(),
-            if shares.is_empty() { Default::default() } else { game.legal_moves(state) },
-        );
+        let count = encoding.symmetries();
+        let moves = if shares.is_empty() { Default::default() } else { game.legal_moves(state) };
         for symmetry in (rng.below(count)..).take(count.min(2)).map(|symmetry| symmetry % count) {
             let image = encoding.map_state(state, symmetry);
             let action =

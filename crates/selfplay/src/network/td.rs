@@ -24,7 +24,10 @@ pub(super) fn choose<G: Playable>(
     // The average over every roll that could have come holds none of the luck of the one that did.
     let unrolled =
         ply.checked_sub(1).map(|ply| &position.states()[ply]).filter(|it| game.turn(it) == Turn::Chance);
-    if let Some(unrolled) = unrolled.filter(|_| settings.average_rolls && settings.against.is_none()) {
+    if settings.average_rolls
+        && settings.against.is_none()
+        && let Some(unrolled) = unrolled
+    {
         best = look_ahead(evaluator, unrolled, 1, &mut Clock::unlimited().meter()).unwrap_or(best);
     }
     (mv, Some(Step { ply, best, made, ..Step::default() }))

@@ -15,7 +15,7 @@ use plyforge_search::{
 };
 use rayon::prelude::*;
 
-use crate::learning::{RoundSettings, Unfinished};
+use crate::learning::{Round, Unfinished};
 
 /// A state, and what it is worth to the side to move.
 pub(super) type Example<G> = (<G as plyforge_core::Game>::State, f32);
@@ -31,14 +31,14 @@ pub(super) fn play<G: Patterns>(
     game: &G,
     solver: MakeSolver<G>,
     tables: &Tables,
-    round_settings: &RoundSettings,
+    round: &Round,
     games: Range<u64>,
 ) -> Result<Batches<Example<G>>, InputError> {
     let (layout, learned) = (layout(game)?, game.learned(tables.clone()));
     let play_batch = |first: u64| {
-        let search = searcher(game, &learned, round_settings.settings.depth)?;
+        let search = searcher(game, &learned, round.settings.depth)?;
         let solver = solver(game, &SolverSettings { threads: 1, hash: 1 })?;
-        let mut worker = Worker { game, layout, round_settings, search, solver };
+        let mut worker = Worker { game, layout, round, search, solver };
         (first..games.end.min(first + GAMES_PER_BATCH))
             .map_while(|number| worker.play(number).transpose())
             .collect()
@@ -103,7 +103,7 @@ struct Step {
 struct Worker<'a, G: Playable> {
     game: &'a G,
     layout: Layout,
-    round_settings: &'a RoundSettings<'a>,
+    round: &'a Round<'a>,
     search: Tuned<G>,
     solver: Option<Box<dyn Solver<G>>>,
 }
@@ -111,7 +111,7 @@ struct Worker<'a, G: Playable> {
 impl<G: Playable> Worker<'_, G> {
     /// The best move, and the position's value in the unit of a label.
     fn think(&mut self, position: &Position<G>) -> Result<(G::Move, Verdict), InputError> {
-        let (state, exact) = (position.state(), self.round_settings.settings.exact);
+        let (state, exact) = (position.state(), self.round.settings.exact);
         let solver = self.solver.as_mut().filter(|solver| solver.moves_left(state) <= exact);
         let solution = solver.map(|solver| solver.solve(state, Goal::Score, &Clock::unlimited()));
         let (best, mut verdict) = match solution.and_then(|it| it.best.zip(it.score())) {
@@ -129,7 +129,7 @@ impl<G: Playable> Worker<'_, G> {
 
     /// The examples of the game with this number, unless it is given up.
     fn play(&mut self, number: u64) -> Result<Option<Vec<Example<G>>>, InputError> {
-        let (game, settings) = (self.game, self.round_settings.settings);
+        let (game, settings) = (self.game, self.round.settings);
         let mut position = AnyPosition::erase(Position::new(game.clone()));
         let mut rng = Rng::stream(settings.seed(), number);
         let mut steps = Vec::new();
@@ -137,7 +137,7 @@ impl<G: Playable> Worker<'_, G> {
         position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
         self.search.new_game(rng.bits());
         let ending = position.play_to_end(&mut rng, |position, _, rng| {
-            if (self.round_settings.is_over)() {
+            if (self.round.is_over)() {
                 return Err(Unfinished::Abandoned);
             }
             let position = position.typed_mut::<G>()?;

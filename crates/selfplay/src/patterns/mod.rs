@@ -17,7 +17,7 @@ use self::fit::Fit;
 use self::games::{Example, GAMES_PER_BATCH, pack, play, searcher, unpack};
 use crate::Settings;
 use crate::examples::MOST_BYTES;
-use crate::learning::{GameSource, Learning, RoundResult, RoundSettings, Snapshot, overflow, provenance};
+use crate::learning::{GameSource, Learning, Round, RoundResult, Snapshot, overflow, provenance};
 
 /// The held-out positions that a selective search's spreads are measured on: at a checkpoint, and at the last.
 const CALIBRATION: [usize; 2] = [60, 1000];
@@ -50,27 +50,17 @@ struct Trainer<G: Patterns> {
 
 impl<G: Patterns> Trainer<G> {
     /// Gives the number of its steps.
-    fn study(
-        &mut self,
-        game: &G,
-        examples: Vec<Example<G>>,
-        round_settings: &RoundSettings,
-        rate: f64,
-    ) -> u64 {
+    fn study(&mut self, game: &G, examples: Vec<Example<G>>, round: &Round, rate: f64) -> u64 {
         let (steps, mut features) =
-            ((examples.len() as f64 * round_settings.settings.reuse).ceil() as u64, Inputs::default());
+            ((examples.len() as f64 * round.settings.reuse).ceil() as u64, Inputs::default());
         self.added += examples.len();
         // Early examples are soon outdated, so it keeps no more than half of all.
-        let most = round_settings
-            .settings
-            .buffer
-            .min(MOST_BYTES / 2 / size_of::<Example<G>>())
-            .min(self.added / 2)
-            .max(examples.len());
+        let in_memory = MOST_BYTES / 2 / size_of::<Example<G>>();
+        let most = round.settings.buffer.min(in_memory).min(self.added / 2).max(examples.len());
         self.buffer.drain(..(self.buffer.len() + examples.len()).saturating_sub(most));
         self.buffer.extend(examples);
         let before = self.errors.1;
-        for _ in (0..steps).take_while(|step| step % 1024 > 0 || !(round_settings.is_over)()) {
+        for _ in (0..steps).take_while(|step| step % 1024 > 0 || !(round.is_over)()) {
             let (state, label) = &self.buffer[self.rng.below(self.buffer.len())];
             features.0.clear();
             let phase = game.features(state, &mut features);
@@ -135,29 +125,21 @@ impl<G: Patterns> Learning for PatternLearning<G> {
         Ok(())
     }
 
-    fn round(
-        &mut self,
-        round_settings: &RoundSettings,
-        source: GameSource,
-        rate: f64,
-    ) -> Result<RoundResult, Error> {
+    fn round(&mut self, round: &Round, source: GameSource, rate: f64) -> Result<RoundResult, Error> {
         let (game, solver, tables) = (&self.game, self.solver, &self.tables);
         let (fresh, trainer) =
             (std::mem::take(&mut self.fresh), self.trainer.as_mut().expect("the run has started"));
         let (batches, steps) = rayon::join(
             || match source {
                 GameSource::Shard(_) => Err(Error::from(refusal("--shards"))),
-                GameSource::Games(games) => Ok(play(game, solver, tables, round_settings, games)?),
+                GameSource::Games(games) => Ok(play(game, solver, tables, round, games)?),
                 GameSource::Cluster(games, remote) => {
                     let answers = remote(tables.write(), games, GAMES_PER_BATCH)?;
-                    Ok(answers
-                        .iter()
-                        .map(|answer| unpack(game, answer))
-                        .collect::<Result<Vec<_>, _>>()?
-                        .concat())
+                    let parts = answers.iter().map(|answer| unpack(game, answer));
+                    Ok(parts.collect::<Result<Vec<_>, _>>()?.concat())
                 }
             },
-            || trainer.study(game, fresh, round_settings, rate),
+            || trainer.study(game, fresh, round, rate),
         );
         if !trainer.errors.0.is_finite() {
             return Err(overflow());
@@ -172,12 +154,7 @@ impl<G: Patterns> Learning for PatternLearning<G> {
         Ok(RoundResult { games, examples: self.fresh.len() as u64, steps })
     }
 
-    fn snapshot(
-        &mut self,
-        round_settings: &RoundSettings,
-        games: u64,
-        is_last: bool,
-    ) -> Result<Snapshot, Error> {
+    fn snapshot(&mut self, round: &Round, games: u64, is_last: bool) -> Result<Snapshot, Error> {
         let (game, mut errors) = (&self.game, Errors::default());
         let trainer = self.trainer.as_mut().expect("the run has started");
         for (state, label) in &self.held_out {
@@ -189,9 +166,8 @@ impl<G: Patterns> Learning for PatternLearning<G> {
         let learned = game.learned(self.tables.clone());
 
         // These are drawn apart from the learning, which must not depend on when a checkpoint falls.
-        let mut rng = Rng::stream(round_settings.settings.seed(), games);
-        let count =
-            CALIBRATION[usize::from(is_last && !(round_settings.is_over)())].min(self.held_out.len() / 20);
+        let mut rng = Rng::stream(round.settings.seed(), games);
+        let count = CALIBRATION[usize::from(is_last && !(round.is_over)())].min(self.held_out.len() / 20);
         let states =
             Vec::from_iter((0..count).map(|_| self.held_out[rng.below(self.held_out.len())].0.clone()));
         let mut tables = Tables {
@@ -199,8 +175,8 @@ impl<G: Patterns> Learning for PatternLearning<G> {
             spreads: learned.clone().measure_spreads(game, &states)?,
             ..self.tables.clone()
         };
-        tables.notes.extend(provenance(round_settings.settings, games));
-        let (game, depth) = (game.clone(), round_settings.settings.depth);
+        tables.notes.extend(provenance(round.settings, games));
+        let (game, depth) = (game.clone(), round.settings.depth);
         let player = Box::new(move || {
             Ok(AnyPlayer::erase(&game, "patterns", Box::new(searcher(&game, &learned, depth)?)))
         });
@@ -218,15 +194,10 @@ impl<G: Patterns> Learning for PatternLearning<G> {
         Ok(())
     }
 
-    fn play_for_another(
-        &self,
-        round_settings: &RoundSettings,
-        games: Range<u64>,
-    ) -> Result<Vec<u8>, InputError> {
-        pack(&self.game, &play(&self.game, self.solver, &self.tables, round_settings, games)?)
-    }
-
-    fn shard(&mut self, _: &RoundSettings, _: Range<u64>) -> Result<(RoundResult, Vec<u8>), Error> {
-        Err(refusal("--write-shard").into())
+    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>), InputError> {
+        let batches = play(&self.game, self.solver, &self.tables, round, games)?;
+        let examples = batches.iter().flatten().flatten().count() as u64;
+        let result = RoundResult { games: batches.iter().flatten().count() as u64, examples, steps: 0 };
+        Ok((result, pack(&self.game, &batches)?))
     }
 }
