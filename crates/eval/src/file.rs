@@ -24,21 +24,13 @@ pub enum Array {
 }
 
 impl Array {
-    fn bytes(&self) -> Vec<u8> {
+    /// The kind of number, and the bytes that a file holds.
+    fn encoded(&self) -> (Dtype, Vec<u8>) {
         match self {
-            Array::Reals(reals) => reals.iter().flat_map(|real| real.to_le_bytes()).collect(),
-            Array::Counts(counts) => counts.iter().flat_map(|count| count.to_le_bytes()).collect(),
-            Array::Shorts(shorts) => shorts.iter().flat_map(|short| short.to_le_bytes()).collect(),
-            Array::Bytes(bytes) => bytes.clone(),
-        }
-    }
-
-    fn dtype(&self) -> Dtype {
-        match self {
-            Array::Reals(_) => Dtype::F32,
-            Array::Counts(_) => Dtype::U32,
-            Array::Shorts(_) => Dtype::I16,
-            Array::Bytes(_) => Dtype::U8,
+            Array::Reals(all) => (Dtype::F32, all.iter().flat_map(|it| it.to_le_bytes()).collect()),
+            Array::Counts(all) => (Dtype::U32, all.iter().flat_map(|it| it.to_le_bytes()).collect()),
+            Array::Shorts(all) => (Dtype::I16, all.iter().flat_map(|it| it.to_le_bytes()).collect()),
+            Array::Bytes(all) => (Dtype::U8, all.clone()),
         }
     }
 }
@@ -85,20 +77,25 @@ impl Purpose {
 
     /// Refuses a file that says otherwise.
     pub fn check(&self, notes: &BTreeMap<String, String>) -> Result<(), InputError> {
-        let differs = |(name, ours): (String, String)| {
+        for (name, ours) in self.notes().into_iter().rev() {
             let theirs = notes.get(&name).map_or("", String::as_str);
-            (theirs != ours)
-                .then(|| format!("the file is for the {name} {}, not {}", quoted(theirs), quoted(&ours)))
-        };
-        self.notes()
-            .into_iter()
-            .rev()
-            .find_map(differs)
-            .map_or(Ok(()), |message| Err(InputError::new(message)))
+            if theirs != ours {
+                let [theirs, ours] = [theirs, &ours].map(quoted);
+                return Err(InputError::new(format!("the file is for the {name} {theirs}, not {ours}")));
+            }
+        }
+        Ok(())
     }
 }
 
 impl Contents {
+    /// The same contents, with one more tensor.
+    #[must_use]
+    pub fn with(mut self, name: &str, shape: &[usize], array: Array) -> Contents {
+        self.tensors.insert(name.to_owned(), (shape.to_vec(), array));
+        self
+    }
+
     /// The file, marked as holding a `kind`. The same contents give the same bytes.
     pub fn write(&self, kind: &str) -> Vec<u8> {
         let marks = [
@@ -107,9 +104,9 @@ impl Contents {
             ("checksum", self.checksum()),
         ];
         let notes = self.notes.clone().into_iter().chain(marks.map(|(name, value)| (name.to_owned(), value)));
-        let bytes: Vec<Vec<u8>> = self.tensors.values().map(|tensor| tensor.1.bytes()).collect();
-        let views = self.tensors.iter().zip(&bytes).map(|((name, (shape, array)), bytes)| {
-            (name, TensorView::new(array.dtype(), shape.clone(), bytes).expect("a tensor fits its shape"))
+        let encoded = Vec::from_iter(self.tensors.values().map(|tensor| tensor.1.encoded()));
+        let views = self.tensors.iter().zip(&encoded).map(|((name, (shape, _)), (dtype, bytes))| {
+            (name, TensorView::new(*dtype, shape.clone(), bytes).expect("a tensor fits its shape"))
         });
         let mut file = safetensors::serialize(views, Some(notes.collect())).expect("tensors can be written");
 
@@ -136,9 +133,8 @@ impl Contents {
         }
         if version.as_deref() != Some(VERSION) {
             let version = quoted(&version.unwrap_or_default());
-            return Err(InputError::new(format!(
-                "the file is of format {version}, and this plyforge reads {VERSION}"
-            )));
+            let message = format!("the file is of format {version}, and this plyforge reads {VERSION}");
+            return Err(InputError::new(message));
         }
         let mut contents = Contents { notes, tensors: BTreeMap::new() };
         for (name, view) in SafeTensors::deserialize(file).map_err(broken)?.iter() {
@@ -166,17 +162,15 @@ impl Contents {
         self.notes.iter().for_each(|(name, value)| crc.update(format!("{name}{value}").as_bytes()));
         for (name, (_, array)) in &self.tensors {
             crc.update(name.as_bytes());
-            crc.update(&array.bytes());
+            crc.update(&array.encoded().1);
         }
         format!("{:08x}", crc.finalize())
     }
 
     /// A note, as whatever it is meant to be.
     pub fn note<T: std::str::FromStr>(&self, name: &str) -> Result<T, InputError> {
-        self.notes
-            .get(name)
-            .and_then(|text| text.parse().ok())
-            .ok_or_else(|| damaged(format!("it lacks its {name}")))
+        let value = self.notes.get(name).and_then(|text| text.parse().ok());
+        value.ok_or_else(|| damaged(format!("it lacks its {name}")))
     }
 
     /// Takes out a tensor of finite numbers, with its shape.

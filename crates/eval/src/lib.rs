@@ -8,6 +8,6 @@ mod tables;
 mod weights;
 
 pub use file::{Array, Contents, Purpose, read_file};
-pub use network::{Activations, MAX_OUTCOMES, Network};
+pub use network::{Activations, Network};
 pub use tables::{MAX_KNOTS, Tables};
-pub use weights::{Layer, Weights};
+pub use weights::{Layer, MAX_OUTCOMES, Weights};

@@ -7,10 +7,8 @@
 use plyforge_core::simd::{Level, Simd};
 use plyforge_core::{Inputs, with_simd};
 
-use crate::{Layer, Weights};
+use crate::{Layer, MAX_OUTCOMES, Weights};
 
-/// A game ends in no more ways than this.
-pub const MAX_OUTCOMES: usize = 8;
 /// The outputs that are added up together.
 const BLOCK: usize = 64;
 
@@ -99,7 +97,7 @@ impl Network {
         self.policy.len()
     }
 
-    /// The chance of each outcome, for the thought's inputs.
+    /// The probability of each outcome, for the inputs in `activations`.
     pub fn think(&self, activations: &mut Activations) -> [f32; MAX_OUTCOMES] {
         activations.units.resize(self.hidden[0].len(), Block([0.0; BLOCK]));
         activations.active.resize(activations.units.len() * BLOCK, (0, 0.0));
@@ -139,9 +137,10 @@ impl Network {
         self.value.outputs(&active[..count])
     }
 
-    /// An action's logit, for the position last thought about.
+    /// An action's logit, for the position that was last evaluated.
     pub fn logit(&self, activations: &Activations, action: usize) -> f32 {
-        let ((weights, bias), mut lanes) = (&self.policy[action], [0.0; 16]);
+        let (weights, bias) = &self.policy[action];
+        let mut lanes = [0.0; 16];
         for (weights, units) in weights.iter().zip(&activations.units) {
             for (weights, units) in weights.0.as_chunks::<16>().0.iter().zip(units.0.as_chunks::<16>().0) {
                 lanes = std::array::from_fn(|lane| lanes[lane] + weights[lane] * units[lane]);

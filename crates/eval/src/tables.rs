@@ -27,7 +27,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Tables that know nothing.
+    /// Tables whose weights are all zero.
     pub fn empty(features: usize, knots: usize) -> Tables {
         Tables { notes: BTreeMap::new(), knots, weights: vec![0; features * knots], spreads: Vec::new() }
     }
@@ -52,11 +52,14 @@ impl Tables {
 
     /// Their file.
     pub fn write(&self) -> Vec<u8> {
-        let weights =
-            (vec![self.weights.len() / self.knots, self.knots], Array::Shorts(self.weights.clone()));
-        let spreads = (vec![self.spreads.len()], Array::Reals(self.spreads.clone()));
-        let tensors = [("weights".to_owned(), weights), ("spreads".to_owned(), spreads)].into();
-        Contents { notes: self.notes.clone(), tensors }.write(KIND)
+        Contents { notes: self.notes.clone(), ..Contents::default() }
+            .with(
+                "weights",
+                &[self.weights.len() / self.knots, self.knots],
+                Array::Shorts(self.weights.clone()),
+            )
+            .with("spreads", &[self.spreads.len()], Array::Reals(self.spreads.clone()))
+            .write(KIND)
     }
 
     /// Reads such a file.

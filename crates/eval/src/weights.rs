@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use plyforge_core::{InputError, Rng};
 
-use crate::{Array, Contents, MAX_OUTCOMES};
+use crate::{Array, Contents};
 
 const KIND: &str = "network";
+/// A game ends in no more ways than this.
+pub const MAX_OUTCOMES: usize = 8;
 
 /// Each output is its bias plus a weighted sum of the inputs.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,13 +55,13 @@ impl Weights {
         rng: &mut Rng,
     ) -> Weights {
         let even = (width as f32).sqrt().recip();
-        let layer = |index| if index == 0 { (inputs, 0.15) } else { (width, even) };
+        let hidden = (0..depth).map(|index| match index {
+            0 => Layer::random(inputs, width, 0.15, rng),
+            _ => Layer::random(width, width, even, rng),
+        });
         Weights {
             notes: BTreeMap::new(),
-            hidden: (0..depth)
-                .map(layer)
-                .map(|(inputs, size)| Layer::random(inputs, width, size, rng))
-                .collect(),
+            hidden: hidden.collect(),
             value: Layer::random(width, outcomes, 0.1 * even, rng),
             policy: (actions > 0).then(|| Layer::random(width, actions, 0.1 * even, rng)),
         }
@@ -67,24 +69,19 @@ impl Weights {
 
     /// The numbers of its inputs, outcomes and actions.
     pub fn shape(&self) -> [usize; 3] {
-        [
-            self.hidden[0].shape()[0],
-            self.value.biases.len(),
-            self.policy.as_ref().map_or(0, |it| it.biases.len()),
-        ]
+        let actions = self.policy.as_ref().map_or(0, |it| it.biases.len());
+        [self.hidden[0].shape()[0], self.value.biases.len(), actions]
     }
 
     /// Its file.
     pub fn write(&self) -> Vec<u8> {
         let hidden = self.hidden.iter().enumerate().map(|(index, layer)| (format!("hidden.{index}"), layer));
-        let heads = [("value", Some(&self.value)), ("policy", self.policy.as_ref())];
+        let policy = self.policy.iter().map(|layer| ("policy".to_owned(), layer));
         let mut contents = Contents { notes: self.notes.clone(), ..Contents::default() };
-        for (name, layer) in
-            hidden.chain(heads.into_iter().filter_map(|(name, it)| Some((name.to_owned(), it?))))
-        {
-            let (shape, Layer { weights, biases }) = (layer.shape(), layer.clone());
-            contents.tensors.insert(format!("{name}.weight"), (shape.into(), Array::Reals(weights)));
-            contents.tensors.insert(format!("{name}.bias"), (vec![shape[1]], Array::Reals(biases)));
+        for (name, layer) in hidden.chain([("value".to_owned(), &self.value)]).chain(policy) {
+            contents = contents
+                .with(&format!("{name}.weight"), &layer.shape(), Array::Reals(layer.weights.clone()))
+                .with(&format!("{name}.bias"), &[layer.biases.len()], Array::Reals(layer.biases.clone()));
         }
         contents.write(KIND)
     }
@@ -93,17 +90,14 @@ impl Weights {
     pub fn read(file: &[u8]) -> Result<Weights, InputError> {
         let mut contents = Contents::read(file, KIND)?;
         let has = |name: &str| contents.tensors.contains_key(&format!("{name}.weight"));
-        let (depth, has_policy) =
-            (1 + (1..).take_while(|index| has(&format!("hidden.{index}"))).count(), has("policy"));
+        let depth = 1 + (1..).take_while(|index| has(&format!("hidden.{index}"))).count();
+        let has_policy = has("policy");
         let misfit = || InputError::new("the file is damaged: its layers do not fit together");
         let mut layer = |name: &str| {
             let (shape, weights) = contents.reals(&format!("{name}.weight"))?;
             let layer = Layer { weights, biases: contents.reals(&format!("{name}.bias"))?.1 };
-            if !layer.weights.is_empty() && !layer.biases.is_empty() && shape == layer.shape() {
-                Ok(layer)
-            } else {
-                Err(misfit())
-            }
+            let fits = !layer.weights.is_empty() && !layer.biases.is_empty() && shape == layer.shape();
+            if fits { Ok(layer) } else { Err(misfit()) }
         };
         let hidden =
             (0..depth).map(|index| layer(&format!("hidden.{index}"))).collect::<Result<Vec<_>, _>>()?;

@@ -4,15 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use plyforge_core::InputError;
 use tempfile::TempPath;
 
-use crate::{Mark, check_writable, folder, name};
+use crate::{Mark, folder, quoted_path};
 
 const PREFIX: &str = ".plyforge-";
 const SUFFIX: &str = ".part";
 
-/// A file that takes its name when it is finished. Until then it is a hidden one beside its target,
-/// and is locked, which tells it from the draft of a run that was killed. Its errors name the target.
+/// A file that is written atomically. Until it is finished it is a hidden file beside its target. It is
+/// locked, so that it can be told from the draft of a run that was killed. Its errors name the target.
 pub struct Draft {
     writer: BufWriter<File>,
     /// None for what cannot be replaced, such as a pipe or a device.
@@ -24,6 +25,14 @@ pub struct Draft {
 
 fn cannot_write(name: &str, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}
+
+/// Refuses a file that is read-only. Renaming a draft over it would succeed, and so would anything for root.
+pub fn check_writable(path: &Path) -> Result<(), InputError> {
+    if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
+        return Err(InputError::new(format!("{} is read-only", quoted_path(path))));
+    }
+    Ok(())
 }
 
 /// A link is followed, so that the file behind it is replaced.
@@ -65,7 +74,8 @@ impl Draft {
     pub fn new(path: &Path) -> io::Result<Draft> {
         check_writable(path)
             .map_err(|error| io::Error::new(io::ErrorKind::PermissionDenied, error.to_string()))?;
-        let (name, target) = (name(path), resolved(path));
+        let name = quoted_path(path);
+        let target = resolved(path);
         let open = || -> io::Result<(File, Option<TempPath>)> {
             let old = target.metadata().ok();
             if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -108,7 +118,7 @@ impl Draft {
         Ok(())
     }
 
-    /// Gives it its name.
+    /// Renames the finished file to its target.
     pub fn finish(mut self) -> io::Result<()> {
         let mut finish = || {
             self.writer.flush()?;

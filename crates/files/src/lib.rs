@@ -15,17 +15,17 @@ mod weights;
 
 use std::path::Path;
 
-pub use draft::{Draft, remove_abandoned_drafts};
+pub use draft::{Draft, check_writable, remove_abandoned_drafts};
 pub use mark::Mark;
-pub use outputs::{Outputs, check_writable, is_standard_stream};
+pub use outputs::{Outputs, is_standard_stream};
 pub use weights::{parse_weight, read_weights};
 
 /// A path, fit for a message.
-fn name(path: &Path) -> String {
+pub fn quoted_path(path: &Path) -> String {
     plyforge_core::quoted(&path.to_string_lossy())
 }
 
 /// The folder that a file is in.
-fn folder(path: &Path) -> &Path {
+pub fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plyforge_core::InputError;
 use same_file::Handle;
 
-use crate::{folder, name, remove_abandoned_drafts};
+use crate::{check_writable, folder, quoted_path, remove_abandoned_drafts};
 
 /// The files of one command. Each output is claimed before the work starts.
 ///
@@ -49,7 +49,7 @@ impl Outputs {
         kind: &str,
         is_own: impl FnOnce(&Path) -> bool,
     ) -> Result<bool, InputError> {
-        let refusal = |why: &str| Err(InputError::new(format!("{} {why}", name(path))));
+        let refusal = |why: &str| Err(InputError::new(format!("{} {why}", quoted_path(path))));
         let found = path.metadata().ok();
         match &found {
             Some(found) if found.is_dir() => return refusal("is a folder; name a file"),
@@ -66,22 +66,13 @@ impl Outputs {
         let has_content = found.is_some_and(|found| found.len() > 0);
         let is_own = has_content && is_own(path);
         if has_content && !is_own && !self.force {
-            return refusal(&format!(
-                "exists and is not {kind}; choose another name, or give --force to replace it"
-            ));
+            let advice = "choose another name, or give --force to replace it";
+            return refusal(&format!("exists and is not {kind}; {advice}"));
         }
         self.claimed.push(path.to_owned());
         remove_abandoned_drafts(path);
         Ok(is_own)
     }
-}
-
-/// Refuses a file that is read-only. Renaming a draft over it would succeed, and so would anything for root.
-pub fn check_writable(path: &Path) -> Result<(), InputError> {
-    if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
-        return Err(InputError::new(format!("{} is read-only", name(path))));
-    }
-    Ok(())
 }
 
 /// Whether a path such as `/dev/stderr` leads to a file that this process's own output is sent to.

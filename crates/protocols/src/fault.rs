@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use plyforge_core::quoted;
+
 /// Why a game was forfeited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
@@ -58,10 +60,7 @@ impl Fault {
     }
 
     pub(crate) fn rubbish(line: &str, expected: &str) -> Fault {
-        Fault::new(
-            Cause::Rubbish,
-            format!("it wrote {} where {expected} was expected", plyforge_core::quoted(line)),
-        )
+        Fault::new(Cause::Rubbish, format!("it wrote {} where {expected} was expected", quoted(line)))
     }
 }
 
@@ -69,21 +68,15 @@ impl Fault {
 fn place_in_script(errors: &str) -> Option<String> {
     let (file, rest) = errors.rsplit_once("File \"")?.1.split_once("\", line ")?;
     let line: u32 = rest.split([',', '\n', '\r']).next()?.parse().ok()?;
-    Some(format!(", at line {line} of {}", plyforge_core::quoted(file.rsplit(['/', '\\']).next()?)))
+    Some(format!(", at line {line} of {}", quoted(file.rsplit(['/', '\\']).next()?)))
 }
 
 /// One line: what happened, and the last thing that the program said.
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.errors.lines().rfind(|line| !line.trim().is_empty()) {
-            Some(last) => write!(
-                formatter,
-                "{}; its error output ends {}{}",
-                self.detail,
-                plyforge_core::quoted(last.trim()),
-                place_in_script(&self.errors).unwrap_or_default()
-            ),
-            None => formatter.write_str(&self.detail),
-        }
+        formatter.write_str(&self.detail)?;
+        let Some(last) = self.errors.lines().rfind(|line| !line.trim().is_empty()) else { return Ok(()) };
+        let place = place_in_script(&self.errors).unwrap_or_default();
+        write!(formatter, "; its error output ends {}{place}", quoted(last.trim()))
     }
 }

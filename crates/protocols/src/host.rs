@@ -3,8 +3,9 @@
 use plyforge_core::InputError;
 use plyforge_search::{Analysis, AnyPosition, Request};
 
-/// Who the engine says that it is by.
+/// The author and the version that the engine reports.
 pub(crate) const AUTHOR: &str = "the plyforge project";
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Writes a line to the other program.
 pub(crate) type Say<'a> = &'a mut dyn FnMut(&str);

@@ -5,6 +5,7 @@
 
 mod bot;
 mod classroom;
+mod client;
 mod fault;
 mod gtp;
 mod host;

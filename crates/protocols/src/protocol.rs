@@ -1,16 +1,16 @@
-//! The protocols by name, and what a client of one has to do.
+//! The protocols by name.
 
 use std::io::Write;
 use std::time::Duration;
 
-use plyforge_core::{InputError, Seat};
+use plyforge_core::InputError;
 use plyforge_files::text::Lines;
-use plyforge_search::{AnyPosition, GameClock};
+use plyforge_search::AnyPosition;
 
-use crate::process::Process;
-use crate::{Cause, Fault, Host, classroom, gtp, hub, nboard, own, uci};
+use crate::client::Client;
+use crate::{Host, classroom, gtp, hub, nboard, own, uci};
 
-/// A language that programs play in.
+/// A protocol in which programs play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
     /// Our own, for every game.
@@ -40,76 +40,11 @@ const NAMES: [(Protocol, &str); 7] = [
     (Protocol::Uci, "uci"),
 ];
 
-/// What a bot is told about one game.
-pub(crate) struct GameSetup<'a> {
-    pub position: &'a AnyPosition,
-    pub seat: Seat,
-    pub seed: u64,
-    pub depth: Option<u32>,
-    pub threads: usize,
-    /// An engine's own settings, each with its value.
-    pub options: &'a [(String, String)],
-}
-
-impl GameSetup<'_> {
-    /// The settings to send to an engine that has `declared` these, by its own spelling. Its `threads`
-    /// is set if it has one.
-    pub fn settings(&self, declared: &[String]) -> Result<Vec<(String, String)>, Fault> {
-        let find = |name: &str| declared.iter().find(|known| known.eq_ignore_ascii_case(name)).cloned();
-        let setting = |(name, value): &(String, String)| {
-            let unknown = || InputError::unknown("option", name, declared.iter().map(String::as_str));
-            Ok((find(name).ok_or_else(|| Fault::new(Cause::Rubbish, unknown().to_string()))?, value.clone()))
-        };
-        let threads = find("threads").map(|name| Ok((name, self.threads.to_string())));
-        threads.into_iter().chain(self.options.iter().map(setting)).collect()
-    }
-}
-
-/// What a bot may spend on a move.
-#[derive(Clone, Copy)]
-pub(crate) struct MoveLimits {
-    pub time: Option<Duration>,
-    pub clock: Option<GameClock>,
-    /// The time after which it forfeits, less the margin.
-    pub limit: Duration,
-}
-
-impl MoveLimits {
-    /// The time to name for the move, for an engine that searches until some limit stops it: none if
-    /// it has only a clock, which it shares out itself, or only a depth.
-    pub fn move_time(self, has_depth: bool) -> Option<Duration> {
-        match (self.time, self.clock) {
-            (Some(time), Some(clock)) => Some(time.min(clock.budget())),
-            (None, None) if !has_depth => Some(Duration::from_secs(1)),
-            (time, _) => time,
-        }
-    }
-}
-
-/// Our side of one game's conversation with a bot.
-pub(crate) trait Client: Send {
-    /// The handshake.
-    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault>;
-
-    /// The name of the bot's move, which may not be legal. It is never asked for a forced pass.
-    fn ask(
-        &mut self,
-        process: &mut Process,
-        position: &AnyPosition,
-        move_limits: MoveLimits,
-    ) -> Result<String, Fault>;
-
-    /// Says that the game is over, and returns whether the bot is expected to exit by itself.
-    fn dismiss(&mut self, process: &mut Process, position: &AnyPosition) -> bool;
-}
-
 impl Protocol {
     /// The protocol with this name.
     pub fn named(name: &str) -> Result<Protocol, InputError> {
         let found = NAMES.iter().find(|known| known.1.eq_ignore_ascii_case(name.trim()));
-        found
-            .map(|known| known.0)
-            .ok_or_else(|| InputError::unknown("protocol", name, NAMES.map(|known| known.1)))
+        Ok(found.ok_or_else(|| InputError::unknown("protocol", name, NAMES.map(|known| known.1)))?.0)
     }
 
     /// Its name.
@@ -128,10 +63,8 @@ impl Protocol {
         if spec.split(':').next().is_some_and(|name| name.eq_ignore_ascii_case(game)) {
             return Ok(());
         }
-        Err(InputError::new(format!(
-            "the {} protocol is for {game}; protocol=plyforge suits every game",
-            self.name()
-        )))
+        let name = self.name();
+        Err(InputError::new(format!("the {name} protocol is for {game}; protocol=plyforge suits every game")))
     }
 
     /// Refuses a position that the protocol cannot set up.
@@ -156,13 +89,13 @@ impl Protocol {
 
     pub(crate) fn client(self, switches: [bool; 3]) -> Box<dyn Client> {
         match self {
-            Protocol::Plyforge => Box::new(own::OwnClient),
-            Protocol::Shape => Box::new(classroom::ClassroomClient { toronto: None }),
-            Protocol::Toronto => Box::new(classroom::ClassroomClient { toronto: Some(switches) }),
-            Protocol::Gtp => Box::new(gtp::GtpClient::default()),
-            Protocol::Nboard => Box::new(nboard::NboardClient::default()),
-            Protocol::Hub => Box::new(hub::HubClient::default()),
-            Protocol::Uci => Box::new(uci::UciClient::default()),
+            Protocol::Plyforge => Box::new(own::client::OwnClient),
+            Protocol::Shape => Box::new(classroom::client::ClassroomClient { toronto: None }),
+            Protocol::Toronto => Box::new(classroom::client::ClassroomClient { toronto: Some(switches) }),
+            Protocol::Gtp => Box::new(gtp::client::GtpClient::default()),
+            Protocol::Nboard => Box::new(nboard::client::NboardClient::default()),
+            Protocol::Hub => Box::new(hub::client::HubClient::default()),
+            Protocol::Uci => Box::new(uci::client::UciClient::default()),
         }
     }
 
@@ -185,12 +118,12 @@ impl Protocol {
                 say(&host.name());
             }
             match self {
-                Protocol::Plyforge => own::serve(host, open()?, say),
-                Protocol::Shape | Protocol::Toronto => classroom::serve(host, open()?, say),
-                Protocol::Gtp => gtp::serve(host, open()?, say),
-                Protocol::Nboard => nboard::serve(host, open()?, say),
-                Protocol::Hub => hub::serve(host, open()?, say),
-                Protocol::Uci => uci::serve(host, open()?, say),
+                Protocol::Plyforge => own::server::serve(host, open()?, say),
+                Protocol::Shape | Protocol::Toronto => classroom::server::serve(host, open()?, say),
+                Protocol::Gtp => gtp::server::serve(host, open()?, say),
+                Protocol::Nboard => nboard::server::serve(host, open()?, say),
+                Protocol::Hub => hub::server::serve(host, open()?, say),
+                Protocol::Uci => uci::server::serve(host, open()?, say),
             }
         });
         failure.map(|()| served)

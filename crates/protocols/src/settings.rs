@@ -4,11 +4,11 @@ use plyforge_core::InputError;
 
 use crate::Host;
 
-/// One of them, a whole number from 1.
+/// An option whose value is a whole number from 1.
 pub(crate) struct Setting {
-    /// In a player's spec, and in Hub.
+    /// Its name in a player's spec and in Hub.
     pub key: &'static str,
-    /// In UCI.
+    /// Its name in UCI.
     pub name: &'static str,
     usual: u32,
     pub most: u32,
@@ -35,13 +35,10 @@ pub(crate) fn declare(host: &mut dyn Host) -> Vec<(&'static Setting, String)> {
 /// Changes the setting with this name.
 pub(crate) fn set(host: &mut dyn Host, name: &str, value: &str) -> Result<(), InputError> {
     let setting = SETTINGS.iter().find(|setting| setting.name.eq_ignore_ascii_case(name));
-    let setting =
+    let &Setting { key, most, .. } =
         setting.ok_or_else(|| InputError::unknown("option", name, SETTINGS.iter().map(|it| it.key)))?;
-    if !value.parse().is_ok_and(|number| (1..=setting.most).contains(&number)) {
-        return Err(InputError::new(format!(
-            "{} must be a whole number from 1 to {}",
-            setting.key, setting.most
-        )));
+    if !value.parse().is_ok_and(|number| (1..=most).contains(&number)) {
+        return Err(InputError::new(format!("{key} must be a whole number from 1 to {most}")));
     }
-    host.set_option(setting.key, value)
+    host.set_option(key, value)
 }

@@ -15,17 +15,17 @@ use crate::host::{Host, Say};
 const FOR_EVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// A search goes on for this long after the input has ended, so that a script gets its answer.
-pub(crate) const LAST_WORDS: Duration = Duration::from_secs(10);
+pub(crate) const GRACE_AFTER_INPUT: Duration = Duration::from_secs(10);
 
-/// No more lines than this are read before their turn.
+/// At most this many lines are read ahead.
 pub(crate) const BACKLOG: usize = 64;
 
-/// On a game's clock, a forced move gets one part in so many of a move's time, to find its score.
+/// On a game's clock, a forced move is searched only for its score, and its time is divided by this.
 pub(crate) const FORCED_MOVE_DIVISOR: u32 = 16;
 
 /// What another program allows a search.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Order {
+pub(crate) struct SearchLimits {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub time: Option<Duration>,
@@ -39,7 +39,7 @@ pub(crate) struct Order {
     pub only: Vec<String>,
 }
 
-impl Order {
+impl SearchLimits {
     fn budget(&self, is_forced: bool) -> Option<Duration> {
         let from_clock = self.left.map(|left| match self.moves_to_go {
             Some(moves) => (left / moves.saturating_add(1) + self.increment).min(left / 5 * 4),
@@ -50,23 +50,10 @@ impl Order {
     }
 }
 
-/// A number of seconds, or none for what is no number. Less than nothing is nothing.
+/// Reads a number of `unit`s, each of so many seconds. A negative time counts as zero.
 pub(crate) fn seconds(text: &str, unit: f64) -> Option<Duration> {
     let number = text.parse::<f64>().ok().filter(|number| !number.is_nan())?;
     Some(Duration::from_secs_f64((number * unit).clamp(0.0, FOR_EVER.as_secs_f64())))
-}
-
-/// What a line means while a search runs.
-pub(crate) enum Interruption {
-    Stop,
-    Quit,
-    PonderHit,
-    /// It is answered with this at once.
-    Ping(&'static str),
-    /// It begins another search, once this one has ended.
-    Go,
-    /// It waits for the search to end.
-    Other,
 }
 
 /// How far a search has come.
@@ -79,8 +66,12 @@ pub(crate) struct Progress<'a> {
 }
 
 /// One protocol's words for a search.
-pub(crate) struct Wording<'a> {
-    pub interruption: fn(&str) -> Interruption,
+pub(crate) struct Dialect<'a> {
+    /// Finds the command in a line. The commands `go`, `stop` and `quit` are the same in each protocol.
+    pub command: fn(&str) -> &str,
+    pub ponder_hit: &'static str,
+    /// The command that is answered at once, and its answer.
+    pub ping: (&'static str, &'static str),
     pub progress: &'a dyn Fn(&Progress) -> String,
     /// The score of a position without a move, given whether it is lost or drawn.
     pub game_over: fn(is_lost: bool) -> String,
@@ -99,7 +90,7 @@ pub(crate) struct Inbox {
     sender: Sender<Event>,
     events: Receiver<Event>,
     /// One for each line that has been read and not yet dealt with. The reader waits for room here.
-    tickets: Receiver<()>,
+    permits: Receiver<()>,
     /// Those that came during a search, and had to wait.
     waiting: VecDeque<Option<Result<String, InputError>>>,
 }
@@ -111,14 +102,15 @@ impl Iterator for Inbox {
         let line = self.waiting.pop_front().or_else(|| {
             self.events.iter().find_map(|event| if let Event::Line(line) = event { Some(line) } else { None })
         })?;
-        let _ = self.tickets.try_recv();
+        let _ = self.permits.try_recv();
         line
     }
 }
 
 impl Inbox {
     pub fn new(input: Lines) -> Inbox {
-        let ((sender, events), (room, tickets)) = (channel(), sync_channel(BACKLOG));
+        let (sender, events) = channel();
+        let (room, permits) = sync_channel(BACKLOG);
         let lines = sender.clone();
         std::thread::spawn(move || {
             input.map(Some).chain([None]).try_for_each(|line| {
@@ -126,7 +118,7 @@ impl Inbox {
                 lines.send(Event::Line(line)).ok()
             })
         });
-        Inbox { sender, events, tickets, waiting: VecDeque::new() }
+        Inbox { sender, events, permits, waiting: VecDeque::new() }
     }
 
     /// Searches and reports, and gives the line that it expects, which begins with its move. The other
@@ -135,67 +127,70 @@ impl Inbox {
         &mut self,
         host: &mut dyn Host,
         position: &AnyPosition,
-        order: &Order,
-        wording: &Wording,
+        limits: &SearchLimits,
+        dialect: &Dialect,
         say: Say,
     ) -> Result<Vec<String>, InputError> {
         let is_over = |position: &AnyPosition| matches!(position.turn(), Turn::Over(_));
         let afresh =
             is_over(position).then(|| host.position(&without_counts(&position.text()))).transpose()?;
-        let (position, watch, sender) =
-            (afresh.as_ref().unwrap_or(position), Watch::default(), self.sender.clone());
+        let position = afresh.as_ref().unwrap_or(position);
+        let watch = Watch::default();
+        let sender = self.sender.clone();
         let moves = position.moves_past_draws();
-        let budget = order.budget(moves.len() == 1);
+        let budget = limits.budget(moves.len() == 1);
         if moves.is_empty() {
-            say(&(wording.game_over)(position.final_score() < 0.0));
+            say(&(dialect.game_over)(position.final_score() < 0.0));
         }
         let search = || {
             let on_depth = |row: &DepthRow<String>| {
-                if order.only.is_empty() || row.pv.first().is_some_and(|mv| order.only.contains(mv)) {
+                if limits.only.is_empty() || row.pv.first().is_some_and(|mv| limits.only.contains(mv)) {
                     let _ = sender.send(Event::Depth(row.clone()));
                 }
             };
             let mut request = Request::default();
-            (request.watch, request.depth, request.nodes) = (watch.clone(), order.depth, order.nodes);
-            request.time = if order.is_infinite || order.ponders { Some(FOR_EVER) } else { budget };
-            request.explain = order.is_infinite;
+            (request.watch, request.depth, request.nodes) = (watch.clone(), limits.depth, limits.nodes);
+            request.time = if limits.is_infinite || limits.ponders { Some(FOR_EVER) } else { budget };
+            request.explain = limits.is_infinite;
             request.score_forced_move = true;
-            request.root_moves = &order.only;
+            request.root_moves = &limits.only;
             // A player that searches the other moves too has to say which of these is best.
-            request.all_moves = !order.only.is_empty();
+            request.all_moves = !limits.only.is_empty();
             request.on_depth = Some(&on_depth);
-            let found = match order.only.first().or(moves.first()) {
+            let found = match limits.only.first().or(moves.first()) {
                 None => Ok(None),
                 Some(any) if is_over(position) => Ok(Some(dead_draw(any))),
-                Some(_) => host.choose(position, &request).map(|found| Some(restricted(found, &order.only))),
+                Some(_) => host.choose(position, &request).map(|found| Some(restricted(found, &limits.only))),
             };
             let _ = sender.send(Event::Done(found));
         };
         let analysis = std::thread::scope(|scope| {
             scope.spawn(search);
-            self.listen(order, budget, &watch, wording, say)
+            self.listen(limits, budget, &watch, dialect, say)
         })?;
         let Some(Analysis { best, verdict, depth, nodes, seconds, pv, .. }) = analysis else {
             return Ok(Vec::new());
         };
         let pv = if pv.first() == Some(&best) { pv } else { vec![best] };
-        say(&(wording.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
+        say(&(dialect.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
         Ok(pv)
     }
 
     /// Waits for the answer, which an open-ended search keeps until it is told to stop.
     fn listen(
         &mut self,
-        order: &Order,
+        limits: &SearchLimits,
         budget: Option<Duration>,
         watch: &Watch,
-        wording: &Wording,
+        dialect: &Dialect,
         say: Say,
     ) -> Result<Option<Analysis<String>>, InputError> {
-        let (started, mut is_open, mut deadline, mut answer) =
-            (Instant::now(), order.is_infinite || order.ponders, None, None);
+        let started = Instant::now();
+        let mut is_open = limits.is_infinite || limits.ponders;
+        let (mut deadline, mut answer) = (None, None);
         // A script may have sent this search's `stop`, or its last line, during an earlier search.
-        let (mut early, mut has_next) = (std::mem::take(&mut self.waiting), false);
+        let mut early = std::mem::take(&mut self.waiting);
+        let mut has_next = false;
         loop {
             if let Some(answer) = answer.take_if(|_| !is_open || watch.is_stopped()) {
                 self.waiting.append(&mut early);
@@ -203,45 +198,51 @@ impl Inbox {
             }
             // Nothing that could stop the search can come after the input's end, or while the backlog is full.
             if self.waiting.len() == BACKLOG || matches!(self.waiting.back(), Some(None | Some(Err(_)))) {
-                let last_words = if is_open { Duration::ZERO } else { LAST_WORDS };
-                deadline = deadline.or((!watch.is_stopped()).then(|| Instant::now() + last_words));
+                let grace = if is_open { Duration::ZERO } else { GRACE_AFTER_INPUT };
+                deadline = deadline.or((!watch.is_stopped()).then(|| Instant::now() + grace));
             }
-            let patience = deadline
+            let timeout = deadline
                 .map_or(FOR_EVER, |deadline: Instant| deadline.saturating_duration_since(Instant::now()));
-            match early.pop_front().map(Event::Line).or_else(|| self.events.recv_timeout(patience).ok()) {
+            match early.pop_front().map(Event::Line).or_else(|| self.events.recv_timeout(timeout).ok()) {
                 None => {
                     deadline = None;
                     watch.stop();
                 }
                 Some(Event::Done(found)) => answer = Some(found),
                 Some(Event::Depth(DepthRow { depth, verdict, pv, .. })) => {
-                    let (verdict, nodes, seconds) =
-                        (Some(verdict), watch.nodes(), started.elapsed().as_secs_f64());
-                    say(&(wording.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
+                    let (nodes, seconds) = (watch.nodes(), started.elapsed().as_secs_f64());
+                    say(&(dialect.progress)(&Progress {
+                        depth,
+                        verdict: Some(verdict),
+                        nodes,
+                        seconds,
+                        pv: &pv,
+                    }));
                 }
                 Some(Event::Line(Some(Ok(line)))) => {
                     // Behind a search that waits, a line is meant for that one.
                     let is_ours = !watch.is_stopped() && (is_open || !has_next);
-                    match (wording.interruption)(&line) {
-                        Interruption::Ping(reply) if is_ours => say(reply),
-                        Interruption::Stop if is_ours => watch.stop(),
-                        Interruption::PonderHit if is_ours && order.ponders => {
+                    match (dialect.command)(&line) {
+                        command if command == dialect.ping.0 && is_ours => say(dialect.ping.1),
+                        "stop" if is_ours => watch.stop(),
+                        command if command == dialect.ponder_hit && is_ours && limits.ponders => {
                             let is_limited =
-                                order.depth.is_some() || order.nodes.is_some() || order.is_infinite;
+                                limits.depth.is_some() || limits.nodes.is_some() || limits.is_infinite;
                             let budget = budget.or((!is_limited).then_some(Duration::from_secs(1)));
-                            (is_open, deadline) =
-                                (order.is_infinite, budget.map(|time| Instant::now() + time.mul_f64(0.9)));
+                            is_open = limits.is_infinite;
+                            deadline = budget.map(|time| Instant::now() + time.mul_f64(0.9));
                         }
-                        kind => {
-                            has_next |= matches!(kind, Interruption::Go);
-                            if is_ours && matches!(kind, Interruption::Quit) {
+                        // Any other line waits for the search to end.
+                        command => {
+                            has_next |= command == "go";
+                            if is_ours && command == "quit" {
                                 watch.stop();
                             }
                             self.waiting.push_back(Some(Ok(line)));
                             continue;
                         }
                     }
-                    let _ = self.tickets.try_recv();
+                    let _ = self.permits.try_recv();
                 }
                 Some(Event::Line(end)) => self.waiting.push_back(end),
             }

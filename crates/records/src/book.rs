@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plyforge_core::{InputError, mix, quoted};
+use plyforge_core::{InputError, mix};
 use plyforge_eval::{Array, Contents, Purpose, read_file};
+use plyforge_files::quoted_path;
 use plyforge_search::Playable;
 
 const KIND: &str = "book";
@@ -54,7 +55,7 @@ pub struct Book {
     entries: Vec<(u64, Entry)>,
 }
 
-/// A position's key: the least hash of the texts of its images. Stored books depend on it.
+/// A position's key: the least hash among the texts of its symmetric forms. Stored books depend on it.
 pub fn key<G: Playable>(game: &G, state: &G::State) -> u64 {
     let hash = |state: &G::State| {
         let word = |bytes: &[u8]| bytes.iter().fold(1, |word: u64, &byte| word << 8 | u64::from(byte));
@@ -102,29 +103,14 @@ impl Book {
 
     /// Its file.
     pub fn write(&self) -> Vec<u8> {
-        let (count, entries) = (self.entries.len(), || self.entries.iter());
-        let tensors = [
-            (
-                "keys",
-                (
-                    vec![count, 2],
-                    Array::Counts(entries().flat_map(|it| [it.0 as u32, (it.0 >> 32) as u32]).collect()),
-                ),
-            ),
-            (
-                "games",
-                (
-                    vec![count, 2],
-                    Array::Counts(entries().flat_map(|it| [it.1.games, it.1.results]).collect()),
-                ),
-            ),
-            ("scores", (vec![count], Array::Reals(entries().map(|it| it.1.score).collect()))),
-        ];
-        Contents {
-            notes: self.notes.clone(),
-            tensors: tensors.map(|(name, it)| (name.to_owned(), it)).into(),
-        }
-        .write(KIND)
+        let count = self.entries.len();
+        let keys = self.entries.iter().flat_map(|&(key, _)| [key as u32, (key >> 32) as u32]);
+        let games = self.entries.iter().flat_map(|(_, entry)| [entry.games, entry.results]);
+        Contents { notes: self.notes.clone(), ..Contents::default() }
+            .with("keys", &[count, 2], Array::Counts(keys.collect()))
+            .with("games", &[count, 2], Array::Counts(games.collect()))
+            .with("scores", &[count], Array::Reals(self.entries.iter().map(|it| it.1.score).collect()))
+            .write(KIND)
     }
 
     /// Reads such a file, if it is for this game.
@@ -138,30 +124,21 @@ impl Book {
         };
         let entries =
             Vec::from_iter(keys.as_chunks().0.iter().zip(games.as_chunks().0).zip(&scores).map(entry));
-        let name: String = contents.note("origin")?;
-        match Origin::named(&name) {
-            Some(origin)
-                if [keys.len(), games.len()] == [2 * scores.len(); 2]
-                    && entries.is_sorted_by_key(|it| it.0) =>
-            {
-                Ok(Book { origin, notes: contents.notes, entries })
-            }
+        let fits = [keys.len(), games.len()] == [2 * scores.len(); 2] && entries.is_sorted_by_key(|it| it.0);
+        match Origin::named(&contents.note::<String>("origin")?) {
+            Some(origin) if fits => Ok(Book { origin, notes: contents.notes, entries }),
             _ => Err(InputError::new("the file is damaged: its parts do not fit together")),
         }
     }
 
     /// The book in a file, or else the one that comes with the game.
     pub fn open<G: Playable>(game: &G, path: Option<&Path>) -> Result<Book, InputError> {
-        match (path, game.shipped_book()) {
-            (Some(path), _) => {
-                let book = read_file(path).and_then(|file| Book::read(game, &file));
-                book.map_err(|error| error.at(quoted(&path.to_string_lossy())))
-            }
-            (None, Some(file)) => Book::read(game, file),
-            (None, None) => {
-                Err(InputError::new(format!("no book comes with {}; book build makes one", game.spec())))
-            }
+        if let Some(path) = path {
+            let book = read_file(path).and_then(|file| Book::read(game, &file));
+            return book.map_err(|error| error.at(quoted_path(path)));
         }
+        let none = || InputError::new(format!("no book comes with {}; book build makes one", game.spec()));
+        Book::read(game, game.shipped_book().ok_or_else(none)?)
     }
 
     /// What the book in a file was made from, if the file is a book for the game with this spec.

@@ -4,10 +4,31 @@ use std::path::Path;
 
 use plyforge_core::InputError;
 
-use crate::{LineBreak, Passage, Record, Stream};
+use crate::record::split_tag;
+use crate::{Games, Passage, Record};
 
-/// The games of a passage. One that cannot be read spoils only itself.
-pub type Games = Vec<Result<Record, InputError>>;
+/// The games of a file, as they are read. If the file cannot be read further, the last says why.
+pub type Stream = Box<dyn Iterator<Item = Result<Record, InputError>> + Send>;
+
+/// A place between two lines of a file, which are trimmed.
+pub struct LineBreak<'a> {
+    /// The last line before it that is not blank.
+    pub before: &'a str,
+    /// The line after it.
+    pub after: &'a str,
+    /// The name of the file's first tag, if it has tags.
+    pub first_tag: Option<&'a str>,
+}
+
+impl LineBreak<'_> {
+    /// Whether a game's tags begin here. A comment may stand between two tags of one game.
+    pub fn is_before_tags(&self) -> bool {
+        let is_comment = self.before.ends_with('}') || self.before.starts_with([';', '%', '#']);
+        let begins =
+            |name: &str| !self.before.ends_with(']') && (Some(name) == self.first_tag || !is_comment);
+        split_tag(self.after).is_some_and(|tag| begins(tag.name))
+    }
+}
 
 /// Gives the text of each game of a file in turn, and with the first whatever the file begins with.
 pub type Writer = Box<dyn FnMut(&Record) -> Result<String, InputError>>;

@@ -5,12 +5,14 @@
 pub mod book;
 mod format;
 pub mod ggf;
+mod passage;
 mod portable;
 mod record;
 mod stream;
 mod title;
 
-pub use format::{Archive, Format, Games, RECORDS, Writer};
-pub use portable::{PortableGame, Sheet, Word, numbered_moves};
-pub use record::Record;
-pub use stream::{LineBreak, Passage, Stream, read_games};
+pub use format::{Archive, Format, LineBreak, RECORDS, Stream, Writer};
+pub use passage::Passage;
+pub use portable::{PortableGame, Scoresheet, Word, numbered_moves};
+pub use record::{Games, Record};
+pub use stream::read_games;

@@ -5,11 +5,14 @@ use std::fmt;
 
 use plyforge_core::{InputError, quoted};
 
-use crate::title::{is_blank_or_comment, past_titles, with_warnings};
-use crate::{Games, Passage};
+use crate::Passage;
+use crate::title::{is_blank_or_comment, past_titles};
 
 /// Lines of moves are broken before they pass this width.
 const WIDTH: usize = 79;
+
+/// The games of a passage. One that cannot be read spoils only itself.
+pub type Games = Vec<Result<Record, InputError>>;
 
 /// One game as text. It knows no rules.
 ///
@@ -43,36 +46,35 @@ impl Record {
 
     /// Reads one game.
     pub fn parse(text: &str) -> Result<Record, InputError> {
-        let ((lines, warnings), mut draft) = (past_titles(text.into()), Draft::default());
-        draft.record.warnings = warnings;
+        let (lines, warnings) = past_titles(text.into());
+        let mut builder = RecordBuilder::default();
+        builder.record.warnings = warnings;
         for (line, number) in lines {
-            if draft.is_ended_by(line) {
+            if builder.is_ended_by(line) {
                 let message = format!("line {number}: a second game begins here; give a file with one");
-                return draft.finish().and(Err(InputError::new(message)));
+                return builder.finish().and(Err(InputError::new(message)));
             }
-            draft.read(line, number);
+            builder.read(line, number);
         }
-        draft.finish()
+        builder.finish()
     }
 
     /// Reads each game of a passage. Where its file has no tags, each line is a game.
     pub fn parse_all(passage: Passage) -> Games {
-        if ![passage.beginning, passage.text]
-            .into_iter()
-            .flat_map(str::lines)
-            .any(|line| is_tag(line.trim_start()))
-        {
+        let mut all_lines = passage.beginning.lines().chain(passage.text.lines());
+        if !all_lines.any(|line| is_tag(line.trim_start())) {
             return Record::parse_each_line(passage, |moves| (moves.to_owned(), Record::default()));
         }
-        let ((lines, warnings), mut draft, mut games) =
-            (past_titles(passage), Draft::default(), Games::new());
+        let (lines, warnings) = past_titles(passage);
+        let mut builder = RecordBuilder::default();
+        let mut games = Games::new();
         for (line, number) in lines {
-            if draft.is_ended_by(line) {
-                games.push(std::mem::take(&mut draft).finish());
+            if builder.is_ended_by(line) {
+                games.push(std::mem::take(&mut builder).finish());
             }
-            draft.read(line, number);
+            builder.read(line, number);
         }
-        games.push(draft.finish());
+        games.push(builder.finish());
         with_warnings(games, warnings)
     }
 
@@ -81,9 +83,9 @@ impl Record {
         let (lines, warnings) = past_titles(passage);
         let games = lines.filter(|(line, _)| !is_blank_or_comment(line)).map(|(line, number)| {
             let (moves, record) = split(line);
-            let mut draft = Draft { record, ..Draft::default() };
-            draft.read(&moves, number);
-            draft.finish()
+            let mut builder = RecordBuilder { record, ..RecordBuilder::default() };
+            builder.read(&moves, number);
+            builder.finish()
         });
         let is_game = |game: &Result<Record, InputError>| game.as_ref().ok() != Some(&Record::default());
         with_warnings(games.filter(is_game).collect(), warnings)
@@ -91,10 +93,8 @@ impl Record {
 
     /// The numbers of its `Payoffs` tag.
     pub fn payoffs(&self) -> Option<Vec<f64>> {
-        self.tag("Payoffs")?
-            .split_whitespace()
-            .map(|word| word.parse().ok().filter(|payoff: &f64| payoff.is_finite()))
-            .collect()
+        let number = |word: &str| word.parse().ok().filter(|payoff: &f64| payoff.is_finite());
+        self.tag("Payoffs")?.split_whitespace().map(number).collect()
     }
 
     /// The `Payoffs` tag that holds these numbers.
@@ -134,6 +134,14 @@ impl Record {
     }
 }
 
+/// Gives the first game the warnings about what stood before it.
+fn with_warnings(mut games: Games, warnings: Vec<String>) -> Games {
+    if let Some(first) = games.iter_mut().flatten().next() {
+        first.warnings.splice(..0, warnings);
+    }
+    games
+}
+
 fn is_tag(line: &str) -> bool {
     line.starts_with('[') && line.contains('"')
 }
@@ -144,7 +152,7 @@ fn is_comment(line: &str) -> bool {
 
 /// A record that is being read, from trimmed lines.
 #[derive(Default)]
-struct Draft {
+struct RecordBuilder {
     record: Record,
     error: Option<InputError>,
     /// Its tags' names, in lower case.
@@ -154,7 +162,7 @@ struct Draft {
     open_comment: Option<usize>,
 }
 
-impl Draft {
+impl RecordBuilder {
     /// A tag begins another game if it follows moves, or comes again after a gap. A comment that is
     /// left open ends at the next `Game`.
     fn is_ended_by(&self, line: &str) -> bool {
@@ -196,12 +204,12 @@ impl Draft {
     }
 
     fn finish(self) -> Result<Record, InputError> {
-        let Draft { mut record, error, open_comment, .. } = self;
+        let RecordBuilder { mut record, error, open_comment, .. } = self;
         let unclosed = |number| InputError::new(format!("line {number}: a comment is not closed with }}"));
         if let Some(error) = error.or(open_comment.map(unclosed)) {
             return Err(error);
         }
-        if let Some(text) = record.tag("Payoffs").filter(|_| record.payoffs().is_none()) {
+        if let (Some(text), None) = (record.tag("Payoffs"), record.payoffs()) {
             record.warnings.push(format!("the Payoffs {} are not numbers such as 1 -1", quoted(text)));
         }
         record.moves.truncate(record.moves.trim_end().len());
@@ -240,10 +248,11 @@ pub(crate) fn split_tag(text: &str) -> Option<Tag<'_>> {
         }
         is_escaped = letter == '\\' && !is_escaped;
     }
+    let end = last?;
     Some(Tag {
-        rest: rest(last?)?,
+        rest: rest(end)?,
         name: name.trim(),
-        value: unescape(&after[..last?]),
+        value: unescape(&after[..end]),
         is_sloppy: first != last,
     })
 }
@@ -260,10 +269,8 @@ fn unescape(escaped: &str) -> String {
 
 /// A tag's line.
 pub(crate) fn write_tag(name: &str, value: &str) -> String {
-    format!(
-        "[{name} \"{}\"]\n",
-        value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
-    )
+    let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+    format!("[{name} \"{value}\"]\n")
 }
 
 /// The words in lines, after an empty one.

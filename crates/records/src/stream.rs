@@ -4,79 +4,32 @@ use plyforge_core::InputError;
 use plyforge_files::text::Lines;
 
 use crate::record::split_tag;
-use crate::{Format, Games, RECORDS, Record};
+use crate::{Format, Games, LineBreak, Passage, RECORDS, Stream};
 
 /// A passage ends at the first game that begins after so many bytes.
 const PASSAGE: usize = 128 << 10;
 /// A file in which no game begins for so long is refused.
 const LONGEST_GAME: usize = 16 << 20;
 
-/// The games of a file, as they are read. If the file cannot be read further, the last says why.
-pub type Stream = Box<dyn Iterator<Item = Result<Record, InputError>> + Send>;
-
-/// Some whole games of a file.
-#[derive(Clone, Copy, Debug)]
-pub struct Passage<'a> {
-    /// Their text.
-    pub text: &'a str,
-    /// The line of the file that it begins on.
-    pub line: usize,
-    /// Whether the file ends with it.
-    pub is_last: bool,
-    /// How the file begins, which decides the format of all of it.
-    pub beginning: &'a str,
-}
-
-impl<'a> From<&'a str> for Passage<'a> {
-    fn from(text: &'a str) -> Passage<'a> {
-        Passage { text, line: 1, is_last: true, beginning: text }
-    }
-}
-
-impl<'a> Passage<'a> {
-    /// Its lines, with their numbers.
-    pub fn lines(&self) -> impl Iterator<Item = (&'a str, usize)> + Clone + use<'a> {
-        self.text.lines().zip(self.line..)
-    }
-}
-
-/// A place between two lines of a file, which are trimmed.
-pub struct LineBreak<'a> {
-    /// The last line before it that is not blank.
-    pub before: &'a str,
-    /// The line after it.
-    pub after: &'a str,
-    /// The name of the file's first tag, if it has tags.
-    pub first_tag: Option<&'a str>,
-}
-
-impl LineBreak<'_> {
-    /// Whether a game's tags begin here. A comment may stand between two tags of one game.
-    pub fn is_before_tags(&self) -> bool {
-        let is_comment = self.before.ends_with('}') || self.before.starts_with([';', '%', '#']);
-        let begins =
-            |name: &str| !self.before.ends_with(']') && (Some(name) == self.first_tag || !is_comment);
-        split_tag(self.after).is_some_and(|tag| begins(tag.name))
-    }
-}
-
 /// The games of a file, in the first of the formats that takes it, or else in our own.
 pub fn read_games(lines: Lines, spec: &str, formats: &[Format]) -> Result<Stream, InputError> {
-    let mut cutter = Cutter { lines, held: String::new(), line: 1, has_ended: false };
-    cutter.fill()?;
-    let (beginning, spec) = (cutter.held.clone(), spec.to_owned());
+    let mut splitter = Splitter { lines, held: String::new(), line: 1, has_ended: false };
+    splitter.fill()?;
+    let (beginning, spec) = (splitter.held.clone(), spec.to_owned());
     let found = formats.iter().find_map(|format| Some((*format, (format.read)(&spec, (*beginning).into())?)));
     let format = match found {
-        Some((_, games)) if cutter.has_ended => return Ok(Box::new(games.into_iter())),
+        Some((_, games)) if splitter.has_ended => return Ok(Box::new(games.into_iter())),
         found => found.map_or(RECORDS, |found| found.0),
     };
     let first_tag = beginning.lines().find_map(|line| split_tag(line.trim())).map(|tag| tag.name.to_owned());
     let mut is_done = false;
     let next_games = move || -> Option<Games> {
-        (!is_done).then_some(())?;
-        let line = cutter.line;
-        let (text, failure) = cutter.cut(&format, first_tag.as_deref());
-        is_done = cutter.has_ended || failure.is_some();
+        if is_done {
+            return None;
+        }
+        let line = splitter.line;
+        let (text, failure) = splitter.cut(&format, first_tag.as_deref());
+        is_done = splitter.has_ended || failure.is_some();
         let passage = Passage { text: &text, line, is_last: is_done, beginning: &beginning };
         let mut games = (format.read)(&spec, passage).unwrap_or_default();
         if let Some(failure) = failure {
@@ -90,7 +43,7 @@ pub fn read_games(lines: Lines, spec: &str, formats: &[Format]) -> Result<Stream
     Ok(Box::new(std::iter::from_fn(next_games).flatten()))
 }
 
-struct Cutter {
+struct Splitter {
     lines: Lines,
     /// What has been read of the next passage, and the line that it begins on.
     held: String,
@@ -98,7 +51,7 @@ struct Cutter {
     has_ended: bool,
 }
 
-impl Cutter {
+impl Splitter {
     fn next_line(&mut self) -> Result<Option<String>, InputError> {
         let line = self.lines.next().transpose()?;
         self.has_ended = line.is_none();

@@ -3,7 +3,7 @@
 use plyforge_core::quoted;
 use plyforge_files::table;
 
-use crate::{Games, Passage};
+use crate::Passage;
 
 fn has_digit(text: &str) -> bool {
     text.contains(|letter: char| letter.is_ascii_digit())
@@ -21,7 +21,7 @@ pub(crate) fn is_title(text: &str) -> bool {
 }
 
 /// The warning for a title that might have held a move.
-pub(crate) fn doubt(title: &str, line: usize) -> Option<String> {
+pub(crate) fn title_warning(title: &str, line: usize) -> Option<String> {
     has_digit(title).then(|| format!("line {line}: {} is passed over as a title", quoted(title)))
 }
 
@@ -38,13 +38,5 @@ pub(crate) fn past_titles(
     let is_game = |(line, _)| passage.line > 1 || !is_blank_or_comment(line) && !is_title(line);
     let first = lines.clone().position(is_game).unwrap_or(0);
     let titles = lines.clone().take(first).filter(|(line, _)| !is_blank_or_comment(line));
-    (lines.skip(first), titles.filter_map(|(title, line)| doubt(title, line)).collect())
-}
-
-/// Gives the first game the warnings about what stood before it.
-pub(crate) fn with_warnings(mut games: Games, warnings: Vec<String>) -> Games {
-    if let Some(first) = games.iter_mut().flatten().next() {
-        first.warnings.splice(..0, warnings);
-    }
-    games
+    (lines.skip(first), titles.filter_map(|(title, line)| title_warning(title, line)).collect())
 }

@@ -3,7 +3,7 @@
 use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
 use plyforge_core::{Game, InputError, Notation, quoted};
-use plyforge_records::{Format, Games, Passage, PortableGame, Record, Sheet};
+use plyforge_records::{Format, Games, Passage, PortableGame, Record, Scoresheet};
 
 use crate::Chess;
 
@@ -39,9 +39,8 @@ fn read(mut game: PortableGame) -> Result<Record, InputError> {
     let is_usual =
         |name: &&str| ["", "standard", "chess", "normal", "from position"].contains(&&*name.to_lowercase());
     if let Some(name) = game.tag("Variant").filter(|name| !is_usual(name)) {
-        return Err(
-            game.at_tag("Variant", InputError::new(format!("{} is not ordinary chess", quoted(name))))
-        );
+        let error = InputError::new(format!("{} is not ordinary chess", quoted(name)));
+        return Err(game.at_tag("Variant", error));
     }
     let first = game.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(|fen| Chess.read_position(fen));
     let first = first.transpose().map_err(|error| game.at_tag("FEN", error))?;
@@ -57,14 +56,11 @@ fn write(record: &Record) -> Result<String, InputError> {
         moves.push(display_san_move(&board, mv).to_string());
         board = Chess.play(&board, mv);
     }
-    let sheet = Sheet {
+    let setup = vec![("SetUp", "1".into()), ("FEN", first.to_string())];
+    let sheet = Scoresheet {
         players: PLAYERS,
         results: ["1-0", "1/2-1/2", "0-1"],
-        tags: if first == Chess.start() {
-            vec![]
-        } else {
-            vec![("SetUp", "1".into()), ("FEN", first.to_string())]
-        },
+        tags: if first == Chess.start() { Vec::new() } else { setup },
         first_ply: plies(&first),
         moves,
         ends_with_result: true,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use plyforge_core::{InputError, quoted};
+use plyforge_files::quoted_path;
 
 /// On Windows, `python3` is usually only a link to the Store.
 const PYTHONS: [&str; 2] = if cfg!(windows) { ["python", "python3"] } else { ["python3", "python"] };
@@ -34,7 +35,7 @@ pub(super) fn is_executable(path: &Path) -> bool {
     path.is_file() && path.metadata().is_ok_and(may_run)
 }
 
-/// Splits at spaces, except inside double quotes.
+/// Splits at spaces, except inside double quotes. Apostrophes and backslashes are plain text.
 fn split(text: &str) -> Vec<String> {
     let mut in_quotes = false;
     let is_gap = |letter: char| {
@@ -46,13 +47,11 @@ fn split(text: &str) -> Vec<String> {
 
 /// A bare name is looked for on the PATH, and then in the folder.
 fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
-    let path =
-        std::env::var_os("PATH").filter(|_| !name.contains(std::path::is_separator)).unwrap_or_default();
-    let places = std::env::split_paths(&path).filter(|place| place.is_absolute()).chain([folder.to_owned()]);
-    let endings = ["", std::env::consts::EXE_SUFFIX];
-    places
-        .flat_map(|place| endings.map(|ending| place.join(format!("{name}{ending}"))))
-        .find(|path| is_executable(path))
+    let on_path =
+        if name.contains(std::path::is_separator) { None } else { which::which_all_global(name).ok() };
+    let mut found = on_path.into_iter().flatten().chain(which::which(folder.join(name)));
+    // The library also searches relative parts of the PATH, and finds batch files, which need a shell.
+    found.find(|path| path.is_absolute() && is_executable(path))
 }
 
 impl CommandLine {
@@ -62,9 +61,9 @@ impl CommandLine {
         folder: Option<PathBuf>,
         beside_script: bool,
     ) -> Result<CommandLine, InputError> {
-        let (mut has_folder, given) = (folder.is_some(), folder.unwrap_or_else(|| ".".into()));
-        let no_folder =
-            || InputError::new(format!("there is no folder {}", quoted(&given.to_string_lossy())));
+        let mut has_folder = folder.is_some();
+        let given = folder.unwrap_or_else(|| ".".into());
+        let no_folder = || InputError::new(format!("there is no folder {}", quoted_path(&given)));
         let mut folder =
             std::path::absolute(&given).ok().filter(|folder| folder.is_dir()).ok_or_else(no_folder)?;
         let mut words = split(text);
@@ -72,10 +71,9 @@ impl CommandLine {
         if words.len() == 1 && !folder.join(&words[0]).exists() {
             words = split(&words[0]);
         }
-        let first = words
-            .first()
-            .cloned()
-            .ok_or_else(|| InputError::new("a bot needs cmd=COMMAND, as its last option"))?;
+        let Some(first) = words.first().cloned() else {
+            return Err(InputError::new("a bot needs cmd=COMMAND, as its last option"));
+        };
         let cannot_start =
             |word: &str, why: &str| InputError::new(format!("cannot start {}: {why}", quoted(word)));
 
@@ -97,11 +95,8 @@ impl CommandLine {
             let python = PYTHONS.iter().find_map(|name| find_program(name, &folder));
             python.ok_or_else(|| cannot_start(&first, "python3 is not on the PATH"))?
         } else {
-            let why = if folder.join(&first).exists() {
-                "it is not executable"
-            } else {
-                "there is no such program"
-            };
+            let exists = folder.join(&first).exists();
+            let why = if exists { "it is not executable" } else { "there is no such program" };
             let program = words.remove(0);
             let place = if program == first { &folder } else { home.as_ref().unwrap_or(&folder) };
             find_program(&program, place).ok_or_else(|| cannot_start(&first, why))?
@@ -149,6 +144,22 @@ mod tests {
         let command = CommandLine::read(&format!("\"{}\"", script.display()), None, true).unwrap();
         assert_eq!(command.arguments, ["-u", "./bot.py"]);
         assert_eq!(command.script(), Some(script));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_bare_name_is_looked_for_on_the_path_and_then_in_the_folder() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let folder = tempfile::tempdir().unwrap();
+        let [shell, own] = ["sh", "own-bot"].map(|name| folder.path().join(name));
+        for path in [&shell, &own] {
+            std::fs::write(path, "").unwrap();
+            std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+        }
+        assert!(find_program("sh", folder.path()).is_some_and(|found| found != shell));
+        assert_eq!(find_program("./sh", folder.path()), Some(shell));
+        assert_eq!(find_program("own-bot", folder.path()), Some(own));
     }
 
     #[test]

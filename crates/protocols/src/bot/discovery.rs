@@ -26,8 +26,7 @@ pub struct Found {
 impl Found {
     /// The spec that runs one of the candidates in its folder. `options` end in a comma.
     pub fn spec(&self, candidate: &Path, options: &str) -> String {
-        let folder =
-            candidate.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = plyforge_files::folder(candidate);
         let file = candidate.file_name().unwrap_or_default();
         format!(r#"bot:{options}name="{}",dir="{}",cmd="./{}""#, self.name, folder.display(), file.display())
     }
@@ -84,10 +83,8 @@ fn is_hidden(path: &Path, pattern: &Path) -> bool {
 
 fn own_name(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_default();
-    if path.is_dir() { path.file_name() } else { path.file_stem() }
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+    name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn folder_name(path: &Path) -> String {

@@ -86,23 +86,18 @@ fn used_by(script: &Path, [root, folder]: [&Path; 2], reach: Reach) -> Vec<PathB
     let words: BTreeSet<&str> = source.lines().filter(writes).flat_map(identifiers).collect();
     // The name may have been put in a variable first.
     let is_written = |line: &&str| {
-        writes(line)
-            || line
-                .split_once('=')
-                .and_then(|(target, _)| identifiers(target).last())
-                .is_some_and(|name| words.contains(name))
+        let variable = line.split_once('=').and_then(|(target, _)| identifiers(target).last());
+        writes(line) || variable.is_some_and(|name| words.contains(name))
     };
     let written: BTreeSet<String> = source.lines().filter(is_written).flat_map(strings).collect();
-    let read = source
-        .lines()
-        .flat_map(strings)
-        .filter(|name| !written.contains(name) && !has_ending(name, &OUTPUTS));
-    let read = Vec::from_iter(read);
+    let all = Vec::from_iter(source.lines().flat_map(strings));
+    let is_read = |name: &&String| !written.contains(*name) && !has_ending(name, &OUTPUTS);
+    let read = Vec::from_iter(all.iter().filter(is_read).cloned());
     let places = [script.parent().unwrap_or(root), root, folder];
     let names = read.iter().filter(|name| Path::new(name).is_relative()).cloned().chain(imports(&source));
     let mut paths = Vec::from_iter(names.flat_map(|name| places.map(|place| place.join(&name))));
     if reach == Reach::All {
-        let named = folders(&places, source.lines().flat_map(strings).collect());
+        let named = folders(&places, all.into_iter().collect());
         let joined = named.iter().flat_map(|folder| read.iter().map(|name| folder.join(name)));
         paths.extend(joined.filter(|path| !SYSTEM_FOLDERS.iter().any(|system| path.starts_with(system))));
     }

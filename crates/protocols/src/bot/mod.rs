@@ -9,21 +9,22 @@ use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, Position, Seat, Spec, quoted};
+use plyforge_core::{InputError, Position, Seat, Spec, parse_duration, quoted};
+use plyforge_files::quoted_path;
 use plyforge_search::{Analysis, AnyPosition, MAX_DEPTH, Playable, Player, Request, Watch};
 
 use self::command::CommandLine;
-use crate::process::{Process, ResourceLimits};
-use crate::protocol::{Client, GameSetup, MoveLimits};
+use crate::client::{Client, GameSetup, MoveLimits};
+use crate::process::Process;
 use crate::{Cause, Fault, Log, Protocol};
 
 const START_UP: Duration = Duration::from_secs(10);
 const MARGIN: Duration = Duration::from_millis(250);
 const MEGABYTES: u64 = 2048;
 /// A bot whose protocol has it exit after a game gets this long to do so.
-const FAREWELL: Duration = Duration::from_millis(500);
-/// A script that prints a line and ends is no bot, and this tells it from one.
-const STAYING_POWER: Duration = Duration::from_millis(300);
+const TIME_TO_EXIT: Duration = Duration::from_millis(500);
+/// A classroom bot has to run for this long, which tells it from a script that prints a line and ends.
+const LEAST_LIFETIME: Duration = Duration::from_millis(300);
 
 /// How to run a bot.
 #[derive(Clone, Debug)]
@@ -46,7 +47,8 @@ pub struct BotSpec {
 impl BotSpec {
     /// Takes a bot's options, and refuses a command that cannot start.
     pub fn read(spec: &mut Spec) -> Result<BotSpec, InputError> {
-        let (folder, text) = (spec.text("dir").map(PathBuf::from), spec.text("cmd").unwrap_or_default());
+        let folder = spec.text("dir").map(PathBuf::from);
+        let text = spec.text("cmd").unwrap_or_default();
         let bot = BotSpec::without_command(spec)?;
         Ok(BotSpec { command: CommandLine::read(&text, folder, bot.protocol.is_classroom())?, ..bot })
     }
@@ -63,28 +65,23 @@ impl BotSpec {
         for (switch, key) in switches.iter_mut().zip(["minimax", "caching", "ordering"]) {
             *switch = protocol == Protocol::Toronto && spec.flag(key)? == Some(true);
         }
-        let margin =
-            spec.take("margin", "a time with its unit, such as 250ms", plyforge_core::parse_duration)?;
-        let (time, depth) = (spec.duration("time")?, spec.number("depth", 1..=MAX_DEPTH.into())?);
-        let (threads, megabytes) = (spec.number("threads", 1..=1024)?, spec.number("memory", 16..=1 << 24)?);
-        let options = match protocol {
-            Protocol::Hub | Protocol::Uci => {
-                spec.take("options", "written name=value;name=value", read_options)?
-            }
-            _ => None,
-        };
-        spec.finish()?;
-        Ok(BotSpec {
+        let margin = spec.take("margin", "a time with its unit, such as 250ms", parse_duration)?;
+        let bot = BotSpec {
             protocol,
-            threads: threads.unwrap_or(1) as usize,
-            command: CommandLine::default(),
-            time,
-            margin: margin.unwrap_or(MARGIN),
-            depth: depth.map(|depth| depth as u32),
-            megabytes: megabytes.unwrap_or(MEGABYTES),
             switches,
-            options: options.unwrap_or_default(),
-        })
+            command: CommandLine::default(),
+            margin: margin.unwrap_or(MARGIN),
+            time: spec.duration("time")?,
+            depth: spec.number("depth", 1..=MAX_DEPTH.into())?.map(|depth| depth as u32),
+            threads: spec.number("threads", 1..=1024)?.unwrap_or(1) as usize,
+            megabytes: spec.number("memory", 16..=1 << 24)?.unwrap_or(MEGABYTES),
+            options: if matches!(protocol, Protocol::Hub | Protocol::Uci) {
+                spec.take("options", "written name=value;name=value", read_options)?.unwrap_or_default()
+            } else {
+                Vec::new()
+            },
+        };
+        spec.finish().map(|()| bot)
     }
 
     /// What reports call it if it has no `name`: its script or its program.
@@ -105,8 +102,8 @@ impl BotSpec {
 
 fn read_options(text: &str) -> Option<Vec<(String, String)>> {
     let read = |option: &str| {
-        let (name, value) = option.split_once('=').filter(|_| !option.contains(char::is_control))?;
-        Some((name.trim().to_owned(), value.trim().to_owned()))
+        let (name, value) = option.split_once('=')?;
+        (!option.contains(char::is_control)).then(|| (name.trim().to_owned(), value.trim().to_owned()))
     };
     text.split(';').filter(|option| !option.trim().is_empty()).map(read).collect()
 }
@@ -156,26 +153,22 @@ impl Bot {
     }
 
     fn cannot_start(&self, error: &io::Error) -> InputError {
-        InputError::new(format!(
-            "cannot start {} in {}: {error}",
-            quoted(&self.spec.label()),
-            quoted(&self.spec.command.folder.to_string_lossy())
-        ))
+        let folder = quoted_path(&self.spec.command.folder);
+        InputError::new(format!("cannot start {} in {folder}: {error}", quoted(&self.spec.label())))
     }
 
     fn launch(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> io::Result<Result<(), Fault>> {
-        let (spec, limits) =
-            (&self.spec, ResourceLimits { megabytes: self.spec.megabytes, cores: self.cores.clone() });
+        let spec = &self.spec;
         self.running = None;
-        let mut process = Process::start(spec.command.build(), &limits, self.log.clone())?;
+        let mut process =
+            Process::start(spec.command.build(), spec.megabytes, &self.cores, self.log.clone())?;
         let mut client = spec.protocol.client(spec.switches);
         process.allow(START_UP, Duration::ZERO, watch);
         let BotSpec { depth, threads, ref options, .. } = *spec;
         let setup = GameSetup { position, seat, seed: self.seed, depth, threads, options };
-        if let Err(fault) = client.greet(&mut process, &setup) {
-            return Ok(Err(
-                process.kill_with_fault(Fault { detail: format!("at start-up, {}", fault.detail), ..fault })
-            ));
+        if let Err(fault) = client.handshake(&mut process, &setup) {
+            let detail = format!("at start-up, {}", fault.detail);
+            return Ok(Err(process.kill_with_fault(Fault { detail, ..fault })));
         }
         self.running = Some(Running { process, client, seat });
         Ok(Ok(()))
@@ -183,12 +176,12 @@ impl Bot {
 
     /// Tries the handshake, and ends the process again.
     pub fn probe(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Result<(), Fault>, InputError> {
-        let greeted = self.launch(position, Seat::FIRST, watch).map_err(|error| self.cannot_start(&error))?;
-        Ok(match self.running.take().filter(|_| self.spec.protocol.is_classroom()) {
-            Some(Running { mut process, .. }) => {
-                process.check_lasts(STAYING_POWER).map_err(|fault| process.kill_with_fault(fault))
+        let started = self.launch(position, Seat::FIRST, watch).map_err(|error| self.cannot_start(&error))?;
+        Ok(match self.running.take() {
+            Some(Running { mut process, .. }) if self.spec.protocol.is_classroom() => {
+                process.check_stays_alive(LEAST_LIFETIME).map_err(|fault| process.kill_with_fault(fault))
             }
-            None => greeted,
+            _ => started,
         })
     }
 
@@ -225,8 +218,8 @@ impl Bot {
 
     /// Whether it answers with a legal move, which tells a bot from another script that waits for input.
     pub fn makes_a_move(&mut self, position: &AnyPosition, watch: &Watch) -> bool {
-        let greeted = self.launch(position, position.viewpoint(), watch);
-        let (Ok(Ok(())), Some(Running { mut process, mut client, .. })) = (greeted, self.running.take())
+        let started = self.launch(position, position.viewpoint(), watch);
+        let (Ok(Ok(())), Some(Running { mut process, mut client, .. })) = (started, self.running.take())
         else {
             return false;
         };
@@ -240,8 +233,8 @@ impl Bot {
     /// Tells the bot how the game ended, and ends its process.
     pub fn end(&mut self, position: &AnyPosition) {
         if let Some(Running { mut process, mut client, .. }) = self.running.take() {
-            let exits = client.dismiss(&mut process, position);
-            process.release(if exits { FAREWELL } else { FAREWELL / 25 });
+            let exits = client.end_game(&mut process, position);
+            process.release(if exits { TIME_TO_EXIT } else { TIME_TO_EXIT / 25 });
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use plyforge_search::AnyPosition;
 
+use crate::client::{Answer, Client, GameSetup, MoveLimits};
 use crate::host::othello_squares;
 use crate::process::Process;
-use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 pub(crate) struct ClassroomClient {
@@ -17,7 +17,7 @@ fn discs(squares: &str) -> String {
 }
 
 impl Client for ClassroomClient {
-    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+    fn handshake(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         // The first line is its name, which may be anything.
         process.receive_one(|_| true)?;
         let (colour, limit) = (setup.seat.index() + 1, setup.depth.map_or(-1, i64::from));
@@ -28,7 +28,7 @@ impl Client for ClassroomClient {
         Ok(())
     }
 
-    fn ask(&mut self, process: &mut Process, position: &AnyPosition, _: MoveLimits) -> Result<String, Fault> {
+    fn ask(&mut self, process: &mut Process, position: &AnyPosition, _: MoveLimits) -> Answer {
         let (squares, size) = othello_squares(position);
         let digits: Vec<String> =
             squares.chars().map(|square| "-XO".find(square).unwrap_or(0).to_string()).collect();
@@ -49,7 +49,7 @@ impl Client for ClassroomClient {
         }
     }
 
-    fn dismiss(&mut self, process: &mut Process, position: &AnyPosition) -> bool {
+    fn end_game(&mut self, process: &mut Process, position: &AnyPosition) -> bool {
         process.send(&format!("FINAL {}", discs(&othello_squares(position).0)));
         false
     }

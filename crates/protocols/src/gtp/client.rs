@@ -6,9 +6,9 @@ use plyforge_core::quoted;
 use plyforge_search::AnyPosition;
 
 use super::COLOURS;
+use crate::client::{Answer, Client, GameSetup, MoveLimits};
 use crate::host::{moves_by_seat, othello_squares};
 use crate::process::Process;
-use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ fn command(process: &mut Process, line: &str) -> Result<Result<String, String>, 
 }
 
 /// A command that the game cannot go on without.
-fn demand(process: &mut Process, line: &str) -> Result<String, Fault> {
+fn require(process: &mut Process, line: &str) -> Result<String, Fault> {
     command(process, line)?
         .map_err(|why| Fault::new(Cause::Rubbish, format!("it refused '{line}': {}", quoted(&why))))
 }
@@ -50,35 +50,29 @@ fn tell_time(process: &mut Process, start: &str, time: Duration, end: &str) -> R
 }
 
 impl Client for GtpClient {
-    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
-        demand(process, &format!("boardsize {}", othello_squares(setup.position).1))?;
-        demand(process, "clear_board").map(drop)
+    fn handshake(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+        require(process, &format!("boardsize {}", othello_squares(setup.position).1))?;
+        require(process, "clear_board").map(drop)
     }
 
-    fn ask(
-        &mut self,
-        process: &mut Process,
-        position: &AnyPosition,
-        move_limits: MoveLimits,
-    ) -> Result<String, Fault> {
+    fn ask(&mut self, process: &mut Process, position: &AnyPosition, limits: MoveLimits) -> Answer {
         if !position.move_names().starts_with(&self.known) {
-            demand(process, "clear_board")?;
+            require(process, "clear_board")?;
             self.known.clear();
         }
         for (seat, name) in moves_by_seat(position).into_iter().skip(self.known.len()) {
             let line = format!("play {} {name}", COLOURS[seat]);
             // Some engines pass by themselves, and refuse to be told to.
-            if name == "pass" {
-                command(process, &line).map(drop)
-            } else {
-                demand(process, &line).map(drop)
-            }?;
+            match name.as_str() {
+                "pass" => _ = command(process, &line)?,
+                _ => _ = require(process, &line)?,
+            }
             self.known.push(name);
         }
 
-        let (colour, is_first) =
-            (COLOURS[position.viewpoint().index()], !std::mem::replace(&mut self.knows_time, true));
-        match (move_limits.time, move_limits.clock) {
+        let colour = COLOURS[position.viewpoint().index()];
+        let is_first = !std::mem::replace(&mut self.knows_time, true);
+        match (limits.time, limits.clock) {
             (Some(time), None) => {
                 if is_first {
                     tell_time(process, "time_settings 0", time, "1")?;
@@ -91,21 +85,16 @@ impl Client for GtpClient {
                 if is_first {
                     tell_time(process, "time_settings", clock.left, "0 0")?;
                 }
-                tell_time(process, &format!("time_left {colour}"), move_limits.limit, "0")?;
+                tell_time(process, &format!("time_left {colour}"), limits.limit, "0")?;
             }
             _ => {}
         }
-        let name = demand(process, &format!("genmove {colour}"))?.to_lowercase();
+        let name = require(process, &format!("genmove {colour}"))?.to_lowercase();
         if name == "resign" {
             return Err(Fault::new(Cause::Resigned, "it resigned"));
         }
         self.known.push(name.clone());
         Ok(name)
-    }
-
-    fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
-        process.send("quit");
-        true
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) struct TimePeriod {
     pub moves: u32,
 }
 
-/// They run by themselves, since a controller need not send `time_left`.
+/// The clocks run by themselves, since a controller need not send `time_left`.
 #[derive(Default)]
 pub(super) struct Clocks {
     main: Option<TimePeriod>,
@@ -50,7 +50,8 @@ impl Clocks {
 
     /// The limits of this colour's next move.
     pub fn request(&self, seat: usize) -> Request<'static> {
-        let (mut request, clock) = (Request::default(), |left| GameClock::new(left, Duration::ZERO));
+        let mut request = Request::default();
+        let clock = |left| GameClock::new(left, Duration::ZERO);
         match (self.left[seat], self.period) {
             (None, _) => {}
             (Some(TimePeriod { time, moves: 0 }), None) => request.clock = Some(clock(time)),
@@ -65,7 +66,10 @@ impl Clocks {
     /// Counts a move that took this long.
     pub fn charge(&mut self, seat: usize, mut spent: Duration) {
         let Some(mut left) = self.left[seat] else { return };
-        if let Some(period) = self.period.filter(|_| left.moves == 0 && spent >= left.time) {
+        if let Some(period) = self.period
+            && left.moves == 0
+            && spent >= left.time
+        {
             (spent, left) = (spent - left.time, period);
         }
         self.left[seat] = Some(match left.moves {

@@ -1,14 +1,12 @@
 //! The Go Text Protocol, version 2, as Othello programs speak it: squares are named from a1 at the
 //! top left, and a forced pass may be sent or left out.
 
-mod client;
+pub(crate) mod client;
 mod clocks;
-mod server;
+pub(crate) mod server;
 
 use plyforge_search::AnyPosition;
 
-pub(crate) use self::client::GtpClient;
-pub(crate) use self::server::serve;
 use crate::host::othello_squares;
 
 const COLOURS: [&str; 2] = ["black", "white"];

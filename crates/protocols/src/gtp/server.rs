@@ -8,7 +8,7 @@ use plyforge_search::AnyPosition;
 
 use super::COLOURS;
 use super::clocks::{Clocks, TimePeriod};
-use crate::host::{Host, Say, othello_squares, resize};
+use crate::host::{Host, Say, VERSION, othello_squares, resize};
 use crate::thinking::seconds;
 
 const COMMANDS: [&str; 19] = [
@@ -59,7 +59,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
             Some(_) => "",
             None => continue,
         };
-        match server.obey(&words) {
+        match server.execute(&words) {
             Ok(text) => say(&format!("={id} {text}\n")),
             Err(why) => say(&format!("?{id} {why}\n")),
         }
@@ -79,18 +79,19 @@ fn time_period(time: &str, moves: &str) -> Result<TimePeriod, &'static str> {
 }
 
 impl Server<'_> {
-    fn obey(&mut self, words: &[&str]) -> Reply {
+    fn execute(&mut self, words: &[&str]) -> Reply {
         match *words {
             ["protocol_version"] => return Ok("2".to_owned()),
             ["name"] => return Ok(self.host.name()),
-            ["version"] => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
+            ["version"] => return Ok(VERSION.to_owned()),
             ["known_command", name] => return Ok(COMMANDS.contains(&name).to_string()),
             ["list_commands"] => return Ok(COMMANDS.join("\n")),
             ["list_games"] => return Ok("Othello".to_owned()),
             ["showboard"] => return Ok(self.drawing()),
             ["final_score"] => return self.final_score(),
             ["genmove", colour] => {
-                let (seat, started) = (seat(colour)?, Instant::now());
+                let seat = seat(colour)?;
+                let started = Instant::now();
                 let name = self.generate(seat)?;
                 self.play(seat, &name)?;
                 self.clocks.charge(seat, started.elapsed());

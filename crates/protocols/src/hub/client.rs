@@ -4,8 +4,8 @@ use plyforge_core::Game;
 use plyforge_search::{AnyPosition, GameClock};
 
 use super::{Message, draughts, write_moves};
+use crate::client::{Answer, Client, GameSetup, MoveLimits};
 use crate::process::Process;
-use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 #[derive(Default)]
@@ -14,14 +14,14 @@ pub(crate) struct HubClient {
 }
 
 impl Client for HubClient {
-    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+    fn handshake(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         let variant = draughts(setup.position).game().hub_variant();
         let (mut declared, mut has_variant) = (Vec::new(), false);
         self.depth = setup.depth;
         process.send("hub");
         process.receive_one(|line| {
             let message = Message::read(line);
-            if let Some(name) = message.get("name").filter(|_| message.command == "param") {
+            if let ("param", Some(name)) = (message.command, message.get("name")) {
                 let mut values = message.get("values").unwrap_or_default().split_whitespace();
                 has_variant |= name == "variant" && values.any(|value| value == variant);
                 declared.push(name.to_owned());
@@ -41,18 +41,14 @@ impl Client for HubClient {
     }
 
     /// Only the moves since the last capture or man's move are sent: no earlier position can recur.
-    fn ask(
-        &mut self,
-        process: &mut Process,
-        position: &AnyPosition,
-        move_limits: MoveLimits,
-    ) -> Result<String, Fault> {
-        let (position, game) = (draughts(position), draughts(position).game());
+    fn ask(&mut self, process: &mut Process, position: &AnyPosition, limits: MoveLimits) -> Answer {
+        let position = draughts(position);
+        let game = position.game();
         let first = position.moves().len().saturating_sub(game.reversible_moves(position.state()));
         let moves = write_moves(position, first).join(" ");
         let moves = if moves.is_empty() { moves } else { format!(" moves=\"{moves}\"") };
         process.send(&format!("pos pos={}{moves}", game.write_hub_position(&position.states()[first])));
-        let time = match (move_limits.move_time(self.depth.is_some()), move_limits.clock) {
+        let time = match (limits.move_time(self.depth.is_some()), limits.clock) {
             (Some(time), _) => format!(" move-time={:.3}", time.as_secs_f64()),
             // Hub adds the increment before the move, and our clock does so after it.
             (None, Some(GameClock { left, increment, .. })) => {
@@ -61,17 +57,10 @@ impl Client for HubClient {
             }
             (None, None) => String::new(),
         };
-        process.send(&format!(
-            "level{}{time}",
-            self.depth.map(|depth| format!(" depth={depth}")).unwrap_or_default()
-        ));
+        let depth = self.depth.map(|depth| format!(" depth={depth}")).unwrap_or_default();
+        process.send(&format!("level{depth}{time}"));
         process.send("go think");
         let line = process.receive_one(|line| Message::read(line).command == "done")?;
         Message::read(&line).get("move").map(str::to_owned).ok_or_else(|| Fault::rubbish(&line, "a move"))
-    }
-
-    fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
-        process.send("quit");
-        true
     }
 }

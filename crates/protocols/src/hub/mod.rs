@@ -1,13 +1,11 @@
 //! Hub 2, Fabien Letouzey's protocol for draughts. A line is a command and then `name=value` pairs.
 
-mod client;
-mod server;
+pub(crate) mod client;
+pub(crate) mod server;
 
-pub(crate) use client::HubClient;
 use plyforge_core::Position;
 use plyforge_draughts::Draughts;
 use plyforge_search::AnyPosition;
-pub(crate) use server::serve;
 
 /// One line.
 struct Message<'a> {
@@ -20,7 +18,8 @@ impl<'a> Message<'a> {
     fn read(line: &'a str) -> Message<'a> {
         let cut =
             |text: &'a str, is_end: fn(char) -> bool| text.split_at(text.find(is_end).unwrap_or(text.len()));
-        let ((command, mut rest), mut pairs) = (cut(line.trim(), char::is_whitespace), Vec::new());
+        let (command, mut rest) = cut(line.trim(), char::is_whitespace);
+        let mut pairs = Vec::new();
         while !rest.is_empty() {
             let (name, after) = cut(rest.trim_start(), |letter| letter.is_whitespace() || letter == '=');
             let (value, after) = match after.trim_start().strip_prefix('=').map(str::trim_start) {

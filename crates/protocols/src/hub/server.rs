@@ -5,9 +5,9 @@ use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
 use super::{Message, draughts, write_moves};
-use crate::host::{AUTHOR, Host, Say};
+use crate::host::{AUTHOR, Host, Say, VERSION};
 use crate::settings;
-use crate::thinking::{Inbox, Interruption, Order, Progress, Wording, seconds};
+use crate::thinking::{Dialect, Inbox, Progress, SearchLimits, seconds};
 
 const VARIANTS: &str = "normal brazilian english russian pool";
 /// A win, in men. Each move that it takes costs a hundredth.
@@ -18,8 +18,8 @@ struct Server<'a> {
     inbox: Inbox,
     /// `None` after one that could not be read: no answer is better than a wrong one.
     position: Option<AnyPosition>,
-    order: Order,
-    /// Whether a search has had the order. Until then, `level` adds to it.
+    limits: SearchLimits,
+    /// Whether a search has used the limits. Until then, `level` adds to them.
     is_used: bool,
 }
 
@@ -27,13 +27,13 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
     settings::declare(host);
     let position = Some(host.start());
     let mut server =
-        Server { host, inbox: Inbox::new(input), position, order: Order::default(), is_used: false };
+        Server { host, inbox: Inbox::new(input), position, limits: SearchLimits::default(), is_used: false };
     while let Some(line) = server.inbox.next().transpose()? {
         let message = Message::read(&line);
         if message.command == "quit" {
             break;
         }
-        if let Err(error) = server.obey(&message, say) {
+        if let Err(error) = server.execute(&message, say) {
             say(&format!("error message=\"{}\"", error.to_string().replace('"', "'")));
             if message.command == "go" {
                 say("done");
@@ -44,7 +44,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
 }
 
 impl Server<'_> {
-    fn obey(&mut self, message: &Message, say: Say) -> Result<(), InputError> {
+    fn execute(&mut self, message: &Message, say: Say) -> Result<(), InputError> {
         match message.command {
             "hub" => self.introduce(say),
             "init" => say("ready"),
@@ -65,11 +65,7 @@ impl Server<'_> {
     }
 
     fn introduce(&mut self, say: Say) {
-        say(&format!(
-            "id name={} version={} author=\"{AUTHOR}\"",
-            self.host.name(),
-            env!("CARGO_PKG_VERSION")
-        ));
+        say(&format!("id name={} version={VERSION} author=\"{AUTHOR}\"", self.host.name()));
         let variant = draughts(&self.host.start()).game().hub_variant();
         say(&format!("param name=variant value={variant} type=enum values=\"{VARIANTS}\""));
         for (setting, value) in settings::declare(self.host) {
@@ -95,50 +91,44 @@ impl Server<'_> {
             position =
                 Position::from_state(position.game().clone(), position.game().read_hub_position(text)?);
         }
-        message
-            .get("moves")
-            .unwrap_or_default()
-            .split_whitespace()
-            .try_for_each(|name| position.play_on(name).map(drop))?;
+        for name in message.get("moves").unwrap_or_default().split_whitespace() {
+            position.play_on(name)?;
+        }
         Ok(AnyPosition::erase(position))
     }
 
     fn read_level(&mut self, message: &Message) {
         if std::mem::take(&mut self.is_used) {
-            self.order = Order::default();
+            self.limits = SearchLimits::default();
         }
-        let (order, time) = (&mut self.order, |name| seconds(message.get(name)?, 1.0));
+        let limits = &mut self.limits;
+        let time = |name| seconds(message.get(name)?, 1.0);
         let count = |name| message.get(name)?.parse::<u32>().ok().filter(|&count| count > 0);
-        order.depth = count("depth").or(order.depth);
-        order.nodes = message.get("nodes").and_then(|nodes| nodes.parse().ok()).or(order.nodes);
-        order.time = time("move-time").or(order.time);
-        order.is_infinite = message.get("infinite").is_some();
+        limits.depth = count("depth").or(limits.depth);
+        limits.nodes = message.get("nodes").and_then(|nodes| nodes.parse().ok()).or(limits.nodes);
+        limits.time = time("move-time").or(limits.time);
+        limits.is_infinite = message.get("infinite").is_some();
         if let Some(left) = time("time") {
-            order.increment = time("inc").unwrap_or_default();
-            (order.left, order.moves_to_go) = (Some(left + order.increment), count("moves"));
+            limits.increment = time("inc").unwrap_or_default();
+            (limits.left, limits.moves_to_go) = (Some(left + limits.increment), count("moves"));
         }
     }
 
     fn go(&mut self, message: &Message, say: Say) -> Result<(), InputError> {
         let position = self.position.as_ref().ok_or(InputError::new("there is no position"))?;
-        let order = Order { ponders: message.get("ponder").is_some(), ..self.order.clone() };
+        let limits = SearchLimits { ponders: message.get("ponder").is_some(), ..self.limits.clone() };
         self.is_used = true;
-        let wording = Wording { interruption, progress: &|progress| info(position, progress), game_over };
-        let line = translate(position, &self.inbox.think(self.host, position, &order, &wording, say)?);
+        let dialect = Dialect {
+            command: |line| Message::read(line).command,
+            ponder_hit: "ponder-hit",
+            ping: ("ping", "pong"),
+            progress: &|progress| info(position, progress),
+            game_over: |is_lost| format!("info depth=0 score={:.2}", if is_lost { -WIN } else { 0.0 }),
+        };
+        let line = translate(position, &self.inbox.think(self.host, position, &limits, &dialect, say)?);
         let pairs = ["move", "ponder"].iter().zip(line).map(|(name, mv)| format!(" {name}={mv}"));
         say(&format!("done{}", pairs.collect::<String>()));
         Ok(())
-    }
-}
-
-fn interruption(line: &str) -> Interruption {
-    match Message::read(line).command {
-        "go" => Interruption::Go,
-        "stop" => Interruption::Stop,
-        "quit" => Interruption::Quit,
-        "ponder-hit" => Interruption::PonderHit,
-        "ping" => Interruption::Ping("pong"),
-        _ => Interruption::Other,
     }
 }
 
@@ -149,17 +139,14 @@ fn translate(position: &AnyPosition, line: &[String]) -> Vec<String> {
     write_moves(&ahead, draughts(position).moves().len())
 }
 
-fn game_over(is_lost: bool) -> String {
-    format!("info depth=0 score={:.2}", if is_lost { -WIN } else { 0.0 })
-}
-
 fn info(position: &AnyPosition, &Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
     let score = verdict.map_or(0.0, |Verdict { score, outcome, plies, .. }| match outcome {
         Some(Outcome::Win | Outcome::Loss) => (WIN - f64::from(plies.unwrap_or(0)) / 100.0).copysign(score),
         _ => score,
     });
     let score = if verdict.is_some() { format!(" score={score:.2}") } else { String::new() };
-    let (speed, pv) = (nodes as f64 / seconds.max(1e-6) / 1e6, translate(position, pv).join(" "));
+    let speed = nodes as f64 / seconds.max(1e-6) / 1e6;
+    let pv = translate(position, pv).join(" ");
     format!("info depth={depth}{score} nodes={nodes} time={seconds:.3} nps={speed:.1} pv=\"{pv}\"")
 }
 

@@ -4,8 +4,8 @@ use plyforge_search::{AnyPosition, GameClock};
 
 use super::{ggf, read_move};
 use crate::Fault;
+use crate::client::{Answer, Client, GameSetup, MoveLimits};
 use crate::process::Process;
-use crate::protocol::{Client, GameSetup, MoveLimits};
 
 /// The protocol demands a depth. Today's engines reach this one in a fraction of a second.
 const USUAL_DEPTH: u32 = 12;
@@ -17,14 +17,9 @@ pub(crate) struct NboardClient {
 
 impl NboardClient {
     /// Sends the game, and waits until the engine has read it.
-    fn set_game(
-        &mut self,
-        process: &mut Process,
-        position: &AnyPosition,
-        clock: Option<GameClock>,
-    ) -> Result<(), Fault> {
+    fn set_game(&mut self, process: &mut Process, game: &str) -> Result<(), Fault> {
         self.pings += 1;
-        process.send(&format!("set game {}", ggf::write(position, clock)));
+        process.send(&format!("set game {game}"));
         process.send(&format!("ping {}", self.pings));
         let number = self.pings.to_string();
         process.receive_one(|line| line.split_whitespace().eq(["pong", &number])).map(drop)
@@ -32,31 +27,18 @@ impl NboardClient {
 }
 
 impl Client for NboardClient {
-    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+    fn handshake(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         process.send("nboard 2");
         process.send(&format!("set depth {}", setup.depth.unwrap_or(USUAL_DEPTH)));
-        self.set_game(process, setup.position, None)
+        self.set_game(process, &ggf::write(setup.position, None))
     }
 
-    fn ask(
-        &mut self,
-        process: &mut Process,
-        position: &AnyPosition,
-        move_limits: MoveLimits,
-    ) -> Result<String, Fault> {
+    fn ask(&mut self, process: &mut Process, position: &AnyPosition, limits: MoveLimits) -> Answer {
         // A time for each move is a clock that is filled up again after each.
-        let increment = move_limits.clock.map(|clock| clock.increment).or(move_limits.time);
-        self.set_game(
-            process,
-            position,
-            increment.map(|increment| GameClock::new(move_limits.limit, increment)),
-        )?;
+        let increment = limits.clock.map(|clock| clock.increment).or(limits.time);
+        let clock = increment.map(|increment| GameClock::new(limits.limit, increment));
+        self.set_game(process, &ggf::write(position, clock))?;
         process.send("go");
         Ok(read_move(process.receive_one(|line| line.starts_with("==="))?.trim_start_matches('=')))
-    }
-
-    fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
-        process.send("quit");
-        true
     }
 }

@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use plyforge_core::{InputError, quoted};
-use plyforge_records::ggf::properties;
+use plyforge_records::ggf::{COLOURS, check_game, properties};
 use plyforge_search::{AnyPosition, GameClock};
 
 use super::{read_move, write_move};
 use crate::host::{Host, moves_by_seat, othello_squares, resize};
 
-/// The keys of each seat's moves.
-const COLOURS: [&str; 2] = ["B", "W"];
 /// A comment that begins so has the clock to the millisecond, which GGF's own clocks cannot hold.
 const EXACT_CLOCK: &str = "seconds left/increment: ";
 /// Below this time, a fraction of a second is worth that comment.
@@ -27,11 +25,8 @@ pub(super) fn write(position: &AnyPosition, clock: Option<GameClock>) -> String 
         0 => String::new(),
         seconds => format!("//{seconds}"),
     };
-    let moves = String::from_iter(
-        moves_by_seat(position)
-            .into_iter()
-            .map(|(seat, name)| format!("{}[{}{spent}]", COLOURS[seat], write_move(&name))),
-    );
+    let write = |(seat, name): (usize, String)| format!("{}[{}{spent}]", COLOURS[seat], write_move(&name));
+    let moves = String::from_iter(moves_by_seat(position).into_iter().map(write));
     let clock = clock.map(write_clock).unwrap_or_default();
     format!(
         "(;GM[Othello]PC[plyforge]PB[black]PW[white]RE[?]{clock}TY[{size}]BO[{size} {squares} {side}]{moves};)"
@@ -75,9 +70,7 @@ fn read_clock(text: &str) -> Option<GameClock> {
 /// Refuses a game that is not won by the most discs. A komi, a random start, a choice of colour and a
 /// synchronous pair of games leave the best move as it is.
 fn check_rules(name: Option<&str>, match_type: Option<&str>) -> Result<(), InputError> {
-    if let Some(name) = name.filter(|name| !["othello", "reversi"].contains(&&*name.to_lowercase())) {
-        return Err(InputError::new(format!("{} is another game", quoted(name))));
-    }
+    check_game(name, &["othello", "reversi"])?;
     let is_plain = |letter: char| letter.is_ascii_digit() || "krbws".contains(letter.to_ascii_lowercase());
     match match_type.filter(|kind| !kind.chars().all(is_plain)) {
         Some(kind) => Err(InputError::new(format!("{} is not ordinary Othello", quoted(kind)))),
@@ -92,10 +85,6 @@ pub(super) struct Game {
 }
 
 impl Game {
-    pub(super) fn new(position: AnyPosition) -> Game {
-        Game { position, clocks: [None; 2] }
-    }
-
     /// Reads a record. The host changes to its size of board.
     pub(super) fn read(host: &mut dyn Host, text: &str) -> Result<Game, InputError> {
         let properties = Vec::from_iter(properties(text));
@@ -103,10 +92,8 @@ impl Game {
         check_rules(value("GM"), value("TY"))?;
         let board = value("BO").and_then(|board| board.split_once(' '));
         let (size, squares) = board.ok_or_else(|| InputError::new("the game has no board, BO[8 ...]"))?;
-        resize(
-            host,
-            size.parse().map_err(|_| InputError::new(format!("{} is no size of board", quoted(size))))?,
-        )?;
+        let size = size.parse().map_err(|_| InputError::new(format!("{} is no size of board", quoted(size))));
+        resize(host, size?)?;
 
         // A game without a clock has one of no time.
         let clock = |key| read_clock(value(key).or(value("TI"))?).filter(|clock| !clock.left.is_zero());
@@ -125,7 +112,8 @@ impl Game {
     /// Plays `move/score/seconds`, after a pass if that was left out. It has to be the turn of the seat
     /// that it is marked with.
     pub(super) fn play(&mut self, text: &str, seat: Option<usize>) -> Result<(), InputError> {
-        let (name, mut position) = (read_move(text), self.position.clone());
+        let name = read_move(text);
+        let mut position = self.position.clone();
         if name == "pass" && position.legal_moves().is_empty() {
             return Ok(());
         }

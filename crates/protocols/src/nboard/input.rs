@@ -8,7 +8,7 @@ use plyforge_files::text::Lines;
 use plyforge_search::Watch;
 
 use super::split;
-use crate::thinking::{BACKLOG, LAST_WORDS};
+use crate::thinking::{BACKLOG, GRACE_AFTER_INPUT};
 
 const POLL_PERIOD: Duration = Duration::from_millis(10);
 
@@ -42,15 +42,15 @@ pub(super) fn read_ahead(input: Lines) -> Receiver<(Result<String, InputError>, 
 }
 
 impl FollowingInput {
-    /// Runs a search. A `ping` stops it once it has had `grace`, and the end once it has had its last words.
-    pub fn heed<T>(&self, grace: Duration, search: impl FnOnce(Watch) -> T) -> T {
+    /// Runs a search. A `ping` stops it after `grace`, and the end of the input after [`GRACE_AFTER_INPUT`].
+    pub fn run_search<T>(&self, grace: Duration, search: impl FnOnce(Watch) -> T) -> T {
         let (watch, started) = (&Watch::default(), Instant::now());
         std::thread::scope(|scope| {
             let (_searching, ended) = channel::<()>();
             scope.spawn(move || {
                 while ended.recv_timeout(POLL_PERIOD) == Err(RecvTimeoutError::Timeout) {
                     let is_due = |sign: &Watch, time| sign.is_stopped() && started.elapsed() >= time;
-                    if is_due(&self.ping, grace) || is_due(&self.end, LAST_WORDS) {
+                    if is_due(&self.ping, grace) || is_due(&self.end, GRACE_AFTER_INPUT) {
                         watch.stop();
                     }
                 }
@@ -79,7 +79,7 @@ mod tests {
 
     /// Whether a search that waits to be stopped is stopped. Only a failing test waits for long.
     fn is_stopped(following: &FollowingInput, grace: Duration, polls: u32) -> bool {
-        following.heed(grace, |watch| {
+        following.run_search(grace, |watch| {
             (0..polls).any(|_| {
                 std::thread::sleep(POLL_PERIOD);
                 watch.is_stopped()

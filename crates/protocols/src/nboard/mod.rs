@@ -1,12 +1,9 @@
 //! The protocol of Chris Welty's NBoard, version 2.
 
-mod client;
+pub(crate) mod client;
 mod ggf;
 mod input;
-mod server;
-
-pub(crate) use self::client::NboardClient;
-pub(crate) use self::server::serve;
+pub(crate) mod server;
 
 /// The first word, and the rest.
 fn split(text: &str) -> (&str, &str) {

@@ -24,9 +24,10 @@ struct Server<'a> {
 }
 
 pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
-    let mut server = Server { game: Some(Game::new(host.start())), host, depth: None };
+    let game = Some(Game { position: host.start(), clocks: [None; 2] });
+    let mut server = Server { game, host, depth: None };
     for (line, following) in read_ahead(input) {
-        if let Err(error) = server.obey(&line?, &following, say) {
+        if let Err(error) = server.execute(&line?, &following, say) {
             say(&format!("status error: {error}"));
         }
     }
@@ -40,7 +41,7 @@ fn choose(
     following: &FollowingInput,
     grace: Duration,
 ) -> Result<Analysis<String>, InputError> {
-    following.heed(grace, |watch| {
+    following.run_search(grace, |watch| {
         request.watch = watch;
         host.choose(position, request)
     })
@@ -48,15 +49,12 @@ fn choose(
 
 fn search_line(pv: &[String], verdict: Verdict, depth: u32) -> String {
     let depth = if verdict.exact { "100%".to_owned() } else { depth.to_string() };
-    format!(
-        "search {} {:.2} 0 {depth}",
-        pv.iter().map(|name| write_move(name)).collect::<String>(),
-        verdict.score
-    )
+    let pv: String = pv.iter().map(|name| write_move(name)).collect();
+    format!("search {pv} {:.2} 0 {depth}", verdict.score)
 }
 
 impl Server<'_> {
-    fn obey(&mut self, line: &str, following: &FollowingInput, say: Say) -> Result<(), InputError> {
+    fn execute(&mut self, line: &str, following: &FollowingInput, say: Say) -> Result<(), InputError> {
         let (command, rest) = split(line);
         match (command, split(rest)) {
             ("nboard", _) => say(&format!("set myname {}", self.host.name())),
@@ -100,28 +98,25 @@ impl Server<'_> {
     }
 
     fn hint(&mut self, count: usize, following: &FollowingInput, say: Say) -> Result<(), InputError> {
-        let (position, say) = (&self.game.as_ref().ok_or_else(no_game)?.position, RefCell::new(say));
+        let position = &self.game.as_ref().ok_or_else(no_game)?.position;
         if let Turn::Over(_) = position.turn() {
-            say.borrow_mut()(&format!("search PA {:.2} 0 100%", position.final_score()));
-            say.borrow_mut()("status");
+            say(&format!("search PA {:.2} 0 100%", position.final_score()));
+            say("status");
             return Ok(());
         }
-        let on_depth =
-            |row: &DepthRow<String>| say.borrow_mut()(&search_line(&row.pv, row.verdict, row.depth));
+        let say = RefCell::new(say);
+        let report = |pv: &[String], verdict, depth| say.borrow_mut()(&search_line(pv, verdict, depth));
+        let on_depth = |row: &DepthRow<String>| report(&row.pv, row.verdict, row.depth);
         let mut request = Request::default();
         request.depth = self.depth;
         request.on_depth = Some(&on_depth);
         (request.explain, request.all_moves) = (true, count > 1);
         let analysis = choose(self.host, position, &mut request, following, Duration::ZERO)?;
-        say.borrow_mut()(&search_line(
-            &analysis.pv,
-            analysis.verdict.unwrap_or(Verdict::estimate(0.0)),
-            analysis.depth,
-        ));
+        report(&analysis.pv, analysis.verdict.unwrap_or(Verdict::estimate(0.0)), analysis.depth);
         for row in analysis.moves.iter().filter(|row| row.mv != analysis.best).take(count.saturating_sub(1)) {
-            row.verdict.inspect(|&verdict| {
-                say.borrow_mut()(&search_line(std::slice::from_ref(&row.mv), verdict, analysis.depth))
-            });
+            if let Some(verdict) = row.verdict {
+                report(std::slice::from_ref(&row.mv), verdict, analysis.depth);
+            }
         }
         say.borrow_mut()("status");
         Ok(())
@@ -129,8 +124,8 @@ impl Server<'_> {
 
     /// Scores each position of the game, from the last.
     fn analyse(&mut self, following: &FollowingInput, say: Say) -> Result<(), InputError> {
-        let (mut position, mut request) =
-            (self.game.as_ref().ok_or_else(no_game)?.position.clone(), Request::default());
+        let mut position = self.game.as_ref().ok_or_else(no_game)?.position.clone();
+        let mut request = Request::default();
         (request.depth, request.explain) = (self.depth, true);
         for moves_made in (0..=position.move_names().len()).rev() {
             let score = match position.turn() {

@@ -5,8 +5,8 @@ use plyforge_search::AnyPosition;
 use serde_json::{Value, json};
 
 use super::VERSION;
+use crate::client::{Answer, Client, GameSetup, MoveLimits};
 use crate::process::Process;
-use crate::protocol::{Client, GameSetup, MoveLimits};
 use crate::{Cause, Fault};
 
 pub(crate) struct OwnClient;
@@ -42,7 +42,7 @@ fn name(mv: &Value) -> Option<String> {
     mv.as_str().map(str::to_owned).or_else(|| mv.as_u64().map(|number| number.to_string()))
 }
 
-/// What a line of moves leads to. A wrong question is answered, and costs only time.
+/// What a line of moves leads to. An illegal line gets an error as its answer, and is no forfeit.
 fn look_ahead(position: &AnyPosition, line: &[Value]) -> Value {
     let mut position = position.clone();
     match line.iter().try_for_each(|mv| position.play(&name(mv).unwrap_or_else(|| mv.to_string()))) {
@@ -52,7 +52,7 @@ fn look_ahead(position: &AnyPosition, line: &[Value]) -> Value {
 }
 
 impl Client for OwnClient {
-    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+    fn handshake(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         let GameSetup { position, seat, seed, depth, .. } = *setup;
         // Every language's JSON holds 32 bits exactly, and every generator takes them.
         let (game, seats, seat, seed) = (position.game_spec(), position.seats(), seat.index(), seed as u32);
@@ -67,19 +67,14 @@ impl Client for OwnClient {
         }
     }
 
-    fn ask(
-        &mut self,
-        process: &mut Process,
-        position: &AnyPosition,
-        move_limits: MoveLimits,
-    ) -> Result<String, Fault> {
+    fn ask(&mut self, process: &mut Process, position: &AnyPosition, limits: MoveLimits) -> Answer {
         let mut turn = describe("turn", position);
-        (turn["start"], turn["history"]) = (position.first().text().into(), position.move_names().into());
-        (turn["time"], turn["limit"]) =
-            (move_limits.time.map(|time| time.as_secs_f64()).into(), move_limits.limit.as_secs_f64().into());
-        turn["clock"] = (move_limits.clock)
-            .map(|clock| json!({ "left": clock.left.as_secs_f64(), "increment": clock.increment.as_secs_f64() }))
-            .into();
+        turn["start"] = position.first().text().into();
+        turn["history"] = position.move_names().into();
+        turn["time"] = limits.time.map(|time| time.as_secs_f64()).into();
+        turn["limit"] = limits.limit.as_secs_f64().into();
+        let clock = limits.clock.map(|clock| [clock.left, clock.increment].map(|time| time.as_secs_f64()));
+        turn["clock"] = clock.map(|[left, increment]| json!({ "left": left, "increment": increment })).into();
         process.send(&turn.to_string());
         loop {
             let line = process.receive()?;
@@ -95,7 +90,7 @@ impl Client for OwnClient {
         }
     }
 
-    fn dismiss(&mut self, process: &mut Process, position: &AnyPosition) -> bool {
+    fn end_game(&mut self, process: &mut Process, position: &AnyPosition) -> bool {
         process.send(&describe("end", position).to_string());
         true
     }

@@ -1,10 +1,7 @@
 //! Our own protocol: JSON Lines, for every game. `docs/bots.md` defines it.
 
-mod client;
-mod server;
-
-pub(crate) use self::client::OwnClient;
-pub(crate) use self::server::serve;
+pub(crate) mod client;
+pub(crate) mod server;
 
 const VERSION: u64 = 1;
 

@@ -36,12 +36,11 @@ fn hello(host: &mut dyn Host, message: &Value) -> Result<Value, InputError> {
     Ok(json!({ "protocol": VERSION, "name": host.name() }))
 }
 
-/// The history comes first, since it knows of repetitions.
+/// The history is preferred to the bare position, since it shows repetitions.
 fn position(host: &dyn Host, message: &Value) -> Result<AnyPosition, InputError> {
     let Some((start, history)) = message["start"].as_str().zip(message["history"].as_array()) else {
-        return host.position(
-            message["position"].as_str().ok_or_else(|| InputError::new("a turn needs a position"))?,
-        );
+        let text = message["position"].as_str().ok_or_else(|| InputError::new("a turn needs a position"))?;
+        return host.position(text);
     };
     let mut position = host.position(start)?;
     history.iter().try_for_each(|name| position.play(name.as_str().unwrap_or_default()))?;
@@ -51,7 +50,8 @@ fn position(host: &dyn Host, message: &Value) -> Result<AnyPosition, InputError>
 fn turn(host: &mut dyn Host, message: &Value, depth: Option<u32>) -> Result<Value, InputError> {
     let time =
         |seconds: &Value| seconds.as_f64().map(|seconds| Duration::from_secs_f64(seconds.clamp(0.0, 1e7)));
-    let (mut request, clock) = (Request::default(), &message["clock"]);
+    let clock = &message["clock"];
+    let mut request = Request::default();
     request.clock =
         time(&clock["left"]).map(|left| GameClock::new(left, time(&clock["increment"]).unwrap_or_default()));
     (request.time, request.depth) = (time(&message["time"]), depth);

@@ -34,19 +34,14 @@ impl Log {
         let mut line = String::new();
         let _ = File::open(path).and_then(|file| BufReader::new(file.take(1 << 20)).read_line(&mut line));
         let words = Vec::from_iter(line.split_whitespace());
+        let is_time_and_mark =
+            |it: &[&str]| it[0].parse::<f64>().is_ok() && [">", "<", "!", "*"].contains(&it[1]);
         let is_labelled = line.starts_with("[handshake] ") || line.starts_with("[round ");
-        is_labelled
-            && words
-                .windows(2)
-                .any(|it| it[0].parse::<f64>().is_ok() && [">", "<", "!", "*"].contains(&it[1]))
+        is_labelled && words.windows(2).any(is_time_and_mark)
     }
 
     pub(crate) fn write(&self, mark: char, line: &str) {
-        (self.sink)(&format!(
-            "{} {:7.3} {mark} {}",
-            self.label,
-            self.started.elapsed().as_secs_f64(),
-            printable(line)
-        ));
+        let seconds = self.started.elapsed().as_secs_f64();
+        (self.sink)(&format!("{} {seconds:7.3} {mark} {}", self.label, printable(line)));
     }
 }

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use plyforge_search::Watch;
 
 pub use self::log::Log;
-use self::output::{Output, Tail};
+use self::output::{ErrorTail, Output};
 use crate::{Cause, Fault};
 
 /// The most that a bot may write, and be sent, for one answer.
@@ -25,31 +25,18 @@ const MOST_SKIPPED: usize = 100_000;
 /// Ctrl-C is noticed this soon.
 const POLL_PERIOD: Duration = Duration::from_millis(50);
 
-/// What a process may use.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ResourceLimits {
-    pub megabytes: u64,
-    /// Any, if this is empty.
-    pub cores: Vec<usize>,
-}
-
-/// Counts the time that a bot takes. We look at it often, so a long gap means that we were suspended or
-/// held up by our own output, and the bot is not charged for that.
-struct Stopwatch {
+/// What a bot may spend on one answer, and what it has spent so far.
+#[derive(Default)]
+struct Exchange {
+    /// The answer is due in `time`, and accepted for `margin` longer.
+    time: Duration,
+    margin: Duration,
+    watch: Watch,
     spent: Duration,
-    looked: Instant,
-}
-
-impl Stopwatch {
-    fn start() -> Stopwatch {
-        Stopwatch { spent: Duration::ZERO, looked: Instant::now() }
-    }
-
-    fn look(&mut self) -> Duration {
-        let now = Instant::now();
-        self.spent += (now - std::mem::replace(&mut self.looked, now)).min(2 * POLL_PERIOD);
-        self.spent
-    }
+    /// When `spent` was last brought up to date.
+    checked: Option<Instant>,
+    bytes: usize,
+    skipped: usize,
 }
 
 pub(crate) struct Process {
@@ -58,14 +45,9 @@ pub(crate) struct Process {
     lifeline: Option<io::PipeWriter>,
     input: Option<Sender<String>>,
     output: Receiver<Output>,
-    tail: Tail,
+    tail: Option<ErrorTail>,
     log: Option<Log>,
-    stopwatch: Stopwatch,
-    /// The time for an answer, and how much later it is still accepted.
-    allowed: (Duration, Duration),
-    watch: Watch,
-    bytes: usize,
-    skipped: usize,
+    exchange: Exchange,
 }
 
 /// The numbers of the cores that bots can be given, where the system lets us choose.
@@ -77,61 +59,55 @@ pub fn usable_cores() -> Vec<usize> {
 }
 
 impl Process {
+    /// Starts a bot that may use so much memory and these cores, or any core if none is given.
     pub(crate) fn start(
         mut command: Command,
-        limits: &ResourceLimits,
+        megabytes: u64,
+        cores: &[usize],
         log: Option<Log>,
     ) -> io::Result<Process> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         let (mut child, lifeline) =
-            supervisor::spawn(command, limits).map(|(child, line)| (child, Some(line)))?;
+            supervisor::spawn(command, megabytes, cores.to_vec()).map(|(child, line)| (child, Some(line)))?;
         #[cfg(not(unix))]
-        let (mut child, lifeline, _) = (command.spawn()?, None, limits);
+        let (mut child, lifeline, _) = (command.spawn()?, None, (megabytes, cores));
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let ((input, to_write), (read, output)) = (channel::<String>(), sync_channel(64));
-        let (stopwatch, allowed, watch, tail) =
-            (Stopwatch::start(), Default::default(), Watch::default(), Tail::default());
-        let process = Process {
-            child,
-            lifeline,
-            input: Some(input),
-            output,
-            tail,
-            log,
-            stopwatch,
-            allowed,
-            watch,
-            bytes: 0,
-            skipped: 0,
-        };
+        let (input, to_write) = channel::<String>();
+        let (read, output) = sync_channel(64);
+        let exchange = Exchange::default();
+        // From here on, an error drops the process and so ends the bot.
+        let mut process = Process { child, lifeline, input: Some(input), output, tail: None, log, exchange };
 
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        let (tail, log) = (process.tail.clone(), process.log.clone());
         Builder::new()
             .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         Builder::new().spawn(move || output::read_answers(stdout, &read))?;
-        Builder::new().spawn(move || tail.read(stderr, log))?;
+        process.tail = Some(ErrorTail::read(stderr, process.log.clone())?);
         Ok(process)
     }
 
     /// Starts the time for an answer. It is due in `time`, and accepted for `margin` longer.
     pub(crate) fn allow(&mut self, time: Duration, margin: Duration, watch: &Watch) {
-        (self.stopwatch, self.allowed, self.watch) = (Stopwatch::start(), (time, margin), watch.clone());
-        (self.bytes, self.skipped) = (0, 0);
+        let checked = Some(Instant::now());
+        self.exchange = Exchange { time, margin, watch: watch.clone(), checked, ..Exchange::default() };
     }
 
-    /// The time since [`allow`](Self::allow).
+    /// The time since [`allow`](Self::allow). We check it often, so a long gap means that we were suspended
+    /// or held up by our own output, and the bot is not charged for that.
     pub(crate) fn spent(&mut self) -> Duration {
-        self.stopwatch.look()
+        let now = Instant::now();
+        let gap = now - self.exchange.checked.replace(now).unwrap_or(now);
+        self.exchange.spent += gap.min(2 * POLL_PERIOD);
+        self.exchange.spent
     }
 
     /// A bot that has stopped reading is found out when its answer is due.
     pub(crate) fn send(&mut self, line: &str) {
         self.log.iter().for_each(|log| log.write('>', line));
-        self.bytes += line.len();
+        self.exchange.bytes += line.len();
         self.input.iter().for_each(|input| drop(input.send(format!("{line}\n"))));
     }
 
@@ -142,22 +118,20 @@ impl Process {
 
     /// The next line that is `wanted`, without the spaces around it.
     pub(crate) fn receive_one(&mut self, mut wanted: impl FnMut(&str) -> bool) -> Result<String, Fault> {
-        while self.bytes <= LARGEST_EXCHANGE && self.skipped <= MOST_SKIPPED {
-            let left = (self.allowed.0 + self.allowed.1).saturating_sub(self.spent());
-            if left.is_zero() || self.watch.is_stopped() {
-                return Err(Fault::new(
-                    Cause::Time,
-                    format!("it did not answer within {:?}", rounded(self.allowed.0)),
-                ));
+        while self.exchange.bytes <= LARGEST_EXCHANGE && self.exchange.skipped <= MOST_SKIPPED {
+            let left = (self.exchange.time + self.exchange.margin).saturating_sub(self.spent());
+            if left.is_zero() || self.exchange.watch.is_stopped() {
+                let time = Duration::from_millis(self.exchange.time.as_millis() as u64);
+                return Err(Fault::new(Cause::Time, format!("it did not answer within {time:?}")));
             }
             match self.output.recv_timeout(left.min(POLL_PERIOD)) {
                 Ok(Output::Line(line)) => {
                     self.log.iter().for_each(|log| log.write('<', &line));
-                    self.bytes += line.len();
+                    self.exchange.bytes += line.len();
                     if wanted(line.trim()) {
                         return Ok(line.trim().to_owned());
                     }
-                    self.skipped += 1;
+                    self.exchange.skipped += 1;
                 }
                 Ok(Output::Endless) => break,
                 Err(RecvTimeoutError::Timeout) => {}
@@ -178,7 +152,7 @@ impl Process {
     }
 
     /// Fails if the bot ends within `time`.
-    pub(crate) fn check_lasts(&mut self, time: Duration) -> Result<(), Fault> {
+    pub(crate) fn check_stays_alive(&mut self, time: Duration) -> Result<(), Fault> {
         self.exit_within(time).map_or(Ok(()), |_| Err(self.crash()))
     }
 
@@ -201,7 +175,7 @@ impl Process {
     /// Ends the bot, and adds the last of its error output to the fault.
     pub(crate) fn kill_with_fault(mut self, fault: Fault) -> Fault {
         self.end();
-        let fault = Fault { errors: self.tail.text(), ..fault };
+        let fault = Fault { errors: self.tail.iter().map(ErrorTail::text).collect(), ..fault };
         self.log.iter().for_each(|log| log.write('*', &fault.detail));
         fault
     }
@@ -218,8 +192,4 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.end();
     }
-}
-
-fn rounded(time: Duration) -> Duration {
-    Duration::from_millis(time.as_millis() as u64)
 }

@@ -1,9 +1,10 @@
 //! Reading what a bot writes, in bounded memory.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read};
-use std::sync::mpsc::SyncSender;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::mpsc::{Receiver, SyncSender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::Builder;
 use std::time::Duration;
 
 use super::Log;
@@ -43,41 +44,41 @@ pub(super) fn read_answers(source: impl Read, listener: &SyncSender<Output>) {
     }
 }
 
-/// The end of the error output, and whether it has ended.
-#[derive(Clone, Default)]
-pub(super) struct Tail(Arc<(Mutex<Kept>, Condvar)>);
-
-#[derive(Default)]
-struct Kept {
-    bytes: VecDeque<u8>,
-    ended: bool,
+/// The end of the error output.
+pub(super) struct ErrorTail {
+    kept: Arc<Mutex<VecDeque<u8>>>,
+    /// Disconnects when the output has ended.
+    ended: Receiver<()>,
 }
 
-impl Tail {
-    /// Reads to the end, so that a talkative bot is never held up.
-    pub(super) fn read(&self, source: impl Read, log: Option<Log>) {
-        let (mut source, mut logged, (kept, ended)) = (BufReader::new(source), 0, &*self.0);
-        while let Some(line) = read_line(&mut source) {
-            if let Some(log) = log.as_ref().filter(|_| logged < MOST_LOGGED) {
-                logged += line.len() + 40;
-                log.write(
-                    '!',
-                    &if logged < MOST_LOGGED { text(&line) } else { "(the rest is not logged)".to_owned() },
-                );
+impl ErrorTail {
+    /// Starts a thread that reads to the end, so that a bot that writes much is never held up.
+    pub(super) fn read(source: impl Read + Send + 'static, log: Option<Log>) -> io::Result<ErrorTail> {
+        let (reading, ended) = channel();
+        let tail = ErrorTail { kept: Arc::default(), ended };
+        let kept = tail.kept.clone();
+        let mut source = BufReader::new(source);
+        let mut logged = 0;
+        Builder::new().spawn(move || {
+            while let Some(line) = read_line(&mut source) {
+                if logged < MOST_LOGGED {
+                    logged += line.len() + 40;
+                    let shown = if logged < MOST_LOGGED { &line[..] } else { b"(the rest is not logged)" };
+                    log.iter().for_each(|log| log.write('!', &text(shown)));
+                }
+                let mut bytes = kept.lock().unwrap_or_else(PoisonError::into_inner);
+                bytes.extend(&line[line.len().saturating_sub(TAIL)..]);
+                let excess = bytes.len().saturating_sub(TAIL);
+                bytes.drain(..excess);
             }
-            let bytes = &mut kept.lock().unwrap_or_else(PoisonError::into_inner).bytes;
-            bytes.extend(&line[line.len().saturating_sub(TAIL)..]);
-            bytes.drain(..bytes.len().saturating_sub(TAIL));
-        }
-        kept.lock().unwrap_or_else(PoisonError::into_inner).ended = true;
-        ended.notify_all();
+            drop(reading);
+        })?;
+        Ok(tail)
     }
 
     /// The text, once the bot has been ended.
     pub(super) fn text(&self) -> String {
-        let (kept, ended) = &*self.0;
-        let kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = ended.wait_timeout_while(kept, Duration::from_secs(1), |kept| !kept.ended);
-        text(waited.unwrap_or_else(PoisonError::into_inner).0.bytes.make_contiguous())
+        let _ = self.ended.recv_timeout(Duration::from_secs(1));
+        text(self.kept.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous())
     }
 }

@@ -12,14 +12,16 @@ use std::process::{Child, Command};
 
 use libc::{c_int, pid_t};
 
-use super::ResourceLimits;
-
 /// Starts the command under a supervisor. The child that is returned is the supervisor, whose exit status
 /// is the bot's, or 128 plus the signal that ended it.
-pub(super) fn spawn(mut command: Command, limits: &ResourceLimits) -> io::Result<(Child, PipeWriter)> {
+pub(super) fn spawn(
+    mut command: Command,
+    megabytes: u64,
+    cores: Vec<usize>,
+) -> io::Result<(Child, PipeWriter)> {
     let (watched, lifeline) = io::pipe()?;
-    let (descriptor, limits) = (watched.as_raw_fd(), limits.clone());
-    let split = move || {
+    let descriptor = watched.as_raw_fd();
+    let fork = move || {
         // SAFETY: these calls take no pointers. The child of this fork goes on to `exec`.
         match unsafe {
             // In a session of its own, it outlasts whatever is sent to our terminal or our group.
@@ -30,20 +32,21 @@ pub(super) fn spawn(mut command: Command, limits: &ResourceLimits) -> io::Result
         } {
             -1 => Err(io::Error::last_os_error()),
             0 => {
-                confine(&limits);
+                apply_limits(megabytes, &cores);
                 Ok(())
             }
-            bot => guard(bot, descriptor),
+            bot => supervise(bot, descriptor),
         }
     };
     // SAFETY: the closure neither allocates nor takes a lock.
-    unsafe { command.pre_exec(split) };
+    unsafe { command.pre_exec(fork) };
     Ok((command.spawn()?, lifeline))
 }
 
-/// Applies to the bot, and is inherited by what it starts. A limit that the system refuses is left out.
-fn confine(limits: &ResourceLimits) {
-    let bytes = (limits.megabytes << 20) as libc::rlim_t;
+/// Limits the bot and all that it starts. A limit that the system refuses is left out.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn apply_limits(megabytes: u64, cores: &[usize]) {
+    let bytes = (megabytes << 20) as libc::rlim_t;
     // SAFETY: every pointer is to a live local of the type that its call expects, an all-zero
     // `cpu_set_t` is the empty set, and the cores came from a set of the same size.
     unsafe {
@@ -54,17 +57,17 @@ fn confine(limits: &ResourceLimits) {
         #[cfg(target_os = "linux")]
         {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            if !limits.cores.is_empty() {
-                let mut cores = std::mem::zeroed();
-                limits.cores.iter().for_each(|&core| libc::CPU_SET(core, &mut cores));
-                libc::sched_setaffinity(0, size_of::<libc::cpu_set_t>(), &cores);
+            if !cores.is_empty() {
+                let mut set = std::mem::zeroed();
+                cores.iter().for_each(|&core| libc::CPU_SET(core, &mut set));
+                libc::sched_setaffinity(0, size_of::<libc::cpu_set_t>(), &set);
             }
         }
     }
 }
 
-/// The supervisor's whole life.
-fn guard(bot: pid_t, lifeline: c_int) -> ! {
+/// Waits until the bot exits or the pipe closes, kills all that is left, and exits with the bot's status.
+fn supervise(bot: pid_t, lifeline: c_int) -> ! {
     // SAFETY: every pointer is to a live local of the type that its call expects, and all zeros are
     // valid for those types. The descriptors that are closed are this process's own copies.
     unsafe {
@@ -80,12 +83,8 @@ fn guard(bot: pid_t, lifeline: c_int) -> ! {
         let mut closed = libc::pollfd { fd: 0, events: libc::POLLIN, revents: 0 };
         let mut exit: libc::siginfo_t = std::mem::zeroed();
         while exit.si_signo == 0 && libc::poll(&mut closed, 1, 5) == 0 {
-            libc::waitid(
-                libc::P_PID,
-                bot as libc::id_t,
-                &mut exit,
-                libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
-            );
+            let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+            libc::waitid(libc::P_PID, bot as libc::id_t, &mut exit, options);
         }
         libc::kill(-bot, libc::SIGKILL);
         libc::kill(bot, libc::SIGKILL);
@@ -94,11 +93,8 @@ fn guard(bot: pid_t, lifeline: c_int) -> ! {
         while kill_children() {
             libc::wait(std::ptr::null_mut());
         }
-        libc::_exit(if libc::WIFSIGNALED(status) {
-            128 + libc::WTERMSIG(status)
-        } else {
-            libc::WEXITSTATUS(status)
-        })
+        let was_killed = libc::WIFSIGNALED(status);
+        libc::_exit(if was_killed { 128 + libc::WTERMSIG(status) } else { libc::WEXITSTATUS(status) })
     }
 }
 

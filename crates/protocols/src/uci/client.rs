@@ -4,8 +4,8 @@ use plyforge_search::{AnyPosition, GameClock};
 
 use super::between;
 use crate::Fault;
+use crate::client::{Answer, Client, GameSetup, MoveLimits};
 use crate::process::Process;
-use crate::protocol::{Client, GameSetup, MoveLimits};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
@@ -31,7 +31,7 @@ fn set_position(fen: &str, moves: &[String]) -> String {
 }
 
 impl Client for UciClient {
-    fn greet(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
+    fn handshake(&mut self, process: &mut Process, setup: &GameSetup) -> Result<(), Fault> {
         let mut declared = Vec::new();
         self.depth = setup.depth;
         process.send("uci");
@@ -49,14 +49,9 @@ impl Client for UciClient {
         await_ready(process)
     }
 
-    fn ask(
-        &mut self,
-        process: &mut Process,
-        position: &AnyPosition,
-        move_limits: MoveLimits,
-    ) -> Result<String, Fault> {
+    fn ask(&mut self, process: &mut Process, position: &AnyPosition, limits: MoveLimits) -> Answer {
         process.send(&set_position(&position.first().text(), &position.move_names()));
-        let time = match (move_limits.move_time(self.depth.is_some()), move_limits.clock) {
+        let time = match (limits.move_time(self.depth.is_some()), limits.clock) {
             (Some(time), _) => format!(" movetime {}", time.as_millis().max(1)),
             (None, Some(GameClock { left, increment, .. })) => {
                 let (left, increment) = (left.as_millis().max(1), increment.as_millis());
@@ -64,17 +59,10 @@ impl Client for UciClient {
             }
             (None, None) => String::new(),
         };
-        process.send(&format!(
-            "go{time}{}",
-            self.depth.map(|depth| format!(" depth {depth}")).unwrap_or_default()
-        ));
+        let depth = self.depth.map(|depth| format!(" depth {depth}")).unwrap_or_default();
+        process.send(&format!("go{time}{depth}"));
         let line = process.receive_one(|line| line.split_whitespace().next() == Some("bestmove"))?;
         line.split_whitespace().nth(1).map(str::to_owned).ok_or_else(|| Fault::rubbish(&line, "a move"))
-    }
-
-    fn dismiss(&mut self, process: &mut Process, _: &AnyPosition) -> bool {
-        process.send("quit");
-        true
     }
 }
 

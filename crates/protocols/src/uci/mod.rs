@@ -1,10 +1,7 @@
 //! The Universal Chess Interface, by Stefan Meyer-Kahlen.
 
-mod client;
-mod server;
-
-pub(crate) use client::UciClient;
-pub(crate) use server::serve;
+pub(crate) mod client;
+pub(crate) mod server;
 
 /// The words after `first`, as far as `last` or the end.
 fn between(words: &[&str], first: &str, last: &str) -> String {

@@ -5,9 +5,9 @@ use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
 use super::between;
-use crate::host::{AUTHOR, Host, Say};
-use crate::settings;
-use crate::thinking::{Inbox, Interruption, Order, Progress, Wording, seconds};
+use crate::host::{AUTHOR, Host, Say, VERSION};
+use crate::settings::{self, Setting};
+use crate::thinking::{Dialect, Inbox, Progress, SearchLimits, seconds};
 
 const COMMANDS: [&str; 11] = [
     "uci",
@@ -23,27 +23,33 @@ const COMMANDS: [&str; 11] = [
     "quit",
 ];
 
+const DIALECT: Dialect = Dialect {
+    command: |line| words(line).first().copied().unwrap_or_default(),
+    ponder_hit: "ponderhit",
+    ping: ("isready", "readyok"),
+    progress: &info,
+    game_over: |is_lost| format!("info depth 0 score {} 0", if is_lost { "mate" } else { "cp" }),
+};
+
 /// A line's words, from its command on.
 fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().skip_while(|word| !COMMANDS.contains(word)).collect()
 }
 
 pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+    let mut inbox = Inbox::new(input);
     // After a position that could not be read there is none: no answer is better than a wrong one.
-    let (mut inbox, mut position, declared) =
-        (Inbox::new(input), Some(host.start()), settings::declare(host));
+    let mut position = Some(host.start());
+    let declared = settings::declare(host);
     while let Some(line) = inbox.next().transpose()? {
         let words = words(&line);
         let mut done = Ok(());
         match words.first().copied().unwrap_or_default() {
             "uci" => {
-                say(&format!("id name {} {}", host.name(), env!("CARGO_PKG_VERSION")));
+                say(&format!("id name {} {VERSION}", host.name()));
                 say(&format!("id author {AUTHOR}"));
-                for (setting, value) in &declared {
-                    say(&format!(
-                        "option name {} type spin default {value} min 1 max {}",
-                        setting.name, setting.most
-                    ));
+                for (Setting { name, most, .. }, value) in &declared {
+                    say(&format!("option name {name} type spin default {value} min 1 max {most}"));
                 }
                 say("option name Ponder type check default false");
                 say("uciok");
@@ -59,11 +65,12 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
                 done = read_position(host, &words).map(|read| position = Some(read));
             }
             "go" => {
-                let wording = Wording { interruption, progress: &info, game_over };
-                let line =
-                    position.as_ref().ok_or(InputError::new("there is no position")).and_then(|position| {
-                        inbox.think(host, position, &read_order(position, &words), &wording, say)
-                    });
+                let line = match &position {
+                    Some(position) => {
+                        inbox.think(host, position, &read_limits(position, &words), &DIALECT, say)
+                    }
+                    None => Err(InputError::new("there is no position")),
+                };
                 match line.as_deref() {
                     Ok([best, reply, ..]) => say(&format!("bestmove {best} ponder {reply}")),
                     Ok([best]) => say(&format!("bestmove {best}")),
@@ -83,17 +90,6 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
     Ok(())
 }
 
-fn interruption(line: &str) -> Interruption {
-    match words(line).first().copied().unwrap_or_default() {
-        "go" => Interruption::Go,
-        "stop" => Interruption::Stop,
-        "quit" => Interruption::Quit,
-        "ponderhit" => Interruption::PonderHit,
-        "isready" => Interruption::Ping("readyok"),
-        _ => Interruption::Other,
-    }
-}
-
 fn read_position(host: &dyn Host, words: &[&str]) -> Result<AnyPosition, InputError> {
     let mut position = match words.get(1) {
         Some(&"startpos") => host.start(),
@@ -106,15 +102,16 @@ fn read_position(host: &dyn Host, words: &[&str]) -> Result<AnyPosition, InputEr
     Ok(position)
 }
 
-fn read_order(position: &AnyPosition, words: &[&str]) -> Order {
+fn read_limits(position: &AnyPosition, words: &[&str]) -> SearchLimits {
     let value = |name: &str| words.iter().skip_while(|&&word| word != name).nth(1).copied();
-    let (time, count) = (|name| seconds(value(name)?, 1e-3), |name| value(name)?.parse::<u32>().ok());
+    let time = |name| seconds(value(name)?, 1e-3);
+    let count = |name| value(name)?.parse::<u32>().ok();
     let [left, increment] =
         if position.viewpoint() == Seat::FIRST { ["wtime", "winc"] } else { ["btime", "binc"] };
     let mut only = position.moves_past_draws();
     let listed = between(words, "searchmoves", "");
     only.retain(|name| listed.split(' ').any(|wanted| wanted == name));
-    Order {
+    SearchLimits {
         depth: count("depth").or(count("mate").map(|moves| moves.saturating_mul(2).saturating_add(2))),
         nodes: value("nodes").and_then(|nodes| nodes.parse().ok()),
         time: time("movetime"),
@@ -127,26 +124,18 @@ fn read_order(position: &AnyPosition, words: &[&str]) -> Order {
     }
 }
 
-fn game_over(is_lost: bool) -> String {
-    format!("info depth 0 score {} 0", if is_lost { "mate" } else { "cp" })
-}
-
 /// The centipawns that stand for a win whose length is not known. They are beyond any estimate.
 const PROVEN_WIN: i32 = 20_000;
 
 fn info(&Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
-    let score = match verdict {
-        Some(Verdict { outcome: Some(Outcome::Win), plies: Some(plies), .. }) => {
-            format!("mate {}", plies.div_ceil(2))
-        }
-        Some(Verdict { outcome: Some(Outcome::Loss), plies: Some(plies), .. }) => {
-            format!("mate -{}", plies / 2)
-        }
-        Some(Verdict { outcome: Some(Outcome::Win), .. }) => format!("cp {PROVEN_WIN}"),
-        Some(Verdict { outcome: Some(Outcome::Loss), .. }) => format!("cp -{PROVEN_WIN}"),
-        verdict => format!("cp {}", verdict.map_or(0, |verdict| (100.0 * verdict.score).round() as i32)),
-    };
-    let score = if verdict.is_some() { format!(" score {score}") } else { String::new() };
+    let score = verdict.map(|Verdict { score, outcome, plies, .. }| match (outcome, plies) {
+        (Some(Outcome::Win), Some(plies)) => format!(" score mate {}", plies.div_ceil(2)),
+        (Some(Outcome::Loss), Some(plies)) => format!(" score mate -{}", plies / 2),
+        (Some(Outcome::Win), None) => format!(" score cp {PROVEN_WIN}"),
+        (Some(Outcome::Loss), None) => format!(" score cp -{PROVEN_WIN}"),
+        _ => format!(" score cp {}", (100.0 * score).round() as i32),
+    });
+    let score = score.unwrap_or_default();
     let (speed, time) = ((nodes as f64 / seconds.max(1e-6)) as u64, (1000.0 * seconds) as u64);
     format!("info depth {}{score} nodes {nodes} nps {speed} time {time} pv {}", depth.max(1), pv.join(" "))
 }

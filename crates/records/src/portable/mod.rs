@@ -6,10 +6,9 @@ mod sheet;
 
 use plyforge_core::{InputError, quoted};
 
-pub use self::sheet::Sheet;
-use crate::record::{find_tag, split_tag};
-use crate::title::{is_blank_or_comment, past_titles};
-use crate::{LineBreak, Passage, Record};
+pub use self::sheet::Scoresheet;
+use crate::Record;
+use crate::record::find_tag;
 
 /// Tags with a meaning in our own records. Another program's get `Original` in front.
 const OUR_TAGS: [&str; 5] = ["Game", "Position", "Payoffs", "Name1", "Name2"];
@@ -42,38 +41,6 @@ pub struct PortableGame {
 }
 
 impl PortableGame {
-    /// The games of a text, unless that is our own records or bare lines of moves. `results` can end
-    /// a game, as those of chess do.
-    ///
-    /// ```
-    /// # use plyforge_records::PortableGame;
-    /// let games = PortableGame::read_all("1. e4 {best by test} (1. d4) 1... e5!? 1-0", &[]).unwrap();
-    /// assert_eq!(games[0].as_ref().unwrap().words[1].text, "e5");
-    /// ```
-    pub fn read_all<'a>(
-        passage: impl Into<Passage<'a>>,
-        results: &[&str],
-    ) -> Option<Vec<Result<PortableGame, InputError>>> {
-        let passage = passage.into();
-        let lines = past_titles(passage.beginning.into())
-            .0
-            .map(|(line, _)| line)
-            .filter(|line| !is_blank_or_comment(line));
-        let is_bare = |line: &str| {
-            !line.contains(['[', '{', '(', '.', '*', ';', '/'])
-                && line.split_whitespace().all(|word| !scanner::is_result(word, results))
-        };
-        (!is_ours(lines.clone()) && !lines.clone().all(is_bare)).then(|| scanner::scan(passage, results))
-    }
-
-    /// Whether a game begins at a line break: with its tags or, in a file without any, with its first move.
-    pub fn begins(line_break: &LineBreak) -> bool {
-        let follows_result =
-            line_break.before.rsplit(' ').next().is_some_and(|word| scanner::is_result(word, &[]));
-        let is_first_move = line_break.after.starts_with("1.") && !line_break.after.starts_with("1..");
-        line_break.is_before_tags() || line_break.first_tag.is_none() && (is_first_move || follows_result)
-    }
-
     /// The value of the first tag with this name, in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         find_tag(&self.tags, name)
@@ -129,13 +96,11 @@ impl PortableGame {
         let ours =
             OUR_TAGS.into_iter().zip(values).filter_map(|(name, value)| Some((name.to_owned(), value?)));
         self.tags.retain(|(name, _)| !["fen", "setup"].contains(&name.to_lowercase().as_str()));
-        let rename = |(name, value): (String, String)| match OUR_TAGS
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(&name))
-        {
-            true => (format!("Original{name}"), value),
-            false => (name, value),
-        };
+        for (name, _) in &mut self.tags {
+            if OUR_TAGS.iter().any(|ours| ours.eq_ignore_ascii_case(name)) {
+                name.insert_str(0, "Original");
+            }
+        }
         let place = |word: &Word| match word.number {
             Some(number) => format!("line {}, move {number}", word.line),
             None => format!("line {}", word.line),
@@ -143,7 +108,7 @@ impl PortableGame {
         Record {
             comments: Default::default(),
             moves: self.moves(),
-            tags: ours.chain(self.tags.into_iter().map(rename)).collect(),
+            tags: ours.chain(self.tags).collect(),
             places: self.words.iter().map(place).collect(),
             warnings: self.warnings,
         }
@@ -170,22 +135,6 @@ impl PortableGame {
         }
         meaning(&result)
     }
-}
-
-/// Whether these lines begin with one of our own records, which names a game's spec or a `Position`.
-/// Other programs' `Game` tags hold a number or a title.
-fn is_ours<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let first_tags = lines.skip_while(|line| !line.starts_with('[')).map_while(split_tag);
-    let tags =
-        first_tags.flat_map(|tag| std::iter::successors(Some(tag), |tag| split_tag(tag.rest.trim_start())));
-    tags.enumerate().any(|(index, tag)| {
-        let name = tag.value.split(':').next().unwrap_or_default();
-        let is_spec = name
-            .starts_with(|letter: char| letter.is_lowercase() || index == 0 && letter.is_alphabetic())
-            && !name.contains(' ');
-        tag.name.eq_ignore_ascii_case("Game") && is_spec
-            || index == 0 && tag.name.eq_ignore_ascii_case("Position")
-    })
 }
 
 /// A word's move number, if it begins with one, and the rest of it.

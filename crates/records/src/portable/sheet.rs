@@ -5,7 +5,7 @@ use crate::Record;
 use crate::record::{wrap, write_tag};
 
 /// What a game's own crate knows about writing one of its records.
-pub struct Sheet<'a> {
+pub struct Scoresheet<'a> {
     /// The tags that name the players, in seat order.
     pub players: [&'static str; 2],
     /// How the first seat's win, a draw and its loss are written.
@@ -20,7 +20,7 @@ pub struct Sheet<'a> {
     pub ends_with_result: bool,
 }
 
-impl Sheet<'_> {
+impl Scoresheet<'_> {
     /// The seven usual tags, these, the record's others, and then the moves.
     pub fn write(self, record: &Record) -> String {
         let result = match record.payoffs().as_deref() {

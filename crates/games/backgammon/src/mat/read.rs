@@ -21,7 +21,8 @@ struct Reader {
     /// The column of the last roll, and whether no play was written after it.
     last: Option<(usize, bool)>,
     /// The cube's value, and what it has been offered at.
-    cube: (f64, f64),
+    cube: f64,
+    offered: f64,
     /// The winner's column, and the points without the cube.
     result: Option<(usize, f64)>,
 }
@@ -58,11 +59,8 @@ pub(super) fn games<'a>(passage: impl Into<Passage<'a>>) -> Option<Games> {
                 if matches!(&games[..], [only] if only.lines.is_empty()) {
                     games.clear();
                 }
-                games.push(Written {
-                    lines: Vec::new(),
-                    error: variation.clone(),
-                    opening_plies: opening_plies(&lower),
-                });
+                let opening_plies = opening_plies(&lower);
+                games.push(Written { lines: Vec::new(), error: variation.clone(), opening_plies });
             }
             (None, Some(game)) => game.lines.push((line, number)),
             (None, None) => {}
@@ -70,9 +68,8 @@ pub(super) fn games<'a>(passage: impl Into<Passage<'a>>) -> Option<Games> {
     }
     let read = |game: Written| {
         let mut record = game.error.map_or_else(|| read_game(&game.lines), Err)?;
-        record
-            .tags
-            .extend(game.opening_plies.map(|plies| (Record::OPENING_PLIES.to_owned(), plies.to_string())));
+        let opening = game.opening_plies.map(|plies| (Record::OPENING_PLIES.to_owned(), plies.to_string()));
+        record.tags.extend(opening);
         Ok(record)
     };
     (!games.is_empty()).then(|| games.into_iter().map(read).collect())
@@ -104,7 +101,7 @@ fn action(word: &str) -> Option<&'static str> {
 }
 
 fn read_game(lines: &[(&str, usize)]) -> Result<Record, InputError> {
-    let mut reader = Reader { cube: (1.0, 1.0), ..Reader::default() };
+    let mut reader = Reader { cube: 1.0, offered: 1.0, ..Reader::default() };
     for (index, &(line, number)) in lines.iter().enumerate() {
         let line = line.replace('\t', "        ");
         match (index == 0 && line.len() <= LONGEST_NAMES).then(|| names(&line)).flatten() {
@@ -118,13 +115,8 @@ fn read_game(lines: &[(&str, usize)]) -> Result<Record, InputError> {
     // A game that is given up may end with a roll that was never played.
     moves.pop_if(|_| last.is_some_and(|(_, is_blank)| is_blank));
     record.tags.extend((!notes.is_empty()).then(|| ("Notes".to_owned(), notes.join("; "))));
-    let payoffs =
-        result.map(
-            |(winner, points)| {
-                if winner == 0 { format!("{points} -{points}") } else { format!("-{points} {points}") }
-            },
-        );
-    record.tags.extend(payoffs.map(|payoffs| ("Payoffs".to_owned(), payoffs)));
+    let first_gets = result.map(|(winner, points)| if winner == 0 { points } else { -points });
+    record.tags.extend(first_gets.map(|points| Record::payoffs_tag(&[points, -points])));
     Ok(Record { moves: moves.join(", "), ..record })
 }
 
@@ -157,10 +149,8 @@ impl Reader {
                 }
                 _ if begins_entry(entry[0]) => self.action(column, entry, turn),
                 _ => {
-                    return Err(InputError::new(format!(
-                        "expected a roll or a cube action, found {}",
-                        quoted(&entry.join(" "))
-                    )));
+                    let found = quoted(&entry.join(" "));
+                    return Err(InputError::new(format!("expected a roll or a cube action, found {found}")));
                 }
             }
         }
@@ -179,43 +169,31 @@ impl Reader {
             return Err(InputError::new(format!("a turn of {} is missing", self.name(1 - column))));
         }
         if self.moves.is_empty() && column == 1 {
-            self.record
-                .tags
-                .push(("Position".to_owned(), Backgammon.write_position(&Backgammon.start()) + " black"));
+            let start = Backgammon.write_position(&Backgammon.start());
+            self.record.tags.push(("Position".to_owned(), start + " black"));
         }
         let is_blank = play.trim().trim_matches('?').is_empty();
         self.last = Some((column, is_blank));
-        self.moves.extend(
-            [
-                roll,
-                if is_blank || ["cannot move", "can't move"].contains(&play.trim().to_lowercase().as_str()) {
-                    "pass"
-                } else {
-                    play.trim()
-                },
-            ]
-            .map(String::from),
-        );
+        let is_pass = is_blank || ["cannot move", "can't move"].contains(&&*play.trim().to_lowercase());
+        self.moves.extend([roll, if is_pass { "pass" } else { play.trim() }].map(String::from));
         self.record.places.extend([place.clone(), place]);
         Ok(())
     }
 
     fn action(&mut self, column: usize, entry: &[&str], turn: Option<u32>) {
-        let number = entry
-            .iter()
-            .find_map(|word| word.parse::<f64>().ok())
-            .filter(|number| (1.0..1e9).contains(number));
+        let number = entry.iter().find_map(|word| word.parse::<f64>().ok());
+        let number = number.filter(|number| (1.0..1e9).contains(number));
         match action(entry[0]).unwrap_or_default() {
-            "doubles" => self.cube.1 = number.unwrap_or(2.0 * self.cube.0),
-            "takes" => self.cube.0 = self.cube.1,
+            "doubles" => self.offered = number.unwrap_or(2.0 * self.cube),
+            "takes" => self.cube = self.offered,
             "beavers" | "raccoons" => {
-                self.cube = (number.unwrap_or(2.0 * self.cube.1), number.unwrap_or(2.0 * self.cube.1))
+                self.offered = number.unwrap_or(2.0 * self.offered);
+                self.cube = self.offered;
             }
             "drops" | "passes" => self.result = Some((1 - column, 1.0)),
             "wins" => {
-                self.result = self
-                    .result
-                    .or(Some((column, (number.unwrap_or(1.0) / self.cube.0).ceil().clamp(1.0, 3.0))));
+                let points = (number.unwrap_or(1.0) / self.cube).ceil().clamp(1.0, 3.0);
+                self.result.get_or_insert((column, points));
                 return;
             }
             _ => {}

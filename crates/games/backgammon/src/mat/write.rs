@@ -81,14 +81,8 @@ impl Session {
         let entries: Vec<String> =
             (first.seat.index() != swap).then(String::new).into_iter().chain(plays).collect();
         for (pair, number) in entries.chunks(2).zip(1..) {
-            text += format!(
-                "{number:3}) {:width$} {}",
-                pair[0],
-                pair.get(1).map_or("", String::as_str),
-                width = COLUMN - 1
-            )
-            .trim_end();
-            text.push('\n');
+            let line = format!("{number:3}) {:width$} {}", pair[0], pair[1..].concat(), width = COLUMN - 1);
+            text.extend([line.trim_end(), "\n"]);
         }
         let recorded = record.payoffs().and_then(|payoffs| payoffs.first().copied());
         let on_board = match position.turn() {
@@ -96,16 +90,11 @@ impl Session {
             _ => None,
         };
         let first_gets = recorded.filter(|payoff| (1.0..=3.0).contains(&payoff.abs())).or(on_board);
-        if let Some((winner, points)) =
-            first_gets.map(|payoff| (usize::from(payoff < 0.0), payoff.abs() as u32))
-        {
+        if let Some(payoff) = first_gets {
+            let (winner, points) = (usize::from(payoff < 0.0), payoff.abs() as u32);
             *self.scores.entry(name(winner)).or_default() += points;
-            text += &format!(
-                "{:indent$}Wins {points} point{}\n",
-                "",
-                if points > 1 { "s" } else { "" },
-                indent = 6 + COLUMN * (winner ^ swap)
-            );
+            let indent = " ".repeat(6 + COLUMN * (winner ^ swap));
+            text += &format!("{indent}Wins {points} point{}\n", if points > 1 { "s" } else { "" });
         }
         Ok(text + "\n")
     }

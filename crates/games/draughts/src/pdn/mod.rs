@@ -6,9 +6,6 @@ mod write;
 
 use plyforge_records::{Format, PortableGame};
 
-use crate::Draughts;
-use crate::state::Side;
-
 /// The format.
 pub const PDN: Format = Format {
     name: "pdn",
@@ -17,12 +14,6 @@ pub const PDN: Format = Format {
     writer: || Box::new(write::game),
 };
 
-/// The tags that name the players, in seat order. A result has the first seat's points first.
-fn player_tags(game: &Draughts) -> [&'static str; 2] {
-    let starts = game.variant().starts;
-    [starts, starts.opponent()].map(Side::name)
-}
-
 #[cfg(test)]
 mod tests {
     use plyforge_core::conformance::random_game;
@@ -30,6 +21,7 @@ mod tests {
     use plyforge_records::Record;
 
     use super::*;
+    use crate::Draughts;
     use crate::tests::{position, variants};
 
     fn read(spec: &str, text: &str) -> Vec<Result<Record, String>> {

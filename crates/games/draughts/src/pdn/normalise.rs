@@ -48,7 +48,8 @@ pub(super) enum View {
 impl View {
     pub(super) fn of(rules: &Draughts, game: &PortableGame) -> View {
         let variant = rules.variant();
-        let opening = game.words.first().filter(|_| game.tag("FEN").is_none_or(|fen| fen.trim().is_empty()));
+        let has_fen = game.tag("FEN").is_some_and(|fen| !fen.trim().is_empty());
+        let opening = if has_fen { None } else { game.words.first() };
         let is_below = |written: Written| Board::place(written.from).0 >= variant.board.size / 2;
         let starts_below = opening.and_then(|word| read_whole(rules, word)).map(is_below);
         let is_lettered = opening.is_some_and(|word| word.text.starts_with(char::is_alphabetic));
@@ -76,14 +77,17 @@ fn read_whole(rules: &Draughts, word: &Word) -> Option<Written> {
 /// Gives a game's moves and tags the usual view.
 pub(super) fn turn_game(rules: &Draughts, view: View, game: &mut PortableGame) {
     let board = &rules.variant().board;
-    for word in game.words.iter_mut().filter(|_| view == View::Turned) {
-        if let Some(Written { from, rest }) = read_whole(rules, word) {
+    if view == View::Usual {
+        return;
+    }
+    for word in &mut game.words {
+        if let (View::Turned, Some(Written { from, rest })) = (view, read_whole(rules, word)) {
             let number = |square| board.number(board.turned(square)).to_string();
             let numbers: Vec<String> = [from].into_iter().chain(rest).map(number).collect();
             word.text = numbers.join(if word.text.contains('-') { "-" } else { "x" });
         }
     }
-    for (name, _) in game.tags.iter_mut().filter(|_| view != View::Usual) {
+    for (name, _) in &mut game.tags {
         let (colour, rest) = name.split_at_checked("White".len()).unwrap_or_default();
         let side =
             [Side::White, Side::Black].into_iter().find(|side| side.name().eq_ignore_ascii_case(colour));
@@ -118,7 +122,7 @@ pub(super) fn follow(rules: &Draughts, mut state: State, words: &[Word]) -> (usi
 }
 
 /// Gives an ambiguous capture its route, if the later moves fit one route better than any other.
-pub(super) fn settle_routes(rules: &Draughts, mut state: State, game: &mut PortableGame) {
+pub(super) fn resolve_ambiguous_captures(rules: &Draughts, mut state: State, game: &mut PortableGame) {
     let (variant, mut next) = (rules.variant(), 0);
     loop {
         let (count, stuck) = follow(rules, state, &game.words[next..]);

@@ -5,7 +5,7 @@ use plyforge_core::{Game, InputError, Notation, Spec, quoted};
 use plyforge_records::{Games, Passage, PortableGame, Record};
 
 use super::normalise::{self, View};
-use super::player_tags;
+use super::write::player_tags;
 use crate::state::Side;
 use crate::variant::VARIANTS;
 use crate::{Draughts, State};
@@ -15,7 +15,7 @@ const RESULTS: [&str; 4] = ["2-0", "0-2", "1-1", "0-0"];
 /// The games of a file that its rules are guessed from.
 const SAMPLE: usize = 50;
 
-fn every_game() -> impl DoubleEndedIterator<Item = Draughts> {
+fn rule_sets() -> impl DoubleEndedIterator<Item = Draughts> {
     (0..VARIANTS.len()).map(|index| Draughts { index, simd: Level::Portable(Portable) })
 }
 
@@ -34,7 +34,8 @@ pub(super) fn games(spec: &str, passage: Passage) -> Option<Games> {
     let sample = if beginning.iter().flatten().any(|game| is_unnamed(&game)) { &beginning } else { &games };
     let unnamed = || sample.iter().flatten().filter(is_unnamed).take(SAMPLE);
     let total = |rules: &Draughts| unnamed().map(|game| fit(rules, game.clone())).sum::<usize>();
-    let usual = every_game().rev().filter(|_| !spec.contains(':')).max_by_key(total).unwrap_or(asked.clone());
+    let guessed = if spec.contains(':') { None } else { rule_sets().rev().max_by_key(total) };
+    let usual = guessed.unwrap_or(asked.clone());
 
     let read = |game: PortableGame| {
         let named = named_rules(&game)?;
@@ -59,9 +60,9 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
     let by_name = match game.tag("Variant").map(|name| (name, name.to_lowercase())) {
         Some((_, name)) if ["", "standard", "from position", "normal"].contains(&name.trim()) => None,
         Some((given, name)) => {
-            let found = every_game().find(|it| name.contains(it.variant().name));
-            let found = found.or_else(|| every_game().nth(1).filter(|_| name.starts_with("american")));
-            Some(found.ok_or_else(|| refusal("Variant", given))?)
+            let found = rule_sets().find(|it| name.contains(it.variant().name));
+            let english = if name.starts_with("american") { rule_sets().nth(1) } else { None };
+            Some(found.or(english).ok_or_else(|| refusal("Variant", given))?)
         }
         None => None,
     };
@@ -73,7 +74,7 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
         field(0) == Some(it.variant().game_type as usize)
             && [2, 3].into_iter().filter_map(field).all(|size| size == it.variant().board.size)
     };
-    every_game().find(fits).map(Some).ok_or_else(|| refusal("GameType", game_type))
+    rule_sets().find(fits).map(Some).ok_or_else(|| refusal("GameType", game_type))
 }
 
 /// The first state. The game is given the usual view.
@@ -98,14 +99,15 @@ fn read_fen(rules: &Draughts, view: View, fen: &str, game: &PortableGame) -> Res
 /// moves before an illegal one are chance.
 fn fit(rules: &Draughts, mut game: PortableGame) -> usize {
     let is_lettered = game.words.first().is_some_and(|word| word.text.starts_with(char::is_alphabetic));
-    let first = start(rules, &mut game).ok().filter(|_| !is_lettered || rules.variant().is_algebraic);
-    let legal = first.map(|first| normalise::follow(rules, first, &game.words).0);
-    legal.filter(|&legal| legal >= game.words.len().min(4)).map_or(0, |legal| 1 + legal)
+    let Ok(first) = start(rules, &mut game) else { return 0 };
+    let (legal, _) = normalise::follow(rules, first, &game.words);
+    let has_notation = !is_lettered || rules.variant().is_algebraic;
+    if has_notation && legal >= game.words.len().min(4) { 1 + legal } else { 0 }
 }
 
 fn record(rules: &Draughts, mut game: PortableGame) -> Result<Record, InputError> {
     let first = start(rules, &mut game).map_err(|error| game.at_tag("FEN", error))?;
-    normalise::settle_routes(rules, first, &mut game);
+    normalise::resolve_ambiguous_captures(rules, first, &mut game);
     game.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType"));
     let position = (first != rules.start()).then(|| rules.write_position(&first));
     Ok(game.into_record(rules.spec(), position, player_tags(rules)))

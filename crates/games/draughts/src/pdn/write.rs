@@ -2,10 +2,16 @@
 
 use plyforge_core::simd::{Level, Portable};
 use plyforge_core::{Game, InputError, Notation, Spec};
-use plyforge_records::{Record, Sheet};
+use plyforge_records::{Record, Scoresheet};
 
-use super::player_tags;
+use crate::state::Side;
 use crate::{ABOUT, Draughts};
+
+/// The tags that name the players, in seat order. A result has the first seat's points first.
+pub(super) fn player_tags(game: &Draughts) -> [&'static str; 2] {
+    let starts = game.variant().starts;
+    [starts, starts.opponent()].map(Side::name)
+}
 
 pub(super) fn game(record: &Record) -> Result<String, InputError> {
     let mut spec = Spec::parse(record.tag("Game").unwrap_or(ABOUT.name))?;
@@ -16,21 +22,15 @@ pub(super) fn game(record: &Record) -> Result<String, InputError> {
         let mv = game.read_move(&state, name)?;
         let alike =
             game.legal_moves(&state).iter().filter(|it| (it.from(), it.to()) == (mv.from(), mv.to())).count();
-        moves.push(if alike > 1 {
-            game.write_move(&state, mv)
-        } else {
-            game.join(mv, &[mv.from(), mv.to()])
-        });
+        let ends = [mv.from(), mv.to()];
+        moves.push(if alike > 1 { game.write_move(&state, mv) } else { game.join(mv, &ends) });
         state = game.play(&state, mv);
     }
     let fen = (first != game.start()).then(|| ("FEN", game.write_position(&first)));
-    let sheet = Sheet {
+    let is_large = game.variant().board.size == 10;
+    let sheet = Scoresheet {
         players: player_tags(&game),
-        results: if game.variant().board.size == 10 {
-            ["2-0", "1-1", "0-2"]
-        } else {
-            ["1-0", "1/2-1/2", "0-1"]
-        },
+        results: if is_large { ["2-0", "1-1", "0-2"] } else { ["1-0", "1/2-1/2", "0-1"] },
         tags: [("GameType", game.variant().game_type.to_string())].into_iter().chain(fen).collect(),
         first_ply: game.viewpoint(&first).index(),
         moves,

@@ -79,10 +79,8 @@ struct Played {
 /// The position that a record's tags describe.
 fn first_position(record: &Record) -> Result<Position<Othello>, InputError> {
     let mut spec = Spec::parse(record.tag("Game").unwrap_or(ABOUT.name))?;
-    Position::parse(
-        Othello::from_spec(&mut spec, Level::chosen()?)?,
-        record.tag("Position").unwrap_or_default(),
-    )
+    let game = Othello::from_spec(&mut spec, Level::chosen()?)?;
+    Position::parse(game, record.tag("Position").unwrap_or_default())
 }
 
 /// Whether the text has tags, or numbered moves that go on from one line to the next. Otherwise each

@@ -1,9 +1,9 @@
 //! PGN as Othello programs write it: Black first, no passes, and the discs as the result.
 
 use plyforge_core::{InputError, Notation, Turn, quoted};
-use plyforge_records::{Format, Games, Passage, PortableGame, Record, Sheet};
+use plyforge_records::{Format, Games, Passage, PortableGame, Record, Scoresheet};
 
-use super::ggf::LONG_TAGS;
+use super::ggf::keys::LONG_TAGS;
 use super::{Played, is_pgn, komi, lead, payoffs_tag, read_score, score_tags, settle_komi};
 use crate::{ABOUT, Move};
 
@@ -41,11 +41,8 @@ fn lacks_moves(record: &Record) -> bool {
 fn record(spec: &str, mut game: PortableGame) -> Result<Record, InputError> {
     let is_anti = |name: &&str| ANTI_OTHELLO.iter().any(|sign| name.to_lowercase().contains(sign));
     if let Some(name) = game.tag("Variant").filter(is_anti) {
-        let why = format!(
-            "{} is anti-Othello, in which fewer discs win, and plyforge does not play it",
-            quoted(name)
-        );
-        return Err(game.at_tag("Variant", InputError::new(why)));
+        let why = "is anti-Othello, in which fewer discs win, and plyforge does not play it";
+        return Err(game.at_tag("Variant", InputError::new(format!("{} {why}", quoted(name)))));
     }
     let ending =
         game.words.pop_if(|word| read_score(&word.text).is_some()).and_then(|word| read_score(&word.text));
@@ -77,13 +74,11 @@ fn write(record: &Record) -> Result<String, InputError> {
     let score = played.result_in_discs();
     let spec = played.position.game().spec();
     let variant = (spec != ABOUT.name).then_some(("Variant", spec));
-    let sheet = Sheet {
+    let fen = record.tag("Position").map(|first| ("FEN", first.to_owned()));
+    let sheet = Scoresheet {
         players: PLAYERS,
         results: score.as_deref().map_or(["1-0", "1/2-1/2", "0-1"], |score| [score; 3]),
-        tags: variant
-            .into_iter()
-            .chain(record.tag("Position").map(|first| ("FEN", first.to_owned())))
-            .collect(),
+        tags: variant.into_iter().chain(fen).collect(),
         first_ply: played.position.states()[0].seat.index(),
         moves: played.squares().iter().map(|name| name.to_uppercase()).collect(),
         ends_with_result: true,

@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::InputError;
 use plyforge_eval::read_file;
+use plyforge_files::{folder, quoted_path};
 use plyforge_records::{Archive, Record, Stream};
 
 use super::{score_tags, tag};
@@ -26,8 +27,7 @@ const USUAL_EMPTIES: u8 = 22;
 
 /// The names in the file with this ending that lies beside the games, if one does.
 fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
-    let folder = games.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
+    let files = folder(games).read_dir().into_iter().flatten().flatten().map(|file| file.path());
     let path = files.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))).min();
     let file = path.and_then(|path| read_file(&path).ok()).unwrap_or_default();
     // They are in Latin-1, and end at a zero.
@@ -40,7 +40,7 @@ fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
 fn read(path: &Path) -> Result<Stream, InputError> {
     let file = File::open(path).map_err(unreadable);
     let found = file.and_then(|file| games(file, names(path, "jou", PLAYER), names(path, "trn", TOURNAMENT)));
-    found.map_err(|error| error.at(quoted(&path.to_string_lossy())))
+    found.map_err(|error| error.at(quoted_path(path)))
 }
 
 fn unreadable(error: std::io::Error) -> InputError {
@@ -66,10 +66,8 @@ fn games(
         (19..=21, 10, _) => return Err(InputError::new("its games are on a 10x10 board")),
         _ => return Err(InputError::new("it is not a WTHOR file of games")),
     }
-    let (promised, year) = (
-        u32::from_le_bytes([header[4], header[5], header[6], header[7]]),
-        u16::from_le_bytes([header[10], header[11]]),
-    );
+    let promised = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
+    let year = u16::from_le_bytes([header[10], header[11]]);
     let solved_empties = if header[14] == 0 { USUAL_EMPTIES } else { header[14] };
     let game = move |bytes: &[u8]| {
         let name = |tag_name: &str, names: &[String], at: usize| {
@@ -77,17 +75,12 @@ fn games(
             (!name.trim_matches('?').is_empty()).then(|| tag(tag_name, name))
         };
         let mut tags = vec![tag("Game", ABOUT.name)];
-        tags.extend(
-            (bytes[6] <= 64)
-                .then(|| score_tags([bytes[6].into(), 64 - i32::from(bytes[6])]))
-                .into_iter()
-                .flatten(),
-        );
-        tags.extend(
-            [name("Name1", &players, 2), name("Name2", &players, 4), name("Event", &tournaments, 0)]
-                .into_iter()
-                .flatten(),
-        );
+        if bytes[6] <= 64 {
+            tags.extend(score_tags([bytes[6].into(), 64 - i32::from(bytes[6])]));
+        }
+        tags.extend(name("Name1", &players, 2));
+        tags.extend(name("Name2", &players, 4));
+        tags.extend(name("Event", &tournaments, 0));
         tags.push(tag("Date", year));
         if bytes[7] <= 64 {
             tags.push(tag("TheoreticalScore", format!("{}-{}", bytes[7], 64 - bytes[7])));
@@ -96,12 +89,9 @@ fn games(
         let mut moves = String::new();
         // Zeros fill up a game that ended early. One among the moves is refused like any other bad byte.
         let length = bytes[8..].iter().rposition(|&square| square != 0).map_or(0, |last| last + 1);
-        for &square in &bytes[8..][..length] {
+        for (&square, number) in bytes[8..][..length].iter().zip(1..) {
             let (row @ 1..=8, column @ 1..=8) = (square / 10, square % 10) else {
-                return Err(InputError::new(format!(
-                    "move {}: the byte {square} is no square",
-                    moves.len() / 2 + 1
-                )));
+                return Err(InputError::new(format!("move {number}: the byte {square} is no square")));
             };
             moves.extend([b'a' + column - 1, b'0' + row].map(char::from));
         }

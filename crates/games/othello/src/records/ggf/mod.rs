@@ -4,6 +4,7 @@
 //! readers of NTest and NBoard refuse a key that they do not know, so a tag for which GGF has no key
 //! is written as a comment: `CO[Event "Club night"]`.
 
+pub(super) mod keys;
 mod read;
 mod write;
 
@@ -17,60 +18,11 @@ pub const GGF: Format = Format {
     writer: || Box::new(write::game),
 };
 
-/// Its keys that are our tags. `EV` is only read.
-const TAGS: [(&str, &str); 13] = [
-    ("PC", "Site"),
-    ("DT", "Date"),
-    ("PB", "Name1"),
-    ("PW", "Name2"),
-    ("RB", "BlackRating"),
-    ("RW", "WhiteRating"),
-    ("TI", "TimeControl"),
-    ("TB", "BlackTimeControl"),
-    ("TW", "WhiteTimeControl"),
-    ("KB", "BlackKomiBid"),
-    ("KW", "WhiteKomiBid"),
-    ("KM", "Komi"),
-    ("EV", "Event"),
-];
-
-/// The tag for `TY`, such as `s8r20`, where that says more than the board's size.
-const MATCH_TYPE: &str = "MatchType";
-/// The tag for the number in `RE`, where that does not give the discs.
-const MARGIN: &str = "Margin";
-/// The tags for the fields after each move. They have a word for each move, passes included.
-const MOVE_FIELDS: [&str; 2] = ["MoveScores", "MoveTimes"];
-/// The tag for comments and unknown properties, each after the number of moves before it: `2 CO[a note]`.
-const OTHER_PROPERTIES: &str = "OtherProperties";
-/// The tags that mean nothing to the programs that read PGN, and are too long for them.
-pub(super) const LONG_TAGS: [&str; 3] = [MOVE_FIELDS[0], MOVE_FIELDS[1], OTHER_PROPERTIES];
-
-/// Stands for a value that is not known.
-const UNKNOWN: &str = "?";
-
-/// The keys of each seat's moves.
-const COLOURS: [&str; 2] = ["B", "W"];
-
-/// The `Termination` of a game that was left without a result.
-const ADJOURNED: &str = "adjourned";
-
-/// The letters after a result that say why a game ended early.
-const ENDINGS: [(&str, &str); 4] =
-    [("r", "resignation"), ("t", "time forfeit"), ("s", "agreement"), ("l", ADJOURNED)];
-
-/// Whether a tag of this name may travel as a comment. The rules, the players and the result never do.
-fn fits_comment(name: &str) -> bool {
-    let ours =
-        ["Game", "Position", "Name1", "Name2", "Player1", "Player2", "Payoffs", "Result", "Score", MARGIN];
-    name.starts_with(|letter: char| letter.is_ascii_uppercase())
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        && !ours.iter().chain(&LONG_TAGS).any(|it| it.eq_ignore_ascii_case(name))
-}
-
 #[cfg(test)]
 mod tests {
     use plyforge_records::Record;
 
+    use super::keys::OTHER_PROPERTIES;
     use super::*;
     use crate::records::tests::read;
 

@@ -1,12 +1,11 @@
 //! Reading GGF.
 
 use plyforge_core::{InputError, Notation, Position, Seat, Turn, quoted};
-use plyforge_records::ggf::{next_game, properties};
+use plyforge_records::ggf::{COLOURS, check_game, next_game, properties};
 use plyforge_records::{Games, Passage, Record};
 
-use super::{
-    ADJOURNED, COLOURS, ENDINGS, MARGIN, MATCH_TYPE, MOVE_FIELDS, OTHER_PROPERTIES, TAGS, UNKNOWN,
-    fits_comment,
+use super::keys::{
+    ADJOURNED, ENDINGS, MARGIN, MATCH_TYPE, MOVE_FIELDS, OTHER_PROPERTIES, TAGS, UNKNOWN, fits_comment,
 };
 use crate::records::{first_position, komi, number, payoffs_tag, score_tags, settle_komi, tag};
 use crate::{ABOUT, Move, Othello};
@@ -39,9 +38,7 @@ fn record(game: &str) -> Result<Record, InputError> {
     let properties = Vec::from_iter(properties(game).map(|(key, value)| (key.to_uppercase(), value)));
     let value = |key: &str| properties.iter().find(|it| it.0 == key).map(|it| it.1);
     let refusal = |what: &str, value: &str| Err(InputError::new(format!("{} is {what}", quoted(value))));
-    if let Some(name) = value("GM").filter(|name| !["othello", "reversi"].contains(&&*name.to_lowercase())) {
-        return refusal("another game", name);
-    }
+    check_game(value("GM"), &["othello", "reversi"])?;
     if let Some(kind) = value("TY").filter(|kind| kind.contains(['a', 'A'])) {
         return refusal("a kind of game in which the fewer discs win", kind);
     }

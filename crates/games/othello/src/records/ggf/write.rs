@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use plyforge_core::{InputError, Notation};
 use plyforge_records::Record;
-use plyforge_records::ggf::property;
+use plyforge_records::ggf::{COLOURS, property};
 
-use super::{
-    ADJOURNED, COLOURS, ENDINGS, MARGIN, MATCH_TYPE, MOVE_FIELDS, OTHER_PROPERTIES, TAGS, UNKNOWN,
-    fits_comment,
+use super::keys::{
+    ADJOURNED, ENDINGS, MARGIN, MATCH_TYPE, MOVE_FIELDS, OTHER_PROPERTIES, TAGS, UNKNOWN, fits_comment,
 };
 use crate::Move;
 use crate::records::{Played, lead, number, payoff};
