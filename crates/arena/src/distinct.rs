@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::schedule::Table;
+use crate::schedule::PlayerSet;
 
 const KEPT: usize = 1 << 17;
 /// New fingerprints enter the map so many at a time and in order, which misses the cache far less often.
@@ -13,16 +13,16 @@ const BATCH: usize = 1 << 14;
 
 #[derive(Clone, Default)]
 pub(crate) struct Distinct {
-    prints: BTreeMap<u64, Table>,
-    pending: Vec<(u64, Table)>,
+    fingerprints: BTreeMap<u64, PlayerSet>,
+    pending: Vec<(u64, PlayerSet)>,
     /// The smallest that has been dropped.
     ceiling: Option<u64>,
 }
 
 impl Distinct {
-    pub(crate) fn add(&mut self, print: u64, table: Table) {
-        if self.ceiling.is_none_or(|ceiling| print < ceiling) {
-            self.pending.push((print, table));
+    pub(crate) fn add(&mut self, fingerprint: u64, table: PlayerSet) {
+        if self.ceiling.is_none_or(|ceiling| fingerprint < ceiling) {
+            self.pending.push((fingerprint, table));
             if self.pending.len() == BATCH {
                 self.settle();
             }
@@ -32,9 +32,9 @@ impl Distinct {
     /// Brings the counts up to date with all that has been added.
     pub(crate) fn settle(&mut self) {
         self.pending.sort_unstable();
-        self.prints.extend(self.pending.drain(..));
-        while self.prints.len() > KEPT {
-            self.ceiling = self.prints.pop_last().map(|(print, _)| print);
+        self.fingerprints.extend(self.pending.drain(..));
+        while self.fingerprints.len() > KEPT {
+            self.ceiling = self.fingerprints.pop_last().map(|(fingerprint, _)| fingerprint);
         }
     }
 
@@ -45,7 +45,7 @@ impl Distinct {
 
     /// The count, and whether it is exact.
     pub(crate) fn count(&self) -> (u64, bool) {
-        ((self.prints.len() as f64 * self.scale()) as u64, self.ceiling.is_none())
+        ((self.fingerprints.len() as f64 * self.scale()) as u64, self.ceiling.is_none())
     }
 
     /// The most games that so many kept fingerprints may stand for. An estimate is raised by three
@@ -57,13 +57,13 @@ impl Distinct {
 
     /// The most different games that there may be.
     pub(crate) fn most(&self) -> f64 {
-        self.upper_bound(self.prints.len())
+        self.upper_bound(self.fingerprints.len())
     }
 
     /// The same for each table.
-    pub(crate) fn most_by_table(&self) -> impl Fn(Table) -> f64 {
+    pub(crate) fn most_by_table(&self) -> impl Fn(PlayerSet) -> f64 {
         let mut kept = BTreeMap::new();
-        self.prints.values().for_each(|&table| *kept.entry(table).or_default() += 1);
+        self.fingerprints.values().for_each(|&table| *kept.entry(table).or_default() += 1);
         move |table| self.upper_bound(kept.get(&table).copied().unwrap_or(0))
     }
 }
@@ -74,8 +74,8 @@ mod tests {
 
     use super::*;
 
-    fn table(number: u64) -> Table {
-        Table::of([(number % 100) as u16].into_iter())
+    fn table(number: u64) -> PlayerSet {
+        PlayerSet::of([(number % 100) as u16].into_iter())
     }
 
     fn distinct(numbers: impl Iterator<Item = u64>) -> Distinct {

@@ -4,6 +4,7 @@
 //! opening. Tables are numbered so that a late entry only adds numbers, which gives every game an
 //! identity that lasts.
 
+use itertools::Itertools;
 use plyforge_core::{InputError, MAX_SEATS};
 use serde::{Deserialize, Serialize};
 
@@ -18,14 +19,13 @@ pub(crate) type Seating = [u16; MAX_SEATS];
 
 /// The players of a game, whatever their seats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Table([u16; MAX_SEATS]);
+pub(crate) struct PlayerSet([u16; MAX_SEATS]);
 
-impl Table {
-    pub(crate) fn of(players: impl Iterator<Item = u16>) -> Table {
-        let mut sorted = [u16::MAX; MAX_SEATS];
-        sorted.iter_mut().zip(players).for_each(|(place, player)| *place = player);
+impl PlayerSet {
+    pub(crate) fn of(players: impl Iterator<Item = u16>) -> PlayerSet {
+        let mut sorted = padded(players, u16::MAX);
         sorted.sort_unstable();
-        Table(sorted)
+        PlayerSet(sorted)
     }
 }
 
@@ -76,20 +76,10 @@ fn choose(n: u64, k: usize) -> u64 {
     (0..k as u64).fold(1, |ways: u64, taken| ways.saturating_mul(n.saturating_sub(taken)) / (taken + 1))
 }
 
-/// Every way to fill `seats` from `players` without a repeat; with `rising`, only those in order.
-fn arrangements(players: &[u16], seats: usize, rising: bool) -> Vec<Seating> {
-    (0..seats).fold(vec![[0; MAX_SEATS]], |begun, seat| {
-        let extend = |taken: Seating| {
-            let fits = move |player: &&u16| {
-                taken[..seat].iter().all(|other| if rising { other < player } else { other != *player })
-            };
-            players
-                .iter()
-                .filter(fits)
-                .map(move |&player| std::array::from_fn(|at| if at == seat { player } else { taken[at] }))
-        };
-        begun.into_iter().flat_map(extend).collect()
-    })
+/// The players in the first seats, and `filler` in the rest.
+fn padded(players: impl IntoIterator<Item = u16>, filler: u16) -> Seating {
+    let mut players = players.into_iter().fuse();
+    std::array::from_fn(|_| players.next().unwrap_or(filler))
 }
 
 fn coprime(a: usize, b: usize) -> bool {
@@ -100,18 +90,17 @@ impl Schedule {
     /// The schedule of these players. In a gauntlet the first is at every table.
     pub(crate) fn new(format: Format, seats: usize, players: &[u16]) -> Result<Schedule, InputError> {
         let is_one_table = matches!(format, Format::Match | Format::Rotation);
-        let (given, wanted) = (players.len(), if is_one_table { "" } else { "at least " });
+        let given = players.len();
         if given < seats || is_one_table && given > seats {
-            let advice = if given > seats { "; a tournament takes more" } else { "; one may be named again" };
-            return Err(InputError::new(format!(
-                "this game needs {wanted}{seats} players, not {given}{advice}"
-            )));
+            let wanted = if is_one_table { seats.to_string() } else { format!("at least {seats}") };
+            let advice = if given > seats { "a tournament takes more" } else { "one may be named again" };
+            return Err(InputError::new(format!("this game needs {wanted} players, not {given}; {advice}")));
         }
         if choose(players.iter().max().map_or(0, |&last| u64::from(last) + 1), seats) > MOST_TABLES {
             return Err(InputError::new(format!("{given} players make more than {MOST_TABLES} tables")));
         }
         let number = |table: &Seating| (0..seats).map(|seat| choose(table[seat].into(), seat + 1)).sum();
-        let tables = arrangements(players, seats, true).into_iter();
+        let tables = players.iter().copied().sorted().combinations(seats).map(|table| padded(table, 0));
         let tables =
             tables.filter(|table| format != Format::Gauntlet || table[..seats].contains(&players[0]));
         let mut tables: Vec<(u64, Seating)> = tables.map(|table| (number(&table), table)).collect();
@@ -120,23 +109,23 @@ impl Schedule {
         let count = tables.len();
         let stride = (count * 618 / 1000..).find(|&stride| coprime(stride, count)).unwrap_or(1);
 
-        let places: Vec<u16> = (0..seats as u16).collect();
-        let mut seatings = arrangements(&places, seats, false);
+        let mut seatings =
+            Vec::from_iter((0..seats as u16).permutations(seats).map(|order| padded(order, 0)));
         // The seating in which the same players follow one another, and the first has the first seat.
         let circle = |seating: &Seating| {
             let first = seating.iter().position(|&place| place == 0).unwrap_or(0);
             Vec::from_iter((0..seats).map(|seat| seating[(first + seat) % seats]))
         };
         if format == Format::Rotation {
-            seatings.retain(|seating| circle(seating) == places);
+            seatings.retain(|seating| circle(seating).is_sorted());
         }
         let mut seatings = Vec::from_iter((0..).zip(seatings));
         if format == Format::Match {
             // A part of a round then gives each player each seat about as often.
             seatings.sort_by_key(|(_, seating)| circle(seating));
         }
-        let (numbers, tables) =
-            (tables[count - 1].0 + 1, (0..count).map(|at| tables[at * stride % count]).collect());
+        let numbers = tables[count - 1].0 + 1;
+        let tables = (0..count).map(|at| tables[at * stride % count]).collect();
         Ok(Schedule { tables, seatings, numbers, played: Vec::new() })
     }
 
@@ -148,7 +137,8 @@ impl Schedule {
     /// The game at this place in the order of play.
     pub(crate) fn fixture(&self, index: u64) -> Fixture {
         let (seatings, tables) = (self.seatings.len() as u64, self.tables.len() as u64);
-        let (sitting, (seating, places)) = (index / seatings, self.seatings[(index % seatings) as usize]);
+        let sitting = index / seatings;
+        let (seating, places) = self.seatings[(index % seatings) as usize];
         let (number, table) = self.tables[(sitting % tables) as usize];
         let players = places.map(|place| table[usize::from(place)]);
         Fixture { id: GameId((sitting / tables) << 32 | number << SEATING_BITS | seating), players, sitting }

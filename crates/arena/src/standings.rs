@@ -1,12 +1,11 @@
 //! What the games of a match or a tournament add up to.
 
-use std::collections::HashSet;
-
 use plyforge_search::Watch;
 use serde::Serialize;
 
 use crate::ratings::{Difference, Ratings, Sprt, Test, USUAL_PRIOR};
-use crate::tally::{Faults, Record, Tally};
+pub use crate::tally::Forfeits;
+use crate::tally::{Tally, Totals};
 
 /// The result of a match or a tournament.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -94,25 +93,7 @@ pub struct SeatResult {
     pub score: f64,
 }
 
-/// A player's forfeits of one cause.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Forfeits {
-    /// `crash`, `time`, `flood`, `rubbish`, `illegal` or `resigned`.
-    pub cause: String,
-    /// How many there were.
-    pub count: u64,
-    /// In a report, the number of the first such game.
-    #[doc(hidden)]
-    pub first_game: Option<u64>,
-    /// What happened in that game.
-    pub detail: String,
-    /// The end of the bot's error output in it.
-    pub errors: String,
-}
-
 /// What standings say besides the totals.
-#[derive(Clone)]
 pub(crate) struct Heading {
     /// The players to show: their numbers in the roster, and their names.
     pub players: Vec<(u16, String)>,
@@ -124,105 +105,84 @@ pub(crate) struct Heading {
 }
 
 impl Standings {
-    pub(crate) fn new(
-        mut tally: Tally,
-        Heading { players, seats, seed, seconds, sprt, counts_points }: Heading,
-    ) -> Standings {
-        tally.distinct.settle();
-        let (games, (distinct, distinct_games_exact)) = (tally.games, tally.distinct.count());
-        tally.results.limit_tables(tally.distinct.most_by_table());
-        let results = tally.results.among(&Vec::from_iter(players.iter().map(|player| player.0)));
-        let names = Vec::from_iter(players.iter().map(|player| &player.1));
+    pub(crate) fn new(tally: Tally, heading: Heading) -> Standings {
+        Standings::of_selection(tally, None, heading)
+    }
+
+    /// The standings of the `selected` games, or else of all. Ranks and ratings always come from the whole
+    /// tournament. Players that are in none of the selected games are left out, unless that is everybody.
+    pub(crate) fn of_selection(mut whole: Tally, selected: Option<Tally>, heading: Heading) -> Standings {
+        let Heading { players, seats, seed, seconds, sprt, counts_points } = heading;
+        let (numbers, names): (Vec<u16>, Vec<String>) = players.into_iter().unzip();
+        whole.distinct.settle();
+        whole.results.limit_tables(whole.distinct.most_by_table());
         // An interrupted run has standings too.
-        let ratings = Ratings::fit(&results, &names, USUAL_PRIOR, &Watch::default());
-        let against = results.against(players.len());
-        let standing = |(index, ((number, name), against)): (usize, (&(u16, String), _))| {
-            let (record, [rating, rating_low, rating_high]) =
-                (tally.players[usize::from(*number)], ratings.of(index));
-            let faults = tally.faults.iter().filter(|((player, _), _)| *player == usize::from(*number));
-            let faults: Vec<Forfeits> = faults.map(|(_, faults)| forfeits(faults)).collect();
+        let ratings = Ratings::fit(&whole.results.among(&numbers), &names, USUAL_PRIOR, &Watch::default());
+        let pairs = whole.pairs();
+        let elo = pairs.and_then(|pairs| pairs.difference());
+        // Pairs cancel the luck of the opening, so their interval decides where there are any.
+        let mut too_close = match elo {
+            Some(elo) if elo.low <= 0.0 && 0.0 <= elo.high => {
+                vec![(ratings.ranking()[0], ratings.ranking()[1])]
+            }
+            Some(_) => Vec::new(),
+            None => ratings.too_close(),
+        };
+
+        let is_whole = selected.is_none();
+        let mut tally = selected.unwrap_or(whole);
+        tally.distinct.settle();
+        let totals = |index: usize| &tally.players[usize::from(numbers[index])];
+        let is_shown = |index: &usize| is_whole || tally.games == 0 || totals(*index).games > 0;
+        too_close.retain(|(a, b)| is_shown(a) && is_shown(b));
+        let shown = Vec::from_iter((0..names.len()).filter(is_shown));
+        let results = tally.results.among(&Vec::from_iter(shown.iter().map(|&index| numbers[index])));
+        let standing = |(&index, against): (&usize, _)| {
+            let totals = totals(index);
+            let [rating, rating_low, rating_high] = ratings.of(index);
+            let faults = tally.faults.iter().filter(|((player, _), _)| *player == numbers[index]);
+            let faults: Vec<Forfeits> = faults.map(|(_, (_, forfeits))| forfeits.clone()).collect();
             Standing {
-                name: name.clone(),
+                name: names[index].clone(),
                 rank: ratings.rank(index),
-                games: record.games,
-                wins: record.wins,
-                draws: record.draws,
-                score: record.score(),
-                points: counts_points.then_some(record.points),
+                games: totals.games,
+                wins: totals.wins,
+                draws: totals.draws,
+                score: totals.score(),
+                points: counts_points.then_some(totals.points),
                 rating,
                 rating_low,
                 rating_high,
                 forfeits: faults.iter().map(|forfeits| forfeits.count).sum(),
-                think_seconds: record.microseconds as f64 / 1e6,
-                places: record.places[..seats.len()].to_vec(),
-                wins_by_seat: record.wins_by_seat[..seats.len()].to_vec(),
+                think_seconds: totals.microseconds as f64 / 1e6,
+                places: totals.places[..seats.len()].to_vec(),
+                wins_by_seat: totals.wins_by_seat[..seats.len()].to_vec(),
                 against,
                 faults,
             }
         };
-        let seat = |(name, record): (&String, &Record)| SeatResult {
+        let seat = |(name, it): (&String, &Totals)| SeatResult {
             name: name.clone(),
-            wins: record.wins,
-            draws: record.draws,
-            score: record.score(),
+            wins: it.wins,
+            draws: it.draws,
+            score: it.score(),
         };
-        let (turns, pairs) = (tally.turns_by_moves.iter().sum::<u64>() as f64, tally.pairs());
-        let elo = pairs.and_then(|pairs| pairs.difference());
-        // Pairs cancel the luck of the opening, so where there are any they have the last word.
-        let too_close = match &elo {
-            Some(elo) => Vec::from_iter(
-                (elo.low <= 0.0 && 0.0 <= elo.high).then_some((ratings.ranking()[0], ratings.ranking()[1])),
-            ),
-            None => ratings.too_close(),
-        };
+        let (distinct, distinct_games_exact) = tally.distinct.count();
+        let turns = tally.turns_by_moves.iter().sum::<u64>() as f64;
         Standings {
-            games,
-            distinct_games: distinct.min(games),
+            games: tally.games,
+            distinct_games: distinct.min(tally.games),
             distinct_games_exact,
             seconds,
             seed,
-            mean_length: turns / games.max(1) as f64,
+            mean_length: turns / tally.games.max(1) as f64,
             legal_moves: tally.turns_by_moves.iter().map(|&count| count as f64 / turns).collect(),
-            players: players.iter().zip(against).enumerate().map(standing).collect(),
+            players: shown.iter().zip(results.against(shown.len())).map(standing).collect(),
             seats: seats.iter().zip(&tally.seats).map(seat).collect(),
-            too_close: too_close
-                .into_iter()
-                .map(|(a, b)| (players[a].1.clone(), players[b].1.clone()))
-                .collect(),
+            too_close: too_close.into_iter().map(|(a, b)| (names[a].clone(), names[b].clone())).collect(),
             elo,
-            sprt: sprt.zip(pairs).map(|(sprt, pairs)| sprt.test(&pairs)),
+            sprt: if is_whole { sprt.zip(pairs).map(|(sprt, pairs)| sprt.test(&pairs)) } else { None },
             lengths: tally.games_by_length,
         }
-    }
-
-    /// These standings of some games, with the ranks and ratings of the whole tournament. Players
-    /// that are in none of the games are left out, unless that is everybody.
-    pub(crate) fn within(mut self, whole: Standings) -> Standings {
-        for (player, Standing { rank, rating, rating_low, rating_high, .. }) in
-            self.players.iter_mut().zip(whole.players)
-        {
-            (player.rank, player.rating, player.rating_low, player.rating_high) =
-                (rank, rating, rating_low, rating_high);
-        }
-        let is_shown = Vec::from_iter(self.players.iter().map(|player| player.games > 0 || self.games == 0));
-        fn shown<T>(all: Vec<T>, is_shown: &[bool]) -> Vec<T> {
-            all.into_iter().zip(is_shown).filter(|it| *it.1).map(|it| it.0).collect()
-        }
-        let players = shown(self.players, &is_shown).into_iter();
-        let players =
-            Vec::from_iter(players.map(|it| Standing { against: shown(it.against, &is_shown), ..it }));
-        let names = HashSet::<_>::from_iter(players.iter().map(|player| &player.name));
-        let too_close = whole.too_close.into_iter().filter(|(a, b)| names.contains(a) && names.contains(b));
-        Standings { too_close: too_close.collect(), elo: whole.elo, sprt: None, players, ..self }
-    }
-}
-
-fn forfeits(Faults { count, first, fault }: &Faults) -> Forfeits {
-    Forfeits {
-        cause: fault.cause.name().to_owned(),
-        count: *count,
-        first_game: first.1,
-        detail: fault.detail.clone(),
-        errors: fault.errors.clone(),
     }
 }

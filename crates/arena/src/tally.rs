@@ -4,19 +4,20 @@
 use std::collections::BTreeMap;
 
 use plyforge_core::MAX_SEATS;
-use plyforge_protocols::{Cause, Fault};
+use plyforge_protocols::Cause;
+use serde::Serialize;
 
 use crate::distinct::Distinct;
 use crate::played::Played;
 use crate::ratings::{Pairs, Results};
-use crate::schedule::{GameId, Table};
+use crate::schedule::{GameId, PlayerSet};
 
 /// A share of first place is a whole number of twelfths.
 const PARTS: f64 = 12.0;
 
 /// The results of a player, or of a seat.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Record {
+pub(crate) struct Totals {
     pub games: u64,
     pub wins: u64,
     pub draws: u64,
@@ -28,28 +29,39 @@ pub(crate) struct Record {
     pub points: f64,
 }
 
-impl Record {
+impl Totals {
     pub(crate) fn score(&self) -> f64 {
         self.parts as f64 / (PARTS * self.games.max(1) as f64)
     }
 }
 
-/// One player's forfeits of one cause, and the first of them.
-pub(crate) struct Faults {
+/// A player's forfeits of one cause.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Forfeits {
+    /// `crash`, `time`, `flood`, `rubbish`, `illegal` or `resigned`.
+    pub cause: String,
+    /// How many there were.
     pub count: u64,
-    pub first: (GameId, Option<u64>),
-    pub fault: Fault,
+    /// In a report, the number of the first such game.
+    #[doc(hidden)]
+    pub first_game: Option<u64>,
+    /// What happened in that game.
+    pub detail: String,
+    /// The end of the bot's error output in it.
+    pub errors: String,
 }
 
 #[derive(Default)]
 pub(crate) struct Tally {
     pub games: u64,
     pub distinct: Distinct,
-    pub players: Vec<Record>,
-    pub seats: Vec<Record>,
+    pub players: Vec<Totals>,
+    pub seats: Vec<Totals>,
     pub games_by_length: Vec<u64>,
     pub turns_by_moves: Vec<u64>,
-    pub faults: BTreeMap<(usize, Cause), Faults>,
+    /// By player and cause: the game with the lowest identity, and the forfeits, which describe that game.
+    pub faults: BTreeMap<(u16, Cause), (GameId, Forfeits)>,
     pub results: Results,
     /// Between two players alone: the pairs of games, for the one of them that is named here.
     pairs: Option<(usize, Pairs)>,
@@ -67,11 +79,10 @@ fn count(counts: &mut Vec<u64>, index: usize) {
 impl Tally {
     /// For a roster of this size, of which the players in `order` take part.
     pub(crate) fn new(roster: usize, order: &[u16], seats: usize) -> Tally {
-        let pairs = (order.len() == 2).then(|| (order[0].into(), Pairs::new([0; 5])));
         Tally {
-            players: vec![Record::default(); roster],
-            seats: vec![Record::default(); seats],
-            pairs,
+            players: vec![Totals::default(); roster],
+            seats: vec![Totals::default(); seats],
+            pairs: (order.len() == 2).then(|| (order[0].into(), Pairs::new([0; 5]))),
             ..Tally::default()
         }
     }
@@ -84,7 +95,8 @@ impl Tally {
 
     pub(crate) fn add(&mut self, played: &Played) {
         self.games += 1;
-        self.distinct.add(played.fingerprint(), Table::of(played.seats().map(|(_, player)| player as u16)));
+        self.distinct
+            .add(played.fingerprint(), PlayerSet::of(played.seats().map(|(_, player)| player as u16)));
         count(&mut self.games_by_length, played.line.choices.len());
         played.line.choices.iter().for_each(|&moves| count(&mut self.turns_by_moves, moves.into()));
         let place =
@@ -93,33 +105,34 @@ impl Tally {
 
         for (seat, player) in played.seats() {
             let share = played.payoffs.share(seat);
-            for record in [&mut self.players[player], &mut self.seats[seat.index()]] {
-                record.games += 1;
-                record.points += played.payoffs[seat];
-                record.wins += u64::from(share == 1.0);
-                record.wins_by_seat[seat.index()] += u64::from(share == 1.0);
-                record.draws += u64::from(0.0 < share && share < 1.0);
-                record.parts += (share * PARTS + 0.5) as u64;
-                record.places[place(seat)] += 1;
-                record.microseconds += played.thinking[seat.index()];
+            for totals in [&mut self.players[player], &mut self.seats[seat.index()]] {
+                totals.games += 1;
+                totals.points += played.payoffs[seat];
+                totals.wins += u64::from(share == 1.0);
+                totals.wins_by_seat[seat.index()] += u64::from(share == 1.0);
+                totals.draws += u64::from(0.0 < share && share < 1.0);
+                totals.parts += (share * PARTS + 0.5) as u64;
+                totals.places[place(seat)] += 1;
+                totals.microseconds += played.thinking[seat.index()];
             }
             if let Some((_, pairs)) = self.pairs.as_mut().filter(|pairs| pairs.0 == player) {
-                let (sitting, halves) = (played.id.sitting(), (2.0 * share) as usize);
-                match self.unpaired.remove(&sitting) {
+                let halves = (2.0 * share) as usize;
+                match self.unpaired.remove(&played.id.sitting()) {
                     Some(earlier) => pairs.counts[earlier + halves] += 1,
-                    None => self.unpaired.extend([(sitting, halves)]),
+                    None => _ = self.unpaired.insert(played.id.sitting(), halves),
                 }
             }
         }
         if let Some((seat, fault)) = played.forfeit.as_deref() {
-            let this = Faults { count: 0, first: (played.id, played.number), fault: fault.clone() };
-            let key = (played.players[seat.index()].into(), fault.cause);
-            let earlier = self.faults.remove(&key);
-            let count = earlier.as_ref().map_or(0, |earlier| earlier.count) + 1;
-            self.faults.insert(
-                key,
-                Faults { count, ..earlier.filter(|earlier| earlier.first < this.first).unwrap_or(this) },
-            );
+            let (cause, detail, errors) =
+                (fault.cause.name().into(), fault.detail.clone(), fault.errors.clone());
+            let this = Forfeits { cause, count: 0, first_game: played.number, detail, errors };
+            let key = (played.players[seat.index()], fault.cause);
+            let (first, forfeits) = self.faults.entry(key).or_insert_with(|| (played.id, this.clone()));
+            if played.id < *first {
+                (*first, *forfeits) = (played.id, Forfeits { count: forfeits.count, ..this });
+            }
+            forfeits.count += 1;
         }
     }
 }

@@ -40,13 +40,8 @@ impl Information {
             starts.push(opponents.len());
         }
         let offset = if prior > 1e-6 { 0.0 } else { 1.0 / players as f64 };
-        Information {
-            starts,
-            weights: vec![0.0; opponents.len()],
-            opponents,
-            diagonal: vec![0.0; players],
-            offset,
-        }
+        let weights = vec![0.0; opponents.len()];
+        Information { starts, opponents, weights, diagonal: vec![0.0; players], offset }
     }
 
     /// Empties the links, and leaves only this diagonal.

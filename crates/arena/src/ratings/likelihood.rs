@@ -33,14 +33,8 @@ impl<'a> Likelihood<'a> {
     /// Where all the players are equally strong.
     pub(super) fn new(results: &'a Results, players: usize, prior: f64) -> Likelihood<'a> {
         let information = Information::new(results, players, prior);
-        let mut likelihood = Likelihood {
-            results,
-            prior,
-            value: 0.0,
-            gradient: Vec::new(),
-            information,
-            residuals: Vec::new(),
-        };
+        let mut likelihood =
+            Likelihood { results, prior, value: 0.0, gradient: vec![], information, residuals: vec![] };
         likelihood.evaluate(&vec![0.0; players]);
         likelihood
     }

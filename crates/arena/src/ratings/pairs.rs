@@ -55,12 +55,8 @@ impl Pairs {
         let reach = ELO * Z * (squares / (padded * count)).sqrt() / (mean * (1.0 - mean));
         let elo = |score: f64| ELO * (score / (1.0 - score)).ln();
         let difference = elo(if 0.0 < points && points < count { points / count } else { mean });
-        (count > 0.0).then(|| Difference {
-            difference,
-            low: elo(mean) - reach,
-            high: elo(mean) + reach,
-            pairs: self.counts,
-        })
+        let (low, high) = (elo(mean) - reach, elo(mean) + reach);
+        (count > 0.0).then_some(Difference { difference, low, high, pairs: self.counts })
     }
 }
 

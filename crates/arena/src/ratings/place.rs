@@ -29,12 +29,10 @@ impl Place {
     /// Takes the sums for these strengths, in log-odds. The last is that of the rest, and may be minus infinity.
     pub(super) fn set(&mut self, strengths: &[f64]) {
         self.log_strength = 0.0;
-        for (sums, count) in
-            [(&mut self.chances, strengths.len()), (&mut self.products, strengths.len().pow(2))]
-        {
-            sums.clear();
-            sums.resize(count, 0.0);
-        }
+        self.chances.clear();
+        self.chances.resize(strengths.len(), 0.0);
+        self.products.clear();
+        self.products.resize(strengths.len().pow(2), 0.0);
         if strengths.len() - 1 <= LARGEST_EXACT_TIE {
             self.add_subsets(strengths);
         } else {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use itertools::iproduct;
 use smallvec::SmallVec;
 
-use crate::schedule::Table;
+use crate::schedule::PlayerSet;
 
 /// Places and players, the best first. Players with the same place tied.
 pub(super) type Order = SmallVec<[(u16, u16); 4]>;
@@ -37,9 +38,9 @@ impl Results {
     }
 
     /// Lets the games of each table count for no more than `most` says of that table.
-    pub(crate) fn limit_tables(&mut self, most: impl Fn(Table) -> f64) {
-        let table = |order: &Order| Table::of(order.iter().map(|it| it.1));
-        let mut games = BTreeMap::<Table, u64>::new();
+    pub(crate) fn limit_tables(&mut self, most: impl Fn(PlayerSet) -> f64) {
+        let table = |order: &Order| PlayerSet::of(order.iter().map(|it| it.1));
+        let mut games = BTreeMap::<PlayerSet, u64>::new();
         self.0.iter().for_each(|(order, count)| *games.entry(table(order)).or_default() += count.games);
         for (order, count) in &mut self.0 {
             let share = most(table(order)) / games[&table(order)] as f64;
@@ -60,8 +61,7 @@ impl Results {
     pub(crate) fn against(&self, players: usize) -> Vec<Vec<[u64; 3]>> {
         let mut table = vec![vec![[0; 3]; players]; players];
         for (order, count) in &self.0 {
-            for (a, b) in order.iter().flat_map(|a| order.iter().map(move |b| (a, b))).filter(|(a, b)| a != b)
-            {
+            for (a, b) in iproduct!(order, order).filter(|(a, b)| a != b) {
                 table[usize::from(a.1)][usize::from(b.1)][(a.0.cmp(&b.0) as i8 + 1) as usize] += count.games;
             }
         }
@@ -71,9 +71,9 @@ impl Results {
     /// The games of each player.
     pub fn games(&self, players: usize) -> Vec<u64> {
         let mut games = vec![0; players];
-        self.0
-            .iter()
-            .for_each(|(order, count)| order.iter().for_each(|it| games[usize::from(it.1)] += count.games));
+        for (order, count) in &self.0 {
+            order.iter().for_each(|it| games[usize::from(it.1)] += count.games);
+        }
         games
     }
 
@@ -83,8 +83,8 @@ impl Results {
     pub fn unlinked(&self, players: usize, either_way: bool) -> Option<(usize, usize)> {
         let (mut below, mut above) = (vec![Vec::new(); players], vec![Vec::new(); players]);
         for pair in self.0.keys().flat_map(|order| order.windows(2)) {
-            let (a, b, mutual) =
-                (usize::from(pair[0].1), usize::from(pair[1].1), either_way || pair[0].0 == pair[1].0);
+            let (a, b) = (usize::from(pair[0].1), usize::from(pair[1].1));
+            let mutual = either_way || pair[0].0 == pair[1].0;
             for (from, to) in [(a, b), (b, a)].into_iter().take(1 + usize::from(mutual)) {
                 below[from].push(to);
                 above[to].push(from);

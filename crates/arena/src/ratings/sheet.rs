@@ -1,6 +1,7 @@
 //! Anybody's results, from CSV: a game a row, with names in finishing order and a tie as `A=B`.
 
 use std::collections::{BTreeSet, HashMap};
+use std::iter::repeat;
 
 use plyforge_core::{InputError, quoted};
 use plyforge_files::table;
@@ -88,8 +89,10 @@ impl Sheet {
         let sample = Vec::from_iter(rows.by_ref().take(SAMPLE));
         let separator =
             table::separator(sample.iter().filter_map(|row| row.0.as_deref().ok())).unwrap_or(b',');
-        let (mut sheet, mut skip, mut titles) = (Sheet::default(), header, Vec::new());
-        let (mut first_row, mut is_at_top) = (None, true);
+        let mut sheet = Sheet::default();
+        let mut titles = Vec::new();
+        let mut first_row = None;
+        let (mut awaits_header, mut is_at_top) = (header, true);
         // Line by line, so that a quote that is not closed spoils no more than its own row.
         for (line, number) in sample.into_iter().chain(rows) {
             let line = line?;
@@ -97,13 +100,13 @@ impl Sheet {
             cells.retain(|cell| !cell.is_empty());
             let row = match line.matches('"').count() % 2 {
                 1 => Err(InputError::new("a double quote is not closed on its line")),
-                _ => read_row(&cells),
+                _ => finishers(cells.iter().map(|cell| tied_names(cell))),
             };
             is_at_top &= titles.len() < MOST_TITLES && cells.len() == 1 && tied_names(&cells[0]).len() == 1;
             match row {
                 _ if cells.is_empty() => {}
                 Err(error) if is_at_top => titles.push((number, cells[0].clone(), error)),
-                _ if std::mem::take(&mut skip) => {
+                _ if std::mem::take(&mut awaits_header) => {
                     check_header(&cells).map_err(|error| error.at(format!("line {number}")))?
                 }
                 Ok(finishers) => {
@@ -119,11 +122,10 @@ impl Sheet {
         }
         // A name that stands alone is a game with a player missing, wherever it is.
         for (number, title, error) in titles.into_iter().rev() {
-            match sheet.names.is_empty() || sheet.numbers.contains_key(&title) {
-                true => sheet.errors.insert(0, (number, error)),
-                false => sheet
-                    .warnings
-                    .push(format!("line {number}: {} is passed over as a title", quoted(&title))),
+            if sheet.names.is_empty() || sheet.numbers.contains_key(&title) {
+                sheet.errors.insert(0, (number, error));
+            } else {
+                sheet.warnings.push(format!("line {number}: {} is passed over as a title", quoted(&title)));
             }
         }
         sheet.warn(if header { 0 } else { first_row.unwrap_or(0) });
@@ -134,12 +136,8 @@ impl Sheet {
     pub fn of_games(games: &[Vec<Vec<String>>]) -> Result<Sheet, InputError> {
         let mut sheet = Sheet::default();
         for (places, number) in games.iter().zip(1..) {
-            let finishers = places
-                .iter()
-                .enumerate()
-                .flat_map(|(place, names)| names.iter().map(move |name| (place, &name[..])));
-            sheet
-                .add(&check_game(finishers.collect()).map_err(|error| error.at(format!("game {number}")))?)?;
+            let game = finishers(places.iter().map(|names| names.iter().map(String::as_str).collect()));
+            sheet.add(&game.map_err(|error| error.at(format!("game {number}")))?)?;
         }
         sheet.warn(0);
         Ok(sheet)
@@ -172,33 +170,21 @@ impl Sheet {
         }
         let mut spellings = HashMap::new();
         for name in &self.names {
-            if let Some(other) = spellings.insert(
-                name.to_lowercase().trim_end_matches('.').split_whitespace().collect::<String>(),
-                name,
-            ) {
-                self.warnings.push(format!(
-                    "{} and {} are rated as two players",
-                    quoted(other),
-                    quoted(name)
-                ));
+            let plain: String = name.to_lowercase().trim_end_matches('.').split_whitespace().collect();
+            if let Some(other) = spellings.insert(plain, quoted(name)) {
+                self.warnings.push(format!("{other} and {} are rated as two players", quoted(name)));
             }
         }
     }
 }
 
-fn read_row(cells: &[String]) -> Result<Vec<(usize, &str)>, InputError> {
-    let finishers = cells
-        .iter()
-        .enumerate()
-        .flat_map(|(place, cell)| tied_names(cell).into_iter().map(move |name| (place, name)));
-    check_game(finishers.collect())
-}
-
-/// Refuses places and names that are no game.
-fn check_game(finishers: Vec<(usize, &str)>) -> Result<Vec<(usize, &str)>, InputError> {
+/// Each name with its place, given the names in each place. Names that make no game are refused.
+fn finishers<'a>(places: impl Iterator<Item = Vec<&'a str>>) -> Result<Vec<(usize, &'a str)>, InputError> {
+    let finishers = Vec::from_iter(places.enumerate().flat_map(|(place, names)| repeat(place).zip(names)));
     // Players may be known by numbers, but hardly some of a game and not the others.
     let is_number = |name: &str| !name.contains(char::is_alphabetic) && name.parse::<f64>().is_ok();
-    let (mut seen, words) = (BTreeSet::new(), finishers.iter().filter(|it| !is_number(it.1)).count());
+    let words = finishers.iter().filter(|it| !is_number(it.1)).count();
+    let mut seen = BTreeSet::new();
     for &(_, name) in &finishers {
         let problem = match name {
             "" => "a tie lacks a name beside its =".to_owned(),
@@ -213,17 +199,12 @@ fn check_game(finishers: Vec<(usize, &str)>) -> Result<Vec<(usize, &str)>, Input
         };
         return Err(InputError::new(problem));
     }
-    match finishers.len() {
-        0 => Err(InputError::new("a game needs two players or more")),
-        1 => Err(InputError::new(format!(
-            "a game needs two players or more, and this has only {}",
-            quoted(finishers[0].1)
-        ))),
-        count if count > LONGEST_ROW => {
-            Err(InputError::new(format!("a game has at most {LONGEST_ROW} players")))
-        }
-        _ => Ok(finishers),
-    }
+    Err(InputError::new(match finishers[..] {
+        [] => "a game needs two players or more".to_owned(),
+        [(_, only)] => format!("a game needs two players or more, and this has only {}", quoted(only)),
+        _ if finishers.len() > LONGEST_ROW => format!("a game has at most {LONGEST_ROW} players"),
+        _ => return Ok(finishers),
+    }))
 }
 
 #[cfg(test)]

@@ -44,30 +44,20 @@ pub struct Test {
 impl Sprt {
     /// Reads `ELO0,ELO1` or `ELO0,ELO1,ALPHA,BETA`.
     pub fn parse(text: &str) -> Result<Sprt, InputError> {
-        let sprt = match text
-            .split(',')
-            .map(|number| number.trim().parse())
-            .collect::<Result<Vec<f64>, _>>()
-            .as_deref()
-        {
+        let numbers = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<f64>, _>>();
+        let sprt = match numbers.as_deref() {
             Ok(&[elo0, elo1]) => Some(Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }),
             Ok(&[elo0, elo1, alpha, beta]) => Some(Sprt { elo0, elo1, alpha, beta }),
             _ => None,
         };
         let is_rate = |rate: f64| 0.0 < rate && rate < 0.5;
-        let is_sound = |it: &Sprt| {
-            -1000.0 <= it.elo0
-                && it.elo0 < it.elo1
-                && it.elo1 <= 1000.0
-                && is_rate(it.alpha)
-                && is_rate(it.beta)
+        let is_sound = |&Sprt { elo0, elo1, alpha, beta }: &Sprt| {
+            -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0 && is_rate(alpha) && is_rate(beta)
         };
         sprt.filter(is_sound).ok_or_else(|| {
             let wanted = "two rising Elo differences within 1000, and perhaps two error rates below 0.5";
-            InputError::new(format!(
-                "a test is {wanted}, such as 0,10 or 0,10,0.05,0.05, not {}",
-                quoted(text)
-            ))
+            let given = quoted(text);
+            InputError::new(format!("a test is {wanted}, such as 0,10 or 0,10,0.05,0.05, not {given}"))
         })
     }
 
@@ -76,14 +66,8 @@ impl Sprt {
         let llr =
             if pairs.is_empty() { 0.0 } else { log_likelihood(pairs, elo1) - log_likelihood(pairs, elo0) };
         let (lower, upper) = ((beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln());
-        Test {
-            elo0,
-            elo1,
-            llr,
-            lower,
-            upper,
-            accepted: (llr >= upper).then_some("H1").or((llr <= lower).then_some("H0")),
-        }
+        let accepted = (llr >= upper).then_some("H1").or((llr <= lower).then_some("H0"));
+        Test { elo0, elo1, llr, lower, upper, accepted }
     }
 }
 

@@ -1,82 +1,116 @@
-//! The charts of the HTML report, as SVG that takes its colours from the page.
+//! The charts of the HTML pages. Plotters draws the axes, the grid and their labels. The marks on top of
+//! those are SVG elements of our own, because they have tooltips and take their colours from the style sheet.
 
-use super::html::escape;
+use std::ops::Range;
+
+use maud::{Markup, PreEscaped, html};
+use plotters::prelude::{ChartBuilder, IntoDrawingArea, SVGBackend};
+
 use super::tables::{Table, ranked};
 use crate::Standings;
 
-pub(super) const WIDTH: f64 = 720.0;
-/// The room for names, and the height of each one's line.
-const NAMES: f64 = 230.0;
-const LINE: f64 = 24.0;
+const WIDTH: u32 = 720;
 
-pub(super) fn svg(label: &str, height: f64, body: &str) -> String {
-    format!(r#"<svg role="img" aria-label="{}" viewBox="0 0 {WIDTH} {height}">{body}</svg>"#, escape(label))
+/// An axis of numbers or, if it has `names`, of categories that lie at 0, 1, 2 and so on.
+pub(super) struct Axis<'a> {
+    range: Range<f64>,
+    most_ticks: usize,
+    names: &'a [&'a str],
 }
 
-pub(super) fn label(x: f64, y: f64, anchor: &str, text: &str) -> String {
-    let shown: String = text.chars().take(30).chain((text.chars().count() > 30).then_some('…')).collect();
-    format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, escape(&shown))
+impl<'a> Axis<'a> {
+    /// An axis whose ticks are at least `step` apart.
+    pub(super) fn numbers(range: Range<f64>, step: f64) -> Axis<'a> {
+        Axis { most_ticks: 1 + ((range.end - range.start) / step).min(8.0) as usize, range, names: &[] }
+    }
+
+    fn label(&self, tick: f64) -> String {
+        if self.names.is_empty() {
+            // Adding zero turns -0 into 0.
+            return ((tick * 100.0).round() / 100.0 + 0.0).to_string();
+        }
+        shortened(self.names.get(tick.round() as usize).unwrap_or(&""))
+    }
 }
 
-pub(super) fn line(class: &str, (x1, y1): (f64, f64), (x2, y2): (f64, f64)) -> String {
-    format!(r#"<line class="{class}" x1="{x1:.1}" y1="{y1:.1}" x2="{x2:.1}" y2="{y2:.1}"/>"#)
+pub(super) fn shortened(name: &str) -> String {
+    name.chars().take(30).chain((name.chars().count() > 30).then_some('…')).collect()
 }
 
-/// Round numbers for an axis, at least `least` apart.
-pub(super) fn ticks(low: f64, high: f64, least: f64) -> impl Iterator<Item = f64> {
-    let mut steps = (0..).map(|index| least * [1.0, 2.0, 5.0][index % 3] * 10f64.powi(index as i32 / 3));
-    let step = steps.find(|step| (high - low) / step <= 8.0).unwrap_or(least);
-    ((low / step).ceil() as i32..=(high / step).floor() as i32).map(move |tick| f64::from(tick) * step)
+/// Gives the pixel of a point of the data.
+type ToPixel<'a> = &'a dyn Fn(f64, f64) -> (i32, i32);
+
+/// A chart whose plot is `height` pixels high.
+pub(super) fn chart(
+    title: &str,
+    height: u32,
+    [x, y]: [Axis; 2],
+    marks: &dyn Fn(ToPixel) -> Markup,
+) -> Markup {
+    let mut axes = String::new();
+    let area = SVGBackend::with_string(&mut axes, (WIDTH, height + 48)).into_drawing_area();
+    let mut builder = ChartBuilder::on(&area);
+    builder.margin_top(24).margin_right(20).x_label_area_size(24);
+    builder.y_label_area_size(if y.names.is_empty() { 48 } else { 230 });
+    let mut plot =
+        builder.build_cartesian_2d(x.range.clone(), y.range.clone()).expect("a string takes any drawing");
+    plot.configure_mesh()
+        .max_light_lines(0)
+        .x_labels(x.most_ticks)
+        .y_labels(y.most_ticks)
+        .x_label_formatter(&|&tick| x.label(tick))
+        .y_label_formatter(&|&tick| y.label(tick))
+        .draw()
+        .expect("a string takes any drawing");
+    let marks = marks(&|x, y| plot.backend_coord(&(x, y)));
+    drop((plot, area));
+    let view_box = format!("0 0 {WIDTH} {}", height + 48);
+    html! { svg role="img" aria-label=(title) viewBox=(view_box) { (PreEscaped(axes)) (marks) } }
+}
+
+pub(super) fn line(class: &str, (x1, y1): (i32, i32), (x2, y2): (i32, i32)) -> Markup {
+    html! { line class=(class) x1=(x1) y1=(y1) x2=(x2) y2=(y2) {} }
 }
 
 /// Each rating as a dot on its interval.
-pub(super) fn ratings(standings: &Standings) -> String {
+pub(super) fn ratings(standings: &Standings) -> Markup {
     let players = ranked(standings);
-    let (low, high) = players
-        .iter()
-        .fold((-1f64, 1f64), |(low, high), (_, it)| (low.min(it.rating_low), high.max(it.rating_high)));
-    let (x, bottom) = (
-        |rating: f64| NAMES + (WIDTH - NAMES - 20.0) * (rating - low) / (high - low),
-        LINE * players.len() as f64,
-    );
-    let grid = ticks(low, high, 1.0).map(|tick| {
-        line("grid", (x(tick), 0.0), (x(tick), bottom))
-            + &label(x(tick), bottom + 16.0, "middle", &tick.to_string())
-    });
-    let marks = players.iter().enumerate().map(|(rank, (_, player))| {
-        let y = LINE * (rank as f64 + 0.5);
-        let interval = line("interval", (x(player.rating_low), y), (x(player.rating_high), y));
-        format!(
-            r#"{}{interval}<circle cx="{:.1}" cy="{y}" r="5"/>"#,
-            label(NAMES - 12.0, y + 4.0, "end", &player.name),
-            x(player.rating)
-        )
-    });
-    svg("Ratings with their 95% intervals", bottom + LINE, &grid.chain(marks).collect::<String>())
+    let names = Vec::from_iter(players.iter().map(|(_, player)| player.name.as_str()));
+    let low = players.iter().map(|(_, player)| player.rating_low).fold(-1.0, f64::min);
+    let high = players.iter().map(|(_, player)| player.rating_high).fold(1.0, f64::max);
+    let rows = Axis { range: names.len() as f64 - 0.5..-0.5, most_ticks: names.len(), names: &names };
+    let marks = |at: ToPixel| {
+        html! {
+            @for (row, (_, player)) in players.iter().enumerate() {
+                @let row = row as f64;
+                @let (x, y) = at(player.rating, row);
+                (line("interval", at(player.rating_low, row), at(player.rating_high, row)))
+                circle cx=(x) cy=(y) r="5" {}
+            }
+        }
+    };
+    let axes = [Axis::numbers(low..high, 1.0), rows];
+    chart("Ratings with their 95% intervals", 24 * names.len() as u32, axes, &marks)
 }
 
 /// A bar for each row, named by its first column and as high as its last, which is a percentage.
-pub(super) fn bars(table: &Table) -> String {
-    const HEIGHT: f64 = 130.0;
-    let rows = table.rows[1..]
-        .iter()
-        .filter_map(|row| Some((row.first()?.text(), row.last()?.text().parse::<f64>().ok()?)));
-    let rows: Vec<_> = rows.collect();
-    let (tallest, width) =
-        (rows.iter().map(|row| row.1).fold(0.01, f64::max), (WIDTH / rows.len() as f64).min(90.0));
-    let bar = |(index, &(name, value)): (usize, &(&str, f64))| {
-        let (left, height) = (width * index as f64, HEIGHT * value / tallest);
-        let (x, top, middle) = (left + 0.1 * width, LINE + HEIGHT - height, left + width / 2.0);
-        // Narrow bars have room for only some of their labels.
-        let labels = index.is_multiple_of((34.0 / width).ceil() as usize).then(|| {
-            label(middle, top - 5.0, "middle", &format!("{value:.0}%"))
-                + &label(middle, LINE + HEIGHT + 16.0, "middle", name)
-        });
-        format!(
-            r#"<rect x="{x:.1}" y="{top:.1}" width="{:.1}" height="{height:.1}"/>{}"#,
-            0.8 * width,
-            labels.unwrap_or_default()
-        )
-    };
-    svg(table.title, HEIGHT + 2.0 * LINE, &rows.iter().enumerate().map(bar).collect::<String>())
+pub(super) fn bars(table: &Table) -> Markup {
+    let rows = table.rows[1..].iter().filter_map(|row| Some((row.first()?.text(), row.last()?.number()?)));
+    let (names, values): (Vec<&str>, Vec<f64>) = rows.unzip();
+    let tallest = values.iter().copied().fold(0.01, f64::max);
+    // A few bars do not fill the width, and many have room for only some of their names.
+    let slots = names.len().max(7);
+    let columns = Axis { range: -0.5..slots as f64 - 0.5, most_ticks: slots.min(20), names: &names };
+    chart(table.title, 130, [columns, Axis::numbers(0.0..tallest, 0.01)], &|at| {
+        html! {
+            @for (column, &value) in values.iter().enumerate() {
+                @let (left, top) = at(column as f64 - 0.4, value);
+                @let (right, bottom) = at(column as f64 + 0.4, 0.0);
+                rect x=(left) y=(top) width=(right - left) height=(bottom - top) {}
+                @if slots <= 20 {
+                    text x=((left + right) / 2) y=(top - 5) text-anchor="middle" { (format!("{value:.0}%")) }
+                }
+            }
+        }
+    })
 }

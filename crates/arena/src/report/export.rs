@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::chain;
 use plyforge_core::{InputError, Seat};
 use plyforge_engine::catalogue::format_of;
 use plyforge_engine::json::merged;
@@ -10,7 +11,7 @@ use plyforge_protocols::Fault;
 use plyforge_records::{RECORDS, Record, Writer};
 use serde_json::{Value, json};
 
-use super::tables::{Cell, count, text};
+use super::tables::{Cell, count, csv_line, text};
 use crate::openings::OpeningLengths;
 use crate::played::Played;
 use crate::store::Member;
@@ -70,12 +71,10 @@ impl GameRecord<'_> {
         let forfeit =
             self.forfeit().map(|(seat, fault)| [self.game.seat_name(*seat), fault.cause.name().to_owned()]);
         let moves = [self.position.first().text(), self.position.move_names().join(", ")];
-        let seats =
-            [count(self.number())].into_iter().chain(self.players().into_iter().map(text)).chain(payoffs);
-        seats
-            .chain([count(self.played.line.choices.len() as u64)])
-            .chain(forfeit.unwrap_or_default().into_iter().chain(moves).map(text))
-            .chain([count(self.opening_plies() as u64)])
+        let names = self.players().into_iter().map(text);
+        let turns = count(self.played.line.choices.len() as u64);
+        let texts = chain!(forfeit.unwrap_or_default(), moves).map(text);
+        chain!([count(self.number())], names, payoffs, [turns], texts, [count(self.opening_plies() as u64)])
             .collect()
     }
 
@@ -124,12 +123,11 @@ impl Export {
 
     /// What comes before the games.
     pub fn heading(&self, game: &AnyGame) -> String {
-        let seats = || game.seat_names().into_iter();
-        let results = seats().chain(seats().map(|seat| format!("{seat} payoff")));
-        let rest = ["turns", "forfeited by", "cause", "start", "moves", "opening plies", "generator"]
-            .map(String::from);
-        let headings: Vec<Cell> =
-            ["number".to_owned()].into_iter().chain(results).chain(rest).map(text).collect();
+        let seats = game.seat_names();
+        let payoffs = seats.iter().map(|seat| text(format!("{seat} payoff")));
+        let rest = ["turns", "forfeited by", "cause", "start", "moves", "opening plies", "generator"];
+        let headings =
+            Vec::from_iter(chain!([text("number")], seats.iter().map(text), payoffs, rest.map(text)));
         if matches!(self.format, Format::Csv) { csv_line(&headings) } else { String::new() }
     }
 
@@ -148,23 +146,5 @@ impl Export {
                 write(&record).map_err(|error| error.at(format!("game {}", game.number())))
             }
         }
-    }
-}
-
-pub(super) fn csv_line(cells: &[Cell]) -> String {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-    // Writing to memory does not fail.
-    let _ = writer.write_record(cells.iter().map(Cell::defused));
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_stays_text_in_a_spreadsheet_and_a_number_stays_a_number() {
-        let cells = [text("=1+1"), text(" @a"), text("a;-b"), text("a,\"b\"\n"), Cell::Number("-5".into())];
-        assert_eq!(csv_line(&cells), "'=1+1,' @a,a;'-b,\"a,\"\"b\"\"\\n\",-5\n");
     }
 }

@@ -1,94 +1,78 @@
 //! A report as one HTML file, which has no script and loads nothing.
 
+use itertools::Itertools;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use plyforge_core::printable;
+
 use super::public_names::{public_setting, with_public_names};
 use super::tables::forfeit_causes;
 use super::{Cell, TABLES, Table, charts, conclusions, warnings};
 use crate::Standings;
 
-const STYLE: &str = include_str!("style.css");
-
-/// Text that stays text, in an element or in an attribute.
-pub(super) fn escape(text: &str) -> String {
-    let text = text.lines().map(plyforge_core::printable).collect::<Vec<_>>().join("\n");
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}
-
 /// With `shaded`, the percentages after the names are coloured by their size.
-pub(super) fn grid(table: &Table, shaded: bool) -> String {
-    let is_number =
-        |column: usize| matches!(table.rows.last().and_then(|row| row.get(column)), Some(Cell::Number(_)));
-    let line = |(index, row): (usize, &Vec<Cell>)| {
-        let tag = if index == 0 { "th" } else { "td" };
-        let cell = |(column, cell): (usize, &Cell)| {
-            let shade =
-                cell.text().parse::<f64>().ok().filter(|_| shaded && index > 0 && column > 1).map(|share| {
-                    format!(
-                        r#" style="background:hsl({} 70% 50%/{:.0}%)""#,
-                        if share < 50.0 { 25 } else { 205 },
-                        (share - 50.0).abs()
-                    )
-                });
-            let class = if is_number(column) { r#" class="number""# } else { "" };
-            format!("<{tag}{class}{}>{}</{tag}>", shade.unwrap_or_default(), escape(cell.text()))
-        };
-        format!("<tr>{}</tr>\n", row.iter().enumerate().map(cell).collect::<String>())
+pub(super) fn grid(table: &Table, shaded: bool) -> Markup {
+    let class =
+        |column: usize| matches!(table.rows.last()?.get(column)?, Cell::Number(_)).then_some("number");
+    let shade = |share: f64| {
+        let hue = if share < 50.0 { 25 } else { 205 };
+        format!("background:hsl({hue} 70% 50%/{:.0}%)", (share - 50.0).abs())
     };
-    format!(
-        "<div class=\"wide\"><table>\n{}</table></div>\n",
-        table.rows.iter().enumerate().map(line).collect::<String>()
-    )
+    html! {
+        .wide { table {
+            tr { @for (column, cell) in table.rows[0].iter().enumerate() {
+                th class=[class(column)] { (cell.text()) }
+            } }
+            @for row in &table.rows[1..] {
+                tr { @for (column, cell) in row.iter().enumerate() {
+                    @let style = if shaded && column > 1 { cell.number().map(shade) } else { None };
+                    td class=[class(column)] style=[style] { (cell.text()) }
+                } }
+            }
+        } }
+    }
 }
 
-fn folded(summary: &str, body: &str) -> String {
-    format!("<details><summary>{}</summary>{body}</details>\n", escape(summary))
-}
-
-/// The page. `settings` are shown at its foot. It is made to be posted, so of a forfeit it tells the cause
-/// alone: what a bot wrote may hold its source and the paths of its files. Nor do its names have folders.
+/// The page of a report, with `settings` at its foot. The page is meant to be published, so its names have
+/// no folders, and it gives only the cause of a forfeit: what a bot wrote may hold its source and its paths.
 pub fn html(title: &str, mark: &str, standings: &Standings, settings: &[(String, String)]) -> String {
     let standings = &with_public_names(standings);
-    let paragraphs = |class: &str, lines: Vec<String>| {
-        lines.iter().map(|line| format!("<p{class}>{}</p>\n", escape(line))).collect::<String>()
-    };
-    let mut body =
-        paragraphs("", conclusions(standings)) + &paragraphs(r#" class="warning""#, warnings(standings));
-    for (name, table) in
-        TABLES.map(|(name, build)| (name, build(standings))).iter().filter(|(_, table)| table.rows.len() > 1)
-    {
-        body += &format!("<h2>{}</h2>\n", escape(table.title));
-        body += &match *name {
-            "standings" => charts::ratings(standings) + &grid(table, false),
-            "seats" | "lengths" | "moves" => {
-                charts::bars(table) + &folded("The figures", &grid(table, false))
+    let tables = TABLES.map(|(name, build)| (name, build(standings)));
+    let settings =
+        settings.iter().map(|(key, value)| format!("{key}: {}", public_setting(value))).join(" · ");
+    let body = html! {
+        @for line in conclusions(standings) { p { (line) } }
+        @for line in warnings(standings) { p.warning { (line) } }
+        @for (name, table) in tables.iter().filter(|(_, table)| table.rows.len() > 1) {
+            h2 { (table.title) }
+            @match *name {
+                "standings" => { (charts::ratings(standings)) (grid(table, false)) },
+                "seats" | "lengths" | "moves" => {
+                    (charts::bars(table))
+                    details { summary { "The figures" } (grid(table, false)) }
+                },
+                "forfeits" => (grid(&forfeit_causes(standings), false)),
+                _ => (grid(table, *name == "cross")),
             }
-            "forfeits" => grid(&forfeit_causes(standings), false),
-            _ => grid(table, *name == "cross"),
-        };
-    }
-    let settings: Vec<String> =
-        settings.iter().map(|(key, value)| escape(&format!("{key}: {}", public_setting(value)))).collect();
-    page(title, mark, &format!("{body}<footer>{}</footer>\n", settings.join(" · ")))
+        }
+        footer { (settings) }
+    };
+    page(title, mark, body)
 }
 
-/// A whole file, around the HTML of its `body`. `mark` names its generator.
-pub(super) fn page(title: &str, mark: &str, body: &str) -> String {
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="generator" content="{mark}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>{STYLE}</style>
-<h1>{title}</h1>
-{body}</html>
-"#,
-        title = escape(title),
-        mark = escape(mark),
-    )
+/// A whole file around `body`, with any control characters escaped. `mark` names its generator.
+pub(super) fn page(title: &str, mark: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="generator" content=(mark);
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            title { (title) }
+            style { (PreEscaped(include_str!("style.css"))) }
+            h1 { (title) }
+            (body)
+        }
+    };
+    page.0.lines().map(|line| printable(line) + "\n").collect()
 }

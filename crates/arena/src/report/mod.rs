@@ -50,17 +50,15 @@ impl Archive {
     /// Opens a file, which a run may still be writing.
     pub fn open(path: &Path) -> Result<Archive, Error> {
         let (store, header) = Store::read(path)?;
-        let (spec, whose) = (header.settings.get("game").map_or("", String::as_str), |error: InputError| {
-            error.at(&store.name)
-        });
-        let replayer =
-            catalogue::visit(spec, Replaying(&header.starts)).and_then(|replayer| replayer).map_err(whose)?;
+        let spec = header.settings.get("game").map_or("", String::as_str);
+        let replayer = catalogue::visit(spec, Replaying(&header.starts)).and_then(|replayer| replayer);
+        let replayer = replayer.map_err(|error| error.at(&store.name))?;
         Ok(Archive { game: AnyGame::new(spec)?, store, header, replayer })
     }
 
     /// The games that the whole tournament has, unless a sequential test ends it sooner.
     pub fn planned(&self) -> Option<u64> {
-        self.header.number("planned").filter(|_| !self.header.notes.contains_key("sprt"))
+        if self.header.notes.contains_key("sprt") { None } else { self.header.number("planned") }
     }
 
     /// The settings, and the version of plyforge that last played, as names and values.
@@ -77,27 +75,23 @@ impl Archive {
         watch: &Watch,
         visit: &mut dyn FnMut(&GameRecord) -> Result<(), Error>,
     ) -> Result<Standings, Error> {
-        let (roster, seats) = (&self.header.roster, self.game.seats());
-        let mut players: Vec<(u16, String)> = (0..)
-            .zip(roster)
-            .filter(|(_, member)| !member.withdrawn)
-            .map(|(number, member)| (number, member.name.clone()))
-            .collect();
+        let Header { roster, notes, .. } = &self.header;
+        let seats = self.game.seats();
+        let members = (0..).zip(roster).filter(|(_, member)| !member.withdrawn);
+        let mut players = Vec::from_iter(members.map(|(number, member)| (number, member.name.clone())));
         // A sequential test is about the player that was named first.
-        players.sort_by_key(|player| {
-            self.header.notes.contains_key("sprt") && self.header.notes.get("first player") != Some(&player.1)
-        });
-        let number_of = |name: &String| {
-            let found = players.iter().find(|player| player.1 == *name).map(|player| player.0);
-            found.ok_or_else(|| {
-                InputError::unknown("player", name, players.iter().map(|player| player.1.as_str()))
-            })
+        players
+            .sort_by_key(|player| notes.contains_key("sprt") && notes.get("first player") != Some(&player.1));
+        let number_of = |name: &String| match players.iter().find(|player| player.1 == *name) {
+            Some(player) => Ok(player.0),
+            None => Err(InputError::unknown("player", name, players.iter().map(|player| player.1.as_str()))),
         };
         let wanted = selection.names.iter().map(number_of).collect::<Result<Vec<_>, _>>()?;
 
         let order = Vec::from_iter(players.iter().map(|player| player.0));
-        let [mut whole, mut selected] = [(); 2].map(|()| Tally::new(roster.len(), &order, seats));
+        let mut whole = Tally::new(roster.len(), &order, seats);
         let is_whole = selection.numbers.is_empty() && selection.names.is_empty();
+        let mut selected = (!is_whole).then(|| Tally::new(roster.len(), &order, seats));
         let mut games = 0u64;
         let openings = &OpeningLengths::read(&self.header);
         self.store.each_game(&self.header, &self.replayer, |played, position| {
@@ -111,13 +105,11 @@ impl Archive {
             whole.add(played);
             let has_players = wanted.iter().all(|player| played.players[..seats].contains(player));
             if !has_players && selection.numbers.contains(&games) {
-                return Err(refusal(format!(
-                    "game {games} is not one of {}",
-                    quoted(&selection.names.join(" and "))
-                )));
+                let names = quoted(&selection.names.join(" and "));
+                return Err(refusal(format!("game {games} is not one of {names}")));
             }
             if has_players && (selection.numbers.is_empty() || selection.numbers.contains(&games)) {
-                if !is_whole {
+                if let Some(selected) = &mut selected {
                     selected.add(played);
                 }
                 visit(&GameRecord { played, position, game: &self.game, roster, openings })?;
@@ -134,9 +126,8 @@ impl Archive {
             counts_points: self.game.counts_points(),
             seed: self.header.number("seed").unwrap_or(0),
             seconds: self.header.number("seconds").unwrap_or(0.0),
-            sprt: self.header.notes.get("sprt").and_then(|text| Sprt::parse(text).ok()),
+            sprt: notes.get("sprt").and_then(|text| Sprt::parse(text).ok()),
         };
-        let whole = Standings::new(whole, heading.clone());
-        Ok(if is_whole { whole } else { Standings::new(selected, heading).within(whole) })
+        Ok(Standings::of_selection(whole, selected, heading))
     }
 }

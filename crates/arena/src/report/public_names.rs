@@ -1,4 +1,4 @@
-//! Players' names for other people's eyes. A player without a `name` is called by its spec, paths and all.
+//! Names that are safe to publish. A player without a `name` is called by its spec, which may hold paths.
 
 use std::collections::HashMap;
 

@@ -1,15 +1,17 @@
 //! A game's review as sentences and tables, and as a page with a graph.
 
+use itertools::{Itertools, chain};
+use maud::{Markup, html};
 use plyforge_core::Seat;
 use plyforge_engine::review::{Choice, Review, least_mistake};
 use plyforge_search::{Assessment, Unit};
 
-use super::charts::{WIDTH, label, line, svg, ticks};
-use super::html::{escape, grid, page};
+use super::charts::{Axis, chart, line, shortened};
+use super::html::{grid, page};
 use super::public_names;
 use super::tables::{Cell, Table, count, rounded, text};
 
-/// A review, with what it takes to tell of it.
+/// A review, with the heading and the names that it is shown with.
 #[derive(Clone)]
 pub struct Reviewed {
     /// Which game it is, and how it ended.
@@ -32,7 +34,8 @@ impl Reviewed {
         self
     }
 
-    /// An estimate has decimals, and an exact score none. A proof in another unit than the estimates' says its result.
+    /// An estimate is written with decimals, and an exact score without. Where the estimates are expected
+    /// outcomes, an exact score also names its outcome.
     fn score(&self, assessment: Assessment) -> String {
         let unit = self.review.unit;
         match assessment {
@@ -81,39 +84,26 @@ impl Reviewed {
         let turns = self.review.turning_point().is_some_and(|turn| turn.ply == choice.ply);
         let marks = [*judgement, turns.then_some("the turning point"), choice.exact.then_some("exact")];
         let marks = String::from_iter(marks.into_iter().flatten().map(|mark| format!("; {mark}")));
-        (played.0 != best.0).then(|| {
-            format!(
-                "{} scores {}, and {} {}{marks}",
-                played.0,
-                self.score(played.1),
-                best.0,
-                self.score(best.1)
-            )
-        })
+        let [played_score, best_score] = [played.1, best.1].map(|assessment| self.score(assessment));
+        (played.0 != best.0)
+            .then(|| format!("{} scores {played_score}, and {} {best_score}{marks}", played.0, best.0))
     }
 
     /// A row for each move that was a choice.
     pub fn moves(&self) -> Table {
         let row = |choice: &Choice| {
             let Choice { ply, played, best, lost, judgement, .. } = choice;
-            let (is_beaten, nothing) = (played.0 != best.0, || Cell::Number(String::new()));
-            let notes = Vec::from_iter(judgement.iter().copied().chain(choice.exact.then_some("exact")));
-            vec![
-                count(*ply as u64),
-                text(self.name(choice)),
-                text(&played.0),
-                Cell::Number(self.score(played.1)),
-                text(if is_beaten { &best.0[..] } else { "" }),
-                if is_beaten { Cell::Number(self.score(best.1)) } else { nothing() },
-                if is_beaten { rounded(*lost, self.decimals()) } else { nothing() },
-                text(notes.join(", ")),
-            ]
+            let made = [text(self.name(choice)), text(&played.0), Cell::Number(self.score(played.1))];
+            let better = if played.0 == best.0 {
+                [text(""), Cell::NO_NUMBER, Cell::NO_NUMBER]
+            } else {
+                [text(&best.0), Cell::Number(self.score(best.1)), rounded(*lost, self.decimals())]
+            };
+            let notes = chain!(*judgement, choice.exact.then_some("exact")).join(", ");
+            chain!([count(*ply as u64)], made, better, [text(notes)])
         };
-        let headings = ["move", "player", "played", "score", "better", "score", "lost", ""].map(text).into();
-        Table {
-            title: "Moves",
-            rows: [headings].into_iter().chain(self.review.choices.iter().map(row)).collect(),
-        }
+        let headings = ["move", "player", "played", "score", "better", "score", "lost", ""];
+        Table::new("Moves", headings, self.review.choices.iter().map(row))
     }
 
     /// A row for each player.
@@ -124,86 +114,61 @@ impl Reviewed {
                 [it.choices, it.best_moves, it.mistakes, it.blunders].map(|number| count(number as u64));
             let losses =
                 [it.lost, it.lost / it.choices.max(1) as f64].map(|lost| rounded(lost, self.decimals()));
-            [text(name)].into_iter().chain(counts).chain(losses).collect()
+            chain!([text(name)], counts, losses)
         };
-        let headings =
-            ["player", "choices", "best", "mistakes", "blunders", "lost", "a choice"].map(text).into();
-        Table {
-            title: "Players",
-            rows: [headings].into_iter().chain(self.names.iter().enumerate().map(row)).collect(),
-        }
+        let headings = ["player", "choices", "best", "mistakes", "blunders", "lost", "a choice"];
+        Table::new("Players", headings, self.names.iter().enumerate().map(row))
     }
 
     /// The value after each move: with two players one line, for the first, and otherwise a line for each.
-    fn graph(&self) -> String {
-        const LEFT: f64 = 44.0;
-        const TOP: f64 = 30.0;
-        const HEIGHT: f64 = 220.0;
-        let (choices, is_duel) = (&self.review.choices, self.names.len() == 2);
+    fn graph(&self) -> Markup {
+        let choices = &self.review.choices;
+        let is_duel = self.names.len() == 2;
         let value = |it: &Choice| {
             if is_duel && it.seat != Seat::FIRST { -self.review.value(it) } else { self.review.value(it) }
         };
         let reach = 1.05
             * choices.iter().map(|it| value(it).abs()).fold(2.0 * least_mistake(self.review.unit), f64::max);
         let last = choices.last().map_or(1.0, |choice| choice.ply as f64);
-        let (x, y) = (
-            |ply: f64| LEFT + (WIDTH - LEFT - 12.0) * ply / last,
-            |value: f64| TOP + HEIGHT * (0.5 - 0.5 * value / reach),
-        );
-
-        let mut body = String::from_iter(ticks(-reach, reach, 0.01).map(|tick| {
-            line(if tick == 0.0 { "axis" } else { "grid" }, (LEFT, y(tick)), (WIDTH, y(tick)))
-                + &label(LEFT - 6.0, y(tick) + 4.0, "end", &((tick * 100.0).round() / 100.0).to_string())
-        }));
-        body.extend(
-            ticks(0.0, last, 1.0)
-                .map(|tick| label(x(tick), TOP + HEIGHT + 16.0, "middle", &tick.to_string())),
-        );
-        body.extend(
-            self.review
-                .turning_point()
-                .map(|it| line("turn", (x(it.ply as f64), TOP), (x(it.ply as f64), TOP + HEIGHT))),
-        );
-        for (seat, name) in self.names.iter().enumerate().take(if is_duel { 1 } else { usize::MAX }) {
-            let own = || {
-                choices
-                    .iter()
-                    .filter(|it| is_duel || it.seat.index() == seat)
-                    .map(|it| (it, x(it.ply as f64), y(value(it))))
-            };
-            let points = Vec::from_iter(own().map(|(_, x, y)| format!("{x:.1},{y:.1}"))).join(" ");
-            let dots = own().map(|(it, x, y)| {
-                let tip = escape(&format!(
-                    "{}. {} {} ({})",
-                    it.ply,
-                    self.name(it),
-                    it.played.0,
-                    self.score(it.played.1)
-                ));
-                let class = if it.played.1.is_exact() { r#" class="exact""# } else { "" };
-                format!(r#"<circle{class} cx="{x:.1}" cy="{y:.1}" r="3"><title>{tip}</title></circle>"#)
-            });
-            let key = label(LEFT + 170.0 * seat as f64, 16.0, "start", &format!("for {name}"));
-            body += &format!(
-                r#"<g class="course seat{seat}"><polyline points="{points}"/>{}{key}</g>"#,
-                String::from_iter(dots)
-            );
-        }
-        svg("The value after each move", TOP + HEIGHT + 24.0, &body)
+        let lines = if is_duel { 1 } else { self.names.len() };
+        let axes = [Axis::numbers(0.0..last, 1.0), Axis::numbers(-reach..reach, 0.01)];
+        chart("The value after each move", 220, axes, &|at| {
+            html! {
+                (line("axis", at(0.0, 0.0), at(last, 0.0)))
+                @if let Some(it) = self.review.turning_point() {
+                    (line("turn", at(it.ply as f64, -reach), at(it.ply as f64, reach)))
+                }
+                @for (seat, name) in self.names.iter().enumerate().take(lines) {
+                    @let own = choices.iter().filter(|it| is_duel || it.seat.index() == seat);
+                    @let points = own.map(|it| (it, at(it.ply as f64, value(it))));
+                    g class={ "course seat" (seat) } {
+                        polyline points=(points.clone().map(|(_, (x, y))| format!("{x},{y}")).join(" ")) {}
+                        @for (it, (x, y)) in points {
+                            circle.exact[it.played.1.is_exact()] cx=(x) cy=(y) r="3" {
+                                @let (mv, score) = (&it.played.0, self.score(it.played.1));
+                                title { (format!("{}. {} {mv} ({score})", it.ply, self.name(it))) }
+                            }
+                        }
+                        text x=(48 + 170 * seat) y="16" { (shortened(&format!("for {name}"))) }
+                    }
+                }
+            }
+        })
     }
 }
 
 /// The reviews as one page, which has no script and loads nothing.
 pub fn review_html(title: &str, mark: &str, reviews: &[Reviewed]) -> String {
-    let section = |it: &Reviewed| {
-        let [heading, turning_point, legend] =
-            [&it.heading, &it.turning_point(), &it.legend()].map(|text| escape(text));
-        let (graph, players, moves) = (it.graph(), grid(&it.players(), false), grid(&it.moves(), false));
-        format!(
-            "<h2>{heading}</h2>\n<p>{turning_point}</p>\n{graph}\n\
-             <p>A filled dot is exact, and the dashed upright marks the turning point.</p>\n\
-             {players}<p>{legend}</p>\n{moves}"
-        )
+    let body = html! {
+        @for review in reviews {
+            h2 { (review.heading) }
+            p { (review.turning_point()) }
+            (review.graph())
+            p { "A filled dot is exact, and the dashed upright marks the turning point." }
+            (grid(&review.players(), false))
+            p { (review.legend()) }
+            (grid(&review.moves(), false))
+        }
     };
-    page(title, mark, &String::from_iter(reviews.iter().map(section)))
+    page(title, mark, body)
 }

@@ -1,9 +1,11 @@
 //! What the standings mean, in sentences.
 
+use itertools::{Itertools, chain};
+
 use crate::Standings;
 use crate::ratings::{Difference, Test, only_repeats};
 
-/// Repeats below this share of different games are worth a warning.
+/// There is a warning if a smaller share of the games than this is distinct.
 const ENOUGH_DISTINCT: f64 = 0.8;
 
 /// A sentence for each run of neighbours in the ranking that are too close to call.
@@ -11,9 +13,8 @@ pub fn too_close(pairs: &[(String, String)]) -> Vec<String> {
     let sentence = |run: &[(String, String)]| match run {
         [(a, b)] => format!("{a} and {b} cannot be told apart by these games."),
         _ => {
-            let names: Vec<&str> =
-                [&run[0].0].into_iter().chain(run.iter().map(|pair| &pair.1)).map(String::as_str).collect();
-            format!("Neighbours among these cannot be told apart by these games: {}.", names.join("; "))
+            let names = chain!([&run[0].0], run.iter().map(|pair| &pair.1)).join("; ");
+            format!("Neighbours among these cannot be told apart by these games: {names}.")
         }
     };
     pairs.chunk_by(|a, b| a.1 == b.0).map(sentence).collect()
@@ -29,20 +30,16 @@ pub fn conclusions(standings: &Standings) -> Vec<String> {
     if let (Some(Difference { difference, low, high, pairs }), [first, second]) =
         (standings.elo, &players[..])
     {
-        let (first, second, count) = (&first.name, &second.name, pairs.iter().sum::<u64>());
+        let (first, second) = (&first.name, &second.name);
+        let count: u64 = pairs.iter().sum();
         lines.push(format!("{first} is {difference:+.1} Elo against {second} (95%: {low:+.1} to {high:+.1}), from {count} pairs of games."));
     }
     if let Some(Test { elo0, elo1, llr, lower, upper, accepted }) = standings.sprt {
+        let name = &players[0].name;
         let verdict = match accepted {
-            Some("H1") => {
-                format!("H1 is accepted: {} is nearer {elo1:+} Elo than {elo0:+}, or above", players[0].name)
-            }
-            Some(_) => {
-                format!("H0 is accepted: {} is nearer {elo0:+} Elo than {elo1:+}, or below", players[0].name)
-            }
-            None if only_repeats(*games, *distinct_games) => {
-                "no verdict, as the games only repeat".to_owned()
-            }
+            Some("H1") => format!("H1 is accepted: {name} is nearer {elo1:+} Elo than {elo0:+}, or above"),
+            Some(_) => format!("H0 is accepted: {name} is nearer {elo0:+} Elo than {elo1:+}, or below"),
+            None if only_repeats(*games, *distinct_games) => "no verdict, as the games only repeat".into(),
             None => "not decided yet".to_owned(),
         };
         lines.push(format!("Sequential test: {verdict} (LLR {llr:.2}, bounds {lower:.2} and {upper:.2})."));
@@ -58,8 +55,6 @@ pub fn warnings(standings: &Standings) -> Vec<String> {
         format!("only {distinct_games} of the {games} games differ, and a repeat adds nothing to the ratings; more openings or --random-plies vary them")
     });
     let idle = standings.players.iter().filter(|player| player.games == 0 && games > 0);
-    repeats
-        .into_iter()
-        .chain(idle.map(|player| format!("{} has no games, so its rating means nothing", player.name)))
-        .collect()
+    let idle = idle.map(|player| format!("{} has no games, so its rating means nothing", player.name));
+    chain!(repeats, idle).collect()
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{InputError, quoted};
-use plyforge_files::Outputs;
+use plyforge_core::InputError;
+use plyforge_files::{Outputs, quoted_path};
 
 use super::{APPLICATION, Store};
 use crate::Error;
@@ -17,18 +17,17 @@ const APPLICATION_OFFSET: usize = 68;
 #[derive(Clone, Debug)]
 pub struct ResultsFile {
     path: PathBuf,
-
-    /// Whether the file holds something other than results, which `--force` has given up.
-    is_given_up: bool,
+    /// Whether the file holds something other than results, which `--force` allows us to overwrite.
+    is_overwritten: bool,
 }
 
 impl ResultsFile {
     /// Takes a path for results, or refuses it.
     pub fn claim(outputs: &mut Outputs, path: &Path) -> Result<ResultsFile, InputError> {
         let has_results = outputs.claim(path, "a plyforge results file", is_results_file)?;
-        let is_given_up =
+        let is_overwritten =
             !has_results && path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
-        Ok(ResultsFile { path: path.to_owned(), is_given_up })
+        Ok(ResultsFile { path: path.to_owned(), is_overwritten })
     }
 
     /// Whether there are results in it already.
@@ -38,15 +37,14 @@ impl ResultsFile {
 
     /// The results that are there already, opened for writing.
     pub(crate) fn resume(&self) -> Result<Option<Store>, Error> {
-        (self.path.exists() && !self.is_given_up).then(|| Store::open(&self.path)).transpose()
+        (self.path.exists() && !self.is_overwritten).then(|| Store::open(&self.path)).transpose()
     }
 
-    /// Opens the file for writing. What was given up is thrown away only now, when all else has been checked.
+    /// Opens the file for writing. Other contents are thrown away only now, when all else has been checked.
     pub(crate) fn open(&self) -> Result<Store, Error> {
-        if self.is_given_up {
-            let name = quoted(&self.path.to_string_lossy());
-            File::create(&self.path)
-                .map_err(|error| Error::Failed(format!("cannot write {name}: {error}")))?;
+        if self.is_overwritten {
+            let failed = |error| Error::Failed(format!("cannot write {}: {error}", quoted_path(&self.path)));
+            File::create(&self.path).map_err(failed)?;
         }
         Store::open(&self.path)
     }

@@ -6,9 +6,9 @@ use plyforge_search::AnyPosition;
 use rusqlite::Row;
 
 use super::{Header, Store};
+use crate::Error;
 use crate::played::{Line, Played, Replayer};
 use crate::schedule::GameId;
-use crate::{Error, refusal};
 
 /// The index of `player0`, and the number of columns that a seat has.
 const FIRST_SEAT: usize = 3;
@@ -36,9 +36,7 @@ impl Store {
                     insert.raw_bind_parameter(first + 2, game.thinking[seat.index()] as i64)?;
                 }
                 let is_new = insert.raw_execute()? == 1;
-                if let Some((seat, Fault { cause, detail, errors })) =
-                    game.forfeit.as_deref().filter(|_| is_new)
-                {
+                if is_new && let Some((seat, Fault { cause, detail, errors })) = game.forfeit.as_deref() {
                     let values = (game.id.0 as i64, seat.index() as u8, cause.name(), detail, errors);
                     connection.execute("REPLACE INTO forfeits VALUES (?, ?, ?, ?, ?)", values)?;
                 }
@@ -59,9 +57,8 @@ impl Store {
             let mut query = connection
                 .prepare_cached("SELECT 1 FROM games WHERE id = ? AND (moves != ? OR payoff0 != ?)")?;
             let differs = |game: &Played| {
-                query
-                    .exists((game.id.0 as i64, &game.line.bytes[..], game.payoffs[Seat::FIRST]))
-                    .map(u64::from)
+                let values = (game.id.0 as i64, &game.line.bytes[..], game.payoffs[Seat::FIRST]);
+                query.exists(values).map(u64::from)
             };
             games.iter().map(differs).sum()
         })
@@ -98,21 +95,18 @@ impl Store {
                 number += 1;
                 game.number = Some(number);
                 let is_seated = game.seats().all(|(_, player)| player < header.roster.len());
-                let position = replayer(&mut game).filter(|_| is_seated);
-                visit(
-                    &game,
-                    &position.ok_or_else(|| {
-                        refusal(format!("{} is damaged: game {number} is impossible", self.name))
-                    })?,
-                )
+                match replayer(&mut game) {
+                    Some(position) if is_seated => visit(&game, &position),
+                    _ => Err(self.refuse(format!("is damaged: game {number} is impossible"))),
+                }
             })
         })
     }
 }
 
 fn read_game(row: &Row) -> rusqlite::Result<Played> {
-    let (mut players, mut payoffs, mut thinking, mut seats) =
-        ([0; MAX_SEATS], [0.0; MAX_SEATS], [0; MAX_SEATS], 0);
+    let (mut players, mut payoffs, mut thinking) = ([0; MAX_SEATS], [0.0; MAX_SEATS], [0; MAX_SEATS]);
+    let mut seats = 0;
     while seats < MAX_SEATS
         && let first = FIRST_SEAT + SEAT_COLUMNS * seats
         && let Some(player) = row.get(first)?
@@ -121,13 +115,12 @@ fn read_game(row: &Row) -> rusqlite::Result<Played> {
         thinking[seats] = row.get::<_, i64>(first + 2)?.clamp(0, 1 << 48) as u64;
         seats += 1;
     }
-    let forfeit = |seat: u8| {
-        let cause = Cause::named(&row.get::<_, String>(FORFEIT + 1)?).filter(|_| usize::from(seat) < seats);
-        let cause = cause.ok_or(rusqlite::Error::IntegralValueOutOfRange(FORFEIT, seat.into()))?;
-        Ok::<_, rusqlite::Error>(Box::new((
-            Seat::new(seat.into()),
-            Fault { cause, detail: row.get(FORFEIT + 2)?, errors: row.get(FORFEIT + 3)? },
-        )))
+    let forfeit = |seat: u8| match Cause::named(&row.get::<_, String>(FORFEIT + 1)?) {
+        Some(cause) if usize::from(seat) < seats => {
+            let fault = Fault { cause, detail: row.get(FORFEIT + 2)?, errors: row.get(FORFEIT + 3)? };
+            Ok(Box::new((Seat::new(seat.into()), fault)))
+        }
+        _ => Err(rusqlite::Error::IntegralValueOutOfRange(FORFEIT, seat.into())),
     };
     Ok(Played {
         id: GameId(row.get::<_, i64>(0)? as u64),

@@ -35,28 +35,34 @@ pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<Mer
     for path in has_target.then_some(target).into_iter().chain(sources.iter().map(|path| path.as_path())) {
         let (store, header) = Store::read(path)?;
         whole = Some(match whole {
-            Some(whole) => join(whole, header).map_err(|why| refusal(format!("{} {why}", store.name)))?,
+            Some(whole) => join(whole, header).map_err(|why| store.refuse(why))?,
             None => header,
         });
     }
     let whole = whole.ok_or_else(|| refusal("there is nothing to merge"))?;
 
-    let (store, mut merged) =
-        (file.open()?, Merged { planned: whole.number("planned").unwrap_or(0), ..Merged::default() });
+    let store = file.open()?;
+    let mut merged = Merged { planned: whole.number("planned").unwrap_or(0), ..Merged::default() };
     let mut seconds: f64 = store.header()?.and_then(|header| header.number("seconds")).unwrap_or(0.0);
     store.write_header(&whole, &[])?;
     for path in sources {
-        let ((source, header), before) = (Store::read(path)?, merged.added);
+        let (source, header) = Store::read(path)?;
+        let before = merged.added;
         source.each_page(|page| {
             let added = store.add(&page)?;
             if added < page.len() as u64 && store.count_differing(&page)? > 0 {
-                return Err(refusal(format!("{} has other results for games that are merged already; merge the shards you want into a new file", source.name)));
+                let advice = "merge the shards you want into a new file";
+                return Err(
+                    source.refuse(format!("has other results for games that are merged already; {advice}"))
+                );
             }
-            (merged.added, merged.repeated) =
-                (merged.added + added, merged.repeated + page.len() as u64 - added);
+            merged.added += added;
+            merged.repeated += page.len() as u64 - added;
             Ok(())
         })?;
-        seconds += header.number("seconds").filter(|_| merged.added > before).unwrap_or(0.0);
+        if merged.added > before {
+            seconds += header.number("seconds").unwrap_or(0.0);
+        }
     }
     store.commit(seconds)?;
     merged.games = store.count()?;
@@ -67,18 +73,13 @@ pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<Mer
 fn join(whole: Header, part: Header) -> Result<Header, String> {
     part.check_settings(&whole.settings)?;
     for (known, member) in whole.roster.iter().zip(&part.roster) {
+        let name = quoted(&member.name);
         if known.name != member.name {
-            return Err(format!(
-                "has other players: {} where the others have {}",
-                quoted(&member.name),
-                quoted(&known.name)
-            ));
+            return Err(format!("has other players: {name} where the others have {}", quoted(&known.name)));
         }
-        if let Some(change) = member
-            .change(known)
-            .or((member.withdrawn != known.withdrawn).then(|| "it was dropped from one".into()))
-        {
-            return Err(format!("has another {}: {change}", quoted(&member.name)));
+        let dropped = (member.withdrawn != known.withdrawn).then(|| "it was dropped from one".into());
+        if let Some(change) = member.change(known).or(dropped) {
+            return Err(format!("has another {name}: {change}"));
         }
     }
     let size = |header: &Header| (header.roster.len(), header.number::<u64>("planned"));

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plyforge_core::quoted;
+use plyforge_files::quoted_path;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub use self::file::ResultsFile;
@@ -25,9 +26,10 @@ pub(crate) const GAUNTLET: &str = "gauntlet of ";
 /// "plyf", which marks the file as ours.
 const APPLICATION: i32 = 0x706c_7966;
 const FORMAT: i32 = 1;
+const NOT_OURS: &str = "is not a plyforge results file";
 const SCHEMA: &str = include_str!("schema.sql");
 /// A run and a report of the same file wait this long for each other.
-const PATIENCE: Duration = Duration::from_secs(300);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub(crate) type Values = BTreeMap<String, String>;
 
@@ -47,14 +49,13 @@ impl Header {
     pub(crate) fn check_settings(&self, other: &Values) -> Result<(), String> {
         let value =
             |values: &Values, key: &String| values.get(key).map_or("none".to_owned(), |value| quoted(value));
-        match self.settings.keys().chain(other.keys()).find(|&key| self.settings.get(key) != other.get(key)) {
-            Some(key) => Err(format!(
-                "has other settings: its {key} is {}, not {}",
-                value(&self.settings, key),
-                value(other, key)
-            )),
-            None => Ok(()),
-        }
+        let mut keys = self.settings.keys().chain(other.keys());
+        let Some(key) = keys.find(|&key| self.settings.get(key) != other.get(key)) else { return Ok(()) };
+        Err(format!(
+            "has other settings: its {key} is {}, not {}",
+            value(&self.settings, key),
+            value(other, key)
+        ))
     }
 
     pub(crate) fn number<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
@@ -85,8 +86,8 @@ impl Drop for Lock {
 impl Store {
     /// Opens a file for writing, and makes it if need be.
     fn open(path: &Path) -> Result<Store, Error> {
-        let (name, mut lock) =
-            (quoted(&path.to_string_lossy()), path.canonicalize().unwrap_or(path.into()).into_os_string());
+        let name = quoted_path(path);
+        let mut lock = path.canonicalize().unwrap_or(path.into()).into_os_string();
         lock.push("-lock");
         let file =
             File::options().create(true).append(true).open(&lock).map_err(|error| match error.kind() {
@@ -102,33 +103,30 @@ impl Store {
 
     /// Opens a file that has to exist, and returns its header too.
     pub(crate) fn read(path: &Path) -> Result<(Store, Header), Error> {
-        path.metadata()
-            .map_err(|error| refusal(format!("cannot read {}: {error}", quoted(&path.to_string_lossy()))))?;
+        path.metadata().map_err(|error| refusal(format!("cannot read {}: {error}", quoted_path(path))))?;
         let store = Store::connect(path, OpenFlags::empty(), None)?;
-        let header = store.header()?.ok_or_else(|| refusal(format!("{} holds no results", store.name)))?;
+        let header = store.header()?.ok_or_else(|| store.refuse("holds no results"))?;
         Ok((store, header))
     }
 
     /// Even a reader asks to write, so that it can undo what a killed run left half done.
     fn connect(path: &Path, flags: OpenFlags, lock: Option<Lock>) -> Result<Store, Error> {
-        let (name, flags) = (
-            quoted(&path.to_string_lossy()),
-            flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-        );
+        let name = quoted_path(path);
+        let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         // An absolute path cannot be taken for one of SQLite's special names.
         let connection = Connection::open_with_flags(std::path::absolute(path).unwrap_or_default(), flags);
         let connection = connection.map_err(|_| refusal(format!("cannot open {name} as a file")))?;
         let store = Store { connection, name, _lock: lock };
-        store.attempt(|connection| connection.busy_timeout(PATIENCE))?;
+        store.attempt(|connection| connection.busy_timeout(BUSY_TIMEOUT))?;
         Ok(store)
     }
 
     /// Does something with the database, and puts its error into words.
     fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
         work(&self.connection).map_err(|error| match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase) => self.foreign(),
+            Some(ErrorCode::NotADatabase) => self.refuse(NOT_OURS),
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
-                refusal(format!("{} is damaged: {error}", self.name))
+                self.refuse(format!("is damaged: {error}"))
             }
             Some(_) => {
                 Error::Failed(format!("cannot use {}: {error}; the games stored so far are safe", self.name))
@@ -136,32 +134,23 @@ impl Store {
         })
     }
 
-    fn foreign(&self) -> Error {
-        refusal(format!("{} is not a plyforge results file", self.name))
+    /// An error that begins with the file's name.
+    fn refuse(&self, why: impl std::fmt::Display) -> Error {
+        refusal(format!("{} {why}", self.name))
     }
 
     /// The header, or `None` if the file is new.
     pub(crate) fn header(&self) -> Result<Option<Header>, Error> {
-        let number = |query: &str| {
-            self.attempt(|connection| connection.query_row(query, [], |row| row.get::<_, i32>(0)))
-        };
-        let size = self
-            .connection
-            .path()
-            .and_then(|path| std::fs::metadata(path).ok())
-            .map_or(0, |found| found.len());
-        match (number("PRAGMA application_id")?, number("PRAGMA user_version")?, number("PRAGMA page_count")?)
-        {
+        let pragma = |name| self.attempt(|it| it.pragma_query_value(None, name, |row| row.get::<_, i32>(0)));
+        let file = self.connection.path().and_then(|path| std::fs::metadata(path).ok());
+        match (pragma("application_id")?, pragma("user_version")?, pragma("page_count")?) {
             // SQLite takes a file of one byte for an empty one.
-            (0, 0, 0) if size != 1 => return Ok(None),
+            (0, 0, 0) if file.is_none_or(|file| file.len() != 1) => return Ok(None),
             (APPLICATION, FORMAT, _) => {}
             (APPLICATION, format, _) => {
-                return Err(refusal(format!(
-                    "{} has format {format}, which needs a newer plyforge",
-                    self.name
-                )));
+                return Err(self.refuse(format!("has format {format}, which needs a newer plyforge")));
             }
-            _ => return Err(self.foreign()),
+            _ => return Err(self.refuse(NOT_OURS)),
         }
         self.attempt(|connection| {
             let values = |query| {
@@ -196,10 +185,8 @@ impl Store {
                 values.iter().try_for_each(|pair| insert.execute(pair).map(drop))?;
             }
             for (id, Member { name, spec, hash, version, withdrawn }) in (0u32..).zip(&header.roster) {
-                connection.execute(
-                    "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)",
-                    (id, name, spec, hash, version, withdrawn),
-                )?;
+                let values = (id, name, spec, hash, version, withdrawn);
+                connection.execute("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)", values)?;
             }
             let mut insert = connection.prepare("INSERT OR IGNORE INTO starts VALUES (?, ?)")?;
             (0u32..).zip(&header.starts).try_for_each(|start| insert.execute(start).map(drop))?;
@@ -218,7 +205,7 @@ impl Store {
         })
     }
 
-    /// Makes what was added since the last commit last, with the time that all the games have taken.
+    /// Commits what has been added, together with the time that all the games have taken.
     pub(crate) fn commit(&self, seconds: f64) -> Result<(), Error> {
         self.attempt(|connection| {
             if !connection.is_autocommit() {

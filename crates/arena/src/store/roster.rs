@@ -6,9 +6,10 @@ use plyforge_core::{InputError, quoted};
 pub(crate) struct Member {
     pub name: String,
     pub spec: String,
-    /// Of its files and, after a `+`, of those that it uses less directly. A file may lack that part.
+    /// The hash of its files and, after a `+`, that of the files it uses indirectly.
+    /// A results file may lack the second part.
     pub hash: String,
-    /// Of plyforge, when it entered.
+    /// The version of plyforge when it entered.
     pub version: String,
     pub withdrawn: bool,
 }
@@ -43,25 +44,25 @@ pub(crate) fn enrol(
     }
     let mut discarded = Vec::new();
     for (member, number) in roster.iter_mut().zip(0..) {
-        let (name, entrant) =
-            (quoted(&member.name), entrants.iter().find(|entrant| entrant.name == member.name));
-        let problem = match entrant {
-            None => Some(format!(
-                "{name} has games in it and is not entered, or was skipped; enter or mend it, or drop them with --replace {name}"
-            )),
-            Some(entrant) => member.change(entrant).map(|change| {
-                format!("{name} has changed: {change}; replay its games with --replace {name}")
-            }),
-        };
-        if !member.withdrawn && !replace.contains(&member.name) {
-            problem.map_or(Ok(()), |problem| Err(InputError::new(problem)))?;
-            if let Some(entrant) = entrant.filter(|entrant| entrant.hash.len() > member.hash.len()) {
-                member.hash.clone_from(&entrant.hash);
-            }
+        let name = quoted(&member.name);
+        let entrant = entrants.iter().find(|entrant| entrant.name == member.name);
+        if member.withdrawn || replace.contains(&member.name) {
+            discarded.push(number);
+            *member = entrant.cloned().unwrap_or_else(|| Member { withdrawn: true, ..member.clone() });
             continue;
         }
-        discarded.push(number);
-        *member = entrant.cloned().unwrap_or_else(|| Member { withdrawn: true, ..member.clone() });
+        let Some(entrant) = entrant else {
+            return Err(InputError::new(format!(
+                "{name} has games in it and is not entered, or was skipped; enter or mend it, or drop them with --replace {name}"
+            )));
+        };
+        if let Some(change) = member.change(entrant) {
+            let advice = format!("replay its games with --replace {name}");
+            return Err(InputError::new(format!("{name} has changed: {change}; {advice}")));
+        }
+        if entrant.hash.len() > member.hash.len() {
+            member.hash.clone_from(&entrant.hash);
+        }
     }
     let number = |entrant: &Member| {
         let known = roster.iter().position(|member| member.name == entrant.name);
