@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use plyforge_core::{InputError, Turn, quoted};
+use plyforge_files::quoted_path;
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
@@ -19,7 +20,7 @@ pub fn read_openings(
     path: &Path,
     encoding: Option<TextEncoding>,
 ) -> Result<Vec<AnyPosition>, InputError> {
-    let name = quoted(&path.to_string_lossy());
+    let name = quoted_path(path);
     let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
     let found = match game.format_of(path).map_err(|error| error.at(&name))? {
         Some(_) => from_games(Replayed::all(game, path, encoding)?),

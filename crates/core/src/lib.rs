@@ -4,6 +4,7 @@
 
 mod about;
 pub mod conformance;
+pub mod elo;
 mod encoding;
 mod error;
 mod game;

@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::InputError;
 use plyforge_eval::{Array, Contents, Purpose, read_file};
+use plyforge_files::quoted_path;
 
 const KIND: &str = "book";
 
@@ -91,29 +92,14 @@ impl Book {
 
     /// Its file.
     pub fn write(&self) -> Vec<u8> {
-        let (count, entries) = (self.entries.len(), || self.entries.iter());
-        let tensors = [
-            (
-                "keys",
-                (
-                    vec![count, 2],
-                    Array::Counts(entries().flat_map(|it| [it.0 as u32, (it.0 >> 32) as u32]).collect()),
-                ),
-            ),
-            (
-                "games",
-                (
-                    vec![count, 2],
-                    Array::Counts(entries().flat_map(|it| [it.1.games, it.1.results]).collect()),
-                ),
-            ),
-            ("scores", (vec![count], Array::Reals(entries().map(|it| it.1.score).collect()))),
-        ];
-        Contents {
-            notes: self.notes.clone(),
-            tensors: tensors.map(|(name, it)| (name.to_owned(), it)).into(),
-        }
-        .write(KIND)
+        let count = self.entries.len();
+        let keys = self.entries.iter().flat_map(|&(key, _)| [key as u32, (key >> 32) as u32]);
+        let games = self.entries.iter().flat_map(|(_, entry)| [entry.games, entry.results]);
+        Contents { notes: self.notes.clone(), ..Contents::default() }
+            .with("keys", &[count, 2], Array::Counts(keys.collect()))
+            .with("games", &[count, 2], Array::Counts(games.collect()))
+            .with("scores", &[count], Array::Reals(self.entries.iter().map(|it| it.1.score).collect()))
+            .write(KIND)
     }
 
     /// Reads such a file, if it is for the game with this spec.
@@ -127,14 +113,9 @@ impl Book {
         };
         let entries =
             Vec::from_iter(keys.as_chunks().0.iter().zip(games.as_chunks().0).zip(&scores).map(entry));
-        let name: String = contents.note("origin")?;
-        match Origin::named(&name) {
-            Some(origin)
-                if [keys.len(), games.len()] == [2 * scores.len(); 2]
-                    && entries.is_sorted_by_key(|it| it.0) =>
-            {
-                Ok(Book { origin, notes: contents.notes, entries })
-            }
+        let fits = [keys.len(), games.len()] == [2 * scores.len(); 2] && entries.is_sorted_by_key(|it| it.0);
+        match Origin::named(&contents.note::<String>("origin")?) {
+            Some(origin) if fits => Ok(Book { origin, notes: contents.notes, entries }),
             _ => Err(InputError::new("the file is damaged: its parts do not fit together")),
         }
     }
@@ -142,7 +123,7 @@ impl Book {
     /// The book in a file, if it is for the game with this spec.
     pub fn open(game: &str, path: &Path) -> Result<Book, InputError> {
         let book = read_file(path).and_then(|file| Book::read(game, &file));
-        book.map_err(|error| error.at(quoted(&path.to_string_lossy())))
+        book.map_err(|error| error.at(quoted_path(path)))
     }
 
     /// What the book in a file was made from, if the file is a book for the game with this spec.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plyforge_core::{InputError, Spec, quoted};
+use plyforge_files::quoted_path;
 use plyforge_plugin::options::{evaluation_name, hash, threads};
 use plyforge_plugin::{CALLBACK, Callback};
 use plyforge_protocols::BotSpec;
@@ -167,8 +168,7 @@ fn hash_files(paths: &[PathBuf]) -> Result<Sha256, InputError> {
     let mut hash = Sha256::new();
     for path in paths {
         let copied = std::fs::File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
-        let unreadable =
-            |error| InputError::new(format!("cannot read {}: {error}", quoted(&path.to_string_lossy())));
+        let unreadable = |error| InputError::new(format!("cannot read {}: {error}", quoted_path(path)));
         hash.update(copied.map_err(unreadable)?.to_le_bytes());
     }
     Ok(hash)

@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use plyforge_core::{Error, InputError, quoted};
-use plyforge_files::{Draft, check_writable, remove_abandoned_drafts, text};
+use plyforge_files::{Draft, check_writable, quoted_path, remove_abandoned_drafts, text};
 use plyforge_selfplay::Settings;
 
 use crate::{Entry, curves};
@@ -23,7 +23,7 @@ pub struct Folder {
 }
 
 fn cannot_write(path: &Path, error: &std::io::Error) -> Error {
-    Error::Failed(format!("cannot write {}: {error}", quoted(&path.to_string_lossy())))
+    Error::Failed(format!("cannot write {}: {error}", quoted_path(path)))
 }
 
 /// Writes a file so that it is there whole or not at all.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use plyforge_core::elo::{ELO, Z};
 use plyforge_core::{InputError, Rng, Seat, mix};
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::Request;
@@ -34,13 +35,13 @@ pub struct Trial {
 impl Trial {
     /// Repeated games say nothing new, so the interval is that of as many games as are `distinct`.
     fn new(opponent: &str, shares: &[f64], distinct: usize, seats: usize) -> Trial {
-        let (games, spread) = (distinct as f64, 1.96f64.powi(2));
+        let (games, spread) = (distinct as f64, Z * Z);
         let wins = shares.iter().sum::<f64>() * (games / shares.len().max(1) as f64);
         let score = wins / games.max(1.0);
         let half = (spread * (wins * (1.0 - score) + spread / 4.0)).sqrt();
         let [score_low, score_high] =
             [-half, half].map(|side| ((wins + spread / 2.0 + side) / (games + spread)).clamp(0.0, 1.0));
-        let elo = 400.0 * ((wins + 0.5) / (games - wins + 0.5) * (seats - 1) as f64).log10();
+        let elo = ELO * ((wins + 0.5) / (games - wins + 0.5) * (seats - 1) as f64).ln();
         Trial { opponent: opponent.to_owned(), games: shares.len() as u64, score, score_low, score_high, elo }
     }
 }

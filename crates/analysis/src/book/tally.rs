@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use plyforge_core::{InputError, Turn, quoted};
+use plyforge_core::{InputError, Turn};
+use plyforge_files::quoted_path;
 use plyforge_files::text::TextEncoding;
 use plyforge_records::book::{Book, Entry, Origin};
 use plyforge_registry::AnyGame;
@@ -51,7 +52,7 @@ pub fn tally(game: &AnyGame, counting: &Counting) -> Result<Tallied, InputError>
                 .map(|record| visits(game, Replayed::new(game, record), plies))
                 .collect();
             for (visits, number) in replayed.into_iter().zip(&mut numbers) {
-                let place = || format!("{}, game {number}", quoted(&path.to_string_lossy()));
+                let place = || format!("{}, game {number}", quoted_path(path));
                 games += u64::from(visits.is_ok());
                 for (key, share) in visits.map_err(|error| complain(error.at(place()))).unwrap_or_default() {
                     let (games, results, shares) = counts.entry(key).or_default();

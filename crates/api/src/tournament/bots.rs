@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use plyforge_core::{InputError, cores, first_success, quoted};
+use plyforge_files::quoted_path;
 use plyforge_protocols::{Bot, Found, Log, Protocol, discover};
 use plyforge_registry::{AnyGame, PlayerSpec, games};
 use plyforge_search::AnyPosition;
@@ -60,10 +61,7 @@ impl Bots {
                     first_success(starts.iter().map(admit)).unwrap_or(Err(String::new())).map(|it| it.0)
                 }
             };
-            spec.inspect_err(|why| {
-                context.warn(&format!("skipped {}: {why}", quoted(&found.path.to_string_lossy())))
-            })
-            .ok()
+            spec.inspect_err(|why| context.warn(&format!("skipped {}: {why}", quoted_path(&found.path)))).ok()
         };
         Ok(discover(&self.patterns)?.iter().filter_map(offer).collect())
     }
@@ -96,7 +94,7 @@ impl Bots {
             work();
         });
         for (found, verdict) in found.iter().zip(&verdicts).filter(|_| !context.watch.is_stopped()) {
-            let path = quoted(&found.path.to_string_lossy());
+            let path = quoted_path(&found.path);
             match verdict {
                 Ok((_, Some(choice))) => context.warn(&format!("{path} plays with {choice}")),
                 Ok(_) => {}

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use plyforge_analysis::read_openings;
 use plyforge_arena::{Entrant, Format, ResultsFile, Settings, Standings, Tournament};
-use plyforge_core::{InputError, quoted};
-use plyforge_files::{Outputs, is_standard_stream};
+use plyforge_core::InputError;
+use plyforge_files::{Outputs, is_standard_stream, quoted_path};
 use plyforge_protocols::Log;
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::AnyPosition;
@@ -109,8 +109,7 @@ fn open_log(path: &Path, outputs: &mut Outputs, context: &Context) -> Result<Log
         let context = context.clone();
         return Ok(Log::new(move |line| context.remark(line)));
     }
-    let refusal =
-        |error| InputError::new(format!("cannot log to {}: {error}", quoted(&path.to_string_lossy())));
+    let refusal = |error| InputError::new(format!("cannot log to {}: {error}", quoted_path(path)));
     let has_log =
         outputs.claim(path, "a log of bots", |path| is_standard_stream(path) || Log::is_one(path))?;
     let file = File::options().create(true).append(true).open(path).map_err(refusal)?;

@@ -1,10 +1,11 @@
 //! Ratings by maximum likelihood, which Newton's method finds, and the ranking that they give.
 
+use plyforge_core::elo::{ELO, Z};
 use plyforge_search::Watch;
 
+use super::Results;
 use super::likelihood::Likelihood;
 use super::variances::Variances;
-use super::{ELO, Results, Z};
 
 /// Each player is taken to have drawn this many games against an average one.
 pub const USUAL_PRIOR: f64 = 1.0;

@@ -4,10 +4,12 @@
 //! second from the rest, and so on; for two players that is Elo's. A tie counts as each of its
 //! orders in equal parts, so a draw is half a win and half a loss.
 
+use plyforge_core::elo::logistic;
+
+use super::Results;
 use super::information::Information;
 use super::place::Place;
 use super::results::Order;
-use super::{Results, logistic};
 
 /// The log-likelihood at some strengths, and how it changes there.
 pub(super) struct Likelihood<'a> {
@@ -33,14 +35,8 @@ impl<'a> Likelihood<'a> {
     /// Where all the players are equally strong.
     pub(super) fn new(results: &'a Results, players: usize, prior: f64) -> Likelihood<'a> {
         let information = Information::new(results, players, prior);
-        let mut likelihood = Likelihood {
-            results,
-            prior,
-            value: 0.0,
-            gradient: Vec::new(),
-            information,
-            residuals: Vec::new(),
-        };
+        let mut likelihood =
+            Likelihood { results, prior, value: 0.0, gradient: vec![], information, residuals: vec![] };
         likelihood.evaluate(&vec![0.0; players]);
         likelihood
     }

@@ -1,9 +1,8 @@
 //! Two players' results by pairs of games: one opening, played from both sides. An opening that
 //! favours a side favours each player once, so pairs scatter less than their games do.
 
+use plyforge_core::elo::{ELO, Z};
 use serde::Serialize;
-
-use super::{ELO, Z};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pairs {
@@ -55,12 +54,8 @@ impl Pairs {
         let reach = ELO * Z * (squares / (padded * count)).sqrt() / (mean * (1.0 - mean));
         let elo = |score: f64| ELO * (score / (1.0 - score)).ln();
         let difference = elo(if 0.0 < points && points < count { points / count } else { mean });
-        (count > 0.0).then(|| Difference {
-            difference,
-            low: elo(mean) - reach,
-            high: elo(mean) + reach,
-            pairs: self.counts,
-        })
+        let (low, high) = (elo(mean) - reach, elo(mean) + reach);
+        (count > 0.0).then_some(Difference { difference, low, high, pairs: self.counts })
     }
 }
 

@@ -14,7 +14,6 @@ mod rules;
 use plyforge_core::{About, Encoding, Hints, InputError, Spec};
 use plyforge_search::{Playable, SharedEvaluation};
 
-use crate::die::Die;
 pub use crate::plugin::open;
 pub use crate::rules::{Kimble, Move, State};
 

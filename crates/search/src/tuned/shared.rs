@@ -3,9 +3,9 @@
 use plyforge_core::{Game, Position, Scale, Score};
 
 use super::table::TranspositionTable;
+use crate::Clock;
 use crate::deepening::Deepened;
 use crate::solve::Endgames;
-use crate::Clock;
 
 /// The parts of the search that can be switched off, to show what each is worth.
 #[derive(Clone, Copy, Debug)]
