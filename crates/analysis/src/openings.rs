@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Turn, quoted};
+use plyforge_core::{InputError, Result, Turn, input_error, quoted};
 use plyforge_files::quoted_path;
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_registry::AnyGame;
@@ -12,14 +12,14 @@ use serde_json::Value;
 use crate::{Entry, PositionFile, Replayed};
 
 /// An opening or what is wrong with it, and where in its file it is.
-type Found = (String, Result<AnyPosition, InputError>);
+type Found = (String, Result<AnyPosition>);
 
 /// The openings of a file, whose ending tells its kind. One that is bad or over is an error.
 pub fn read_openings(
     game: &AnyGame,
     path: &Path,
     encoding: Option<TextEncoding>,
-) -> Result<Vec<AnyPosition>, InputError> {
+) -> Result<Vec<AnyPosition>> {
     let name = quoted_path(path);
     let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
     let found = match game.format_of(path).map_err(|error| error.at(&name))? {
@@ -38,14 +38,14 @@ pub fn read_openings(
         let playable = position.and_then(|position| match position.turn() {
             Turn::Over(_) => Err(InputError::new("the game is over")),
             _ if position.game_spec() != game.spec() => {
-                Err(InputError::new(format!("it is a game of {}", position.game_spec())))
+                Err(input_error!("it is a game of {}", position.game_spec()))
             }
             _ => Ok(position),
         });
         playable.map_err(|error| error.at(format!("{name}, {place}")))
     };
     let openings = found.into_iter().map(check).collect::<Result<Vec<_>, _>>()?;
-    if openings.is_empty() { Err(InputError::new(format!("{name} has no openings"))) } else { Ok(openings) }
+    if openings.is_empty() { Err(input_error!("{name} has no openings")) } else { Ok(openings) }
 }
 
 fn from_games(games: impl Iterator<Item = Replayed>) -> Vec<Found> {
@@ -57,9 +57,8 @@ fn from_games(games: impl Iterator<Item = Replayed>) -> Vec<Found> {
 
 /// A list of positions, or positions by name. A ballot has those under `all`, and under `standard`
 /// the names of the ones that are played.
-fn from_json(game: &AnyGame, text: &str) -> Result<Vec<Found>, InputError> {
-    let file: Value =
-        serde_json::from_str(text).map_err(|error| InputError::new(format!("bad JSON: {error}")))?;
+fn from_json(game: &AnyGame, text: &str) -> Result<Vec<Found>> {
+    let file: Value = serde_json::from_str(text).map_err(|error| input_error!("bad JSON: {error}"))?;
     let all = file.get("all").filter(|all| !all.is_string()).unwrap_or(&file);
     let entries: Vec<(String, &Value)> = match (all, file.get("standard")) {
         (Value::Object(_), Some(Value::Array(names))) => names

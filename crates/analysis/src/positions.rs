@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, input_error, quoted};
 use plyforge_files::table;
 use plyforge_files::text::Lines;
 use plyforge_registry::AnyGame;
@@ -14,7 +14,7 @@ pub struct Entry {
     /// The line that it begins on, from 1.
     pub line: usize,
     /// The position.
-    pub position: Result<AnyPosition, InputError>,
+    pub position: Result<AnyPosition>,
 }
 
 /// What a header may call the column of positions.
@@ -54,12 +54,12 @@ impl PositionFile {
 
     /// Reads a position that was typed on its own. Its end is dropped only after a semicolon, since
     /// a last word could as well be a move as an answer.
-    pub fn read_one(game: &AnyGame, text: &str) -> Result<AnyPosition, InputError> {
+    pub fn read_one(game: &AnyGame, text: &str) -> Result<AnyPosition> {
         game.position(if text.contains(';') { game.plugin.lines.strip_answer(text) } else { text })
     }
 
     /// The next line that holds anything, which stays to be read.
-    fn skip_blanks(&mut self) -> Option<&Result<String, InputError>> {
+    fn skip_blanks(&mut self) -> Option<&Result<String>> {
         let is_blank = |text: &String| {
             table::is_empty_row(text)
                 || text.trim_start().starts_with(['#', '%']) && !table::is_formula_error(text)
@@ -90,16 +90,16 @@ impl PositionFile {
         first.len() <= 2 && first.parse::<u8>().is_ok() && is_one_word && self.game.position(second).is_ok()
     }
 
-    fn read_cell(&self, text: &str, (separator, column): (u8, usize)) -> Result<AnyPosition, InputError> {
+    fn read_cell(&self, text: &str, (separator, column): (u8, usize)) -> Result<AnyPosition> {
         match table::cells(text, separator).get(column).filter(|cell| !cell.is_empty()) {
             Some(cell) => self.game.position(cell),
-            None => Err(InputError::new(format!("column {} holds no position", column + 1))),
+            None => Err(input_error!("column {} holds no position", column + 1)),
         }
     }
 
-    fn read_lines(&mut self, mut text: String) -> Result<Result<AnyPosition, InputError>, InputError> {
+    fn read_lines(&mut self, mut text: String) -> Result<Result<AnyPosition>> {
         let (layout, first) = (&self.game.plugin.lines, self.line);
-        let continues = |next: &Result<String, InputError>| {
+        let continues = |next: &Result<String>| {
             next.as_ref().is_ok_and(|next| !next.trim().is_empty() && layout.continues_board(next))
         };
         while layout.is_unfinished_board(&text)
@@ -128,7 +128,7 @@ impl PositionFile {
         })
     }
 
-    fn read_entry(&mut self) -> Result<Option<Entry>, InputError> {
+    fn read_entry(&mut self) -> Result<Option<Entry>> {
         loop {
             self.skip_blanks();
             let Some(text) = self.lines.next().transpose()? else { return Ok(None) };
@@ -158,7 +158,7 @@ impl PositionFile {
 }
 
 impl Iterator for PositionFile {
-    type Item = Result<Entry, InputError>;
+    type Item = Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read_entry().transpose()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Payoffs, Turn};
+use plyforge_core::{InputError, Payoffs, Result, Turn};
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_records::{Record, Stream};
 use plyforge_registry::AnyGame;
@@ -32,32 +32,29 @@ impl Replayed {
         game: &'a AnyGame,
         path: &Path,
         encoding: Option<TextEncoding>,
-    ) -> Result<impl Iterator<Item = Replayed> + use<'a>, InputError> {
+    ) -> Result<impl Iterator<Item = Replayed> + use<'a>> {
         Ok(unwrapped(game, game.read_file(path, encoding)?).map(|record| Replayed::new(game, record)))
     }
 
     /// The games of a text, in whichever of the game's formats it is.
-    pub fn all_in<'a>(
-        game: &'a AnyGame,
-        text: Lines,
-    ) -> Result<impl Iterator<Item = Replayed> + use<'a>, InputError> {
+    pub fn all_in<'a>(game: &'a AnyGame, text: Lines) -> Result<impl Iterator<Item = Replayed> + use<'a>> {
         Ok(unwrapped(game, game.read_lines(text)?).map(|record| Replayed::new(game, record)))
     }
 
     /// How many games a text has, without playing them.
-    pub fn count_in(game: &AnyGame, text: Lines) -> Result<usize, InputError> {
+    pub fn count_in(game: &AnyGame, text: Lines) -> Result<usize> {
         Ok(unwrapped(game, game.read_lines(text)?).count())
     }
 
     /// Plays the moves of a record, or keeps the reason why there is none.
-    pub fn new(game: &AnyGame, record: Result<Record, InputError>) -> Replayed {
+    pub fn new(game: &AnyGame, record: Result<Record>) -> Replayed {
         let mut replayed =
             Replayed { game: game.clone(), position: game.start(), record: Record::default(), error: None };
         replayed.error = record.and_then(|record| replayed.play(record)).err();
         replayed
     }
 
-    fn play(&mut self, given: Record) -> Result<(), InputError> {
+    fn play(&mut self, given: Record) -> Result<()> {
         (self.record.tags, self.record.warnings) = (given.tags.clone(), given.warnings.clone());
         let (game, first) = SavedGame::before_moves(&self.game, &given)?;
         (self.game, self.position) = (game, first.position);

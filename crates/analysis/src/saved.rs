@@ -1,6 +1,6 @@
 //! The record that `play` saves and resumes.
 
-use plyforge_core::{InputError, Turn, quoted};
+use plyforge_core::{Result, Turn, bail, ensure, input_error, quoted};
 use plyforge_files::text::Lines;
 use plyforge_records::Record;
 use plyforge_registry::AnyGame;
@@ -69,7 +69,7 @@ impl SavedGame {
 
     /// Reads a record of `game`, in any of its formats. If the game's spec has no options, the
     /// record's are used, and the game that is returned has them.
-    pub fn read(game: &AnyGame, text: &str) -> Result<(AnyGame, SavedGame), InputError> {
+    pub fn read(game: &AnyGame, text: &str) -> Result<(AnyGame, SavedGame)> {
         let mut games = game.read_lines(Lines::of(text)?)?;
         let (first, others) = (games.next(), games.count());
         let record = match first {
@@ -77,20 +77,18 @@ impl SavedGame {
             _ if others > 0 && !text.contains(['[', '(', '.']) => Record::parse(text)?,
             _ if others > 0 => {
                 let advice = "replay --game N --to record takes one out";
-                return Err(InputError::new(format!("it holds {} games; {advice}", others + 1)));
+                bail!("it holds {} games; {advice}", others + 1);
             }
             first => first.unwrap_or(Ok(Record::default()))?,
         };
-        if record == Record::default() {
-            return Err(InputError::new("there is no game in it"));
-        }
+        ensure!(record != Record::default(), "there is no game in it");
         let (game, mut saved) = SavedGame::before_moves(game, &record)?;
         play_moves(&mut saved.position, &record)?;
         Ok((game, saved))
     }
 
     /// The game that a record's tags describe.
-    pub(crate) fn before_moves(game: &AnyGame, record: &Record) -> Result<(AnyGame, SavedGame), InputError> {
+    pub(crate) fn before_moves(game: &AnyGame, record: &Record) -> Result<(AnyGame, SavedGame)> {
         let game = record.tag("Game").map_or(Ok(game.clone()), |spec| variant(game, spec))?;
         let first =
             record.tag("Position").map(|text| game.position(text).map_err(|error| error.at("Position")));
@@ -104,7 +102,7 @@ impl SavedGame {
 
 /// Plays a record's moves as far as they are legal. If they go past a draw by rule, as people's do
 /// who leave it unclaimed, it says where.
-pub(crate) fn play_moves(position: &mut AnyPosition, record: &Record) -> Result<Option<String>, InputError> {
+pub(crate) fn play_moves(position: &mut AnyPosition, record: &Record) -> Result<Option<String>> {
     let mut past_draw = None;
     for (index, name) in position.split_moves(&record.moves).into_iter().enumerate() {
         let place = || record.places.get(index).cloned().unwrap_or_else(|| format!("move {}", index + 1));
@@ -115,11 +113,11 @@ pub(crate) fn play_moves(position: &mut AnyPosition, record: &Record) -> Result<
     Ok(past_draw)
 }
 
-fn variant(asked: &AnyGame, recorded: &str) -> Result<AnyGame, InputError> {
+fn variant(asked: &AnyGame, recorded: &str) -> Result<AnyGame> {
     let game = AnyGame::new(recorded)?;
     let plain = AnyGame::new(recorded.split(':').next().unwrap_or_default())?;
     if *asked == game || !asked.has_options && *asked == plain {
         return Ok(game);
     }
-    Err(InputError::new(format!("it is a game of {}, not {}", quoted(recorded), quoted(asked.spec()))))
+    Err(input_error!("it is a game of {}, not {}", quoted(recorded), quoted(asked.spec())))
 }

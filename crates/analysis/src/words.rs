@@ -51,17 +51,10 @@ fn ranking(game: &AnyGame, payoffs: Payoffs) -> String {
 /// Who played a game, and how it ended.
 pub fn played_game(replayed: &Replayed, number: u64) -> String {
     let game = &replayed.game;
-    let seats = replayed
-        .names()
-        .into_iter()
-        .enumerate()
-        .map(|(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat))));
+    let player = |(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat)));
+    let seats = String::from_iter(replayed.names().into_iter().enumerate().map(player));
     let ending = turn(game, replayed.turn());
     let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
     let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
-    printable(&format!(
-        "Game {number}.{} {} moves. {ending}{score}{notes}",
-        seats.collect::<String>(),
-        replayed.position.plies()
-    ))
+    printable(&format!("Game {number}.{seats} {} moves. {ending}{score}{notes}", replayed.position.plies()))
 }

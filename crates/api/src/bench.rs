@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{InputError, Rng};
+use plyforge_core::{Result, Rng};
 use plyforge_registry::AnyGame;
 use plyforge_search::Request;
 use serde::Serialize;
@@ -63,7 +63,7 @@ pub struct BenchAnswer {
 }
 
 /// Does the work, unless it is stopped.
-pub fn bench(Context { watch, .. }: &Context) -> Result<Option<BenchAnswer>, InputError> {
+pub fn bench(Context { watch, .. }: &Context) -> Result<Option<BenchAnswer>> {
     let mut results = Vec::new();
     for &(spec, task, positions, plies) in WORK {
         let work = match task {
@@ -90,9 +90,6 @@ pub fn bench(Context { watch, .. }: &Context) -> Result<Option<BenchAnswer>, Inp
         }
         results.push(Timing { game: spec, work, nodes, seconds: started.elapsed().as_secs_f64() });
     }
-    Ok(Some(BenchAnswer {
-        simd: Level::chosen()?.name(),
-        signature: results.iter().map(|it| it.nodes).sum(),
-        results,
-    }))
+    let signature = results.iter().map(|it| it.nodes).sum();
+    Ok(Some(BenchAnswer { simd: Level::chosen()?.name(), signature, results }))
 }

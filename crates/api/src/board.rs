@@ -1,7 +1,7 @@
 //! A position as a board that knows no rules needs it. `docs/http.md` explains the fields.
 
 use plyforge_analysis::words;
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{Result, Turn};
 use plyforge_plugin::{PartialMove, Scene, Way};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
@@ -58,7 +58,7 @@ pub struct BoardAnswer {
 }
 
 /// The board after these spots have been picked.
-pub fn board(game: &AnyGame, position: &AnyPosition, picks: &[usize]) -> Result<BoardAnswer, InputError> {
+pub fn board(game: &AnyGame, position: &AnyPosition, picks: &[usize]) -> Result<BoardAnswer> {
     let (board, names) = (&game.plugin.board, position.legal_moves());
     let PartialMove { scene, paths, next, made } = board.pick(position, picks)?;
     let mut probabilities = position.probabilities().into_iter().flatten();
@@ -96,7 +96,7 @@ pub fn board(game: &AnyGame, position: &AnyPosition, picks: &[usize]) -> Result<
 }
 
 /// The moves so far, and the path of the last one that was no roll.
-fn history(game: &AnyGame, last: &AnyPosition) -> Result<(Vec<PlayedMove>, Way), InputError> {
+fn history(game: &AnyGame, last: &AnyPosition) -> Result<(Vec<PlayedMove>, Way)> {
     let (board, mut position, mut played) = (&game.plugin.board, last.first(), Vec::new());
     for mv in last.move_names() {
         let (label, seat) = (board.label(&position, &mv), position.viewpoint().index());

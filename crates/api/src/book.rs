@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use plyforge_analysis::book::{Counting, Tallied, grow, solve, tally};
-use plyforge_core::{Error, InputError};
+use plyforge_core::{Error, InputError, Result, ensure};
 use plyforge_files::Draft;
 use plyforge_records::book::{Book, Origin};
 use plyforge_registry::book::{Page, Reader};
@@ -67,11 +67,8 @@ pub fn build(
     let BookOptions { files, out, plies, min_games, player, positions, solve: solves, force } = options;
     let (player, watch) = (PlayerSpec::parse(player.as_deref().unwrap_or("best"))?, &context.watch);
     // The solver's books are a kind of their own: they take hours, and --solve goes on from one.
-    let kind = format!(
-        "a book from {} for {}",
-        if *solves { "the solver" } else { "records or a search" },
-        game.spec()
-    );
+    let origin = if *solves { "the solver" } else { "records or a search" };
+    let kind = format!("a book from {origin} for {}", game.spec());
     let is_own = |path: &Path| {
         Book::origin_of(path, game.spec()).is_some_and(|origin| (origin == Origin::Solver) == *solves)
     };
@@ -103,16 +100,10 @@ pub fn build(
     if watch.is_stopped() && (games.is_some() || out.exists() && !solves || book.positions() == 0) {
         return Ok(None);
     }
-    if book.positions() == 0 {
-        return Err(InputError::new("there is nothing to put in the book").into());
-    }
+    ensure!(book.positions() != 0, "there is nothing to put in the book");
     draft.write(book.write()).and_then(|()| draft.finish())?;
-    Ok(Some(BookAnswer {
-        book: out.to_string_lossy().into(),
-        positions: book.positions(),
-        games,
-        skipped: skipped.get(),
-    }))
+    let positions = book.positions();
+    Ok(Some(BookAnswer { book: out.to_string_lossy().into(), positions, games, skipped: skipped.get() }))
 }
 
 /// What a book says of a position.
@@ -126,6 +117,6 @@ pub struct PageAnswer {
 }
 
 /// Looks a position up in the book in a file, or else in the one that comes with the game.
-pub fn show(game: &AnyGame, book: Option<&Path>, position: &AnyPosition) -> Result<PageAnswer, InputError> {
+pub fn show(game: &AnyGame, book: Option<&Path>, position: &AnyPosition) -> Result<PageAnswer> {
     Ok(PageAnswer { subject: Subject::new(position, None), page: Reader::open(game, book)?.page(position)? })
 }

@@ -1,7 +1,7 @@
 //! The classic experiment: what each depth costs over a whole game, and what it is worth against the
 //! depth below.
 
-use plyforge_core::{InputError, Rng, Seat, Turn};
+use plyforge_core::{Result, Rng, Seat, Turn, ensure};
 use plyforge_registry::AnyGame;
 use plyforge_search::{AnyPosition, Request, Watch};
 use rayon::prelude::*;
@@ -63,16 +63,9 @@ pub struct Experiment<'a> {
 
 impl<'a> Experiment<'a> {
     /// Plays the game that is to be timed.
-    pub fn new(
-        game: &'a AnyGame,
-        options: &'a DepthsOptions,
-        seed: u64,
-        watch: &'a Watch,
-    ) -> Result<Self, InputError> {
+    pub fn new(game: &'a AnyGame, options: &'a DepthsOptions, seed: u64, watch: &'a Watch) -> Result<Self> {
         options.players.iter().try_for_each(|spec| game.player(spec).map(drop))?;
-        if game.seats() != 2 {
-            return Err(InputError::new("the experiment needs a game for two"));
-        }
+        ensure!(game.seats() == 2, "the experiment needs a game for two");
         let experiment = Experiment { game, options, seed, watch, timed: game.start() };
         Ok(Experiment { timed: experiment.play(0, [options.depth; 2])?, ..experiment })
     }
@@ -84,7 +77,7 @@ impl<'a> Experiment<'a> {
     }
 
     /// A game from the opening with this number, with a depth for each seat. Depth 0 plays at random.
-    fn play(&self, opening: u64, depths: [u32; 2]) -> Result<AnyPosition, InputError> {
+    fn play(&self, opening: u64, depths: [u32; 2]) -> Result<AnyPosition> {
         let (mut position, mut rng) = (self.game.start(), Rng::stream(self.seed, opening));
         position.play_randomly(OPENING, &mut rng);
         let seat = |depth| {
@@ -95,7 +88,7 @@ impl<'a> Experiment<'a> {
             player.new_game(rng.bits());
             Ok((player, self.request(depth)))
         };
-        let mut players = depths.map(seat).into_iter().collect::<Result<Vec<_>, InputError>>()?;
+        let mut players = depths.map(seat).into_iter().collect::<Result<Vec<_>>>()?;
         let ending = position.play_to_end(&mut rng, |position, seat, _| {
             let (player, request) = &mut players[seat.index()];
             if self.watch.is_stopped() {
@@ -111,7 +104,7 @@ impl<'a> Experiment<'a> {
     }
 
     /// What a search to this depth costs, each time afresh, over the turns of the timed game.
-    fn cost(&self, spec: &str, depth: u32) -> Result<Cost, InputError> {
+    fn cost(&self, spec: &str, depth: u32) -> Result<Cost> {
         let (mut player, mut position) = (self.game.player(spec)?, self.timed.clone());
         let (mut nodes, mut seconds, mut turns) = (0, 0.0, 0.0);
         while position.undo() && !self.watch.is_stopped() {
@@ -125,7 +118,7 @@ impl<'a> Experiment<'a> {
     }
 
     /// Times a depth, and plays it against the one below, with each opening from both seats.
-    pub fn measure(&self, depth: u32) -> Result<DepthAnswer, InputError> {
+    pub fn measure(&self, depth: u32) -> Result<DepthAnswer> {
         let players =
             self.options.players.iter().map(|spec| self.cost(spec, depth)).collect::<Result<_, _>>()?;
         let play = |index: u64| {
@@ -135,8 +128,7 @@ impl<'a> Experiment<'a> {
             let turns = std::iter::from_fn(|| end.undo().then(|| end.turn()));
             Ok((share, turns.filter(|&turn| turn == Turn::Seat(seat)).count()))
         };
-        let results =
-            (0..self.options.games).into_par_iter().map(play).collect::<Result<Vec<_>, InputError>>()?;
+        let results = (0..self.options.games).into_par_iter().map(play).collect::<Result<Vec<_>>>()?;
         let with = |share: f64| results.iter().filter(move |result| result.0 == share);
         let (wins, losses) = (with(1.0).count(), with(0.0).count());
         let moves_to_win =

@@ -28,10 +28,8 @@ fn board(view: &BoardView, position: &AnyPosition) -> String {
     let square = |row: usize, column: usize| match view.squares[row][column] {
         Some(Piece { letter, tint, .. }) => {
             let is_new = before.as_ref().is_some_and(|before| before.squares[row][column].is_none());
-            let ink = colour(
-                if tint == Tint::Black || tint == Tint::Red { Tint::White } else { Tint::Black },
-                false,
-            );
+            let is_dark = matches!(tint, Tint::Black | Tint::Red);
+            let ink = colour(if is_dark { Tint::White } else { Tint::Black }, false);
             let style = Style::new().bg_color(Some(colour(tint, false))).fg_color(Some(ink)).bold();
             let (left, right) = if is_new { ('(', ')') } else { (' ', ' ') };
             format!("{style}{left}{letter}{right}{style:#}")

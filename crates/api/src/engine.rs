@@ -1,6 +1,6 @@
 //! One of our players as an engine for another program.
 
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec, input_error};
 use plyforge_protocols::Host;
 use plyforge_registry::AnyGame;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
@@ -15,7 +15,7 @@ pub struct Engine {
 
 impl Engine {
     /// The player that `spec` names. `seed` serves the games for which the other program gives none.
-    pub fn new(game: AnyGame, spec: &str, seed: u64) -> Result<Engine, InputError> {
+    pub fn new(game: AnyGame, spec: &str, seed: u64) -> Result<Engine> {
         let mut player = game.player(spec)?;
         player.new_game(seed);
         Ok(Engine { game, spec: spec.to_owned(), player, seed })
@@ -27,7 +27,7 @@ impl Host for Engine {
         "plyforge".to_owned()
     }
 
-    fn switch(&mut self, spec: &str) -> Result<(), InputError> {
+    fn switch(&mut self, spec: &str) -> Result<()> {
         let game = AnyGame::new(spec)?;
         if game != self.game {
             *self = Engine::new(game, &self.spec, self.seed)?;
@@ -39,11 +39,10 @@ impl Host for Engine {
         Spec::parse(&self.spec).ok()?.text(key)
     }
 
-    fn set_option(&mut self, key: &'static str, value: &str) -> Result<(), InputError> {
+    fn set_option(&mut self, key: &'static str, value: &str) -> Result<()> {
         let mut spec = Spec::parse(&self.spec)?;
         spec.text(key);
-        let number =
-            value.parse::<u32>().map_err(|_| InputError::new(format!("{key} must be a whole number")))?;
+        let number = value.parse::<u32>().map_err(|_| input_error!("{key} must be a whole number"))?;
         spec.add_options(&format!("{key}={number}"))?;
         *self = Engine::new(self.game.clone(), &spec.to_string(), self.seed)?;
         Ok(())
@@ -53,7 +52,7 @@ impl Host for Engine {
         self.game.start()
     }
 
-    fn position(&self, text: &str) -> Result<AnyPosition, InputError> {
+    fn position(&self, text: &str) -> Result<AnyPosition> {
         self.game.position(text)
     }
 
@@ -62,7 +61,7 @@ impl Host for Engine {
         self.player.new_game(self.seed);
     }
 
-    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError> {
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>> {
         self.player.choose(position, request)
     }
 }

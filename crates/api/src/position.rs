@@ -1,7 +1,7 @@
 //! Positions as they are asked for, and as answers describe them.
 
 use plyforge_analysis::PositionFile;
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{Result, Turn, ensure};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 use serde::Serialize;
@@ -27,7 +27,7 @@ impl PositionOptions {
     }
 
     /// The position that they give.
-    pub fn read(&self, game: &AnyGame) -> Result<AnyPosition, InputError> {
+    pub fn read(&self, game: &AnyGame) -> Result<AnyPosition> {
         let read = |text| PositionFile::read_one(game, text).map_err(|error| error.at("--position"));
         let mut position = self.position.as_deref().map_or_else(|| Ok(game.start()), read)?;
         position.play_text(self.moves.as_deref().unwrap_or_default()).map_err(|error| error.at("--moves"))?;
@@ -35,9 +35,7 @@ impl PositionOptions {
             while position.must_pass() {
                 position.play(&position.legal_moves()[0])?;
             }
-            if position.turn() != Turn::Chance {
-                return Err(InputError::new("--roll: there is nothing to roll in this position"));
-            }
+            ensure!(position.turn() == Turn::Chance, "--roll: there is nothing to roll in this position");
             position.play(roll).map_err(|error| error.at("--roll"))?;
         }
         Ok(position)

@@ -1,7 +1,7 @@
 //! Rating anybody's results.
 
 use plyforge_arena::ratings::{Ratings, Sheet, USUAL_PRIOR};
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, bail, ensure, quoted};
 use serde::Serialize;
 
 use crate::{Context, parse};
@@ -36,25 +36,16 @@ pub struct Rated {
 }
 
 /// Rates the good rows of a sheet, which errors call `source`. If it is stopped, the ratings are not final.
-pub fn rate(
-    sheet: &Sheet,
-    source: &str,
-    options: &RateOptions,
-    context: &Context,
-) -> Result<Rated, InputError> {
+pub fn rate(sheet: &Sheet, source: &str, options: &RateOptions, context: &Context) -> Result<Rated> {
     let Sheet { names, results, warnings, .. } = sheet;
     let prior = options.prior.unwrap_or(USUAL_PRIOR);
-    if names.is_empty() {
-        return Err(InputError::new(format!("{source} holds no games")));
-    }
+    ensure!(!names.is_empty(), "{source} holds no games");
     if prior == 0.0
         && let Some((a, b)) = results.unlinked(names.len(), false)
     {
         let why =
             format!("{} never matched or beat {}, even through others", quoted(&names[a]), quoted(&names[b]));
-        return Err(InputError::new(format!(
-            "without a prior the ratings are not finite: {why}; leave out --prior 0"
-        )));
+        bail!("without a prior the ratings are not finite: {why}; leave out --prior 0");
     }
     warnings.iter().for_each(|warning| context.warn(warning));
 
@@ -72,10 +63,6 @@ pub fn rate(
     };
     Ok(Rated {
         players: results.games(names.len()).into_iter().enumerate().map(rating).collect(),
-        too_close: ratings
-            .too_close()
-            .into_iter()
-            .map(|(a, b)| (names[a].clone(), names[b].clone()))
-            .collect(),
+        too_close: ratings.too_close().iter().map(|&(a, b)| (names[a].clone(), names[b].clone())).collect(),
     })
 }

@@ -1,7 +1,7 @@
 //! Played games: describing those of a file, and writing one.
 
 use plyforge_analysis::{Replayed, SavedGame};
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result, ensure};
 use plyforge_files::text::Lines;
 use plyforge_records::{Format, RECORDS, Record};
 use plyforge_registry::AnyGame;
@@ -73,14 +73,12 @@ pub struct ImportAnswer {
 /// Counts the games of a text, and plays no more than the first `most`. `lines` is asked for the text twice.
 pub fn import(
     game: &AnyGame,
-    lines: impl Fn() -> Result<Lines, InputError>,
+    lines: impl Fn() -> Result<Lines>,
     most: usize,
     context: &Context,
-) -> Result<ImportAnswer, InputError> {
+) -> Result<ImportAnswer> {
     let count = Replayed::count_in(game, lines()?)?;
-    if count == 0 {
-        return Err(InputError::new("there is no game in it"));
-    }
+    ensure!(count != 0, "there is no game in it");
     let describe = |replayed: Replayed| ImportedGame {
         played: Played::new(&replayed, replayed.error.as_ref().map(InputError::to_string)),
         start: replayed.position.first().text(),
@@ -112,11 +110,7 @@ pub struct ExportAnswer {
 }
 
 /// Writes a game in its usual format or, if that cannot hold it, in our own.
-pub fn export(
-    game: &AnyGame,
-    position: AnyPosition,
-    options: ExportOptions,
-) -> Result<ExportAnswer, InputError> {
+pub fn export(game: &AnyGame, position: AnyPosition, options: ExportOptions) -> Result<ExportAnswer> {
     let ExportOptions { players, payoffs, unclaimed, comments, opening_plies } = options;
     let mut tags = Vec::from_iter((1..=game.seats()).map(|seat| format!("Name{seat}")).zip(players));
     tags.extend(payoffs.filter(|payoffs| payoffs.len() == game.seats()).as_deref().map(Record::payoffs_tag));

@@ -40,11 +40,8 @@ pub fn report(
     let game = &archive.game;
     let mut outputs = options.force.outputs().reading([db]);
     let [page_mark, export_mark] = ["report", "export"].map(|kind| Mark::new(kind, game.spec()));
-    let page = options
-        .html
-        .as_deref()
-        .map(|path| marked_draft(&mut outputs, path, "page", &page_mark, ""))
-        .transpose()?;
+    let claim_page = |path| marked_draft(&mut outputs, path, "page", &page_mark, "");
+    let page = options.html.as_deref().map(claim_page).transpose()?;
     let mut export = None;
     if let Some(path) = &options.export {
         let format = Export::new(path, game, export_mark.text())?;

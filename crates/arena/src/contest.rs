@@ -1,6 +1,6 @@
 //! A match, as the public library offers it.
 
-use plyforge_core::{InputError, Position};
+use plyforge_core::{InputError, Position, Result};
 use plyforge_plugin::Plugin;
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::{AnyPlayer, AnyPosition, Playable, Player, Watch};
@@ -30,7 +30,7 @@ impl<G: Playable> Match<G> {
     }
 
     /// Adds the player that a spec names.
-    pub fn player(mut self, spec: &str) -> Result<Self, InputError> {
+    pub fn player(mut self, spec: &str) -> Result<Self> {
         self.0.entrants.push(Entrant::Spec(PlayerSpec::parse(spec)?.into(), false));
         Ok(self)
     }
@@ -89,7 +89,7 @@ impl<G: Playable> Match<G> {
     }
 
     /// Plays the games.
-    pub fn run(&self) -> Result<Standings, InputError> {
+    pub fn run(&self) -> Result<Standings> {
         self.0.run(&|_| ()).map_err(|error| match error {
             Error::Input(error) => error,
             Error::Failed(message) => InputError::new(message),

@@ -24,13 +24,13 @@ impl Distinct {
         if self.ceiling.is_none_or(|ceiling| fingerprint < ceiling) {
             self.pending.push((fingerprint, table));
             if self.pending.len() == BATCH {
-                self.settle();
+                self.flush();
             }
         }
     }
 
     /// Brings the counts up to date with all that has been added.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn flush(&mut self) {
         self.pending.sort_unstable();
         self.fingerprints.extend(self.pending.drain(..));
         while self.fingerprints.len() > KEPT {
@@ -81,7 +81,7 @@ mod tests {
     fn distinct(numbers: impl Iterator<Item = u64>) -> Distinct {
         let mut distinct = Distinct::default();
         numbers.for_each(|number| distinct.add(mix(number), table(number)));
-        distinct.settle();
+        distinct.flush();
         distinct
     }
 

@@ -16,12 +16,8 @@ mod store;
 mod tally;
 
 pub use contest::Match;
-use plyforge_core::{Error, InputError};
+use plyforge_core::Error;
 pub use run::{Entrant, Tournament, TournamentWorkload};
 pub use settings::{Format, MOST_GAMES, Settings, Shard};
 pub use standings::{Forfeits, SeatResult, Standing, Standings};
 pub use store::{Merged, ResultsFile, merge};
-
-fn refusal(message: impl Into<String>) -> Error {
-    InputError::new(message).into()
-}

@@ -1,6 +1,6 @@
 //! Where games begin.
 
-use plyforge_core::{InputError, Rng, Turn, mix};
+use plyforge_core::{Result, Rng, Turn, bail, mix};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 
@@ -22,16 +22,12 @@ pub(crate) struct Openings {
 }
 
 impl Openings {
-    pub(crate) fn new(
-        game: &AnyGame,
-        given: Option<&[AnyPosition]>,
-        plies: Option<u32>,
-    ) -> Result<Self, InputError> {
+    pub(crate) fn new(game: &AnyGame, given: Option<&[AnyPosition]>, plies: Option<u32>) -> Result<Self> {
         let start = [game.start()];
         let varies = given.is_some() || start[0].has_chance();
         let positions = given.unwrap_or(&start);
         if positions.is_empty() || positions.iter().any(|position| matches!(position.turn(), Turn::Over(_))) {
-            return Err(InputError::new("games need openings in which the game is not over"));
+            bail!("games need openings in which the game is not over");
         }
         let first = |position: &AnyPosition| position.first().text();
         let mut starts: Vec<String> = positions.iter().map(first).collect();
@@ -48,17 +44,10 @@ impl Openings {
     pub(crate) fn fingerprint(&self) -> String {
         let line =
             |(start, position): &(u32, AnyPosition)| format!("{start} {}", position.move_names().join(","));
-        let bytes = self
-            .starts
-            .iter()
-            .cloned()
-            .chain(self.positions.iter().map(line))
-            .flat_map(|line| (line + "\n").into_bytes());
-        format!(
-            "{} with hash {:016x}",
-            self.positions.len(),
-            bytes.fold(0, |hash, byte| mix(hash ^ u64::from(byte)))
-        )
+        let lines = self.starts.iter().cloned().chain(self.positions.iter().map(line));
+        let bytes = lines.flat_map(|line| (line + "\n").into_bytes());
+        let hash = bytes.fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
+        format!("{} with hash {hash:016x}", self.positions.len())
     }
 
     /// Puts the positions in a seeded order, since a file's neighbours tend to be alike.
@@ -77,10 +66,10 @@ impl Openings {
         Vec::from_iter(lengths.iter().map(usize::to_string)).join(" ")
     }
 
-    /// The opening that the games of a sitting share. A table has each position before it has one again.
+    /// The opening that the games of an encounter share. A table has each position before it has one again.
     pub(crate) fn of(&self, id: GameId) -> (u32, AnyPosition) {
         let (start, mut position) = self.positions[index(id, self.positions.len())].clone();
-        position.play_randomly(self.plies as usize, &mut Rng::stream(self.seed, id.sitting()));
+        position.play_randomly(self.plies as usize, &mut Rng::stream(self.seed, id.encounter()));
         (start, position)
     }
 }

@@ -1,6 +1,6 @@
 //! A finished game, in a form that is the same for every kind of game.
 
-use plyforge_core::{InputError, MAX_SEATS, Payoffs, Seat, mix};
+use plyforge_core::{MAX_SEATS, Payoffs, Result, Seat, mix};
 use plyforge_protocols::Fault;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
@@ -76,7 +76,7 @@ impl Played {
 pub(crate) type Replayer = Box<dyn Fn(&mut Played) -> Option<AnyPosition>>;
 
 /// The replayer of games that begin in these states.
-pub(crate) fn replayer(game: &AnyGame, starts: &[String]) -> Result<Replayer, InputError> {
+pub(crate) fn replayer(game: &AnyGame, starts: &[String]) -> Result<Replayer> {
     let starts = starts.iter().map(|text| game.position(text)).collect::<Result<Vec<_>, _>>()?;
     Ok(Box::new(move |played| {
         let position = played.line.replay(starts.get(played.start as usize)?.clone())?;

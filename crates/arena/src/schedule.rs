@@ -1,11 +1,11 @@
 //! Which games a tournament has, and in what order.
 //!
-//! A *round* has a *sitting* for each table, and a sitting has a game for each seating, all from one
+//! A *round* has an *encounter* for each table, and an encounter has a game for each seating, all from one
 //! opening. Tables are numbered so that a late entry only adds numbers, which gives every game an
 //! identity that lasts.
 
 use itertools::Itertools;
-use plyforge_core::{InputError, MAX_SEATS};
+use plyforge_core::{MAX_SEATS, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::Format;
@@ -46,19 +46,19 @@ impl GameId {
         self.0 % (1 << SEATING_BITS)
     }
 
-    /// The same for the games of one sitting.
-    pub(crate) fn sitting(self) -> u64 {
+    /// The same for the games of one encounter.
+    pub(crate) fn encounter(self) -> u64 {
         self.0 >> SEATING_BITS
     }
 }
 
 /// A game to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fixture {
+pub struct ScheduledGame {
     pub id: GameId,
     pub players: Seating,
-    /// The place of its sitting in the order of play.
-    pub sitting: u64,
+    /// The place of its encounter in the order of play.
+    pub encounter: u64,
 }
 
 pub(crate) struct Schedule {
@@ -88,16 +88,16 @@ fn coprime(a: usize, b: usize) -> bool {
 
 impl Schedule {
     /// The schedule of these players. In a gauntlet the first is at every table.
-    pub(crate) fn new(format: Format, seats: usize, players: &[u16]) -> Result<Schedule, InputError> {
+    pub(crate) fn new(format: Format, seats: usize, players: &[u16]) -> Result<Schedule> {
         let is_one_table = matches!(format, Format::Match | Format::Rotation);
         let given = players.len();
         if given < seats || is_one_table && given > seats {
             let wanted = if is_one_table { seats.to_string() } else { format!("at least {seats}") };
             let advice = if given > seats { "a tournament takes more" } else { "one may be named again" };
-            return Err(InputError::new(format!("this game needs {wanted} players, not {given}; {advice}")));
+            bail!("this game needs {wanted} players, not {given}; {advice}");
         }
         if choose(players.iter().max().map_or(0, |&last| u64::from(last) + 1), seats) > MOST_TABLES {
-            return Err(InputError::new(format!("{given} players make more than {MOST_TABLES} tables")));
+            bail!("{given} players make more than {MOST_TABLES} tables");
         }
         let number = |table: &Seating| (0..seats).map(|seat| choose(table[seat].into(), seat + 1)).sum();
         let tables = players.iter().copied().sorted().combinations(seats).map(|table| padded(table, 0));
@@ -135,13 +135,17 @@ impl Schedule {
     }
 
     /// The game at this place in the order of play.
-    pub(crate) fn fixture(&self, index: u64) -> Fixture {
+    pub(crate) fn game(&self, index: u64) -> ScheduledGame {
         let (seatings, tables) = (self.seatings.len() as u64, self.tables.len() as u64);
-        let sitting = index / seatings;
+        let encounter = index / seatings;
         let (seating, places) = self.seatings[(index % seatings) as usize];
-        let (number, table) = self.tables[(sitting % tables) as usize];
+        let (number, table) = self.tables[(encounter % tables) as usize];
         let players = places.map(|place| table[usize::from(place)]);
-        Fixture { id: GameId((sitting / tables) << 32 | number << SEATING_BITS | seating), players, sitting }
+        ScheduledGame {
+            id: GameId((encounter / tables) << 32 | number << SEATING_BITS | seating),
+            players,
+            encounter,
+        }
     }
 
     fn bit(&self, id: GameId) -> (usize, u64) {
@@ -172,8 +176,8 @@ mod tests {
 
     fn rounds(format: Format, seats: usize, players: u16, rounds: u64) -> BTreeMap<GameId, Vec<u16>> {
         let schedule = Schedule::new(format, seats, &Vec::from_iter(0..players)).unwrap();
-        let fixtures = (0..rounds * schedule.round()).map(|index| schedule.fixture(index));
-        fixtures.map(|fixture| (fixture.id, fixture.players[..seats].to_vec())).collect()
+        let fixtures = (0..rounds * schedule.round()).map(|index| schedule.game(index));
+        fixtures.map(|scheduled| (scheduled.id, scheduled.players[..seats].to_vec())).collect()
     }
 
     #[test]
@@ -190,7 +194,7 @@ mod tests {
     #[test]
     fn a_match_takes_its_seatings_by_rotations_and_a_gauntlet_always_has_its_first_player() {
         let schedule = Schedule::new(Format::Match, 3, &[0, 1, 2]).unwrap();
-        let seatings = Vec::from_iter((0..6).map(|index| schedule.fixture(index).players[..3].to_vec()));
+        let seatings = Vec::from_iter((0..6).map(|index| schedule.game(index).players[..3].to_vec()));
         assert_eq!(seatings, [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 0, 2], [2, 1, 0]]);
         assert_eq!(Vec::from_iter(rounds(Format::Rotation, 3, 3, 1).into_values()), seatings[..3]);
         let gauntlet = rounds(Format::Gauntlet, 3, 5, 1);
@@ -210,6 +214,6 @@ mod tests {
     #[test]
     fn a_part_of_a_round_reaches_every_player() {
         let schedule = Schedule::new(Format::RoundRobin, 2, &Vec::from_iter(0..30)).unwrap();
-        assert!((0..30).all(|player| (0..200).any(|index| schedule.fixture(index).players[0] == player)));
+        assert!((0..30).all(|player| (0..200).any(|index| schedule.game(index).players[0] == player)));
     }
 }

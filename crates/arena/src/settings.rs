@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use plyforge_cluster::Cluster;
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, input_error, quoted};
 use plyforge_protocols::Log;
 use plyforge_search::{GameClock, Watch};
 
@@ -37,23 +37,18 @@ pub struct Shard {
 
 impl Shard {
     /// Reads `I/N`. Shards 0 and N are the same one, so job arrays may count from 0 or from 1.
-    pub fn parse(text: &str) -> Result<Shard, InputError> {
-        match text
-            .split_once('/')
-            .map(|(index, count)| (index.trim().parse::<u64>(), count.trim().parse::<u64>()))
-        {
+    pub fn parse(text: &str) -> Result<Shard> {
+        let number = |text: &str| text.trim().parse::<u64>();
+        match text.split_once('/').map(|(index, count)| (number(index), number(count))) {
             Some((Ok(index), Ok(count))) if index <= count && count > 0 => {
                 Ok(Shard { index: index % count, count })
             }
-            _ => Err(InputError::new(format!(
-                "a shard is I/N with I from 1 to N, such as 2/8, not {}",
-                quoted(text)
-            ))),
+            _ => Err(input_error!("a shard is I/N with I from 1 to N, such as 2/8, not {}", quoted(text))),
         }
     }
 
-    pub(crate) fn has(self, sitting: u64) -> bool {
-        (sitting + 1) % self.count == self.index
+    pub(crate) fn has(self, encounter: u64) -> bool {
+        (encounter + 1) % self.count == self.index
     }
 }
 
@@ -95,10 +90,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn shards_counted_from_0_or_from_1_cover_each_sitting_once() {
+    fn shards_counted_from_0_or_from_1_cover_each_encounter_once() {
         for texts in [["0/3", "1/3", "2/3"], ["1/3", "2/3", "3/3"]] {
             let shards = texts.map(|text| Shard::parse(text).unwrap());
-            assert!((0..10).all(|sitting| shards.iter().filter(|shard| shard.has(sitting)).count() == 1));
+            assert!((0..10).all(|encounter| shards.iter().filter(|shard| shard.has(encounter)).count() == 1));
         }
         assert!(["4/3", "0/0", "1", "-1/2"].iter().all(|text| Shard::parse(text).is_err()));
     }

@@ -114,7 +114,7 @@ impl Standings {
     pub(crate) fn of_selection(mut whole: Tally, selected: Option<Tally>, heading: Heading) -> Standings {
         let Heading { players, seats, seed, seconds, sprt, counts_points } = heading;
         let (numbers, names): (Vec<u16>, Vec<String>) = players.into_iter().unzip();
-        whole.distinct.settle();
+        whole.distinct.flush();
         whole.results.limit_tables(whole.distinct.most_by_table());
         // An interrupted run has standings too.
         let ratings = Ratings::fit(&whole.results.among(&numbers), &names, USUAL_PRIOR, &Watch::default());
@@ -131,7 +131,7 @@ impl Standings {
 
         let is_whole = selected.is_none();
         let mut tally = selected.unwrap_or(whole);
-        tally.distinct.settle();
+        tally.distinct.flush();
         let totals = |index: usize| &tally.players[usize::from(numbers[index])];
         let is_shown = |index: &usize| is_whole || tally.games == 0 || totals(*index).games > 0;
         too_close.retain(|(a, b)| is_shown(a) && is_shown(b));

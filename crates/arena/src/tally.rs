@@ -117,9 +117,9 @@ impl Tally {
             }
             if let Some((_, pairs)) = self.pairs.as_mut().filter(|pairs| pairs.0 == player) {
                 let halves = (2.0 * share) as usize;
-                match self.unpaired.remove(&played.id.sitting()) {
+                match self.unpaired.remove(&played.id.encounter()) {
                     Some(earlier) => pairs.counts[earlier + halves] += 1,
-                    None => _ = self.unpaired.insert(played.id.sitting(), halves),
+                    None => _ = self.unpaired.insert(played.id.encounter(), halves),
                 }
             }
         }

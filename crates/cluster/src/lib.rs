@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Instant;
 
-use plyforge_core::{Error, InputError};
+use plyforge_core::{Error, InputError, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -54,16 +54,15 @@ pub trait Workload: Serialize + DeserializeOwned {
     type Answer: Serialize + DeserializeOwned;
 
     /// Does one task.
-    fn run(self, part: Self::Part, worker: &WorkerContext) -> Result<Self::Answer, InputError>;
+    fn run(self, part: Self::Part, worker: &WorkerContext) -> Result<Self::Answer>;
 
     /// The reply to a task, if it is of this kind.
     fn perform(workload: &[u8], part: &[u8], worker: &WorkerContext) -> Result<Option<Vec<u8>>, Error> {
         let ((version, kind), workload) =
             postcard::take_from_bytes::<(&str, &str)>(workload).map_err(garbled)?;
         if version != VERSION {
-            return Err(Error::Failed(format!(
-                "a node of the cluster has plyforge {VERSION}, not {version}"
-            )));
+            let message = format!("a node of the cluster has plyforge {VERSION}, not {version}");
+            return Err(Error::Failed(message));
         }
         if kind != Self::KIND {
             return Ok(None);

@@ -1,6 +1,6 @@
 //! Positions and players on their way to another process.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, input_error, quoted};
 use plyforge_registry::{AnyGame, Callbacks, PlayerSpec};
 use plyforge_search::{AnyPosition, Watch};
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,7 @@ impl PackedPosition {
     }
 
     /// The position again.
-    pub fn unpack(&self, game: &AnyGame) -> Result<AnyPosition, InputError> {
+    pub fn unpack(&self, game: &AnyGame) -> Result<AnyPosition> {
         let mut position = game.position(&self.first)?;
         self.moves.iter().try_for_each(|name| position.play_on(name).map(drop))?;
         Ok(position)
@@ -45,16 +45,16 @@ pub struct PackedPlayer {
 
 impl PackedPlayer {
     /// Packs a player.
-    pub fn of(spec: &PlayerSpec) -> Result<PackedPlayer, InputError> {
+    pub fn of(spec: &PlayerSpec) -> Result<PackedPlayer> {
         Ok(PackedPlayer { spec: spec.given().to_owned(), hash: spec.hash_of_files()? })
     }
 
     /// The player again, if this machine has the same files for it.
-    pub fn unpack(&self, worker: &WorkerContext) -> Result<PlayerSpec, InputError> {
+    pub fn unpack(&self, worker: &WorkerContext) -> Result<PlayerSpec> {
         let on_node = |error: InputError| error.at("on a node of the cluster");
         let spec = worker.callbacks.player(&self.spec).map_err(on_node)?;
         if spec.hash_of_files().map_err(on_node)? != self.hash {
-            return Err(on_node(InputError::new(format!("the files of {} differ", quoted(spec.name())))));
+            return Err(on_node(input_error!("the files of {} differ", quoted(spec.name()))));
         }
         Ok(spec)
     }

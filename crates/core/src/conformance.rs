@@ -28,11 +28,8 @@ pub fn check<G: Notation + Hints>(start: &Position<G>, games: u64) {
             }
         }
         let mut again = Position::from_state(game.clone(), played.states()[0].clone());
-        assert_eq!(
-            again.play_text(&(played.move_names().join(",") + ",")),
-            Ok(()),
-            "a written game reads back"
-        );
+        let written = played.move_names().join(",") + ",";
+        assert_eq!(again.play_text(&written), Ok(()), "a written game reads back");
         assert_eq!(again.state(), played.state(), "a written game reads back to the same state");
     }
 }
@@ -56,10 +53,8 @@ pub fn check_encoding<G: Game + Encoding>(start: &Position<G>, games: u64) {
             assert_eq!(game.turn(&image), game.turn(&state), "a symmetry keeps the turn: {state:?}");
             for &mv in &moves {
                 let mapped = game.map_move(mv, symmetry);
-                assert!(
-                    game.legal_moves(&image).contains(&mapped),
-                    "a symmetry keeps moves legal: {state:?}"
-                );
+                let is_legal = game.legal_moves(&image).contains(&mapped);
+                assert!(is_legal, "a symmetry keeps moves legal: {state:?}");
                 let expected = game.map_state(&game.play(&state, mv), symmetry);
                 assert_eq!(game.play(&image, mapped), expected, "symmetries commute with play");
             }
@@ -112,10 +107,8 @@ fn check_moves<G: Notation + Hints>(game: &G, state: &G::State, turn: Turn, seed
         assert!(!game.is_pass(mv) || moves.len() == 1, "a forced pass is the only move: {state:?}");
         assert_eq!(game.read_move(state, &game.write_move(state, mv)), Ok(mv), "a written move reads back");
     }
-    assert!(
-        moves.contains(&game.random_move(state, &mut Rng::new(seed))),
-        "a random move is legal: {state:?}"
-    );
+    let random = game.random_move(state, &mut Rng::new(seed));
+    assert!(moves.contains(&random), "a random move is legal: {state:?}");
     if let Turn::Seat(seat) = turn {
         assert!(seat.index() < game.seats(), "the seat to move exists: {state:?}");
         assert_eq!(game.viewpoint(state), seat, "scores are for the side to move: {state:?}");
@@ -130,20 +123,15 @@ fn check_ending<G: Hints>(game: &G, state: &G::State, start: &G::State) {
     let Turn::Over(payoffs) = game.turn(state) else { return };
     assert_eq!(payoffs.as_slice().len(), game.seats(), "every seat has a payoff: {state:?}");
     let largest = game.largest_payoff(start);
-    assert!(
-        payoffs.as_slice().iter().all(|payoff| payoff.abs() <= largest),
-        "payoffs are in range: {state:?}"
-    );
+    let are_in_range = payoffs.as_slice().iter().all(|payoff| payoff.abs() <= largest);
+    assert!(are_in_range, "payoffs are in range: {state:?}");
     assert_eq!(game.playout(state, &mut Rng::new(0)), payoffs, "a playout ends as the game does: {state:?}");
     if game.seats() == 2 {
         let [first, second] = [Seat::FIRST, Seat::SECOND].map(|seat| game.final_score(state, seat, 0));
         assert_eq!(first, -second, "one side's gain is the other's loss: {state:?}");
         let ahead = payoffs[Seat::FIRST].partial_cmp(&payoffs[Seat::SECOND]);
-        assert_eq!(
-            first.partial_cmp(&Score::ZERO),
-            ahead,
-            "the final score agrees with the payoffs: {state:?}"
-        );
+        let by_score = first.partial_cmp(&Score::ZERO);
+        assert_eq!(by_score, ahead, "the final score agrees with the payoffs: {state:?}");
     }
 }
 

@@ -41,6 +41,27 @@ impl InputError {
     }
 }
 
+/// A result whose error, unless another is named, is bad input.
+pub type Result<T, E = InputError> = std::result::Result<T, E>;
+
+/// An [`InputError`] whose message is written as for `format!`.
+#[macro_export]
+macro_rules! input_error {
+    ($($message:tt)+) => { $crate::InputError::new(format!($($message)+)) };
+}
+
+/// Returns from the function with an [`input_error!`].
+#[macro_export]
+macro_rules! bail {
+    ($($message:tt)+) => { return Err($crate::input_error!($($message)+).into()) };
+}
+
+/// Returns from the function with an [`input_error!`], unless the condition holds.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => { let true = $condition else { $crate::bail!($($message)+) }; };
+}
+
 /// Why work could not go on.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

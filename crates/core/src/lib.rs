@@ -23,7 +23,7 @@ mod view;
 
 pub use about::About;
 pub use encoding::{Encoding, Inputs, square_symmetry};
-pub use error::{Error, InputError, first_success, printable, quoted};
+pub use error::{Error, InputError, Result, first_success, printable, quoted};
 pub use game::{Game, Moves, Turn, perft};
 pub use hints::{Hints, Horizon};
 pub use notation::{Notation, illegal_move, write_line};

@@ -1,6 +1,6 @@
 //! Positions and moves as text.
 
-use crate::{BoardView, Game, InputError, Seat, quoted};
+use crate::{BoardView, Game, InputError, Result, Seat, input_error, quoted};
 
 /// An error lists no more of the legal moves than this.
 const MOST_LISTED: usize = 60;
@@ -15,10 +15,10 @@ pub trait Notation: Game {
     fn write_position(&self, state: &Self::State) -> String;
 
     /// Reads what [`write_position`](Self::write_position) writes, and refuses impossible states.
-    fn read_position(&self, text: &str) -> Result<Self::State, InputError>;
+    fn read_position(&self, text: &str) -> Result<Self::State>;
 
     /// The legal move with this name, in any case. The game is not over.
-    fn read_move(&self, state: &Self::State, text: &str) -> Result<Self::Move, InputError> {
+    fn read_move(&self, state: &Self::State, text: &str) -> Result<Self::Move> {
         let moves = self.legal_moves(state);
         let find = |is_same: fn(&str, &str) -> bool| {
             moves.iter().copied().find(|&mv| is_same(&self.write_move(state, mv), text))
@@ -74,7 +74,7 @@ pub fn illegal_move<G: Notation>(
     let names =
         Vec::from_iter(moves.iter().take(MOST_LISTED).map(|&mv| game.write_move(state, mv))).join(", ");
     let more = if moves.len() > MOST_LISTED { ", ..." } else { "" };
-    InputError::new(format!("{} is not a legal move{reason} (legal: {names}{more})", quoted(text)))
+    input_error!("{} is not a legal move{reason} (legal: {names}{more})", quoted(text))
 }
 
 /// The names of moves played one after another from `state`.

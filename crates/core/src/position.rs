@@ -1,6 +1,6 @@
 //! A state together with the moves that led to it.
 
-use crate::{Game, InputError, Moves, Notation, Payoffs, Rng, Turn, quoted, write_line};
+use crate::{Game, Moves, Notation, Payoffs, Result, Rng, Turn, ensure, input_error, quoted, write_line};
 
 /// No game that is read from text is longer.
 pub const MOST_MOVES: usize = 20_000;
@@ -155,7 +155,7 @@ impl<G: Game> Position<G> {
 
 impl<G: Notation> Position<G> {
     /// Reads a position, given as a state or, where the game allows it, as moves from the start.
-    pub fn parse(game: G, text: &str) -> Result<Position<G>, InputError> {
+    pub fn parse(game: G, text: &str) -> Result<Position<G>> {
         let text = text.trim_start_matches('\u{feff}').trim();
         if game.is_move_list(text) {
             let mut position = Position::new(game);
@@ -167,7 +167,7 @@ impl<G: Notation> Position<G> {
     }
 
     /// Plays a list of moves, in which forced passes may be left out. On an error none is played.
-    pub fn play_text(&mut self, text: &str) -> Result<(), InputError> {
+    pub fn play_text(&mut self, text: &str) -> Result<()> {
         let before = self.moves.len();
         let words = self.game.split_moves(text);
         for (index, word) in words.iter().enumerate() {
@@ -182,7 +182,7 @@ impl<G: Notation> Position<G> {
 
     /// Plays one move of a record, even past a draw by rule, and says whether it went past one.
     #[doc(hidden)]
-    pub fn play_on(&mut self, word: &str) -> Result<bool, InputError> {
+    pub fn play_on(&mut self, word: &str) -> Result<bool> {
         if matches!(self.turn(), Turn::Over(_)) && !self.moves_past_draws().is_empty() {
             self.check_length()?;
             self.play(self.game.read_move(self.state(), word)?);
@@ -191,21 +191,19 @@ impl<G: Notation> Position<G> {
         self.play_word(word).map(|()| false)
     }
 
-    fn check_length(&self) -> Result<(), InputError> {
+    fn check_length(&self) -> Result<()> {
         match self.moves.len() < MOST_MOVES {
             true => Ok(()),
-            false => Err(InputError::new(format!("a game has at most {MOST_MOVES} moves"))),
+            false => Err(input_error!("a game has at most {MOST_MOVES} moves")),
         }
     }
 
-    fn play_word(&mut self, word: &str) -> Result<(), InputError> {
+    fn play_word(&mut self, word: &str) -> Result<()> {
         self.check_length()?;
         let mut passes = 0;
         loop {
             let legal = self.legal_moves();
-            if legal.is_empty() {
-                return Err(InputError::new(format!("{} cannot be played: the game is over", quoted(word))));
-            }
+            ensure!(!legal.is_empty(), "{} cannot be played: the game is over", quoted(word));
             match self.game.read_move(self.state(), word) {
                 Ok(mv) => {
                     self.play(mv);

@@ -6,7 +6,7 @@
 //! calls must be `#[inline(always)]`, and a recursive function must call `run` at each level.
 #![allow(unsafe_code)]
 
-use crate::InputError;
+use crate::{InputError, Result, input_error};
 
 /// A proof that the processor has a set of instructions.
 pub trait Simd: Copy + Send + Sync + 'static {
@@ -104,19 +104,17 @@ impl Level {
     }
 
     /// The path that `PLYFORGE_SIMD` names, or else the fastest.
-    pub fn chosen() -> Result<Level, InputError> {
+    pub fn chosen() -> Result<Level> {
         let name = std::env::var_os("PLYFORGE_SIMD").unwrap_or_default();
         Level::pick(&name.to_string_lossy().trim().to_lowercase(), &Level::available())
             .map_err(|error| error.at("PLYFORGE_SIMD"))
     }
 
-    fn pick(name: &str, available: &[Level]) -> Result<Level, InputError> {
+    fn pick(name: &str, available: &[Level]) -> Result<Level> {
         const NAMES: [&str; 3] = ["portable", "avx2", "avx512"];
         match available.iter().rfind(|level| name.is_empty() || level.name() == name) {
             Some(&level) => Ok(level),
-            None if NAMES.contains(&name) => {
-                Err(InputError::new(format!("this processor cannot run {name}")))
-            }
+            None if NAMES.contains(&name) => Err(input_error!("this processor cannot run {name}")),
             None => Err(InputError::unknown("vector path", name, NAMES)),
         }
     }

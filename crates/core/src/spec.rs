@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::{InputError, quoted};
+use crate::{InputError, Result, bail, ensure, input_error, quoted};
 
 /// A name and its options. Each reader takes the options that it knows; [`Spec::finish`] refuses
 /// what is left.
@@ -36,7 +36,7 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
 
 impl Spec {
     /// Reads a spec. Names and keys may be in any case; double quotes protect a value.
-    pub fn parse(text: &str) -> Result<Spec, InputError> {
+    pub fn parse(text: &str) -> Result<Spec> {
         let (name, rest) = text.split_once(':').unwrap_or((text, ""));
         let mut spec = Spec { name: name.trim().to_lowercase(), options: Vec::new(), asked: Vec::new() };
         spec.add_options(rest).map_err(|error| error.at(quoted(text)))?;
@@ -45,10 +45,8 @@ impl Spec {
 
     /// Adds options written `key=value,key=value`. `cmd` takes all the rest, quotes included.
     #[doc(hidden)]
-    pub fn add_options(&mut self, mut text: &str) -> Result<(), InputError> {
-        if text.matches('"').count() % 2 == 1 {
-            return Err(InputError::new("a double quote is not closed"));
-        }
+    pub fn add_options(&mut self, mut text: &str) -> Result<()> {
+        ensure!(text.matches('"').count() % 2 != 1, "a double quote is not closed");
         let begins_option = |at: usize| {
             let before = text[..at].trim_end();
             (before.is_empty() || before.ends_with(',')) && before.matches('"').count().is_multiple_of(2)
@@ -66,11 +64,11 @@ impl Spec {
         };
         for option in text.split(is_separator).filter(|option| !option.trim().is_empty()) {
             let Some((key, value)) = option.split_once('=').filter(|(key, _)| !key.contains('"')) else {
-                return Err(InputError::new(format!("{} needs a value: write key=value", quoted(option))));
+                bail!("{} needs a value: write key=value", quoted(option));
             };
             let key = key.trim().to_lowercase();
             if self.options.iter().any(|(earlier, _)| *earlier == key) {
-                return Err(InputError::new(format!("{} is given twice", quoted(&key))));
+                bail!("{} is given twice", quoted(&key));
             }
             self.options.push((key, value.trim().replace('"', "")));
         }
@@ -92,11 +90,7 @@ impl Spec {
     }
 
     /// Takes a whole number, which may be written `1_000_000` or `1e6`.
-    pub fn number(
-        &mut self,
-        key: &'static str,
-        range: RangeInclusive<u64>,
-    ) -> Result<Option<u64>, InputError> {
+    pub fn number(&mut self, key: &'static str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
         let wanted = format!("a whole number from {} to {}", range.start(), range.end());
         self.take(key, wanted, |text| {
             let number = text.replace('_', "").parse::<f64>().ok()?;
@@ -106,13 +100,13 @@ impl Spec {
     }
 
     /// Takes a number that may have a fraction.
-    pub fn real(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, InputError> {
+    pub fn real(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>> {
         let wanted = format!("a number from {} to {}", range.start(), range.end());
         self.take(key, wanted, |text| text.parse().ok().filter(|number| range.contains(number)))
     }
 
     /// Takes `yes` or `no`.
-    pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, InputError> {
+    pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>> {
         self.take(key, "yes or no", |text| match text.to_lowercase().as_str() {
             "yes" | "true" | "on" => Some(true),
             "no" | "false" | "off" => Some(false),
@@ -121,7 +115,7 @@ impl Spec {
     }
 
     /// Takes a time such as `100ms`, `2s` or `5m`.
-    pub fn duration(&mut self, key: &'static str) -> Result<Option<Duration>, InputError> {
+    pub fn duration(&mut self, key: &'static str) -> Result<Option<Duration>> {
         self.take(key, "a time with its unit, such as 100ms or 2s, from 1ms to 1000h", |text| {
             parse_duration(text).filter(|time| *time >= Duration::from_millis(1))
         })
@@ -133,15 +127,14 @@ impl Spec {
         key: &'static str,
         wanted: impl Display,
         read: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<Option<T>, InputError> {
+    ) -> Result<Option<T>> {
         let Some(text) = self.text(key) else { return Ok(None) };
-        let refusal =
-            || InputError::new(format!("{key} must be {wanted}, not {}", quoted(&text))).at(&self.name);
+        let refusal = || input_error!("{key} must be {wanted}, not {}", quoted(&text)).at(&self.name);
         read(&text).map(Some).ok_or_else(refusal)
     }
 
     /// Refuses any option that nobody took.
-    pub fn finish(&self) -> Result<(), InputError> {
+    pub fn finish(&self) -> Result<()> {
         match self.options.first() {
             Some((key, _)) => {
                 Err(InputError::unknown("option", key, self.asked.iter().copied()).at(&self.name))

@@ -1,14 +1,12 @@
 //! Two tiny games for tests and examples, with what a board game may lack: repetition, chance,
 //! four seats and turns that do not alternate.
 
-use crate::{Game, Hints, InputError, Notation, Payoffs, Seat, Turn};
+use crate::{Game, Hints, Notation, Payoffs, Result, Seat, Turn, input_error};
 
-fn read_numbers<const N: usize>(text: &str) -> Result<[u8; N], InputError> {
+fn read_numbers<const N: usize>(text: &str) -> Result<[u8; N]> {
     let numbers: Option<Vec<u8>> = text.split_whitespace().map(|word| word.parse().ok()).collect();
     let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
-    numbers
-        .filter(|numbers: &[u8; N]| numbers[N - 1] < 4)
-        .ok_or_else(|| InputError::new(format!("expected {N} numbers")))
+    numbers.filter(|numbers: &[u8; N]| numbers[N - 1] < 4).ok_or_else(|| input_error!("expected {N} numbers"))
 }
 
 /// Two players `wait` or `step` a token round a ring of four squares, until one of them `resign`s or
@@ -53,7 +51,7 @@ impl Notation for Ring {
         format!("{square} {}", seat.index())
     }
 
-    fn read_position(&self, text: &str) -> Result<Self::State, InputError> {
+    fn read_position(&self, text: &str) -> Result<Self::State> {
         read_numbers(text).map(|[square, seat]| (square, Seat::new(seat.into())))
     }
 }
@@ -123,7 +121,7 @@ impl Notation for Pile {
         format!("{left} {} {}", u8::from(tossing), seat.index())
     }
 
-    fn read_position(&self, text: &str) -> Result<Self::State, InputError> {
+    fn read_position(&self, text: &str) -> Result<Self::State> {
         read_numbers(text).map(|[left, tossing, seat]| (left, tossing == 1, Seat::new(seat.into())))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, bail, input_error, quoted};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
@@ -45,18 +45,18 @@ pub struct Contents {
 }
 
 fn damaged(why: impl std::fmt::Display) -> InputError {
-    InputError::new(format!("the file is damaged: {why}"))
+    input_error!("the file is damaged: {why}")
 }
 
 /// The bytes of an ordinary file.
-pub fn read_file(path: &Path) -> Result<Vec<u8>, InputError> {
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     match path.metadata() {
         Ok(found) if found.is_dir() => {
             Err(InputError::new("it is a folder; name one of its .safetensors files"))
         }
         Ok(found) if !found.is_file() => Err(InputError::new("it is not an ordinary file")),
         Ok(found) if found.len() > LARGEST_FILE => Err(InputError::new("it is larger than 2 GB")),
-        _ => fs::read(path).map_err(|error| InputError::new(format!("cannot read it: {error}"))),
+        _ => fs::read(path).map_err(|error| input_error!("cannot read it: {error}")),
     }
 }
 
@@ -76,12 +76,12 @@ impl Purpose {
     }
 
     /// Refuses a file that says otherwise.
-    pub fn check(&self, notes: &BTreeMap<String, String>) -> Result<(), InputError> {
+    pub fn check(&self, notes: &BTreeMap<String, String>) -> Result<()> {
         for (name, ours) in self.notes().into_iter().rev() {
             let theirs = notes.get(&name).map_or("", String::as_str);
             if theirs != ours {
                 let [theirs, ours] = [theirs, &ours].map(quoted);
-                return Err(InputError::new(format!("the file is for the {name} {theirs}, not {ours}")));
+                bail!("the file is for the {name} {theirs}, not {ours}");
             }
         }
         Ok(())
@@ -121,7 +121,7 @@ impl Contents {
     }
 
     /// Reads a file that has to hold a `kind`.
-    pub fn read(file: &[u8], kind: &str) -> Result<Contents, InputError> {
+    pub fn read(file: &[u8], kind: &str) -> Result<Contents> {
         let broken = |_| InputError::new("the file is cut short, damaged, or not in the safetensors format");
         let (_, header) = SafeTensors::read_metadata(file).map_err(broken)?;
         let mut notes: BTreeMap<String, String> = header.metadata().clone().into_iter().flatten().collect();
@@ -129,7 +129,7 @@ impl Contents {
         if format != Some(format!("plyforge {kind}")) {
             let held = format.as_deref().and_then(|format| format.strip_prefix("plyforge "));
             let held = held.map(|held| format!(", but a {}", quoted(held))).unwrap_or_default();
-            return Err(InputError::new(format!("the file is not a {kind} of plyforge's{held}")));
+            bail!("the file is not a {kind} of plyforge's{held}");
         }
         if version.as_deref() != Some(VERSION) {
             let version = quoted(&version.unwrap_or_default());
@@ -168,13 +168,13 @@ impl Contents {
     }
 
     /// A note, as whatever it is meant to be.
-    pub fn note<T: std::str::FromStr>(&self, name: &str) -> Result<T, InputError> {
+    pub fn note<T: std::str::FromStr>(&self, name: &str) -> Result<T> {
         let value = self.notes.get(name).and_then(|text| text.parse().ok());
         value.ok_or_else(|| damaged(format!("it lacks its {name}")))
     }
 
     /// Takes out a tensor of finite numbers, with its shape.
-    pub fn reals(&mut self, name: &str) -> Result<(Vec<usize>, Vec<f32>), InputError> {
+    pub fn reals(&mut self, name: &str) -> Result<(Vec<usize>, Vec<f32>)> {
         match self.tensors.remove(name) {
             Some((shape, Array::Reals(reals))) if reals.iter().all(|real| real.is_finite()) => {
                 Ok((shape, reals))
@@ -184,7 +184,7 @@ impl Contents {
     }
 
     /// Takes out a tensor of whole numbers.
-    pub fn counts(&mut self, name: &str) -> Result<Vec<u32>, InputError> {
+    pub fn counts(&mut self, name: &str) -> Result<Vec<u32>> {
         match self.tensors.remove(name) {
             Some((_, Array::Counts(counts))) => Ok(counts),
             _ => Err(damaged(format!("{name} is missing"))),

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result};
 
 use crate::{Array, Contents};
 
@@ -63,7 +63,7 @@ impl Tables {
     }
 
     /// Reads such a file.
-    pub fn read(file: &[u8]) -> Result<Tables, InputError> {
+    pub fn read(file: &[u8]) -> Result<Tables> {
         let mut contents = Contents::read(file, KIND)?;
         let spreads = contents.reals("spreads")?.1;
         match contents.tensors.remove("weights") {

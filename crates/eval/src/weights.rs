@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plyforge_core::{InputError, Rng};
+use plyforge_core::{InputError, Result, Rng};
 
 use crate::{Array, Contents};
 
@@ -87,7 +87,7 @@ impl Weights {
     }
 
     /// Reads such a file.
-    pub fn read(file: &[u8]) -> Result<Weights, InputError> {
+    pub fn read(file: &[u8]) -> Result<Weights> {
         let mut contents = Contents::read(file, KIND)?;
         let has = |name: &str| contents.tensors.contains_key(&format!("{name}.weight"));
         let depth = 1 + (1..).take_while(|index| has(&format!("hidden.{index}"))).count();

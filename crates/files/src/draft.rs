@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use plyforge_core::InputError;
+use plyforge_core::{Result, bail};
 use tempfile::TempPath;
 
 use crate::{Mark, folder, quoted_path};
@@ -28,9 +28,9 @@ fn cannot_write(name: &str, error: &io::Error) -> io::Error {
 }
 
 /// Refuses a file that is read-only. Renaming a draft over it would succeed, and so would anything for root.
-pub fn check_writable(path: &Path) -> Result<(), InputError> {
+pub fn check_writable(path: &Path) -> Result<()> {
     if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
-        return Err(InputError::new(format!("{} is read-only", quoted_path(path))));
+        bail!("{} is read-only", quoted_path(path));
     }
     Ok(())
 }

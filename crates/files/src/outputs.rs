@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::InputError;
+use plyforge_core::{Result, input_error};
 use same_file::Handle;
 
 use crate::{check_writable, folder, quoted_path, remove_abandoned_drafts};
@@ -43,13 +43,8 @@ impl Outputs {
 
     /// Takes a path for an output, or refuses it. `kind` says what may be replaced, such as "a book of
     /// othello", and `is_own` recognises that. The answer is whether such a file is there already.
-    pub fn claim(
-        &mut self,
-        path: &Path,
-        kind: &str,
-        is_own: impl FnOnce(&Path) -> bool,
-    ) -> Result<bool, InputError> {
-        let refusal = |why: &str| Err(InputError::new(format!("{} {why}", quoted_path(path))));
+    pub fn claim(&mut self, path: &Path, kind: &str, is_own: impl FnOnce(&Path) -> bool) -> Result<bool> {
+        let refusal = |why: &str| Err(input_error!("{} {why}", quoted_path(path)));
         let found = path.metadata().ok();
         match &found {
             Some(found) if found.is_dir() => return refusal("is a folder; name a file"),

@@ -10,7 +10,7 @@ use std::path::Path;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, bail, ensure, input_error, quoted};
 
 /// A text's encoding.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,7 @@ impl TextEncoding {
     pub const UTF_8: TextEncoding = TextEncoding(UTF_8);
 
     /// The encoding with one of the names that browsers know.
-    pub fn named(name: &str) -> Result<TextEncoding, InputError> {
+    pub fn named(name: &str) -> Result<TextEncoding> {
         let found = Encoding::for_label_no_replacement(name.as_bytes()).map(TextEncoding);
         found.ok_or_else(|| {
             InputError::new("an encoding is a name such as utf-8, utf-16le, latin1 or windows-1251")
@@ -56,7 +56,7 @@ pub struct Lines {
 
 impl Lines {
     /// The lines of a file, or of standard input if the path is `-`.
-    pub fn open(path: &Path, encoding: Option<TextEncoding>) -> Result<Lines, InputError> {
+    pub fn open(path: &Path, encoding: Option<TextEncoding>) -> Result<Lines> {
         if path == Path::new("-") {
             return Lines::new(io::stdin(), "standard input", encoding);
         }
@@ -69,13 +69,13 @@ impl Lines {
         reader: impl Read + Send + 'static,
         name: &str,
         encoding: Option<TextEncoding>,
-    ) -> Result<Lines, InputError> {
+    ) -> Result<Lines> {
         let mut source = BufReader::with_capacity(BUFFER, Box::new(reader) as Box<dyn Read + Send>);
         let start = source.fill_buf().map_err(|error| unreadable(name, &error))?;
         let mut known = Encoding::for_bom(start).map(|found| found.0).or(encoding.map(|named| named.0));
         if known.is_none() && start.iter().take(2).any(|&byte| byte == 0) {
             let advice = "if it is UTF-16 without a byte-order mark, give --encoding utf-16le or utf-16be";
-            return Err(InputError::new(format!("{name} is not text; {advice}")));
+            bail!("{name} is not text; {advice}");
         }
         // UTF-16 has to be decoded before it can be split into lines.
         if let Some(wide) = known.filter(|encoding| !encoding.is_ascii_compatible()) {
@@ -94,19 +94,17 @@ impl Lines {
     }
 
     /// The lines of a text that is already here.
-    pub fn of(text: impl Into<Vec<u8>>) -> Result<Lines, InputError> {
+    pub fn of(text: impl Into<Vec<u8>>) -> Result<Lines> {
         Lines::new(io::Cursor::new(text.into()), "the text", None)
     }
 
     /// All the rest, its lines ended by LF.
-    pub fn whole(mut self) -> Result<String, InputError> {
+    pub fn whole(mut self) -> Result<String> {
         let mut text = String::new();
         while let Some(line) = self.next() {
             text += &line?;
             text.push('\n');
-            if text.len() > LARGEST_FILE {
-                return Err(InputError::new(format!("{} is larger than 64 MB", self.name)));
-            }
+            ensure!(text.len() <= LARGEST_FILE, "{} is larger than 64 MB", self.name);
         }
         Ok(text)
     }
@@ -163,7 +161,7 @@ impl Lines {
 }
 
 impl Iterator for Lines {
-    type Item = Result<String, InputError>;
+    type Item = Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.failed {
@@ -176,12 +174,12 @@ impl Iterator for Lines {
 }
 
 /// A whole file, its lines ended by LF.
-pub fn read(path: &Path) -> Result<String, InputError> {
+pub fn read(path: &Path) -> Result<String> {
     Lines::open(path, None)?.whole()
 }
 
 fn unreadable(name: &str, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot read {name}: {error}"))
+    input_error!("cannot read {name}: {error}")
 }
 
 #[cfg(test)]

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Spec, quoted};
+use plyforge_core::{InputError, Result, Spec, input_error, quoted};
 
 use crate::{table, text};
 
 const LARGEST_WEIGHT: f32 = 1e6;
 
 /// Reads one weight: a number no larger than a million.
-pub fn parse_weight(text: &str) -> Result<f32, InputError> {
+pub fn parse_weight(text: &str) -> Result<f32> {
     let number = text.trim().replace('\u{2212}', "-").parse::<f32>().ok();
-    number.filter(|weight| weight.abs() <= LARGEST_WEIGHT).ok_or_else(|| {
-        InputError::new(format!("{} is not a number from -1000000 to 1000000", quoted(text.trim())))
-    })
+    number
+        .filter(|weight| weight.abs() <= LARGEST_WEIGHT)
+        .ok_or_else(|| input_error!("{} is not a number from -1000000 to 1000000", quoted(text.trim())))
 }
 
 /// The weights with these names: the defaults, overridden by the `name = value` lines of the
@@ -26,10 +26,7 @@ pub fn parse_weight(text: &str) -> Result<f32, InputError> {
 /// assert_eq!(read_weights(&mut spec, [("three", 50.0), ("two", 10.0)])?, [50.0, 5.0]);
 /// # Ok::<(), plyforge_core::InputError>(())
 /// ```
-pub fn read_weights<const N: usize>(
-    spec: &mut Spec,
-    defaults: [(&'static str, f32); N],
-) -> Result<[f32; N], InputError> {
+pub fn read_weights<const N: usize>(spec: &mut Spec, defaults: [(&'static str, f32); N]) -> Result<[f32; N]> {
     let names = defaults.map(|(name, _)| name);
     let mut weights = defaults.map(|(_, weight)| weight);
     if let Some(path) = spec.text("file") {
@@ -46,7 +43,7 @@ pub fn read_weights<const N: usize>(
 }
 
 /// The weights that a file gives, each with its place among the names.
-fn read_file(text: &str, names: &[&str]) -> Result<Vec<(usize, f32)>, InputError> {
+fn read_file(text: &str, names: &[&str]) -> Result<Vec<(usize, f32)>> {
     let mut given: Vec<(usize, f32)> = Vec::new();
     for (line, number) in text.lines().zip(1..) {
         let line = line.split('#').next().unwrap_or_default();
@@ -61,7 +58,7 @@ fn read_file(text: &str, names: &[&str]) -> Result<Vec<(usize, f32)>, InputError
         let setting = match slot {
             None => Err(InputError::unknown("weight", name, names.iter().copied())),
             Some(slot) if given.iter().any(|it| it.0 == slot) => {
-                Err(InputError::new(format!("{} is given twice", quoted(name))))
+                Err(input_error!("{} is given twice", quoted(name)))
             }
             Some(slot) => parse_weight(value).map(|weight| (slot, weight)),
         };

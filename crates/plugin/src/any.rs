@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Inputs, Position, Seat, Spec, mix};
+use plyforge_core::{Inputs, Position, Result, Seat, Spec, mix};
 use plyforge_records::{Archive, Format};
 use plyforge_search::net::{ModelSignature, encoding};
 use plyforge_search::solve::{Exact, SolverSettings};
@@ -16,7 +16,7 @@ use crate::players::PlayerBuilder;
 use crate::{Callback, Plugin, PositionLines};
 
 /// Makes the plugin for the rules that a spec's options describe. It takes the options that it knows.
-pub type Open = fn(&mut Spec) -> Result<AnyPlugin, InputError>;
+pub type Open = fn(&mut Spec) -> Result<AnyPlugin>;
 
 /// A [`Plugin`] of any game, which `into` makes. Its fields are internal.
 #[allow(missing_docs)]
@@ -65,7 +65,7 @@ impl<G: Playable> From<Plugin<G>> for AnyPlugin {
 /// What needs a game's types to be read or built.
 pub trait AnyRules: Send + Sync {
     /// Reads a position.
-    fn position(&self, text: &str) -> Result<AnyPosition, InputError>;
+    fn position(&self, text: &str) -> Result<AnyPosition>;
 
     /// The player that a spec names, if the game has one of that kind. `best` may take `cores` threads.
     fn player(
@@ -74,24 +74,20 @@ pub trait AnyRules: Send + Sync {
         spec: &mut Spec,
         callback: Option<&Arc<dyn Callback>>,
         cores: usize,
-    ) -> Result<Option<AnyPlayer>, InputError>;
+    ) -> Result<Option<AnyPlayer>>;
 
     /// An exact solver.
-    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError>;
+    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver>;
 
     /// A position's key in a book: the least hash of the texts of its symmetric images. Stored books depend on it.
-    fn book_key(&self, position: &AnyPosition) -> Result<u64, InputError>;
+    fn book_key(&self, position: &AnyPosition) -> Result<u64>;
 
     /// Begins to learn pattern tables, from those of a checkpoint or from empty ones.
-    fn learn_patterns(
-        &self,
-        settings: &Settings,
-        checkpoint: Option<&Path>,
-    ) -> Result<Box<dyn Learning>, InputError>;
+    fn learn_patterns(&self, settings: &Settings, checkpoint: Option<&Path>) -> Result<Box<dyn Learning>>;
 }
 
 impl<G: Playable> AnyRules for Plugin<G> {
-    fn position(&self, text: &str) -> Result<AnyPosition, InputError> {
+    fn position(&self, text: &str) -> Result<AnyPosition> {
         Position::parse(self.game.clone(), text).map(AnyPosition::erase)
     }
 
@@ -101,7 +97,7 @@ impl<G: Playable> AnyRules for Plugin<G> {
         spec: &mut Spec,
         callback: Option<&Arc<dyn Callback>>,
         cores: usize,
-    ) -> Result<Option<AnyPlayer>, InputError> {
+    ) -> Result<Option<AnyPlayer>> {
         let player = match (PlayerBuilder { game: &self.game, spec, callback }).build(self.best, cores)? {
             None => (self.own_player)(spec)?,
             common => common,
@@ -109,20 +105,18 @@ impl<G: Playable> AnyRules for Plugin<G> {
         Ok(player.map(|player| AnyPlayer::erase(&self.game, name, player)))
     }
 
-    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver, InputError> {
+    fn solver(&self, settings: &SolverSettings) -> Result<AnySolver> {
         let mut exact = Exact::new(&self.game, settings.hash)?;
         exact.special = (self.solver)(&self.game, settings)?;
         exact.tables = self.endgames.clone();
         Ok(AnySolver::erase(&self.game, exact))
     }
 
-    fn book_key(&self, position: &AnyPosition) -> Result<u64, InputError> {
+    fn book_key(&self, position: &AnyPosition) -> Result<u64> {
         let hash = |state: &G::State| {
             let word = |bytes: &[u8]| bytes.iter().fold(1, |word: u64, &byte| word << 8 | u64::from(byte));
-            (self.book_text)(&self.game, state)
-                .as_bytes()
-                .chunks(7)
-                .fold(0, |hash, bytes| mix(hash ^ word(bytes)))
+            let text = (self.book_text)(&self.game, state);
+            text.as_bytes().chunks(7).fold(0, |hash, bytes| mix(hash ^ word(bytes)))
         };
         let (state, encoding) = (position.typed::<G>()?.state(), self.game.encoding());
         let images =
@@ -130,11 +124,7 @@ impl<G: Playable> AnyRules for Plugin<G> {
         Ok(images.map(|image| hash(&image)).fold(hash(state), u64::min))
     }
 
-    fn learn_patterns(
-        &self,
-        settings: &Settings,
-        checkpoint: Option<&Path>,
-    ) -> Result<Box<dyn Learning>, InputError> {
+    fn learn_patterns(&self, settings: &Settings, checkpoint: Option<&Path>) -> Result<Box<dyn Learning>> {
         (self.learn_patterns)(&self.game, self.solver, settings, checkpoint)
     }
 }
@@ -142,49 +132,49 @@ impl<G: Playable> AnyRules for Plugin<G> {
 /// A game's [`Encoding`](plyforge_core::Encoding), without its types. In a game that has none, each method fails.
 pub trait AnyEncoding: NetworkGames {
     /// What a network has to match.
-    fn signature(&self) -> Result<ModelSignature, InputError>;
+    fn signature(&self) -> Result<ModelSignature>;
 
     /// The numbers of inputs and of actions.
-    fn shape(&self) -> Result<[usize; 2], InputError>;
+    fn shape(&self) -> Result<[usize; 2]>;
 
     /// The training settings that suit the game, as TOML.
-    fn recipe(&self) -> Result<&'static str, InputError>;
+    fn recipe(&self) -> Result<&'static str>;
 
     /// A position's inputs.
-    fn inputs(&self, position: &AnyPosition) -> Result<Inputs, InputError>;
+    fn inputs(&self, position: &AnyPosition) -> Result<Inputs>;
 
     /// The action of each legal move.
-    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>, InputError>;
+    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>>;
 
     /// So many games, to be stepped at once.
-    fn batch(&self, size: usize, seed: u64) -> Result<Box<dyn AnyBatch>, InputError>;
+    fn batch(&self, size: usize, seed: u64) -> Result<Box<dyn AnyBatch>>;
 }
 
 impl<G: Playable> AnyEncoding for G {
-    fn signature(&self) -> Result<ModelSignature, InputError> {
+    fn signature(&self) -> Result<ModelSignature> {
         ModelSignature::of(self)
     }
 
-    fn shape(&self) -> Result<[usize; 2], InputError> {
+    fn shape(&self) -> Result<[usize; 2]> {
         encoding(self).map(|encoding| [encoding.inputs(), encoding.actions()])
     }
 
-    fn recipe(&self) -> Result<&'static str, InputError> {
+    fn recipe(&self) -> Result<&'static str> {
         Ok(encoding(self)?.recipe())
     }
 
-    fn inputs(&self, position: &AnyPosition) -> Result<Inputs, InputError> {
+    fn inputs(&self, position: &AnyPosition) -> Result<Inputs> {
         let mut inputs = Inputs::default();
         encoding(self)?.encode(position.typed::<G>()?.state(), &mut inputs);
         Ok(inputs)
     }
 
-    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>, InputError> {
+    fn actions(&self, position: &AnyPosition) -> Result<Vec<usize>> {
         let (encoding, position) = (encoding(self)?, position.typed::<G>()?);
         Ok(position.legal_moves().iter().map(|&mv| encoding.action(position.state(), mv)).collect())
     }
 
-    fn batch(&self, size: usize, seed: u64) -> Result<Box<dyn AnyBatch>, InputError> {
+    fn batch(&self, size: usize, seed: u64) -> Result<Box<dyn AnyBatch>> {
         Ok(Box::new(Batch::new(self, size, seed)?))
     }
 }

@@ -1,13 +1,13 @@
 //! Many games that are stepped at once by action indices, for reinforcement learning.
 
-use plyforge_core::{InputError, Inputs, Position, Rng, Turn};
+use plyforge_core::{Inputs, Position, Result, Rng, Turn, ensure};
 use plyforge_search::net::encoding;
 use plyforge_search::{AnyPosition, Playable, memory};
 
 /// A batch without its game's types. Each slice that it fills has a row for each game, and starts as zeros.
 #[allow(missing_docs)]
 pub trait AnyBatch: Send + Sync {
-    fn step(&mut self, actions: &[i64], payoffs: &mut [f32], ended: &mut [bool]) -> Result<(), InputError>;
+    fn step(&mut self, actions: &[i64], payoffs: &mut [f32], ended: &mut [bool]) -> Result<()>;
     fn action_masks(&self, masks: &mut [bool]);
     fn encode(&self, inputs: &mut [f32]);
     fn to_move(&self) -> Vec<i64>;
@@ -28,7 +28,7 @@ pub(crate) struct Batch<G: Playable> {
 }
 
 impl<G: Playable> Batch<G> {
-    pub fn new(game: &G, size: usize, seed: u64) -> Result<Self, InputError> {
+    pub fn new(game: &G, size: usize, seed: u64) -> Result<Self> {
         let row = (4 * encoding(game)?.inputs() + encoding(game)?.actions()).max(1024);
         memory::check(size.saturating_mul(row) >> 20).map_err(|error| error.at(format!("{size} games")))?;
         let (mut dice, choices) = (Rng::stream(seed, 0), Rng::stream(seed, 1));
@@ -58,7 +58,7 @@ impl<G: Playable> Batch<G> {
 }
 
 impl<G: Playable> AnyBatch for Batch<G> {
-    fn step(&mut self, actions: &[i64], payoffs: &mut [f32], ended: &mut [bool]) -> Result<(), InputError> {
+    fn step(&mut self, actions: &[i64], payoffs: &mut [f32], ended: &mut [bool]) -> Result<()> {
         let mut moves = Vec::with_capacity(actions.len());
         for (index, (legal, &action)) in self.legal().zip(actions).enumerate() {
             // A search without an early exit has no branch to mispredict.
@@ -66,12 +66,8 @@ impl<G: Playable> AnyBatch for Batch<G> {
                 .iter()
                 .enumerate()
                 .fold(usize::MAX, |at, (place, it)| if i64::from(it.0) == action { place } else { at });
-            moves.push(
-                legal
-                    .get(at)
-                    .ok_or_else(|| InputError::new(format!("game {index}: {action} is not a legal action")))?
-                    .1,
-            );
+            ensure!(at < legal.len(), "game {index}: {action} is not a legal action");
+            moves.push(legal[at].1);
         }
         let rows = payoffs.chunks_exact_mut(self.game.seats()).zip(ended);
         for ((position, mv), (payoffs, ended)) in self.positions.iter_mut().zip(moves).zip(rows) {

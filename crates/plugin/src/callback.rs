@@ -2,14 +2,14 @@
 
 use std::fmt::Debug;
 
-use plyforge_core::{InputError, Seat};
+use plyforge_core::{InputError, Result, Seat};
 use plyforge_search::AnyPosition;
 
 /// What a spec calls a callback: as a player, or as `eval`.
 pub const CALLBACK: &str = "python";
 
 /// Names a move for each position of one game.
-pub type Chooser = Box<dyn FnMut(AnyPosition) -> Result<String, InputError> + Send>;
+pub type Chooser = Box<dyn FnMut(AnyPosition) -> Result<String> + Send>;
 
 /// A function of the caller's, which chooses moves or evaluates positions.
 pub trait Callback: Debug + Send + Sync {
@@ -23,7 +23,7 @@ pub trait Callback: Debug + Send + Sync {
     fn evaluate(&self, position: AnyPosition, seat: Seat) -> f64;
 
     /// Runs a search that may call it, and fails if a call has.
-    fn run_search(&self, search: &mut dyn FnMut()) -> Result<(), InputError>;
+    fn run_search(&self, search: &mut dyn FnMut()) -> Result<()>;
 }
 
 /// The error for a spec that names a callback, where none was given.

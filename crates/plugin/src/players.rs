@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Position, Spec};
+use plyforge_core::{Position, Result, Spec};
 use plyforge_search::net::{Model, Net, USUAL_TREE};
 use plyforge_search::{
     Algorithm, AnyPosition, BestSettings, BoxedPlayer, Expectimax, ExpectimaxSettings, Greedy, Limits, Mcts,
@@ -15,7 +15,7 @@ use crate::callback::{CALLBACK, Callback, missing_callback};
 use crate::options::{evaluation_name, hash, least_of_sims_and_nodes, limits, threads};
 
 /// Puts a game's `best` together.
-pub type AssembleBest<G> = fn(&BestSettings<G>) -> Result<BoxedPlayer<G>, InputError>;
+pub type AssembleBest<G> = fn(&BestSettings<G>) -> Result<BoxedPlayer<G>>;
 
 /// Builds one player, and takes the options that it uses out of the spec.
 pub(crate) struct PlayerBuilder<'a, G> {
@@ -26,11 +26,7 @@ pub(crate) struct PlayerBuilder<'a, G> {
 
 impl<G: Playable> PlayerBuilder<'_, G> {
     /// The player, if the spec names one that every game has. `best` may take `cores` threads.
-    pub fn build(
-        &mut self,
-        best: AssembleBest<G>,
-        cores: usize,
-    ) -> Result<Option<BoxedPlayer<G>>, InputError> {
+    pub fn build(&mut self, best: AssembleBest<G>, cores: usize) -> Result<Option<BoxedPlayer<G>>> {
         Ok(Some(match self.spec.name() {
             "random" => Box::new(Random::default()),
             "greedy" => Box::new(Greedy::new(self.evaluation()?)),
@@ -44,17 +40,17 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         }))
     }
 
-    fn one_thread(&mut self, player: &str) -> Result<(), InputError> {
+    fn one_thread(&mut self, player: &str) -> Result<()> {
         self.spec.take("threads", format!("1 for {player}"), |text| (text == "1").then_some(())).map(drop)
     }
 
-    fn textbook(&mut self, algorithm: Algorithm) -> Result<BoxedPlayer<G>, InputError> {
+    fn textbook(&mut self, algorithm: Algorithm) -> Result<BoxedPlayer<G>> {
         let limits = limits(self.spec)?;
         self.one_thread("a textbook search")?;
         Ok(Box::new(Textbook::new(algorithm, self.evaluation()?, limits)))
     }
 
-    fn alphabeta(&mut self) -> Result<BoxedPlayer<G>, InputError> {
+    fn alphabeta(&mut self) -> Result<BoxedPlayer<G>> {
         if self.spec.flag("plain")? == Some(true) {
             return self.textbook(Algorithm::AlphaBeta);
         }
@@ -72,7 +68,7 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         Ok(Box::new(Tuned::new(self.evaluation()?, settings)?))
     }
 
-    fn expectimax(&mut self) -> Result<BoxedPlayer<G>, InputError> {
+    fn expectimax(&mut self) -> Result<BoxedPlayer<G>> {
         let pruning = self.spec.take("prune", "star2, star1 or none", |name| {
             let names = [("star2", Pruning::Star2), ("star1", Pruning::Star1), ("none", Pruning::None)];
             names.into_iter().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| known.1)
@@ -85,15 +81,12 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         Ok(Box::new(Expectimax::new(self.evaluation()?, settings)))
     }
 
-    fn simulation_limits(&mut self) -> Result<Limits, InputError> {
-        Ok(Limits {
-            depth: None,
-            time: self.spec.duration("time")?,
-            nodes: least_of_sims_and_nodes(self.spec)?,
-        })
+    fn simulation_limits(&mut self) -> Result<Limits> {
+        let time = self.spec.duration("time")?;
+        Ok(Limits { depth: None, time, nodes: least_of_sims_and_nodes(self.spec)? })
     }
 
-    fn mcts(&mut self) -> Result<BoxedPlayer<G>, InputError> {
+    fn mcts(&mut self) -> Result<BoxedPlayer<G>> {
         let defaults = MctsSettings::default();
         Ok(Box::new(Mcts::new(MctsSettings {
             limits: self.simulation_limits()?,
@@ -104,7 +97,7 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         })?))
     }
 
-    fn net(&mut self) -> Result<BoxedPlayer<G>, InputError> {
+    fn net(&mut self) -> Result<BoxedPlayer<G>> {
         self.one_thread("net")?;
         let limits = self.simulation_limits()?;
         let exploration = self.spec.real("c", 0.001..=1000.0)?.map(|c| c as f32);
@@ -113,7 +106,7 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         Ok(Box::new(Net::new(self.game, self.model()?, limits, exploration, megabytes)))
     }
 
-    fn best(&mut self, assemble: AssembleBest<G>, cores: usize) -> Result<BoxedPlayer<G>, InputError> {
+    fn best(&mut self, assemble: AssembleBest<G>, cores: usize) -> Result<BoxedPlayer<G>> {
         let level =
             self.spec.number("level", 1..=STRONGEST_LEVEL as u64)?.map_or(STRONGEST_LEVEL, |it| it as usize);
         let limits = Limits { nodes: least_of_sims_and_nodes(self.spec)?, ..limits(self.spec)? };
@@ -126,22 +119,15 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         let threads = threads(self.spec)?.unwrap_or(usual_threads);
         let hash = hash(self.spec, 1)?;
         memory::check(hash.unwrap_or(0))?;
-        assemble(&BestSettings {
-            game: self.game,
-            level,
-            limits,
-            threads,
-            hash,
-            evaluation: self.evaluation()?,
-            network,
-        })
+        let evaluation = self.evaluation()?;
+        assemble(&BestSettings { game: self.game, level, limits, threads, hash, evaluation, network })
     }
 
-    fn model(&mut self) -> Result<Arc<Model>, InputError> {
+    fn model(&mut self) -> Result<Arc<Model>> {
         Model::open(self.game, self.spec.text("model").as_deref().map(Path::new)).map(Arc::new)
     }
 
-    fn evaluation(&mut self) -> Result<SharedEvaluation<G>, InputError> {
+    fn evaluation(&mut self) -> Result<SharedEvaluation<G>> {
         match evaluation_name(self.spec)?.as_deref() {
             Some("net") => Ok(self.model()?),
             Some(CALLBACK) => {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_records::{Archive, Format};
 use plyforge_search::solve::{Endgames, MakeSolver};
 use plyforge_search::{BoxedPlayer, Playable, patterns};
@@ -12,9 +12,8 @@ use plyforge_selfplay::{Learning, Settings};
 use crate::players::AssembleBest;
 use crate::{BoardUi, PositionLines};
 
-type LearnPatterns<G> =
-    fn(&G, MakeSolver<G>, &Settings, Option<&Path>) -> Result<Box<dyn Learning>, InputError>;
-type MakeOwnPlayer<G> = fn(&mut Spec) -> Result<Option<BoxedPlayer<G>>, InputError>;
+type LearnPatterns<G> = fn(&G, MakeSolver<G>, &Settings, Option<&Path>) -> Result<Box<dyn Learning>>;
+type MakeOwnPlayer<G> = fn(&mut Spec) -> Result<Option<BoxedPlayer<G>>>;
 
 /// A game, with the optional parts that it brings besides its rules. Give the fields that you have, and take the
 /// others from [`Plugin::new`], as more may come.

@@ -1,6 +1,6 @@
 //! The game and the player behind a protocol's server.
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_search::{Analysis, AnyPosition, Request};
 
 /// The author and the version that the engine reports.
@@ -16,29 +16,29 @@ pub trait Host: Send {
     fn name(&self) -> String;
 
     /// Changes to the game that this spec names. On an error the game stays as it was.
-    fn switch(&mut self, spec: &str) -> Result<(), InputError>;
+    fn switch(&mut self, spec: &str) -> Result<()>;
 
     /// One of the player's options, if its spec has it.
     fn option(&self, key: &'static str) -> Option<String>;
 
     /// Changes one of the player's options. On an error the player stays as it was.
-    fn set_option(&mut self, key: &'static str, value: &str) -> Result<(), InputError>;
+    fn set_option(&mut self, key: &'static str, value: &str) -> Result<()>;
 
     /// The start of the game.
     fn start(&self) -> AnyPosition;
 
     /// Reads a position of the game.
-    fn position(&self, text: &str) -> Result<AnyPosition, InputError>;
+    fn position(&self, text: &str) -> Result<AnyPosition>;
 
     /// Forgets every earlier search, and takes the other program's seed if it gives one.
     fn new_game(&mut self, seed: Option<u64>);
 
     /// Chooses a move.
-    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError>;
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>>;
 }
 
 /// Changes to the Othello board of this size, and keeps the rule for passes.
-pub(crate) fn resize(host: &mut dyn Host, size: usize) -> Result<(), InputError> {
+pub(crate) fn resize(host: &mut dyn Host, size: usize) -> Result<()> {
     let passes = if host.start().game_spec().contains("passes=no") { "no" } else { "yes" };
     host.switch(&format!("othello:size={size},passes={passes}"))
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result, bail, input_error};
 use plyforge_files::text::Lines;
 use plyforge_search::AnyPosition;
 
@@ -42,7 +42,7 @@ const NAMES: [(Protocol, &str); 7] = [
 
 impl Protocol {
     /// The protocol with this name.
-    pub fn named(name: &str) -> Result<Protocol, InputError> {
+    pub fn named(name: &str) -> Result<Protocol> {
         let found = NAMES.iter().find(|known| known.1.eq_ignore_ascii_case(name.trim()));
         Ok(found.ok_or_else(|| InputError::unknown("protocol", name, NAMES.map(|known| known.1)))?.0)
     }
@@ -53,7 +53,7 @@ impl Protocol {
     }
 
     /// Refuses a game that the protocol cannot describe.
-    pub fn check_game(self, spec: &str) -> Result<(), InputError> {
+    pub fn check_game(self, spec: &str) -> Result<()> {
         let game = match self {
             Protocol::Plyforge => return Ok(()),
             Protocol::Hub => "draughts",
@@ -64,16 +64,14 @@ impl Protocol {
             return Ok(());
         }
         let name = self.name();
-        Err(InputError::new(format!("the {name} protocol is for {game}; protocol=plyforge suits every game")))
+        Err(input_error!("the {name} protocol is for {game}; protocol=plyforge suits every game"))
     }
 
     /// Refuses a position that the protocol cannot set up.
-    pub fn check_position(self, position: &AnyPosition) -> Result<(), InputError> {
+    pub fn check_position(self, position: &AnyPosition) -> Result<()> {
         self.check_game(&position.game_spec())?;
         if self == Protocol::Gtp && !gtp::is_usual_start(&position.first()) {
-            return Err(InputError::new(
-                "the gtp protocol cannot set up a board; give the position as moves",
-            ));
+            bail!("the gtp protocol cannot set up a board; give the position as moves");
         }
         Ok(())
     }
@@ -104,9 +102,9 @@ impl Protocol {
     pub fn serve(
         self,
         host: &mut dyn Host,
-        open: impl FnOnce() -> Result<Lines, InputError>,
+        open: impl FnOnce() -> Result<Lines>,
         output: &mut dyn Write,
-    ) -> std::io::Result<Result<(), InputError>> {
+    ) -> std::io::Result<Result<()>> {
         let mut failure = Ok(());
         let say = &mut |line: &str| {
             if failure.is_ok() {

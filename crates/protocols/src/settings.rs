@@ -1,6 +1,6 @@
 //! The player's options that another program may set.
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result, bail};
 
 use crate::Host;
 
@@ -33,12 +33,12 @@ pub(crate) fn declare(host: &mut dyn Host) -> Vec<(&'static Setting, String)> {
 }
 
 /// Changes the setting with this name.
-pub(crate) fn set(host: &mut dyn Host, name: &str, value: &str) -> Result<(), InputError> {
+pub(crate) fn set(host: &mut dyn Host, name: &str, value: &str) -> Result<()> {
     let setting = SETTINGS.iter().find(|setting| setting.name.eq_ignore_ascii_case(name));
     let &Setting { key, most, .. } =
         setting.ok_or_else(|| InputError::unknown("option", name, SETTINGS.iter().map(|it| it.key)))?;
     if !value.parse().is_ok_and(|number| (1..=most).contains(&number)) {
-        return Err(InputError::new(format!("{key} must be a whole number from 1 to {most}")));
+        bail!("{key} must be a whole number from 1 to {most}");
     }
     host.set_option(key, value)
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{Result, Turn};
 use plyforge_files::text::Lines;
 use plyforge_search::{Analysis, AnyPosition, DepthRow, GameClock, Request, Verdict, Watch};
 
@@ -79,10 +79,10 @@ pub(crate) struct Dialect<'a> {
 
 enum Event {
     /// `None` is the end of the input.
-    Line(Option<Result<String, InputError>>),
+    Line(Option<Result<String>>),
     Depth(DepthRow<String>),
     /// There is no analysis of a position without a move.
-    Done(Result<Option<Analysis<String>>, InputError>),
+    Done(Result<Option<Analysis<String>>>),
 }
 
 /// The other program's lines.
@@ -92,11 +92,11 @@ pub(crate) struct Inbox {
     /// One for each line that has been read and not yet dealt with. The reader waits for room here.
     permits: Receiver<()>,
     /// Those that came during a search, and had to wait.
-    waiting: VecDeque<Option<Result<String, InputError>>>,
+    waiting: VecDeque<Option<Result<String>>>,
 }
 
 impl Iterator for Inbox {
-    type Item = Result<String, InputError>;
+    type Item = Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let line = self.waiting.pop_front().or_else(|| {
@@ -130,7 +130,7 @@ impl Inbox {
         limits: &SearchLimits,
         dialect: &Dialect,
         say: Say,
-    ) -> Result<Vec<String>, InputError> {
+    ) -> Result<Vec<String>> {
         let is_over = |position: &AnyPosition| matches!(position.turn(), Turn::Over(_));
         let afresh =
             is_over(position).then(|| host.position(&without_counts(&position.text()))).transpose()?;
@@ -184,7 +184,7 @@ impl Inbox {
         watch: &Watch,
         dialect: &Dialect,
         say: Say,
-    ) -> Result<Option<Analysis<String>>, InputError> {
+    ) -> Result<Option<Analysis<String>>> {
         let started = Instant::now();
         let mut is_open = limits.is_infinite || limits.ponders;
         let (mut deadline, mut answer) = (None, None);
@@ -211,13 +211,8 @@ impl Inbox {
                 Some(Event::Done(found)) => answer = Some(found),
                 Some(Event::Depth(DepthRow { depth, verdict, pv, .. })) => {
                     let (nodes, seconds) = (watch.nodes(), started.elapsed().as_secs_f64());
-                    say(&(dialect.progress)(&Progress {
-                        depth,
-                        verdict: Some(verdict),
-                        nodes,
-                        seconds,
-                        pv: &pv,
-                    }));
+                    let progress = Progress { depth, verdict: Some(verdict), nodes, seconds, pv: &pv };
+                    say(&(dialect.progress)(&progress));
                 }
                 Some(Event::Line(Some(Ok(line)))) => {
                     // Behind a search that waits, a line is meant for that one.

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result};
 use plyforge_eval::{Array, Contents, Purpose, read_file};
 use plyforge_files::quoted_path;
 
@@ -103,7 +103,7 @@ impl Book {
     }
 
     /// Reads such a file, if it is for the game with this spec.
-    pub fn read(game: &str, file: &[u8]) -> Result<Book, InputError> {
+    pub fn read(game: &str, file: &[u8]) -> Result<Book> {
         let mut contents = Contents::read(file, KIND)?;
         purpose(game).check(&contents.notes)?;
         let (keys, games, scores) =
@@ -121,7 +121,7 @@ impl Book {
     }
 
     /// The book in a file, if it is for the game with this spec.
-    pub fn open(game: &str, path: &Path) -> Result<Book, InputError> {
+    pub fn open(game: &str, path: &Path) -> Result<Book> {
         let book = read_file(path).and_then(|file| Book::read(game, &file));
         book.map_err(|error| error.at(quoted_path(path)))
     }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 
 use crate::record::split_tag;
 use crate::{Games, Passage, Record};
 
 /// The games of a file, as they are read. If the file cannot be read further, the last says why.
-pub type Stream = Box<dyn Iterator<Item = Result<Record, InputError>> + Send>;
+pub type Stream = Box<dyn Iterator<Item = Result<Record>> + Send>;
 
 /// A place between two lines of a file, which are trimmed.
 pub struct LineBreak<'a> {
@@ -31,7 +31,7 @@ impl LineBreak<'_> {
 }
 
 /// Gives the text of each game of a file in turn, and with the first whatever the file begins with.
-pub type Writer = Box<dyn FnMut(&Record) -> Result<String, InputError>>;
+pub type Writer = Box<dyn FnMut(&Record) -> Result<String>>;
 
 /// A format for games.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub struct Archive {
     /// Its files' ending.
     pub ending: &'static str,
     /// Reads a file, and any others that belong to it.
-    pub read: fn(&Path) -> Result<Stream, InputError>,
+    pub read: fn(&Path) -> Result<Stream>,
 }
 
 /// Our own, which takes any text.

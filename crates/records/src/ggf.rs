@@ -1,14 +1,14 @@
 //! The syntax of the Generic Game Format: a game is `(;KEY[value]KEY[value]...;)`.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, input_error, quoted};
 
 /// The keys of each seat's moves.
 pub const COLOURS: [&str; 2] = ["B", "W"];
 
 /// Refuses a game whose `GM` property is given, and is none of these lower-case names.
-pub fn check_game(given: Option<&str>, names: &[&str]) -> Result<(), InputError> {
+pub fn check_game(given: Option<&str>, names: &[&str]) -> Result<()> {
     let other = given.filter(|name| !names.contains(&&*name.to_lowercase()));
-    other.map_or(Ok(()), |name| Err(InputError::new(format!("{} is another game", quoted(name)))))
+    other.map_or(Ok(()), |name| Err(input_error!("{} is another game", quoted(name))))
 }
 
 /// The keys and values of a game, as far as they are whole.

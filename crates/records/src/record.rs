@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, input_error, quoted};
 
 use crate::Passage;
 use crate::title::{is_blank_or_comment, past_titles};
@@ -12,7 +12,7 @@ use crate::title::{is_blank_or_comment, past_titles};
 const WIDTH: usize = 79;
 
 /// The games of a passage. One that cannot be read spoils only itself.
-pub type Games = Vec<Result<Record, InputError>>;
+pub type Games = Vec<Result<Record>>;
 
 /// One game as text. It knows no rules.
 ///
@@ -45,7 +45,7 @@ impl Record {
     pub const GENERATOR: &str = "Generator";
 
     /// Reads one game.
-    pub fn parse(text: &str) -> Result<Record, InputError> {
+    pub fn parse(text: &str) -> Result<Record> {
         let (lines, warnings) = past_titles(text.into());
         let mut builder = RecordBuilder::default();
         builder.record.warnings = warnings;
@@ -87,7 +87,7 @@ impl Record {
             builder.read(&moves, number);
             builder.finish()
         });
-        let is_game = |game: &Result<Record, InputError>| game.as_ref().ok() != Some(&Record::default());
+        let is_game = |game: &Result<Record>| game.as_ref().ok() != Some(&Record::default());
         with_warnings(games.filter(is_game).collect(), warnings)
     }
 
@@ -203,9 +203,9 @@ impl RecordBuilder {
         }
     }
 
-    fn finish(self) -> Result<Record, InputError> {
+    fn finish(self) -> Result<Record> {
         let RecordBuilder { mut record, error, open_comment, .. } = self;
-        let unclosed = |number| InputError::new(format!("line {number}: a comment is not closed with }}"));
+        let unclosed = |number| input_error!("line {number}: a comment is not closed with }}");
         if let Some(error) = error.or(open_comment.map(unclosed)) {
             return Err(error);
         }

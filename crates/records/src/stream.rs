@@ -1,6 +1,6 @@
 //! Reading a file of any size: it is cut between games into passages, of which one is held at a time.
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result, bail};
 use plyforge_files::text::Lines;
 
 use crate::record::split_tag;
@@ -12,7 +12,7 @@ const PASSAGE: usize = 128 << 10;
 const LONGEST_GAME: usize = 16 << 20;
 
 /// The games of a file, in the first of the formats that takes it, or else in our own.
-pub fn read_games(lines: Lines, spec: &str, formats: &[Format]) -> Result<Stream, InputError> {
+pub fn read_games(lines: Lines, spec: &str, formats: &[Format]) -> Result<Stream> {
     let mut splitter = Splitter { lines, held: String::new(), line: 1, has_ended: false };
     splitter.fill()?;
     let (beginning, spec) = (splitter.held.clone(), spec.to_owned());
@@ -52,13 +52,13 @@ struct Splitter {
 }
 
 impl Splitter {
-    fn next_line(&mut self) -> Result<Option<String>, InputError> {
+    fn next_line(&mut self) -> Result<Option<String>> {
         let line = self.lines.next().transpose()?;
         self.has_ended = line.is_none();
         Ok(line.map(|line| line + "\n"))
     }
 
-    fn fill(&mut self) -> Result<(), InputError> {
+    fn fill(&mut self) -> Result<()> {
         while self.held.len() < PASSAGE
             && let Some(line) = self.next_line()?
         {
@@ -68,7 +68,7 @@ impl Splitter {
     }
 
     /// Reads on to a game's beginning, and gives that line.
-    fn find_line_break(&mut self, format: &Format, first_tag: Option<&str>) -> Result<String, InputError> {
+    fn find_line_break(&mut self, format: &Format, first_tag: Option<&str>) -> Result<String> {
         self.fill()?;
         let mut before = self.held.trim_end().lines().next_back().unwrap_or_default().trim().to_owned();
         while !self.has_ended
@@ -83,9 +83,7 @@ impl Splitter {
             }
             self.held += &line;
             if self.held.len() > PASSAGE + LONGEST_GAME {
-                return Err(InputError::new(
-                    "a game is longer than 16 MB, so the rest of the file is not read",
-                ));
+                bail!("a game is longer than 16 MB, so the rest of the file is not read");
             }
         }
         Ok(String::new())

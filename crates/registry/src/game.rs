@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use plyforge_core::{InputError, MAX_THREADS, Seat};
+use plyforge_core::{MAX_THREADS, Result, Seat};
 use plyforge_plugin::AnyPlugin;
 use plyforge_search::solve::SolverSettings;
 use plyforge_search::{Analysis, AnyPosition, AnySolver};
@@ -29,7 +29,7 @@ pub struct AnyGame {
 
 impl AnyGame {
     /// The game that a spec such as `othello:size=6` names.
-    pub fn new(spec: &str) -> Result<AnyGame, InputError> {
+    pub fn new(spec: &str) -> Result<AnyGame> {
         Ok(AnyGame { has_options: spec.contains(':'), ..AnyGame::of(open(spec)?) })
     }
 
@@ -81,7 +81,7 @@ impl AnyGame {
     }
 
     /// Reads a position.
-    pub fn position(&self, text: &str) -> Result<AnyPosition, InputError> {
+    pub fn position(&self, text: &str) -> Result<AnyPosition> {
         self.plugin.rules.position(text)
     }
 
@@ -94,7 +94,7 @@ impl AnyGame {
     /// assert_eq!(game.solver(1, 16)?.solve(&game.start(), &Watch::default())?.score(), Some(-10.0));
     /// # Ok::<(), plyforge_core::InputError>(())
     /// ```
-    pub fn solver(&self, threads: usize, hash: usize) -> Result<AnySolver, InputError> {
+    pub fn solver(&self, threads: usize, hash: usize) -> Result<AnySolver> {
         self.plugin
             .rules
             .solver(&SolverSettings { threads: threads.clamp(1, MAX_THREADS), hash: hash.clamp(1, 1 << 40) })

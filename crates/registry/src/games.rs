@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, InputError, Spec, quoted};
+use plyforge_core::{About, InputError, Result, Spec, bail, ensure, quoted};
 use plyforge_plugin::{AnyPlugin, Open};
 
 static GAMES: LazyLock<RwLock<Vec<(About, Open)>>> = LazyLock::new(|| {
@@ -34,29 +34,23 @@ fn names(about: &About) -> impl Iterator<Item = &'static str> + use<> {
 
 /// Adds a game to those that specs can name, for as long as the program runs. Its name has to be new and in lower
 /// case, and has to be what the game's `Notation::spec` gives when there are no options.
-pub fn register(about: About, open: Open) -> Result<(), InputError> {
+pub fn register(about: About, open: Open) -> Result<()> {
     let (mut spec, name) = (Spec::parse(about.name)?, quoted(about.name));
-    if spec.name() != about.name {
-        return Err(InputError::new(format!(
-            "a game's name is in lower case and has no colon, unlike {name}"
-        )));
-    }
+    ensure!(spec.name() == about.name, "a game's name is in lower case and has no colon, unlike {name}");
     let written = open(&mut spec)?.spec;
-    if written != about.name {
-        return Err(InputError::new(format!("Notation::spec has to give {name}, not {}", quoted(&written))));
-    }
+    ensure!(written == about.name, "Notation::spec has to give {name}, not {}", quoted(&written));
     let mut games = GAMES.write().unwrap_or_else(PoisonError::into_inner);
     if let Some(taken) =
         games.iter().flat_map(|game| names(&game.0)).find(|&it| names(&about).any(|own| own == it))
     {
-        return Err(InputError::new(format!("there is a game called {} already", quoted(taken))));
+        bail!("there is a game called {} already", quoted(taken));
     }
     games.push((about, open));
     Ok(())
 }
 
 /// The plugin for the rules that a spec names.
-pub(crate) fn open(text: &str) -> Result<AnyPlugin, InputError> {
+pub(crate) fn open(text: &str) -> Result<AnyPlugin> {
     // A vector path that does not exist is refused in every game, and not only in those that have vector code.
     Level::chosen()?;
     let (mut spec, games) = (Spec::parse(text)?, entries());

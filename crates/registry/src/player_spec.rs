@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Spec, quoted};
+use plyforge_core::{InputError, Result, Spec, bail, input_error, quoted};
 use plyforge_files::quoted_path;
 use plyforge_plugin::options::{evaluation_name, hash, threads};
 use plyforge_plugin::{CALLBACK, Callback};
@@ -62,7 +62,7 @@ pub struct PlayerSpec {
 
 impl PlayerSpec {
     /// Reads a spec. Its options are checked when a player is built for a game.
-    pub fn parse(text: &str) -> Result<PlayerSpec, InputError> {
+    pub fn parse(text: &str) -> Result<PlayerSpec> {
         let mut spec = Spec::parse(text)?;
         let (name, mut identity) = (spec.text("name").filter(|name| !name.is_empty()), spec.clone());
         identity.text("dir");
@@ -73,16 +73,10 @@ impl PlayerSpec {
             "human" | CALLBACK => spec.finish()?,
             kind if kinds().any(|known| known == kind) => {}
             kind if kind.contains('=') => {
-                return Err(InputError::new(format!(
-                    "{} needs a player's name, as in best:level=4",
-                    quoted(text)
-                )));
+                bail!("{} needs a player's name, as in best:level=4", quoted(text));
             }
             kind if kind.contains(['.', '/']) => {
-                return Err(InputError::new(format!(
-                    "{} is no player; a program is bot:cmd=FILE",
-                    quoted(text)
-                )));
+                bail!("{} is no player; a program is bot:cmd=FILE", quoted(text));
             }
             kind => return Err(InputError::unknown("player", kind, kinds())),
         }
@@ -105,7 +99,7 @@ impl PlayerSpec {
     }
 
     /// The files that it is made of: a bot's own, or a player's weights and book.
-    pub fn files(&self) -> Result<Vec<PathBuf>, InputError> {
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
         if let Some(bot) = &self.bot {
             return Ok(bot.files());
         }
@@ -117,16 +111,13 @@ impl PlayerSpec {
 
     /// A SHA-256 hash of those files, and of its callback. What a results file of format 1 has no hash of comes after
     /// a `+`: a function's imports, or the files that a bot does not name directly.
-    pub fn hash_of_files(&self) -> Result<String, InputError> {
+    pub fn hash_of_files(&self) -> Result<String> {
         let files = self.files()?;
         if let Some(bot) = &self.bot {
             let direct = bot.direct_files();
             let others = Vec::from_iter(files.into_iter().filter(|path| !direct.contains(path)));
-            return Ok(format!(
-                "{:x}+{:x}",
-                hash_files(&direct)?.finalize(),
-                hash_files(&others)?.finalize()
-            ));
+            let [direct, others] = [hash_files(&direct)?, hash_files(&others)?].map(Digest::finalize);
+            return Ok(format!("{direct:x}+{others:x}"));
         }
         let fingerprint = self.callback.as_ref().map_or("", |callback| callback.fingerprint());
         let (own, imports) = fingerprint.split_at(fingerprint.find('+').unwrap_or(fingerprint.len()));
@@ -149,7 +140,7 @@ impl PlayerSpec {
     }
 
     /// The threads and the megabytes that it asks for, where it says.
-    pub fn demands(&self) -> Result<(Option<usize>, Option<usize>), InputError> {
+    pub fn demands(&self) -> Result<(Option<usize>, Option<usize>)> {
         let mut spec = self.spec.clone();
         Ok((threads(&mut spec)?, hash(&mut spec, 0)?))
     }
@@ -164,11 +155,11 @@ fn kinds() -> impl Iterator<Item = &'static str> {
     PLAYERS.iter().chain(games().into_iter().flat_map(|about| about.players)).map(|known| known.0)
 }
 
-fn hash_files(paths: &[PathBuf]) -> Result<Sha256, InputError> {
+fn hash_files(paths: &[PathBuf]) -> Result<Sha256> {
     let mut hash = Sha256::new();
     for path in paths {
         let copied = std::fs::File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
-        let unreadable = |error| InputError::new(format!("cannot read {}: {error}", quoted_path(path)));
+        let unreadable = |error| input_error!("cannot read {}: {error}", quoted_path(path));
         hash.update(copied.map_err(unreadable)?.to_le_bytes());
     }
     Ok(hash)
@@ -180,7 +171,7 @@ pub struct Callbacks(pub BTreeMap<String, Arc<dyn Callback>>);
 
 impl Callbacks {
     /// Reads a spec, and gives it its callback if it has one.
-    pub fn player(&self, text: &str) -> Result<PlayerSpec, InputError> {
+    pub fn player(&self, text: &str) -> Result<PlayerSpec> {
         let mut spec = PlayerSpec::parse(text)?;
         spec.callback = self.0.get(text).cloned();
         Ok(spec)

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Spec, cores, quoted};
+use plyforge_core::{InputError, Result, Spec, bail, cores, input_error, quoted};
 use plyforge_plugin::{CALLBACK, Callback, Chooser, missing_callback};
 use plyforge_protocols::Bot;
 use plyforge_search::{
@@ -25,20 +25,18 @@ impl AnyGame {
     /// assert_eq!(analysis.best, "4");
     /// # Ok::<(), plyforge_core::InputError>(())
     /// ```
-    pub fn player(&self, spec: &str) -> Result<AnyPlayer, InputError> {
+    pub fn player(&self, spec: &str) -> Result<AnyPlayer> {
         self.build(&PlayerSpec::parse(spec)?, cores())
     }
 
     /// The same, from a spec that has been read. Unless told otherwise, `best` at full strength against the clock
     /// takes `cores` threads, and every other player one.
     #[doc(hidden)]
-    pub fn build(&self, given: &PlayerSpec, cores: usize) -> Result<AnyPlayer, InputError> {
+    pub fn build(&self, given: &PlayerSpec, cores: usize) -> Result<AnyPlayer> {
         let (name, callback, spec) = (given.name(), given.callback.as_ref(), &mut given.spec.clone());
         if let Some(bot) = given.bot() {
-            return bot
-                .protocol
-                .check_game(self.spec())
-                .map(|()| AnyPlayer::new(name, Bot::new(bot.clone())));
+            bot.protocol.check_game(self.spec())?;
+            return Ok(AnyPlayer::new(name, Bot::new(bot.clone())));
         }
         let book = match spec.text("book") {
             Some(name) if is_no_book(&name) => None,
@@ -48,16 +46,12 @@ impl AnyGame {
         };
         let mut player = match spec.name() {
             "human" => {
-                return Err(InputError::new(
-                    "human is not a program: it can only take a seat in the play command",
-                ));
+                bail!("human is not a program: it can only take a seat in the play command");
             }
             CALLBACK => {
                 let callback = callback.ok_or_else(missing_callback)?.clone();
-                AnyPlayer::new(
-                    name,
-                    CallbackPlayer { name: quoted(name), chooser: callback.begin(0), callback },
-                )
+                let player = CallbackPlayer { name: quoted(name), chooser: callback.begin(0), callback };
+                AnyPlayer::new(name, player)
             }
             _ => self.plugin.rules.player(name, spec, callback, cores)?.ok_or_else(|| misfit(spec.name()))?,
         };
@@ -82,10 +76,7 @@ fn has_own_book(spec: &Spec) -> bool {
 /// The error for a kind of player that only another game has.
 fn misfit(kind: &str) -> InputError {
     let owner = games().into_iter().find(|about| about.players.iter().any(|known| known.0 == kind));
-    InputError::new(format!(
-        "{kind} plays only {}; best suits every game",
-        owner.map_or("", |about| about.name)
-    ))
+    input_error!("{kind} plays only {}; best suits every game", owner.map_or("", |about| about.name))
 }
 
 /// A callback as a player.
@@ -96,7 +87,7 @@ struct CallbackPlayer {
 }
 
 impl ErasedPlayer for CallbackPlayer {
-    fn choose(&mut self, position: &AnyPosition, _: &Request) -> Result<Analysis<String>, InputError> {
+    fn choose(&mut self, position: &AnyPosition, _: &Request) -> Result<Analysis<String>> {
         seat_to_choose(position.turn())?;
         let legal = position.legal_name(&(self.chooser)(position.clone())?);
         legal
@@ -113,7 +104,7 @@ impl ErasedPlayer for CallbackPlayer {
 struct WithCallback(AnyPlayer, Arc<dyn Callback>);
 
 impl ErasedPlayer for WithCallback {
-    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError> {
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>> {
         let mut chosen = None;
         self.1.run_search(&mut || chosen = Some(self.0.choose(position, request)))?;
         chosen.unwrap_or_else(|| Err(missing_callback()))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Game, InputError, MAX_SEATS, Seat};
+use plyforge_core::{Game, MAX_SEATS, Result, Seat};
 
 use crate::tuned::{CompiledSearch, Selective};
 
@@ -37,7 +37,7 @@ pub trait Evaluation<G: Game>: Send + Sync {
 
     /// The search that the game has written for this evaluation, if there is one.
     #[doc(hidden)]
-    fn selective(self: Arc<Self>, _game: &G) -> Result<Option<Box<dyn Selective<G>>>, InputError> {
+    fn selective(self: Arc<Self>, _game: &G) -> Result<Option<Box<dyn Selective<G>>>> {
         Ok(None)
     }
 }

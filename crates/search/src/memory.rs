@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::MmapMut;
-use plyforge_core::InputError;
+use plyforge_core::{Result, input_error};
 
 /// One cache line.
 pub type Line = [AtomicU64; 8];
@@ -27,11 +27,11 @@ pub fn available_mb() -> Option<usize> {
 }
 
 /// Refuses a size that the machine cannot hold.
-pub fn check(megabytes: usize) -> Result<(), InputError> {
+pub fn check(megabytes: usize) -> Result<()> {
     match (megabytes > SURELY_FITS_MB).then(available_mb).flatten() {
-        Some(available) if megabytes > available => Err(InputError::new(format!(
-            "{megabytes} MB is more than the {available} MB of memory available"
-        ))),
+        Some(available) if megabytes > available => {
+            Err(input_error!("{megabytes} MB is more than the {available} MB of memory available"))
+        }
         _ => Ok(()),
     }
 }
@@ -46,12 +46,12 @@ pub struct SharedMemory {
 
 impl SharedMemory {
     /// As many lines as fit in `bytes`, and at least one.
-    pub fn new(bytes: usize) -> Result<SharedMemory, InputError> {
+    pub fn new(bytes: usize) -> Result<SharedMemory> {
         check(bytes >> 20)?;
         let lines = (bytes / LINE).max(1);
         let alignment = if bytes >= HUGE_PAGE { HUGE_PAGE } else { LINE };
         let map = MmapMut::map_anon(lines * LINE + alignment)
-            .map_err(|error| InputError::new(format!("cannot have a hash of {} MB: {error}", bytes >> 20)))?;
+            .map_err(|error| input_error!("cannot have a hash of {} MB: {error}", bytes >> 20))?;
         #[cfg(target_os = "linux")]
         if alignment == HUGE_PAGE {
             // Huge pages spare a deep search most of its TLB misses. Without them it is only slower.

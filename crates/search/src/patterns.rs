@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use plyforge_core::{Game, InputError, Inputs, Spec, quoted};
+use plyforge_core::{Game, InputError, Inputs, Result, Spec, bail, input_error, quoted};
 use plyforge_eval::{Purpose, Tables, read_file};
 
 use crate::{Evaluation, Playable};
@@ -44,44 +44,44 @@ pub trait Patterns: Playable {
 /// An evaluation by patterns.
 pub trait Learned<G: Game>: Evaluation<G> + Any {
     /// For the game's [selective search](Evaluation::selective), the [spreads](Tables::spreads) over these states.
-    fn measure_spreads(self: Arc<Self>, _game: &G, _states: &[G::State]) -> Result<Vec<f32>, InputError> {
+    fn measure_spreads(self: Arc<Self>, _game: &G, _states: &[G::State]) -> Result<Vec<f32>> {
         Ok(Vec::new())
     }
 }
 
 /// The shape of the game's tables, unless it has no patterns.
-pub fn layout<G: Patterns>(game: &G) -> Result<Layout, InputError> {
+pub fn layout<G: Patterns>(game: &G) -> Result<Layout> {
     game.layout().ok_or_else(|| absent(game))
 }
 
 /// The error for a game without patterns.
 pub fn absent<G: Playable>(game: &G) -> InputError {
-    InputError::new(format!("{} has no patterns", game.spec()))
+    input_error!("{} has no patterns", game.spec())
 }
 
 /// What the game's tables have to be made for.
-pub fn purpose<G: Patterns>(game: &G) -> Result<Purpose, InputError> {
+pub fn purpose<G: Patterns>(game: &G) -> Result<Purpose> {
     Ok(Purpose { game: game.spec(), encoding: layout(game)?.version })
 }
 
-fn read<G: Patterns>(game: &G, file: &[u8]) -> Result<Tables, InputError> {
+fn read<G: Patterns>(game: &G, file: &[u8]) -> Result<Tables> {
     let (tables, layout) = (Tables::read(file)?, layout(game)?);
     purpose(game)?.check(&tables.notes)?;
     if (tables.knots, tables.weights.len()) != (layout.knots, layout.features * layout.knots) {
-        return Err(InputError::new("the tables' size does not fit the game"));
+        bail!("the tables' size does not fit the game");
     }
     Ok(tables)
 }
 
 /// The tables in a file, if they are for this game.
-pub fn load<G: Patterns>(game: &G, path: &Path) -> Result<Tables, InputError> {
+pub fn load<G: Patterns>(game: &G, path: &Path) -> Result<Tables> {
     read_file(path)
         .and_then(|file| read(game, &file))
         .map_err(|error| error.at(quoted(&path.to_string_lossy())))
 }
 
 /// The evaluation with the tables of a spec's `model`, or else with those that come with the game.
-pub fn open<G: Patterns>(game: &G, options: &mut Spec) -> Result<Arc<dyn Learned<G>>, InputError> {
+pub fn open<G: Patterns>(game: &G, options: &mut Spec) -> Result<Arc<dyn Learned<G>>> {
     /// All of a game's players share its own tables.
     static SHIPPED: Mutex<BTreeMap<String, Box<dyn Any + Send>>> = Mutex::new(BTreeMap::new());
     layout(game)?;
@@ -93,10 +93,7 @@ pub fn open<G: Patterns>(game: &G, options: &mut Spec) -> Result<Arc<dyn Learned
         return Ok(known.clone());
     }
     let file = game.shipped_tables().ok_or_else(|| {
-        InputError::new(format!(
-            "no tables come with {}; train some, and give them as model=FILE",
-            game.spec()
-        ))
+        input_error!("no tables come with {}; train some, and give them as model=FILE", game.spec())
     })?;
     let learned = game.learned(read(game, file)?);
     shipped.insert(game.spec(), Box::new(learned.clone()));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Encoding, Hints, InputError, Notation, Seat, Spec};
+use plyforge_core::{Encoding, Hints, InputError, Notation, Result, Seat, Spec};
 
 use crate::SharedEvaluation;
 
@@ -11,11 +11,7 @@ use crate::SharedEvaluation;
 pub trait Playable: Notation + Hints {
     /// The evaluation called `name`, or the game's strongest. It takes its weights from `options`.
     /// The default calls every unfinished game level.
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        _options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, _options: &mut Spec) -> Result<SharedEvaluation<Self>> {
         match name {
             None => Ok(Arc::new(|_: &Self, _: &Self::State, _: Seat| 0.0)),
             Some(name) => Err(InputError::unknown("evaluation", name, [])),

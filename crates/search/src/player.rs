@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge_core::{Game, Hints, InputError, Moves, Position, Seat, Turn};
+use plyforge_core::{Game, Hints, InputError, Moves, Position, Result, Seat, Turn, bail};
 
 use crate::{Analysis, DepthRow, Limits, Watch};
 
@@ -138,19 +138,19 @@ impl<'a, G: Hints> MoveTask<'a, G> {
 pub trait Player<G: Game>: Send {
     /// Chooses a move for the seat whose turn it is. It is an error if there is no such seat, or if
     /// the player does not suit the game.
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError>;
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>>;
 
     /// Forgets every earlier search, and seeds the player's random choices.
     fn new_game(&mut self, _seed: u64) {}
 }
 
 /// The seat that has to choose.
-pub fn chooser<G: Game>(position: &Position<G>) -> Result<Seat, InputError> {
+pub fn chooser<G: Game>(position: &Position<G>) -> Result<Seat> {
     seat_to_choose(position.turn())
 }
 
 /// The same, from the position's turn.
-pub fn seat_to_choose(turn: Turn) -> Result<Seat, InputError> {
+pub fn seat_to_choose(turn: Turn) -> Result<Seat> {
     match turn {
         Turn::Seat(seat) => Ok(seat),
         Turn::Chance => {
@@ -161,16 +161,14 @@ pub fn seat_to_choose(turn: Turn) -> Result<Seat, InputError> {
 }
 
 /// Whether this is a game for minimax: two players and no chance.
-pub(crate) fn is_duel<G: Game>(game: &G, state: &G::State) -> bool {
+pub(crate) fn suits_minimax<G: Game>(game: &G, state: &G::State) -> bool {
     game.seats() == 2 && !game.has_chance(state)
 }
 
 /// The seat that has to choose, in a game for minimax.
-pub(crate) fn duellist<G: Game>(position: &Position<G>, player: &str) -> Result<Seat, InputError> {
-    if !is_duel(position.game(), position.state()) {
-        return Err(InputError::new(format!(
-            "{player} needs two players and no chance; expectimax and mcts suit this game"
-        )));
+pub(crate) fn minimax_chooser<G: Game>(position: &Position<G>, player: &str) -> Result<Seat> {
+    if !suits_minimax(position.game(), position.state()) {
+        bail!("{player} needs two players and no chance; expectimax and mcts suit this game");
     }
     chooser(position)
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use plyforge_core::{Game, Hints, InputError, Position, Rng, Score, Turn};
+use plyforge_core::{Game, Hints, Position, Result, Rng, Score, Turn};
 
 use crate::player::chooser;
 use crate::ranking::Ranking;
@@ -18,7 +18,7 @@ impl Default for Random {
 }
 
 impl<G: Game> Player<G> for Random {
-    fn choose(&mut self, position: &Position<G>, _: &Request) -> Result<Analysis<G::Move>, InputError> {
+    fn choose(&mut self, position: &Position<G>, _: &Request) -> Result<Analysis<G::Move>> {
         chooser(position)?;
         Ok(Analysis::of(position.game().random_move(position.state(), &mut self.0)))
     }
@@ -42,7 +42,7 @@ impl<G: Game> Greedy<G> {
 }
 
 impl<G: Hints> Player<G> for Greedy<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         let (started, seat, game) = (Instant::now(), chooser(position)?, position.game());
         let mut moves = position.legal_moves();
         self.rng.shuffle(&mut moves);

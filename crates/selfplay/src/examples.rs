@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plyforge_core::{InputError, Inputs, quoted};
+use plyforge_core::{Inputs, Result, ensure, input_error, quoted};
 use plyforge_eval::{Array, Contents, MAX_OUTCOMES, read_file};
 use plyforge_search::net::ModelSignature;
 
@@ -62,7 +62,7 @@ impl Rows {
     }
 
     /// Reads `count` rows whose indices are below `limit`.
-    fn load(name: &str, contents: &mut Contents, count: usize, limit: usize) -> Result<Rows, InputError> {
+    fn load(name: &str, contents: &mut Contents, count: usize, limit: usize) -> Result<Rows> {
         let (ends, indices) =
             (contents.counts(&format!("{name}.ends"))?, contents.counts(&format!("{name}.indices"))?);
         let numbers = contents.reals(&format!("{name}.numbers"))?.1;
@@ -71,11 +71,7 @@ impl Rows {
             && [indices.len(), numbers.len()] == [ends.last().map_or(0, |&end| end as usize); 2]
             && indices.iter().all(|&index| (index as usize) < limit);
         let rows = Rows { ends, indices: indices.into_iter().map(|index| index as u16).collect(), numbers };
-        if fits {
-            Ok(rows)
-        } else {
-            Err(InputError::new(format!("the file is damaged: its {name} do not fit")))
-        }
+        if fits { Ok(rows) } else { Err(input_error!("the file is damaged: its {name} do not fit")) }
     }
 }
 
@@ -121,12 +117,8 @@ impl Examples {
     }
 
     fn notes(signature: &ModelSignature, method: Method) -> BTreeMap<String, String> {
-        signature
-            .purpose
-            .notes()
-            .into_iter()
-            .chain([("method".to_owned(), method.name().to_owned())])
-            .collect()
+        let method = ("method".to_owned(), method.name().to_owned());
+        signature.purpose.notes().into_iter().chain([method]).collect()
     }
 
     /// A shard file.
@@ -141,27 +133,18 @@ impl Examples {
     }
 
     /// Reads a shard, if it is for this game and method.
-    pub fn read(path: &Path, signature: &ModelSignature, method: Method) -> Result<Examples, InputError> {
+    pub fn read(path: &Path, signature: &ModelSignature, method: Method) -> Result<Examples> {
         let examples = read_file(path).and_then(|file| Examples::from_bytes(&file, signature, method));
         examples.map_err(|error| error.at(quoted(&path.to_string_lossy())))
     }
 
     /// The same, from its bytes.
-    pub fn from_bytes(
-        file: &[u8],
-        signature: &ModelSignature,
-        method: Method,
-    ) -> Result<Examples, InputError> {
+    pub fn from_bytes(file: &[u8], signature: &ModelSignature, method: Method) -> Result<Examples> {
         let mut contents = Contents::read(file, KIND)?;
         signature.purpose.check(&contents.notes)?;
         let theirs: String = contents.note("method")?;
-        if theirs != method.name() {
-            return Err(InputError::new(format!(
-                "the file is for the method {}, not '{}'",
-                quoted(&theirs),
-                method.name()
-            )));
-        }
+        let ours = method.name();
+        ensure!(theirs == ours, "the file is for the method {}, not '{ours}'", quoted(&theirs));
         let values = contents.reals("values")?.1.as_chunks().0.to_vec();
         Ok(Examples {
             games: contents.note::<u32>("games")?.into(),

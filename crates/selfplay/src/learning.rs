@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{Error, InputError};
+use plyforge_core::{Error, InputError, Result};
 use plyforge_search::{AnyPlayer, Watch};
 
 use crate::Settings;
 
 /// Makes a player for a thread.
-pub type MakePlayer<'a> = dyn Fn() -> Result<AnyPlayer, InputError> + Sync + 'a;
+pub type MakePlayer<'a> = dyn Fn() -> Result<AnyPlayer> + Sync + 'a;
 
 /// Has a cluster play games with these weights, in batches of this size. Gives their examples in the games' order.
 pub type PlayRemotely<'a> = dyn FnMut(Vec<u8>, Range<u64>, u64) -> Result<Vec<Vec<u8>>, Error> + Send + 'a;
@@ -74,10 +74,10 @@ pub trait Learning: Send {
     fn snapshot(&mut self, round: &Round, games: u64, is_last: bool) -> Result<Snapshot, Error>;
 
     /// Takes on the weights that a round's games are played with.
-    fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError>;
+    fn adopt(&mut self, weights: &[u8]) -> Result<()>;
 
     /// Plays these games without learning from them. For a network, their examples' bytes are a shard's file.
-    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>), InputError>;
+    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>)>;
 }
 
 /// What a checkpoint's file says of how it was made.
@@ -110,7 +110,7 @@ impl From<InputError> for Unfinished {
 
 impl Unfinished {
     /// How a game ended, unless it was given up.
-    pub(crate) fn unless_abandoned<T>(ending: Result<T, Unfinished>) -> Result<Option<T>, InputError> {
+    pub(crate) fn unless_abandoned<T>(ending: Result<T, Unfinished>) -> Result<Option<T>> {
         match ending {
             Ok(ending) => Ok(Some(ending)),
             Err(Unfinished::Abandoned) => Ok(None),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use plyforge_core::{InputError, parse_duration};
+use plyforge_core::{InputError, Result, bail, input_error, parse_duration};
 use serde::{Deserialize, Serialize};
 
 /// Sets the optimiser's random numbers apart from the games'.
@@ -61,22 +61,19 @@ pub struct Settings {
     pub trials: u64,
 }
 
-fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<(), InputError> {
-    let refusal =
-        || InputError::new(format!("{name} must be from {} to {}, not {value}", range.start(), range.end()));
+fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    let refusal = || input_error!("{name} must be from {} to {}, not {value}", range.start(), range.end());
     if range.contains(&value) { Ok(()) } else { Err(refusal()) }
 }
 
 impl Settings {
     /// Refuses a value that is out of range.
-    pub fn check(&self) -> Result<(), InputError> {
+    pub fn check(&self) -> Result<()> {
         if self.time.is_some() && self.duration().is_none_or(|time| time.is_zero()) {
-            return Err(InputError::new(
-                "time must have its unit, such as 90s or 10m, and be more than nothing",
-            ));
+            bail!("time must have its unit, such as 90s or 10m, and be more than nothing");
         }
         if self.time.is_none() && self.games.is_none() {
-            return Err(InputError::new("a run needs a budget: give --time or --games"));
+            bail!("a run needs a budget: give --time or --games");
         }
         self.seed.parse::<u64>().map_err(|_| InputError::new("seed must be a whole number"))?;
         within("games", self.games.unwrap_or(1), 1..=1 << 40)?;

@@ -5,7 +5,7 @@ use burn::nn::Linear;
 use burn::optim::{AdamWConfig, GradientsParams, ModuleOptimizer};
 use burn::tensor::activation::{log_softmax, relu};
 use burn::tensor::{Device, Int, Tensor, TensorData};
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result};
 use plyforge_eval::{Layer, Weights};
 
 use plyforge_selfplay::Examples;
@@ -50,7 +50,7 @@ pub(crate) struct Learner {
 }
 
 /// The processor or, if this build can use one, the graphics card.
-pub(crate) fn device(wants_gpu: bool) -> Result<Device, InputError> {
+pub(crate) fn device(wants_gpu: bool) -> Result<Device> {
     match wants_gpu {
         false => Ok(Device::flex()),
         #[cfg(feature = "gpu")]

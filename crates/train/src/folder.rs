@@ -4,7 +4,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{Error, InputError, quoted};
+use plyforge_core::{Error, InputError, Result, input_error, quoted};
 use plyforge_files::{Draft, check_writable, quoted_path, remove_abandoned_drafts, text};
 use plyforge_selfplay::Settings;
 
@@ -51,7 +51,7 @@ impl Folder {
     }
 
     /// The settings of the run that is in it. A folder with other things in it is refused.
-    pub(crate) fn settings(&self) -> Result<Option<toml::Table>, InputError> {
+    pub(crate) fn settings(&self) -> Result<Option<toml::Table>> {
         if self.file(SETTINGS).exists() {
             let bad = |error: toml::de::Error| {
                 self.at(SETTINGS, InputError::new(error.message().replace('\n', " ")))
@@ -68,11 +68,10 @@ impl Folder {
     }
 
     /// The checkpoints so far.
-    pub fn log(&self) -> Result<Vec<Entry>, InputError> {
+    pub fn log(&self) -> Result<Vec<Entry>> {
         let text = if self.file(LOG).exists() { text::read(&self.file(LOG))? } else { String::new() };
         let read = |(line, number): (&str, u64)| {
-            serde_json::from_str(line)
-                .map_err(|_| self.at(LOG, InputError::new(format!("line {number} is damaged"))))
+            serde_json::from_str(line).map_err(|_| self.at(LOG, input_error!("line {number} is damaged")))
         };
         text.lines().zip(1..).filter(|line| !line.0.trim().is_empty()).map(read).collect()
     }

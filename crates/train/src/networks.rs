@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plyforge_core::{Error, InputError, Rng};
+use plyforge_core::{Error, Result, Rng, ensure};
 use plyforge_eval::Weights;
 use plyforge_plugin::AnyEncoding;
 use plyforge_registry::AnyGame;
@@ -53,7 +53,7 @@ pub(crate) fn learning(
     game: &AnyGame,
     settings: &Settings,
     checkpoint: Option<&Path>,
-) -> Result<Box<dyn Learning>, InputError> {
+) -> Result<Box<dyn Learning>> {
     match settings.method {
         Method::Patterns => game.plugin.rules.learn_patterns(settings, checkpoint),
         _ => Ok(Box::new(NetworkLearning::new(game.plugin.encoding.clone(), settings, checkpoint)?)),
@@ -72,11 +72,7 @@ struct NetworkLearning {
 
 impl NetworkLearning {
     /// With the network of a checkpoint, or else a new one.
-    fn new(
-        game: Arc<dyn AnyEncoding>,
-        settings: &Settings,
-        checkpoint: Option<&Path>,
-    ) -> Result<Self, InputError> {
+    fn new(game: Arc<dyn AnyEncoding>, settings: &Settings, checkpoint: Option<&Path>) -> Result<Self> {
         let (signature, method) = (game.signature()?, settings.method);
         let actions = if method == Method::Td { 0 } else { signature.actions };
         let shape = [signature.inputs, signature.outcomes.count(), actions];
@@ -85,15 +81,13 @@ impl NetworkLearning {
             Some(path) => signature.load(path)?,
             None => Weights::random(shape, settings.width, settings.layers, &mut rng),
         };
-        if weights.shape() != shape {
-            return Err(InputError::new("the run's checkpoint is of another method than its settings"));
-        }
+        ensure!(weights.shape() == shape, "the run's checkpoint is of another method than its settings");
         weights.notes = signature.purpose.notes();
         weights.notes.insert("c".to_owned(), settings.c.to_string());
         Ok(NetworkLearning { game, signature, method, weights, trainer: None, fresh: Examples::default() })
     }
 
-    fn model(&self) -> Result<Arc<Model>, InputError> {
+    fn model(&self) -> Result<Arc<Model>> {
         Model::new(&self.signature, &self.weights).map(Arc::new)
     }
 }
@@ -151,12 +145,12 @@ impl Learning for NetworkLearning {
         })
     }
 
-    fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError> {
+    fn adopt(&mut self, weights: &[u8]) -> Result<()> {
         self.weights = Weights::read(weights)?;
         Ok(())
     }
 
-    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>), InputError> {
+    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>)> {
         let examples = self.game.play_games(round, &self.model()?, games)?;
         let result = RoundResult { games: examples.games, examples: examples.len() as u64, steps: 0 };
         Ok((result, examples.write(&self.signature, self.method)))

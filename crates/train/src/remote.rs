@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use plyforge_cluster::{Cluster, PackedPlayer, TaskScheduler, Throughput, WorkerContext, Workload};
-use plyforge_core::{Error, InputError};
+use plyforge_core::{Error, Result, input_error};
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_selfplay::{Round, Settings};
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ impl Workload for SelfPlayWorkload {
     /// The first game's number, and the examples.
     type Answer = (u64, Vec<u8>);
 
-    fn run(self, games: Range<u64>, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
+    fn run(self, games: Range<u64>, worker: &WorkerContext) -> Result<Self::Answer> {
         let game = AnyGame::new(&self.settings.game)?;
         let against = self.against.map(|player| player.unpack(worker)).transpose()?;
         let against = against.map(|spec| {
@@ -44,7 +44,7 @@ impl Workload for SelfPlayWorkload {
         };
         // A task is given one core.
         let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-        let thread = thread.map_err(|error| InputError::new(format!("cannot start a thread: {error}")))?;
+        let thread = thread.map_err(|error| input_error!("cannot start a thread: {error}"))?;
         Ok((games.start, thread.install(move || learning.play_to_bytes(&round, games))?.1))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use plyforge_cluster::{Cluster, Throughput};
-use plyforge_core::{Error, InputError, Rng};
+use plyforge_core::{Error, InputError, Result, Rng, bail};
 use plyforge_files::Draft;
 use plyforge_registry::{AnyGame, Callbacks, PlayerSpec};
 use plyforge_search::{Request, Watch};
@@ -46,7 +46,7 @@ pub struct Run {
 }
 
 /// Reads a player's spec, and refuses one that cannot play the game.
-fn checked_player(game: &AnyGame, spec: &str, callbacks: &Callbacks) -> Result<PlayerSpec, InputError> {
+fn checked_player(game: &AnyGame, spec: &str, callbacks: &Callbacks) -> Result<PlayerSpec> {
     let (spec, mut position, mut request) = (callbacks.player(spec)?, game.start(), Request::default());
     position.play_rolls(&mut Rng::new(0));
     request.nodes = Some(1);
@@ -56,12 +56,7 @@ fn checked_player(game: &AnyGame, spec: &str, callbacks: &Callbacks) -> Result<P
 impl Run {
     /// The run in a folder, with the `given` settings. The usual folder is named after the game and
     /// the method. Nothing is written yet.
-    pub fn open(
-        game: &str,
-        out: Option<&Path>,
-        given: &toml::Table,
-        callbacks: &Callbacks,
-    ) -> Result<Run, InputError> {
+    pub fn open(game: &str, out: Option<&Path>, given: &toml::Table, callbacks: &Callbacks) -> Result<Run> {
         let game = AnyGame::new(game)?;
         let (spec, recipe) = (game.spec(), game.plugin.encoding.recipe()?);
         let usual = format!("{spec}-{}", settings::method(recipe, given)).replace([':', '=', ','], "-");
@@ -191,7 +186,7 @@ impl Run {
 /// file instead of learning from them. Gives the numbers of games and of examples.
 pub fn write_shard(run: &mut Run, games: u64, mut draft: Draft, watch: &Watch) -> Result<(u64, u64), Error> {
     if run.settings.method == Method::Patterns {
-        return Err(InputError::new("--write-shard is for networks, not for --method patterns").into());
+        bail!("--write-shard is for networks, not for --method patterns");
     }
     let first = run.log.last().map_or(0, |last| last.games);
     let against = run.against.as_ref().map(|spec| || run.game.build(spec, 1));

@@ -1,7 +1,7 @@
 //! Putting a run's settings together. Each setting comes from the first of these that has it: the command, the run's
 //! folder, the game's recipe and `usual.toml`.
 
-use plyforge_core::{InputError, Rng, quoted};
+use plyforge_core::{InputError, Result, Rng, bail, quoted};
 use plyforge_selfplay::{Method, Settings};
 use toml::{Table, Value};
 
@@ -29,12 +29,7 @@ fn usual() -> Table {
 }
 
 /// The settings of a run of `game`, which is new unless it has some `stored`.
-pub(crate) fn combine(
-    game: &str,
-    recipe: &str,
-    stored: Option<Table>,
-    given: &Table,
-) -> Result<Settings, InputError> {
+pub(crate) fn combine(game: &str, recipe: &str, stored: Option<Table>, given: &Table) -> Result<Settings> {
     let mut given = given.clone();
     given.insert("game".to_owned(), game.into());
     let mut all = match stored {
@@ -61,16 +56,14 @@ pub(crate) fn combine(
     settings.check().map(|()| settings)
 }
 
-fn check_stored(stored: &Table, given: &Table) -> Result<(), InputError> {
+fn check_stored(stored: &Table, given: &Table) -> Result<()> {
     if stored.get("format") != Some(&FORMAT.into()) {
-        return Err(InputError::new(format!("the run is not of format {FORMAT}, which this plyforge reads")));
+        bail!("the run is not of format {FORMAT}, which this plyforge reads");
     }
     let has_network = stored.get("method").and_then(Value::as_str) != Some(Method::Patterns.name());
     for &name in &FIXED[..if has_network { FIXED.len() } else { 2 }] {
         if let Some((old, new)) = stored.get(name).zip(given.get(name)).filter(|(old, new)| old != new) {
-            return Err(InputError::new(format!(
-                "the run's {name} is {old}, not {new}; give another folder with --out"
-            )));
+            bail!("the run's {name} is {old}, not {new}; give another folder with --out");
         }
     }
     for (name, option) in [("against", "--against"), ("opponents", "--opponent")] {
@@ -81,10 +74,7 @@ fn check_stored(stored: &Table, given: &Table) -> Result<(), InputError> {
         if let Some(spec) =
             specs.find(|spec| plyforge_core::Spec::parse(spec).is_ok_and(|spec| spec.name() == "bot"))
         {
-            return Err(InputError::new(format!(
-                "a folder cannot start a program; to run {}, give {option} again",
-                quoted(spec)
-            )));
+            bail!("a folder cannot start a program; to run {}, give {option} again", quoted(spec));
         }
     }
     Ok(())

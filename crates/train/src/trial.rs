@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use plyforge_core::elo::{ELO, Z};
-use plyforge_core::{InputError, Rng, Seat, mix};
+use plyforge_core::{Result, Rng, Seat, mix};
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::Request;
 use plyforge_selfplay::{MakePlayer, Round};
@@ -47,12 +47,7 @@ impl Trial {
 }
 
 /// Every checkpoint meets the same openings and rolls, from each seat in turn. `own` makes its player.
-pub(crate) fn rate(
-    game: &AnyGame,
-    round: &Round,
-    own: &MakePlayer,
-    opponent: &PlayerSpec,
-) -> Result<Trial, InputError> {
+pub(crate) fn rate(game: &AnyGame, round: &Round, own: &MakePlayer, opponent: &PlayerSpec) -> Result<Trial> {
     let (seats, trials) = (game.seats() as u64, round.settings.trials);
     let play_batch = |batch: u64| {
         let mut players = [game.build(opponent, 1)?, own()?];
@@ -75,10 +70,8 @@ pub(crate) fn rate(
         }
         Ok(played)
     };
-    let batches = (0..trials.div_ceil(GAMES_PER_BATCH))
-        .into_par_iter()
-        .map(play_batch)
-        .collect::<Result<Vec<_>, InputError>>()?;
+    let batches =
+        (0..trials.div_ceil(GAMES_PER_BATCH)).into_par_iter().map(play_batch).collect::<Result<Vec<_>>>()?;
     let (shares, fingerprints): (Vec<f64>, HashSet<u64>) = batches.into_iter().flatten().unzip();
     Ok(Trial::new(opponent.name(), &shares, fingerprints.len(), game.seats()))
 }

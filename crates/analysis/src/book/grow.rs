@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use plyforge_core::{InputError, Seat, Turn};
+use plyforge_core::{Result, Seat, Turn, bail, ensure};
 use plyforge_records::book::{Book, Entry, Origin};
 use plyforge_registry::book::stored_score;
 use plyforge_registry::{AnyGame, PlayerSpec};
@@ -21,17 +21,10 @@ const STEP: f64 = 100.0;
 const DROP: f64 = 1600.0;
 
 /// Analyses every move of this many positions, or of as many as `watch` allows.
-pub fn grow(
-    game: &AnyGame,
-    player: &PlayerSpec,
-    positions: usize,
-    watch: &Watch,
-) -> Result<Book, InputError> {
+pub fn grow(game: &AnyGame, player: &PlayerSpec, positions: usize, watch: &Watch) -> Result<Book> {
     let start = game.start();
     if game.seats() != 2 || start.has_chance() {
-        return Err(InputError::new(
-            "a book from a search needs two players and no chance; build this game's from records",
-        ));
+        bail!("a book from a search needs two players and no chance; build this game's from records");
     }
     let mut graph = Graph { game, nodes: Vec::new(), indices: HashMap::new() };
     graph.add(&start, (0, 0), Seat::FIRST, 0.0)?;
@@ -42,11 +35,10 @@ pub fn grow(
         if batch.is_empty() {
             break;
         }
-        let analysed = batch
-            .par_iter()
-            .with_max_len(1)
-            .map(|&index| analyse(game, player, &graph.position(index), watch));
-        let analysed = analysed.collect::<Result<Vec<_>, InputError>>()?;
+        let analyse_at = |&index: &usize| analyse(game, player, &graph.position(index), watch);
+        let analysed = batch.par_iter().with_max_len(1).map(analyse_at);
+        let analyse_at = |&index: &usize| analyse(game, player, &graph.position(index), watch);
+        let analysed = analysed.collect::<Result<Vec<_>>>()?;
         for (index, moves) in batch.into_iter().zip(analysed).filter(|(_, moves)| !moves.is_empty()) {
             graph.adopt(index, moves)?;
             done += 1;
@@ -54,12 +46,8 @@ pub fn grow(
         graph.back_up(0, &mut vec![false; graph.nodes.len()]);
         watch.set_note(format!("{done} positions"));
     }
-    Ok(Book::new(
-        game.spec(),
-        Origin::Search,
-        format!("{done} positions by {}", player.text()),
-        graph.entries(),
-    ))
+    let about = format!("{done} positions by {}", player.text());
+    Ok(Book::new(game.spec(), Origin::Search, about, graph.entries()))
 }
 
 /// Each of a position's moves, as its index among the legal ones, with its score. There are none if the search was stopped.
@@ -68,7 +56,7 @@ fn analyse(
     player: &PlayerSpec,
     position: &AnyPosition,
     watch: &Watch,
-) -> Result<Vec<(usize, Verdict)>, InputError> {
+) -> Result<Vec<(usize, Verdict)>> {
     if watch.is_stopped() {
         return Ok(Vec::new());
     }
@@ -81,9 +69,7 @@ fn analyse(
     let legal = position.legal_moves();
     let index = |name: &String| legal.iter().position(|it| it == name);
     let scored = Vec::from_iter(analysis?.moves.iter().filter_map(|row| index(&row.mv).zip(row.verdict)));
-    if scored.is_empty() {
-        return Err(InputError::new(format!("{} scores no moves", player.name())));
-    }
+    ensure!(!scored.is_empty(), "{} scores no moves", player.name());
     Ok(scored)
 }
 
@@ -114,7 +100,7 @@ impl Graph<'_> {
         parent: (usize, usize),
         seat: Seat,
         value: f64,
-    ) -> Result<usize, InputError> {
+    ) -> Result<usize> {
         let key = self.game.plugin.rules.book_key(position)?;
         Ok(*self.indices.entry(key).or_insert_with(|| {
             let (mover, has_moves) = (position.viewpoint(), matches!(position.turn(), Turn::Seat(_)));
@@ -175,7 +161,7 @@ impl Graph<'_> {
         found
     }
 
-    fn adopt(&mut self, parent: usize, moves: Vec<(usize, Verdict)>) -> Result<(), InputError> {
+    fn adopt(&mut self, parent: usize, moves: Vec<(usize, Verdict)>) -> Result<()> {
         let (successors, mover) = (self.position(parent).successors(), self.nodes[parent].mover);
         let child = |(mv, verdict): (usize, Verdict)| {
             self.add(&successors[mv], (parent, mv), mover, stored_score(self.game.plugin.unit, verdict))

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{Result, Turn, bail, ensure};
 use plyforge_records::book::{Book, Entry, Origin};
 use plyforge_registry::AnyGame;
 use plyforge_search::{AnyPosition, Watch};
@@ -26,10 +26,10 @@ pub fn solve(
     unfinished: Option<&Path>,
     watch: &Watch,
     checkpoint: &mut dyn FnMut(&Book),
-) -> Result<Book, InputError> {
+) -> Result<Book> {
     let start = game.start();
     if game.seats() != 2 || start.has_chance() {
-        return Err(InputError::new("a book from the solver needs two players and no chance"));
+        bail!("a book from the solver needs two players and no chance");
     }
     let mut known = HashMap::<u64, Entry>::new();
     if let Some(path) = unfinished {
@@ -80,14 +80,12 @@ fn entries(
     game: &AnyGame,
     position: &AnyPosition,
     watch: &Watch,
-) -> Result<Option<[(AnyPosition, Entry); 2]>, InputError> {
+) -> Result<Option<[(AnyPosition, Entry); 2]>> {
     let solution = game.solver(1, SOLVER_MEGABYTES)?.solve(position, watch)?;
     let Some((score, best)) = solution.score().zip(solution.best) else { return Ok(None) };
     let mut after = position.clone();
     after.play(&best)?;
-    if after.turn() == position.turn() {
-        return Err(InputError::new("a book from the solver needs a game whose turns alternate"));
-    }
+    ensure!(after.turn() != position.turn(), "a book from the solver needs a game whose turns alternate");
     let games = u32::try_from(solution.nodes / 1000 + 1).unwrap_or(u32::MAX);
     Ok(Some([
         (position.clone(), Entry { games, results: 0, score: 0.0 - score as f32 }),

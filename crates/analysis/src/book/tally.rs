@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{InputError, Result, Turn, bail};
 use plyforge_files::quoted_path;
 use plyforge_files::text::TextEncoding;
 use plyforge_records::book::{Book, Entry, Origin};
@@ -40,17 +40,15 @@ pub struct Tallied {
 }
 
 /// Makes the book.
-pub fn tally(game: &AnyGame, counting: &Counting) -> Result<Tallied, InputError> {
+pub fn tally(game: &AnyGame, counting: &Counting) -> Result<Tallied> {
     let &Counting { files, encoding, plies, least_games, watch, complain } = counting;
     let (mut counts, mut games) = (HashMap::<u64, (u32, u32, f64)>::new(), 0);
     for path in files {
         let (mut records, mut numbers) = (game.read_file(path, encoding)?, 1u64..);
         let batches = std::iter::repeat_with(|| Vec::from_iter(records.by_ref().take(BATCH)));
         for batch in batches.take_while(|batch| !batch.is_empty() && !watch.is_stopped()) {
-            let replayed: Vec<_> = batch
-                .into_par_iter()
-                .map(|record| visits(game, Replayed::new(game, record), plies))
-                .collect();
+            let replay = |record| visits(game, Replayed::new(game, record), plies);
+            let replayed: Vec<_> = batch.into_par_iter().map(replay).collect();
             for (visits, number) in replayed.into_iter().zip(&mut numbers) {
                 let place = || format!("{}, game {number}", quoted_path(path));
                 games += u64::from(visits.is_ok());
@@ -72,15 +70,11 @@ pub fn tally(game: &AnyGame, counting: &Counting) -> Result<Tallied, InputError>
 }
 
 /// The key of each of a game's first positions, with the share of first place of whoever moved there.
-fn visits(game: &AnyGame, replayed: Replayed, plies: usize) -> Result<Vec<(u64, Option<f64>)>, InputError> {
+fn visits(game: &AnyGame, replayed: Replayed, plies: usize) -> Result<Vec<(u64, Option<f64>)>> {
     let (payoffs, position) = (replayed.payoffs(), replayed.position);
     replayed.error.map_or(Ok(()), Err)?;
     if replayed.game != *game {
-        return Err(InputError::new(format!(
-            "it is a game of {}, not {}",
-            replayed.game.spec(),
-            game.spec()
-        )));
+        bail!("it is a game of {}, not {}", replayed.game.spec(), game.spec());
     }
     let (mut visits, mut mover, mut turns) = (Vec::<(u64, Option<f64>)>::new(), None, 0);
     for state in (0..=position.plies()).map(|ply| position.state_at(ply)) {

@@ -4,7 +4,7 @@
 //! it cannot, both are compared by the estimates of one search, since a proof that sees further than
 //! the search would blame this move for what may have been lost long before.
 
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{Result, Turn};
 use plyforge_registry::AnyGame;
 use plyforge_search::{
     AnyPlayer, AnyPosition, AnySolver, Assessment, Clock, Estimate, Limits, Outcome, Proof, Request, Unit,
@@ -123,7 +123,7 @@ impl<'a> Analyst<'a> {
         position: &AnyPosition,
         played: &str,
         hindsight: Option<Proof>,
-    ) -> Result<Candidates, InputError> {
+    ) -> Result<Candidates> {
         self.request.all_moves = true;
         let analysis = self.player.choose(position, &self.request)?;
         self.request.all_moves = false;
@@ -162,7 +162,7 @@ impl<'a> Analyst<'a> {
         position: &AnyPosition,
         candidates: &mut Candidates,
         nodes: u64,
-    ) -> Result<(), InputError> {
+    ) -> Result<()> {
         // Where the whole tree had to be solved, the played move is a smaller task of the same kind.
         // That does not hold after a quick win, which is found at any stage of a game.
         let is_within_reach = candidates.position.is_some_and(|proof| match self.game.plugin.unit {
@@ -188,7 +188,7 @@ impl<'a> Analyst<'a> {
     }
 
     /// A game that cannot be solved is refused by the solver, which is as good as running out of nodes.
-    fn solve(&mut self, position: &AnyPosition, clock: &Clock) -> Result<Option<Proof>, InputError> {
+    fn solve(&mut self, position: &AnyPosition, clock: &Clock) -> Result<Option<Proof>> {
         let solver = match &mut self.solver {
             Some(solver) => solver,
             None => self.solver.insert(self.game.solver(1, SOLVER_MEGABYTES)?),
@@ -197,7 +197,7 @@ impl<'a> Analyst<'a> {
     }
 
     /// The score of a game between two that is over, from which a review proves its last moves.
-    pub fn final_score(&mut self, last: &AnyPosition) -> Result<Option<Proof>, InputError> {
+    pub fn final_score(&mut self, last: &AnyPosition) -> Result<Option<Proof>> {
         if !matches!(last.turn(), Turn::Over(_)) || last.seats() != 2 || self.game.plugin.unit == Unit::Payoff
         {
             return Ok(None);
@@ -206,7 +206,7 @@ impl<'a> Analyst<'a> {
     }
 
     /// The search's assessment of one move, for when a solver had no time left for it.
-    fn search_after(&mut self, position: &AnyPosition, name: &str) -> Result<Option<Assessment>, InputError> {
+    fn search_after(&mut self, position: &AnyPosition, name: &str) -> Result<Option<Assessment>> {
         let after = after(position, name)?;
         if !matches!(after.turn(), Turn::Seat(_)) || after.seats() != 2 {
             return Ok(None);
@@ -216,7 +216,7 @@ impl<'a> Analyst<'a> {
     }
 }
 
-fn after(position: &AnyPosition, name: &str) -> Result<AnyPosition, InputError> {
+fn after(position: &AnyPosition, name: &str) -> Result<AnyPosition> {
     let mut after = position.clone();
     after.play(name).map(|()| after)
 }

@@ -2,7 +2,7 @@
 
 mod candidates;
 
-use plyforge_core::{InputError, Seat, Turn};
+use plyforge_core::{Result, Seat, Turn, bail};
 use plyforge_registry::AnyGame;
 use plyforge_search::{AnyPlayer, AnyPosition, Assessment, Outcome, Proof, Unit, Watch};
 
@@ -68,7 +68,7 @@ impl Review {
         player: &mut AnyPlayer,
         watch: &Watch,
         on_move: &dyn Fn(usize),
-    ) -> Result<Review, InputError> {
+    ) -> Result<Review> {
         let unit = game.plugin.unit;
         let mut analyst = Analyst::new(game, player, watch);
         let (mut position, mut choices) = (last.clone(), Vec::new());
@@ -93,7 +93,7 @@ impl Review {
                 break;
             }
             let Some(comparison) = candidates.compare(unit) else {
-                return Err(InputError::new(format!("{} gives move {ply} no score", player.name())));
+                bail!("{} gives move {ply} no score", player.name());
             };
             proven = if game.seats() == 2 { candidates.position.map(|proof| (seat, proof)) } else { None };
             let lost = unit.loss(comparison.best.1, comparison.played);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_registry::AnyGame;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
 use serde::Serialize;
@@ -49,7 +49,7 @@ pub fn analyse_for(
     player: &mut AnyPlayer,
     context: &Context,
     on_round: &dyn Fn(BoardAnalysis),
-) -> Result<BoardAnalysis, InputError> {
+) -> Result<BoardAnalysis> {
     let (started, mut round) = (Instant::now(), FIRST_ROUND.min(time));
     let mut request = Request::watched(&context.watch);
     (request.all_moves, request.explain) = (true, true);

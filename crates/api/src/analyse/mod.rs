@@ -4,7 +4,7 @@ mod findings;
 mod live;
 mod projection;
 
-use plyforge_core::{InputError, cores};
+use plyforge_core::{Result, bail, cores, input_error};
 use plyforge_registry::AnyGame;
 use plyforge_search::trace::TraceNode;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, DepthRow, Request, seat_to_choose};
@@ -100,7 +100,7 @@ pub struct Analysed {
 }
 
 /// The player that a spec names, with every core to analyse on.
-pub fn player(game: &AnyGame, spec: &str, context: &Context) -> Result<AnyPlayer, InputError> {
+pub fn player(game: &AnyGame, spec: &str, context: &Context) -> Result<AnyPlayer> {
     game.build(&context.callbacks.player(spec)?, cores())
 }
 
@@ -113,16 +113,16 @@ pub fn analyse(
     options: &AnalyseOptions,
     context: &Context,
     on_depth: &dyn Fn(&DepthRow<String>),
-) -> Result<Analysed, InputError> {
+) -> Result<Analysed> {
     if options.trace_depth.is_some() && options.trace.is_none() {
-        return Err(InputError::new("a depth for the trace needs the trace itself"));
+        bail!("a depth for the trace needs the trace itself");
     }
     let subject = Subject::new(position, None);
     if subject.over {
         let findings = Findings::of_finished(position);
         return Ok(Analysed { subject, player: None, findings, estimate: None, trace: None, search: None });
     }
-    seat_to_choose(position.turn()).map_err(|error| InputError::new(format!("{error} with --roll")))?;
+    seat_to_choose(position.turn()).map_err(|error| input_error!("{error} with --roll"))?;
     let mut request = Request::watched(&context.watch);
     request.explain = true;
     request.all_moves = options.all_moves;

@@ -8,10 +8,10 @@ use std::time::Duration;
 use plyforge_analysis::review::Review;
 use plyforge_analysis::{Replayed, words};
 use plyforge_arena::report::{Reviewed, review_html};
-use plyforge_core::{InputError, Seat};
+use plyforge_core::{Result, Seat};
 use plyforge_files::{Draft, Mark};
 use plyforge_registry::AnyGame;
-use plyforge_search::AnyPosition;
+use plyforge_search::{AnyPlayer, AnyPosition};
 use serde::Serialize;
 
 use self::losses::{Annotation, Losses};
@@ -42,8 +42,8 @@ pub struct ReviewOptions {
 }
 
 impl ReviewOptions {
-    /// The spec of the player that scores the moves.
-    fn player(&self) -> String {
+    /// The player that scores the moves.
+    fn player(&self, game: &AnyGame) -> Result<AnyPlayer> {
         let time = self.time.or(self.depth.is_none().then_some(USUAL_TIME));
         let options = [
             time.map(|time| format!(",time={}ms", time.as_millis())),
@@ -51,21 +51,11 @@ impl ReviewOptions {
             self.threads.map(|threads| format!(",threads={threads}")),
             self.hash.map(|hash| format!(",hash={hash}")),
         ];
-        format!("best:book=no{}", String::from_iter(options.into_iter().flatten()))
+        let spec = format!("best:book=no{}", String::from_iter(options.into_iter().flatten()));
+        let mut player = game.player(&spec)?;
+        player.new_game(self.seed.unwrap_or(0));
+        Ok(player)
     }
-}
-
-fn review(
-    game: &AnyGame,
-    last: &AnyPosition,
-    opening_plies: usize,
-    options: &ReviewOptions,
-    context: &Context,
-    on_move: &dyn Fn(usize),
-) -> Result<Review, InputError> {
-    let mut player = game.player(&options.player())?;
-    player.new_game(options.seed.unwrap_or(0));
-    Review::new(game, last, opening_plies, &mut player, &context.watch, on_move)
 }
 
 /// The review of the game on a board.
@@ -86,15 +76,13 @@ pub fn review_position(
     options: &ReviewOptions,
     context: &Context,
     on_move: &dyn Fn(usize),
-) -> Result<BoardReview, InputError> {
-    let review = review(game, last, opening_plies, options, context, on_move)?;
+) -> Result<BoardReview> {
+    let review = Review::new(game, last, opening_plies, &mut options.player(game)?, &context.watch, on_move)?;
     let mut losses = Losses::new(&review, &game.seat_names());
     let reviewed = Reviewed { heading: String::new(), names: game.seat_names(), review };
     for (row, choice) in losses.moves.iter_mut().zip(&reviewed.review.choices) {
-        row.annotation = Some(Annotation {
-            lead: game.plugin.unit.lead(choice.played.1),
-            comment: reviewed.comment(choice),
-        });
+        let lead = game.plugin.unit.lead(choice.played.1);
+        row.annotation = Some(Annotation { lead, comment: reviewed.comment(choice) });
     }
     Ok(BoardReview { losses, summary: reviewed.turning_point() })
 }
@@ -119,16 +107,11 @@ pub fn review_record(
     number: u64,
     options: &ReviewOptions,
     context: &Context,
-) -> Result<RecordReview, InputError> {
+) -> Result<RecordReview> {
     let on_move = |number| context.watch.set_note(format!("move {number}"));
-    let review = review(
-        &replayed.game,
-        &replayed.position,
-        replayed.record.opening_plies(),
-        options,
-        context,
-        &on_move,
-    )?;
+    let Replayed { game, position, record, .. } = replayed;
+    let mut player = options.player(game)?;
+    let review = Review::new(game, position, record.opening_plies(), &mut player, &context.watch, &on_move)?;
     let names = names(replayed);
     Ok(RecordReview {
         number,
@@ -160,12 +143,7 @@ pub struct ReviewPage {
 
 impl ReviewPage {
     /// Claims `path` for the reviews of a game's records, which may come from the file `source`.
-    pub fn new(
-        path: &Path,
-        game: &AnyGame,
-        source: Option<&PathBuf>,
-        force: Force,
-    ) -> Result<ReviewPage, Error> {
+    pub fn new(path: &Path, game: &AnyGame, source: Option<&PathBuf>, force: Force) -> Result<Self, Error> {
         let mark = Mark::new("review", game.spec());
         let draft = marked_draft(&mut force.outputs().reading(source), path, "page", &mark, "")?;
         let name = source.and_then(|source| source.file_name());

@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_search::{AnyPosition, AnySolver, Watch};
 
-use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
+use super::pool::{Answer, Line, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
 use crate::Error;
 
 /// With fewer positions waiting for each thread, most threads would end up waiting for the hardest.
@@ -24,39 +24,32 @@ pub struct LocalPool {
     assignments: Sender<Assignment>,
     open_assignments: Arc<Mutex<Receiver<Assignment>>>,
     /// The line of each assignment that is handed out, and where its answer comes.
-    handed_out: VecDeque<(Option<usize>, Receiver<Answer>)>,
+    handed_out: VecDeque<(Line, Receiver<Answer>)>,
 }
 
 impl SolverPool for LocalPool {
-    fn solve(
-        &mut self,
-        position: &AnyPosition,
-        line: Option<usize>,
-        upcoming: &Upcoming,
-    ) -> Result<Answer, Error> {
+    fn solve(&mut self, position: &AnyPosition, line: Line, upcoming: &Upcoming) -> Result<Answer, Error> {
         if let Some(solver) = &mut self.together {
             if self.settings.threads == 1 || upcoming.len() < MANY * self.settings.threads.min(32) {
                 return Ok(self.position_solver.solve(solver, position));
             }
             // This is no fault of the line's, and the later lines have nobody to answer them.
-            self.split_up().map_err(|error| Error::Failed(error.to_string()))?;
+            self.start_workers().map_err(|error| Error::Failed(error.to_string()))?;
         }
         if self.handed_out.is_empty() {
             self.hand_out(position, line);
         }
         let last = self.handed_out.back().and_then(|assignment| assignment.0);
         not_yet_started(upcoming, last).for_each(|(position, line)| self.hand_out(position, line));
-        self.handed_out
-            .pop_front()
-            .and_then(|assignment| assignment.1.recv().ok())
-            .ok_or_else(|| Error::Failed("a solver's thread has failed".to_owned()))
+        let answer = self.handed_out.pop_front().and_then(|assignment| assignment.1.recv().ok());
+        answer.ok_or_else(|| Error::Failed("a solver's thread has failed".to_owned()))
     }
 }
 
 impl LocalPool {
-    pub fn new(settings: SolveSettings, watch: &Watch) -> Result<LocalPool, InputError> {
-        let (position_solver, (assignments, open_assignments)) =
-            (PositionSolver::new(&settings, watch)?, channel());
+    pub fn new(settings: SolveSettings, watch: &Watch) -> Result<LocalPool> {
+        let position_solver = PositionSolver::new(&settings, watch)?;
+        let (assignments, open_assignments) = channel();
         Ok(LocalPool {
             together: Some(position_solver.game.solver(settings.threads, settings.hash)?),
             settings,
@@ -67,7 +60,7 @@ impl LocalPool {
         })
     }
 
-    fn hand_out(&mut self, position: &AnyPosition, line: Option<usize>) {
+    fn hand_out(&mut self, position: &AnyPosition, line: Line) {
         let (sender, answer) = channel();
         // The pool itself holds the other end.
         let _ = self.assignments.send((position.clone(), sender));
@@ -75,11 +68,11 @@ impl LocalPool {
     }
 
     /// Starts a solver on each thread. They end with the pool.
-    fn split_up(&mut self) -> Result<(), Error> {
+    fn start_workers(&mut self) -> Result<(), Error> {
         self.together = None;
         for _ in 0..self.settings.threads {
-            let (position_solver, assignments) =
-                (self.position_solver.clone(), self.open_assignments.clone());
+            let position_solver = self.position_solver.clone();
+            let assignments = self.open_assignments.clone();
             let mut solver = position_solver.game.solver(1, self.settings.hash / self.settings.threads)?;
             let next = move || assignments.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
             let work = move || {
@@ -87,10 +80,8 @@ impl LocalPool {
                     answer.send(position_solver.solve(&mut solver, &position)).ok()
                 })
             };
-            std::thread::Builder::new()
-                .stack_size(16 << 20)
-                .spawn(work)
-                .map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
+            let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(work);
+            thread.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
         }
         Ok(())
     }

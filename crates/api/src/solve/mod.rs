@@ -5,7 +5,7 @@ mod pool;
 mod remote;
 
 use plyforge_analysis::Entry;
-use plyforge_core::{InputError, cores};
+use plyforge_core::{InputError, Result, cores};
 use plyforge_registry::AnyGame;
 use plyforge_search::solve::Solution;
 use plyforge_search::{AnyPosition, memory};
@@ -95,7 +95,7 @@ impl Solver {
         position: &AnyPosition,
         line: Option<usize>,
         upcoming: &Upcoming,
-    ) -> Result<Result<Solved, InputError>, Error> {
+    ) -> Result<Result<Solved>, Error> {
         Ok(self.0.solve(position, line, upcoming)?.map(|solution| {
             let score = solution.score();
             let Solution { lower, upper, best, nodes, seconds, .. } = solution;
@@ -122,9 +122,8 @@ pub fn solve_all(
     {
         let Entry { line: index, position } = entry?;
         let solved = solver.solve(&position?, Some(index), &upcoming)?;
-        answers.push(
-            solved.map_err(|error| if is_one { error } else { error.at(format!("position {index}")) })?,
-        );
+        let locate = |error: InputError| if is_one { error } else { error.at(format!("position {index}")) };
+        answers.push(solved.map_err(locate)?);
     }
     Ok(answers)
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plyforge_analysis::Entry;
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_registry::AnyGame;
 use plyforge_registry::book::Reader;
 use plyforge_search::solve::Solution;
@@ -14,10 +14,13 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 
 /// The entries of a file after the one that is being answered.
-pub type Upcoming = VecDeque<Result<Entry, InputError>>;
+pub type Upcoming = VecDeque<Result<Entry>>;
+
+/// The line of a file that a position is on, if it is from a file.
+pub type Line = Option<usize>;
 
 /// The solution of a position, or what is wrong with that position.
-pub type Answer = Result<Solution<String>, InputError>;
+pub type Answer = Result<Solution<String>>;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SolveSettings {
@@ -31,12 +34,7 @@ pub struct SolveSettings {
 
 pub trait SolverPool {
     /// Solves a position. It has to be asked about the `upcoming` ones next, in their order.
-    fn solve(
-        &mut self,
-        position: &AnyPosition,
-        line: Option<usize>,
-        upcoming: &Upcoming,
-    ) -> Result<Answer, Error>;
+    fn solve(&mut self, position: &AnyPosition, line: Line, upcoming: &Upcoming) -> Result<Answer, Error>;
 }
 
 /// Answers one position: from the book if it can, and else with the solver that it is given.
@@ -50,7 +48,7 @@ pub struct PositionSolver {
 }
 
 impl PositionSolver {
-    pub fn new(settings: &SolveSettings, watch: &Watch) -> Result<PositionSolver, InputError> {
+    pub fn new(settings: &SolveSettings, watch: &Watch) -> Result<PositionSolver> {
         let game = AnyGame::new(&settings.game)?;
         let book = settings.uses_book.then(|| Reader::open(&game, None).ok().map(Arc::new)).flatten();
         Ok(PositionSolver { game, is_weak: settings.is_weak, book, watch: watch.clone() })
@@ -69,13 +67,8 @@ impl PositionSolver {
 }
 
 /// The upcoming positions that lie after the `last` line, with their lines.
-pub fn not_yet_started(
-    upcoming: &Upcoming,
-    last: Option<usize>,
-) -> impl Iterator<Item = (&AnyPosition, Option<usize>)> {
+pub fn not_yet_started(upcoming: &Upcoming, last: Line) -> impl Iterator<Item = (&AnyPosition, Line)> {
     let first = upcoming.partition_point(|entry| entry.as_ref().is_ok_and(|entry| Some(entry.line) <= last));
-    upcoming
-        .range(first..)
-        .flatten()
-        .filter_map(|entry| Some((entry.position.as_ref().ok()?, Some(entry.line))))
+    let entries = upcoming.range(first..).flatten();
+    entries.filter_map(|entry| Some((entry.position.as_ref().ok()?, Some(entry.line))))
 }

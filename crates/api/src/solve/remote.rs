@@ -4,25 +4,23 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use plyforge_cluster::{Cluster, PackedPosition, TaskScheduler, WorkerContext, Workload};
-use plyforge_core::{Error, InputError};
+use plyforge_core::{Error, InputError, Result};
 use plyforge_search::solve::Solution;
 use plyforge_search::{AnyPosition, Watch};
 use serde::{Deserialize, Serialize};
 
-use super::pool::{Answer, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
+use super::pool::{Answer, Line, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
 
 /// The work of solving positions on a cluster.
 #[derive(Serialize, Deserialize)]
 pub struct SolveWorkload(SolveSettings);
-
-type Line = Option<usize>;
 
 impl Workload for SolveWorkload {
     const KIND: &str = "solving";
     type Part = Vec<(Line, PackedPosition)>;
     type Answer = Vec<(Line, Result<Solution<String>, String>)>;
 
-    fn run(self, positions: Self::Part, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
+    fn run(self, positions: Self::Part, worker: &WorkerContext) -> Result<Self::Answer> {
         let position_solver = PositionSolver::new(&self.0, worker.watch)?;
         let mut solver = position_solver.game.solver(self.0.threads, self.0.hash)?;
         let mut solve = |packed: PackedPosition| {
@@ -43,11 +41,7 @@ pub struct ClusterPool {
 }
 
 impl ClusterPool {
-    pub fn new(
-        cluster: &Arc<dyn Cluster>,
-        settings: &SolveSettings,
-        watch: &Watch,
-    ) -> Result<ClusterPool, Error> {
+    pub fn new(cluster: &Arc<dyn Cluster>, settings: &SolveSettings, watch: &Watch) -> Result<Self, Error> {
         let scheduler = TaskScheduler::open(cluster, &SolveWorkload(settings.clone()), settings.threads)?;
         Ok(ClusterPool {
             scheduler,

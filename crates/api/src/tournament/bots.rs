@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use plyforge_core::{InputError, cores, first_success, quoted};
+use plyforge_core::{InputError, Result, cores, first_success, quoted};
 use plyforge_files::quoted_path;
 use plyforge_protocols::{Bot, Found, Log, Protocol, discover};
 use plyforge_registry::{AnyGame, PlayerSpec, games};
@@ -27,7 +27,7 @@ pub struct Bots {
 
 impl Bots {
     /// What each bot's spec begins with, unless there are no bots.
-    fn options(&self) -> Result<Option<String>, InputError> {
+    fn options(&self) -> Result<Option<String>> {
         if self.patterns.is_empty() {
             let stray = InputError::new(
                 "--protocol and --bot-options are for --bots; a single bot is bot:protocol=P,cmd=COMMAND",
@@ -41,13 +41,13 @@ impl Bots {
     }
 
     /// The programs that the patterns match.
-    pub(super) fn files(&self) -> Result<Vec<PathBuf>, InputError> {
+    pub(super) fn files(&self) -> Result<Vec<PathBuf>> {
         Ok(discover(&self.patterns)?.into_iter().flat_map(|found| found.candidates).collect())
     }
 
     /// The bots, for games that are not known yet. Only a folder with a choice of programs needs a
     /// handshake, which is tried for each game in turn.
-    pub fn offer(&self, context: &Context) -> Result<Vec<PlayerSpec>, InputError> {
+    pub fn offer(&self, context: &Context) -> Result<Vec<PlayerSpec>> {
         let Some(options) = &self.options()? else { return Ok(Vec::new()) };
         let starts =
             games().into_iter().filter_map(|about| AnyGame::new(about.name).ok()).map(|game| game.start());
@@ -72,17 +72,15 @@ impl Bots {
         start: &AnyPosition,
         log: Option<&Log>,
         context: &Context,
-    ) -> Result<Vec<PlayerSpec>, InputError> {
+    ) -> Result<Vec<PlayerSpec>> {
         let Some(options) = self.options()? else { return Ok(Vec::new()) };
         self.protocol.unwrap_or_default().check_position(start)?;
         context.watch.set_note("shaking hands".to_owned());
 
         let found = discover(&self.patterns)?;
         let mut verdicts: Vec<_> = found.iter().map(|_| Err(String::new())).collect();
-        let (queue, handshake) = (
-            Mutex::new(found.iter().zip(&mut verdicts)),
-            Handshake { options: &options, start, log, context },
-        );
+        let queue = Mutex::new(found.iter().zip(&mut verdicts));
+        let handshake = Handshake { options: &options, start, log, context };
         let work = || {
             while let Some((found, verdict)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
                 *verdict = handshake.admit(found);
@@ -146,11 +144,8 @@ impl Handshake<'_> {
     fn shake_hands(&self, found: &Found, candidate: &Path) -> Result<PlayerSpec, String> {
         let spec = spec_of(found, candidate, self.options)?;
         let mut bot = Bot::new(spec.bot().ok_or("it is no bot")?.clone());
-        bot.prepare(
-            0,
-            Vec::new(),
-            self.log.map(|log| log.labelled(&format!("[handshake] {}", candidate.display()))),
-        );
+        let log = self.log.map(|log| log.labelled(&format!("[handshake] {}", candidate.display())));
+        bot.prepare(0, Vec::new(), log);
         let greeted = bot.probe(self.start, &self.context.watch).map_err(|error| error.to_string())?;
         greeted.map(|()| spec).map_err(|fault| fault.to_string())
     }

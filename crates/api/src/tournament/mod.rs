@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use plyforge_analysis::read_openings;
 use plyforge_arena::{Entrant, Format, ResultsFile, Settings, Standings, Tournament};
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result, input_error};
 use plyforge_files::{Outputs, is_standard_stream, quoted_path};
 use plyforge_protocols::Log;
 use plyforge_registry::{AnyGame, PlayerSpec};
@@ -83,16 +83,15 @@ pub fn tournament(
         log,
         watch,
     };
-    Tournament { game: game.clone(), entrants, openings, settings }
-        .run(&|warning| context.warn(warning))
-        .map(Some)
+    let tournament = Tournament { game: game.clone(), entrants, openings, settings };
+    tournament.run(&|warning| context.warn(warning)).map(Some)
 }
 
 fn openings(
     game: &AnyGame,
     TournamentOptions { openings, position, .. }: &TournamentOptions,
     context: &Context,
-) -> Result<Option<Vec<AnyPosition>>, InputError> {
+) -> Result<Option<Vec<AnyPosition>>> {
     match openings.as_deref() {
         Some(path) if path != Path::new("none") && position.is_given() => {
             Err(InputError::new("give --openings or a position, not both"))
@@ -104,12 +103,12 @@ fn openings(
 }
 
 /// A log that cannot be written does not stop the games.
-fn open_log(path: &Path, outputs: &mut Outputs, context: &Context) -> Result<Log, InputError> {
+fn open_log(path: &Path, outputs: &mut Outputs, context: &Context) -> Result<Log> {
     if path == Path::new("-") {
         let context = context.clone();
         return Ok(Log::new(move |line| context.remark(line)));
     }
-    let refusal = |error| InputError::new(format!("cannot log to {}: {error}", quoted_path(path)));
+    let refusal = |error| input_error!("cannot log to {}: {error}", quoted_path(path));
     let has_log =
         outputs.claim(path, "a log of bots", |path| is_standard_stream(path) || Log::is_one(path))?;
     let file = File::options().create(true).append(true).open(path).map_err(refusal)?;

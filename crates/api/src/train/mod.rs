@@ -4,7 +4,7 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{InputError, Rng, cores};
+use plyforge_core::{Rng, bail, cores, input_error};
 use plyforge_files::Draft;
 use plyforge_selfplay::Method;
 use plyforge_train::{Entry, Folder, Run, Source};
@@ -77,7 +77,7 @@ pub fn train(
         (None, []) => Source::Play,
         (None, shards) => Source::Shards(shards),
         (Some(cluster), []) => Source::Cluster(cluster.clone()),
-        (Some(_), _) => return Err(InputError::new("give --shards or --ray, not both").into()),
+        (Some(_), _) => bail!("give --shards or --ray, not both"),
     };
     let mut run = options.open(game, options.seed, context)?;
     let latest = run.folder.file(Folder::LATEST);
@@ -105,10 +105,8 @@ pub fn train(
         let (path, curves) = (latest.to_string_lossy(), run.folder.file("curves.svg"));
         let quote = if path.contains(',') { "\"" } else { "" };
         let player = if run.settings.method == Method::Patterns { "best:eval=patterns," } else { "net:" };
-        context.remark(&format!(
-            "It plays as {player}model={quote}{path}{quote}; its curves are in {}.",
-            curves.display()
-        ));
+        let spec = format!("{player}model={quote}{path}{quote}");
+        context.remark(&format!("It plays as {spec}; its curves are in {}.", curves.display()));
     }
     Ok(())
 }
@@ -134,15 +132,12 @@ pub fn write_shard(
 ) -> Result<WrittenShard, Error> {
     let TrainSettings { games, time, .. } = &options.settings;
     if games.is_none() || time.is_some() || !options.shards.is_empty() || context.cluster.is_some() {
-        return Err(InputError::new(
-            "writing a shard needs a number of games, and takes no time, shards or cluster",
-        )
-        .into());
+        bail!("writing a shard needs a number of games, and takes no time, shards or cluster");
     }
     // Shards that are written at the same time must not hold the same games.
     let mut run = options.open(game, Some(options.seed.unwrap_or_else(Rng::fresh_seed)), context)?;
     let games = run.settings.games.filter(|&games| games <= MOST_IN_SHARD);
-    let games = games.ok_or_else(|| InputError::new(format!("a shard holds up to {MOST_IN_SHARD} games")))?;
+    let games = games.ok_or_else(|| input_error!("a shard holds up to {MOST_IN_SHARD} games"))?;
     // Another shard holds other games, so none is ours to replace.
     force.outputs().reading(run.folder.files()).claim(path, "empty", |_| false)?;
     let draft = Draft::new(path)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::iter::repeat;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, ensure, input_error, quoted};
 use plyforge_files::table;
 use plyforge_files::text::Lines;
 
@@ -72,18 +72,16 @@ fn is_date(cell: &str) -> bool {
         && parts.iter().any(|part| part.len() == 4)
 }
 
-fn check_header(cells: &[String]) -> Result<(), InputError> {
+fn check_header(cells: &[String]) -> Result<()> {
     match cells.iter().find(|cell| OTHER_COLUMNS.contains(&&*cell.to_lowercase())) {
-        Some(cell) => {
-            Err(InputError::new(format!("the column {} holds no names; {ONLY_NAMES}", quoted(cell))))
-        }
+        Some(cell) => Err(input_error!("the column {} holds no names; {ONLY_NAMES}", quoted(cell))),
         None => Ok(()),
     }
 }
 
 impl Sheet {
     /// Reads a file, and holds only its totals. With `header`, its first row of several cells is not a game.
-    pub fn read(lines: Lines, header: bool) -> Result<Sheet, InputError> {
+    pub fn read(lines: Lines, header: bool) -> Result<Sheet> {
         let is_row = |line: &String| !table::is_empty_row(line) && !is_comment(line);
         let mut rows = lines.zip(1..).filter(|(line, _)| line.as_ref().map_or(true, is_row));
         let sample = Vec::from_iter(rows.by_ref().take(SAMPLE));
@@ -133,7 +131,7 @@ impl Sheet {
     }
 
     /// Takes games that need no reading: for each, the names in each place.
-    pub fn of_games(games: &[Vec<Vec<String>>]) -> Result<Sheet, InputError> {
+    pub fn of_games(games: &[Vec<Vec<String>>]) -> Result<Sheet> {
         let mut sheet = Sheet::default();
         for (places, number) in games.iter().zip(1..) {
             let game = finishers(places.iter().map(|names| names.iter().map(String::as_str).collect()));
@@ -143,7 +141,7 @@ impl Sheet {
         Ok(sheet)
     }
 
-    fn add(&mut self, finishers: &[(usize, &str)]) -> Result<(), InputError> {
+    fn add(&mut self, finishers: &[(usize, &str)]) -> Result<()> {
         self.results.add(finishers.iter().map(|&(place, name)| {
             let number = self.numbers.entry(name.to_owned()).or_insert_with(|| {
                 self.names.push(name.to_owned());
@@ -151,9 +149,7 @@ impl Sheet {
             });
             (place, *number)
         }));
-        if self.names.len() > MOST_PLAYERS {
-            return Err(InputError::new(format!("there are more than {MOST_PLAYERS} players")));
-        }
+        ensure!(self.names.len() <= MOST_PLAYERS, "there are more than {MOST_PLAYERS} players");
         Ok(())
     }
 
@@ -179,7 +175,7 @@ impl Sheet {
 }
 
 /// Each name with its place, given the names in each place. Names that make no game are refused.
-fn finishers<'a>(places: impl Iterator<Item = Vec<&'a str>>) -> Result<Vec<(usize, &'a str)>, InputError> {
+fn finishers<'a>(places: impl Iterator<Item = Vec<&'a str>>) -> Result<Vec<(usize, &'a str)>> {
     let finishers = Vec::from_iter(places.enumerate().flat_map(|(place, names)| repeat(place).zip(names)));
     // Players may be known by numbers, but hardly some of a game and not the others.
     let is_number = |name: &str| !name.contains(char::is_alphabetic) && name.parse::<f64>().is_ok();

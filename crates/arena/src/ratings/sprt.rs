@@ -7,7 +7,7 @@
 use std::fmt;
 
 use plyforge_core::elo::{ELO, logistic};
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, input_error, quoted};
 use serde::Serialize;
 
 use super::Pairs;
@@ -44,7 +44,7 @@ pub struct Test {
 
 impl Sprt {
     /// Reads `ELO0,ELO1` or `ELO0,ELO1,ALPHA,BETA`.
-    pub fn parse(text: &str) -> Result<Sprt, InputError> {
+    pub fn parse(text: &str) -> Result<Sprt> {
         let numbers = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<f64>, _>>();
         let sprt = match numbers.as_deref() {
             Ok(&[elo0, elo1]) => Some(Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }),
@@ -58,7 +58,7 @@ impl Sprt {
         sprt.filter(is_sound).ok_or_else(|| {
             let wanted = "two rising Elo differences within 1000, and perhaps two error rates below 0.5";
             let given = quoted(text);
-            InputError::new(format!("a test is {wanted}, such as 0,10 or 0,10,0.05,0.05, not {given}"))
+            input_error!("a test is {wanted}, such as 0,10 or 0,10,0.05,0.05, not {given}")
         })
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::chain;
 use plyforge_analysis::SavedGame;
-use plyforge_core::{InputError, Seat};
+use plyforge_core::{Result, Seat};
 use plyforge_protocols::Fault;
 use plyforge_records::{RECORDS, Record, Writer};
 use plyforge_registry::AnyGame;
@@ -112,7 +112,7 @@ pub struct Export {
 
 impl Export {
     /// One in the format that a file's ending asks for.
-    pub fn new(path: &Path, game: &AnyGame, mark: String) -> Result<Export, InputError> {
+    pub fn new(path: &Path, game: &AnyGame, mark: String) -> Result<Export> {
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Format::Csv,
             Some("json" | "jsonl") => Format::Json,
@@ -132,7 +132,7 @@ impl Export {
     }
 
     /// One game, with the line end after it.
-    pub fn write(&mut self, game: &GameRecord) -> Result<String, InputError> {
+    pub fn write(&mut self, game: &GameRecord) -> Result<String> {
         let mark = self.mark.take();
         match &mut self.format {
             Format::Csv => Ok(csv_line(&[game.to_row(), vec![text(mark.unwrap_or_default())]].concat())),

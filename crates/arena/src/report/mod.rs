@@ -10,7 +10,7 @@ mod words;
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Seat, quoted};
+use plyforge_core::{InputError, Seat, bail, quoted};
 use plyforge_registry::AnyGame;
 use plyforge_search::Watch;
 
@@ -26,7 +26,7 @@ use crate::ratings::Sprt;
 use crate::standings::Heading;
 use crate::store::{Header, Store};
 use crate::tally::Tally;
-use crate::{Error, Standings, refusal};
+use crate::{Error, Standings};
 
 /// Which games are wanted. The default is all.
 #[derive(Clone, Debug, Default)]
@@ -108,7 +108,7 @@ impl Archive {
             let has_players = wanted.iter().all(|player| played.players[..seats].contains(player));
             if !has_players && selection.numbers.contains(&games) {
                 let names = quoted(&selection.names.join(" and "));
-                return Err(refusal(format!("game {games} is not one of {names}")));
+                bail!("game {games} is not one of {names}");
             }
             if has_players && (selection.numbers.is_empty() || selection.numbers.contains(&games)) {
                 if let Some(selected) = &mut selected {
@@ -119,7 +119,7 @@ impl Archive {
             Ok(())
         })?;
         if let Some(number) = selection.numbers.iter().find(|&&number| number > games) {
-            return Err(refusal(format!("there is no game {number}: {} has {games}", self.store.name)));
+            bail!("there is no game {number}: {} has {games}", self.store.name);
         }
 
         let heading = Heading {

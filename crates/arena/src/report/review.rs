@@ -123,14 +123,18 @@ impl Reviewed {
     /// The value after each move: with two players one line, for the first, and otherwise a line for each.
     fn graph(&self) -> Markup {
         let choices = &self.review.choices;
-        let is_duel = self.names.len() == 2;
+        let has_two_seats = self.names.len() == 2;
         let value = |it: &Choice| {
-            if is_duel && it.seat != Seat::FIRST { -self.review.value(it) } else { self.review.value(it) }
+            if has_two_seats && it.seat != Seat::FIRST {
+                -self.review.value(it)
+            } else {
+                self.review.value(it)
+            }
         };
         let reach = 1.05
             * choices.iter().map(|it| value(it).abs()).fold(2.0 * least_mistake(self.review.unit), f64::max);
         let last = choices.last().map_or(1.0, |choice| choice.ply as f64);
-        let lines = if is_duel { 1 } else { self.names.len() };
+        let lines = if has_two_seats { 1 } else { self.names.len() };
         let axes = [Axis::numbers(0.0..last, 1.0), Axis::numbers(-reach..reach, 0.01)];
         chart("The value after each move", 220, axes, &|at| {
             html! {
@@ -139,7 +143,7 @@ impl Reviewed {
                     (line("turn", at(it.ply as f64, -reach), at(it.ply as f64, reach)))
                 }
                 @for (seat, name) in self.names.iter().enumerate().take(lines) {
-                    @let own = choices.iter().filter(|it| is_duel || it.seat.index() == seat);
+                    @let own = choices.iter().filter(|it| has_two_seats || it.seat.index() == seat);
                     @let points = own.map(|it| (it, at(it.ply as f64, value(it))));
                     g class={ "course seat" (seat) } {
                         polyline points=(points.clone().map(|(_, (x, y))| format!("{x},{y}")).join(" ")) {}

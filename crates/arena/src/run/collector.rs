@@ -50,7 +50,7 @@ impl<'a> Collector<'a> {
     }
 
     fn retest(&mut self) {
-        self.tally.distinct.settle();
+        self.tally.distinct.flush();
         self.test = self.settings.sprt.zip(self.tally.pairs()).map(|(sprt, pairs)| sprt.test(&pairs));
     }
 

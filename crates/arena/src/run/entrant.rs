@@ -1,6 +1,6 @@
 //! A player as it is entered, from which each thread makes its own.
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_protocols::{Bot, Protocol};
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::AnyPlayer;
@@ -37,7 +37,7 @@ pub enum Entrant {
 
 /// A player that is ready for a game.
 pub(super) enum Seated {
-    Inside(AnyPlayer),
+    InProcess(AnyPlayer),
     Bot(Box<Bot>, Protocol),
 }
 
@@ -64,19 +64,19 @@ impl Entrant {
         }
     }
 
-    pub(super) fn seat(&self, game: &AnyGame) -> Result<Seated, InputError> {
+    pub(super) fn seat(&self, game: &AnyGame) -> Result<Seated> {
         match self {
-            Entrant::Own(_, make) => Ok(Seated::Inside(make())),
+            Entrant::Own(_, make) => Ok(Seated::InProcess(make())),
             Entrant::Spec(spec, _) => match spec.bot() {
                 Some(bot) => Ok(Seated::Bot(Box::new(Bot::new(bot.clone())), bot.protocol)),
-                None => game.build(spec, 1).map(Seated::Inside),
+                None => game.build(spec, 1).map(Seated::InProcess),
             },
         }
     }
 }
 
 /// The entrants as a results file knows them. A name that is taken gets a number.
-pub(super) fn members(entrants: &[Entrant], hashed: bool) -> Result<Vec<Member>, InputError> {
+pub(super) fn members(entrants: &[Entrant], hashed: bool) -> Result<Vec<Member>> {
     let mut members: Vec<Member> = Vec::new();
     for entrant in entrants {
         let mut names = [entrant.name().to_owned()]

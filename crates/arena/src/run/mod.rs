@@ -10,7 +10,7 @@ mod workers;
 use std::sync::Arc;
 
 use plyforge_cluster::{Cluster, TaskScheduler};
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, quoted};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 use plyforge_search::running_time::PauseDetector;
@@ -64,15 +64,13 @@ impl Tournament {
             lengths: &|seed| openings.lengths(seed),
         };
         let mut plan = Plan::new(settings, &terms, &members, &|| self.check_entrants(warn), warn)?;
-        let tally = plan.recall(game, settings)?;
+        let tally = plan.tally_stored_games(game, settings)?;
         openings.seed(plan.seed);
 
-        let mut by_number = vec![0; plan.header.roster.len()];
-        plan.order.iter().enumerate().for_each(|(index, &number)| by_number[usize::from(number)] = index);
-        let entrants = by_number
-            .into_iter()
-            .map(|index| (&self.entrants[index], members[index].name.as_str()))
-            .collect();
+        let mut entrants = vec![(&self.entrants[0], ""); plan.header.roster.len()];
+        for (index, &number) in plan.order.iter().enumerate() {
+            entrants[usize::from(number)] = (&self.entrants[index], members[index].name.as_str());
+        }
         let referee = Referee { game, entrants, openings: &openings, seed: plan.seed, settings };
         let mut collector = Collector::new(&plan, tally, settings);
         let queue = plan.queue(settings);
@@ -100,7 +98,7 @@ impl Tournament {
     }
 
     /// Refuses a player that cannot play at all, and warns of a bot that fails its handshake.
-    fn check_entrants(&self, warn: Warn) -> Result<(), InputError> {
+    fn check_entrants(&self, warn: Warn) -> Result<()> {
         let start = [self.game.start()];
         let openings = self.openings.as_deref().unwrap_or(&start);
         let Settings { log, watch, .. } = &self.settings;

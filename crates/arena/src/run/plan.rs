@@ -1,14 +1,14 @@
 //! What a run has to play, given what its results file already holds.
 
-use plyforge_core::{InputError, Rng, quoted};
+use plyforge_core::{Result, Rng, bail, ensure, quoted};
 use plyforge_registry::AnyGame;
 
 use crate::openings::OpeningLengths;
 use crate::played::replayer;
-use crate::schedule::{Fixture, Schedule};
+use crate::schedule::{Schedule, ScheduledGame};
 use crate::store::{GAUNTLET, Header, Member, Store, Values, enrol};
 use crate::tally::Tally;
-use crate::{Error, Format, MOST_GAMES, ResultsFile, Settings, Shard, refusal};
+use crate::{Error, Format, MOST_GAMES, ResultsFile, Settings, Shard};
 
 /// Standings hold each player's results against each.
 const MOST_PLAYERS: usize = 5000;
@@ -51,10 +51,11 @@ pub(super) struct Queue<'a> {
 
 impl Queue<'_> {
     /// The game at this place, if it is this run's to play.
-    pub(super) fn get(&self, index: u64) -> Option<Fixture> {
-        let fixture = self.schedule.fixture(index);
-        (self.shard.is_none_or(|shard| shard.has(fixture.sitting)) && !self.schedule.is_played(fixture.id))
-            .then_some(fixture)
+    pub(super) fn get(&self, index: u64) -> Option<ScheduledGame> {
+        let scheduled = self.schedule.game(index);
+        (self.shard.is_none_or(|shard| shard.has(scheduled.encounter))
+            && !self.schedule.is_played(scheduled.id))
+        .then_some(scheduled)
     }
 }
 
@@ -67,6 +68,7 @@ fn binding_settings(settings: &Settings, format: Format, terms: &Terms, seed: u6
         Format::Match | Format::RoundRobin => "round robin".to_owned(),
     };
     let seconds = |time: std::time::Duration| format!("{}s", time.as_secs_f64());
+    let clock = settings.clock.map(|clock| format!("{}+{}", seconds(clock.left), seconds(clock.increment)));
     let values = [
         ("game", Some(terms.game.clone())),
         ("format", Some(format)),
@@ -74,35 +76,23 @@ fn binding_settings(settings: &Settings, format: Format, terms: &Terms, seed: u6
         ("list of openings", Some(terms.openings.clone())),
         ("number of random plies", Some(terms.plies.to_string())),
         ("time", settings.time.map(seconds)),
-        (
-            "clock",
-            settings.clock.map(|clock| format!("{}+{}", seconds(clock.left), seconds(clock.increment))),
-        ),
+        ("clock", clock),
     ];
     values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
 fn check_options(settings: &Settings, seats: usize, players: usize) -> Result<(), Error> {
-    if players > MOST_PLAYERS {
-        return Err(refusal(format!("there are more than {MOST_PLAYERS} players")));
-    }
+    let Settings { sprt, shard, log, cluster, file, replace, .. } = settings;
+    ensure!(players <= MOST_PLAYERS, "there are more than {MOST_PLAYERS} players");
     Schedule::new(settings.format, seats, &Vec::from_iter(0..players as u16))?;
-    let problems = [
-        (settings.sprt.is_some() && players != 2, "--sprt compares exactly two players"),
-        (
-            settings.sprt.is_some() && settings.shard.is_some(),
-            "--sprt needs its games in order, so it cannot be sharded",
-        ),
-        (
-            settings.log.is_some() && settings.cluster.is_some(),
-            "--log cannot follow bots on other machines; leave out --ray",
-        ),
-        (
-            settings.file.is_none() && !settings.replace.is_empty(),
-            "--replace needs the results file, --db FILE",
-        ),
-    ];
-    problems.iter().find(|problem| problem.0).map_or(Ok(()), |problem| Err(refusal(problem.1)))
+    ensure!(sprt.is_none() || players == 2, "--sprt compares exactly two players");
+    ensure!(sprt.is_none() || shard.is_none(), "--sprt needs its games in order, so it cannot be sharded");
+    ensure!(
+        log.is_none() || cluster.is_none(),
+        "--log cannot follow bots on other machines; leave out --ray"
+    );
+    ensure!(file.is_some() || replace.is_empty(), "--replace needs the results file, --db FILE");
+    Ok(())
 }
 
 impl Plan {
@@ -111,7 +101,7 @@ impl Plan {
         settings: &Settings,
         terms: &Terms,
         members: &[Member],
-        check_entrants: &dyn Fn() -> Result<(), InputError>,
+        check_entrants: &dyn Fn() -> Result<()>,
         warn: Warn,
     ) -> Result<Plan, Error> {
         check_options(settings, terms.seats, members.len())?;
@@ -127,7 +117,7 @@ impl Plan {
         };
         let binding = binding_settings(settings, format, terms, seed, &members[0]);
         if let Some(Err(why)) = earlier.as_ref().map(|earlier| earlier.check_settings(&binding)) {
-            return Err(refusal(format!("{name} {why}; use the same ones, or another file")));
+            bail!("{name} {why}; use the same ones, or another file");
         }
 
         let mut header =
@@ -141,11 +131,8 @@ impl Plan {
         check_entrants()?;
         for member in &header.roster {
             if member.version != members[0].version && !member.withdrawn {
-                warn(&format!(
-                    "{} entered under plyforge {}, and may play otherwise now",
-                    quoted(&member.name),
-                    quoted(&member.version)
-                ));
+                let [name, version] = [&member.name, &member.version].map(|text| quoted(text));
+                warn(&format!("{name} entered under plyforge {version}, and may play otherwise now"));
             }
         }
         let stored = match &existing {
@@ -165,7 +152,7 @@ impl Plan {
     }
 
     /// Adds up the games of the file, and strikes them off the schedule.
-    pub(super) fn recall(&mut self, game: &AnyGame, settings: &Settings) -> Result<Tally, Error> {
+    pub(super) fn tally_stored_games(&mut self, game: &AnyGame, settings: &Settings) -> Result<Tally, Error> {
         let mut tally = Tally::new(self.header.roster.len(), &self.order, self.seats);
         if let Some(store) = &self.store {
             settings.watch.set_note(format!("reading {}", store.name));
@@ -212,10 +199,9 @@ fn count_games(header: &mut Header, settings: &Settings, round: u64, stored: u64
         let even = if games < round { even[1].clone() } else { even.join(" or ") };
         warn(&format!("{games} games do not divide evenly among the {round} seatings; {even} would"));
     }
-    header.notes.extend(
-        [("asked", asked), ("planned", games), ("round", round)]
-            .map(|(key, count)| (key.to_owned(), count.to_string())),
-    );
+    for (key, count) in [("asked", asked), ("planned", games), ("round", round)] {
+        header.notes.insert(key.to_owned(), count.to_string());
+    }
     header.notes.insert("version".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
     header.notes.remove("sprt");
     header.notes.extend(settings.sprt.map(|sprt| ("sprt".to_owned(), sprt.to_string())));

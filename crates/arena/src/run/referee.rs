@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use plyforge_core::{InputError, MAX_SEATS, Payoffs, Rng, Seat};
+use itertools::Itertools;
+use plyforge_core::{InputError, MAX_SEATS, Payoffs, Result, Rng, Seat};
 use plyforge_protocols::{Cause, Fault};
 use plyforge_registry::AnyGame;
 use plyforge_search::{AnyPosition, PlayError, Request};
@@ -12,7 +13,7 @@ use super::workers::GamePlayer;
 use crate::Settings;
 use crate::openings::Openings;
 use crate::played::{Line, Played};
-use crate::schedule::Fixture;
+use crate::schedule::ScheduledGame;
 
 /// How far one of our own players may overstep its clock. A bot has its `margin`.
 const MARGIN: Duration = Duration::from_millis(250);
@@ -29,6 +30,7 @@ pub(super) struct Referee<'a> {
 
 /// A game in progress.
 struct Game {
+    scheduled: ScheduledGame,
     position: AnyPosition,
     thinking: [Duration; MAX_SEATS],
     rng: Rng,
@@ -52,24 +54,24 @@ impl Referee<'_> {
         let mut players: Vec<_> = self.entrants.iter().map(|_| None).collect();
         let mut request = Request::watched(&self.settings.watch);
         request.time = self.settings.time;
-        Box::new(move |fixture| self.play(fixture, &mut players, &mut request, cores))
+        Box::new(move |scheduled| self.play(scheduled, &mut players, &mut request, cores))
     }
 
     fn play(
         &self,
-        fixture: &Fixture,
+        scheduled: &ScheduledGame,
         players: &mut Players,
         request: &mut Request,
         cores: &[usize],
-    ) -> Result<Option<Played>, InputError> {
-        let (start, position) = self.openings.of(fixture.id);
-        let (seats, rng) = (position.seats(), Rng::stream(self.seed, fixture.id.0));
-        let mut game = Game { position, thinking: Default::default(), rng };
-        let ending = match self.seat(fixture, players, &mut game, cores)? {
+    ) -> Result<Option<Played>> {
+        let (start, position) = self.openings.of(scheduled.id);
+        let (seats, rng) = (position.seats(), Rng::stream(self.seed, scheduled.id.0));
+        let mut game = Game { scheduled: *scheduled, position, thinking: Default::default(), rng };
+        let ending = match self.seat(players, &mut game, cores)? {
             Some(ending) => ending,
-            None => self.take_turns(fixture, players, &mut game, request),
+            None => self.take_turns(players, &mut game, request),
         };
-        for &player in &fixture.players[..seats] {
+        for &player in &scheduled.players[..seats] {
             if let Some(Seated::Bot(bot, _)) = &mut players[usize::from(player)] {
                 bot.end(&game.position);
             }
@@ -87,19 +89,13 @@ impl Referee<'_> {
             }
         };
         let thinking = game.thinking.map(|time| (time.as_nanos() as u64 + 500) / 1000);
-        let (&Fixture { id, players, .. }, line) = (fixture, Line::of(&game.position));
+        let (&ScheduledGame { id, players, .. }, line) = (scheduled, Line::of(&game.position));
         Ok(Some(Played { id, number: None, players, payoffs, thinking, start, line, forfeit }))
     }
 
     /// Gets the players ready. A bot that fails its handshake ends the game there.
-    fn seat(
-        &self,
-        fixture: &Fixture,
-        players: &mut Players,
-        game: &mut Game,
-        mut cores: &[usize],
-    ) -> Result<Option<Ending>, InputError> {
-        let table = &fixture.players[..game.position.seats()];
+    fn seat(&self, players: &mut Players, game: &mut Game, mut cores: &[usize]) -> Result<Option<Ending>> {
+        let table = &game.scheduled.players[..game.position.seats()];
         for (seat, &number) in table.iter().enumerate() {
             let ((entrant, name), player) =
                 (self.entrants[usize::from(number)], &mut players[usize::from(number)]);
@@ -108,16 +104,12 @@ impl Referee<'_> {
                 None => player.insert(entrant.seat(self.game)?),
             };
             match player {
-                Seated::Inside(player) => player.new_game(game.rng.bits()),
+                Seated::InProcess(player) => player.new_game(game.rng.bits()),
                 Seated::Bot(bot, _) => {
                     let log = self.settings.log.as_ref().map(|log| {
-                        let names: Vec<&str> =
-                            table.iter().map(|&player| self.entrants[usize::from(player)].1).collect();
-                        log.labelled(&format!(
-                            "[round {}: {}] {name}",
-                            fixture.id.round() + 1,
-                            names.join(" v ")
-                        ))
+                        let names =
+                            table.iter().map(|&player| self.entrants[usize::from(player)].1).join(" v ");
+                        log.labelled(&format!("[round {}: {names}] {name}", game.scheduled.id.round() + 1))
                     });
                     let own = cores.split_off(..entrant.needs().threads).unwrap_or_default();
                     bot.prepare(game.rng.bits(), own.to_vec(), log);
@@ -131,32 +123,26 @@ impl Referee<'_> {
         Ok(None)
     }
 
-    fn take_turns(
-        &self,
-        fixture: &Fixture,
-        players: &mut Players,
-        game: &mut Game,
-        request: &mut Request,
-    ) -> Ending {
-        let (Game { position, thinking, rng }, mut clocks) = (game, [self.settings.clock; MAX_SEATS]);
+    fn take_turns(&self, players: &mut Players, game: &mut Game, request: &mut Request) -> Ending {
+        let Game { scheduled, position, thinking, rng } = game;
+        let mut clocks = [self.settings.clock; MAX_SEATS];
         let ending = position.play_to_end(rng, |position, seat, _| {
             if request.watch.is_stopped() {
                 return Err(Ending::Stopped);
             }
             let player =
-                players[usize::from(fixture.players[seat.index()])].as_mut().ok_or(Ending::Stopped)?;
+                players[usize::from(scheduled.players[seat.index()])].as_mut().ok_or(Ending::Stopped)?;
             let clock = &mut clocks[seat.index()];
             request.clock = *clock;
             let spent = match player {
                 Seated::Bot(bot, _) => {
                     let name = bot.ask(position, request);
                     thinking[seat.index()] += bot.spent();
-                    position
-                        .play(&name.map_err(|fault| Ending::Forfeit(seat, fault))?)
-                        .map_err(Ending::Failed)?;
+                    let name = name.map_err(|fault| Ending::Forfeit(seat, fault))?;
+                    position.play(&name).map_err(Ending::Failed)?;
                     bot.spent()
                 }
-                Seated::Inside(player) => {
+                Seated::InProcess(player) => {
                     let spent = player.play(position, request).map_err(|error| match error {
                         PlayError::Illegal(error) => {
                             Ending::Forfeit(seat, Fault::new(Cause::Illegal, error.to_string()))

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plyforge_cluster::{PackedPlayer, PackedPosition, TaskScheduler, WorkerContext, Workload};
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result};
 use plyforge_registry::AnyGame;
 use plyforge_search::{AnyPosition, GameClock, Watch};
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use super::plan::Queue;
 use super::referee::Referee;
 use crate::openings::Openings;
 use crate::played::Played;
-use crate::schedule::Fixture;
+use crate::schedule::ScheduledGame;
 use crate::{Error, Settings};
 
 /// The work of playing a tournament's games: all that a referee knows.
@@ -31,10 +31,7 @@ pub struct TournamentWorkload {
 }
 
 impl TournamentWorkload {
-    pub(super) fn of(
-        referee: &Referee,
-        openings: Option<&[AnyPosition]>,
-    ) -> Result<TournamentWorkload, InputError> {
+    pub(super) fn of(referee: &Referee, openings: Option<&[AnyPosition]>) -> Result<TournamentWorkload> {
         let pack = |&(entrant, name): &(&Entrant, &str)| {
             let spec =
                 entrant.spec().ok_or_else(|| InputError::new("a cluster needs players that have specs"))?;
@@ -42,7 +39,7 @@ impl TournamentWorkload {
         };
         Ok(TournamentWorkload {
             game: referee.game.spec().to_owned(),
-            entrants: referee.entrants.iter().map(pack).collect::<Result<_, InputError>>()?,
+            entrants: referee.entrants.iter().map(pack).collect::<Result<_>>()?,
             openings: openings.map(|positions| positions.iter().map(PackedPosition::of).collect()),
             plies: referee.openings.plies,
             seed: referee.seed,
@@ -55,10 +52,10 @@ impl TournamentWorkload {
 impl Workload for TournamentWorkload {
     const KIND: &str = "fixtures";
     /// Games, each with its place in the order of play.
-    type Part = Vec<(u64, Fixture)>;
+    type Part = Vec<(u64, ScheduledGame)>;
     type Answer = Vec<(u64, Played)>;
 
-    fn run(self, games: Self::Part, worker: &WorkerContext) -> Result<Self::Answer, InputError> {
+    fn run(self, games: Self::Part, worker: &WorkerContext) -> Result<Self::Answer> {
         let game = AnyGame::new(&self.game)?;
         let given =
             self.openings.map(|all| all.iter().map(|it| it.unpack(&game)).collect::<Result<Vec<_>, _>>());
@@ -66,7 +63,7 @@ impl Workload for TournamentWorkload {
         openings.seed(self.seed);
         let entrants =
             self.entrants.iter().map(|(player, _)| Ok(Entrant::Spec(player.unpack(worker)?.into(), true)));
-        let entrants = entrants.collect::<Result<Vec<_>, InputError>>()?;
+        let entrants = entrants.collect::<Result<Vec<_>>>()?;
         let settings = Settings {
             time: self.time,
             clock: self.clock.map(|(left, increment)| GameClock::new(left, increment)),
@@ -81,8 +78,8 @@ impl Workload for TournamentWorkload {
             settings: &settings,
         };
         let mut table = referee.game_player(&[]);
-        let play = |(place, fixture)| {
-            Ok((place, table(&fixture)?.ok_or_else(|| InputError::new("a task was stopped"))?))
+        let play = |(place, scheduled)| {
+            Ok((place, table(&scheduled)?.ok_or_else(|| InputError::new("a task was stopped"))?))
         };
         games.into_iter().map(play).collect()
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, MAX_THREADS, cores};
+use plyforge_core::{MAX_THREADS, Result, bail, cores};
 use plyforge_protocols::usable_cores;
 use plyforge_search::memory;
 
@@ -14,14 +14,14 @@ use super::entrant::Resources;
 use super::plan::{Queue, Warn};
 use crate::Error;
 use crate::played::Played;
-use crate::schedule::Fixture;
+use crate::schedule::ScheduledGame;
 
 /// A worker hands its games over when it has this many, or has held them this long.
 const BATCH: usize = 512;
 const BATCH_TIME: Duration = Duration::from_millis(20);
 
 /// Plays a game. One that is stopped is no game, and gives `None`.
-pub(super) type GamePlayer<'a> = Box<dyn FnMut(&Fixture) -> Result<Option<Played>, InputError> + 'a>;
+pub(super) type GamePlayer<'a> = Box<dyn FnMut(&ScheduledGame) -> Result<Option<Played>> + 'a>;
 
 pub(super) struct WorkerPool {
     threads: usize,
@@ -37,7 +37,7 @@ impl WorkerPool {
         seats: usize,
         threads: Option<usize>,
         warn: Warn,
-    ) -> Result<WorkerPool, InputError> {
+    ) -> Result<WorkerPool> {
         let (for_bots, width) = Resources::cores(needs, seats);
         let threads = threads.unwrap_or(cores() / width).clamp(1, MAX_THREADS);
         memory::check(threads * needs.iter().map(|needs| needs.hash).sum::<usize>())
@@ -47,11 +47,8 @@ impl WorkerPool {
         if threads * width > cores() {
             usable.clear();
             if for_bots > 0 {
-                warn(&format!(
-                    "the bots need {} cores to have their own, and there are {}; they may lose on time",
-                    threads * width,
-                    cores()
-                ));
+                let need = format!("the bots need {} cores to have their own", threads * width);
+                warn(&format!("{need}, and there are {}; they may lose on time", cores()));
             }
         }
         // Runs side by side on a large machine should not all begin at its first core.
@@ -81,7 +78,7 @@ impl WorkerPool {
                     .spawn_scoped(scope, move || play(queue, next, table(slot), &sender));
                 // A thread that the system refuses only leaves the others more to do.
                 if let (Err(error), 0) = (started, slot) {
-                    return Err(InputError::new(format!("cannot start a thread: {error}")).into());
+                    bail!("cannot start a thread: {error}");
                 }
             }
             drop(sender);
@@ -102,17 +99,12 @@ impl WorkerPool {
     }
 }
 
-fn play(
-    queue: &Queue,
-    next: &AtomicU64,
-    mut table: GamePlayer,
-    collector: &SyncSender<Result<Batch, InputError>>,
-) {
+fn play(queue: &Queue, next: &AtomicU64, mut table: GamePlayer, collector: &SyncSender<Result<Batch>>) {
     let places =
         std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&place| place < queue.games);
     let (mut batch, mut since, mut failure) = (Batch::default(), Instant::now(), None);
-    for (place, fixture) in places.filter_map(|place| Some((place, queue.get(place)?))) {
-        match table(&fixture) {
+    for (place, scheduled) in places.filter_map(|place| Some((place, queue.get(place)?))) {
+        match table(&scheduled) {
             Ok(Some(game)) => batch.games.push(game),
             ended => {
                 failure = ended.err();

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_files::{Outputs, quoted_path};
 
 use super::{APPLICATION, Store};
@@ -23,7 +23,7 @@ pub struct ResultsFile {
 
 impl ResultsFile {
     /// Takes a path for results, or refuses it.
-    pub fn claim(outputs: &mut Outputs, path: &Path) -> Result<ResultsFile, InputError> {
+    pub fn claim(outputs: &mut Outputs, path: &Path) -> Result<ResultsFile> {
         let has_results = outputs.claim(path, "a plyforge results file", is_results_file)?;
         let is_overwritten =
             !has_results && path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::quoted;
+use plyforge_core::{input_error, quoted};
 use plyforge_files::Outputs;
 
 use super::{Header, ResultsFile, Store};
+use crate::Error;
 use crate::openings::OpeningLengths;
-use crate::{Error, refusal};
 
 /// What a merge did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -39,7 +39,7 @@ pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<Mer
             None => header,
         });
     }
-    let whole = whole.ok_or_else(|| refusal("there is nothing to merge"))?;
+    let whole = whole.ok_or_else(|| input_error!("there is nothing to merge"))?;
 
     let store = file.open()?;
     let mut merged = Merged { planned: whole.number("planned").unwrap_or(0), ..Merged::default() };

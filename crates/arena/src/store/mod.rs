@@ -12,14 +12,14 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use plyforge_core::quoted;
+use plyforge_core::{bail, input_error, quoted};
 use plyforge_files::quoted_path;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub use self::file::ResultsFile;
 pub use self::merge::{Merged, merge};
 pub(crate) use self::roster::{Member, enrol};
-use crate::{Error, refusal};
+use crate::Error;
 
 /// The format of a gauntlet is this, and then its first player's name.
 pub(crate) const GAUNTLET: &str = "gauntlet of ";
@@ -51,11 +51,8 @@ impl Header {
             |values: &Values, key: &String| values.get(key).map_or("none".to_owned(), |value| quoted(value));
         let mut keys = self.settings.keys().chain(other.keys());
         let Some(key) = keys.find(|&key| self.settings.get(key) != other.get(key)) else { return Ok(()) };
-        Err(format!(
-            "has other settings: its {key} is {}, not {}",
-            value(&self.settings, key),
-            value(other, key)
-        ))
+        let [stored, given] = [&self.settings, other].map(|values| value(values, key));
+        Err(format!("has other settings: its {key} is {stored}, not {given}"))
     }
 
     pub(crate) fn number<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
@@ -92,18 +89,18 @@ impl Store {
         let file =
             File::options().create(true).append(true).open(&lock).map_err(|error| match error.kind() {
                 std::io::ErrorKind::StorageFull => Error::Failed(format!("cannot write {name}: {error}")),
-                _ => refusal(format!("cannot write {name}: {error}")),
+                _ => input_error!("cannot write {name}: {error}").into(),
             })?;
         // A file system without locks leaves the user to keep runs apart.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(refusal(format!("another run is writing {name}; give each shard a file of its own")));
+            bail!("another run is writing {name}; give each shard a file of its own");
         }
         Store::connect(path, OpenFlags::SQLITE_OPEN_CREATE, Some(Lock(lock.into(), file)))
     }
 
     /// Opens a file that has to exist, and returns its header too.
     pub(crate) fn read(path: &Path) -> Result<(Store, Header), Error> {
-        path.metadata().map_err(|error| refusal(format!("cannot read {}: {error}", quoted_path(path))))?;
+        path.metadata().map_err(|error| input_error!("cannot read {}: {error}", quoted_path(path)))?;
         let store = Store::connect(path, OpenFlags::empty(), None)?;
         let header = store.header()?.ok_or_else(|| store.refuse("holds no results"))?;
         Ok((store, header))
@@ -115,7 +112,7 @@ impl Store {
         let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         // An absolute path cannot be taken for one of SQLite's special names.
         let connection = Connection::open_with_flags(std::path::absolute(path).unwrap_or_default(), flags);
-        let connection = connection.map_err(|_| refusal(format!("cannot open {name} as a file")))?;
+        let connection = connection.map_err(|_| input_error!("cannot open {name} as a file"))?;
         let store = Store { connection, name, _lock: lock };
         store.attempt(|connection| connection.busy_timeout(BUSY_TIMEOUT))?;
         Ok(store)
@@ -136,7 +133,7 @@ impl Store {
 
     /// An error that begins with the file's name.
     fn refuse(&self, why: impl std::fmt::Display) -> Error {
-        refusal(format!("{} {why}", self.name))
+        input_error!("{} {why}", self.name).into()
     }
 
     /// The header, or `None` if the file is new.

@@ -1,6 +1,6 @@
 //! The players of a results file. Each keeps its number for good.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, bail, quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Member {
@@ -33,11 +33,7 @@ pub(crate) struct Enrolment {
 
 /// Finds each entrant in the roster by its name, or adds it. A player that has changed or is missing
 /// is refused, unless it is named in `replace`.
-pub(crate) fn enrol(
-    roster: &mut Vec<Member>,
-    entrants: &[Member],
-    replace: &[String],
-) -> Result<Enrolment, InputError> {
+pub(crate) fn enrol(roster: &mut Vec<Member>, entrants: &[Member], replace: &[String]) -> Result<Enrolment> {
     let names = || roster.iter().chain(entrants).map(|member| member.name.as_str());
     if let Some(name) = replace.iter().find(|&name| names().all(|known| known != name)) {
         return Err(InputError::unknown("player", name, names()).at("--replace"));
@@ -52,13 +48,13 @@ pub(crate) fn enrol(
             continue;
         }
         let Some(entrant) = entrant else {
-            return Err(InputError::new(format!(
+            bail!(
                 "{name} has games in it and is not entered, or was skipped; enter or mend it, or drop them with --replace {name}"
-            )));
+            );
         };
         if let Some(change) = member.change(entrant) {
             let advice = format!("replay its games with --replace {name}");
-            return Err(InputError::new(format!("{name} has changed: {change}; {advice}")));
+            bail!("{name} has changed: {change}; {advice}");
         }
         if entrant.hash.len() > member.hash.len() {
             member.hash.clone_from(&entrant.hash);

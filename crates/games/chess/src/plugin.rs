@@ -16,7 +16,7 @@ pub fn open(_: &mut Spec) -> Result<AnyPlugin, InputError> {
         lines: Arc::new(Chess),
         formats: &[PGN],
         book_text,
-        best: |best| Ok(best.with_slips(Box::new(best.search()?))),
+        best: |best| Ok(best.with_mistakes(Box::new(best.search()?))),
         ..Plugin::new(Chess)
     };
     Ok(plugin.into())

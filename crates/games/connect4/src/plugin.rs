@@ -27,7 +27,7 @@ fn plugin<B: Board>(game: ConnectFour<B>) -> AnyPlugin {
         board_ui: Some(Arc::new(game.clone())),
         lines: Arc::new(game.clone()),
         book: B::IS_STANDARD.then_some(include_bytes!("../learned/7x6-book.safetensors")),
-        best: |best| Ok(best.with_slips(best.solver_before(solver::new, best.guided_search()?)?)),
+        best: |best| Ok(best.with_mistakes(best.solver_before(solver::new, best.guided_search()?)?)),
         solver: solver::new,
         ..Plugin::new(game)
     };

@@ -22,7 +22,7 @@ pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin, InputError> {
         board_ui: Some(Arc::new(game.clone())),
         lines: Arc::new(game.clone()),
         formats: &[PDN],
-        best: |best| Ok(best.with_slips(best.tables_before(Arc::new(best.game.clone()), best.search()?))),
+        best: |best| Ok(best.with_mistakes(best.tables_before(Arc::new(best.game.clone()), best.search()?))),
         endgames: Some(Arc::new(game.clone())),
         learn_patterns,
         ..Plugin::new(game)

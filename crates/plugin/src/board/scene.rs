@@ -93,10 +93,8 @@ impl Scene {
         named().find(|spot| spot.1 == name).map(|spot| vec![spot.0]).or_else(|| {
             named().find_map(|(from, first)| {
                 let rest = name.strip_prefix(first)?.trim_start_matches(['-', 'x']);
-                named()
-                    .filter(|spot| rest.starts_with(spot.1))
-                    .max_by_key(|spot| spot.1.len())
-                    .map(|to| vec![from, to.0])
+                let to = named().filter(|spot| rest.starts_with(spot.1)).max_by_key(|spot| spot.1.len());
+                to.map(|to| vec![from, to.0])
             })
         })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Game, InputError, Position, Seat, Tint, quoted};
+use plyforge_core::{Game, InputError, Position, Result, Seat, Tint, bail, input_error, quoted};
 use plyforge_search::{AnyPosition, Playable};
 
 use super::scene::{Scene, Token, Way};
@@ -43,10 +43,10 @@ pub struct PartialMove {
 /// A game's board, without the game's types.
 pub trait AnyBoard: Send + Sync {
     /// The position after these spots have been picked.
-    fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove, InputError>;
+    fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove>;
 
     /// The position that has these pieces and this seat to move.
-    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition, InputError>;
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition>;
 
     /// What people call a legal move.
     fn label(&self, position: &AnyPosition, name: &str) -> String;
@@ -58,7 +58,7 @@ pub(crate) struct Board<G> {
 }
 
 impl<G: Playable> AnyBoard for Board<G> {
-    fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove, InputError> {
+    fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove> {
         let (Board { game, ui }, position) = (self, position.typed::<G>()?);
         let (state, moves) = (position.state(), position.legal_moves());
         let scene = |picks| ui.as_ref().map(|ui| ui.scene(state, picks)).or_else(|| plain_scene(game, state));
@@ -71,9 +71,8 @@ impl<G: Playable> AnyBoard for Board<G> {
         Ok(PartialMove { scene: scene(picks), ..entry })
     }
 
-    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition, InputError> {
-        let no_ui =
-            || InputError::new(format!("a position of {} has to be typed", quoted(&self.game.spec())));
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition> {
+        let no_ui = || input_error!("a position of {} has to be typed", quoted(&self.game.spec()));
         let ui = self.ui.as_ref().ok_or_else(no_ui)?;
         let scene = ui.scene(&self.game.start(), &[]);
         let fits = |token: &&Token| {
@@ -81,11 +80,7 @@ impl<G: Playable> AnyBoard for Board<G> {
                 && scene.kinds.contains(&token.kind.as_str())
         };
         if let Some(token) = tokens.iter().find(|token| !fits(token)) {
-            return Err(InputError::new(format!(
-                "no {} can stand on spot {}",
-                quoted(&token.kind),
-                token.spot
-            )));
+            bail!("no {} can stand on spot {}", quoted(&token.kind), token.spot);
         }
         Position::parse(self.game.clone(), &ui.arrange(tokens, mover)).map(AnyPosition::erase)
     }

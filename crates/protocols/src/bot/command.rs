@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, bail, input_error, quoted};
 use plyforge_files::quoted_path;
 
 /// On Windows, `python3` is usually only a link to the Store.
@@ -56,14 +56,10 @@ fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
 
 impl CommandLine {
     /// Without a `folder` it runs here or, if `beside_script`, where its script is.
-    pub(super) fn read(
-        text: &str,
-        folder: Option<PathBuf>,
-        beside_script: bool,
-    ) -> Result<CommandLine, InputError> {
+    pub(super) fn read(text: &str, folder: Option<PathBuf>, beside_script: bool) -> Result<CommandLine> {
         let mut has_folder = folder.is_some();
         let given = folder.unwrap_or_else(|| ".".into());
-        let no_folder = || InputError::new(format!("there is no folder {}", quoted_path(&given)));
+        let no_folder = || input_error!("there is no folder {}", quoted_path(&given));
         let mut folder =
             std::path::absolute(&given).ok().filter(|folder| folder.is_dir()).ok_or_else(no_folder)?;
         let mut words = split(text);
@@ -72,10 +68,9 @@ impl CommandLine {
             words = split(&words[0]);
         }
         let Some(first) = words.first().cloned() else {
-            return Err(InputError::new("a bot needs cmd=COMMAND, as its last option"));
+            bail!("a bot needs cmd=COMMAND, as its last option");
         };
-        let cannot_start =
-            |word: &str, why: &str| InputError::new(format!("cannot start {}: {why}", quoted(word)));
+        let cannot_start = |word: &str, why: &str| input_error!("cannot start {}: {why}", quoted(word));
 
         let is_script = |word: &&mut String| has_ending(word.as_str(), &SCRIPTS) && !word.starts_with('-');
         let mut home = None;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, ensure, quoted};
 
 use super::command::{has_ending, is_executable};
 use super::files::entries;
@@ -33,7 +33,7 @@ impl Found {
 }
 
 /// What the patterns match, in the order of their paths.
-pub fn discover(patterns: &[String]) -> Result<Vec<Found>, InputError> {
+pub fn discover(patterns: &[String]) -> Result<Vec<Found>> {
     let mut found: Vec<Found> = Vec::new();
     for pattern in patterns {
         let literal = Path::new(pattern);
@@ -45,9 +45,7 @@ pub fn discover(patterns: &[String]) -> Result<Vec<Found>, InputError> {
                 glob::glob(pattern).map_err(|error| InputError::new(error.msg).at(quoted(pattern)))?;
             paths.flatten().filter(|path| !is_clutter(path) && !is_hidden(path, literal)).collect()
         };
-        if paths.is_empty() {
-            return Err(InputError::new(format!("nothing matches {}", quoted(pattern))));
-        }
+        ensure!(!paths.is_empty(), "nothing matches {}", quoted(pattern));
         let is_wild =
             |part: Option<&Path>| part.is_some_and(|part| part.to_string_lossy().contains(['*', '?', '[']));
         let (by_folder, by_file) = (is_wild(literal.parent()), is_wild(literal.file_name().map(Path::new)));

@@ -9,7 +9,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, Seat, Spec, parse_duration, quoted};
+use plyforge_core::{InputError, Result, Seat, Spec, input_error, parse_duration, quoted};
 use plyforge_files::quoted_path;
 use plyforge_search::{Analysis, AnyPosition, ErasedPlayer, MAX_DEPTH, Request, Watch, seat_to_choose};
 
@@ -46,7 +46,7 @@ pub struct BotSpec {
 
 impl BotSpec {
     /// Takes a bot's options, and refuses a command that cannot start.
-    pub fn read(spec: &mut Spec) -> Result<BotSpec, InputError> {
+    pub fn read(spec: &mut Spec) -> Result<BotSpec> {
         let folder = spec.text("dir").map(PathBuf::from);
         let text = spec.text("cmd").unwrap_or_default();
         let bot = BotSpec::without_command(spec)?;
@@ -54,11 +54,11 @@ impl BotSpec {
     }
 
     /// Refuses options that many bots are to share, if they are wrong or are each bot's own.
-    pub fn check_options(options: &str) -> Result<(), InputError> {
+    pub fn check_options(options: &str) -> Result<()> {
         BotSpec::without_command(&mut Spec::parse(&format!("bot:{options}"))?).map(drop)
     }
 
-    fn without_command(spec: &mut Spec) -> Result<BotSpec, InputError> {
+    fn without_command(spec: &mut Spec) -> Result<BotSpec> {
         let protocol =
             spec.text("protocol").map_or(Ok(Protocol::default()), |name| Protocol::named(&name))?;
         let mut switches = [false; 3];
@@ -137,12 +137,7 @@ impl Bot {
 
     /// Starts the process and shakes hands. A program that has gone missing is the bot's fault; any
     /// other failure to start one is the system's, and an error.
-    pub fn begin(
-        &mut self,
-        position: &AnyPosition,
-        seat: Seat,
-        watch: &Watch,
-    ) -> Result<Result<(), Fault>, InputError> {
+    pub fn begin(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> Result<Result<(), Fault>> {
         self.spec.protocol.check_position(position)?;
         self.launch(position, seat, watch).or_else(|error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
@@ -154,7 +149,7 @@ impl Bot {
 
     fn cannot_start(&self, error: &io::Error) -> InputError {
         let folder = quoted_path(&self.spec.command.folder);
-        InputError::new(format!("cannot start {} in {folder}: {error}", quoted(&self.spec.label())))
+        input_error!("cannot start {} in {folder}: {error}", quoted(&self.spec.label()))
     }
 
     fn launch(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> io::Result<Result<(), Fault>> {
@@ -175,7 +170,7 @@ impl Bot {
     }
 
     /// Tries the handshake, and ends the process again.
-    pub fn probe(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Result<(), Fault>, InputError> {
+    pub fn probe(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Result<(), Fault>> {
         let started = self.launch(position, Seat::FIRST, watch).map_err(|error| self.cannot_start(&error))?;
         Ok(match self.running.take() {
             Some(Running { mut process, .. }) if self.spec.protocol.is_classroom() => {
@@ -240,9 +235,9 @@ impl Bot {
 
 /// Outside a match there is no game to forfeit, so a fault is an error.
 impl ErasedPlayer for Bot {
-    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError> {
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>> {
         let (seat, label) = (seat_to_choose(position.turn())?, self.spec.label());
-        let failed = |fault: Fault| InputError::new(format!("the bot {} failed: {fault}", quoted(&label)));
+        let failed = |fault: Fault| input_error!("the bot {} failed: {fault}", quoted(&label));
         if self.running.as_ref().is_none_or(|running| running.seat != seat) {
             self.begin(position, seat, &request.watch)?.map_err(failed)?;
         }

@@ -1,27 +1,25 @@
 //! Being a classroom bot, in either form. Our name has been said already.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, bail, ensure, quoted};
 use plyforge_files::text::Lines;
 use plyforge_search::Request;
 
 use crate::host::{Host, Say, resize};
 
-pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
     let mut lines = input.filter(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
     let Some(greeting) = lines.next().transpose()? else { return Ok(()) };
     let mut fields = greeting.split(',').map(str::trim);
     let side = match fields.next() {
         Some("1") => 'X',
         Some("2") => 'O',
-        _ => return Err(InputError::new(format!("expected the colour, 1 or 2, not {}", quoted(&greeting)))),
+        _ => bail!("expected the colour, 1 or 2, not {}", quoted(&greeting)),
     };
     let mut request = Request::default();
     request.depth = fields.next().and_then(|limit| limit.parse().ok());
 
     while let Some(status) = lines.next().transpose()?.filter(|status| !status.trim().starts_with("FINAL")) {
-        if !status.trim().starts_with("SCORE") {
-            return Err(InputError::new(format!("expected SCORE or FINAL, not {}", quoted(&status))));
-        }
+        ensure!(status.trim().starts_with("SCORE"), "expected SCORE or FINAL, not {}", quoted(&status));
         let Some(board) = lines.next().transpose()? else { break };
         let square =
             |digit: char| digit.to_digit(10).map(|number| "-XO".chars().nth(number as usize).unwrap_or('?'));
@@ -29,7 +27,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
         resize(host, squares.len().isqrt())?;
         let best = host.choose(&host.position(&format!("{squares} {side}"))?, &request)?.best;
         let &[column, row] = best.as_bytes() else {
-            return Err(InputError::new("there is no move to make on this board"));
+            bail!("there is no move to make on this board");
         };
         say(&format!("{} {}", column - b'a', row - b'1'));
     }

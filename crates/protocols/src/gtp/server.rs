@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{Result, Turn};
 use plyforge_files::text::Lines;
 use plyforge_search::AnyPosition;
 
@@ -47,7 +47,7 @@ struct Server<'a> {
     komi: f64,
 }
 
-pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
     let mut server =
         Server { position: host.start(), host, undoable: Vec::new(), clocks: Clocks::default(), komi: 0.0 };
     for line in input {

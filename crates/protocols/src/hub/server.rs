@@ -1,6 +1,6 @@
 //! Being a Hub engine. Commands and arguments that are not understood are ignored, as the protocol asks.
 
-use plyforge_core::{InputError, Position};
+use plyforge_core::{InputError, Position, Result};
 use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
@@ -23,7 +23,7 @@ struct Server<'a> {
     is_used: bool,
 }
 
-pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
     settings::declare(host);
     let position = Some(host.start());
     let mut server =
@@ -44,7 +44,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
 }
 
 impl Server<'_> {
-    fn execute(&mut self, message: &Message, say: Say) -> Result<(), InputError> {
+    fn execute(&mut self, message: &Message, say: Say) -> Result<()> {
         match message.command {
             "hub" => self.introduce(say),
             "init" => say("ready"),
@@ -74,7 +74,7 @@ impl Server<'_> {
         say("wait");
     }
 
-    fn set(&mut self, name: &str, value: &str) -> Result<(), InputError> {
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
         if name != "variant" {
             return settings::set(self.host, name, value);
         }
@@ -85,7 +85,7 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn read_position(&self, message: &Message) -> Result<AnyPosition, InputError> {
+    fn read_position(&self, message: &Message) -> Result<AnyPosition> {
         let mut position = draughts(&self.host.start()).clone();
         if let Some(text) = message.get("pos") {
             position =
@@ -114,7 +114,7 @@ impl Server<'_> {
         }
     }
 
-    fn go(&mut self, message: &Message, say: Say) -> Result<(), InputError> {
+    fn go(&mut self, message: &Message, say: Say) -> Result<()> {
         let position = self.position.as_ref().ok_or(InputError::new("there is no position"))?;
         let limits = SearchLimits { ponders: message.get("ponder").is_some(), ..self.limits.clone() };
         self.is_used = true;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, input_error, quoted};
 use plyforge_records::ggf::{COLOURS, check_game, properties};
 use plyforge_search::{AnyPosition, GameClock};
 
@@ -69,11 +69,11 @@ fn read_clock(text: &str) -> Option<GameClock> {
 
 /// Refuses a game that is not won by the most discs. A komi, a random start, a choice of colour and a
 /// synchronous pair of games leave the best move as it is.
-fn check_rules(name: Option<&str>, match_type: Option<&str>) -> Result<(), InputError> {
+fn check_rules(name: Option<&str>, match_type: Option<&str>) -> Result<()> {
     check_game(name, &["othello", "reversi"])?;
     let is_plain = |letter: char| letter.is_ascii_digit() || "krbws".contains(letter.to_ascii_lowercase());
     match match_type.filter(|kind| !kind.chars().all(is_plain)) {
-        Some(kind) => Err(InputError::new(format!("{} is not ordinary Othello", quoted(kind)))),
+        Some(kind) => Err(input_error!("{} is not ordinary Othello", quoted(kind))),
         None => Ok(()),
     }
 }
@@ -86,13 +86,13 @@ pub(super) struct Game {
 
 impl Game {
     /// Reads a record. The host changes to its size of board.
-    pub(super) fn read(host: &mut dyn Host, text: &str) -> Result<Game, InputError> {
+    pub(super) fn read(host: &mut dyn Host, text: &str) -> Result<Game> {
         let properties = Vec::from_iter(properties(text));
         let value = |key: &str| properties.iter().find(|it| it.0.eq_ignore_ascii_case(key)).map(|it| it.1);
         check_rules(value("GM"), value("TY"))?;
         let board = value("BO").and_then(|board| board.split_once(' '));
         let (size, squares) = board.ok_or_else(|| InputError::new("the game has no board, BO[8 ...]"))?;
-        let size = size.parse().map_err(|_| InputError::new(format!("{} is no size of board", quoted(size))));
+        let size = size.parse().map_err(|_| input_error!("{} is no size of board", quoted(size)));
         resize(host, size?)?;
 
         // A game without a clock has one of no time.
@@ -111,7 +111,7 @@ impl Game {
 
     /// Plays `move/score/seconds`, after a pass if that was left out. It has to be the turn of the seat
     /// that it is marked with.
-    pub(super) fn play(&mut self, text: &str, seat: Option<usize>) -> Result<(), InputError> {
+    pub(super) fn play(&mut self, text: &str, seat: Option<usize>) -> Result<()> {
         let name = read_move(text);
         let mut position = self.position.clone();
         if name == "pass" && position.legal_moves().is_empty() {

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::time::{Duration, Instant};
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_files::text::Lines;
 use plyforge_search::Watch;
 
@@ -22,7 +22,7 @@ pub(super) struct FollowingInput {
 }
 
 /// The lines before `quit`.
-pub(super) fn read_ahead(input: Lines) -> Receiver<(Result<String, InputError>, FollowingInput)> {
+pub(super) fn read_ahead(input: Lines) -> Receiver<(Result<String>, FollowingInput)> {
     let (sender, lines) = sync_channel(BACKLOG);
     std::thread::spawn(move || {
         let mut following = FollowingInput::default();

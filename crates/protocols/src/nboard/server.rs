@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{InputError, Result, Turn};
 use plyforge_files::text::Lines;
 use plyforge_search::{Analysis, AnyPosition, DepthRow, Request, Verdict};
 
@@ -23,7 +23,7 @@ struct Server<'a> {
     depth: Option<u32>,
 }
 
-pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
     let game = Some(Game { position: host.start(), clocks: [None; 2] });
     let mut server = Server { game, host, depth: None };
     for (line, following) in read_ahead(input) {
@@ -40,7 +40,7 @@ fn choose(
     request: &mut Request,
     following: &FollowingInput,
     grace: Duration,
-) -> Result<Analysis<String>, InputError> {
+) -> Result<Analysis<String>> {
     following.run_search(grace, |watch| {
         request.watch = watch;
         host.choose(position, request)
@@ -54,7 +54,7 @@ fn search_line(pv: &[String], verdict: Verdict, depth: u32) -> String {
 }
 
 impl Server<'_> {
-    fn execute(&mut self, line: &str, following: &FollowingInput, say: Say) -> Result<(), InputError> {
+    fn execute(&mut self, line: &str, following: &FollowingInput, say: Say) -> Result<()> {
         let (command, rest) = split(line);
         match (command, split(rest)) {
             ("nboard", _) => say(&format!("set myname {}", self.host.name())),
@@ -77,7 +77,7 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn go(&mut self, following: &FollowingInput, say: Say) -> Result<(), InputError> {
+    fn go(&mut self, following: &FollowingInput, say: Say) -> Result<()> {
         let Game { position, clocks } = self.game.as_ref().ok_or_else(no_game)?;
         if let Turn::Over(_) = position.turn() {
             say(&format!("=== PA/{:.2}/0.000", position.final_score()));
@@ -97,7 +97,7 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn hint(&mut self, count: usize, following: &FollowingInput, say: Say) -> Result<(), InputError> {
+    fn hint(&mut self, count: usize, following: &FollowingInput, say: Say) -> Result<()> {
         let position = &self.game.as_ref().ok_or_else(no_game)?.position;
         if let Turn::Over(_) = position.turn() {
             say(&format!("search PA {:.2} 0 100%", position.final_score()));
@@ -123,7 +123,7 @@ impl Server<'_> {
     }
 
     /// Scores each position of the game, from the last.
-    fn analyse(&mut self, following: &FollowingInput, say: Say) -> Result<(), InputError> {
+    fn analyse(&mut self, following: &FollowingInput, say: Say) -> Result<()> {
         let mut position = self.game.as_ref().ok_or_else(no_game)?.position.clone();
         let mut request = Request::default();
         (request.depth, request.explain) = (self.depth, true);

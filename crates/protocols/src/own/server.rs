@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result, input_error};
 use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, GameClock, MAX_DEPTH, Request};
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::VERSION;
 use crate::host::{Host, Say};
 
-pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
     let mut depth = None;
     for line in input {
         let line = line?;
@@ -20,9 +20,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
                 hello(host, &message)
             }
             Ok(message) if message["type"] == "turn" => turn(host, &message, depth),
-            Err(error) if !line.trim().is_empty() => {
-                Err(InputError::new(format!("this is not JSON: {error}")))
-            }
+            Err(error) if !line.trim().is_empty() => Err(input_error!("this is not JSON: {error}")),
             _ => continue,
         };
         say(&answer.unwrap_or_else(|error| json!({ "error": error.to_string() })).to_string());
@@ -30,14 +28,14 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
     Ok(())
 }
 
-fn hello(host: &mut dyn Host, message: &Value) -> Result<Value, InputError> {
+fn hello(host: &mut dyn Host, message: &Value) -> Result<Value> {
     message["game"].as_str().map_or(Ok(()), |spec| host.switch(spec))?;
     host.new_game(message["seed"].as_u64());
     Ok(json!({ "protocol": VERSION, "name": host.name() }))
 }
 
 /// The history is preferred to the bare position, since it shows repetitions.
-fn position(host: &dyn Host, message: &Value) -> Result<AnyPosition, InputError> {
+fn position(host: &dyn Host, message: &Value) -> Result<AnyPosition> {
     let Some((start, history)) = message["start"].as_str().zip(message["history"].as_array()) else {
         let text = message["position"].as_str().ok_or_else(|| InputError::new("a turn needs a position"))?;
         return host.position(text);
@@ -47,7 +45,7 @@ fn position(host: &dyn Host, message: &Value) -> Result<AnyPosition, InputError>
     Ok(position)
 }
 
-fn turn(host: &mut dyn Host, message: &Value, depth: Option<u32>) -> Result<Value, InputError> {
+fn turn(host: &mut dyn Host, message: &Value, depth: Option<u32>) -> Result<Value> {
     let time =
         |seconds: &Value| seconds.as_f64().map(|seconds| Duration::from_secs_f64(seconds.clamp(0.0, 1e7)));
     let clock = &message["clock"];

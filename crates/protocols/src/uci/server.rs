@@ -1,6 +1,6 @@
 //! Being a UCI engine. Words that are not understood are ignored, as the protocol asks.
 
-use plyforge_core::{InputError, Seat};
+use plyforge_core::{InputError, Result, Seat, bail};
 use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
@@ -36,7 +36,7 @@ fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().skip_while(|word| !COMMANDS.contains(word)).collect()
 }
 
-pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), InputError> {
+pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
     let mut inbox = Inbox::new(input);
     // After a position that could not be read there is none: no answer is better than a wrong one.
     let mut position = Some(host.start());
@@ -90,13 +90,13 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<(), I
     Ok(())
 }
 
-fn read_position(host: &dyn Host, words: &[&str]) -> Result<AnyPosition, InputError> {
+fn read_position(host: &dyn Host, words: &[&str]) -> Result<AnyPosition> {
     let mut position = match words.get(1) {
         Some(&"startpos") => host.start(),
         Some(&"fen") if words.get(2).is_some_and(|ranks| ranks.contains('/')) => {
             host.position(&between(words, "fen", "moves"))?
         }
-        _ => return Err(InputError::new("position needs startpos, or fen and a FEN")),
+        _ => bail!("position needs startpos, or fen and a FEN"),
     };
     between(words, "moves", "").split_whitespace().try_for_each(|name| position.play_on(name).map(drop))?;
     Ok(position)

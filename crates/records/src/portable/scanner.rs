@@ -1,6 +1,6 @@
 //! Cutting a file into games. A fault spoils only the game that it is in.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, input_error, quoted};
 
 use super::{PortableGame, Word, split_number};
 use crate::record::split_tag;
@@ -40,7 +40,7 @@ struct Scanner<'a> {
     last_word_line: usize,
     results: &'a [&'a str],
     current: CurrentGame,
-    games: Vec<Result<PortableGame, InputError>>,
+    games: Vec<Result<PortableGame>>,
     /// Warnings that wait for a game to go with.
     warnings: Vec<String>,
     /// The first title, which stands for a game if the text has no other.
@@ -61,7 +61,7 @@ impl PortableGame {
     pub fn read_all<'a>(
         passage: impl Into<Passage<'a>>,
         results: &[&str],
-    ) -> Option<Vec<Result<PortableGame, InputError>>> {
+    ) -> Option<Vec<Result<PortableGame>>> {
         let passage = passage.into();
         let (lines, _) = past_titles(passage.beginning.into());
         let lines = lines.map(|(line, _)| line).filter(|line| !is_blank_or_comment(line));
@@ -96,7 +96,7 @@ fn is_ours<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     })
 }
 
-fn scan(passage: Passage, results: &[&str]) -> Vec<Result<PortableGame, InputError>> {
+fn scan(passage: Passage, results: &[&str]) -> Vec<Result<PortableGame>> {
     let Passage { text: rest, line, .. } = passage;
     let mut scanner = Scanner { rest, line, results, unbalanced_until: usize::MAX, ..Scanner::default() };
     while let Some(letter) = scanner.rest.chars().next() {
@@ -163,7 +163,7 @@ impl<'a> Scanner<'a> {
 
     fn fail(&mut self, line: usize, fault: &str) {
         self.begin(line);
-        self.current.error.get_or_insert(InputError::new(format!("line {line}: {fault}")));
+        self.current.error.get_or_insert(input_error!("line {line}: {fault}"));
     }
 
     fn end_game(&mut self) {

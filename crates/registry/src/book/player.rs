@@ -1,6 +1,6 @@
 //! A player that follows a book for as long as the book has a move.
 
-use plyforge_core::{InputError, Rng};
+use plyforge_core::{Result, Rng};
 use plyforge_records::book::{Entry, Origin};
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, ErasedPlayer, Request, Source};
 
@@ -47,7 +47,7 @@ impl BookFirst {
 }
 
 impl ErasedPlayer for BookFirst {
-    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError> {
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>> {
         let Some((mv, _, entry)) = self.draw(self.reader.moves(position)?) else {
             return self.player.choose(position, request);
         };

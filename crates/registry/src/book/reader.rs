@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use plyforge_core::{InputError, Turn};
+use plyforge_core::{Result, Turn, input_error};
 use plyforge_records::book::{Book, Entry, Origin};
 use plyforge_search::solve::Solution;
 use plyforge_search::{AnyPosition, Assessment, Outcome, Proof, Unit, Verdict, another_game};
@@ -64,8 +64,8 @@ pub struct Reader {
 
 impl Reader {
     /// The book in a file, or else the one that comes with the game.
-    pub fn open(game: &AnyGame, path: Option<&Path>) -> Result<Reader, InputError> {
-        let none = || InputError::new(format!("no book comes with {}; book build makes one", game.spec()));
+    pub fn open(game: &AnyGame, path: Option<&Path>) -> Result<Reader> {
+        let none = || input_error!("no book comes with {}; book build makes one", game.spec());
         let book = match path {
             Some(path) => Book::open(game.spec(), path)?,
             None => Book::read(game.spec(), game.plugin.book.ok_or_else(none)?)?,
@@ -87,7 +87,7 @@ impl Reader {
 
     /// The book's moves in a position, each with the key and the entry of the position after it. There are none
     /// unless the book has looked at the position itself.
-    pub(super) fn moves(&self, position: &AnyPosition) -> Result<Vec<(String, u64, Entry)>, InputError> {
+    pub(super) fn moves(&self, position: &AnyPosition) -> Result<Vec<(String, u64, Entry)>> {
         if position.game_spec() != self.game.spec() {
             return Err(another_game());
         }
@@ -97,10 +97,8 @@ impl Reader {
         {
             for (name, after) in position.legal_moves().into_iter().zip(position.successors()) {
                 let key = rules.book_key(&after)?;
-                let after = self
-                    .book
-                    .get(key)
-                    .filter(|&after| self.book.origin != Origin::Solver || entry.chooses(after));
+                let is_solved = self.book.origin == Origin::Solver;
+                let after = self.book.get(key).filter(|&after| !is_solved || entry.chooses(after));
                 moves.extend(after.map(|after| (name, key, after)));
             }
         }
@@ -108,7 +106,7 @@ impl Reader {
     }
 
     /// What it says of a position.
-    pub fn page(&self, position: &AnyPosition) -> Result<Page, InputError> {
+    pub fn page(&self, position: &AnyPosition) -> Result<Page> {
         let key = |position: AnyPosition| self.game.plugin.rules.book_key(&position).ok();
         let named =
             |&(name, moves): &(&'static str, &str)| Some((key(self.game.position(moves).ok()?)?, name));

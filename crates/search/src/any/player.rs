@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use plyforge_core::{InputError, Position, quoted};
+use plyforge_core::{InputError, Position, Result, quoted};
 
 use super::{AnyPosition, another_game};
 use crate::running_time::Stopwatch;
@@ -33,7 +33,7 @@ impl From<PlayError> for InputError {
 /// A [`Player`] that needs no types of the game's. [`AnyPlayer`] explains its methods.
 #[allow(missing_docs)]
 pub trait ErasedPlayer: Any + Send {
-    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError>;
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>>;
 
     fn new_game(&mut self, seed: u64);
 
@@ -77,11 +77,7 @@ impl AnyPlayer {
     }
 
     /// Chooses a move for the seat whose turn it is.
-    pub fn choose(
-        &mut self,
-        position: &AnyPosition,
-        request: &Request,
-    ) -> Result<Analysis<String>, InputError> {
+    pub fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>> {
         self.player.choose(position, request)
     }
 
@@ -105,7 +101,7 @@ struct Typed<G> {
 }
 
 impl<G: Playable> ErasedPlayer for Typed<G> {
-    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>, InputError> {
+    fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>> {
         if position.game_spec() != self.spec {
             return Err(another_game());
         }
@@ -141,7 +137,7 @@ impl<G: Playable> ErasedPlayer for Typed<G> {
 struct ByName(AnyPlayer);
 
 impl<G: Playable> Player<G> for ByName {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         let game = position.game();
         let analysis = self.0.choose(&AnyPosition::erase(position.clone()), request)?;
         let read = |state: &mut G::State, name: &String| {

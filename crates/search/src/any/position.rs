@@ -3,7 +3,9 @@
 use std::any::Any;
 use std::fmt;
 
-use plyforge_core::{BoardView, Game, Hints, InputError, Notation, Payoffs, Position, Rng, Seat, Turn};
+use plyforge_core::{
+    BoardView, Game, Hints, InputError, Notation, Payoffs, Position, Result, Rng, Seat, Turn, bail,
+};
 
 use crate::{Clock, Limits, Meter, Watch};
 
@@ -159,7 +161,7 @@ erased_methods! {
 
     /// The name that the game itself gives the legal move that a text means.
     #[doc(hidden)]
-    fn legal_name(self: &Self, text: &str) -> Result<String, InputError> {
+    fn legal_name(self: &Self, text: &str) -> Result<String> {
         Ok(self.game().write_move(self.state(), self.game().read_move(self.state(), text.trim())?))
     }
 
@@ -170,21 +172,21 @@ erased_methods! {
     }
 
     /// Plays a list of moves, in which forced passes may be left out. On an error none is played.
-    fn play_text(self: &mut Self, text: &str) -> Result<(), InputError> {
+    fn play_text(self: &mut Self, text: &str) -> Result<()> {
         Position::play_text(self, text)
     }
 
     /// Plays one move, given by its name.
-    fn play(self: &mut Self, name: &str) -> Result<(), InputError> {
+    fn play(self: &mut Self, name: &str) -> Result<()> {
         if let Turn::Over(_) = Position::turn(self) {
-            return Err(InputError::new("the game is over"));
+            bail!("the game is over");
         }
         self.game().read_move(self.state(), name.trim()).map(|mv| Position::play(self, mv))
     }
 
     /// Plays one move of a record, even past a draw by rule, and says whether it went past one.
     #[doc(hidden)]
-    fn play_on(self: &mut Self, name: &str) -> Result<bool, InputError> {
+    fn play_on(self: &mut Self, name: &str) -> Result<bool> {
         Position::play_on(self, name)
     }
 
@@ -234,13 +236,13 @@ impl AnyPosition {
 
     /// The position with its own types, unless it is of another game.
     #[doc(hidden)]
-    pub fn typed<G: Game>(&self) -> Result<&Position<G>, InputError> {
+    pub fn typed<G: Game>(&self) -> Result<&Position<G>> {
         (&*self.0 as &dyn Any).downcast_ref().ok_or_else(another_game)
     }
 
     /// The same, to play in.
     #[doc(hidden)]
-    pub fn typed_mut<G: Game>(&mut self) -> Result<&mut Position<G>, InputError> {
+    pub fn typed_mut<G: Game>(&mut self) -> Result<&mut Position<G>> {
         (&mut *self.0 as &mut dyn Any).downcast_mut().ok_or_else(another_game)
     }
 

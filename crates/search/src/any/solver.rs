@@ -1,12 +1,12 @@
 //! A solver whose game is chosen at run time.
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 
 use super::{AnyPosition, another_game};
 use crate::solve::{Exact, Goal, Solution};
 use crate::{Clock, Limits, Playable, Watch};
 
-type Solve = dyn FnMut(&AnyPosition, Goal, &Clock) -> Result<Solution<String>, InputError> + Send;
+type Solve = dyn FnMut(&AnyPosition, Goal, &Clock) -> Result<Solution<String>> + Send;
 
 /// An exact solver of one game. It keeps its table from one position to the next. `AnyGame::solver` makes one.
 pub struct AnySolver(Box<Solve>);
@@ -28,26 +28,18 @@ impl AnySolver {
     }
 
     /// Solves a position, or as much of it as it can before `watch` stops it.
-    pub fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>, InputError> {
+    pub fn solve(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>> {
         self.solve_within(position, &Clock::start(&Limits::default(), watch))
     }
 
     /// Solves as much of a position as the clock allows.
     #[doc(hidden)]
-    pub fn solve_within(
-        &mut self,
-        position: &AnyPosition,
-        clock: &Clock,
-    ) -> Result<Solution<String>, InputError> {
+    pub fn solve_within(&mut self, position: &AnyPosition, clock: &Clock) -> Result<Solution<String>> {
         self.0(position, Goal::Score, clock)
     }
 
     /// As [`solve`](Self::solve), and often much faster, with 1 for any win and -1 for any loss.
-    pub fn solve_weakly(
-        &mut self,
-        position: &AnyPosition,
-        watch: &Watch,
-    ) -> Result<Solution<String>, InputError> {
+    pub fn solve_weakly(&mut self, position: &AnyPosition, watch: &Watch) -> Result<Solution<String>> {
         self.0(position, Goal::Outcome, &Clock::start(&Limits::default(), watch))
     }
 }

@@ -3,16 +3,16 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Game, InputError, Position, Rng};
+use plyforge_core::{Game, Position, Result, Rng};
 
 use super::endgame::TablesFirst;
 use super::guided::Guided;
 use super::levels::{Level, STRONGEST_LEVEL};
+use super::mistakes::{RandomMistakes, SafeMistakes};
 use super::move_search::MoveSearch;
-use super::slips::{Careless, Slipping};
 use super::solving::SolverFirst;
 use crate::net::{Lookahead, Model, Net, NetworkEvaluator, USUAL_TREE};
-use crate::player::is_duel;
+use crate::player::suits_minimax;
 use crate::solve::{Endgames, MakeSolver, SolverSettings};
 use crate::{
     Analysis, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Playable, Player, Request,
@@ -52,22 +52,17 @@ impl<G: Playable> BestSettings<'_, G> {
     /// The search's table gets a quarter of the memory, and so does a network's tree. A solver gets the rest.
     fn search_settings(&self) -> TunedSettings {
         let hash = self.usable_hash().map(|hash| hash.div_ceil(4));
-        TunedSettings {
-            limits: self.level_limits(),
-            threads: self.threads,
-            hash,
-            techniques: Techniques::default(),
-            varied: true,
-        }
+        let limits = self.level_limits();
+        TunedSettings { limits, threads: self.threads, hash, techniques: Techniques::default(), varied: true }
     }
 
     /// The tuned search.
-    pub fn search(&self) -> Result<Tuned<G>, InputError> {
+    pub fn search(&self) -> Result<Tuned<G>> {
         Tuned::new(self.evaluation.clone(), self.search_settings())
     }
 
     /// The game's own selective search at the high levels, if the evaluation has one. Otherwise the tuned search.
-    pub fn selective_search(&self) -> Result<Box<dyn MoveSearch<G>>, InputError> {
+    pub fn selective_search(&self) -> Result<Box<dyn MoveSearch<G>>> {
         let mut search = self.search()?;
         if Level::new(self.level).uses_solver {
             search.selective = self.evaluation.clone().selective(self.game)?;
@@ -76,13 +71,11 @@ impl<G: Playable> BestSettings<'_, G> {
     }
 
     /// The tuned search for forced results, and the network's search for the rest if there is a network.
-    pub fn guided_search(&self) -> Result<Box<dyn MoveSearch<G>>, InputError> {
+    pub fn guided_search(&self) -> Result<Box<dyn MoveSearch<G>>> {
         let Some(model) = self.network.clone() else { return Ok(Box::new(self.search()?)) };
         let tree = self.search_settings().hash.unwrap_or(USUAL_TREE);
-        Ok(Box::new(Guided {
-            search: self.search()?,
-            net: Net::new(self.game, model, self.level_limits(), None, tree),
-        }))
+        let net = Net::new(self.game, model, self.level_limits(), None, tree);
+        Ok(Box::new(Guided { search: self.search()?, net }))
     }
 
     /// At the high levels, a solver wherever the end is within its reach. Elsewhere `search`.
@@ -90,7 +83,7 @@ impl<G: Playable> BestSettings<'_, G> {
         &self,
         solver: MakeSolver<G>,
         search: Box<dyn MoveSearch<G>>,
-    ) -> Result<Box<dyn MoveSearch<G>>, InputError> {
+    ) -> Result<Box<dyn MoveSearch<G>>> {
         if !Level::new(self.level).uses_solver {
             return Ok(search);
         }
@@ -113,25 +106,22 @@ impl<G: Playable> BestSettings<'_, G> {
     }
 
     /// The player of a game for two without chance, which makes the level's mistakes.
-    pub fn with_slips(&self, search: Box<dyn MoveSearch<G>>) -> BoxedPlayer<G> {
-        let share = Level::new(self.level).slips;
-        Box::new(Slipping { search, limits: self.level_limits(), share, rng: Rng::new(0) })
+    pub fn with_mistakes(&self, search: Box<dyn MoveSearch<G>>) -> BoxedPlayer<G> {
+        let share = Level::new(self.level).mistakes;
+        Box::new(SafeMistakes { search, limits: self.level_limits(), share, rng: Rng::new(0) })
     }
 
     /// The player of a game with chance or more than two seats. It looks ahead with the network if there is one,
     /// by expectimax if the evaluation gives expected payoffs, and otherwise by MCTS.
-    pub fn for_chance(&self) -> Result<BoxedPlayer<G>, InputError> {
+    pub fn for_chance(&self) -> Result<BoxedPlayer<G>> {
         let level = Level::with_chance(self.level);
         let limits = level.limits.within(self.limits);
         let is_weakened = self.level < STRONGEST_LEVEL;
         let has_payoffs = self.game.evaluation_scale().is_none();
         let player: BoxedPlayer<G> = if let Some(model) = self.network.clone() {
             let limits = Limits { depth: if is_weakened { Some(1) } else { limits.depth }, ..limits };
-            Box::new(Lookahead {
-                evaluator: NetworkEvaluator::new(self.game.clone(), model),
-                limits,
-                rng: Rng::new(0),
-            })
+            let evaluator = NetworkEvaluator::new(self.game.clone(), model);
+            Box::new(Lookahead { evaluator, limits, rng: Rng::new(0) })
         } else if has_payoffs {
             let settings = ExpectimaxSettings { limits, varied: true, ..ExpectimaxSettings::default() };
             Box::new(Expectimax::new(self.evaluation.clone(), settings))
@@ -143,36 +133,35 @@ impl<G: Playable> BestSettings<'_, G> {
             let hash = self.usable_hash().unwrap_or(usual.hash);
             Box::new(Mcts::new(MctsSettings { limits, threads: self.threads, hash, ..usual })?)
         };
-        Ok(Box::new(Careless {
-            player,
-            share: if has_payoffs { level.slips } else { 0.0 },
-            rng: Rng::new(0),
-        }))
+        let share = if has_payoffs { level.mistakes } else { 0.0 };
+        Ok(Box::new(RandomMistakes { player, share, rng: Rng::new(0) }))
     }
 
     /// The player of a game that puts none together itself.
-    pub fn for_any_game(&self) -> Result<BoxedPlayer<G>, InputError> {
-        Ok(Box::new(ByKindOfPosition {
-            duel: self.with_slips(self.guided_search()?),
-            other: self.for_chance()?,
-        }))
+    pub fn for_any_game(&self) -> Result<BoxedPlayer<G>> {
+        let without_chance = self.with_mistakes(self.guided_search()?);
+        Ok(Box::new(ByKindOfPosition { without_chance, other: self.for_chance()? }))
     }
 }
 
 /// One player for positions with two seats and no chance to come, and another for the rest.
 struct ByKindOfPosition<G> {
-    duel: BoxedPlayer<G>,
+    without_chance: BoxedPlayer<G>,
     other: BoxedPlayer<G>,
 }
 
 impl<G: Game> Player<G> for ByKindOfPosition<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        if is_duel(position.game(), position.state()) { &mut self.duel } else { &mut self.other }
-            .choose(position, request)
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
+        if suits_minimax(position.game(), position.state()) {
+            &mut self.without_chance
+        } else {
+            &mut self.other
+        }
+        .choose(position, request)
     }
 
     fn new_game(&mut self, seed: u64) {
-        self.duel.new_game(seed);
+        self.without_chance.new_game(seed);
         self.other.new_game(seed);
     }
 }

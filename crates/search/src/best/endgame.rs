@@ -30,19 +30,17 @@ impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
             distance <= NEAR && (tables.is_ready() || can_wait && endgames::wait(tables, &unlimited).is_ok());
 
         let clock = Clock::start(&solver_share(limits), &request.watch);
-        let values =
-            (is_ready && distance == 0).then(|| endgames::judge(position, tables, request.all_moves, &clock));
+        let proof = || endgames::TableProof::new(position, tables, &clock);
+        let values = (is_ready && distance == 0).then(|| proof().move_values(request.all_moves));
         let mut analysis = match values {
             Some(Ok(values)) => {
                 let (mut best, value) = values[0];
                 let mut nodes = 0;
                 if value == 0 {
                     let drawn = values.iter().take_while(|it| it.1 == 0).map(|it| it.0).collect();
-                    let limits = Limits {
-                        depth: Some(limits.deepest().min(DEPTH_WHEN_DRAWN)),
-                        ..rest(limits, &clock)
-                    };
-                    let quiet = Request { watch: request.watch.clone(), ..Request::default() };
+                    let depth = Some(limits.deepest().min(DEPTH_WHEN_DRAWN));
+                    let limits = Limits { depth, ..rest(limits, &clock) };
+                    let quiet = Request::watched(&request.watch);
                     Analysis { best, nodes, .. } =
                         search.search(MoveTask { position, request: &quiet, limits, moves: drawn }, None);
                 }
@@ -53,7 +51,7 @@ impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
                 let mut analysis =
                     Analysis { verdict, source: Source::Solver, moves, nodes, ..Analysis::of(best) };
                 if value != 0 && request.explain {
-                    analysis.pv = endgames::proven_line(position, tables, best, &clock);
+                    analysis.pv = proof().proven_line(best);
                 }
                 analysis
             }

@@ -24,17 +24,13 @@ impl<G: Playable> MoveSearch<G> for Guided<G> {
         let clock = Clock::start(&Limits::default(), &request.watch);
         let share = Limits { time: limits.time.map(|time| time.mul_f64(PROOF_SHARE)), ..*limits };
         let searched = self.search.search(MoveTask { limits: share, moves: moves.clone(), ..task }, None);
-        if searched.verdict.and_then(Verdict::proof).is_some()
-            || moves.len() == 1
-            || request.watch.is_stopped()
-        {
+        let is_proven = searched.verdict.and_then(Verdict::proof).is_some();
+        if is_proven || moves.len() == 1 || request.watch.is_stopped() {
             return searched;
         }
 
-        let mut judged = self.net.search(
-            &MoveTask { limits: rest(limits, &clock), moves: position.legal_moves(), ..task },
-            request.all_moves,
-        );
+        let task = MoveTask { limits: rest(limits, &clock), moves: position.legal_moves(), ..task };
+        let mut judged = self.net.search(&task, request.all_moves);
         let nodes = searched.nodes + judged.nodes;
         if !moves.contains(&judged.best) {
             return Analysis { nodes, seconds: clock.seconds(), ..searched };

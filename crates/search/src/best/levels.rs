@@ -12,13 +12,13 @@ pub const STRONGEST_LEVEL: usize = 10;
 pub(super) struct Level {
     pub limits: Limits,
     /// The share of moves chosen at random from those that are not seen to lose.
-    pub slips: f64,
+    pub mistakes: f64,
     pub uses_solver: bool,
 }
 
 impl Level {
     pub(super) fn new(level: usize) -> Level {
-        let (depth, nodes, slips) = match level {
+        let (depth, nodes, mistakes) = match level {
             0 | 1 => (Some(1), None, 0.8),
             2 => (Some(2), None, 0.65),
             3 => (Some(2), None, 0.35),
@@ -30,13 +30,13 @@ impl Level {
             9 => (None, Some(1_500_000), 0.0),
             _ => (None, None, 0.0),
         };
-        Level { limits: Limits { depth, time: None, nodes }, slips, uses_solver: level >= 8 }
+        Level { limits: Limits { depth, time: None, nodes }, mistakes, uses_solver: level >= 8 }
     }
 
     /// The same level for a game with chance. There a careless move is any move, and one ply is already strong.
     pub(super) fn with_chance(level: usize) -> Level {
-        let slips = [0.9, 0.7, 0.55, 0.4, 0.28, 0.17, 0.08].get(level.max(1) - 1).copied().unwrap_or(0.0);
+        let mistakes = [0.9, 0.7, 0.55, 0.4, 0.28, 0.17, 0.08].get(level.max(1) - 1).copied().unwrap_or(0.0);
         let depth = (level < STRONGEST_LEVEL).then_some(if level == STRONGEST_LEVEL - 1 { 2 } else { 1 });
-        Level { limits: Limits { depth, ..Limits::default() }, slips, uses_solver: false }
+        Level { limits: Limits { depth, ..Limits::default() }, mistakes, uses_solver: false }
     }
 }

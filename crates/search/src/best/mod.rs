@@ -4,8 +4,8 @@ mod assembly;
 mod endgame;
 mod guided;
 mod levels;
+mod mistakes;
 mod move_search;
-mod slips;
 mod solving;
 
 pub use self::assembly::{BestSettings, BoxedPlayer};

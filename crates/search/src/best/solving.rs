@@ -93,9 +93,8 @@ impl<G: Hints> SolverFirst<G> {
         self.rng.shuffle(&mut moves);
         // A win by the same margin may still be the slower one, so a move that ends the game goes first.
         moves.rank_by_key(|&mv| score <= 0.0 || !matches!(game.turn(&game.play(state, mv)), Turn::Over(_)));
-        let mut analysis = Analysis::of(
-            self.solver.first_reaching(state, &moves, score, clock).ok().flatten().unwrap_or(best),
-        );
+        let first = self.solver.first_reaching(state, &moves, score, clock);
+        let mut analysis = Analysis::of(first.ok().flatten().unwrap_or(best));
         (analysis.verdict, analysis.source) = (Some(Verdict::solved(score)), Source::Solver);
         analysis.depth = self.solver.moves_left(state);
         if request.explain {

@@ -5,7 +5,7 @@ mod maxn;
 mod star;
 mod walk;
 
-use plyforge_core::{Game, InputError, MAX_SEATS, Position, Rng, Score, Seat};
+use plyforge_core::{Game, MAX_SEATS, Position, Result, Rng, Score, Seat};
 
 use self::walk::{ANY, Value, Values, Walk, Window, interval};
 use crate::deepening::{Deepening, Iteration, Scored};
@@ -86,9 +86,7 @@ pub(crate) fn solve<G: Playable>(
         Ok(_) => player
             .root(&mut walk, state, &position.legal_moves(), u32::MAX, false)
             .map(|(found, _)| (found.score.points(), Some(found.pv[0]))),
-        Err(_) => {
-            star::star(&mut walk, state, u32::MAX, ANY).map(|value| (shown(value, walk.wins > 0), None))
-        }
+        Err(_) => walk.star(state, u32::MAX, ANY).map(|value| (shown(value, walk.wins > 0), None)),
     }
 }
 
@@ -169,11 +167,11 @@ impl<G: Playable> Expectimax<G> {
             let (guesses, is_cut) = (walk.guesses, pruning != Pruning::None && self.is_minimax(walk.game));
             let window = if is_cut && !all_moves { (best.1.of(max), f64::INFINITY) } else { ANY };
             let values = walk.follow(state, mv, window, |walk, child| match is_cut {
-                true => star::star(walk, child, depth - 1, window).map(|value| [value; MAX_SEATS]),
+                true => walk.star(child, depth - 1, window).map(|value| [value; MAX_SEATS]),
                 false if self.is_minimax(walk.game) => {
-                    expectiminimax::expectiminimax(walk, child, depth - 1).map(|value| [value; MAX_SEATS])
+                    walk.expectiminimax(child, depth - 1).map(|value| [value; MAX_SEATS])
                 }
-                false => maxn::maxn(walk, child, depth - 1, slip),
+                false => walk.maxn(child, depth - 1, slip),
             })?;
             rows.extend(all_moves.then(|| Scored {
                 mv,
@@ -192,7 +190,7 @@ impl<G: Playable> Expectimax<G> {
 }
 
 impl<G: Playable> Player<G> for Expectimax<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         let (max, game, mut moves) = (chooser(position)?, position.game(), position.legal_moves());
         if self.settings.varied {
             self.rng.shuffle(&mut moves);

@@ -9,7 +9,7 @@ mod report;
 mod reuse;
 mod tree;
 
-use plyforge_core::{InputError, Position, Rng};
+use plyforge_core::{Position, Result, Rng};
 
 use self::node::{Node, Proof};
 pub use self::tree::MctsSettings;
@@ -33,7 +33,7 @@ pub struct Mcts<G: Playable> {
 
 impl<G: Playable> Mcts<G> {
     /// The player, unless its trees could outgrow the memory.
-    pub fn new(settings: MctsSettings) -> Result<Self, InputError> {
+    pub fn new(settings: MctsSettings) -> Result<Self> {
         memory::check(settings.hash)?;
         Ok(Mcts { settings, rng: Rng::new(0), searched: None, kept: Vec::new() })
     }
@@ -75,7 +75,7 @@ fn grow<G: Playable>(tree: &mut Tree<G>, clock: &Clock, quota: u64, traced: usiz
 }
 
 impl<G: Playable> Player<G> for Mcts<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         let seat = chooser(position)?;
         // A depth does not bound this search, so it does not count as a limit.
         let limits = Limits { depth: None, ..request.limits(self.settings.limits) }.or_one_second();

@@ -2,7 +2,7 @@
 //! that the network likes best is followed, and each depth leaves fewer of the root's moves in the
 //! running. Backgammon programs have searched in this way since Tesauro's TD-Gammon.
 
-use plyforge_core::{InputError, Position, Rng, Score, Turn};
+use plyforge_core::{Position, Result, Rng, Score, Turn};
 
 use super::{NetworkEvaluator, OutcomeProbabilities};
 use crate::deepening::{Deepening, Iteration, Scored};
@@ -48,7 +48,7 @@ pub(crate) struct Lookahead<G: Playable> {
 }
 
 impl<G: Playable> Player<G> for Lookahead<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         let (seat, limits, evaluator) =
             (chooser(position)?, request.limits(self.limits), &mut self.evaluator);
         let clock = Clock::start(&limits, &request.watch);
@@ -74,10 +74,8 @@ impl<G: Playable> Player<G> for Lookahead<G> {
             let rows = if request.all_moves { weighed.iter().map(row).collect() } else { Vec::new() };
             let score = Score::estimate(top.into());
             meter.report();
-            deepening.record(
-                depth,
-                Iteration { score, complete: false, pv: vec![best], moves: rows, trace: None },
-            );
+            let found = Iteration { score, complete: false, pv: vec![best], moves: rows, trace: None };
+            deepening.record(depth, found);
             deepening.analysis.scores = evaluator.scores(probabilities);
             if !request.all_moves {
                 let (most, behind) = FILTERS[(depth as usize).min(FILTERS.len()) - 1];

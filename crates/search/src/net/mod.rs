@@ -1,4 +1,4 @@
-//! Playing with a trained network: at a glance, or with a search.
+//! Playing with a trained network: by its own outputs alone, or with a search.
 
 mod evaluator;
 mod lookahead;
@@ -8,7 +8,7 @@ mod puct;
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Position, Rng, Seat};
+use plyforge_core::{Position, Result, Rng, Seat};
 
 pub use self::evaluator::{NetworkEvaluator, Shares};
 pub(crate) use self::lookahead::Lookahead;
@@ -43,12 +43,10 @@ impl<G: Playable> Net<G> {
         Net { search, limits, rng: Rng::new(0) }
     }
 
-    /// Searches all the position's moves within the task's limits, of which the depth counts for nothing. With `evenly`, the moves take turns.
-    pub(crate) fn search(
-        &mut self,
-        MoveTask { position, request, limits, .. }: &MoveTask<G>,
-        evenly: bool,
-    ) -> Analysis<G::Move> {
+    /// Searches all the position's moves within the task's limits, of which the depth counts for nothing.
+    /// With `evenly`, the moves take turns.
+    pub(crate) fn search(&mut self, task: &MoveTask<G>, evenly: bool) -> Analysis<G::Move> {
+        let MoveTask { position, request, limits, .. } = task;
         let clock = Clock::start(limits, &request.watch);
         let (mut meter, search) = (clock.meter(), &mut self.search);
         search.begin(position, &mut self.rng, |_, _| ());
@@ -89,7 +87,7 @@ impl<G: Playable> Net<G> {
     }
 
     /// The policy's favourite or, without a policy, the move after which the value is highest.
-    fn glance(&mut self, position: &Position<G>, request: &Request, seat: Seat) -> Analysis<G::Move> {
+    fn without_search(&mut self, position: &Position<G>, request: &Request, seat: Seat) -> Analysis<G::Move> {
         let clock = Clock::start(&Limits::default(), &request.watch);
         self.search.begin(position, &mut self.rng, |_, _| ());
         let mut branches = self.search.branches().to_vec();
@@ -100,9 +98,8 @@ impl<G: Playable> Net<G> {
         if request.all_moves {
             for Branch { mv, .. } in branches {
                 let after = evaluator.after_move(&position.game().play(position.state(), mv));
-                analysis
-                    .moves
-                    .push(MoveRow::scored(mv, Verdict::payoff(evaluator.worth(after, seat).into())));
+                let verdict = Verdict::payoff(evaluator.worth(after, seat).into());
+                analysis.moves.push(MoveRow::scored(mv, verdict));
             }
         }
         (analysis.nodes, analysis.seconds) = (1, clock.seconds());
@@ -111,20 +108,13 @@ impl<G: Playable> Net<G> {
 }
 
 impl<G: Playable> Player<G> for Net<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         let seat = chooser(position)?;
-        Ok(match self.limits == Limits::default() {
-            true => self.glance(position, request, seat),
-            false => self.search(
-                &MoveTask {
-                    position,
-                    request,
-                    limits: request.limits(self.limits),
-                    moves: position.legal_moves(),
-                },
-                false,
-            ),
-        })
+        if self.limits == Limits::default() {
+            return Ok(self.without_search(position, request, seat));
+        }
+        let limits = request.limits(self.limits);
+        Ok(self.search(&MoveTask { position, request, limits, moves: position.legal_moves() }, false))
     }
 
     fn new_game(&mut self, seed: u64) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{Encoding, InputError, quoted};
+use plyforge_core::{Encoding, InputError, Result, input_error, quoted};
 use plyforge_eval::{Network, Purpose, Weights, read_file};
 
 use super::Outcomes;
@@ -26,13 +26,13 @@ pub struct ModelSignature {
 }
 
 /// The game's encoding, unless no network can learn it.
-pub fn encoding<G: Playable>(game: &G) -> Result<&dyn Encoding<G>, InputError> {
-    game.encoding().ok_or_else(|| InputError::new(format!("no network can learn {}", game.spec())))
+pub fn encoding<G: Playable>(game: &G) -> Result<&dyn Encoding<G>> {
+    game.encoding().ok_or_else(|| input_error!("no network can learn {}", game.spec()))
 }
 
 impl ModelSignature {
     /// A game's.
-    pub fn of<G: Playable>(game: &G) -> Result<ModelSignature, InputError> {
+    pub fn of<G: Playable>(game: &G) -> Result<ModelSignature> {
         let encoding = encoding(game)?;
         Ok(ModelSignature {
             purpose: Purpose { game: game.spec(), encoding: encoding.version() },
@@ -43,14 +43,14 @@ impl ModelSignature {
     }
 
     /// The weights in a file, if they are for this game.
-    pub fn load(&self, path: &Path) -> Result<Weights, InputError> {
+    pub fn load(&self, path: &Path) -> Result<Weights> {
         let weights = read_file(path).and_then(|file| Weights::read(&file));
         let checked =
             weights.and_then(|weights| self.purpose.check(&weights.notes).and_then(|()| self.fit(weights)));
         checked.map_err(|error| error.at(quoted(&path.to_string_lossy())))
     }
 
-    fn fit(&self, weights: Weights) -> Result<Weights, InputError> {
+    fn fit(&self, weights: Weights) -> Result<Weights> {
         let fits = [0, self.actions]
             .map(|actions| [self.inputs, self.outcomes.count(), actions])
             .contains(&weights.shape());
@@ -71,7 +71,7 @@ pub struct Model {
 
 impl Model {
     /// The model with weights that fit the signature.
-    pub fn new(signature: &ModelSignature, weights: &Weights) -> Result<Model, InputError> {
+    pub fn new(signature: &ModelSignature, weights: &Weights) -> Result<Model> {
         let exploration =
             weights.notes.get("c").and_then(|c| c.parse().ok()).filter(|c| (1e-3..=1e3).contains(c));
         let network = Network::new(weights, Level::chosen()?);
@@ -79,7 +79,7 @@ impl Model {
     }
 
     /// The network that comes with the game, if one does.
-    pub fn shipped<G: Playable>(game: &G) -> Result<Option<Model>, InputError> {
+    pub fn shipped<G: Playable>(game: &G) -> Result<Option<Model>> {
         let Some(file) = game.encoding().and_then(|encoding| encoding.shipped()) else { return Ok(None) };
         let (signature, mut weights) = (ModelSignature::of(game)?, Weights::read(file)?);
         // The game has chosen it, even if it was trained under other options.
@@ -89,15 +89,15 @@ impl Model {
     }
 
     /// The network in a file, or else the one that comes with the game.
-    pub fn open<G: Playable>(game: &G, path: Option<&Path>) -> Result<Model, InputError> {
+    pub fn open<G: Playable>(game: &G, path: Option<&Path>) -> Result<Model> {
         let signature = ModelSignature::of(game)?;
         match path {
             Some(path) => Model::new(&signature, &signature.load(path)?),
             None => Model::shipped(game)?.ok_or_else(|| {
-                InputError::new(format!(
+                input_error!(
                     "no network comes with {}; train one, and give it as model=FILE",
                     signature.purpose.game
-                ))
+                )
             }),
         }
     }

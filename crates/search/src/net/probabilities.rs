@@ -95,10 +95,9 @@ impl Outcomes {
     /// The answer that a network should give for a prediction.
     pub fn shown_to(&self, viewpoint: Seat, probabilities: OutcomeProbabilities) -> [f32; MAX_OUTCOMES] {
         let mut chances = [0.0; MAX_OUTCOMES];
-        self.listed[viewpoint.index()]
-            .into_iter()
-            .zip(probabilities.0)
-            .for_each(|(index, chance)| chances[index] = chance);
+        for (index, chance) in self.listed[viewpoint.index()].into_iter().zip(probabilities.0) {
+            chances[index] = chance;
+        }
         chances
     }
 }

@@ -78,52 +78,6 @@ pub(crate) fn score<G: Hints>(
     })
 }
 
-/// The moves of a position that the tables hold, each with its value: 1, 0 or -1. The best comes first,
-/// a quick win before a slow one. Unless `all_moves` is asked for, the list ends with the first win.
-pub(crate) fn judge<G: Hints>(
-    position: &Position<G>,
-    tables: &dyn Endgames<G>,
-    all_moves: bool,
-    clock: &Clock,
-) -> Result<Vec<(G::Move, i32)>, Stopped> {
-    let mut proof = Prover::new(position, tables, clock);
-    let mut values = Vec::new();
-    for (mv, child, ending) in children(position.game(), tables, position.state()) {
-        let value = match ending {
-            Ending::Loss(_) => i32::from(proof.holds(&child, ending)?),
-            Ending::Draw => 0,
-            Ending::Win(_) => -i32::from(proof.holds(&child, ending)?),
-        };
-        values.push((mv, value));
-        if value == 1 && !all_moves {
-            break;
-        }
-    }
-    values.rank_by_key(|&(_, value)| -value);
-    Ok(values)
-}
-
-/// The line by which a win that [`judge`] has found is forced, from `first` to the end of the game.
-pub(crate) fn proven_line<G: Hints>(
-    position: &Position<G>,
-    tables: &dyn Endgames<G>,
-    first: G::Move,
-    clock: &Clock,
-) -> Vec<G::Move> {
-    let (game, mut proof) = (position.game(), Prover::new(position, tables, clock));
-    let (mut line, mut state) = (vec![first], game.play(position.state(), first));
-    while let Turn::Seat(_) = game.turn(&state) {
-        let mut moves = children(game, tables, &state).into_iter();
-        let Some((mv, child, _)) = moves.find(|(_, child, ending)| proof.holds(child, *ending) == Ok(true))
-        else {
-            break;
-        };
-        line.push(mv);
-        state = child;
-    }
-    line
-}
-
 /// Goes on with a line that ends in a win or a loss of the tables, to the end of the game.
 pub(crate) fn finish_line<G: Hints>(
     game: &G,
@@ -161,19 +115,58 @@ fn children<G: Game>(
     children
 }
 
-struct Prover<'a, G: Hints> {
+/// Proves the values in a position that the tables hold, under the whole rules.
+pub(crate) struct TableProof<'a, G: Hints> {
+    root: &'a G::State,
     game: &'a G,
     tables: &'a dyn Endgames<G>,
     /// The positions that draw the game if they occur once more.
-    spent: Vec<&'a G::State>,
+    repeated: Vec<&'a G::State>,
     known: HashMap<G::State, bool>,
     meter: Meter<'a>,
 }
 
-impl<'a, G: Hints> Prover<'a, G> {
-    fn new(position: &'a Position<G>, tables: &'a dyn Endgames<G>, clock: &'a Clock) -> Self {
-        let spent = position.recent_states().iter().filter(|state| position.would_draw(state)).collect();
-        Prover { game: position.game(), tables, spent, known: HashMap::new(), meter: clock.meter() }
+impl<'a, G: Hints> TableProof<'a, G> {
+    pub(crate) fn new(position: &'a Position<G>, tables: &'a dyn Endgames<G>, clock: &'a Clock) -> Self {
+        let repeated = position.recent_states().iter().filter(|state| position.would_draw(state)).collect();
+        let (game, root) = (position.game(), position.state());
+        TableProof { root, game, tables, repeated, known: HashMap::new(), meter: clock.meter() }
+    }
+
+    /// The moves of the position, each with its value: 1, 0 or -1. The best comes first,
+    /// a quick win before a slow one. Unless `all_moves` is asked for, the list ends with the first win.
+    pub(crate) fn move_values(mut self, all_moves: bool) -> Result<Vec<(G::Move, i32)>, Stopped> {
+        let mut values = Vec::new();
+        for (mv, child, ending) in children(self.game, self.tables, self.root) {
+            let value = match ending {
+                Ending::Loss(_) => i32::from(self.holds(&child, ending)?),
+                Ending::Draw => 0,
+                Ending::Win(_) => -i32::from(self.holds(&child, ending)?),
+            };
+            values.push((mv, value));
+            if value == 1 && !all_moves {
+                break;
+            }
+        }
+        values.rank_by_key(|&(_, value)| -value);
+        Ok(values)
+    }
+
+    /// The line by which a win that [`Self::move_values`] has found is forced, from `first` to the end of the game.
+    pub(crate) fn proven_line(mut self, first: G::Move) -> Vec<G::Move> {
+        let (game, tables) = (self.game, self.tables);
+        let (mut line, mut state) = (vec![first], game.play(self.root, first));
+        while let Turn::Seat(_) = game.turn(&state) {
+            let mut moves = children(game, tables, &state).into_iter();
+            let Some((mv, child, _)) =
+                moves.find(|(_, child, ending)| self.holds(child, *ending) == Ok(true))
+            else {
+                break;
+            };
+            line.push(mv);
+            state = child;
+        }
+        line
     }
 
     /// Whether the side that the tables favour wins under the whole rules.
@@ -183,10 +176,10 @@ impl<'a, G: Hints> Prover<'a, G> {
         if let Turn::Over(payoffs) = self.game.turn(state) {
             return Ok(payoffs.winner().is_some());
         }
-        if self.spent.iter().any(|spent| self.game.is_same_position(spent, state)) {
+        if self.repeated.iter().any(|repeated| self.game.is_same_position(repeated, state)) {
             return Ok(false);
         }
-        let can_recur = !self.spent.is_empty() && self.game.reversible_moves(state) > 0;
+        let can_recur = !self.repeated.is_empty() && self.game.reversible_moves(state) > 0;
         if !can_recur && is_in_time(self.game, self.tables, state, plies) {
             return Ok(true);
         }

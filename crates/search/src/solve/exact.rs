@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Position, Turn};
+use plyforge_core::{Position, Result, Turn, bail};
 
 use super::{Endgames, GenericSolver, Goal, Solution, Solver, endgames};
 use crate::{Clock, Playable, Stopped};
@@ -18,39 +18,30 @@ pub struct Exact<G: Playable> {
 
 impl<G: Playable> Exact<G> {
     /// The generic solver alone, unless its table of `hash` megabytes does not fit in memory.
-    pub fn new(game: &G, hash: usize) -> Result<Self, InputError> {
+    pub fn new(game: &G, hash: usize) -> Result<Self> {
         crate::memory::check(hash)?;
         Ok(Exact { special: None, tables: None, generic: GenericSolver::new(game.clone(), hash) })
     }
 
     /// Solves a position, which may be over. [`Goal::Outcome`] gives 1, 0 or -1.
-    pub fn solve(
-        &mut self,
-        position: &Position<G>,
-        goal: Goal,
-        clock: &Clock,
-    ) -> Result<Solution<G::Move>, InputError> {
+    pub fn solve(&mut self, position: &Position<G>, goal: Goal, clock: &Clock) -> Result<Solution<G::Move>> {
         let (game, state) = (position.game(), position.state());
         if game.seats() != 2 || game.has_chance(state) && game.moves_left(state).is_none() {
-            return Err(InputError::new(
-                "solving needs two players and a game that cannot go on for ever; analyse this with expectimax or mcts",
-            ));
+            bail!(
+                "solving needs two players and a game that cannot go on for ever; analyse this with expectimax or mcts"
+            );
         }
         if goal == Goal::Outcome && game.has_chance(state) {
-            return Err(InputError::new(
-                "with chance a position has an average, and no sure win, draw or loss",
-            ));
+            bail!("with chance a position has an average, and no sure win, draw or loss");
         }
         let tables = self.tables.as_deref().filter(|tables| tables.distance(state) == 0);
         if game.repetition_limit().is_some() && tables.is_none() && !matches!(position.turn(), Turn::Over(_))
         {
-            let reason = self.tables.as_ref().map_or(
-                "a game whose positions can recur cannot be solved".to_owned(),
-                |tables| {
-                    format!("only the endgame tables can solve this game, and they hold {}", tables.scope())
-                },
-            );
-            return Err(InputError::new(format!("{reason}; analyse finds its forced wins")));
+            const ADVICE: &str = "analyse finds its forced wins";
+            let Some(tables) = &self.tables else {
+                bail!("a game whose positions can recur cannot be solved; {ADVICE}")
+            };
+            bail!("only the endgame tables can solve this game, and they hold {}; {ADVICE}", tables.scope());
         }
         let solution = match (position.turn(), &mut self.special) {
             (Turn::Over(_), _) => {
@@ -58,9 +49,8 @@ impl<G: Playable> Exact<G> {
                 Solution::new(score, score, None)
             }
             _ if let Some(tables) = tables => {
-                match endgames::wait(tables, clock)
-                    .and_then(|()| endgames::judge(position, tables, false, clock))
-                {
+                let proof = endgames::TableProof::new(position, tables, clock);
+                match endgames::wait(tables, clock).and_then(|()| proof.move_values(false)) {
                     Ok(values) => Solution::new(values[0].1.into(), values[0].1.into(), Some(values[0].0)),
                     Err(Stopped) => Solution::new(-1.0, 1.0, None),
                 }

@@ -45,13 +45,15 @@ pub struct Narrowing<G, P> {
 }
 
 /// What is proven about the root so far.
-struct Root<M> {
+struct Root<'a, G: Hints> {
+    state: &'a G::State,
+    clock: &'a Clock,
     lower: i32,
     /// Each move with the most that it can be worth. The first gets at least `lower`.
-    moves: Vec<(M, i32)>,
+    moves: Vec<(G::Move, i32)>,
 }
 
-impl<M> Root<M> {
+impl<G: Hints> Root<'_, G> {
     fn upper(&self) -> i32 {
         self.moves.iter().map(|&(_, upper)| upper).fold(self.lower, i32::max)
     }
@@ -80,64 +82,47 @@ impl<G: Hints, P: Prover<G>> Narrowing<G, P> {
     }
 
     /// Puts the root's moves in the prover's order, and returns its guess at the value.
-    fn prepare(
-        &mut self,
-        state: &G::State,
-        goal: Goal,
-        root: &mut Root<G::Move>,
-        clock: &Clock,
-    ) -> Result<i32, Stopped> {
-        let (moves, guess) = self.prover.prepare(state, goal, clock)?;
+    fn prepare(&mut self, goal: Goal, root: &mut Root<G>) -> Result<i32, Stopped> {
+        let (moves, guess) = self.prover.prepare(root.state, goal, root.clock)?;
         let upper = root.upper();
         root.moves = moves.into_iter().map(|mv| (mv, upper)).collect();
         Ok(guess)
     }
 
-    fn narrow(&mut self, state: &G::State, root: &mut Root<G::Move>, clock: &Clock) -> Result<(), Stopped> {
-        let mut last = self.prepare(state, Goal::Score, root, clock)?;
+    fn narrow(&mut self, root: &mut Root<G>) -> Result<(), Stopped> {
+        let mut last = self.prepare(Goal::Score, root)?;
         let mut asked = 0;
         while root.lower < root.upper() {
-            if clock.seconds() > 0.05 {
-                clock.watch().set_note(format!("between {:+} and {:+}", root.lower, root.upper()));
+            if root.clock.seconds() > 0.05 {
+                root.clock.watch().set_note(format!("between {:+} and {:+}", root.lower, root.upper()));
             }
             let threshold = self.prover.next_threshold(root.lower, root.upper(), last, asked);
             debug_assert!(root.lower < threshold && threshold <= root.upper());
-            last = self.ask(state, root, threshold, clock)?;
+            last = self.ask(root, threshold)?;
             asked += 1;
         }
         Ok(())
     }
 
     /// Two questions at most: is it a win, and if not, is it a draw?
-    fn find_sign(
-        &mut self,
-        state: &G::State,
-        root: &mut Root<G::Move>,
-        clock: &Clock,
-    ) -> Result<(), Stopped> {
-        self.prepare(state, Goal::Outcome, root, clock)?;
+    fn find_sign(&mut self, root: &mut Root<G>) -> Result<(), Stopped> {
+        self.prepare(Goal::Outcome, root)?;
         for threshold in [1, 0] {
             if root.lower < threshold && threshold <= root.upper() {
-                self.ask(state, root, threshold, clock)?;
+                self.ask(root, threshold)?;
             }
         }
         Ok(())
     }
 
     /// Asks whether any move reaches the threshold, and returns the bound that answers.
-    fn ask(
-        &mut self,
-        state: &G::State,
-        root: &mut Root<G::Move>,
-        threshold: i32,
-        clock: &Clock,
-    ) -> Result<i32, Stopped> {
+    fn ask(&mut self, root: &mut Root<G>, threshold: i32) -> Result<i32, Stopped> {
         for index in 0..root.moves.len() {
             let (mv, upper) = root.moves[index];
             if upper < threshold {
                 continue;
             }
-            let bound = self.probe_move(state, mv, threshold, clock)?;
+            let bound = self.probe_move(root.state, mv, threshold, root.clock)?;
             if bound >= threshold {
                 root.lower = bound;
                 root.moves[..=index].rotate_right(1);
@@ -152,13 +137,13 @@ impl<G: Hints, P: Prover<G>> Narrowing<G, P> {
 impl<G: Hints, P: Prover<G>> Solver<G> for Narrowing<G, P> {
     fn solve(&mut self, state: &G::State, goal: Goal, clock: &Clock) -> Solution<G::Move> {
         let (lower, upper) = self.prover.range(state);
-        let mut root =
-            Root { lower, moves: self.game.legal_moves(state).into_iter().map(|mv| (mv, upper)).collect() };
+        let moves = self.game.legal_moves(state).into_iter().map(|mv| (mv, upper)).collect();
+        let mut root = Root { state, clock, lower, moves };
         clock.meter().add(1);
         // When the clock runs out, what the root has proven so far is the answer.
         let _ = match goal {
-            Goal::Score => self.narrow(state, &mut root, clock),
-            Goal::Outcome => self.find_sign(state, &mut root, clock),
+            Goal::Score => self.narrow(&mut root),
+            Goal::Outcome => self.find_sign(&mut root),
         };
         let losing = root.moves.iter().filter(|&&(_, upper)| upper < 0).map(|&(mv, _)| mv).collect();
         Solution { losing, ..Solution::new(root.lower.into(), root.upper().into(), Some(root.moves[0].0)) }

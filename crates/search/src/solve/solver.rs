@@ -1,6 +1,6 @@
 //! What a solver is asked, and what it answers.
 
-use plyforge_core::{Game, InputError, Moves};
+use plyforge_core::{Game, Moves, Result};
 
 use crate::{Clock, Stopped};
 
@@ -102,4 +102,4 @@ pub trait Solver<G: Game>: Send {
 }
 
 /// Makes a game's own solver, if it has one under these rules.
-pub type MakeSolver<G> = fn(&G, &SolverSettings) -> Result<Option<Box<dyn Solver<G>>>, InputError>;
+pub type MakeSolver<G> = fn(&G, &SolverSettings) -> Result<Option<Box<dyn Solver<G>>>>;

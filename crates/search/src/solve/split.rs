@@ -7,7 +7,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize};
 
-use plyforge_core::InputError;
+use plyforge_core::{Result, input_error};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Meter, Stopped};
@@ -22,12 +22,10 @@ pub struct Team(Option<ThreadPool>);
 
 impl Team {
     /// A team of this many. One thread is the caller's own.
-    pub fn new(threads: usize) -> Result<Team, InputError> {
+    pub fn new(threads: usize) -> Result<Team> {
         let pool =
             (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build());
-        pool.transpose()
-            .map(Team)
-            .map_err(|error| InputError::new(format!("cannot start {threads} threads: {error}")))
+        pool.transpose().map(Team).map_err(|error| input_error!("cannot start {threads} threads: {error}"))
     }
 
     /// The calling thread's place in the team. The team's own caller has the first, since it only waits

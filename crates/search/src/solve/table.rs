@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{Ordering, fence};
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 
 use crate::memory::{Line, SharedMemory, load, prefetch};
 
@@ -78,7 +78,7 @@ pub struct ExactTable {
 
 impl ExactTable {
     /// A table of this size, for one thread or, if `shared`, for several.
-    pub fn new(bytes: usize, shared: bool) -> Result<ExactTable, InputError> {
+    pub fn new(bytes: usize, shared: bool) -> Result<ExactTable> {
         let memory = SharedMemory::new(bytes)?;
         Ok(ExactTable { lines: memory.len(), memory, age: 0, shared })
     }

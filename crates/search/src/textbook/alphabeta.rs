@@ -10,49 +10,49 @@ use super::walk::{Node, Walk};
 use crate::trace::Tracer;
 use crate::{Playable, Stopped};
 
-/// The minimax value of `state` if it lies between `alpha` and `beta`, and otherwise a bound on it.
-pub(super) fn alphabeta<G: Playable, T: Tracer<G>>(
-    walk: &mut Walk<G, T>,
-    state: &G::State,
-    depth: u32,
-    mut alpha: Score,
-    mut beta: Score,
-) -> Result<Score, Stopped> {
-    match walk.visit(state, depth)? {
-        Node::Leaf(value) => Ok(value),
-        Node::Max => {
-            let mut best = -Score::INFINITY;
-            for mv in walk.game.legal_moves(state) {
-                let search =
-                    |walk: &mut Walk<G, T>, child: &_| alphabeta(walk, child, depth - 1, alpha, beta);
-                let value = walk.follow(state, mv, (alpha, beta), search)?;
-                if value > best {
-                    best = value;
-                    walk.prefer(mv);
+impl<G: Playable, T: Tracer<G>> Walk<'_, G, T> {
+    /// The minimax value of `state` if it lies between `alpha` and `beta`, and otherwise a bound on it.
+    pub(super) fn alphabeta(
+        &mut self,
+        state: &G::State,
+        depth: u32,
+        mut alpha: Score,
+        mut beta: Score,
+    ) -> Result<Score, Stopped> {
+        match self.visit(state, depth)? {
+            Node::Leaf(value) => Ok(value),
+            Node::Max => {
+                let mut best = -Score::INFINITY;
+                for mv in self.game.legal_moves(state) {
+                    let search = |walk: &mut Self, child: &_| walk.alphabeta(child, depth - 1, alpha, beta);
+                    let value = self.follow(state, mv, (alpha, beta), search)?;
+                    if value > best {
+                        best = value;
+                        self.prefer(mv);
+                    }
+                    if best >= beta {
+                        break; // Min has something better than to come here.
+                    }
+                    alpha = alpha.max(best);
                 }
-                if best >= beta {
-                    break; // Min has something better than to come here.
-                }
-                alpha = alpha.max(best);
+                Ok(best)
             }
-            Ok(best)
-        }
-        Node::Min => {
-            let mut best = Score::INFINITY;
-            for mv in walk.game.legal_moves(state) {
-                let search =
-                    |walk: &mut Walk<G, T>, child: &_| alphabeta(walk, child, depth - 1, alpha, beta);
-                let value = walk.follow(state, mv, (alpha, beta), search)?;
-                if value < best {
-                    best = value;
-                    walk.prefer(mv);
+            Node::Min => {
+                let mut best = Score::INFINITY;
+                for mv in self.game.legal_moves(state) {
+                    let search = |walk: &mut Self, child: &_| walk.alphabeta(child, depth - 1, alpha, beta);
+                    let value = self.follow(state, mv, (alpha, beta), search)?;
+                    if value < best {
+                        best = value;
+                        self.prefer(mv);
+                    }
+                    if best <= alpha {
+                        break; // Max has something better than to come here.
+                    }
+                    beta = beta.min(best);
                 }
-                if best <= alpha {
-                    break; // Max has something better than to come here.
-                }
-                beta = beta.min(best);
+                Ok(best)
             }
-            Ok(best)
         }
     }
 }

@@ -7,37 +7,35 @@ use super::walk::{Node, Walk};
 use crate::trace::{Tracer, everything};
 use crate::{Playable, Stopped};
 
-/// The value of `state` for Max, looking `depth` moves ahead.
-pub(super) fn minimax<G: Playable, T: Tracer<G>>(
-    walk: &mut Walk<G, T>,
-    state: &G::State,
-    depth: u32,
-) -> Result<Score, Stopped> {
-    match walk.visit(state, depth)? {
-        Node::Leaf(value) => Ok(value),
-        Node::Max => {
-            let mut best = -Score::INFINITY;
-            for mv in walk.game.legal_moves(state) {
-                let value =
-                    walk.follow(state, mv, everything(), |walk, child| minimax(walk, child, depth - 1))?;
-                if value > best {
-                    best = value;
-                    walk.prefer(mv);
+impl<G: Playable, T: Tracer<G>> Walk<'_, G, T> {
+    /// The value of `state` for Max, looking `depth` moves ahead.
+    pub(super) fn minimax(&mut self, state: &G::State, depth: u32) -> Result<Score, Stopped> {
+        match self.visit(state, depth)? {
+            Node::Leaf(value) => Ok(value),
+            Node::Max => {
+                let mut best = -Score::INFINITY;
+                for mv in self.game.legal_moves(state) {
+                    let value =
+                        self.follow(state, mv, everything(), |walk, child| walk.minimax(child, depth - 1))?;
+                    if value > best {
+                        best = value;
+                        self.prefer(mv);
+                    }
                 }
+                Ok(best)
             }
-            Ok(best)
-        }
-        Node::Min => {
-            let mut best = Score::INFINITY;
-            for mv in walk.game.legal_moves(state) {
-                let value =
-                    walk.follow(state, mv, everything(), |walk, child| minimax(walk, child, depth - 1))?;
-                if value < best {
-                    best = value;
-                    walk.prefer(mv);
+            Node::Min => {
+                let mut best = Score::INFINITY;
+                for mv in self.game.legal_moves(state) {
+                    let value =
+                        self.follow(state, mv, everything(), |walk, child| walk.minimax(child, depth - 1))?;
+                    if value < best {
+                        best = value;
+                        self.prefer(mv);
+                    }
                 }
+                Ok(best)
             }
-            Ok(best)
         }
     }
 }

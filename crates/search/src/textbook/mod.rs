@@ -4,12 +4,12 @@ mod alphabeta;
 mod minimax;
 mod walk;
 
-use plyforge_core::{Game, InputError, Position, Score, Seat};
+use plyforge_core::{Game, Position, Result, Score, Seat};
 
 use self::walk::Walk;
 use crate::deepening::{BestLines, Deepened, Deepening, Iteration, Scored};
 use crate::path::Path;
-use crate::player::duellist;
+use crate::player::minimax_chooser;
 use crate::trace::{NoTrace, Recorder, Tracer, everything};
 use crate::{Analysis, Clock, Limits, Playable, Player, Request, SharedEvaluation};
 
@@ -84,10 +84,8 @@ impl<G: Playable> Textbook<G> {
         all_moves: bool,
     ) -> Deepened<G::Move> {
         let search = |walk: &mut Walk<G, T>, state: &G::State, depth| match self.algorithm {
-            Algorithm::Minimax => minimax::minimax(walk, state, depth),
-            Algorithm::AlphaBeta => {
-                alphabeta::alphabeta(walk, state, depth, -Score::INFINITY, Score::INFINITY)
-            }
+            Algorithm::Minimax => walk.minimax(state, depth),
+            Algorithm::AlphaBeta => walk.alphabeta(state, depth, -Score::INFINITY, Score::INFINITY),
         };
         walk.guesses = 0;
         walk.tracer.enter(None, state, everything());
@@ -116,9 +114,11 @@ impl<G: Playable> Textbook<G> {
 }
 
 impl<G: Playable> Player<G> for Textbook<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        let max =
-            duellist(position, if self.algorithm == Algorithm::Minimax { "minimax" } else { "alphabeta" })?;
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
+        let max = minimax_chooser(
+            position,
+            if self.algorithm == Algorithm::Minimax { "minimax" } else { "alphabeta" },
+        )?;
         Ok(match request.trace {
             Some(deepest) => {
                 self.deepen(position, request, max, Recorder::new(position.game(), max, deepest))

@@ -14,7 +14,7 @@ mod table;
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Game, InputError, Moves, Position, Rng, Scale, Score};
+use plyforge_core::{Game, Moves, Position, Result, Rng, Scale, Score};
 
 use self::evaluator::Dynamic;
 pub use self::evaluator::Evaluator;
@@ -25,7 +25,7 @@ pub use self::shared::{CompiledSearch, Techniques};
 use self::shared::{DepthSearch, Shared};
 pub use self::table::{Entry, TranspositionTable};
 use crate::deepening::Deepening;
-use crate::player::duellist;
+use crate::player::minimax_chooser;
 use crate::ranking::Ranking;
 use crate::solve::Endgames;
 use crate::trace::Recorder;
@@ -75,7 +75,7 @@ pub struct Tuned<G: Game> {
 
 impl<G: Playable> Tuned<G> {
     /// The player, unless its table does not fit in memory.
-    pub fn new(evaluation: SharedEvaluation<G>, settings: TunedSettings) -> Result<Self, InputError> {
+    pub fn new(evaluation: SharedEvaluation<G>, settings: TunedSettings) -> Result<Self> {
         crate::memory::check(settings.hash.unwrap_or(0))?;
         let table = (settings.hash != Some(0))
             .then(|| TranspositionTable::new(settings.table_bytes()))
@@ -181,8 +181,8 @@ fn help<M>(search: &mut dyn DepthSearch<M>, mut moves: Moves<M>, deepest: u32, h
 }
 
 impl<G: Playable> Player<G> for Tuned<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
-        duellist(position, "alphabeta")?;
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
+        minimax_chooser(position, "alphabeta")?;
         Ok(self.search(MoveTask::new(position, request, self.settings.limits), None))
     }
 

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use plyforge_core::{InputError, Value};
+use plyforge_core::{Result, Value};
 
 use crate::memory::{SharedMemory, load, prefetch};
 
@@ -73,7 +73,7 @@ pub struct TranspositionTable {
 
 impl TranspositionTable {
     /// A table of this size.
-    pub fn new(bytes: usize) -> Result<TranspositionTable, InputError> {
+    pub fn new(bytes: usize) -> Result<TranspositionTable> {
         Ok(TranspositionTable { memory: SharedMemory::new(bytes)?, age: 0, used: false })
     }
 

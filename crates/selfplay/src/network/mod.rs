@@ -7,7 +7,7 @@ mod td;
 use std::ops::Range;
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Inputs, Position, Rng, Seat, Turn};
+use plyforge_core::{InputError, Inputs, Position, Result, Rng, Seat, Turn};
 use plyforge_search::net::{Model, Net, NetworkEvaluator, OutcomeProbabilities, Puct, USUAL_TREE, encoding};
 use plyforge_search::{AnyPlayer, AnyPosition, Limits, Playable, Request};
 use rayon::prelude::*;
@@ -22,24 +22,14 @@ pub const GAMES_PER_BATCH: u64 = 4;
 /// A game, as the training of a network needs it.
 pub trait NetworkGames: Send + Sync {
     /// The examples of the games with these numbers, which seed them.
-    fn play_games(
-        &self,
-        round: &Round,
-        model: &Arc<Model>,
-        games: Range<u64>,
-    ) -> Result<Examples, InputError>;
+    fn play_games(&self, round: &Round, model: &Arc<Model>, games: Range<u64>) -> Result<Examples>;
 
     /// The player that asks the network and does not search.
     fn bare_player(&self, model: Arc<Model>) -> AnyPlayer;
 }
 
 impl<G: Playable> NetworkGames for G {
-    fn play_games(
-        &self,
-        round: &Round,
-        model: &Arc<Model>,
-        games: Range<u64>,
-    ) -> Result<Examples, InputError> {
+    fn play_games(&self, round: &Round, model: &Arc<Model>, games: Range<u64>) -> Result<Examples> {
         let play_batch = |first: u64| {
             let opponent = round.against.map(|make| make()).transpose()?;
             let search = Puct::new(NetworkEvaluator::new(self.clone(), model.clone()), USUAL_TREE);
@@ -49,7 +39,7 @@ impl<G: Playable> NetworkGames for G {
         };
         let batches: Vec<u64> = games.clone().step_by(GAMES_PER_BATCH as usize).collect();
         let batches = batches.into_par_iter().with_max_len(1).map(play_batch);
-        Ok(Examples::join(&batches.collect::<Result<Vec<_>, InputError>>()?))
+        Ok(Examples::join(&batches.collect::<Result<Vec<_>>>()?))
     }
 
     fn bare_player(&self, model: Arc<Model>) -> AnyPlayer {
@@ -67,7 +57,7 @@ struct Worker<'a, G: Playable> {
 }
 
 impl<G: Playable> Worker<'_, G> {
-    fn play(&mut self, number: u64) -> Result<(), InputError> {
+    fn play(&mut self, number: u64) -> Result<()> {
         let (settings, game) = (self.round.settings, self.search.evaluator.game.clone());
         let mut position = AnyPosition::erase(Position::new(game.clone()));
         let mut rng = Rng::stream(settings.seed(), number);
@@ -122,7 +112,7 @@ impl<G: Playable> Worker<'_, G> {
         value: OutcomeProbabilities,
         shares: &[f32],
         rng: &mut Rng,
-    ) -> Result<(), InputError> {
+    ) -> Result<()> {
         let (NetworkEvaluator { game, model, .. }, mut inputs) =
             (&self.search.evaluator, Inputs(Vec::with_capacity(64)));
         let (encoding, value) = (encoding(game)?, model.outcomes.shown_to(game.viewpoint(state), value));

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plyforge_core::{Horizon, InputError, Position, Rng, Seat};
+use plyforge_core::{Horizon, InputError, Position, Result, Rng, Seat, input_error};
 use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, Patterns, layout};
 use plyforge_search::solve::{Goal, MakeSolver, Solver, SolverSettings};
@@ -33,7 +33,7 @@ pub(super) fn play<G: Patterns>(
     tables: &Tables,
     round: &Round,
     games: Range<u64>,
-) -> Result<Batches<Example<G>>, InputError> {
+) -> Result<Batches<Example<G>>> {
     let (layout, learned) = (layout(game)?, game.learned(tables.clone()));
     let play_batch = |first: u64| {
         let search = searcher(game, &learned, round.settings.depth)?;
@@ -43,17 +43,11 @@ pub(super) fn play<G: Patterns>(
             .map_while(|number| worker.play(number).transpose())
             .collect()
     };
-    Vec::from_iter(games.clone().step_by(GAMES_PER_BATCH as usize))
-        .into_par_iter()
-        .with_max_len(1)
-        .map(play_batch)
-        .collect()
+    let firsts = Vec::from_iter(games.clone().step_by(GAMES_PER_BATCH as usize));
+    firsts.into_par_iter().with_max_len(1).map(play_batch).collect()
 }
 
-fn map_examples<A, B>(
-    batches: &Batches<A>,
-    change: impl Fn(&A) -> Result<B, InputError>,
-) -> Result<Batches<B>, InputError> {
+fn map_examples<A, B>(batches: &Batches<A>, change: impl Fn(&A) -> Result<B>) -> Result<Batches<B>> {
     batches
         .iter()
         .map(|batch| batch.iter().map(|game| game.iter().map(&change).collect()).collect())
@@ -61,27 +55,23 @@ fn map_examples<A, B>(
 }
 
 fn garbled(error: postcard::Error) -> InputError {
-    InputError::new(format!("a task's examples are garbled: {error}"))
+    input_error!("a task's examples are garbled: {error}")
 }
 
 /// Examples as they travel from a cluster.
-pub(super) fn pack<G: Playable>(game: &G, batches: &Batches<Example<G>>) -> Result<Vec<u8>, InputError> {
+pub(super) fn pack<G: Playable>(game: &G, batches: &Batches<Example<G>>) -> Result<Vec<u8>> {
     postcard::to_stdvec(&map_examples(batches, |(state, label)| Ok((game.write_position(state), *label)))?)
         .map_err(garbled)
 }
 
 /// The examples again.
-pub(super) fn unpack<G: Playable>(game: &G, bytes: &[u8]) -> Result<Batches<Example<G>>, InputError> {
+pub(super) fn unpack<G: Playable>(game: &G, bytes: &[u8]) -> Result<Batches<Example<G>>> {
     let batches: Batches<(&str, f32)> = postcard::from_bytes(bytes).map_err(garbled)?;
     map_examples(&batches, |&(text, label)| Ok((game.read_position(text)?, label)))
 }
 
 /// The search that plays the games and is rated.
-pub(super) fn searcher<G: Playable>(
-    game: &G,
-    learned: &Arc<dyn Learned<G>>,
-    depth: u32,
-) -> Result<Tuned<G>, InputError> {
+pub(super) fn searcher<G: Playable>(game: &G, learned: &Arc<dyn Learned<G>>, depth: u32) -> Result<Tuned<G>> {
     let limits = Limits { depth: Some(depth), ..Limits::default() };
     let settings =
         TunedSettings { limits, threads: 1, hash: None, techniques: Techniques::default(), varied: true };
@@ -110,7 +100,7 @@ struct Worker<'a, G: Playable> {
 
 impl<G: Playable> Worker<'_, G> {
     /// The best move, and the position's value in the unit of a label.
-    fn think(&mut self, position: &Position<G>) -> Result<(G::Move, Verdict), InputError> {
+    fn think(&mut self, position: &Position<G>) -> Result<(G::Move, Verdict)> {
         let (state, exact) = (position.state(), self.round.settings.exact);
         let solver = self.solver.as_mut().filter(|solver| solver.moves_left(state) <= exact);
         let solution = solver.map(|solver| solver.solve(state, Goal::Score, &Clock::unlimited()));
@@ -128,7 +118,7 @@ impl<G: Playable> Worker<'_, G> {
     }
 
     /// The examples of the game with this number, unless it is given up.
-    fn play(&mut self, number: u64) -> Result<Option<Vec<Example<G>>>, InputError> {
+    fn play(&mut self, number: u64) -> Result<Option<Vec<Example<G>>>> {
         let (game, settings) = (self.game, self.round.settings);
         let mut position = AnyPosition::erase(Position::new(game.clone()));
         let mut rng = Rng::stream(settings.seed(), number);
@@ -150,11 +140,8 @@ impl<G: Playable> Worker<'_, G> {
             let made = if rng.unit() < settings.explore { moves[rng.below(moves.len())] } else { best };
             // What follows a random move says nothing about the position before it.
             let lambda = if made == best && !verdict.exact { settings.lambda_of(number) } else { 0.0 };
-            steps.push(Step {
-                ply: position.moves().len(),
-                value: for_first(state) * verdict.score as f32,
-                lambda,
-            });
+            let value = for_first(state) * verdict.score as f32;
+            steps.push(Step { ply: position.moves().len(), value, lambda });
             position.play(made);
             Ok(())
         });

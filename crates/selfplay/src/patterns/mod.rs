@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{Error, InputError, Inputs, Rng};
+use plyforge_core::{Error, InputError, Inputs, Result, Rng, input_error};
 use plyforge_eval::Tables;
 use plyforge_search::AnyPlayer;
 use plyforge_search::patterns::{Layout, Patterns, layout, load, purpose};
@@ -82,7 +82,7 @@ struct PatternLearning<G: Patterns> {
 }
 
 fn refusal(option: &str) -> InputError {
-    InputError::new(format!("{option} is for networks, not for --method patterns"))
+    input_error!("{option} is for networks, not for --method patterns")
 }
 
 /// Begins to learn a game's pattern tables, from those of a checkpoint or from empty ones.
@@ -91,7 +91,7 @@ pub fn learn_patterns<G: Patterns>(
     solver: MakeSolver<G>,
     settings: &Settings,
     checkpoint: Option<&Path>,
-) -> Result<Box<dyn Learning>, InputError> {
+) -> Result<Box<dyn Learning>> {
     if settings.against.is_some() {
         return Err(refusal("--against"));
     }
@@ -100,15 +100,8 @@ pub fn learn_patterns<G: Patterns>(
         .map_or_else(|| Ok(Tables::empty(layout.features, layout.knots)), |path| load(game, path))?;
     let tables = Tables { spreads: Vec::new(), ..tables };
     let (fresh, held_out) = Default::default();
-    Ok(Box::new(PatternLearning {
-        game: game.clone(),
-        solver,
-        layout,
-        tables,
-        trainer: None,
-        fresh,
-        held_out,
-    }))
+    let game = game.clone();
+    Ok(Box::new(PatternLearning { game, solver, layout, tables, trainer: None, fresh, held_out }))
 }
 
 impl<G: Patterns> Learning for PatternLearning<G> {
@@ -189,12 +182,12 @@ impl<G: Patterns> Learning for PatternLearning<G> {
         })
     }
 
-    fn adopt(&mut self, weights: &[u8]) -> Result<(), InputError> {
+    fn adopt(&mut self, weights: &[u8]) -> Result<()> {
         self.tables = Tables::read(weights)?;
         Ok(())
     }
 
-    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>), InputError> {
+    fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>)> {
         let batches = play(&self.game, self.solver, &self.tables, round, games)?;
         let examples = batches.iter().flatten().flatten().count() as u64;
         let result = RoundResult { games: batches.iter().flatten().count() as u64, examples, steps: 0 };

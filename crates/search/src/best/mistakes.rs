@@ -1,20 +1,20 @@
 //! The mistakes that the lower levels of `best` make on purpose.
 
-use plyforge_core::{Game, Hints, InputError, Position, Rng};
+use plyforge_core::{Game, Hints, Position, Result, Rng};
 
 use super::move_search::MoveSearch;
 use crate::{Analysis, Limits, MoveTask, Outcome, Player, Request, Verdict, chooser};
 
 /// Plays a share of its moves at random, among those that its search does not see losing. It never passes up a win.
-pub(super) struct Slipping<G> {
+pub(super) struct SafeMistakes<G> {
     pub search: Box<dyn MoveSearch<G>>,
     pub limits: Limits,
     pub share: f64,
     pub rng: Rng,
 }
 
-impl<G: Hints> Player<G> for Slipping<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+impl<G: Hints> Player<G> for SafeMistakes<G> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         chooser(position)?;
         let task = MoveTask::new(position, request, self.limits);
         if self.rng.unit() >= self.share {
@@ -44,14 +44,14 @@ impl<G: Hints> Player<G> for Slipping<G> {
 }
 
 /// Plays a share of its moves wholly at random.
-pub(super) struct Careless<G> {
+pub(super) struct RandomMistakes<G> {
     pub player: Box<dyn Player<G>>,
     pub share: f64,
     pub rng: Rng,
 }
 
-impl<G: Game> Player<G> for Careless<G> {
-    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>, InputError> {
+impl<G: Game> Player<G> for RandomMistakes<G> {
+    fn choose(&mut self, position: &Position<G>, request: &Request) -> Result<Analysis<G::Move>> {
         chooser(position)?;
         if self.rng.unit() < self.share {
             return Ok(Analysis::of(position.game().random_move(position.state(), &mut self.rng)));
