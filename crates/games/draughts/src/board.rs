@@ -1,4 +1,4 @@
-//! The dark squares as bits.
+//! The dark squares as a bitboard, and the two sides.
 //!
 //! Both boards share one layout: the square in a row and a column, from the top left, is bit
 //! `(11 * row + column - 1) / 2`. That leaves an unused bit after every two rows, so a diagonal step
@@ -132,6 +132,45 @@ impl Board {
     #[inline(always)]
     pub const fn turned(&self, squares: u64) -> u64 {
         squares.reverse_bits() >> self.squares.leading_zeros()
+    }
+}
+
+/// A colour. White begins at the bottom of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    White,
+    Black,
+}
+
+impl Side {
+    #[inline(always)]
+    pub const fn opponent(self) -> Side {
+        match self {
+            Side::White => Side::Black,
+            Side::Black => Side::White,
+        }
+    }
+
+    pub const fn name(self) -> &'static str {
+        ["White", "Black"][self as usize]
+    }
+
+    pub const fn letter(self) -> char {
+        ['W', 'B'][self as usize]
+    }
+
+    #[inline(always)]
+    pub const fn forward(self) -> [Direction; 2] {
+        [Direction::UP, Direction::DOWN][self as usize]
+    }
+
+    /// The row that is this many steps short of the one where its men are crowned.
+    #[inline(always)]
+    pub const fn far_row(self, board: &Board, short: usize) -> u64 {
+        match self {
+            Side::White => board.rows[short],
+            Side::Black => board.rows[board.size - 1 - short],
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! The counts that end a game in a draw.
 
-use crate::state::State;
 use crate::variant::{EndingLimits, Variant};
 
 /// A count that is not running.
@@ -55,21 +54,26 @@ impl Countdown {
         }
     }
 
-    /// Starts and stops the counts of an ending, as the pieces of `state` ask. Both sides have a king in each.
+    /// Starts and stops the counts of an ending, as each side's pieces require. Both sides have a king in each.
     #[inline(always)]
-    pub fn in_ending(self, variant: &Variant, state: &State, has_new_material: bool) -> Countdown {
+    pub fn in_ending(
+        self,
+        variant: &Variant,
+        [own, other]: [u64; 2],
+        kings: u64,
+        has_new_material: bool,
+    ) -> Self {
         let limits = variant.ending_limits;
         let is_alone = |pieces: u64| pieces & pieces.wrapping_sub(1) == 0;
-        let both_have_kings = state.own & state.kings != 0 && state.other & state.kings != 0;
+        let both_have_kings = own & kings != 0 && other & kings != 0;
         if limits == EndingLimits::Unlimited || !both_have_kings {
             return Countdown { ending: IDLE, diagonal: IDLE, ..self };
         }
-        let (king, hunters) =
-            if is_alone(state.own) { (state.own, state.other) } else { (state.other, state.own) };
+        let (king, hunters) = if is_alone(own) { (own, other) } else { (other, own) };
         let mut moves = moves_with_same_material(limits, (king | hunters).count_ones());
         let mut holds_diagonal = false;
         if is_alone(king) {
-            let (pieces, kings) = (hunters.count_ones(), (hunters & state.kings).count_ones());
+            let (pieces, kings) = (hunters.count_ones(), (hunters & kings).count_ones());
             moves = moves_against_lone_king(limits, pieces, kings).or(moves);
             holds_diagonal = has_diagonal_rule(limits)
                 && pieces == 3

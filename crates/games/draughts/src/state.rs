@@ -1,47 +1,9 @@
 //! Positions and moves, and how a move changes a position.
 
-use crate::board::{Board, Direction};
+use crate::board::Board;
+pub(crate) use crate::board::Side;
 use crate::draws::Countdown;
 use crate::variant::{FarRow, Variant};
-
-/// A colour. White begins at the bottom of the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
-    White,
-    Black,
-}
-
-impl Side {
-    #[inline(always)]
-    pub const fn opponent(self) -> Side {
-        match self {
-            Side::White => Side::Black,
-            Side::Black => Side::White,
-        }
-    }
-
-    pub const fn name(self) -> &'static str {
-        ["White", "Black"][self as usize]
-    }
-
-    pub const fn letter(self) -> char {
-        ['W', 'B'][self as usize]
-    }
-
-    #[inline(always)]
-    pub const fn forward(self) -> [Direction; 2] {
-        [Direction::UP, Direction::DOWN][self as usize]
-    }
-
-    /// The row that is this many steps short of the one where its men are crowned.
-    #[inline(always)]
-    pub const fn far_row(self, board: &Board, short: usize) -> u64 {
-        match self {
-            Side::White => board.rows[short],
-            Side::Black => board.rows[board.size - 1 - short],
-        }
-    }
-}
 
 /// A whole move: the captured pieces, with the first and last squares in the bits that no square uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,9 +57,8 @@ impl State {
     /// A position in which every count towards a draw begins.
     pub(crate) fn new(variant: &Variant, [white, black]: [u64; 2], kings: u64, side: Side) -> State {
         let (own, other) = if side == Side::White { (white, black) } else { (black, white) };
-        let state =
-            State { own, other, kings, side, countdown: Countdown::fresh(variant), given_half_moves: 0 };
-        State { countdown: state.countdown.in_ending(variant, &state, true), ..state }
+        let countdown = Countdown::fresh(variant).in_ending(variant, [own, other], kings, true);
+        State { own, other, kings, side, countdown, given_half_moves: 0 }
     }
 
     /// The same position, so many moves of both sides nearer a draw. Without kings nothing is counted.
@@ -140,9 +101,10 @@ impl State {
             given_half_moves: 0,
         };
         if next.kings != 0 {
-            let is_reversible = was_king && mv.captured() == 0;
-            let countdown = self.countdown.tick(variant, is_reversible);
-            next.countdown = countdown.in_ending(variant, &next, crowns || mv.captured() != 0);
+            let countdown = self.countdown.tick(variant, was_king && mv.captured() == 0);
+            let has_new_material = crowns || mv.captured() != 0;
+            next.countdown =
+                countdown.in_ending(variant, [next.own, next.other], next.kings, has_new_material);
         }
         next
     }

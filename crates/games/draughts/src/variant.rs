@@ -1,7 +1,6 @@
 //! The five rule sets as data.
 
-use crate::board::Board;
-use crate::state::Side;
+use crate::board::{Board, Side};
 
 /// What a man does that reaches the far row in mid-capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use crate::{Move, Othello, State, evaluation};
 impl Othello {
     /// A move looks good if it takes a corner, keeps away from empty ones, and leaves few replies.
     #[inline(always)]
-    fn promise_with(&self, kernel: impl Kernel, state: &State, mv: Move) -> i32 {
+    fn order_score(&self, kernel: impl Kernel, state: &State, mv: Move) -> i32 {
         let (next, corners, disc) = (self.play_with(kernel, state, mv), self.board.corners, 1 << (mv.0 % 64));
         let risky = around(corners & !(next.own | next.other));
         let place = 100 * count(disc & corners)
@@ -29,7 +29,7 @@ impl Hints for Othello {
 
     #[inline]
     fn promise(&self, state: &State, mv: Move) -> i32 {
-        with_simd!(self.simd, kernel => kernel.run(#[inline(always)] move || self.promise_with(kernel, state, mv)))
+        with_simd!(self.simd, kernel => kernel.run(#[inline(always)] move || self.order_score(kernel, state, mv)))
     }
 
     #[inline]

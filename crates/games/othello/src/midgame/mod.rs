@@ -6,6 +6,7 @@
 
 mod adviser;
 mod probcut;
+mod spreads;
 
 use std::sync::Arc;
 
@@ -13,12 +14,12 @@ use arrayvec::ArrayVec;
 use plyforge_core::{InputError, Value, mix, with_simd};
 use plyforge_search::{Entry, Meter, Selective, Stopped, TranspositionTable};
 
-pub(crate) use self::adviser::Adviser;
-pub(crate) use self::probcut::measure_spreads;
-use self::probcut::{CAUTION, Margins, shallow};
+pub(crate) use self::adviser::SelectiveAdviser;
+use self::probcut::{CONFIDENCE, Margins, shallow};
+pub(crate) use self::spreads::measure_spreads;
 use crate::board::{count, each};
 use crate::kernel::Kernel;
-use crate::patterns::{DISC, Evaluator, Numbers};
+use crate::patterns::{DISC, Indices, PatternEvaluation};
 use crate::solver::{Discs, Finisher};
 use crate::{Move, Othello, State};
 
@@ -32,25 +33,25 @@ const LOOK_AHEAD: u32 = 7;
 
 pub(crate) fn new(
     game: &Othello,
-    evaluator: Arc<Evaluator>,
+    evaluation: Arc<PatternEvaluation>,
     spreads: &[f32],
 ) -> Result<Box<dyn Selective<Othello>>, InputError> {
     Ok(with_simd!(game.simd, kernel => {
-        Box::new(Midgame { kernel, finisher: Finisher::new(game, kernel)?, evaluator, margins: Margins::new(spreads) })
+        Box::new(Midgame { kernel, finisher: Finisher::new(game, kernel)?, evaluation, margins: Margins::new(spreads) })
     }))
 }
 
 struct Midgame<K> {
     kernel: K,
     finisher: Finisher<K>,
-    evaluator: Arc<Evaluator>,
+    evaluation: Arc<PatternEvaluation>,
     margins: Margins,
 }
 
-/// A position with all that is worked out for it.
+/// A position with its pattern indices and its legal moves.
 #[derive(Clone, Copy)]
 struct Node {
-    numbers: Numbers,
+    indices: Indices,
     discs: Discs,
     moves: u64,
 }
@@ -65,7 +66,7 @@ fn key(discs: Discs) -> u64 {
     mix(discs.own.wrapping_add(mix(discs.other)))
 }
 
-/// The depths by which a search passes the first that reaches the end.
+/// How far `depth` exceeds the first depth that reaches the end of the game.
 #[inline(always)]
 fn overshoot(empties: i32, depth: u32) -> i32 {
     depth as i32 + SHORT - empties
@@ -85,25 +86,15 @@ struct Search<'a, 'm, K> {
 impl<K: Kernel> Search<'_, '_, K> {
     #[inline(always)]
     fn child(&self, node: &Node, square: u32) -> Node {
-        let (kernel, Discs { own, other }) = (self.shared.kernel, node.discs);
-        let flips = kernel.flips(own, other, square);
-        let discs = Discs { own: other ^ flips, other: own | flips | 1 << square };
-        Node {
-            numbers: node.numbers.after(square, flips),
-            discs,
-            moves: kernel.moves(discs.own, discs.other),
-        }
+        let kernel = self.shared.kernel;
+        let flips = kernel.flips(node.discs.own, node.discs.other, square);
+        let (indices, discs) = (node.indices.after(square, flips), node.discs.after(square, flips));
+        Node { indices, discs, moves: kernel.moves(discs.own, discs.other) }
     }
 
     #[inline(always)]
     fn estimate(&self, node: &Node) -> i32 {
-        self.shared.evaluator.value(
-            self.shared.kernel,
-            node.discs.own,
-            node.discs.other,
-            node.moves,
-            &node.numbers,
-        )
+        self.shared.evaluation.value(self.shared.kernel, node.discs, node.moves, &node.indices)
     }
 
     /// The value if it lies inside the window, and otherwise a bound.
@@ -129,12 +120,8 @@ impl<K: Kernel> Search<'_, '_, K> {
         if let Some(score) = rules.ending(node.discs) {
             return Ok(score * DISC);
         }
-        Ok(-self.value(
-            &Node { numbers: node.numbers.passed(), discs, moves: rules.moves(discs) },
-            depth,
-            -beta,
-            -alpha,
-        )?)
+        let passed = Node { indices: node.indices.passed(), discs, moves: rules.moves(discs) };
+        Ok(-self.value(&passed, depth, -beta, -alpha)?)
     }
 
     /// Asks the solver whether the score is above `alpha`, and then above each answer, until one reaches `beta`.
@@ -157,11 +144,9 @@ impl<K: Kernel> Search<'_, '_, K> {
         for square in each(node.moves) {
             let child = self.child(node, square);
             self.meter.add(1);
-            best = best.max(-if child.moves == 0 {
-                self.pass(&child, 0, -beta, -alpha)?
-            } else {
-                self.estimate(&child)
-            });
+            let value =
+                if child.moves == 0 { self.pass(&child, 0, -beta, -alpha)? } else { self.estimate(&child) };
+            best = best.max(-value);
             if best >= beta {
                 break;
             }
@@ -169,12 +154,12 @@ impl<K: Kernel> Search<'_, '_, K> {
         Ok(best)
     }
 
-    /// For a null window: the side of it that a shallow search makes all but certain.
+    /// The result of a null-window search, if a shallow search predicts it with enough confidence.
     #[inline(always)]
     fn probable_cut(&mut self, node: &Node, depth: u32, alpha: i32) -> Result<Option<i32>, Stopped> {
         let empties = empties(node.discs);
-        let (caution, depth) = (overshoot(empties, depth).max(0) as usize, depth.min(empties as u32));
-        let Some(margin) = self.shared.margins.get(caution, empties, depth) else { return Ok(None) };
+        let (confidence, depth) = (overshoot(empties, depth).max(0) as usize, depth.min(empties as u32));
+        let Some(margin) = self.shared.margins.get(confidence, empties, depth) else { return Ok(None) };
         let estimate = self.estimate(node);
         let bar = if estimate > alpha { alpha + margin } else { alpha - margin };
         let value =
@@ -249,10 +234,9 @@ impl<K: Kernel> Search<'_, '_, K> {
         // Step 4: remember the result, unless a deeper search's is there.
         if entry.is_none_or(|entry| u32::from(entry.depth) <= depth) {
             let (score, depth) = (Value(best.into()), depth as u8);
-            self.table.put(
-                key,
-                Entry { score, at_least: best > first_alpha, at_most: best < beta, depth, best: square },
-            );
+            let entry =
+                Entry { score, at_least: best > first_alpha, at_most: best < beta, depth, best: square };
+            self.table.put(key, entry);
         }
         Ok(best)
     }
@@ -272,30 +256,23 @@ impl<K: Kernel> Selective<Othello> for Midgame<K> {
         meter: &mut Meter,
     ) -> Result<i32, Stopped> {
         let State { own, other, moves, .. } = *state;
-        let numbers = self.kernel.run(
+        let indices = self.kernel.run(
             #[inline(always)]
-            || Numbers::of(own, other),
+            || Indices::of(own, other),
         );
-        Search { shared: self, table, meter }.value(
-            &Node { numbers, discs: Discs { own, other }, moves },
-            depth,
-            alpha,
-            beta,
-        )
+        let node = Node { indices, discs: Discs { own, other }, moves };
+        Search { shared: self, table, meter }.value(&node, depth, alpha, beta)
     }
 
     fn is_exact(&self, &State { own, other, moves, .. }: &State, depth: u32) -> bool {
         let discs = Discs { own, other };
         is_solved(empties(discs), depth)
-            || overshoot(empties(discs), depth) >= CAUTION.len() as i32 && depth > 0
+            || overshoot(empties(discs), depth) >= CONFIDENCE.len() as i32 && depth > 0
             || moves == 0 && self.finisher.rules().ending(discs).is_some()
     }
 
-    fn remembered(
-        &self,
-        &State { own, other, moves, .. }: &State,
-        table: &TranspositionTable,
-    ) -> Option<Move> {
+    fn remembered(&self, state: &State, table: &TranspositionTable) -> Option<Move> {
+        let State { own, other, moves, .. } = *state;
         if moves == 0 {
             return Some(Move::PASS);
         }

@@ -1,101 +1,29 @@
 //! `patterns`: a learned weight for whatever stands on each edge, corner, line and diagonal, for the
 //! number of each side's moves, and for the number of empty squares. Their sum is the expected final score.
 
+mod evaluation;
 mod shapes;
 
-use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{InputError, Inputs, Seat, Spec, with_simd};
+use plyforge_core::{InputError, Inputs, Seat, with_simd};
 use plyforge_eval::Tables;
-use plyforge_search::patterns::{Layout, Learned, Patterns, open};
+use plyforge_search::patterns::{Layout, Learned, Patterns};
 use plyforge_search::{Evaluation, Selective};
 
-pub(crate) use self::shapes::Numbers;
-use self::shapes::{FEATURES, MARGIN, SLOTS};
-use crate::board::count;
-use crate::kernel::Kernel;
+use self::evaluation::{COUNTS, counts, phase, stage_of};
+pub(crate) use self::evaluation::{DISC, PatternEvaluation};
+pub(crate) use self::shapes::Indices;
+use self::shapes::{FEATURES, MARGIN};
+use crate::solver::Discs;
 use crate::{Othello, State, midgame};
 
-/// The steps of value to a disc.
-pub(crate) const DISC: i32 = 256;
-/// The weights are worked out anew for each this many empty squares.
-const STAGE: usize = 4;
-const STAGES: usize = 64 / STAGE;
-/// Three counts follow the patterns, each with this many slots.
-const COUNTS: usize = 64;
-
-/// The weight of each slot at one stage. The counts' are in the margin after them.
-type Stage = [i16; MARGIN + SLOTS + MARGIN];
-
-#[inline(always)]
-fn stage_of(own: u64, other: u64) -> usize {
-    count(!(own | other)) as usize / STAGE % STAGES
-}
-
-fn phase(stage: usize) -> f32 {
-    1.0 - stage as f32 / (STAGES - 2) as f32
-}
-
-/// The places of a position's counts, after those of the patterns.
-#[inline(always)]
-fn counts(kernel: impl Kernel, own: u64, other: u64, moves: u64) -> [usize; 3] {
-    let place = |index: usize, squares: u64| index * COUNTS + count(squares) as usize % COUNTS;
-    [place(0, moves), place(1, kernel.moves(other, own)), place(2, !(own | other))]
-}
-
-/// The evaluation.
-pub(crate) struct Evaluator {
-    pub tables: Tables,
-    stages: [OnceLock<Box<Stage>>; STAGES],
-}
-
-impl Evaluator {
-    /// The one with the tables that come with the game, which its players share.
-    pub(crate) fn shipped(game: &Othello) -> Result<Arc<Evaluator>, InputError> {
-        let learned: Arc<dyn Any + Send + Sync> = open(game, &mut Spec::parse("patterns")?)?;
-        Ok(learned.downcast().expect("Othello has one kind of learned evaluation"))
-    }
-
-    #[cold]
-    fn work_out(&self, stage: usize) -> Box<Stage> {
-        let (weights, (features, patterns)) = (self.tables.at(phase(stage)), &*FEATURES);
-        let mut slots = vec![0; MARGIN];
-        slots.extend(features.iter().map(|&feature| weights[feature as usize]));
-        slots.extend(&weights[*patterns..]);
-        slots.resize(size_of::<Stage>() / 2, 0);
-        slots.try_into().expect("it has a stage's length")
-    }
-
-    /// The value for the owner of `own`, who is to move and has `moves`. It stays below a wipe-out's.
-    #[inline(always)]
-    pub(crate) fn value(
-        &self,
-        kernel: impl Kernel,
-        own: u64,
-        other: u64,
-        moves: u64,
-        numbers: &Numbers,
-    ) -> i32 {
-        let stage = stage_of(own, other);
-        let (weights, mut sum) = (&**self.stages[stage].get_or_init(|| self.work_out(stage)), 0);
-        numbers.slots(
-            #[inline(always)]
-            |slot| sum += i32::from(weights[slot]),
-        );
-        for place in counts(kernel, own, other, moves) {
-            sum += i32::from(weights[MARGIN + SLOTS + place]);
-        }
-        sum.clamp(-63 * DISC, 63 * DISC)
-    }
-}
-
-impl Evaluation<Othello> for Evaluator {
+impl Evaluation<Othello> for PatternEvaluation {
     fn evaluate(&self, game: &Othello, &State { own, other, moves, seat: mover }: &State, seat: Seat) -> f64 {
         let value = with_simd!(game.simd, kernel => kernel.run(
             #[inline(always)]
-            || self.value(kernel, own, other, moves, &Numbers::of(own, other))
+            || self.value(kernel, Discs { own, other }, moves, &Indices::of(own, other))
         ));
         f64::from(if seat == mover { value } else { -value }) / f64::from(DISC)
     }
@@ -105,7 +33,7 @@ impl Evaluation<Othello> for Evaluator {
     }
 }
 
-impl Learned<Othello> for Evaluator {
+impl Learned<Othello> for PatternEvaluation {
     fn measure_spreads(self: Arc<Self>, game: &Othello, states: &[State]) -> Result<Vec<f32>, InputError> {
         midgame::measure_spreads(game, &self, states)
     }
@@ -114,13 +42,8 @@ impl Learned<Othello> for Evaluator {
 impl Patterns for Othello {
     fn layout(&self) -> Option<Layout> {
         let features = FEATURES.1 + 3 * COUNTS;
-        self.is_standard().then_some(Layout {
-            version: 1,
-            features,
-            knots: 8,
-            resolution: DISC as f32,
-            is_final_score: true,
-        })
+        let layout = Layout { version: 1, features, knots: 8, resolution: DISC as f32, is_final_score: true };
+        self.is_standard().then_some(layout)
     }
 
     fn features(&self, &State { own, other, moves, .. }: &State, found: &mut Inputs) -> f32 {
@@ -128,7 +51,7 @@ impl Patterns for Othello {
         with_simd!(self.simd, kernel => kernel.run(
             #[inline(always)]
             || {
-                Numbers::of(own, other).slots(|slot| found.set(features[slot - MARGIN] as usize, 1.0));
+                Indices::of(own, other).slots(|slot| found.set(features[slot - MARGIN] as usize, 1.0));
                 counts(kernel, own, other, moves).into_iter().for_each(|place| found.set(patterns + place, 1.0));
             }
         ));
@@ -136,7 +59,7 @@ impl Patterns for Othello {
     }
 
     fn learned(&self, tables: Tables) -> Arc<dyn Learned<Othello>> {
-        Arc::new(Evaluator { tables, stages: Default::default() })
+        Arc::new(PatternEvaluation { tables, stages: Default::default() })
     }
 
     fn shipped_tables(&self) -> Option<&'static [u8]> {
@@ -164,7 +87,7 @@ mod tests {
     fn numbers_that_follow_the_moves_are_those_of_the_position() {
         for position in (0..20).map(random_game) {
             for (pair, &mv) in position.states().windows(2).zip(position.moves()) {
-                let [before, after] = [0, 1].map(|it| Numbers::of(pair[it].own, pair[it].other));
+                let [before, after] = [0, 1].map(|it| Indices::of(pair[it].own, pair[it].other));
                 let flips = pair[0].other & pair[1].other;
                 assert_eq!(
                     if mv == Move::PASS { before.passed() } else { before.after(mv.0.into(), flips) },

@@ -1,7 +1,7 @@
-//! The patterns' squares, and the number that says what stands on them.
+//! The patterns' squares, and the index that says what stands on them.
 //!
 //! A square is a digit of balanced ternary: 1 for the side to move, -1 for the other and 0 if it is
-//! empty. A move therefore adds a few constants to each number, and a change of sides negates it.
+//! empty. A move therefore adds a few constants to each index, and a change of sides negates it.
 
 use std::sync::LazyLock;
 
@@ -41,7 +41,7 @@ const fn first_slot(shape: usize) -> usize {
 /// The length of that list.
 pub(crate) const SLOTS: usize = first_slot(SHAPES.len());
 
-/// With this much room on either side of the list, the compiler can see that no number leads out of it.
+/// With this much room on either side of the list, the compiler can see that no index leads out of it.
 pub(crate) const MARGIN: usize = 1 << 15;
 
 /// The squares of a shape's image.
@@ -55,14 +55,14 @@ const fn image(shape: usize, symmetry: usize) -> u64 {
 }
 
 struct Geometry {
-    /// What a disc of the side to move adds to each pattern's number, by its square.
-    steps: [Numbers; 64],
-    /// The slot of each pattern when its number is 0.
+    /// What a disc of the side to move adds to each pattern's index, by its square.
+    steps: [Indices; 64],
+    /// The slot of each pattern when its index is 0.
     empty_slots: [usize; PATTERNS],
 }
 
 const GEOMETRY: Geometry = {
-    let mut it = Geometry { steps: [Numbers([0; LANES]); 64], empty_slots: [0; PATTERNS] };
+    let mut it = Geometry { steps: [Indices([0; LANES]); 64], empty_slots: [0; PATTERNS] };
     let (mut lane, mut index) = (0, 0);
     while index < 8 * SHAPES.len() {
         let (shape, symmetry, mut first) = (index / 8, index % 8, 0);
@@ -84,41 +84,41 @@ const GEOMETRY: Geometry = {
     it
 };
 
-static STEPS: [Numbers; 64] = GEOMETRY.steps;
+static STEPS: [Indices; 64] = GEOMETRY.steps;
 
-/// Each pattern's number.
+/// Each pattern's index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub(crate) struct Numbers([i16; LANES]);
+pub(crate) struct Indices([i16; LANES]);
 
-impl Numbers {
+impl Indices {
     #[inline(always)]
-    fn plus(mut self, squares: u64, times: i16) -> Numbers {
+    fn plus(mut self, squares: u64, times: i16) -> Indices {
         for square in each(squares) {
-            for (number, step) in self.0.iter_mut().zip(STEPS[square as usize % 64].0) {
-                *number = number.wrapping_add(step.wrapping_mul(times));
+            for (index, step) in self.0.iter_mut().zip(STEPS[square as usize % 64].0) {
+                *index = index.wrapping_add(step.wrapping_mul(times));
             }
         }
         self
     }
 
     #[inline(always)]
-    pub(crate) fn of(own: u64, other: u64) -> Numbers {
-        Numbers([0; LANES]).plus(own, 1).plus(other, -1)
+    pub(crate) fn of(own: u64, other: u64) -> Indices {
+        Indices([0; LANES]).plus(own, 1).plus(other, -1)
     }
 
     /// As the other side sees them.
     #[inline(always)]
-    pub(crate) fn passed(mut self) -> Numbers {
-        for number in &mut self.0 {
-            *number = number.wrapping_neg();
+    pub(crate) fn passed(mut self) -> Indices {
+        for index in &mut self.0 {
+            *index = index.wrapping_neg();
         }
         self
     }
 
     /// After a move, as the next to move sees them.
     #[inline(always)]
-    pub(crate) fn after(self, square: u32, flips: u64) -> Numbers {
+    pub(crate) fn after(self, square: u32, flips: u64) -> Indices {
         self.plus(1 << square, 1).plus(flips, 2).passed()
     }
 

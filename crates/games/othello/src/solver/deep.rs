@@ -1,13 +1,12 @@
 //! The null-window search of positions with many empty squares.
 
-use plyforge_search::solve::{Bounds, Cancel, ExactTable, Team};
+use plyforge_search::solve::{Bounds, Cancel, ExactTable, Goal, Team};
 use plyforge_search::{Meter, Stopped};
 
 use super::ordering::{Candidate, Candidates};
 use super::shallow::{Discs, Rules, WORST, odd_quadrants};
 use crate::board::count;
 use crate::kernel::Kernel;
-use crate::midgame::Adviser;
 use crate::stability::SafeLines;
 
 /// With this many empty squares or fewer, `shallow` takes over.
@@ -18,12 +17,31 @@ const CHILDREN_IN_TABLE: i32 = 11;
 const SPLIT: i32 = 12;
 const LOOK_AHEAD: i32 = 13;
 
+/// A search with a strong evaluation, which tells the solver where to look first.
+pub(crate) trait Adviser: Send + Sync {
+    /// The final score that it expects of a root.
+    fn guess(&mut self, discs: Discs, moves: u64, goal: Goal, meter: &mut Meter) -> Result<i32, Stopped>;
+
+    /// The best of `moves`, if a deep search has found it.
+    fn table_move(&self, discs: Discs, moves: u64) -> Option<u8>;
+
+    /// Adds to each candidate's rank its value in a search of `depth` more moves.
+    fn rank_moves(
+        &self,
+        discs: Discs,
+        candidates: &mut [Candidate],
+        depth: u32,
+        threshold: i32,
+        meter: &mut Meter,
+    ) -> Result<(), Stopped>;
+}
+
 /// What all threads of a search have in common.
 pub(super) struct Shared<K> {
     pub rules: Rules<K>,
     pub table: ExactTable,
     pub team: Team,
-    pub adviser: Option<Box<Adviser<K>>>,
+    pub adviser: Option<Box<dyn Adviser>>,
 }
 
 pub(super) struct Search<'a, 'm, K> {
@@ -63,11 +81,10 @@ impl<K: Kernel> Search<'_, '_, K> {
         let Shared { rules, table, team, adviser } = self.shared;
         self.meter.tick()?;
         if moves == 0 {
+            let passed = discs.passed();
             return match rules.ending(discs) {
                 Some(score) => Ok(score),
-                None => {
-                    Ok(-self.search(discs.passed(), rules.moves(discs.passed()), empties, 1 - threshold)?)
-                }
+                None => Ok(-self.search(passed, rules.moves(passed), empties, 1 - threshold)?),
             };
         }
 
@@ -91,10 +108,11 @@ impl<K: Kernel> Search<'_, '_, K> {
             if empties >= SPLIT - 1 {
                 self.cancel.check()?;
             }
-            if let Some(adviser) =
-                adviser.as_ref().filter(|_| empties >= LOOK_AHEAD && known.best == Bounds::NO_MOVE)
+            if empties >= LOOK_AHEAD
+                && known.best == Bounds::NO_MOVE
+                && let Some(adviser) = adviser
             {
-                known.best = adviser.remembered(discs, moves).unwrap_or(Bounds::NO_MOVE);
+                known.best = adviser.table_move(discs, moves).unwrap_or(Bounds::NO_MOVE);
             }
             if known.best != Bounds::NO_MOVE {
                 let child = rules.play(discs, known.best.into());
@@ -113,25 +131,20 @@ impl<K: Kernel> Search<'_, '_, K> {
             }
             if empties >= CHILDREN_IN_TABLE {
                 candidates.0.retain(|candidate| {
-                    match table.get(candidate.child.key()).answer(1 - threshold) {
-                        Some(score) => {
-                            (best, best_square) = (best, best_square).max((-score, candidate.square));
-                            false
-                        }
-                        None => true,
-                    }
+                    let Some(score) = table.get(candidate.child.key()).answer(1 - threshold) else {
+                        return true;
+                    };
+                    (best, best_square) = (best, best_square).max((-score, candidate.square));
+                    false
                 });
             }
             if empties >= LOOK_AHEAD && best < threshold && candidates.0.len() > 1 {
-                let depth = (empties + 1 - LOOK_AHEAD) as u32 / 3;
-                match adviser {
-                    Some(adviser) => adviser.judge(discs, &mut candidates.0, depth, threshold, self.meter)?,
-                    None => candidates.look_ahead(
-                        rules,
-                        (empties + 2 - LOOK_AHEAD) as u32 / 3,
-                        Some(threshold),
-                        self.meter,
-                    )?,
+                if let Some(adviser) = adviser {
+                    let depth = (empties + 1 - LOOK_AHEAD) as u32 / 3;
+                    adviser.rank_moves(discs, &mut candidates.0, depth, threshold, self.meter)?;
+                } else {
+                    let depth = (empties + 2 - LOOK_AHEAD) as u32 / 3;
+                    candidates.look_ahead(rules, depth, Some(threshold), self.meter)?;
                 }
             }
 
@@ -159,23 +172,18 @@ impl<K: Kernel> Search<'_, '_, K> {
         Ok(best)
     }
 
-    /// Searches all the candidates, with any threads that are idle.
+    /// Searches all the remaining moves, with any threads that are idle.
     #[cold]
     #[inline(never)]
-    fn split(
-        &mut self,
-        candidates: &mut Candidates,
-        empties: i32,
-        threshold: i32,
-    ) -> Result<(i32, u8), Stopped> {
-        candidates.0.sort_unstable_by_key(|candidate| -candidate.rank);
-        let (shared, moves) = (self.shared, &candidates.0[..]);
+    fn split(&mut self, others: &mut Candidates, empties: i32, threshold: i32) -> Result<(i32, u8), Stopped> {
+        others.0.sort_unstable_by_key(|candidate| -candidate.rank);
+        let (shared, moves) = (self.shared, &others.0[..]);
         let search = |index: usize, meter: &mut Meter, cancel: &Cancel| {
             Search { shared, meter, cancel }.search_move(&moves[index], empties, threshold)
         };
         let (score, index) = shared.team.split(moves.len(), threshold, self.meter, self.cancel, &search)?;
         let square = moves[index].square;
-        candidates.0.clear();
+        others.0.clear();
         Ok((score, square))
     }
 }

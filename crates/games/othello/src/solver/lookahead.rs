@@ -1,5 +1,5 @@
 //! A small alpha-beta search with the `mix` evaluation, which the solver asks where to look first if it has no
-//! adviser: in the variants, and for a small problem. Its opinions change how long a solve takes, and never the result.
+//! adviser: in the variants, and for a small problem. It changes how long a solve takes, and never the result.
 
 use plyforge_search::{Meter, Stopped};
 
@@ -8,6 +8,34 @@ use super::shallow::{Discs, Rules};
 use crate::board::each;
 use crate::evaluation::mix;
 use crate::kernel::Kernel;
+
+/// What a disc of the look-ahead's value counts for. The root wants the best move, not a quick one.
+const DISC: f32 = 6.0;
+const DISC_AT_ROOT: f32 = 64.0;
+/// Values further than this from the threshold are all alike.
+const REACH: f32 = 36.0;
+
+impl Candidates {
+    /// Adds to each rank the move's value in a search of `depth` more moves. Values far from the
+    /// `threshold` are not told apart.
+    #[inline(always)]
+    pub(super) fn look_ahead<K: Kernel>(
+        &mut self,
+        rules: &Rules<K>,
+        depth: u32,
+        threshold: Option<i32>,
+        meter: &mut Meter,
+    ) -> Result<(), Stopped> {
+        let (low, high) =
+            threshold.map_or((-1e3, 1e3), |threshold| (threshold as f32 - REACH, threshold as f32 + REACH));
+        for candidate in &mut self.0 {
+            let value = -value(rules, candidate.child, depth, (-high, -low), meter)?;
+            candidate.rank +=
+                (value.clamp(low, high) * if threshold.is_some() { DISC } else { DISC_AT_ROOT }) as i32;
+        }
+        Ok(())
+    }
+}
 
 /// The value in discs, `depth` moves ahead, if it lies inside the window, and otherwise a bound.
 #[inline(always)]
@@ -26,14 +54,8 @@ pub(super) fn value<K: Kernel>(
 
 #[inline(always)]
 fn estimate<K: Kernel>(rules: &Rules<K>, discs: Discs, moves: u64) -> f32 {
-    mix::evaluate(
-        rules.kernel,
-        &rules.board,
-        &mix::DEFAULTS.map(|(_, weight)| weight),
-        discs.own,
-        discs.other,
-        moves,
-    )
+    let weights = mix::DEFAULTS.map(|(_, weight)| weight);
+    mix::evaluate(rules.kernel, &rules.board, &weights, discs.own, discs.other, moves)
 }
 
 #[inline(always)]

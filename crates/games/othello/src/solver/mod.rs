@@ -1,25 +1,28 @@
 //! The exact endgame solver. Scores are final disc differences, and always even.
 //!
-//! The nearer the end, the less a node is worth thinking about: `deep` uses the table and orders its
+//! The nearer the end, the less effort a node repays: `deep` uses the table and orders its
 //! moves with care, and `shallow` uses neither.
 
 mod deep;
+mod finisher;
 mod lookahead;
 mod ordering;
 mod shallow;
 
 use plyforge_core::{InputError, Moves, with_simd};
 use plyforge_search::solve::{Cancel, ExactTable, Goal, Narrowing, Prover, Solver, SolverSettings, Team};
-use plyforge_search::{Clock, Meter, Stopped};
+use plyforge_search::{Clock, Stopped};
 
+pub(crate) use self::deep::Adviser;
 use self::deep::{Search, Shared};
+pub(crate) use self::finisher::Finisher;
 pub(crate) use self::ordering::Candidate;
 use self::ordering::Candidates;
 pub(crate) use self::shallow::Discs;
 use self::shallow::Rules;
 use crate::board::count;
 use crate::kernel::Kernel;
-use crate::midgame::Adviser;
+use crate::midgame::SelectiveAdviser;
 use crate::{Move, Othello, State};
 
 /// With fewer empty squares at the root, reading the patterns' weights would take longer than the solve.
@@ -45,39 +48,12 @@ pub(crate) fn new(
     }))
 }
 
-/// The solver as another search uses it, for its last few empty squares.
-pub(crate) struct Finisher<K>(Shared<K>);
-
-impl<K: Kernel> Finisher<K> {
-    pub(crate) fn new(game: &Othello, kernel: K) -> Result<Finisher<K>, InputError> {
-        let rules = Rules { kernel, board: game.board, passes: game.passes };
-        let (table, team) = (ExactTable::new(256 << 10, true)?, Team::new(1)?);
-        Ok(Finisher(Shared { rules, table, team, adviser: None }))
-    }
-
-    #[inline(always)]
-    pub(crate) fn rules(&self) -> &Rules<K> {
-        &self.0.rules
-    }
-
-    /// A lower bound of at least `threshold`, or an upper bound below it.
-    #[inline(always)]
-    pub(crate) fn probe(&self, discs: Discs, threshold: i32, meter: &mut Meter) -> Result<i32, Stopped> {
-        let empties = count(self.0.rules.empty(discs));
-        Search { shared: &self.0, meter, cancel: &Cancel::default() }.probe(discs, empties, threshold)
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.0.table.clear();
-    }
-}
-
 struct OthelloProver<K> {
     game: Othello,
     shared: Shared<K>,
-    /// What its tables may take.
+    /// The memory that its tables may take.
     bytes: usize,
-    /// Of the roots since it was cleared.
+    /// The most empty squares of any root since it was cleared.
     most_empties: Option<i32>,
 }
 
@@ -86,8 +62,8 @@ impl<K: Kernel> OthelloProver<K> {
         self.shared.rules.board.area - count(state.own | state.other)
     }
 
-    /// Takes into use what a root with this many empty squares repays.
-    fn equip(&mut self, empties: i32) {
+    /// Enlarges the table, and makes an adviser, as far as that pays for a root with this many empty squares.
+    fn size_tables(&mut self, empties: i32) {
         self.shared.table.new_search();
         if self.most_empties >= Some(empties) {
             return;
@@ -99,8 +75,8 @@ impl<K: Kernel> OthelloProver<K> {
             // Without memory for one, the solve is only slower.
             let bytes = useful.min(self.bytes) / ADVISERS_PART;
             self.shared.adviser = None;
-            self.shared.adviser =
-                Adviser::new(&self.game, self.shared.rules.kernel, bytes).ok().map(Box::new);
+            let adviser = SelectiveAdviser::new(&self.game, self.shared.rules.kernel, bytes);
+            self.shared.adviser = adviser.ok().map(|adviser| Box::new(adviser) as _);
         }
     }
 }
@@ -112,17 +88,17 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
 
     fn prepare(&mut self, state: &State, goal: Goal, clock: &Clock) -> Result<(Moves<Move>, i32), Stopped> {
         let (empties, discs) = (self.empties(state), Discs { own: state.own, other: state.other });
-        self.equip(empties);
+        self.size_tables(empties);
         let (Shared { rules, adviser, .. }, mut meter) = (&mut self.shared, clock.meter());
         let mut candidates = Candidates::new();
         candidates.fill(rules, discs, state.moves, 0);
-        let (guess, first) = match adviser.as_mut().filter(|_| empties >= ADVISED) {
-            Some(adviser) => {
-                let guess = adviser.survey(discs, state.moves, goal, &mut meter)?;
-                adviser.judge(discs, &mut candidates.0, 4, guess, &mut meter)?;
-                (guess, adviser.remembered(discs, state.moves))
+        let (guess, first) = match adviser {
+            Some(adviser) if empties >= ADVISED => {
+                let guess = adviser.guess(discs, state.moves, goal, &mut meter)?;
+                adviser.rank_moves(discs, &mut candidates.0, 4, guess, &mut meter)?;
+                (guess, adviser.table_move(discs, state.moves))
             }
-            None => {
+            _ => {
                 let depth = (empties as u32 / 3).clamp(1, 8);
                 let guess = lookahead::value(rules, discs, depth, (f32::MIN, f32::MAX), &mut meter)?;
                 candidates.look_ahead(rules, depth - 1, None, &mut meter)?;
@@ -135,7 +111,7 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
         Ok((if moves.is_empty() { Moves::from_elem(Move::PASS, 1) } else { moves }, guess))
     }
 
-    /// The cost of a question falls steeply with its distance from the value, so the search walks
+    /// The cost of a probe falls steeply with its distance from the value, so the threshold moves
     /// there from the guess and seldom overshoots.
     fn next_threshold(&self, lower: i32, upper: i32, last: i32, asked: u32) -> i32 {
         let aim = if asked > 0 && last == lower { last + 2 } else { last };
@@ -146,12 +122,9 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
         if clock.is_out() {
             return Err(Stopped);
         }
-        let discs = Discs { own: state.own, other: state.other };
-        Search { shared: &self.shared, meter: &mut clock.meter(), cancel: &Cancel::default() }.probe(
-            discs,
-            self.empties(state),
-            threshold,
-        )
+        let mut search =
+            Search { shared: &self.shared, meter: &mut clock.meter(), cancel: &Cancel::default() };
+        search.probe(Discs { own: state.own, other: state.other }, self.empties(state), threshold)
     }
 
     fn is_within_reach(&self, state: &State, nodes: u64) -> bool {

@@ -2,25 +2,18 @@
 //! and leaves a small tree, and that is mostly the one with the fewest replies ("fastest first").
 
 use arrayvec::ArrayVec;
-use plyforge_search::{Meter, Stopped};
 
-use super::lookahead;
 use super::shallow::{Discs, Rules};
 use crate::board::{around, count, each};
 use crate::kernel::Kernel;
 
-// What makes a move look good, fitted to the nodes that endgames from our own games take.
+// The move-ordering weights, fitted to the node counts of endgames from our own games.
 const REPLY: i32 = -16;
 const CORNER_REPLY: i32 = -16;
 const FRONTIER: i32 = -2;
 const CORNER: i32 = 10;
 const X_SQUARE: i32 = -8;
 const ODD_QUADRANT: i32 = 8;
-/// What a disc of the look-ahead's value counts for. The root wants the best move, not a quick one.
-const DISC: f32 = 6.0;
-const DISC_AT_ROOT: f32 = 64.0;
-/// Values further than this from the threshold are all alike.
-const REACH: f32 = 36.0;
 
 /// A move, with the position after it.
 #[derive(Clone, Copy)]
@@ -59,26 +52,6 @@ impl Candidates {
                 + ODD_QUADRANT * has(odd);
             self.0.push(Candidate { child, replies, rank, square: square as u8 });
         }
-    }
-
-    /// Adds to each rank what a search of `depth` more moves thinks of it. Values far from the
-    /// `threshold` are not told apart.
-    #[inline(always)]
-    pub(super) fn look_ahead<K: Kernel>(
-        &mut self,
-        rules: &Rules<K>,
-        depth: u32,
-        threshold: Option<i32>,
-        meter: &mut Meter,
-    ) -> Result<(), Stopped> {
-        let (low, high) =
-            threshold.map_or((-1e3, 1e3), |threshold| (threshold as f32 - REACH, threshold as f32 + REACH));
-        for candidate in &mut self.0 {
-            let value = -lookahead::value(rules, candidate.child, depth, (-high, -low), meter)?;
-            candidate.rank +=
-                (value.clamp(low, high) * if threshold.is_some() { DISC } else { DISC_AT_ROOT }) as i32;
-        }
-        Ok(())
     }
 
     /// Removes the best-ranked move.

@@ -1,6 +1,6 @@
 //! The last few empty squares, where nearly all nodes are.
 //!
-//! Each function answers a null-window question: it returns a lower bound of at least `threshold`,
+//! Each function is a null-window search: it returns a lower bound of at least `threshold`,
 //! or an upper bound below it.
 
 use crate::board::{Board, count};
@@ -23,7 +23,7 @@ impl Discs {
     }
 
     #[inline(always)]
-    fn after(self, square: u32, flips: u64) -> Discs {
+    pub(crate) fn after(self, square: u32, flips: u64) -> Discs {
         Discs { own: self.other ^ flips, other: self.own | flips | 1 << square }
     }
 
@@ -84,10 +84,11 @@ impl<K: Kernel> Rules<K> {
     fn few_node(&self, discs: Discs, threshold: i32) -> (i32, u32) {
         let (moves, empty, mut nodes) = (self.moves(discs), self.empty(discs), 1);
         if moves == 0 {
-            return self.ending(discs).map(|score| (score, 1)).unwrap_or_else(|| {
-                let (score, below) = self.few(discs.passed(), 1 - threshold);
-                (-score, below + 1)
-            });
+            if let Some(score) = self.ending(discs) {
+                return (score, 1);
+            }
+            let (score, below) = self.few(discs.passed(), 1 - threshold);
+            return (-score, below + 1);
         }
         let (odd, mut best, three_left) = (odd_quadrants(empty), WORST, count(empty) == 3);
         let mut left = moves;
