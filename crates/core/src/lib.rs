@@ -25,7 +25,7 @@ pub use encoding::{Encoding, Inputs, square_symmetry};
 pub use error::{Error, InputError, first_success, printable, quoted};
 pub use game::{Game, Moves, Turn, perft};
 pub use hints::{Hints, Horizon};
-pub use notation::{Notation, illegal_move, write_line};
+pub use notation::{Notation, illegal_move, only_meaning, write_line};
 pub use position::{MOST_MOVES, Position};
 pub use rng::{Rng, mix};
 pub use score::Score;

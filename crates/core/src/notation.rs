@@ -5,6 +5,14 @@ use crate::{BoardView, Game, InputError, Seat, quoted};
 /// An error lists no more of the legal moves than this.
 const MOST_LISTED: usize = 60;
 
+/// Returns early with an [`InputError`], whose message is given as for `format!`.
+#[macro_export]
+macro_rules! bail {
+    ($($message:tt)+) => {
+        return Err($crate::InputError::new(format!($($message)+)))
+    };
+}
+
 /// How a game's positions and moves are written and read. Three methods are needed; the rest make
 /// reading more forgiving and output more helpful.
 pub trait Notation: Game {
@@ -75,6 +83,22 @@ pub fn illegal_move<G: Notation>(
         Vec::from_iter(moves.iter().take(MOST_LISTED).map(|&mv| game.write_move(state, mv))).join(", ");
     let more = if moves.len() > MOST_LISTED { ", ..." } else { "" };
     InputError::new(format!("{} is not a legal move{reason} (legal: {names}{more})", quoted(text)))
+}
+
+/// The one legal move that a text can mean. If it has no meaning, `reason` says why.
+pub fn only_meaning<G: Notation>(
+    game: &G,
+    state: &G::State,
+    text: &str,
+    meanings: &[G::Move],
+    reason: impl FnOnce() -> String,
+) -> Result<G::Move, InputError> {
+    let names = meanings.iter().map(|&mv| game.write_move(state, mv));
+    match *meanings {
+        [mv] => Ok(mv),
+        [] => Err(illegal_move(game, state, text, Some(reason()))),
+        _ => bail!("{} is ambiguous: write {}", quoted(text), Vec::from_iter(names).join(" or ")),
+    }
 }
 
 /// The names of moves played one after another from `state`.

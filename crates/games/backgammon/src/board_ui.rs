@@ -8,7 +8,8 @@ use plyforge_core::{Notation, Seat, Tint};
 use plyforge_plugin::{BoardUi, Scene, Spot, Token, Way};
 
 use crate::board::{BAR, CHECKERS, OFF, POINTS, Side, each, mirrored};
-use crate::plays::sources;
+use crate::notation::SIDES;
+use crate::plays::{Play, sources};
 use crate::{Backgammon, Move, State, id};
 
 const SIZE: [f64; 2] = [14.3, 11.4];
@@ -37,18 +38,11 @@ fn spot(index: u8, mover: Seat) -> Spot {
         26 => ("bar", [6.5, middle + 1.0]),
         _ => ("off", [SIZE[0] - 0.5, top]),
     };
-    let number = point_of(mover, index.into()).filter(|_| kind == "point").map(|point| point.to_string());
-    let owner = usize::from(index > BAR);
-    Spot {
-        name: number.as_ref().map_or_else(
-            || format!("{}'s {kind}", Backgammon.seat_name(Seat::new(owner))),
-            |number| format!("point {number}"),
-        ),
-        at,
-        kind,
-        tint: number.is_none().then_some([Tint::White, Tint::Black][owner]),
-        label: number.unwrap_or_default(),
+    if let ("point", Some(number)) = (kind, point_of(mover, index.into())) {
+        return Spot { name: format!("point {number}"), at, kind, label: number.to_string(), tint: None };
     }
+    let (owner, _, tint) = SIDES[usize::from(index > BAR)];
+    Spot { name: format!("{owner}'s {kind}"), at, kind, label: String::new(), tint: Some(tint) }
 }
 
 /// Marks the dice that a checker's step takes: its own number, a sum or, to bear off, a larger one.
@@ -69,7 +63,7 @@ fn faces([high, low]: [u8; 2]) -> Vec<u8> {
 }
 
 /// Finds every order of steps that ends where a legal play does.
-struct Orders<'a> {
+struct StepOrders<'a> {
     state: &'a State,
     blots: u32,
     /// Each play's index, by the checkers after it and the points that it hits.
@@ -77,9 +71,9 @@ struct Orders<'a> {
     ways: Vec<Vec<Way>>,
 }
 
-impl Orders<'_> {
+impl StepOrders<'_> {
     /// `landing` is where the last step ended, unless it hit there.
-    fn go_on(&mut self, own: Side, hits: u32, dice: &[u8], way: &[usize], landing: Option<u8>) {
+    fn extend(&mut self, own: Side, hits: u32, dice: &[u8], way: &[usize], landing: Option<u8>) {
         let (seat, mut is_stuck) = (self.state.seat, true);
         for (index, &die) in dice.iter().enumerate().filter(|&(index, &die)| index == 0 || die != dice[0]) {
             let rest = [&dice[..index], &dice[index + 1..]].concat();
@@ -88,7 +82,7 @@ impl Orders<'_> {
                 let hit = self.blots & !hits & 1 << to;
                 after.shift(from, to);
                 let mut step = |before: &[usize], spots: &[usize]| {
-                    self.go_on(after, hits | hit, &rest, &[before, spots].concat(), (hit == 0).then_some(to))
+                    self.extend(after, hits | hit, &rest, &[before, spots].concat(), (hit == 0).then_some(to))
                 };
                 step(way, &[spot_of(seat, from), spot_of(seat, to)]);
                 // One checker's steps may be picked as one. Bearing off may not: a single die could do the same.
@@ -98,7 +92,8 @@ impl Orders<'_> {
                 is_stuck = false;
             }
         }
-        if let Some(&play) = self.plays.get(&(own, hits)).filter(|_| is_stuck && !way.is_empty()) {
+        let is_whole_turn = is_stuck && !way.is_empty();
+        if is_whole_turn && let Some(&play) = self.plays.get(&(own, hits)) {
             self.ways[play].push(way.to_vec());
         }
     }
@@ -138,28 +133,22 @@ impl BoardUi<Backgammon> for Backgammon {
 
     fn ways(&self, state: &State, moves: &[Move]) -> Option<Vec<Vec<Way>>> {
         let blots = mirrored(state.other.with(1)) & POINTS;
-        let result = |(index, mv): (usize, &Move)| match mv {
-            Move::Play(play) => Some(((play.moved(state.own), play.hits(blots)), index)),
-            Move::Roll(_) => None,
-        };
-        let plays = moves.iter().enumerate().filter_map(result).collect();
-        let mut orders = Orders { state, blots, plays, ways: vec![Vec::new(); moves.len()] };
-        orders.go_on(state.own, 0, &state.dice.map(faces).unwrap_or_default(), &[], None);
+        let result = |play: Play| (play.moved(state.own), play.hits(blots));
+        let plays =
+            moves.iter().zip(0..).filter_map(|(mv, index)| Some((result(mv.play()?), index))).collect();
+        let mut orders = StepOrders { state, blots, plays, ways: vec![Vec::new(); moves.len()] };
+        orders.extend(state.own, 0, &state.dice.map(faces).unwrap_or_default(), &[], None);
         Some(orders.ways)
     }
 
     /// The checkers that are not on the board are off. A sixteenth is enough to have the position refused.
     fn arrange(&self, tokens: &[Token], mover: Seat) -> String {
         let [own, other] = [mover.index(), 1 - mover.index()].map(Seat::new).map(|seat| {
-            let points = tokens
-                .iter()
-                .filter(|token| token.seat == seat)
-                .filter_map(|token| point_of(seat, token.spot));
+            let checkers = tokens.iter().filter(|token| token.seat == seat);
+            let points =
+                checkers.filter_map(|token| point_of(seat, token.spot)).filter(|&point| point != OFF);
             let mut side = Side::default();
-            points
-                .filter(|&point| point != OFF)
-                .take(usize::from(CHECKERS) + 1)
-                .for_each(|point| side[point] += 1);
+            points.take(usize::from(CHECKERS) + 1).for_each(|point| side[point] += 1);
             side
         });
         format!("{} {}", id::write(&own, &other), self.seat_name(mover))

@@ -73,9 +73,8 @@ impl Encoding for Backgammon {
                 inputs.set(index + usize::from(count.min(3) - 1), 1.0);
                 inputs.set(index + 3, f32::from(count.saturating_sub(3)) / 2.0);
             }
-            (first + SIDE - COUNTS..)
-                .zip(counts(own, other))
-                .for_each(|(index, count)| inputs.set(index, count));
+            let indices = first + SIDE - COUNTS..;
+            indices.zip(counts(own, other)).for_each(|(index, count)| inputs.set(index, count));
         }
         if let Some([high, low]) = state.dice {
             inputs.set(2 * SIDE + usize::from(high) - 1, if high == low { 2.0 } else { 1.0 });
@@ -100,13 +99,8 @@ impl Encoding for Backgammon {
                 ([a, b, c, d], [first, rest]) if first == rest => {
                     a * (a + 1) * (a + 2) * (a + 3) / 24 + b * (b + 1) * (b + 2) / 6 + c * (c + 1) / 2 + d
                 }
-                ([a, b, ..], [first, rest]) => {
-                    if first > rest {
-                        a * PLACES + b
-                    } else {
-                        b * PLACES + a
-                    }
-                }
+                ([a, b, ..], [first, rest]) if first > rest => a * PLACES + b,
+                ([a, b, ..], _) => b * PLACES + a,
             },
         }
     }

@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Seat, Spec};
+use plyforge_core::{Encoding, InputError, Seat, Spec};
 use plyforge_files::read_weights;
-use plyforge_search::SharedEvaluation;
+use plyforge_search::{Playable, SharedEvaluation};
 
 use crate::board::{BAR, HOME, OFF, POINTS, Side, each, mirrored};
-use crate::{Backgammon, State};
+use crate::{ABOUT, Backgammon, State};
 
 type Weights = [f32; 7];
 
@@ -32,11 +32,22 @@ const SHOTS: [f32; 12] = [11.0, 12.0, 14.0, 15.0, 15.0, 17.0, 6.0, 6.0, 5.0, 3.0
 /// The average roll.
 const ROLL: f32 = 8.17;
 
-pub(crate) fn shape(options: &mut Spec) -> Result<SharedEvaluation<Backgammon>, InputError> {
-    let weights = read_weights(options, WEIGHTS)?;
-    Ok(Arc::new(move |_: &Backgammon, state: &State, seat: Seat| {
-        f64::from(if seat == state.seat { 1.0 } else { -1.0 } * equity(&weights, &state.own, &state.other))
-    }))
+impl Playable for Backgammon {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+        if let Some(name) = name.filter(|&name| name != "shape") {
+            return Err(ABOUT.unknown_evaluation(name));
+        }
+        let weights = read_weights(spec, WEIGHTS)?;
+        Ok(Arc::new(move |_: &Backgammon, state: &State, seat: Seat| {
+            let for_mover = equity(&weights, &state.own, &state.other);
+            f64::from(if seat == state.seat { for_mover } else { -for_mover })
+        }))
+    }
 }
 
 /// The pips, and those that bearing off will waste on low points and on each checker.
@@ -49,14 +60,10 @@ fn race_length(side: &Side) -> f32 {
 }
 
 /// One side's assets while the sides are in contact. `exposure` is 1 if the opponent rolls next.
-fn assets(
-    &[point, block, anchor, blot, bar, back, waste]: &Weights,
-    own: &Side,
-    other: &Side,
-    exposure: f32,
-) -> f32 {
-    let (held, closed, enemies) =
-        (own.with(2) & POINTS, (other.with(2) & HOME).count_ones() as f32, mirrored(other.with(1)));
+fn assets(weights: &Weights, own: &Side, other: &Side, exposure: f32) -> f32 {
+    let [point, block, anchor, blot, bar, back, waste] = *weights;
+    let (held, enemies) = (own.with(2) & POINTS, mirrored(other.with(1)));
+    let closed = (other.with(2) & HOME).count_ones() as f32;
     let last_enemy = enemies.trailing_zeros().min(24);
     let ahead_of_enemy = !0u32 << (last_enemy + 1);
     let points: f32 = each(held & ahead_of_enemy & 0xffe).map(|at| POINT_WORTH[usize::from(at) - 1]).sum();
@@ -85,11 +92,8 @@ fn assets(
 fn gammon_risk(loser: &Side, winner: &Side, doubt: f32) -> f32 {
     let to_home: u32 = each(loser.with(1) & !HOME).map(|at| u32::from(loser[at]) * u32::from(at - 5)).sum();
     let to_finish = race_length(winner).max(ROLL * f32::from(15 - winner[OFF]) / 2.3);
-    if loser[OFF] > 0 {
-        0.0
-    } else {
-        logistic((to_home as f32 + ROLL - to_finish) / (5.0 + doubt * to_finish))
-    }
+    let lag = to_home as f32 + ROLL - to_finish;
+    if loser[OFF] > 0 { 0.0 } else { logistic(lag / (5.0 + doubt * to_finish)) }
 }
 
 fn logistic(log_odds: f32) -> f32 {

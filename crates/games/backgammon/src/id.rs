@@ -1,7 +1,7 @@
 //! GNU Backgammon's Position ID. For each point from 1 to the bar it has a 1 for each checker and then
 //! a 0, first for the side that is not to move; those 80 bits are written in Base64.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, bail, quoted};
 
 use crate::board::{BAR, CHECKERS, OFF, POINTS, Side, each, mirrored};
 
@@ -24,35 +24,29 @@ fn decode(text: &str, length: usize) -> Option<u128> {
 
 /// The side to move, and the other.
 pub(crate) fn read(text: &str) -> Result<[Side; 2], InputError> {
-    let impossible = |reason: &str| InputError::new(format!("impossible position: {reason}"));
-    let bits = decode(text.trim_end_matches('='), LENGTH);
-    let mut bits = bits.ok_or_else(|| {
-        InputError::new(format!(
-            "{} is not a Position ID, which is 14 of A-Z, a-z, 0-9, + and /",
-            quoted(text)
-        ))
-    })?;
-    let mut side = || {
-        let mut side = Side::default();
+    let Some(mut bits) = decode(text.trim_end_matches('='), LENGTH) else {
+        bail!("{} is not a Position ID, which is 14 of A-Z, a-z, 0-9, + and /", quoted(text))
+    };
+    let (mut own, mut other) = (Side::default(), Side::default());
+    for side in [&mut other, &mut own] {
         side[OFF] = CHECKERS;
         for point in 1..=BAR {
             side[point] = bits.trailing_ones() as u8;
             bits >>= side[point] + 1;
-            side[OFF] = side[OFF]
-                .checked_sub(side[point])
-                .ok_or_else(|| impossible("a side has more than 15 checkers"))?;
+            if side[point] > side[OFF] {
+                bail!("impossible position: a side has more than 15 checkers");
+            }
+            side[OFF] -= side[point];
         }
-        Ok::<_, InputError>(side)
-    };
-    let (other, own) = (side()?, side()?);
-    match each(own.with(1) & mirrored(other.with(1)) & POINTS).next() {
-        Some(point) => Err(impossible(&format!("both sides are on the mover's point {point}"))),
-        None if bits != 0 => Err(impossible("it has checkers beyond the bar")),
-        None if own[OFF] == CHECKERS => {
-            Err(impossible("the side to move has already borne all its checkers off"))
-        }
-        None => Ok([own, other]),
     }
+    if let Some(point) = each(own.with(1) & mirrored(other.with(1)) & POINTS).next() {
+        bail!("impossible position: both sides are on the mover's point {point}");
+    } else if bits != 0 {
+        bail!("impossible position: it has checkers beyond the bar");
+    } else if own[OFF] == CHECKERS {
+        bail!("impossible position: the side to move has already borne all its checkers off");
+    }
+    Ok([own, other])
 }
 
 /// The dice of a Match ID, which are 0 before the roll.

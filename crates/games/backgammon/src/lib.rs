@@ -14,11 +14,9 @@ mod plugin;
 mod rules;
 mod steps;
 
-use plyforge_core::{About, Encoding, Game, Hints, InputError, Score, Seat, Spec, Turn};
-use plyforge_search::{Playable, SharedEvaluation};
+use plyforge_core::{About, Game, Hints, Score, Seat, Turn};
 
 use crate::board::{BAR, OFF};
-pub use crate::mat::MAT;
 pub use crate::plugin::open;
 pub use crate::rules::{Backgammon, Move, State};
 
@@ -36,7 +34,7 @@ impl Hints for Backgammon {
     /// Hits and new points are good, and blots are bad. It is far cheaper than an evaluation.
     fn promise(&self, state: &State, mv: Move) -> i32 {
         let Move::Play(play) = mv else { return 0 };
-        let (mut own, mut promise) = (state.own, 0);
+        let (mut own, mut score) = (state.own, 0);
         let worth = |point: u8, count: u8| match count {
             _ if point == OFF => i32::from(count),
             0 => 0,
@@ -45,13 +43,13 @@ impl Hints for Backgammon {
             _ => 3,
         };
         for (from, to) in play.steps() {
-            promise -= worth(from, own[from]) + worth(to, own[to]);
+            score -= worth(from, own[from]) + worth(to, own[to]);
             let is_hit = to != OFF && own[to] == 0 && state.other[BAR - to] == 1;
             own.shift(from, to);
-            promise +=
+            score +=
                 worth(from, own[from]) + worth(to, own[to]) + if is_hit { 4 + i32::from(to) / 3 } else { 0 };
         }
-        promise
+        score
     }
 
     fn final_score(&self, state: &State, seat: Seat, ply: u32) -> Score {
@@ -69,24 +67,6 @@ impl Hints for Backgammon {
 
     fn counts_points(&self) -> bool {
         true
-    }
-}
-
-impl Playable for Backgammon {
-    #[inline]
-    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
-        Some(self)
-    }
-
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
-        match name {
-            None | Some("shape") => evaluation::shape(options),
-            Some(name) => Err(InputError::unknown("evaluation", name, ["shape"])),
-        }
     }
 }
 

@@ -1,11 +1,11 @@
 //! A position is a Position ID, then the dice if they are rolled, and `black` if that side is to move.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, bail, quoted};
 
 use crate::board::{BAR, CHECKERS, OFF, Side};
 use crate::{ABOUT, Backgammon, Move, State, id, steps};
 
-const SIDES: [(&str, char, Tint); 2] = [("White", 'O', Tint::White), ("Black", 'X', Tint::Black)];
+pub(crate) const SIDES: [(&str, char, Tint); 2] = [("White", 'O', Tint::White), ("Black", 'X', Tint::Black)];
 
 /// Reads `31`, `13`, `3-1`, `3 1` or `31:`.
 pub(crate) fn read_roll(text: &str) -> Option<[u8; 2]> {
@@ -36,8 +36,8 @@ impl Notation for Backgammon {
     fn read_move(&self, state: &State, text: &str) -> Result<Move, InputError> {
         match (state.dice, read_roll(text)) {
             (Some(dice), _) => steps::read(state, dice, text),
-            (None, Some([high, low])) if high == low && state.is_opening => {
-                Err(InputError::new("the first roll of a game is never a double"))
+            (None, Some([a, b])) if a == b && state.is_opening => {
+                bail!("the first roll of a game is never a double")
             }
             (None, roll) => roll.map(Move::Roll).ok_or_else(|| no_roll(text)),
         }
@@ -47,9 +47,8 @@ impl Notation for Backgammon {
     fn write_position(&self, state: &State) -> String {
         let dice = state.dice.map(|[high, low]| format!(" {high}{low}")).unwrap_or_default();
         let is_named = state.seat == Seat::SECOND || is_start(state) && !state.is_opening;
-        let side =
-            if is_named { format!(" {}", self.seat_name(state.seat).to_lowercase()) } else { String::new() };
-        id::write(&state.own, &state.other) + &dice + &side
+        let side = is_named.then(|| format!(" {}", self.seat_name(state.seat).to_lowercase()));
+        id::write(&state.own, &state.other) + &dice + &side.unwrap_or_default()
     }
 
     /// Whatever follows the side is ignored, as is all of a Match ID but its dice.
@@ -60,11 +59,11 @@ impl Notation for Backgammon {
             first.split_once(':').map_or((first, None), |(position, rest)| (position, Some(rest)));
         let [own, other] = id::read(position)?;
         let of_match = of_match.or_else(|| words.next_if(|word| id::dice_of_match(word).is_some()));
-        let of_match = of_match.map(|text| {
-            id::dice_of_match(text)
-                .ok_or_else(|| InputError::new(format!("{} is not a Match ID", quoted(text))))
-        });
-        let of_match = of_match.transpose()?.filter(|&dice| dice != [0, 0]).map(|[a, b]| format!("{a}{b}"));
+        let of_match = match of_match.map(|text| (text, id::dice_of_match(text))) {
+            None | Some((_, Some([0, 0]))) => None,
+            Some((_, Some([a, b]))) => Some(format!("{a}{b}")),
+            Some((text, None)) => bail!("{} is not a Match ID", quoted(text)),
+        };
         // The side comes after the dice, or before them. Anything else in the dice's place is a bad roll.
         let side = |word: &str| SIDES.iter().position(|side| side.0.eq_ignore_ascii_case(word));
         let named = words.next_if(|word| side(word).is_some()).and_then(side);
@@ -72,7 +71,7 @@ impl Notation for Backgammon {
         let dice = roll.map(|roll| read_roll(roll).ok_or_else(|| no_roll(roll))).transpose()?;
         let named = named.or_else(|| words.next().and_then(side));
         if dice.is_some() && other[OFF] == CHECKERS {
-            return Err(InputError::new("impossible position: the game is over, so there are no dice"));
+            bail!("impossible position: the game is over, so there are no dice");
         }
         let state = State { own, other, seat: Seat::new(named.unwrap_or(0)), dice, is_opening: false };
         Ok(State { is_opening: is_start(&state) && named.is_none(), ..state })
@@ -83,16 +82,13 @@ impl Notation for Backgammon {
         let is_step = |word: &str| word.contains('/') || word.contains('-') && read_roll(word).is_none();
         let mut moves = Vec::new();
         for part in text.split(',').map(str::trim) {
-            let (words, offset): (Vec<&str>, _) =
-                (part.split_whitespace().collect(), |word: &str| word.as_ptr().addr() - part.as_ptr().addr());
-            let belong = |a: &&str, b: &&str| {
-                is_step(a) && is_step(b) || a.len() == 1 && b.len() == 1 && words.len() == 2
-            };
-            moves.extend(
-                words
-                    .chunk_by(belong)
-                    .map(|run| &part[offset(run[0])..offset(run[run.len() - 1]) + run[run.len() - 1].len()]),
-            );
+            let words = Vec::from_iter(part.split_whitespace());
+            let offset = |word: &str| word.as_ptr().addr() - part.as_ptr().addr();
+            let is_split_roll = words.len() == 2 && words.iter().all(|word| word.len() == 1);
+            for run in words.chunk_by(|a, b| is_step(a) && is_step(b) || is_split_roll) {
+                let last = run[run.len() - 1];
+                moves.push(&part[offset(run[0])..offset(last) + last.len()]);
+            }
         }
         moves
     }
@@ -118,10 +114,9 @@ impl Notation for Backgammon {
             })
         };
         let mut view = BoardView::grid(2 * half + 2, 13, |row, column| {
-            let (point, height) = spot(row, column).filter(|_| row <= 2 * half)?;
-            let seat = [sides[0][point], sides[1][BAR - point]]
-                .iter()
-                .position(|&count| usize::from(count) > height)?;
+            let (point, height) = if row <= 2 * half { spot(row, column)? } else { return None };
+            let counts = [sides[0][point], sides[1][BAR - point]];
+            let seat = counts.iter().position(|&count| usize::from(count) > height)?;
             Some(Piece::new(Seat::new(seat), SIDES[seat].1, SIDES[seat].2))
         });
         let number = |row, column| {
@@ -140,11 +135,8 @@ impl Notation for Backgammon {
         let count = |((name, letter, _), side): (&(&str, char, Tint), Side)| {
             format!("{name} ({letter}): {} pips, {} on the bar, {} off", side.pips(), side[BAR], side[OFF])
         };
-        let lines = SIDES
-            .iter()
-            .zip(sides)
-            .map(count)
-            .chain(state.dice.map(|[high, low]| format!("The dice show {high}{low}.")));
+        let dice = state.dice.map(|[high, low]| format!("The dice show {high}{low}."));
+        let lines = SIDES.iter().zip(sides).map(count).chain(dice);
         (view.background, view.caption) = (Some(Tint::Green), Some(lines.collect::<Vec<_>>().join("\n")));
         Some(view)
     }

@@ -77,7 +77,7 @@ impl<'a> Generator<'a> {
             return ordinary & 1 << BAR;
         }
         // A checker comes off with its own number or, if it is the last, with a higher one.
-        let last = occupied.checked_ilog2().filter(|_| occupied & !HOME == 0);
+        let last = if occupied & !HOME == 0 { occupied.checked_ilog2() } else { None };
         ordinary | last.map_or(0, |last| occupied & 1 << last.min(die.into()))
     }
 

@@ -31,6 +31,12 @@ pub enum Move {
     Play(Play),
 }
 
+impl Move {
+    pub(crate) fn play(self) -> Option<Play> {
+        if let Move::Play(play) = self { Some(play) } else { None }
+    }
+}
+
 impl State {
     #[inline]
     fn with_plays<T>(&self, dice: [u8; 2], work: impl FnOnce(&Plays) -> T) -> T {
@@ -71,12 +77,9 @@ impl Game for Backgammon {
             }
             // The likelier rolls come first, which lets a search bound their average sooner.
             None => {
-                let doubles = (1..7).filter(|_| !state.is_opening).map(|die| [die; 2]);
-                (2..7)
-                    .flat_map(|high| (1..high).map(move |low| [high, low]))
-                    .chain(doubles)
-                    .map(Move::Roll)
-                    .for_each(visit);
+                let pairs = (2..7).flat_map(|high| (1..high).map(move |low| [high, low]));
+                let doubles = if state.is_opening { 0..0 } else { 1..7 };
+                pairs.chain(doubles.map(|die| [die; 2])).map(Move::Roll).for_each(visit);
             }
         }
     }
@@ -88,13 +91,8 @@ impl Game for Backgammon {
             Move::Play(play) => {
                 let mut other = state.other;
                 each(play.hits(mirrored(other.with(1)))).for_each(|point| other.shift(BAR - point, BAR));
-                State {
-                    own: other,
-                    other: play.moved(state.own),
-                    seat: state.seat.opponent(),
-                    dice: None,
-                    is_opening: false,
-                }
+                let seat = state.seat.opponent();
+                State { own: other, other: play.moved(state.own), seat, dice: None, is_opening: false }
             }
         }
     }

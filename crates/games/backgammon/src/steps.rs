@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Game, InputError, quoted};
+use plyforge_core::{Game, InputError, bail, quoted};
 
 use crate::board::{BAR, OFF, POINTS, mirrored};
 use crate::plays::Play;
@@ -66,14 +66,11 @@ fn read_point(name: &str) -> Option<u8> {
 
 fn parse(text: &str) -> Option<Written> {
     let mut written = Written::default();
-    for word in text.split_whitespace().filter(|_| !PASSES.contains(&text)) {
+    let steps = if PASSES.contains(&text) { "" } else { text };
+    for word in steps.split_whitespace() {
         let (path, count) = word.split_once('(').unwrap_or((word, "1)"));
-        let count = count
-            .trim_end_matches('*')
-            .strip_suffix(')')?
-            .parse::<i32>()
-            .ok()
-            .filter(|count| (1..=4).contains(count))?;
+        let count = count.trim_end_matches('*').strip_suffix(')')?;
+        let count = count.parse::<i32>().ok().filter(|count| (1..=4).contains(count))?;
         let (first, rest) = path.split_once(['/', '-'])?;
         let mut from = read_point(first)?;
         for name in rest.split(['/', '-']) {
@@ -90,38 +87,27 @@ fn parse(text: &str) -> Option<Written> {
 
 /// The legal play that a text means, whatever the order of its steps. A `*` may be left out.
 pub(crate) fn read(state: &State, [high, low]: [u8; 2], text: &str) -> Result<Move, InputError> {
-    let written = parse(&text.trim().to_lowercase()).filter(|_| !text.trim().is_empty());
-    let written = written.ok_or_else(|| {
-        InputError::new(format!("{} is not a play such as 8/5 6/5, bar/20* or 6/off(2)", quoted(text)))
-    })?;
-    let (blots, legal) = (mirrored(state.other.with(1)) & POINTS, Backgammon.legal_moves(state));
-    let legal: Vec<Play> =
-        legal.iter().filter_map(|&mv| if let Move::Play(play) = mv { Some(play) } else { None }).collect();
-    let fits = |play: &&Play| {
+    let written = match parse(&text.trim().to_lowercase()) {
+        Some(written) if !text.trim().is_empty() => written,
+        _ => bail!("{} is not a play such as 8/5 6/5, bar/20* or 6/off(2)", quoted(text)),
+    };
+    let blots = mirrored(state.other.with(1)) & POINTS;
+    let legal = Vec::from_iter(Backgammon.legal_moves(state).into_iter().filter_map(Move::play));
+    let fits = |play: &Play| {
         let (own, meant) = (play.moved(state.own), written.stars | written.landings & blots);
-        let has_change = (0..=BAR).all(|point| {
-            i32::from(own[point]) - i32::from(state.own[point]) == written.change[usize::from(point)]
-        });
-        has_change && meant & !play.hits(blots) == 0
+        let change = (0..=BAR).map(|point| i32::from(own[point]) - i32::from(state.own[point]));
+        change.eq(written.change) && meant & !play.hits(blots) == 0
     };
-    let fitting: Vec<&Play> = legal.iter().filter(fits).collect();
-    let names = |plays: &mut dyn Iterator<Item = &Play>| {
-        plays.take(12).map(|&play| write(state, play)).collect::<Vec<_>>().join(", ")
-    };
+    let fitting = Vec::from_iter(legal.iter().copied().filter(fits));
+    let names =
+        |plays: &[Play]| Vec::from_iter(plays.iter().take(12).map(|&play| write(state, play))).join(", ");
+    let more = if legal.len() > 12 { ", ..." } else { "" };
     match (fitting.iter().find(|play| play.hits(blots) == written.landings & blots), &fitting[..]) {
-        (Some(&&play), _) | (None, &[&play]) => Ok(Move::Play(play)),
+        (Some(&play), _) | (None, &[play]) => Ok(Move::Play(play)),
         (None, []) => {
-            let (names, more) = (names(&mut legal.iter()), if legal.len() > 12 { ", ..." } else { "" });
-            Err(InputError::new(format!(
-                "{} is not a legal play of {high}{low} (legal: {names}{more})",
-                quoted(text)
-            )))
+            bail!("{} is not a legal play of {high}{low} (legal: {}{more})", quoted(text), names(&legal))
         }
-        (None, _) => Err(InputError::new(format!(
-            "{} hits on its way; say where: {}",
-            quoted(text),
-            names(&mut fitting.into_iter())
-        ))),
+        (None, _) => bail!("{} hits on its way; say where: {}", quoted(text), names(&fitting)),
     }
 }
 

@@ -21,14 +21,13 @@ impl BoardUi<Chess> for Chess {
         let grid = self.view(board).map(|view| Scene::of_view("chess", &view, kind)).unwrap_or_default();
         let worth = |token: &Token| WORTH[index(token)] * if token.seat == Seat::FIRST { 1 } else { -1 };
         let lead: i32 = grid.tokens.iter().map(worth).sum();
+        let tally = |lead: i32| if lead > 0 { format!("+{lead}") } else { String::new() };
         let king = board.king(board.side_to_move()).flip_rank() as usize;
         Scene {
             kinds: &KINDS,
             tints: vec![Tint::White, Tint::Black],
             near: Some(Seat::FIRST),
-            tallies: [lead, -lead]
-                .map(|lead| if lead > 0 { format!("+{lead}") } else { String::new() })
-                .into(),
+            tallies: vec![tally(lead), tally(-lead)],
             alerts: Vec::from_iter((!board.checkers().is_empty()).then_some(king)),
             ..grid
         }
@@ -42,12 +41,9 @@ impl BoardUi<Chess> for Chess {
             letters[token.spot] =
                 if token.seat == Seat::FIRST { letter.to_ascii_uppercase() } else { letter };
         }
-        let rank = |squares: &[char]| {
-            let runs = squares.chunk_by(|&a, &b| a == '1' && b == '1');
-            String::from_iter(
-                runs.map(|run| if run[0] == '1' { run.len().to_string() } else { run[0].into() }),
-            )
-        };
+        let run = |run: &[char]| if run[0] == '1' { run.len().to_string() } else { run[0].into() };
+        let rank =
+            |squares: &[char]| String::from_iter(squares.chunk_by(|&a, &b| a == '1' && b == '1').map(run));
         let rights = [('K', 60, 63, "KR"), ('Q', 60, 56, "KR"), ('k', 4, 7, "kr"), ('q', 4, 0, "kr")]
             .into_iter()
             .filter(|&(_, king, rook, pair)| pair.chars().eq([letters[king], letters[rook]]));

@@ -7,8 +7,8 @@ use crate::Chess;
 use crate::rules::{FIFTY_MOVES, en_passant};
 
 impl Encoding for Chess {
-    /// Each side's six kinds of piece; the rooks that may castle, with the square of a capture in
-    /// passing; and the share of the fifty moves that has gone.
+    /// Each side's six kinds of piece; the rooks that may castle, with the en passant
+    /// square; and the share of the fifty moves that has gone.
     fn inputs(&self) -> usize {
         13 * 64 + 1
     }
@@ -20,9 +20,8 @@ impl Encoding for Chess {
             rights.short.into_iter().chain(rights.long).map(move |file| Square::new(file, home))
         });
         let rights: BitBoard = rooks.chain(en_passant(board)).collect();
-        let pieces = [side, !side]
-            .into_iter()
-            .flat_map(|colour| Piece::ALL.map(|it| board.colored_pieces(colour, it)));
+        let pieces_of = |colour| Piece::ALL.map(|piece| board.colored_pieces(colour, piece));
+        let pieces = [side, !side].into_iter().flat_map(pieces_of);
         for (plane, squares) in pieces.chain([rights]).enumerate() {
             inputs.set_each(squares.0, |bit| 64 * plane + Square::index(bit).relative_to(side) as usize);
         }

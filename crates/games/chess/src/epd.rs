@@ -7,13 +7,10 @@ pub(crate) fn position(line: &str) -> &str {
     let line = line.split(';').next().unwrap_or_default().trim();
     // Where the later fields are sound, a damaged one is kept, so that it is refused.
     let is_count = |field: &str| field.parse::<u32>().is_ok();
-    let known = match Vec::from_iter(line.split_whitespace().skip(2).take(4))[..] {
-        [rights, passing, clock, number]
-            if [rights, passing, clock, number].map(is_count) == [false, false, true, true]
-                && passing.chars().count() <= 2 =>
-        {
-            6
-        }
+    let later = Vec::from_iter(line.split_whitespace().skip(2).take(4));
+    let has_counts = later.iter().map(|field| is_count(field)).eq([false, false, true, true]);
+    let known = match later[..] {
+        [_, passing, ..] if has_counts && passing.chars().count() <= 2 => 6,
         [_, "-" | "–", ..] => 4,
         _ => 2,
     };

@@ -19,17 +19,11 @@ impl Playable for Chess {
         Some(self)
     }
 
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
         let (minor, place) = match name.unwrap_or("squares") {
             "squares" => (3.25, 1.0),
             "material" => (3.0, 0.0),
-            name => {
-                return Err(ABOUT.unknown_evaluation(name));
-            }
+            name => return Err(ABOUT.unknown_evaluation(name)),
         };
         let defaults = [
             ("pawn", 1.0),
@@ -39,7 +33,7 @@ impl Playable for Chess {
             ("queen", 9.0),
             ("place", place),
         ];
-        let [pawn, knight, bishop, rook, queen, place] = read_weights(options, defaults)?;
+        let [pawn, knight, bishop, rook, queen, place] = read_weights(spec, defaults)?;
         let worth = [pawn, knight, bishop, rook, queen, 0.0];
         let entry = |piece: Piece, square| {
             bonus(piece, square)

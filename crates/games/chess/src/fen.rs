@@ -1,7 +1,7 @@
 //! Reading FEN. The fields after the side to move may be left out.
 
 use cozy_chess::{Board, Color, FenParseError, File, get_king_moves};
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, bail, quoted};
 
 use crate::rules::FIFTY_MOVES;
 
@@ -14,59 +14,55 @@ pub(crate) fn read(text: &str) -> Result<Board, InputError> {
         field(index, "0").parse::<u16>().map_err(refusal)
     };
     if !(2..=6).contains(&fields.len()) {
-        return Err(InputError::new(
-            "a FEN is the ranks, w or b for the side to move, and up to four more fields",
-        ));
+        bail!("a FEN is the ranks, w or b for the side to move, and up to four more fields");
     }
-    check_ranks(fields[0]).map_err(InputError::new)?;
+    check_ranks(fields[0])?;
     let (clock, number) = (count(4)?.min(FIFTY_MOVES.into()), count(5)?.max(1));
     let (side, rights, passing) = (fields[1].to_lowercase(), field(2, "-"), field(3, "-"));
-    let bad_rights = || format!("the castling rights {} do not fit the kings and rooks", quoted(rights));
-    let board = Board::from_fen(&format!("{} {side} {rights} {passing} {clock} {number}", fields[0]), false);
-    let board = board.map_err(|error| {
-        InputError::new(match error {
-            FenParseError::InvalidSideToMove => {
-                format!("the side to move is w or b, not {}", quoted(fields[1]))
-            }
-            FenParseError::InvalidCastlingRights => bad_rights(),
-            FenParseError::InvalidEnPassant => format!("no pawn can just have passed {}", quoted(passing)),
-            _ => "the side that has moved is in check, or three pieces give check".to_owned(),
-        })
-    })?;
+    let bad_rights =
+        || InputError::new(format!("the castling rights {} do not fit the kings and rooks", quoted(rights)));
+    let fen = format!("{} {side} {rights} {passing} {clock} {number}", fields[0]);
+    let board = match Board::from_fen(&fen, false) {
+        Ok(board) => board,
+        Err(FenParseError::InvalidSideToMove) => {
+            bail!("the side to move is w or b, not {}", quoted(fields[1]))
+        }
+        Err(FenParseError::InvalidCastlingRights) => return Err(bad_rights()),
+        Err(FenParseError::InvalidEnPassant) => bail!("no pawn can just have passed {}", quoted(passing)),
+        Err(_) => bail!("the side that has moved is in check, or three pieces give check"),
+    };
     if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {
-        return Err(InputError::new("the kings stand next to each other"));
+        bail!("the kings stand next to each other");
     }
     let has_strayed = |colour| {
         let rights = board.castle_rights(colour);
         rights.short.or(rights.long).is_some() && board.king(colour).file() != File::E
     };
-    if Color::ALL.into_iter().any(has_strayed) { Err(InputError::new(bad_rights())) } else { Ok(board) }
+    if Color::ALL.into_iter().any(has_strayed) { Err(bad_rights()) } else { Ok(board) }
 }
 
-fn check_ranks(text: &str) -> Result<(), String> {
+fn check_ranks(text: &str) -> Result<(), InputError> {
     let ranks: Vec<&str> = text.split('/').collect();
     if ranks.len() != 8 {
-        return Err(format!("a FEN has 8 ranks, not {}", ranks.len()));
+        bail!("a FEN has 8 ranks, not {}", ranks.len());
     }
     for (rank, number) in ranks.iter().zip((1..=8).rev()) {
         if let Some(letter) = rank.chars().find(|&letter| !"pnbrqkPNBRQK12345678".contains(letter)) {
-            return Err(format!("{} on rank {number} is not a piece", quoted(&letter.to_string())));
+            bail!("{} on rank {number} is not a piece", quoted(&letter.to_string()));
         }
         match rank.chars().map(|letter| letter.to_digit(10).unwrap_or(1)).sum() {
-            8 if number % 7 == 1 && rank.contains(['p', 'P']) => {
-                return Err(format!("rank {number} has a pawn"));
-            }
+            8 if number % 7 == 1 && rank.contains(['p', 'P']) => bail!("rank {number} has a pawn"),
             8 => {}
-            squares => return Err(format!("rank {number} has {squares} squares")),
+            squares => bail!("rank {number} has {squares} squares"),
         }
     }
     for (side, letters) in [("White", "KPNBRQ"), ("Black", "kpnbrq")] {
         let count = |kinds: &str| text.chars().filter(|&letter| kinds.contains(letter)).count();
         if count(&letters[..1]) != 1 {
-            return Err(format!("{side} has {} kings", count(&letters[..1])));
+            bail!("{side} has {} kings", count(&letters[..1]));
         }
         if count(&letters[1..2]) > 8 || count(letters) > 16 {
-            return Err(format!("{side} has more than 8 pawns or 16 pieces"));
+            bail!("{side} has more than 8 pawns or 16 pieces");
         }
     }
     Ok(())

@@ -17,11 +17,9 @@ impl Hints for Chess {
     #[inline]
     fn promise(&self, board: &Board, mv: Move) -> i32 {
         let promotion = mv.promotion.map_or(0, |piece| if piece == Piece::Queen { 800 } else { -800 });
-        let capture = |victim: Piece| match loses(board, mv) {
-            true => -32,
-            false => {
-                200 + 100 * WORTH[victim as usize] - board.piece_on(mv.from).map_or(0, |piece| piece as i32)
-            }
+        let attacker = || board.piece_on(mv.from).map_or(0, |piece| piece as i32);
+        let capture = |victim: Piece| {
+            if loses(board, mv) { -32 } else { 200 + 100 * WORTH[victim as usize] - attacker() }
         };
         promotion + victim(board, mv).map_or(0, capture)
     }

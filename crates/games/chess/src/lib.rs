@@ -17,7 +17,6 @@ mod written;
 
 use plyforge_core::About;
 
-pub use crate::pgn::PGN;
 pub use crate::plugin::open;
 pub use crate::rules::Chess;
 

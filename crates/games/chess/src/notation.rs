@@ -2,7 +2,7 @@
 
 use cozy_chess::util::display_uci_move;
 use cozy_chess::{Board, Color, File, Move, Rank, Square};
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, only_meaning};
 use plyforge_plugin::PositionLines;
 
 use crate::written::Written;
@@ -23,33 +23,20 @@ impl Notation for Chess {
 
     fn read_position(&self, text: &str) -> Result<Board, InputError> {
         if is_start(text) {
-            Ok(self.start())
-        } else {
-            fen::read(epd::with_counts(text).as_deref().unwrap_or(text))
+            return Ok(self.start());
         }
+        fen::read(epd::with_counts(text).as_deref().unwrap_or(text))
     }
 
     fn read_move(&self, board: &Board, text: &str) -> Result<Move, InputError> {
         let (readings, legal) = (Written::readings(board, text), self.legal_moves(board));
         let meanings =
             |written: &Written| legal.iter().copied().filter(|&mv| written.fits(board, mv)).collect();
-        match &readings.iter().map(meanings).find(|found: &Vec<Move>| !found.is_empty()).unwrap_or_default()[..]
-        {
-            [mv] => Ok(*mv),
-            [] => {
-                let reason = readings.first().map(|written| written.fault(board));
-                Err(illegal_move(
-                    self,
-                    board,
-                    text,
-                    reason.or(Some("a move is written as g1f3 or Nf3".to_owned())),
-                ))
-            }
-            several => {
-                let names: Vec<String> = several.iter().map(|&mv| self.write_move(board, mv)).collect();
-                Err(InputError::new(format!("{} is ambiguous: write {}", quoted(text), names.join(" or "))))
-            }
-        }
+        let found = readings.iter().map(meanings).find(|found: &Vec<Move>| !found.is_empty());
+        only_meaning(self, board, text, &found.unwrap_or_default(), || match readings.first() {
+            Some(written) => written.why_illegal(board),
+            None => "a move is written as g1f3 or Nf3".to_owned(),
+        })
     }
 
     fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {

@@ -23,7 +23,7 @@ fn is_dead(board: &Board) -> bool {
         || others == board.pieces(Piece::Knight) && others.len() == 1
 }
 
-/// The square on which a pawn can legally capture in passing.
+/// The square on which a pawn can legally capture en passant.
 #[inline]
 pub(crate) fn en_passant(board: &Board) -> Option<Square> {
     let side = board.side_to_move();

@@ -58,35 +58,30 @@ impl Written {
     }
 
     fn movers(&self, board: &Board) -> BitBoard {
-        self.from
-            & board.colors(board.side_to_move())
-            & self.piece.map_or(BitBoard::FULL, |it| board.pieces(it))
+        let of_kind = self.piece.map_or(BitBoard::FULL, |piece| board.pieces(piece));
+        self.from & board.colors(board.side_to_move()) & of_kind
     }
 
     /// Whether this can be the legal move `mv`. Castling ends on the king's new square, or on its rook.
     pub fn fits(&self, board: &Board, mv: Move) -> bool {
         let is_castling = board.colors(board.side_to_move()).has(mv.to);
-        let ends_there = match is_castling {
-            true => {
-                self.from.len() == 1
-                    && (mv.to == self.to
-                        || display_uci_move(board, mv).to_string().ends_with(&self.to.to_string()))
-            }
-            false => mv.to == self.to,
-        };
+        let names_kings_square = || display_uci_move(board, mv).to_string().ends_with(&self.to.to_string());
+        let ends_there = mv.to == self.to || is_castling && names_kings_square();
+        let has_promotion = self.promotion.is_none_or(|piece| mv.promotion == Some(piece));
         ends_there
+            && has_promotion
             && self.movers(board).has(mv.from)
-            && self.promotion.is_none_or(|it| mv.promotion == Some(it))
+            && (!is_castling || self.from.len() == 1)
     }
 
-    /// The rule that it breaks.
-    pub fn fault(&self, board: &Board) -> String {
+    /// The rule that the move breaks.
+    pub fn why_illegal(&self, board: &Board) -> String {
         let (side, occupied, to) = (board.side_to_move(), board.occupied(), self.to);
         let reach = |from: Square| match board.piece_on(from) {
             Some(Piece::Pawn) => {
                 let passed = board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(side)));
-                let prey = board.colors(!side) | passed.into_iter().collect();
-                get_pawn_quiets(from, side, occupied) | get_pawn_attacks(from, side) & prey
+                let victims = board.colors(!side) | passed.into_iter().collect();
+                get_pawn_quiets(from, side, occupied) | get_pawn_attacks(from, side) & victims
             }
             piece => attacks(piece.unwrap_or(Piece::King), side, from, occupied),
         };
@@ -97,6 +92,7 @@ impl Written {
             && self.from == Square::new(File::E, home).bitboard()
             && [File::C, File::G].map(|file| Square::new(file, home)).contains(&to);
         let may_promote = kind == Some(Piece::Pawn) && to.rank() == Rank::Eighth.relative_to(side);
+        let is_bad_promotion = |piece| !may_promote || matches!(piece, Piece::Pawn | Piece::King);
         if is_castling {
             "castling needs a king and a rook that have not moved, nothing between them, and no check on the king's way"
                 .to_owned()
@@ -106,10 +102,7 @@ impl Written {
             format!("{to} has one of {side:?}'s own pieces")
         } else if !movers.into_iter().any(|from| reach(from).has(to)) {
             format!("the {name} cannot reach {to}")
-        } else if self
-            .promotion
-            .is_some_and(|piece| !may_promote || matches!(piece, Piece::Pawn | Piece::King))
-        {
+        } else if self.promotion.is_some_and(is_bad_promotion) {
             "only a pawn on the last rank is promoted, to a queen, rook, bishop or knight".to_owned()
         } else {
             "the king would be in check".to_owned()

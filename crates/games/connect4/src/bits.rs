@@ -18,7 +18,7 @@ pub trait Bits: Word + Lanes<Self> + Ord + Hash + Debug + Send + Sync + Into<u12
     type Vector<K: Kernel>: Lanes<Self>;
 
     /// These bits in every lane.
-    fn spread<K: Kernel>(self, kernel: K) -> Self::Vector<K>;
+    fn splat<K: Kernel>(self, kernel: K) -> Self::Vector<K>;
     fn count(self) -> i32;
     /// The place of the lowest bit.
     fn first(self) -> u32;
@@ -43,7 +43,7 @@ pub trait Bits: Word + Lanes<Self> + Ord + Hash + Debug + Send + Sync + Into<u12
 }
 
 macro_rules! bits {
-    ($integer:ty, $columns:expr, $vector:ty, $spread:expr) => {
+    ($integer:ty, $columns:expr, $vector:ty, $splat:expr) => {
         impl Bits for $integer {
             const ZERO: Self = 0;
             const ONE: Self = 1;
@@ -52,8 +52,8 @@ macro_rules! bits {
             type Vector<K: Kernel> = $vector;
 
             #[inline(always)]
-            fn spread<K: Kernel>(self, kernel: K) -> $vector {
-                $spread(kernel, self)
+            fn splat<K: Kernel>(self, kernel: K) -> $vector {
+                $splat(kernel, self)
             }
 
             #[inline(always)]
@@ -120,5 +120,5 @@ macro_rules! bits {
     };
 }
 
-bits!(u64, 8, K::Vector, K::spread);
+bits!(u64, 8, K::Vector, K::splat);
 bits!(u128, 9, u128, |_, bits| bits);

@@ -110,8 +110,8 @@ pub trait Board: Shape<Bits: Bits> + Debug + Send + Sync + 'static {
 
     /// The same shape in every lane of a vector.
     #[inline(always)]
-    fn spread<K: Kernel>(&self, kernel: K) -> Custom<<Self::Bits as Bits>::Vector<K>> {
-        let (bottom, top_parity) = (self.bottom().spread(kernel), self.top_parity().spread(kernel));
+    fn splat<K: Kernel>(&self, kernel: K) -> Custom<<Self::Bits as Bits>::Vector<K>> {
+        let (bottom, top_parity) = (self.bottom().splat(kernel), self.top_parity().splat(kernel));
         Custom { width: self.width(), height: self.height(), bottom, top_parity }
     }
 }

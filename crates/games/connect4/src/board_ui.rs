@@ -26,12 +26,8 @@ impl<B: Board> BoardUi<ConnectFour<B>> for ConnectFour<B> {
     }
 
     fn arrange(&self, tokens: &[Token], mover: Seat) -> String {
-        let (width, digit) = (self.board.width() as usize, |seat: Seat| ['1', '2'][seat.index()]);
-        let row = |row: usize| {
-            String::from_iter(
-                (0..width).map(|column| Token::owner(tokens, row * width + column).map_or('0', digit)),
-            )
-        };
-        format!("{}:{}", Vec::from_iter((0..self.board.height() as usize).map(row)).join("/"), digit(mover))
+        let rows =
+            self.write_rows(|row, column| Token::owner(tokens, row * self.board.width() as usize + column));
+        format!("{rows}:{}", mover.index() + 1)
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{InputError, Seat, Spec, with_simd};
+use plyforge_core::{Encoding, InputError, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
-use plyforge_search::{Evaluation, SharedEvaluation};
+use plyforge_search::{Playable, SharedEvaluation};
 
 use crate::solver::follow_up;
 use crate::{ABOUT, Bits, Board, ConnectFour, State};
@@ -14,19 +14,24 @@ const LINES: [(&str, f32); 3] = [("four", 100.0), ("three", 50.0), ("two", 10.0)
 const THREATS: [(&str, f32); 6] =
     [("threat", 12.0), ("parity", 40.0), ("stacked", 60.0), ("follow", 80.0), ("two", 4.0), ("one", 2.0)];
 
-pub(crate) fn by_name<B: Board>(
-    game: &ConnectFour<B>,
-    name: &str,
-    options: &mut Spec,
-) -> Result<SharedEvaluation<ConnectFour<B>>, InputError> {
-    let weights = match name {
-        "lines" => Weights::Lines(read_weights(options, LINES)?),
-        "threats" => Weights::Threats(read_weights(options, THREATS)?),
-        _ => {
-            return Err(ABOUT.unknown_evaluation(name));
-        }
-    };
-    Ok(with_simd!(game.simd, simd => Arc::new(Weighted { simd, weights })))
+impl<B: Board> Playable for ConnectFour<B> {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+        let weights = match name.unwrap_or("threats") {
+            "lines" => Weights::Lines(read_weights(spec, LINES)?),
+            "threats" => Weights::Threats(read_weights(spec, THREATS)?),
+            name => return Err(ABOUT.unknown_evaluation(name)),
+        };
+        // It is compiled for each vector path, for the sake of its bit-counting instruction.
+        Ok(with_simd!(self.simd, simd => Arc::new(move |game: &Self, state: &State<B::Bits>, seat: Seat| {
+            let for_mover = simd.run(#[inline(always)] || weights.for_mover(game, state));
+            f64::from(if seat == state.seat { for_mover } else { -for_mover })
+        })))
+    }
 }
 
 enum Weights {
@@ -34,31 +39,20 @@ enum Weights {
     Threats([f32; 6]),
 }
 
-/// Compiled for each vector path, for the sake of its bit-counting instruction.
-struct Weighted<S> {
-    simd: S,
-    weights: Weights,
-}
-
-impl<B: Board, S: Simd> Evaluation<ConnectFour<B>> for Weighted<S> {
-    fn evaluate(&self, game: &ConnectFour<B>, state: &State<B::Bits>, seat: Seat) -> f64 {
-        let for_mover = self.simd.run(
-            #[inline(always)]
-            || match &self.weights {
-                Weights::Lines(weights) => {
-                    let (own, other) = (
-                        open_lines(game.board, state.own, state.all),
-                        open_lines(game.board, state.other(), state.all),
-                    );
-                    (0..3).map(|index| weights[index] * (own[index] - other[index]) as f32).sum::<f32>()
-                }
-                Weights::Threats(weights) => {
-                    let features = threat_features(game, state);
-                    (0..6).map(|index| weights[index] * features[index] as f32).sum::<f32>()
-                }
-            },
-        );
-        f64::from(if seat == state.seat { for_mover } else { -for_mover })
+impl Weights {
+    #[inline(always)]
+    fn for_mover<B: Board>(&self, game: &ConnectFour<B>, state: &State<B::Bits>) -> f32 {
+        match self {
+            Weights::Lines(weights) => {
+                let own = open_lines(game.board, state.own, state.all);
+                let other = open_lines(game.board, state.other(), state.all);
+                (0..3).map(|index| weights[index] * (own[index] - other[index]) as f32).sum::<f32>()
+            }
+            Weights::Threats(weights) => {
+                let features = threat_features(game, state);
+                (0..6).map(|index| weights[index] * features[index] as f32).sum::<f32>()
+            }
+        }
     }
 }
 
@@ -115,7 +109,7 @@ mod tests {
     use crate::tests::standard;
 
     fn lines(options: &str, moves: &str) -> f64 {
-        let evaluation = by_name(&standard(), "lines", &mut Spec::parse(options).unwrap()).unwrap();
+        let evaluation = standard().evaluation(Some("lines"), &mut Spec::parse(options).unwrap()).unwrap();
         evaluation.evaluate(&standard(), Position::parse(standard(), moves).unwrap().state(), Seat::FIRST)
     }
 

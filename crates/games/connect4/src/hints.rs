@@ -1,9 +1,8 @@
 //! What the searches are told about Connect Four.
 
-use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix};
-use plyforge_search::{Playable, SharedEvaluation};
+use plyforge_core::{Hints, Score, Seat, mix};
 
-use crate::{Bits, Board, Column, ConnectFour, Word, evaluation};
+use crate::{Bits, Board, Column, ConnectFour, Word};
 
 impl<B: Board> Hints for ConnectFour<B> {
     #[inline]
@@ -39,8 +38,7 @@ impl<B: Board> Hints for ConnectFour<B> {
 
     #[inline]
     fn move_slot(&self, state: &Self::State, column: Column) -> usize {
-        let square: u128 = self.landing(state, column).into();
-        square.trailing_zeros() as usize
+        self.landing(state, column).first() as usize
     }
 
     /// Pons's score: 1 for a win with one's last stone, and one more for each stone to spare.
@@ -48,20 +46,5 @@ impl<B: Board> Hints for ConnectFour<B> {
     fn final_score(&self, state: &Self::State, seat: Seat, ply: u32) -> Score {
         let margin = if self.board.has_four(state.other()) { self.empties(state) / 2 + 1 } else { 0 };
         Score::decided(if seat == state.seat { -margin } else { margin }, ply)
-    }
-}
-
-impl<B: Board> Playable for ConnectFour<B> {
-    #[inline]
-    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
-        Some(self)
-    }
-
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
-        evaluation::by_name(self, name.unwrap_or("threats"), options)
     }
 }

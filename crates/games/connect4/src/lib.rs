@@ -44,8 +44,7 @@ pub const ABOUT: About = About {
 };
 
 /// The game on one of the three kinds of board. Each is compiled on its own.
-#[allow(missing_docs)]
-pub enum Variant {
+enum Variant {
     Standard(ConnectFour<Standard>),
     Small(ConnectFour<Custom<u64>>),
     Large(ConnectFour<Custom<u128>>),
@@ -53,14 +52,13 @@ pub enum Variant {
 
 impl Variant {
     /// The game that a spec's options describe.
-    pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Variant, InputError> {
+    fn from_spec(spec: &mut Spec, simd: Level) -> Result<Variant, InputError> {
         let width = spec.number("width", 4..=9)?.unwrap_or(7) as u32;
         let height = spec.number("height", 4..=9)?.unwrap_or(6) as u32;
+        let fits_u64 = width <= 8 && width * (height + 1) <= 64;
         Ok(match (width, height) {
             (7, 6) => Variant::Standard(ConnectFour::new(Standard, simd)),
-            (..=8, _) if width * (height + 1) <= 64 => {
-                Variant::Small(ConnectFour::new(Custom::new(width, height), simd))
-            }
+            _ if fits_u64 => Variant::Small(ConnectFour::new(Custom::new(width, height), simd)),
             _ => Variant::Large(ConnectFour::new(Custom::new(width, height), simd)),
         })
     }

@@ -4,7 +4,7 @@
 //! In rows, the player with fewer stones moves, and player 1 if they have as many. `:2` after the
 //! rows gives that move to player 2, which happens when player 2 started.
 
-use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, bail, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::{Bits, Board, Column, ConnectFour, State};
@@ -13,19 +13,22 @@ fn is_separator(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '/' | ',' | '|' | ';' | '[' | ']')
 }
 
-fn impossible(reason: String) -> InputError {
-    InputError::new(format!("impossible position: {reason}"))
-}
-
 impl<B: Board> ConnectFour<B> {
     fn area(&self) -> usize {
         (self.board.width() * self.board.height()) as usize
     }
 
     /// Who has the square in this row, counted from the top, and column.
-    fn owner(&self, state: &State<B::Bits>, row: usize, column: usize) -> Option<usize> {
+    fn owner(&self, state: &State<B::Bits>, row: usize, column: usize) -> Option<Seat> {
         let square = self.board.square(column as u32, self.board.height() - 1 - row as u32);
-        (0..2).find(|&seat| (state.stones(Seat::new(seat)) & square).any())
+        [Seat::FIRST, Seat::SECOND].into_iter().find(|&seat| (state.stones(seat) & square).any())
+    }
+
+    /// The board as text, given the owner of each row and column.
+    pub(crate) fn write_rows(&self, owner: impl Fn(usize, usize) -> Option<Seat>) -> String {
+        let digit = |row, column| owner(row, column).map_or('0', |seat| ['1', '2'][seat.index()]);
+        let row = |row| String::from_iter((0..self.board.width() as usize).map(|column| digit(row, column)));
+        Vec::from_iter((0..self.board.height() as usize).map(row)).join("/")
     }
 
     /// Each player's stones.
@@ -33,21 +36,14 @@ impl<B: Board> ConnectFour<B> {
         let (width, height) = (self.board.width(), self.board.height());
         let letters: Vec<char> = text.chars().filter(|&letter| !is_separator(letter)).collect();
         if let Some(letter) = letters.iter().find(|letter| !matches!(letter, '0'..='2')) {
-            return Err(InputError::new(format!(
-                "the rows of a board hold 0, 1 and 2, not {}",
-                quoted(&letter.to_string())
-            )));
+            bail!("the rows of a board hold 0, 1 and 2, not {}", quoted(&letter.to_string()));
         }
         let rows = text.split(is_separator).filter(|row| row.len() > 1 && row.len() < letters.len());
         if let Some(row) = rows.into_iter().find(|row| row.len() != width as usize) {
-            return Err(InputError::new(format!("the row {} does not have {width} squares", quoted(row))));
+            bail!("the row {} does not have {width} squares", quoted(row));
         }
         if letters.len() != self.area() {
-            return Err(InputError::new(format!(
-                "a {width}x{height} board has {} squares, not {}",
-                self.area(),
-                letters.len()
-            )));
+            bail!("a {width}x{height} board has {} squares, not {}", self.area(), letters.len());
         }
         let mut stones = [B::Bits::ZERO; 2];
         for (index, letter) in (0..).zip(letters).filter(|&(_, letter)| letter != '0') {
@@ -64,11 +60,11 @@ impl<B: Board> ConnectFour<B> {
             (0, None) if self.board.has_four(stones[0]) => Ok(Seat::SECOND),
             (-1 | 0, None | Some("1")) => Ok(Seat::FIRST),
             (0 | 1, None | Some("2")) => Ok(Seat::SECOND),
-            (-1..=1, Some(asked)) => Err(impossible(format!(
-                "with {first} and {second} stones, it is not the turn of {}",
-                quoted(asked)
-            ))),
-            _ => Err(impossible(format!("player 1 has {first} stones and player 2 has {second}"))),
+            (-1..=1, Some(asked)) => {
+                let asked = quoted(asked);
+                bail!("impossible position: with {first} and {second} stones, it is not the turn of {asked}")
+            }
+            _ => bail!("impossible position: player 1 has {first} stones and player 2 has {second}"),
         }
     }
 
@@ -76,16 +72,13 @@ impl<B: Board> ConnectFour<B> {
         let board = self.board;
         let floating = state.all & !(state.all << 1 | board.bottom());
         if let Some(column) = (0..board.width()).find(|&column| (floating & board.column(column)).any()) {
-            return Err(impossible(format!(
-                "a stone floats in column {}, with the top row first",
-                column + 1
-            )));
+            bail!("impossible position: a stone floats in column {}, with the top row first", column + 1);
         }
         // A line of four must have been made by the last move, which put a stone on top of a column.
         let tops = state.other() & !(state.all >> 1);
         let could_be_last = |column| !board.has_four(state.other() & !(tops & board.column(column)));
         if board.has_four(state.own) || !(0..board.width()).any(could_be_last) {
-            return Err(impossible("play went on after a line of four was made".to_owned()));
+            bail!("impossible position: play went on after a line of four was made");
         }
         Ok(())
     }
@@ -112,11 +105,9 @@ impl<B: Board> Notation for ConnectFour<B> {
     }
 
     fn write_position(&self, state: &Self::State) -> String {
-        let digit = |row, column| self.owner(state, row, column).map_or('0', |seat| ['1', '2'][seat]);
-        let row = |row| (0..self.board.width() as usize).map(|column| digit(row, column)).collect();
-        let rows: Vec<String> = (0..self.board.height() as usize).map(row).collect();
+        let rows = self.write_rows(|row, column| self.owner(state, row, column));
         let second_started = state.seat == Seat::SECOND && state.all.count() % 2 == 0;
-        rows.join("/") + if second_started { ":2" } else { "" }
+        rows + if second_started { ":2" } else { "" }
     }
 
     fn read_position(&self, text: &str) -> Result<Self::State, InputError> {
@@ -153,11 +144,8 @@ impl<B: Board> Notation for ConnectFour<B> {
     }
 
     fn spec(&self) -> String {
-        let (width, height) = (self.board.width(), self.board.height());
-        crate::ABOUT.spec([
-            (width != 7).then(|| format!("width={width}")),
-            (height != 6).then(|| format!("height={height}")),
-        ])
+        let option = |name, value: u32, usual| (value != usual).then(|| format!("{name}={value}"));
+        crate::ABOUT.spec([option("width", self.board.width(), 7), option("height", self.board.height(), 6)])
     }
 
     fn seat_name(&self, seat: Seat) -> String {
@@ -166,7 +154,7 @@ impl<B: Board> Notation for ConnectFour<B> {
 
     fn view(&self, state: &Self::State) -> Option<BoardView> {
         let pieces = [Piece::new(Seat::FIRST, 'R', Tint::Red), Piece::new(Seat::SECOND, 'Y', Tint::Yellow)];
-        let piece = |row, column| self.owner(state, row, column).map(|seat| pieces[seat]);
+        let piece = |row, column| self.owner(state, row, column).map(|seat| pieces[seat.index()]);
         let mut view = BoardView::grid(self.board.height() as usize, self.board.width() as usize, piece);
         view.columns = (1..=self.board.width()).map(|column| column.to_string()).collect();
         view.rows.fill(String::new());
@@ -183,13 +171,10 @@ impl<B: Board> PositionLines for ConnectFour<B> {
             return moves_before_answer(line.split(';').next().unwrap_or(line), self.area());
         }
         let beyond = line.char_indices().filter(|&(_, letter)| !is_separator(letter)).nth(self.area());
+        let is_in_row = |letter: char| letter.is_ascii_digit() || letter == '/';
         match beyond {
             Some((at, ':')) => line[at..].find(char::is_whitespace).map_or(line, |end| &line[..at + end]),
-            Some((at, _))
-                if !line[..at].ends_with(|letter: char| letter.is_ascii_digit() || letter == '/') =>
-            {
-                &line[..at]
-            }
+            Some((at, _)) if !line[..at].ends_with(is_in_row) => &line[..at],
             _ => line,
         }
     }

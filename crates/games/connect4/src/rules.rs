@@ -85,11 +85,8 @@ impl<B: Board> Game for ConnectFour<B> {
 
     #[inline(always)]
     fn play(&self, state: &Self::State, column: Column) -> Self::State {
-        State {
-            own: state.other(),
-            all: state.all | self.landing(state, column),
-            seat: state.seat.opponent(),
-        }
+        let all = state.all | self.landing(state, column);
+        State { own: state.other(), all, seat: state.seat.opponent() }
     }
 
     #[inline(always)]

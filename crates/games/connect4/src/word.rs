@@ -13,8 +13,8 @@ pub trait Word:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
-    /// A word of the same kind with this value. It takes one to make one, since a vector proves that its
-    /// instructions exist.
+    /// A word of the same kind with this value. It needs an existing word, since only a vector proves that
+    /// the processor has its instructions.
     fn constant(self, value: u64) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;

@@ -7,7 +7,7 @@ use plyforge_plugin::{BoardUi, Scene, Token, Way};
 
 use crate::board::Board;
 use crate::state::Side;
-use crate::{Draughts, Move, State, route, squares};
+use crate::{Draughts, Move, State, fen, route, squares};
 
 impl Draughts {
     fn square_of(&self, spot: usize) -> u64 {
@@ -23,13 +23,12 @@ impl Draughts {
 
 impl BoardUi<Draughts> for Draughts {
     fn scene(&self, state: &State, picks: &[usize]) -> Scene {
-        let (variant, kind) =
-            (self.variant(), |piece: Piece| if piece.letter.is_uppercase() { "king" } else { "man" }.into());
+        let variant = self.variant();
+        let kind = |piece: Piece| if piece.letter.is_uppercase() { "king" } else { "man" }.into();
+        let tint = |seat| [Tint::White, Tint::Black][self.side(seat) as usize];
         let mut scene = Scene {
             kinds: &["man", "king"],
-            tints: [Seat::FIRST, Seat::SECOND]
-                .map(|seat| [Tint::White, Tint::Black][self.side(seat) as usize])
-                .into(),
+            tints: vec![tint(Seat::FIRST), tint(Seat::SECOND)],
             near: Some(self.seat(Side::White)),
             ..self.view(state).map(|view| Scene::of_view("chequers", &view, kind)).unwrap_or_default()
         };
@@ -41,7 +40,7 @@ impl BoardUi<Draughts> for Draughts {
         if !variant.is_algebraic {
             (scene.columns, scene.rows) = Default::default();
         }
-        // What it has jumped stays on the board until the move is over.
+        // The captured pieces stay on the board until the move is over.
         if let [first, .., last] = *picks {
             scene.tokens.iter_mut().filter(|token| token.spot == first).for_each(|token| token.spot = last);
         }
@@ -62,13 +61,10 @@ impl BoardUi<Draughts> for Draughts {
     }
 
     fn arrange(&self, tokens: &[Token], mover: Seat) -> String {
-        let name = |token: &Token| {
-            let crown = if token.kind == "king" { "K" } else { "" };
-            format!("{crown}{}", squares::name(self.variant(), self.square_of(token.spot)))
-        };
-        let list = |side| {
-            Vec::from_iter(tokens.iter().filter(|token| token.seat == self.seat(side)).map(name)).join(",")
-        };
-        format!("{}:W{}:B{}", self.side(mover).letter(), list(Side::White), list(Side::Black))
+        let name =
+            |token: &Token| fen::piece_name(self.variant(), self.square_of(token.spot), token.kind == "king");
+        fen::join(self.side(mover), |side| {
+            tokens.iter().filter(|token| token.seat == self.seat(side)).map(name).collect()
+        })
     }
 }

@@ -69,15 +69,15 @@ impl Countdown {
         if limits == EndingLimits::Unlimited || !both_have_kings {
             return Countdown { ending: IDLE, diagonal: IDLE, ..self };
         }
-        let (king, hunters) = if is_alone(own) { (own, other) } else { (other, own) };
-        let mut moves = moves_with_same_material(limits, (king | hunters).count_ones());
+        let (king, attackers) = if is_alone(own) { (own, other) } else { (other, own) };
+        let mut moves = moves_with_same_material(limits, (king | attackers).count_ones());
         let mut holds_diagonal = false;
         if is_alone(king) {
-            let (pieces, kings) = (hunters.count_ones(), (hunters & kings).count_ones());
+            let (pieces, kings) = (attackers.count_ones(), (attackers & kings).count_ones());
             moves = moves_against_lone_king(limits, pieces, kings).or(moves);
             holds_diagonal = has_diagonal_rule(limits)
                 && pieces == 3
-                && (king | hunters) & variant.board.long_diagonal == king;
+                && (king | attackers) & variant.board.long_diagonal == king;
         }
         let allowed = moves.map_or(IDLE, |moves| 2 * moves);
         // On the large board a count runs on through captures and crownings.

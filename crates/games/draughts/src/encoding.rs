@@ -22,18 +22,14 @@ impl Encoding for Draughts {
 
     fn encode(&self, state: &State, inputs: &mut Inputs) {
         let (State { own, other, kings, countdown, .. }, board) = (*state, &self.variant().board);
-        for (plane, squares) in
-            [own & !kings, own & kings, other & !kings, other & kings].into_iter().enumerate()
-        {
-            inputs.set_each(self.upward(state, squares), |bit| {
-                plane * board.area() + board.number(1 << bit) - 1
-            });
+        let planes = [own & !kings, own & kings, other & !kings, other & kings];
+        for (plane, squares) in planes.into_iter().enumerate() {
+            let index = |bit: usize| plane * board.area() + board.number(1 << bit) - 1;
+            inputs.set_each(self.upward(state, squares), index);
         }
+        let moves_left = f32::from(countdown.left()) / f32::from(2 * self.variant().king_moves);
         inputs.set(4 * board.area(), f32::from(self.horizon(state) == Horizon::Forced));
-        inputs.set(
-            4 * board.area() + 1,
-            1.0 - f32::from(countdown.left()) / f32::from(2 * self.variant().king_moves),
-        );
+        inputs.set(4 * board.area() + 1, 1.0 - moves_left);
     }
 
     /// One for each first and last square, and the spare ones.

@@ -1,20 +1,25 @@
 //! Positions as PDN's FEN: `W:W31,32,K45:B1-20`. A count towards a draw is written only where one was read.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, bail, quoted};
 
 use crate::board::each;
 use crate::squares;
 use crate::state::{Side, State};
 use crate::variant::Variant;
 
+pub(crate) fn piece_name(variant: &Variant, square: u64, is_king: bool) -> String {
+    format!("{}{}", if is_king { "K" } else { "" }, squares::name(variant, square))
+}
+
+/// A FEN, given the names of each side's pieces.
+pub(crate) fn join(mover: Side, pieces: impl Fn(Side) -> Vec<String>) -> String {
+    format!("{}:W{}:B{}", mover.letter(), pieces(Side::White).join(","), pieces(Side::Black).join(","))
+}
+
 pub(crate) fn write(variant: &Variant, state: &State) -> String {
-    let name = |square| {
-        format!("{}{}", if state.kings & square != 0 { "K" } else { "" }, squares::name(variant, square))
-    };
-    let list = |side| each(state.pieces(side)).map(name).collect::<Vec<_>>().join(",");
-    let count =
-        if state.given_half_moves > 0 { format!(":H{}", state.given_half_moves) } else { String::new() };
-    format!("{}:W{}:B{}{count}", state.side.letter(), list(Side::White), list(Side::Black))
+    let name = |square| piece_name(variant, square, state.kings & square != 0);
+    let fen = join(state.side, |side| each(state.pieces(side)).map(name).collect());
+    if state.given_half_moves > 0 { format!("{fen}:H{}", state.given_half_moves) } else { fen }
 }
 
 /// Whether the text is meant as a FEN, with or without its tag's brackets.
@@ -28,18 +33,14 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<State, InputError> {
     let (words, is_digit) = (text.split_whitespace(), |letter: char| letter.is_ascii_digit());
     let lacks_comma = |(word, next): &(&str, &str)| word.ends_with(is_digit) && next.starts_with(is_digit);
     if let Some((_, next)) = words.clone().zip(words.skip(1)).find(lacks_comma) {
-        return Err(InputError::new(format!("a comma is missing before {}", quoted(next))));
+        bail!("a comma is missing before {}", quoted(next));
     }
     let text = squares::plain(text);
     let mut fields = text.trim_end_matches('.').split(':').filter(|field| !field.is_empty());
     let side = match fields.next() {
         Some("w") => Side::White,
         Some("b") => Side::Black,
-        _ => {
-            return Err(InputError::new(
-                "a FEN begins with W or B for the side to move, as in W:W31-50:B1-20",
-            ));
-        }
+        _ => bail!("a FEN begins with W or B for the side to move, as in W:W31-50:B1-20"),
     };
     let (mut pieces, mut kings, mut lists) = ([0; 2], 0, 0);
     let mut half_moves = 0;
@@ -53,31 +54,22 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<State, InputError> {
                 continue;
             }
             Some(("f", number)) if number.parse::<u32>().is_ok() => continue,
-            _ => {
-                return Err(InputError::new(format!(
-                    "a list of pieces begins with W or B, unlike {}",
-                    quoted(field)
-                )));
-            }
+            _ => bail!("a list of pieces begins with W or B, unlike {}", quoted(field)),
         };
         lists |= 1 << owner as u8;
         for entry in list.split(',').filter(|entry| !entry.is_empty()) {
             let found = read_range(variant, entry.trim_start_matches('k')).map_err(InputError::new)?;
             if let Some(square) = each(found & (pieces[0] | pieces[1])).next() {
-                return Err(InputError::new(format!(
-                    "square {} has two pieces",
-                    squares::name(variant, square)
-                )));
+                bail!("square {} has two pieces", squares::name(variant, square));
             }
             pieces[owner as usize] |= found;
             kings |= if entry.starts_with('k') { found } else { 0 };
         }
     }
     if lists != 0b11 {
-        return Err(InputError::new("a FEN lists White's pieces and Black's, as in W:W31-50:B1-20"));
+        bail!("a FEN lists White's pieces and Black's, as in W:W31-50:B1-20");
     }
-    let state = State::new(variant, pieces, kings, side);
-    checked(variant, state.with_half_moves(half_moves))
+    checked(variant, State::new(variant, pieces, kings, side).with_half_moves(half_moves))
 }
 
 fn read_range(variant: &Variant, text: &str) -> Result<u64, String> {
@@ -96,15 +88,10 @@ pub(crate) fn checked(variant: &Variant, state: State) -> Result<State, InputErr
         let (pieces, name, most) = (state.pieces(side), side.name(), variant.board.army());
         if let Some(square) = each(pieces & !state.kings & side.far_row(&variant.board, 0)).next() {
             let square = squares::name(variant, square);
-            return Err(InputError::new(format!(
-                "{name}'s man on {square} is on its crowning row; a king is written K{square}"
-            )));
+            bail!("{name}'s man on {square} is on its crowning row; a king is written K{square}");
         }
         if pieces.count_ones() as usize > most {
-            return Err(InputError::new(format!(
-                "{name} has more than the {most} pieces of {}",
-                variant.title
-            )));
+            bail!("{name} has more than the {most} pieces of {}", variant.title);
         }
     }
     if state.own | state.other == 0 { Err(InputError::new("there are no pieces")) } else { Ok(state) }

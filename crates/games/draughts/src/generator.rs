@@ -17,17 +17,18 @@ pub(crate) fn capturers(rules: impl RuleSet, state: &State) -> u64 {
     let (variant, kings) = (rules.variant(), state.own & state.kings);
     let empty = state.empty(&variant.board);
     let exposed = |direction: Direction| state.other & direction.back(empty);
-    let before_prey = |[left, right]: [Direction; 2]| left.back(exposed(left)) | right.back(exposed(right));
+    let before_victim = |[left, right]: [Direction; 2]| left.back(exposed(left)) | right.back(exposed(right));
     let mut found = if variant.men_capture_backward {
-        state.own & (before_prey(Direction::UP) | before_prey(Direction::DOWN))
+        state.own & (before_victim(Direction::UP) | before_victim(Direction::DOWN))
     } else {
-        state.own & before_prey(state.side.forward()) | kings & before_prey(state.side.opponent().forward())
+        state.own & before_victim(state.side.forward())
+            | kings & before_victim(state.side.opponent().forward())
     };
     if variant.kings_fly {
         for king in each(kings & !found) {
-            let sees_prey =
+            let sees_victim =
                 |direction: Direction| direction.first_obstacle(king, empty) & exposed(direction) != 0;
-            found |= if Direction::ALL.into_iter().any(sees_prey) { king } else { 0 };
+            found |= if Direction::ALL.into_iter().any(sees_victim) { king } else { 0 };
         }
     }
     found
@@ -172,7 +173,7 @@ fn king_steps(rules: impl RuleSet, state: &State, mut visit: impl FnMut(Move)) {
     }
 }
 
-/// Hands over the captures that these pieces may make.
+/// Calls `use_them` with the captures that these pieces may make.
 #[inline(always)]
 fn with_captures<T>(
     rules: impl RuleSet,
@@ -225,8 +226,8 @@ impl<R: RuleSet> CaptureSearch<'_, R> {
         let variant = rules.variant();
         let directions = if IS_KING || variant.men_capture_backward { &Direction::ALL[..] } else { &forward };
         for &direction in directions {
-            let prey = direction.step(at) & self.state.other & !taken.pieces;
-            let landing = direction.step(prey) & self.empty;
+            let victim = direction.step(at) & self.state.other & !taken.pieces;
+            let landing = direction.step(victim) & self.empty;
             if landing == 0 {
                 continue;
             }
@@ -234,11 +235,11 @@ impl<R: RuleSet> CaptureSearch<'_, R> {
             if variant.far_row != FarRow::GoesOnAsKing
                 || landing & self.state.side.far_row(&variant.board, 0) == 0
             {
-                self.jump::<IS_KING>(landing, taken.with(prey));
+                self.jump::<IS_KING>(landing, taken.with(victim));
             } else if !variant.kings_fly {
-                self.jump::<true>(landing, taken.with(prey));
-            } else if !self.fly(landing, taken.with(prey), None) {
-                self.end(landing, taken.with(prey));
+                self.jump::<true>(landing, taken.with(victim));
+            } else if !self.fly(landing, taken.with(victim), None) {
+                self.end(landing, taken.with(victim));
             }
         }
         if is_over {
@@ -251,18 +252,18 @@ impl<R: RuleSet> CaptureSearch<'_, R> {
     fn fly(&mut self, at: u64, taken: Captured, tried: Option<Direction>) -> bool {
         let mut captures = false;
         for direction in Direction::ALL.into_iter().filter(|&direction| Some(direction) != tried) {
-            let prey = direction.first_obstacle(at, self.empty) & self.state.other & !taken.pieces;
-            if direction.step(prey) & self.empty == 0 {
+            let victim = direction.first_obstacle(at, self.empty) & self.state.other & !taken.pieces;
+            if direction.step(victim) & self.empty == 0 {
                 continue;
             }
             captures = true;
             // If it can go on from any square behind the piece, it must land on such a one.
             let mut goes_on = false;
-            for (index, landing) in direction.ray(prey, self.empty).enumerate() {
-                goes_on |= self.fly(landing, taken.with(prey), (index > 0).then_some(direction));
+            for (index, landing) in direction.ray(victim, self.empty).enumerate() {
+                goes_on |= self.fly(landing, taken.with(victim), (index > 0).then_some(direction));
             }
             if !goes_on {
-                direction.ray(prey, self.empty).for_each(|landing| self.end(landing, taken.with(prey)));
+                direction.ray(victim, self.empty).for_each(|landing| self.end(landing, taken.with(victim)));
             }
         }
         captures

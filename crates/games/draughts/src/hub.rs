@@ -1,6 +1,6 @@
 //! Positions and moves as the Hub protocol writes them. Its moves are read like any others.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, bail, quoted};
 
 use crate::board::each;
 use crate::state::Side;
@@ -9,14 +9,7 @@ use crate::{Draughts, Move, State, fen};
 impl Draughts {
     /// The side to move, and a letter for each square.
     pub fn write_hub_position(&self, state: &State) -> String {
-        let letter = |square: u64| match [Side::White, Side::Black]
-            .into_iter()
-            .find(|&side| state.pieces(side) & square != 0)
-        {
-            Some(side) if state.kings & square != 0 => side.letter(),
-            Some(side) => side.letter().to_ascii_lowercase(),
-            None => 'e',
-        };
+        let letter = |square| state.piece_on(square).map_or('e', |(_, letter)| letter);
         [state.side.letter()].into_iter().chain(each(self.variant().board.squares).map(letter)).collect()
     }
 
@@ -24,15 +17,11 @@ impl Draughts {
     pub fn read_hub_position(&self, text: &str) -> Result<State, InputError> {
         let board = &self.variant().board;
         let is_whole = text.len() == 1 + board.area() && text.chars().all(|letter| "wbWBe".contains(letter));
-        let side =
-            [Side::White, Side::Black].into_iter().find(|side| is_whole && text.starts_with(side.letter()));
-        let side = side.ok_or_else(|| {
-            InputError::new(format!(
-                "{} is not W or B and then {} of w, b, W, B and e",
-                quoted(text),
-                board.area()
-            ))
-        })?;
+        let side = match text.chars().next() {
+            Some('W') if is_whole => Side::White,
+            Some('B') if is_whole => Side::Black,
+            _ => bail!("{} is not W or B and then {} of w, b, W, B and e", quoted(text), board.area()),
+        };
         let with = |letters: &str| {
             let squares = each(board.squares).zip(text[1..].chars());
             squares.filter(|&(_, letter)| letters.contains(letter)).map(|(square, _)| square).sum()
@@ -43,9 +32,8 @@ impl Draughts {
     /// The first square, the last, and then the captured pieces.
     pub fn write_hub_move(&self, mv: Move) -> String {
         let squares = [mv.from(), mv.to()].into_iter().chain(each(mv.captured()));
-        let numbers: Vec<String> =
-            squares.map(|square| self.variant().board.number(square).to_string()).collect();
-        numbers.join(if mv.captured() == 0 { "-" } else { "x" })
+        let numbers = squares.map(|square| self.variant().board.number(square).to_string());
+        Vec::from_iter(numbers).join(if mv.captured() == 0 { "-" } else { "x" })
     }
 
     /// What the protocol's `variant` calls these rules.

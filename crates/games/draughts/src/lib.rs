@@ -12,10 +12,10 @@ mod fen;
 mod generator;
 mod hints;
 mod hub;
+mod illegal;
 mod notation;
 mod pdn;
 mod plugin;
-mod refusal;
 mod route;
 mod rules;
 mod squares;
@@ -26,7 +26,6 @@ mod written;
 use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Spec};
 
-pub use crate::pdn::PDN;
 pub use crate::plugin::{open, open_on};
 pub use crate::rules::Draughts;
 pub use crate::state::{Move, State};
@@ -57,10 +56,8 @@ pub const ABOUT: About = About {
 impl Draughts {
     /// The game that a spec's options describe.
     pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Draughts, InputError> {
-        let index = spec.take("rules", RULES, |name| {
-            VARIANTS.iter().position(|known| known.name.eq_ignore_ascii_case(name))
-        })?;
-        Ok(Draughts { index: index.unwrap_or(0), simd })
+        let find = |name: &str| VARIANTS.iter().position(|known| known.name.eq_ignore_ascii_case(name));
+        Ok(Draughts { index: spec.take("rules", RULES, find)?.unwrap_or(0), simd })
     }
 }
 

@@ -1,12 +1,11 @@
 //! Draughts as text. A capture is named by its whole route.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, only_meaning};
 use plyforge_plugin::PositionLines;
 
-use crate::state::Side;
 use crate::variant::VARIANTS;
 use crate::written::Written;
-use crate::{ABOUT, Draughts, Move, State, fen, refusal, route, squares};
+use crate::{ABOUT, Draughts, Move, State, fen, illegal, route, squares};
 
 impl Draughts {
     /// The squares of a move, joined by its sign.
@@ -33,14 +32,8 @@ impl Notation for Draughts {
         let variant = self.variant();
         let written =
             Written::read(variant, text).map_err(|reason| illegal_move(self, state, text, Some(reason)))?;
-        match written.meanings(variant, state, &self.legal_moves(state))[..] {
-            [mv] => Ok(mv),
-            [] => Err(illegal_move(self, state, text, Some(refusal::reason(variant, state, &written)))),
-            ref several => {
-                let routes: Vec<String> = several.iter().map(|&mv| self.write_move(state, mv)).collect();
-                Err(InputError::new(format!("{} is ambiguous: write {}", quoted(text), routes.join(" or "))))
-            }
-        }
+        let meanings = written.meanings(variant, state, &self.legal_moves(state));
+        only_meaning(self, state, text, &meanings, || illegal::reason(variant, state, &written))
     }
 
     fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
@@ -63,11 +56,7 @@ impl Notation for Draughts {
     fn view(&self, state: &State) -> Option<BoardView> {
         let (variant, board) = (self.variant(), &self.variant().board);
         let piece = |row, column| {
-            let square = board.at(row, column);
-            let side =
-                [Side::White, Side::Black].into_iter().find(|&side| state.pieces(side) & square != 0)?;
-            let letter =
-                if state.kings & square != 0 { side.letter() } else { side.letter().to_ascii_lowercase() };
+            let (side, letter) = state.piece_on(board.at(row, column))?;
             Some(Piece::new(self.seat(side), letter, [Tint::White, Tint::Black][side as usize]))
         };
         let mark = |square| match square {

@@ -5,35 +5,33 @@ use crate::board::Direction;
 use crate::state::{Move, State};
 use crate::variant::{FarRow, Variant};
 
+/// Whether a route is the one that is sought.
+pub(crate) type Filter<'a> = &'a dyn Fn(&[u64]) -> bool;
+
 /// The route that PDN prescribes: where a king goes straight on, it lands just behind the piece.
 pub(crate) fn usual(variant: &Variant, state: &State, mv: Move) -> Vec<u64> {
     find(variant, state, mv, &|_| true).unwrap_or_else(|| vec![mv.from(), mv.to()])
 }
 
 /// The first route that is `wanted`, from the move's first square to its last.
-pub(crate) fn find(
-    variant: &Variant,
-    state: &State,
-    mv: Move,
-    wanted: &dyn Fn(&[u64]) -> bool,
-) -> Option<Vec<u64>> {
+pub(crate) fn find(variant: &Variant, state: &State, mv: Move, wanted: Filter) -> Option<Vec<u64>> {
     if mv.captured() == 0 {
         return Some(vec![mv.from(), mv.to()]).filter(|route| wanted(route));
     }
     let mut walk = Walk { variant, state, mv, wanted, route: vec![mv.from()] };
-    walk.go_on(mv.from(), mv.captured(), state.kings & mv.from() != 0).then_some(walk.route)
+    walk.extend(mv.from(), mv.captured(), state.kings & mv.from() != 0).then_some(walk.route)
 }
 
 struct Walk<'a> {
     variant: &'a Variant,
     state: &'a State,
     mv: Move,
-    wanted: &'a dyn Fn(&[u64]) -> bool,
+    wanted: Filter<'a>,
     route: Vec<u64>,
 }
 
 impl Walk<'_> {
-    fn go_on(&mut self, at: u64, left: u64, is_king: bool) -> bool {
+    fn extend(&mut self, at: u64, left: u64, is_king: bool) -> bool {
         if left == 0 {
             return at == self.mv.to() && (self.wanted)(&self.route);
         }
@@ -45,10 +43,10 @@ impl Walk<'_> {
         let is_allowed =
             |way: &Direction| is_king || variant.men_capture_backward || side.forward().contains(way);
         for direction in Direction::ALL.into_iter().filter(is_allowed) {
-            let prey = left & if flies { direction.first_obstacle(at, empty) } else { direction.step(at) };
-            for landing in direction.ray(prey, empty).take(if flies { 9 } else { 1 }) {
+            let victim = left & if flies { direction.first_obstacle(at, empty) } else { direction.step(at) };
+            for landing in direction.ray(victim, empty).take(if flies { 9 } else { 1 }) {
                 self.route.push(landing);
-                if self.go_on(landing, left ^ prey, is_king || landing & crowning != 0) {
+                if self.extend(landing, left ^ victim, is_king || landing & crowning != 0) {
                     return true;
                 }
                 self.route.pop();

@@ -28,13 +28,10 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<u64, String> {
         (Some(column), Some(rank)) => board.size.checked_sub(rank).map(|row| board.at(row, column)),
         (_, None) => return Err(format!("{} is not a square", plyforge_core::quoted(text))),
     };
+    let (title, size, area) = (variant.title, board.size, board.area());
     square.filter(|&square| square != 0).ok_or_else(|| match column {
-        Some(_) => {
-            format!("{text} is not a dark square of the {0}x{0} board of {1}", board.size, variant.title)
-        }
-        None => {
-            format!("there is no square {text} in {}, whose squares are 1 to {}", variant.title, board.area())
-        }
+        Some(_) => format!("{text} is not a dark square of the {size}x{size} board of {title}"),
+        None => format!("there is no square {text} in {title}, whose squares are 1 to {area}"),
     })
 }
 

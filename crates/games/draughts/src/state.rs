@@ -16,11 +16,8 @@ impl Move {
 
     #[inline(always)]
     pub(crate) const fn new(from: u64, to: u64, captured: u64) -> Move {
-        Move(
-            captured
-                | (from.trailing_zeros() as u64) << Self::FROM
-                | (to.trailing_zeros() as u64) << Self::TO,
-        )
+        let (from, to) = (from.trailing_zeros() as u64, to.trailing_zeros() as u64);
+        Move(captured | from << Self::FROM | to << Self::TO)
     }
 
     #[inline(always)]
@@ -73,6 +70,14 @@ impl State {
     #[inline(always)]
     pub(crate) fn pieces(&self, side: Side) -> u64 {
         if side == self.side { self.own } else { self.other }
+    }
+
+    /// The side that has a piece on a square, and the piece's letter, which is a capital for a king.
+    pub(crate) fn piece_on(&self, square: u64) -> Option<(Side, char)> {
+        let side = [Side::White, Side::Black].into_iter().find(|&side| self.pieces(side) & square != 0)?;
+        let letter =
+            if self.kings & square != 0 { side.letter() } else { side.letter().to_ascii_lowercase() };
+        Some((side, letter))
     }
 
     #[inline(always)]

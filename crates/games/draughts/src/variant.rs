@@ -26,9 +26,9 @@ pub(crate) enum EndingLimits {
 /// One rule set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Variant {
-    /// In a spec.
+    /// Its name in a spec.
     pub name: &'static str,
-    /// In a sentence.
+    /// Its name in a sentence.
     pub title: &'static str,
     pub board: Board,
     pub starts: Side,
@@ -125,7 +125,7 @@ impl<const INDEX: usize> RuleSet for Fixed<INDEX> {
     }
 }
 
-/// Any rules, even such as nobody plays.
+/// Rules that are known only at run time, such as those that explain an illegal move.
 impl RuleSet for &Variant {
     fn variant(&self) -> &Variant {
         self

@@ -45,10 +45,9 @@ impl Written {
         let having = |fits: &dyn Fn(Move) -> bool| -> Vec<Move> {
             moves.iter().copied().filter(|&mv| mv.from() & self.from != 0 && fits(mv)).collect()
         };
-        let routed = |wanted: &dyn Fn(&[u64]) -> bool| {
-            having(&|mv| {
-                self.rest.last() == Some(&mv.to()) && route::find(variant, state, mv, wanted).is_some()
-            })
+        let ends_there = |mv: Move| self.rest.last() == Some(&mv.to());
+        let routed = |wanted: route::Filter| {
+            having(&|mv| ends_there(mv) && route::find(variant, state, mv, wanted).is_some())
         };
         let mut found = routed(&|route| route[1..] == self.rest);
         if found.is_empty() {

@@ -59,11 +59,8 @@ impl BoardUi<Kimble> for Kimble {
         }
         let tokens = |seat: usize| {
             let out = each(state.pieces[seat]).map(move |square| self.spot_of(seat, square));
-            out.chain(self.waiting(state, seat)).map(move |spot| Token {
-                spot,
-                seat: Seat::new(seat),
-                kind: "peg".into(),
-            })
+            let peg = move |spot| Token { spot, seat: Seat::new(seat), kind: "peg".into() };
+            out.chain(self.waiting(state, seat)).map(peg)
         };
         let home = |seat: usize| format!("{} of {PIECES} home", (state.pieces[seat] >> LAP).count_ones());
         Scene {
@@ -87,9 +84,8 @@ impl BoardUi<Kimble> for Kimble {
                 Move::From(square) => vec![self.spot_of(seat, square.into())],
                 Move::Roll(_) | Move::Pass => Vec::new(),
             };
-            Vec::from_iter(
-                sources.into_iter().map(|from| vec![from, self.spot_of(seat, mv.destination(state.face))]),
-            )
+            let to = self.spot_of(seat, mv.destination(state.face));
+            Vec::from_iter(sources.into_iter().map(|from| vec![from, to]))
         };
         Some(moves.iter().map(ways).collect())
     }

@@ -1,6 +1,6 @@
 //! Kimble for a network: each side's pieces and the danger that they are in, from the mover on, and the die.
 
-use plyforge_core::{Encoding, Game, Inputs};
+use plyforge_core::{Encoding, Inputs};
 
 use crate::rules::{LAP, PIECES, TRACK, attackers, each};
 use crate::{Kimble, Move, State};
@@ -52,13 +52,10 @@ impl Encoding for Kimble {
             Move::Enter => ORIGINS as u32 - 2,
             Move::From(square) => square.into(),
         };
-        let (opponents, landing) =
-            (self.opponents(state, self.viewpoint(state).index()), mv.destination(state.face));
-        let traits = [
-            opponents >> landing & 1 == 1,
-            attackers(opponents, origin) > 0,
-            attackers(opponents, landing) > 0,
-        ];
+        let opponents = self.opponents(state, state.seat.index());
+        let landing = mv.destination(state.face);
+        let is_attacked = |square| attackers(opponents, square) > 0;
+        let traits = [opponents >> landing & 1 == 1, is_attacked(origin), is_attacked(landing)];
         origin as usize + ORIGINS * traits.into_iter().fold(0, |kind, has| 2 * kind + usize::from(has))
     }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, MAX_SEATS, Seat, Spec};
+use plyforge_core::{Encoding, InputError, MAX_SEATS, Seat, Spec};
 use plyforge_files::read_weights;
-use plyforge_search::{Evaluation, SharedEvaluation};
+use plyforge_search::{Evaluation, Playable, SharedEvaluation};
 
 use crate::rules::{LAP, attackers, each};
-use crate::{Kimble, State};
+use crate::{ABOUT, Kimble, State};
 
 /// `out` is for having left the base and `home` for being in the goal. `lead` adds to a square's worth
 /// by how far along it is. `risk` scales the chance of being captured. `spread` is the lead that
@@ -17,8 +17,18 @@ const WEIGHTS: [(&str, f32); 5] =
 
 struct Race([f32; 5]);
 
-pub(crate) fn race(options: &mut Spec) -> Result<SharedEvaluation<Kimble>, InputError> {
-    Ok(Arc::new(Race(read_weights(options, WEIGHTS)?)))
+impl Playable for Kimble {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+        match name {
+            None | Some("race") => Ok(Arc::new(Race(read_weights(spec, WEIGHTS)?))),
+            Some(name) => Err(ABOUT.unknown_evaluation(name)),
+        }
+    }
 }
 
 impl Race {

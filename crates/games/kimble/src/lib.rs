@@ -11,10 +11,8 @@ mod plugin;
 mod priorities;
 mod rules;
 
-use plyforge_core::{About, Encoding, Hints, InputError, Spec};
-use plyforge_search::{Playable, SharedEvaluation};
+use plyforge_core::{About, Hints};
 
-use crate::die::Die;
 pub use crate::plugin::open;
 pub use crate::rules::{Kimble, Move, State};
 
@@ -50,29 +48,12 @@ impl Hints for Kimble {
     }
 }
 
-impl Playable for Kimble {
-    #[inline]
-    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
-        Some(self)
-    }
-
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
-        match name {
-            None | Some("race") => evaluation::race(options),
-            Some(name) => Err(InputError::unknown("evaluation", name, ["race"])),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use plyforge_core::{Position, conformance};
 
     use super::*;
+    use crate::die::Die;
 
     pub const USUAL: Kimble = Kimble { players: 4, die: Die::PopOMatic, mine: false };
 

@@ -2,7 +2,7 @@
 //! Squares count from the side's own start, 1, to the end of its goal, 32. Before a roll the die is
 //! `last=3`, or left out if it has not been rolled yet.
 
-use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, bail, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::die::Die;
@@ -13,28 +13,33 @@ use crate::{ABOUT, Kimble, Move, State};
 pub(crate) const SIDES: [(&str, Tint); 4] =
     [("Red", Tint::Red), ("Blue", Tint::Blue), ("Yellow", Tint::Yellow), ("Green", Tint::Green)];
 
-fn impossible(reason: String) -> InputError {
-    InputError::new(format!("impossible position: {reason}"))
-}
-
 fn write_squares(squares: u32) -> String {
     let numbers: Vec<String> = each(squares).map(|square| (square + 1).to_string()).collect();
     if numbers.is_empty() { "-".to_owned() } else { numbers.join(",") }
 }
 
 fn read_squares(text: &str) -> Result<u32, InputError> {
-    text.split(',').filter(|word| !["", "-"].contains(word)).try_fold(0u32, |squares, word| {
-        match word.parse::<u32>() {
-            Ok(square @ 1..=32) if squares >> (square - 1) & 1 == 1 => {
-                Err(impossible(format!("two pieces are on square {square}")))
-            }
-            Ok(1..=32) if squares.count_ones() == PIECES => {
-                Err(impossible(format!("a side has {PIECES} pieces")))
-            }
-            Ok(square @ 1..=32) => Ok(squares | 1 << (square - 1)),
-            _ => Err(InputError::new(format!("{} is not a square from 1 to 32", quoted(word)))),
+    let mut squares = 0u32;
+    for word in text.split(',').filter(|word| !["", "-"].contains(word)) {
+        let Ok(square @ 1..=32) = word.parse::<u32>() else {
+            bail!("{} is not a square from 1 to 32", quoted(word))
+        };
+        if squares >> (square - 1) & 1 == 1 {
+            bail!("impossible position: two pieces are on square {square}");
+        } else if squares.count_ones() == PIECES {
+            bail!("impossible position: a side has {PIECES} pieces");
         }
-    })
+        squares |= 1 << (square - 1);
+    }
+    Ok(squares)
+}
+
+/// Whether the face is still to be played, and the face.
+fn read_die(text: &str) -> Result<(bool, u8), InputError> {
+    match text.split_once('=').map(|(key, face)| (key, face.parse())) {
+        Some((key @ ("rolled" | "last"), Ok(face @ 1..=6))) => Ok((key == "rolled", face)),
+        _ => bail!("the die is rolled=N or last=N, from 1 to 6, not {}", quoted(text)),
+    }
 }
 
 /// The row and column of a square of the side that starts in this corner. The track is the rim of
@@ -59,13 +64,10 @@ impl Kimble {
         for (seat, &own) in state.pieces.iter().enumerate().take(self.players) {
             let name = self.side(seat).0;
             if let Some(square) = each(own & self.opponents(state, seat)).next() {
-                return Err(impossible(format!(
-                    "{name}'s square {} has another side's piece too",
-                    square + 1
-                )));
+                bail!("impossible position: {name}'s square {} has another side's piece too", square + 1);
             }
             if own == GOAL && (seat != state.seat.index() || state.rolled) {
-                return Err(impossible(format!("play went on after {name} had won")));
+                bail!("impossible position: play went on after {name} had won");
             }
         }
         Ok(())
@@ -84,11 +86,8 @@ impl Notation for Kimble {
 
     fn write_position(&self, state: &State) -> String {
         let sides: Vec<String> = state.pieces[..self.players].iter().map(|&own| write_squares(own)).collect();
-        let die = if state.face == 0 {
-            String::new()
-        } else {
-            format!(" {}={}", if state.rolled { "rolled" } else { "last" }, state.face)
-        };
+        let key = if state.rolled { "rolled" } else { "last" };
+        let die = if state.face == 0 { String::new() } else { format!(" {key}={}", state.face) };
         format!("{} {}{die}", sides.join("/"), self.side(state.seat.index()).0.to_lowercase())
     }
 
@@ -97,47 +96,24 @@ impl Notation for Kimble {
         let (sides, name, die) = match text.split_whitespace().collect::<Vec<_>>()[..] {
             [sides, name] => (sides, name, None),
             [sides, name, die] => (sides, name, Some(die)),
-            _ => {
-                return Err(InputError::new(
-                    "a position is the squares, a colour and the die, such as 1,9/-/30/- blue rolled=3",
-                ));
-            }
+            _ => bail!("a position is the squares, a colour and the die, such as 1,9/-/30/- blue rolled=3"),
         };
-        let (sides, mut pieces) =
-            (sides.split('/').map(read_squares).collect::<Result<Vec<_>, _>>()?, [0; 4]);
+        let sides = sides.split('/').map(read_squares).collect::<Result<Vec<_>, _>>()?;
         if sides.len() != self.players {
-            return Err(InputError::new(format!(
-                "this game has {} players, not {}; see players=",
-                self.players,
-                sides.len()
-            )));
+            bail!("this game has {} players, not {}; see players=", self.players, sides.len());
         }
-        pieces[..self.players].copy_from_slice(&sides);
+        let pieces = std::array::from_fn(|seat| sides.get(seat).copied().unwrap_or(0));
         let names: Vec<String> = (0..self.players).map(|seat| self.side(seat).0.to_lowercase()).collect();
-        let seat = names.iter().position(|known| known == name);
-        let seat =
-            seat.ok_or_else(|| InputError::unknown("colour", name, names.iter().map(String::as_str)))?;
-        let (rolled, face) =
-            match die.map(|die| (die, die.split_once('=').map(|(key, face)| (key, face.parse::<u8>())))) {
-                None => (false, 0),
-                Some((_, Some((key @ ("rolled" | "last"), Ok(face @ 1..=6))))) => (key == "rolled", face),
-                Some((die, _)) => {
-                    return Err(InputError::new(format!(
-                        "the die is rolled=N or last=N, from 1 to 6, not {}",
-                        quoted(die)
-                    )));
-                }
-            };
+        let unknown = || InputError::unknown("colour", name, names.iter().map(String::as_str));
+        let seat = names.iter().position(|known| known == name).ok_or_else(unknown)?;
+        let (rolled, face) = die.map_or(Ok((false, 0)), read_die)?;
         let state = State { pieces, seat: Seat::new(seat), face, rolled };
         self.check(&state).map(|()| state)
     }
 
     fn why_illegal(&self, state: &State, _: &str) -> Option<String> {
-        Some(if state.rolled {
-            format!("the roll is {}", state.face)
-        } else {
-            "the die is to be rolled".to_owned()
-        })
+        let roll = state.rolled.then(|| format!("the roll is {}", state.face));
+        roll.or_else(|| Some("the die is to be rolled".to_owned()))
     }
 
     fn spec(&self) -> String {
@@ -154,8 +130,8 @@ impl Notation for Kimble {
 
     /// The mover's squares show their numbers.
     fn view(&self, state: &State) -> Option<BoardView> {
-        let (mut view, mut marks, mut lines) =
-            (BoardView::grid(8, 8, |_, _| None), vec![vec![String::new(); 8]; 8], Vec::new());
+        let mut view = BoardView::grid(8, 8, |_, _| None);
+        let (mut marks, mut lines) = (vec![vec![String::new(); 8]; 8], Vec::new());
         for (seat, &own) in state.pieces.iter().enumerate().take(self.players) {
             let ((name, tint), is_mover) = (self.side(seat), seat == state.seat.index());
             for square in (0..32).filter(|&square| is_mover || square >= LAP) {
@@ -167,11 +143,8 @@ impl Notation for Kimble {
                 view.squares[row][column] =
                     Some(Piece::new(Seat::new(seat), char::from(name.as_bytes()[0]), tint));
             }
-            lines.push(format!(
-                "{name}: {} in base; squares {}",
-                PIECES - own.count_ones(),
-                write_squares(own)
-            ));
+            let in_base = PIECES - own.count_ones();
+            lines.push(format!("{name}: {in_base} in base; squares {}", write_squares(own)));
         }
         lines.extend((state.face > 0).then(|| format!("The die shows {}.", state.face)));
         view.rows.iter_mut().chain(&mut view.columns).for_each(String::clear);

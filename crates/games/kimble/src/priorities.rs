@@ -1,8 +1,8 @@
 //! Strategies that are a list of priorities. Each narrows the moves that the one before left, if any
-//! move meets it; lots are drawn among those that remain.
+//! move meets it; one of those that remain is chosen at random.
 
 use arrayvec::ArrayVec;
-use plyforge_core::{Game, InputError, Position, Rng, Spec};
+use plyforge_core::{Game, InputError, Position, Rng, Spec, bail};
 use plyforge_search::{Analysis, Player, Request, chooser};
 
 use crate::rules::{TRACK, rotate};
@@ -55,21 +55,17 @@ impl Priorities {
     pub(crate) fn read(spec: &mut Spec) -> Result<Option<Priorities>, InputError> {
         let order = match PLAYERS.iter().position(|known| known.0 == spec.name()) {
             None => return Ok(None),
-            Some(0) => spec.text("order").ok_or_else(|| {
-                InputError::new("priorities needs an order, such as order=capture+safe+far")
-            })?,
+            Some(0) if let Some(order) = spec.text("order") => order,
+            Some(0) => bail!("priorities needs an order, such as order=capture+safe+far"),
             Some(preset) => PLAYERS[preset].1.to_owned(),
         };
         let priority = |name: &str| {
             let found = NAMES.iter().find(|known| known.0.eq_ignore_ascii_case(name.trim()));
-            found
-                .map(|known| known.1)
-                .ok_or_else(|| InputError::unknown("priority", name, NAMES.map(|known| known.0)))
+            let unknown = || InputError::unknown("priority", name, NAMES.map(|known| known.0));
+            found.map(|known| known.1).ok_or_else(unknown)
         };
-        Ok(Some(Priorities {
-            order: order.split('+').map(priority).collect::<Result<_, _>>()?,
-            rng: Rng::new(0),
-        }))
+        let order = order.split('+').map(priority).collect::<Result<_, _>>()?;
+        Ok(Some(Priorities { order, rng: Rng::new(0) }))
     }
 
     fn pick(&mut self, game: &Kimble, state: &State) -> Move {
@@ -100,13 +96,12 @@ fn merit(priority: Priority, game: &Kimble, state: &State, mv: Move, threatened:
     let survives = !(game.mine && victim() == Some(0));
     let is_safe = survives && threatened >> landing & 1 == 0;
     let from = if let Move::From(square) = mv { Some(square) } else { None };
+    let on_track = || (state.pieces[state.seat.index()] & TRACK).count_ones();
     match priority {
-        Priority::Capture => victim().filter(|_| survives).map_or(0, |square| u64::from(square) + 1),
+        Priority::Capture => u64::from(survives) * victim().map_or(0, |square| u64::from(square) + 1),
         Priority::Rescue => u64::from(is_safe && from.is_some_and(|square| threatened >> square & 1 == 1)),
         Priority::Enter => u64::from(from.is_none()),
-        Priority::Enter2 => u64::from(
-            from.is_none() && is_safe && (state.pieces[state.seat.index()] & TRACK).count_ones() < 2,
-        ),
+        Priority::Enter2 => u64::from(from.is_none() && is_safe && on_track() < 2),
         Priority::Safe => u64::from(is_safe),
         Priority::Far => u64::from(survives) * (u64::from(landing) + 1),
         Priority::Lead => from.map_or(0, |square| u64::from(square) + 1),

@@ -117,9 +117,8 @@ impl Kimble {
 
     /// Places are evenly spaced from 1 to -1. They go by pieces home, and then by squares travelled.
     fn ranking(&self, state: &State) -> Payoffs {
-        let standing = state
-            .pieces
-            .map(|own| ((own & GOAL).count_ones(), each(own).map(|square| square + 1).sum::<u32>()));
+        let travelled = |own| each(own).map(|square| square + 1).sum::<u32>();
+        let standing = state.pieces.map(|own| ((own & GOAL).count_ones(), travelled(own)));
         let lead =
             |own| standing[..self.players].iter().map(|other| Ord::cmp(&own, other) as i32).sum::<i32>();
         Payoffs::new(&standing.map(|own| f64::from(lead(own)) / (self.players - 1) as f64)[..self.players])

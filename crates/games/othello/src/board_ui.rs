@@ -15,9 +15,6 @@ impl BoardUi<Othello> for Othello {
     }
 
     fn arrange(&self, tokens: &[Token], mover: Seat) -> String {
-        let letter = |seat: Seat| ['X', 'O'][seat.index()];
-        let squares =
-            (0..self.board.area as usize).map(|spot| Token::owner(tokens, spot).map_or('-', letter));
-        squares.chain([' ', letter(mover)]).collect()
+        self.write_squares(|spot| Token::owner(tokens, spot), mover)
     }
 }

@@ -1,6 +1,6 @@
 //! Othello for a network: each side's discs and the legal moves, and an action for each square and the pass.
 
-use plyforge_core::{Encoding, Game, Inputs, square_symmetry};
+use plyforge_core::{Encoding, Inputs, square_symmetry};
 
 use crate::board::each;
 use crate::{Move, Othello, State};
@@ -11,11 +11,9 @@ impl Encoding for Othello {
     }
 
     fn encode(&self, state: &State, inputs: &mut Inputs) {
-        let mut moves = 0;
-        self.moves(state, |mv| moves |= if mv == Move::PASS { 0 } else { 1 << mv.0 });
-        for (plane, squares) in [state.own, state.other, moves].into_iter().enumerate() {
-            inputs
-                .set_each(squares, |bit| plane * self.board.area as usize + self.board.index_of(bit as u32));
+        let area = self.board.area as usize;
+        for (plane, squares) in [state.own, state.other, state.moves].into_iter().enumerate() {
+            inputs.set_each(squares, |bit| plane * area + self.board.index_of(bit as u32));
         }
     }
 

@@ -1,12 +1,11 @@
 //! What the searches are told about Othello.
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Encoding, Hints, InputError, Score, Seat, Spec, mix, with_simd};
-use plyforge_search::{Playable, SharedEvaluation, patterns};
+use plyforge_core::{Hints, Score, Seat, mix, with_simd};
 
 use crate::board::{around, count};
 use crate::kernel::Kernel;
-use crate::{Move, Othello, State, evaluation};
+use crate::{Move, Othello, State};
 
 impl Othello {
     /// A move looks good if it takes a corner, keeps away from empty ones, and leaves few replies.
@@ -56,23 +55,5 @@ impl Hints for Othello {
 
     fn margin_can_grow(&self) -> bool {
         true
-    }
-}
-
-impl Playable for Othello {
-    #[inline]
-    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
-        Some(self)
-    }
-
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
-        match name.unwrap_or(if self.is_standard() { "patterns" } else { "mix" }) {
-            "patterns" => Ok(patterns::open(self, options)?),
-            name => evaluation::by_name(self, name, options),
-        }
     }
 }

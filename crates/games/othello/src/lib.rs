@@ -23,7 +23,6 @@ use plyforge_core::{About, InputError, Spec};
 
 use crate::board::Board;
 pub use crate::plugin::{open, open_on};
-pub use crate::records::{GGF, PGN, TRANSCRIPT, WTHOR};
 pub use crate::rules::{Move, Othello, State};
 
 /// The game's description.
@@ -58,11 +57,8 @@ impl Othello {
     pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Othello, InputError> {
         let size =
             spec.take("size", "8, 6 or 4", |text| text.parse().ok().filter(|size| [4, 6, 8].contains(size)))?;
-        Ok(Othello {
-            board: Board::new(size.unwrap_or(8)),
-            passes: spec.flag("passes")?.unwrap_or(true),
-            simd,
-        })
+        let passes = spec.flag("passes")?.unwrap_or(true);
+        Ok(Othello { board: Board::new(size.unwrap_or(8)), passes, simd })
     }
 }
 

@@ -4,7 +4,7 @@
 //! Boards pasted from other programs are read too: in rows, with coordinates around them, and with
 //! other letters for the discs.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, quoted};
+use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, bail, illegal_move, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::board::{CENTRE, count};
@@ -98,8 +98,16 @@ impl Othello {
         (squares, next.map(str::to_owned), words.next())
     }
 
-    fn owner(&self, state: &State, index: usize) -> Option<usize> {
-        (0..2).find(|&seat| state.discs(Seat::new(seat)) >> self.board.bit_of(index) & 1 == 1)
+    fn owner(&self, state: &State, index: usize) -> Option<Seat> {
+        let square = 1 << self.board.bit_of(index);
+        [Seat::FIRST, Seat::SECOND].into_iter().find(|&seat| state.discs(seat) & square != 0)
+    }
+
+    /// A position as text, given the owner of each square.
+    pub(crate) fn write_squares(&self, owner: impl Fn(usize) -> Option<Seat>, mover: Seat) -> String {
+        let letter = |seat: Seat| ['X', 'O'][seat.index()];
+        let squares = (0..self.board.area as usize).map(|index| owner(index).map_or('-', letter));
+        squares.chain([' ', letter(mover)]).collect()
     }
 
     fn square_name(&self, index: usize) -> String {
@@ -113,8 +121,7 @@ impl Notation for Othello {
     }
 
     fn write_position(&self, state: &State) -> String {
-        let letter = |index| self.owner(state, index).map_or('-', |seat| ['X', 'O'][seat]);
-        (0..self.board.area as usize).map(letter).chain([' ', ['X', 'O'][state.seat.index()]]).collect()
+        self.write_squares(|index| self.owner(state, index), state.seat)
     }
 
     fn read_position(&self, text: &str) -> Result<State, InputError> {
@@ -123,30 +130,22 @@ impl Notation for Othello {
         for (index, &letter) in squares.iter().enumerate().take(size * size) {
             let Some(square) = read_square(letter) else {
                 let (name, found) = (self.square_name(index), quoted(&letter.to_string()));
-                return Err(InputError::new(format!("square {name} is {found}, not X, O or -")));
+                bail!("square {name} is {found}, not X, O or -");
             };
             square.into_iter().for_each(|seat| discs[seat.index()] |= 1 << self.board.bit_of(index));
         }
         if squares.len() != size * size {
-            return Err(InputError::new(format!(
-                "the {size}x{size} board has {} squares, not {}",
-                size * size,
-                squares.len()
-            )));
+            bail!("the {size}x{size} board has {} squares, not {}", size * size, squares.len());
         }
-        let side = side.ok_or_else(|| {
-            InputError::new("the side to move is missing: add a space and X or O after the squares")
-        })?;
-        let seat = read_side(&side)
-            .ok_or_else(|| InputError::new(format!("the side to move is X or O, not {}", quoted(&side))))?;
+        let Some(side) = side else {
+            bail!("the side to move is missing: add a space and X or O after the squares")
+        };
+        let Some(seat) = read_side(&side) else { bail!("the side to move is X or O, not {}", quoted(&side)) };
         if let Some(word) = after.filter(|word| move_length(word).is_some()) {
-            return Err(InputError::new(format!(
-                "{} follows the board; give moves on their own",
-                quoted(word)
-            )));
+            bail!("{} follows the board; give moves on their own", quoted(word));
         }
         if CENTRE & !(discs[0] | discs[1]) != 0 {
-            return Err(InputError::new("impossible position: the four centre squares are never empty"));
+            bail!("impossible position: the four centre squares are never empty");
         }
         Ok(self.state(discs[seat.index()], discs[seat.opponent().index()], seat))
     }
@@ -186,11 +185,8 @@ impl Notation for Othello {
     }
 
     fn spec(&self) -> String {
-        let size = self.board.size;
-        crate::ABOUT.spec([
-            (size != 8).then(|| format!("size={size}")),
-            (!self.passes).then(|| "passes=no".to_owned()),
-        ])
+        let size = (self.board.size != 8).then(|| format!("size={}", self.board.size));
+        crate::ABOUT.spec([size, (!self.passes).then(|| "passes=no".to_owned())])
     }
 
     fn seat_name(&self, seat: Seat) -> String {
@@ -198,13 +194,10 @@ impl Notation for Othello {
     }
 
     fn view(&self, state: &State) -> Option<BoardView> {
-        let (pieces, size) = (
-            [Piece::new(Seat::FIRST, 'X', Tint::Black), Piece::new(Seat::SECOND, 'O', Tint::White)],
-            self.board.size,
-        );
-        let mut view = BoardView::grid(size, size, |row, column| {
-            self.owner(state, row * size + column).map(|seat| pieces[seat])
-        });
+        let pieces = [Piece::new(Seat::FIRST, 'X', Tint::Black), Piece::new(Seat::SECOND, 'O', Tint::White)];
+        let size = self.board.size;
+        let piece = |row, column| self.owner(state, row * size + column).map(|seat| pieces[seat.index()]);
+        let mut view = BoardView::grid(size, size, piece);
         let [black, white] = [Seat::FIRST, Seat::SECOND].map(|seat| count(state.discs(seat)));
         (view.background, view.caption) =
             (Some(Tint::Green), Some(format!("Black (X) {black}, White (O) {white}")));
@@ -215,14 +208,13 @@ impl Notation for Othello {
 impl PositionLines for Othello {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split(';').next().unwrap_or(line).trim_end();
-        match line.rsplit_once(char::is_whitespace) {
-            Some((moves, score)) if self.is_move_list(line) && score.parse::<f64>().is_ok() => moves,
-            _ if self.is_move_list(line) => line,
-            _ => self
-                .split_board(line)
-                .2
-                .map_or(line, |answer| &line[..answer.as_ptr().addr() - line.as_ptr().addr()]),
+        if self.is_move_list(line) {
+            let scored =
+                line.rsplit_once(char::is_whitespace).filter(|(_, score)| score.parse::<f64>().is_ok());
+            return scored.map_or(line, |(moves, _)| moves);
         }
+        let (_, _, answer) = self.split_board(line);
+        answer.map_or(line, |answer| &line[..answer.as_ptr().addr() - line.as_ptr().addr()])
     }
 
     fn is_unfinished_board(&self, lines: &str) -> bool {
@@ -230,10 +222,8 @@ impl PositionLines for Othello {
         let in_rows = lines.lines().all(|line| self.continues_board(line));
         // The rows, the coordinates and the rules between them take no more lines than this.
         let has_room = lines.lines().count() <= 3 * self.board.size;
-        has_room
-            && side.is_none()
-            && (in_rows || squares.len() == self.board.area as usize)
-            && !lines.contains(';')
+        let is_board = in_rows || squares.len() == self.board.area as usize;
+        has_room && is_board && side.is_none() && !lines.contains(';')
     }
 
     /// A row, the coordinates above or below the rows, or the side to move.

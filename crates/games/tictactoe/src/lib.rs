@@ -41,7 +41,7 @@ impl Hints for TicTacToe {
     }
 
     fn moves_left(&self, state: &State) -> Option<u32> {
-        Some(9 - (state.marks[0] | state.marks[1]).count_ones())
+        Some(9 - state.taken().count_ones())
     }
 
     /// Every first move draws, but most second moves lose.
@@ -56,22 +56,16 @@ impl Playable for TicTacToe {
         Some(self)
     }
 
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
         if let Some(name) = name.filter(|&name| name != "lines") {
-            return Err(InputError::unknown("evaluation", name, ["lines"]));
+            return Err(ABOUT.unknown_evaluation(name));
         }
-        let [two, one] = read_weights(options, [("two", 3.0), ("one", 1.0)])?;
+        let [two, one] = read_weights(spec, [("two", 3.0), ("one", 1.0)])?;
         Ok(Arc::new(move |_: &TicTacToe, state: &State, seat: Seat| {
             let worth = |seat: Seat| -> f32 {
                 let open = LINES.iter().filter(|&line| line & state.marks[seat.opponent().index()] == 0);
-                open.map(|line| {
-                    [0.0, one, two, two][(line & state.marks[seat.index()]).count_ones() as usize]
-                })
-                .sum()
+                let marks = open.map(|line| (line & state.marks[seat.index()]).count_ones());
+                marks.map(|count| [0.0, one, two, two][count as usize]).sum()
             };
             f64::from(worth(seat) - worth(seat.opponent()))
         }))
@@ -101,9 +95,8 @@ impl Encoding for TicTacToe {
     }
 
     fn map_state(&self, state: &State, symmetry: usize) -> State {
-        let map = |marks: u16| {
-            (0..9).map(|square| (marks >> square & 1) << square_symmetry(square, 3, symmetry)).sum()
-        };
+        let image = |square| square_symmetry(square, 3, symmetry);
+        let map = |marks: u16| (0..9).map(|square| (marks >> square & 1) << image(square)).sum();
         State { marks: state.marks.map(map) }
     }
 

@@ -1,6 +1,6 @@
 //! A position is nine of `x`, `o` and `.`; a move is a square from `a1`, top left, to `c3`.
 
-use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, quoted};
+use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, bail, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::{Square, State, TicTacToe};
@@ -25,11 +25,7 @@ impl Notation for TicTacToe {
     fn read_position(&self, text: &str) -> Result<State, InputError> {
         let letters: Vec<char> = text.chars().filter(|&letter| is_square(letter)).collect();
         if letters.len() != 9 {
-            return Err(InputError::new(format!(
-                "a position is nine of x, o and '.', but {} has {}",
-                quoted(text),
-                letters.len()
-            )));
+            bail!("a position is nine of x, o and '.', but {} has {}", quoted(text), letters.len());
         }
         let mut state = State { marks: [0, 0] };
         for (square, letter) in letters.into_iter().enumerate() {
@@ -37,24 +33,15 @@ impl Notation for TicTacToe {
                 'x' => state.marks[0] |= 1 << square,
                 'o' => state.marks[1] |= 1 << square,
                 '.' | '-' | '_' => {}
-                _ => {
-                    return Err(InputError::new(format!(
-                        "square {} is {}, not x, o or '.'",
-                        square + 1,
-                        quoted(&letter.to_string())
-                    )));
-                }
+                _ => bail!("square {} is {}, not x, o or '.'", square + 1, quoted(&letter.to_string())),
             }
         }
         let [crosses, noughts] = state.marks.map(u16::count_ones);
         if crosses != noughts && crosses != noughts + 1 {
-            return Err(InputError::new(format!(
-                "impossible position: X starts, so {crosses} x cannot go with {noughts} o"
-            )));
+            bail!("impossible position: X starts, so {crosses} x cannot go with {noughts} o");
         }
         if state.has_line(state.seat()) {
-            let winner = self.seat_name(state.seat());
-            return Err(InputError::new(format!("impossible position: play went on after {winner} had won")));
+            bail!("impossible position: play went on after {} had won", self.seat_name(state.seat()));
         }
         Ok(state)
     }
@@ -81,9 +68,8 @@ impl Notation for TicTacToe {
 impl PositionLines for TicTacToe {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let tenth = line.char_indices().filter(|&(_, letter)| is_square(letter)).nth(9);
-        tenth
-            .filter(|&(at, letter)| letter == ';' || !line[..at].ends_with(is_square))
-            .map_or(line, |(at, _)| &line[..at])
+        let begins_answer = |&(at, letter): &(usize, char)| letter == ';' || !line[..at].ends_with(is_square);
+        tenth.filter(begins_answer).map_or(line, |(at, _)| &line[..at])
     }
 
     fn is_unfinished_board(&self, lines: &str) -> bool {

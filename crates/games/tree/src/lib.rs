@@ -53,10 +53,8 @@ impl Game for Tree {
     fn start(&self) -> State {
         let choice = |children: [Arc<Node>; 3]| Node::new(Shape::Choice, children.into());
         let leaves = |values: [f64; 3]| choice(values.map(|value| Node::new(Shape::Leaf(value), Vec::new())));
-        State {
-            node: choice([[3.0, 12.0, 8.0], [2.0, 4.0, 6.0], [14.0, 5.0, 2.0]].map(leaves)),
-            seat: Seat::FIRST,
-        }
+        let node = choice([[3.0, 12.0, 8.0], [2.0, 4.0, 6.0], [14.0, 5.0, 2.0]].map(leaves));
+        State { node, seat: Seat::FIRST }
     }
 
     fn turn(&self, state: &State) -> Turn {
@@ -94,9 +92,8 @@ impl Game for Tree {
 
     /// A search may not peek at the leaves to bound them. A tree that was not typed is not held to the bounds.
     fn payoff_bounds(&self, state: &State) -> (f64, f64) {
-        self.bounds
-            .filter(|&bounds| state.node.lies_within(bounds))
-            .unwrap_or((f64::NEG_INFINITY, f64::INFINITY))
+        let unbounded = (f64::NEG_INFINITY, f64::INFINITY);
+        self.bounds.filter(|&bounds| state.node.lies_within(bounds)).unwrap_or(unbounded)
     }
 
     fn viewpoint(&self, state: &State) -> Seat {
@@ -106,10 +103,8 @@ impl Game for Tree {
 
 impl Hints for Tree {
     fn final_score(&self, state: &State, seat: Seat, _ply: u32) -> Score {
-        match self.turn(state) {
-            Turn::Over(payoffs) => Score::estimate(payoffs[seat]),
-            _ => Score::ZERO,
-        }
+        let Turn::Over(payoffs) = self.turn(state) else { return Score::ZERO };
+        Score::estimate(payoffs[seat])
     }
 
     fn evaluation_scale(&self) -> Option<f64> {

@@ -42,10 +42,9 @@ impl Node {
         let parts =
             numbers.iter().map(|number| number.to_bits()).chain(children.iter().map(|child| child.digest));
         let own = if let Shape::Leaf(value) = shape { (value, value) } else { (f64::MAX, f64::MIN) };
+        let span = |a: (f64, f64), b: (f64, f64)| (a.0.min(b.0), a.1.max(b.1));
         Arc::new(Node {
-            leaves: children
-                .iter()
-                .fold(own, |(low, high), child| (low.min(child.leaves.0), high.max(child.leaves.1))),
+            leaves: children.iter().map(|child| child.leaves).fold(own, span),
             height: children.iter().map(|child| child.height + 1).max().unwrap_or(0),
             digest: parts.fold(mix(tag), |digest, part| mix(digest.rotate_left(1) ^ part)),
             has_chance: matches!(shape, Shape::Chance(_)) || children.iter().any(|child| child.has_chance),

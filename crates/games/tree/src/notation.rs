@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Notation, Score, Seat, quoted};
+use plyforge_core::{InputError, Notation, Score, Seat, bail, quoted};
 use plyforge_plugin::PositionLines;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::node::{Node, Shape};
 use crate::{Child, State, Tree};
@@ -14,36 +14,10 @@ const MOST_CHILDREN: usize = 10_000;
 
 /// `path` holds the children, from 1, that lead to this node.
 fn read_node(value: &Value, path: &mut Vec<usize>) -> Result<Arc<Node>, InputError> {
-    let refuse = |path: &[usize], problem: String| {
-        let steps: Vec<String> = path.iter().map(usize::to_string).collect();
-        InputError::new(problem).at(if path.is_empty() {
-            "the root".to_owned()
-        } else {
-            format!("node {}", steps.join("."))
-        })
-    };
-    let (shape, children): (Shape, Vec<&Value>) = match value {
-        Value::Number(number) => {
-            match number.as_f64().filter(|number| number.abs() <= Score::LARGEST_ESTIMATE) {
-                Some(number) => return Ok(Node::new(Shape::Leaf(number + 0.0), Vec::new())),
-                None => return Err(refuse(path, format!("{number} is beyond the largest leaf, 1e12"))),
-            }
-        }
-        Value::Array(children) => (Shape::Choice, children.iter().collect()),
-        Value::Object(_) => read_chance(value).map_err(|problem| refuse(path, problem))?,
-        _ => {
-            return Err(refuse(
-                path,
-                format!("{} is neither a number nor a list", quoted(&value.to_string())),
-            ));
-        }
-    };
-    if !(1..=MOST_CHILDREN).contains(&children.len()) {
-        return Err(refuse(
-            path,
-            format!("a node needs 1 to {MOST_CHILDREN} children, not {}", children.len()),
-        ));
-    }
+    let (shape, children) = read_shape(value).map_err(|problem| {
+        let steps = Vec::from_iter(path.iter().map(usize::to_string)).join(".");
+        problem.at(if path.is_empty() { "the root".to_owned() } else { format!("node {steps}") })
+    })?;
     let read_child = |(index, child)| {
         path.push(index + 1);
         let node = read_node(child, path);
@@ -53,21 +27,35 @@ fn read_node(value: &Value, path: &mut Vec<usize>) -> Result<Arc<Node>, InputErr
     Ok(Node::new(shape, children.into_iter().enumerate().map(read_child).collect::<Result<_, _>>()?))
 }
 
-fn read_chance(value: &Value) -> Result<(Shape, Vec<&Value>), String> {
+/// The kind of a node, and its children, which are still to be read.
+fn read_shape(value: &Value) -> Result<(Shape, Vec<&Value>), InputError> {
+    let (shape, children) = match value {
+        Value::Number(number) => match number.as_f64() {
+            Some(leaf) if leaf.abs() <= Score::LARGEST_ESTIMATE => (Shape::Leaf(leaf + 0.0), Vec::new()),
+            _ => bail!("{number} is beyond the largest leaf, 1e12"),
+        },
+        Value::Array(children) => (Shape::Choice, children.iter().collect()),
+        Value::Object(fields) => read_chance(fields)?,
+        _ => bail!("{} is neither a number nor a list", quoted(&value.to_string())),
+    };
+    if !value.is_number() && !(1..=MOST_CHILDREN).contains(&children.len()) {
+        bail!("a node needs 1 to {MOST_CHILDREN} children, not {}", children.len());
+    }
+    Ok((shape, children))
+}
+
+fn read_chance(fields: &Map<String, Value>) -> Result<(Shape, Vec<&Value>), InputError> {
     fn pair(pair: &Value) -> Option<(f64, &Value)> {
         let [odds, child] = pair.as_array()?.as_slice() else { return None };
         Some((odds.as_f64().filter(|odds| (0.0..=1.0).contains(odds))?, child))
     }
-    let pairs = value
-        .as_object()
-        .filter(|fields| fields.len() == 1)
-        .and_then(|fields| fields.get("chance")?.as_array());
+    let pairs = if fields.len() == 1 { fields.get("chance").and_then(Value::as_array) } else { None };
     let pairs: Option<(Vec<f64>, Vec<&Value>)> = pairs.and_then(|pairs| pairs.iter().map(pair).collect());
-    let (odds, children) =
-        pairs.ok_or(r#"a chance node is {"chance":[[0.5,A],[0.5,B]]}, with odds from 0 to 1"#)?;
+    let form = r#"a chance node is {"chance":[[0.5,A],[0.5,B]]}, with odds from 0 to 1"#;
+    let (odds, children) = pairs.ok_or_else(|| InputError::new(form))?;
     let total: f64 = odds.iter().sum();
     if (total - 1.0).abs() > 1e-6 {
-        return Err(format!("the chances add up to {total}, not 1"));
+        bail!("the chances add up to {total}, not 1");
     }
     Ok((Shape::Chance(odds), children))
 }
@@ -78,9 +66,8 @@ fn write_node(node: &Node) -> String {
         Shape::Leaf(value) => value.to_string(),
         Shape::Choice => format!("[{}]", children.collect::<Vec<_>>().join(",")),
         Shape::Chance(odds) => {
-            let pairs: Vec<String> =
-                odds.iter().zip(children).map(|(odds, child)| format!("[{odds},{child}]")).collect();
-            format!(r#"{{"chance":[{}]}}"#, pairs.join(","))
+            let pairs = odds.iter().zip(children).map(|(odds, child)| format!("[{odds},{child}]"));
+            format!(r#"{{"chance":[{}]}}"#, Vec::from_iter(pairs).join(","))
         }
     }
 }
@@ -109,21 +96,15 @@ impl Notation for Tree {
             text.trim().to_lowercase().replace('\u{2212}', "-").replace(['\u{201c}', '\u{201d}'], "\"");
         let seat = if text.starts_with("min") { Seat::SECOND } else { Seat::FIRST };
         let json = text.strip_prefix("min").or(text.strip_prefix("max")).unwrap_or(&text);
-        let value =
-            serde_json::from_str(&json.replace('\u{a0}', " ")).map_err(|error| match error.to_string() {
-                problem if problem.starts_with("recursion limit") => {
-                    InputError::new("the tree is more than 127 levels deep")
-                }
-                problem => {
-                    InputError::new(format!("a tree is nested lists such as [[3,12],[2,4]]: {problem}"))
-                }
-            })?;
-        let node = read_node(&value, &mut Vec::new())?;
+        let value = serde_json::from_str(&json.replace('\u{a0}', " ")).map_err(|error| error.to_string());
+        let node = match value {
+            Ok(value) => read_node(&value, &mut Vec::new())?,
+            Err(why) if why.starts_with("recursion limit") => bail!("the tree is more than 127 levels deep"),
+            Err(why) => bail!("a tree is nested lists such as [[3,12],[2,4]]: {why}"),
+        };
         if let Some((low, high)) = self.bounds.filter(|&bounds| !node.lies_within(bounds)) {
-            return Err(InputError::new(format!(
-                "the leaves go from {} to {}, beyond the bounds {low} and {high}",
-                node.leaves.0, node.leaves.1
-            )));
+            let (least, most) = node.leaves;
+            bail!("the leaves go from {least} to {most}, beyond the bounds {low} and {high}");
         }
         Ok(State { node, seat })
     }

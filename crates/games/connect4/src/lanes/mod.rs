@@ -26,7 +26,7 @@ pub trait Kernel: Simd {
     type Vector: Lanes<u64>;
 
     /// The bits in every lane.
-    fn spread(self, bits: u64) -> Self::Vector;
+    fn splat(self, bits: u64) -> Self::Vector;
 }
 
 /// Most nodes have few moves, so without wide vectors it is quicker to take them one by one.
@@ -34,7 +34,7 @@ impl Kernel for Portable {
     type Vector = u64;
 
     #[inline(always)]
-    fn spread(self, bits: u64) -> u64 {
+    fn splat(self, bits: u64) -> u64 {
         bits
     }
 }

@@ -24,7 +24,7 @@ macro_rules! methods {
 }
 
 macro_rules! vector {
-    ($name:ident($register:ty; $lanes:literal), $token:ty, $spread:ident, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident) => {
+    ($name:ident($register:ty; $lanes:literal), $token:ty, $splat:ident, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident) => {
         #[derive(Clone, Copy)]
         pub struct $name($register);
 
@@ -32,9 +32,9 @@ macro_rules! vector {
             type Vector = $name;
 
             #[inline(always)]
-            fn spread(self, bits: u64) -> $name {
+            fn splat(self, bits: u64) -> $name {
                 // SAFETY: see the top of the file.
-                $name(unsafe { $spread(bits as i64) })
+                $name(unsafe { $splat(bits as i64) })
             }
         }
 
@@ -78,17 +78,17 @@ macro_rules! vector {
 
         impl Not for $name {
             type Output = Self;
-            methods! { fn not(self) { $xor(self.0, $spread(-1)) } }
+            methods! { fn not(self) { $xor(self.0, $splat(-1)) } }
         }
 
         impl Shl<u32> for $name {
             type Output = Self;
-            methods! { fn shl(self, by: u32) { $left(self.0, $spread(by.into())) } }
+            methods! { fn shl(self, by: u32) { $left(self.0, $splat(by.into())) } }
         }
 
         impl Shr<u32> for $name {
             type Output = Self;
-            methods! { fn shr(self, by: u32) { $right(self.0, $spread(by.into())) } }
+            methods! { fn shr(self, by: u32) { $right(self.0, $splat(by.into())) } }
         }
     };
 }

@@ -8,12 +8,12 @@ use crate::{Bits, Board, Shape, Word};
 /// No board is wider.
 const WIDEST: usize = 9;
 
-/// A rank holds the move's promise above this many bits, and its column in them.
+/// A rank holds the move's score above this many bits, and its column in them.
 const COLUMN_BITS: u32 = 4;
-/// No promise takes away as much as this, so a move's rank is never 0.
+/// No score takes away as much as this, so a move's rank is never 0.
 const BASE: i32 = 10_000;
 
-// What makes a move look good, fitted to the nodes that positions from our own games take. A pair is for
+// The move-ordering weights, fitted to the node counts of positions from our own games. A pair is for
 // the side that has to hold out, and for the one that has to win.
 const THREAT: i32 = 24;
 const THREAT_ON_OWN_ROW: i32 = 12;
@@ -27,7 +27,7 @@ const ON_TOP_ROW: [i32; 2] = [3, 9];
 const CANNOT_LOSE: [i32; 2] = [4, 4];
 const OFF_CENTRE: i32 = -2;
 /// The table's move, which reached another threshold.
-const REMEMBERED: i32 = 30;
+const TABLE_MOVE: i32 = 30;
 
 /// Runs the code for each vector of columns that has a safe move, with the first of them.
 macro_rules! for_lanes {
@@ -82,21 +82,21 @@ fn columns<B: Board>(board: B) -> Row<B::Bits> {
     Row::of(|column| board.column(column.min(board.width() - 1)).when(column < board.width()))
 }
 
-/// What a promise adds to a rank. A sum of these wraps back into the positive.
+/// What a score adds to a rank. A sum of these wraps back into the positive.
 #[inline(always)]
-fn in_rank<W: Word>(none: W, promise: i32) -> W {
-    let size = none.constant(u64::from(promise.unsigned_abs()) << COLUMN_BITS);
-    if promise < 0 { none.minus(size) } else { size }
+fn in_rank<W: Word>(none: W, score: i32) -> W {
+    let size = none.constant(u64::from(score.unsigned_abs()) << COLUMN_BITS);
+    if score < 0 { none.minus(size) } else { size }
 }
 
 #[inline(always)]
-fn spread<B: Bits, K: Kernel>(kernel: K, node: &Node<B>) -> Node<B::Vector<K>> {
+fn splat<B: Bits, K: Kernel>(kernel: K, node: &Node<B>) -> Node<B::Vector<K>> {
     Node {
-        own: node.own.spread(kernel),
-        all: node.all.spread(kernel),
-        threats: node.threats.spread(kernel),
-        dangers: node.dangers.spread(kernel),
-        safe: node.safe.spread(kernel),
+        own: node.own.splat(kernel),
+        all: node.all.splat(kernel),
+        threats: node.threats.splat(kernel),
+        dangers: node.dangers.splat(kernel),
+        safe: node.safe.splat(kernel),
         empties: node.empties,
     }
 }
@@ -106,7 +106,7 @@ impl<B: Bits> Children<B> {
     pub(super) fn of<K: Kernel>(kernel: K, board: impl Board<Bits = B>, node: &Node<B>) -> Children<B> {
         let zero = Row::ZERO;
         let mut children = Children { stone: zero, dangers: zero, safe: zero, guarantee: zero, rank: zero };
-        let (shape, parent, none) = (board.spread(kernel), spread(kernel, node), B::ZERO.spread(kernel));
+        let (shape, parent, none) = (board.splat(kernel), splat(kernel, node), B::ZERO.splat(kernel));
         for_lanes!(board, node, first => {
             let stone = parent.safe & none.load(&columns(board).0[first..]);
             let child = parent.child(shape, stone);
@@ -121,7 +121,7 @@ impl<B: Bits> Children<B> {
     /// Whether some move leaves the opponent no safe one.
     #[inline(always)]
     pub(super) fn has_defenceless<K: Kernel>(kernel: K, board: impl Board<Bits = B>, node: &Node<B>) -> bool {
-        let (shape, parent, none) = (board.spread(kernel), spread(kernel, node), B::ZERO.spread(kernel));
+        let (shape, parent, none) = (board.splat(kernel), splat(kernel, node), B::ZERO.splat(kernel));
         let mut found = none;
         for_lanes!(board, node, first => {
             let stone = parent.safe & none.load(&columns(board).0[first..]);
@@ -151,9 +151,9 @@ impl<B: Bits> Children<B> {
         });
         // If the players answer each other in each column, the last to move gets the rows of the top's parity.
         let own_rows = if node.empties & 1 == 1 { board.top_parity() } else { !board.top_parity() };
-        let reachable = (!board.above(node.dangers & !own_rows) & !(node.dangers << 1)).spread(kernel);
-        let (shape, parent, own_rows) = (board.spread(kernel), spread(kernel, node), own_rows.spread(kernel));
-        let none = B::ZERO.spread(kernel);
+        let reachable = (!board.above(node.dangers & !own_rows) & !(node.dangers << 1)).splat(kernel);
+        let (shape, parent, own_rows) = (board.splat(kernel), splat(kernel, node), own_rows.splat(kernel));
+        let none = B::ZERO.splat(kernel);
         for_lanes!(board, node, first => {
             let (stone, dangers) = (none.load(&self.stone.0[first..]), none.load(&self.dangers.0[first..]));
             let useful = dangers & reachable;
@@ -171,30 +171,30 @@ impl<B: Bits> Children<B> {
                 (none.load(&self.guarantee.0[first..]), CANNOT_LOSE),
             ] {
                 let bonus = if threshold > 0 { in_rank(B::ZERO, winning) } else { in_rank(B::ZERO, holding) };
-                rank = squares.if_any(rank.plus(bonus.spread(kernel)), rank);
+                rank = squares.if_any(rank.plus(bonus.splat(kernel)), rank);
             }
             stone.if_any(rank, none).store(&mut self.rank.0[first..]);
         });
     }
 
-    /// Adds to the promise of a move, which stays within what a rank can hold.
+    /// Adds to the score of a move, which stays within what a rank can hold.
     #[inline(always)]
-    pub(super) fn promote(&mut self, column: usize, promise: i32) {
-        self.rank.0[column] = self.rank.0[column].plus(in_rank(B::ZERO, promise.clamp(-BASE / 4, BASE / 4)));
+    pub(super) fn promote(&mut self, column: usize, score: i32) {
+        self.rank.0[column] = self.rank.0[column].plus(in_rank(B::ZERO, score.clamp(-BASE / 4, BASE / 4)));
     }
 
     /// Promotes the table's move, if it has one.
     #[inline(always)]
-    pub(super) fn favour(&mut self, column: usize) {
+    pub(super) fn promote_table_move(&mut self, column: usize) {
         if self.rank.0.get(column).is_some_and(|rank| rank.any()) {
-            self.promote(column, REMEMBERED);
+            self.promote(column, TABLE_MOVE);
         }
     }
 
     /// Each child's plain key.
     #[inline(always)]
     pub(super) fn keys<K: Kernel>(&self, kernel: K, board: impl Board<Bits = B>, node: &Node<B>) -> Row<B> {
-        let (mut keys, shape, parent) = (Row::ZERO, board.spread(kernel), spread(kernel, node));
+        let (mut keys, shape, parent) = (Row::ZERO, board.splat(kernel), splat(kernel, node));
         for_lanes!(board, node, first => {
             let all = parent.all | parent.all.load(&self.stone.0[first..]);
             key::plain(shape, parent.own ^ parent.all, all).store(&mut keys.0[first..]);

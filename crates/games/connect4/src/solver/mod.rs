@@ -17,7 +17,7 @@ use plyforge_core::{Game, Hints, InputError, Moves, with_simd};
 use plyforge_search::solve::{Cancel, Goal, Narrowing, Prover, Solver, SolverSettings, Team};
 use plyforge_search::{Clock, Stopped};
 
-use self::guide::Trial;
+use self::guide::Training;
 use self::node::Node;
 use self::search::{Search, Shared};
 use self::table::SolverTable;
@@ -31,13 +31,13 @@ pub(crate) fn new<B: Board>(
     game: &ConnectFour<B>,
     settings: &SolverSettings,
 ) -> Result<Option<Box<dyn Solver<ConnectFour<B>>>>, InputError> {
-    with_trial(game, settings, None).map(Some)
+    with_guide(game, settings, None).map(Some)
 }
 
-fn with_trial<B: Board>(
+fn with_guide<B: Board>(
     game: &ConnectFour<B>,
     settings: &SolverSettings,
-    trial: Option<Arc<Trial>>,
+    training: Option<Arc<Training>>,
 ) -> Result<Box<dyn Solver<ConnectFour<B>>>, InputError> {
     let (board, SolverSettings { threads, hash }) = (game.board, *settings);
     let key_bits = board.width() * (board.height() + 1);
@@ -45,7 +45,7 @@ fn with_trial<B: Board>(
     let small_tables =
         (0..threads).map(|_| SolverTable::new(SMALL_TABLE, key_bits, false)).collect::<Result<_, _>>()?;
     Ok(with_simd!(game.simd, kernel => {
-        let shared = Shared { board, kernel, table, small_tables, team, trial };
+        let shared = Shared { board, kernel, table, small_tables, team, training };
         let prover = ConnectFourProver { game: game.clone(), shared, used: false };
         Box::new(Narrowing::new(game.clone(), prover))
     }))
@@ -83,7 +83,7 @@ impl<B: Board, K: Kernel> Prover<ConnectFour<B>> for ConnectFourProver<B, K> {
         Ok((moves, 0))
     }
 
-    /// A question far from zero is about a short win, and cheap because the search ends early. So
+    /// A threshold far from zero is about a short win, and is cheap because the search ends early. So
     /// the range is trimmed from its ends before it is halved.
     fn next_threshold(&self, lower: i32, upper: i32, _last: i32, _asked: u32) -> i32 {
         let middle = lower + (upper - lower) / 2;

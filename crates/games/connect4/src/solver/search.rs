@@ -7,7 +7,7 @@ use plyforge_search::solve::{Bounds, Cancel, Team};
 use plyforge_search::{Meter, Stopped};
 
 use super::children::{Children, Row};
-use super::guide::{Guide, Trial};
+use super::guide::{Guide, Training};
 use super::node::{Node, horizon};
 use super::table::SolverTable;
 use super::{key, shallow};
@@ -29,7 +29,7 @@ pub(super) struct Shared<B, K> {
     pub small_tables: Vec<SolverTable>,
     pub team: Team,
     /// Takes the guide's place while one is being fitted.
-    pub trial: Option<Arc<Trial>>,
+    pub training: Option<Arc<Training>>,
 }
 
 pub(super) struct Search<'a, 'm, B, K> {
@@ -116,12 +116,12 @@ impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
         }
         parent.children.rank(kernel, board, node, threshold);
         if B::IS_STANDARD && horizon >= GUIDE && node.safe.count() > 1 {
-            match &self.shared.trial {
-                None => Guide::shipped().advise(node, &mut parent.children, threshold),
-                Some(trial) => trial.advise(node, &mut parent.children, threshold),
+            match &self.shared.training {
+                None => Guide::shipped().rank_moves(node, &mut parent.children, threshold),
+                Some(training) => training.rank_moves(node, &mut parent.children, threshold),
             }
         }
-        parent.children.favour(orient(known.best).into());
+        parent.children.promote_table_move(orient(known.best).into());
 
         // Step 4: the table may answer for a child.
         let mut best = (-100, 0);
@@ -130,16 +130,8 @@ impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
                 let child = below.get(keys.0[column]);
                 let (least, most) = (-i32::from(child.upper), -i32::from(child.lower));
                 let (cuts, fails) = (least >= threshold, most < threshold);
-                best = best.max((
-                    if cuts {
-                        least
-                    } else if fails {
-                        most
-                    } else {
-                        -100
-                    },
-                    column,
-                ));
+                let bound = if cuts { least } else { most };
+                best = best.max((if cuts || fails { bound } else { -100 }, column));
                 parent.children.rank.0[column] = parent.children.rank.0[column].when(!fails);
             }
         }
@@ -166,10 +158,10 @@ impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
         let (child, threshold) = (parent.children.node(parent.node, column), 1 - parent.threshold);
         let nodes_before = self.meter.nodes();
         let score = self.search(&child, parent.keys.0[column], threshold)?;
-        if let Some(trial) = &self.shared.trial
+        if let Some(training) = &self.shared.training
             && horizon(child.empties + 1, threshold) >= GUIDE
         {
-            trial.note(&child, threshold, score, self.meter.nodes() - nodes_before);
+            training.record(&child, threshold, score, self.meter.nodes() - nodes_before);
         }
         Ok(-score)
     }

@@ -50,13 +50,8 @@ impl SolverTable {
         }
         let first_mask = (1 << index_bits.min(FIRST_BITS.max(key_bits.saturating_sub(KEPT_BITS)))) - 1;
         let (memory_block, mask) = (SharedMemory::new(16 << index_bits)?, AtomicUsize::new(first_mask));
-        Ok(SolverTable::Compact(Compact {
-            memory_block,
-            mask,
-            first_mask,
-            written: AtomicUsize::new(0),
-            age: 0,
-        }))
+        let table = Compact { memory_block, mask, first_mask, written: AtomicUsize::new(0), age: 0 };
+        Ok(SolverTable::Compact(table))
     }
 
     pub(super) fn clear(&mut self) {
@@ -163,7 +158,7 @@ impl Compact {
     }
 }
 
-/// Of the bits that an entry keeps, where it keeps them.
+/// A hash of the key's bits that an entry keeps, given in their place in the entry.
 #[inline(always)]
 fn hash(kept: u64) -> usize {
     let product = u128::from(kept) * 0x9e37_79b9_7f4a_7c15;

@@ -61,8 +61,8 @@ impl Index {
         let item = |square: u64| {
             self.items[side as usize][usize::from(square & kings != 0)][square.trailing_zeros() as usize % 64]
         };
-        let (mut set, mut rank, mut count) =
-            (each(pieces).fold(0u128, |set, square| set | 1 << item(square)), 0, 0);
+        let mut set = each(pieces).fold(0u128, |set, square| set | 1 << item(square));
+        let (mut rank, mut count) = (0, 0);
         while set != 0 {
             count += 1;
             rank += choices(set.trailing_zeros() as usize, count);
@@ -76,9 +76,8 @@ impl Index {
         let smaller = if count == 1 { vec![(0, 0)] } else { self.armies(count - 1) };
         let with = |(item, &(square, is_king)): (usize, &(u64, bool))| {
             let below = &smaller[..if count == 1 { 1 } else { choices(item, count - 1) }];
-            below
-                .iter()
-                .map(move |&(pieces, kings)| (pieces | square, kings | if is_king { square } else { 0 }))
+            let king = if is_king { square } else { 0 };
+            below.iter().map(move |&(pieces, kings)| (pieces | square, kings | king))
         };
         self.pieces.iter().enumerate().flat_map(with).collect()
     }
@@ -96,10 +95,8 @@ impl Index {
         let counts = [state.own, state.other].map(|pieces| pieces.count_ones() as usize);
         let group =
             GROUPS.iter().position(|&group| group == [counts[0].max(counts[1]), counts[0].min(counts[1])])?;
-        let ranks = [
-            self.rank(state.side, state.own, state.kings),
-            self.rank(state.side.opponent(), state.other, state.kings),
-        ];
-        Some((group, self.join(counts, ranks)))
+        let own = self.rank(state.side, state.own, state.kings);
+        let other = self.rank(state.side.opponent(), state.other, state.kings);
+        Some((group, self.join(counts, [own, other])))
     }
 }

@@ -20,7 +20,7 @@ use crate::{Draughts, State, draws};
 
 const KIND: &str = "endgame table";
 
-/// For each rule set: whether its tables have been sent for, and the tables.
+/// For each rule set: whether its tables have been requested, and the tables.
 static TABLES: [(Once, OnceLock<Tables>); VARIANTS.len()] =
     [const { (Once::new(), OnceLock::new()) }; VARIANTS.len()];
 
@@ -46,23 +46,18 @@ impl Draughts {
     }
 
     /// A file that is damaged is built again, and a cache that cannot be written only costs time.
-    fn fetch_tables(&self, cache: Option<&Path>) -> Tables {
-        let path = cache
-            .map(|cache| cache.join(format!("draughts-{}-{MOST_PIECES}.safetensors", self.variant().name)));
-        path.as_deref().and_then(|path| self.read_tables(path)).unwrap_or_else(|| {
+    fn load_or_build(&self, cache: Option<&Path>) -> Tables {
+        let Some(cache) = cache else { return Tables::build(self.variant()) };
+        let path = cache.join(format!("draughts-{}-{MOST_PIECES}.safetensors", self.variant().name));
+        self.read_tables(&path).unwrap_or_else(|| {
             let tables = Tables::build(self.variant());
-            if let Some((cache, path)) = cache.zip(path.as_deref()) {
-                let tensor = |(group, entries): (usize, &Vec<u8>)| {
-                    (group.to_string(), (vec![entries.len()], Array::Bytes(entries.clone())))
-                };
-                let contents = Contents {
-                    notes: self.purpose().notes(),
-                    tensors: tables.groups.iter().enumerate().map(tensor).collect(),
-                };
-                remove_abandoned_drafts(path);
-                let _ =
-                    std::fs::create_dir_all(cache).and_then(|()| Draft::replace(path, contents.write(KIND)));
-            }
+            let tensor = |(group, entries): (usize, &Vec<u8>)| {
+                (group.to_string(), (vec![entries.len()], Array::Bytes(entries.clone())))
+            };
+            let tensors = tables.groups.iter().enumerate().map(tensor).collect();
+            let contents = Contents { notes: self.purpose().notes(), tensors };
+            remove_abandoned_drafts(&path);
+            let _ = std::fs::create_dir_all(cache).and_then(|()| Draft::replace(&path, contents.write(KIND)));
             tables
         })
     }
@@ -81,7 +76,7 @@ impl Endgames for Draughts {
     fn is_ready(&self) -> bool {
         let ((asked, tables), game) = (&TABLES[self.index], self.clone());
         asked.call_once(|| {
-            let fetch = move || _ = tables.set(game.fetch_tables(cache().as_deref()));
+            let fetch = move || _ = tables.set(game.load_or_build(cache().as_deref()));
             if std::thread::Builder::new().spawn(fetch.clone()).is_err() {
                 fetch();
             }
@@ -194,7 +189,7 @@ mod tests {
         let (game, cache) = (ready(1), tempfile::tempdir().unwrap());
         let path = cache.path().join("draughts-english-4.safetensors");
         std::fs::write(&path, "not tables").unwrap();
-        assert!(game.fetch_tables(Some(cache.path())).groups == TABLES[1].1.wait().groups);
+        assert!(game.load_or_build(Some(cache.path())).groups == TABLES[1].1.wait().groups);
         assert!(game.read_tables(&path).is_some() && ready(2).read_tables(&path).is_none());
     }
 }

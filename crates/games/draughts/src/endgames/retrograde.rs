@@ -36,10 +36,8 @@ impl Tables {
         let last = std::thread::scope(|scope| {
             let helper = std::thread::Builder::new().spawn_scoped(scope, || tables.solve(variant, 3));
             let own = tables.solve(variant, 2);
-            [
-                own,
-                helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(|| tables.solve(variant, 3)),
-            ]
+            let other = helper.ok().and_then(|helper| helper.join().ok());
+            [own, other.unwrap_or_else(|| tables.solve(variant, 3))]
         });
         tables.groups.extend(last);
         tables
@@ -74,11 +72,9 @@ impl Tables {
             (index.armies(own), Vec::from_iter(index.armies(other).into_iter().map(turned)))
         }));
         let rows = || {
-            let rows = halves.iter().zip(&armies).flat_map(|(&counts, (whites, blacks))| {
-                whites.iter().enumerate().map(move |(rank, &white)| (counts, rank, white, blacks))
-            });
-            rows.map(|(counts, rank, white, blacks)| {
-                (counts, rank, white, blacks, index.join(counts, [rank, 0]))
+            halves.iter().zip(&armies).flat_map(|(&counts, (whites, blacks))| {
+                let row = move |(rank, &white)| (counts, rank, white, blacks, index.join(counts, [rank, 0]));
+                whites.iter().enumerate().map(row)
             })
         };
         let state = |(own, own_kings): (u64, u64), (other, kings): (u64, u64)| State {
@@ -106,7 +102,7 @@ impl Tables {
             }
         }
 
-        // Step 2: from the nearest to the end outward, tell each settled position's predecessors.
+        // Step 2: from the nearest to the end outward, update each settled position's predecessors.
         let (mut entry, mut last) = (1, entries.iter().copied().max().unwrap_or(0));
         while entry <= last {
             assert!(entry < u8::MAX, "no ending of so few pieces is so long");
@@ -139,18 +135,18 @@ impl Tables {
 /// Visits Black's pieces and kings as they may have been before its last move, if that captured nothing.
 #[inline]
 fn steps_back(variant: &Variant, state: &State, mut visit: impl FnMut(u64, u64)) {
-    let (empty, kings, reach) =
-        (state.empty(&variant.board), state.other & state.kings, if variant.kings_fly { 9 } else { 1 });
+    let (empty, kings) = (state.empty(&variant.board), state.other & state.kings);
+    let reach = if variant.kings_fly { 9 } else { 1 };
     for to in each(state.other) {
         if to & kings == 0 || to & Side::Black.far_row(&variant.board, 0) != 0 {
             each(ahead(to, Direction::UP) & empty)
                 .for_each(|from| visit(state.other ^ to ^ from, kings & !to));
         }
-        for direction in Direction::ALL.into_iter().filter(|_| to & kings != 0) {
-            direction
-                .ray(to, empty)
-                .take(reach)
-                .for_each(|from| visit(state.other ^ to ^ from, kings ^ to ^ from));
+        if to & kings != 0 {
+            for direction in Direction::ALL {
+                let origins = direction.ray(to, empty).take(reach);
+                origins.for_each(|from| visit(state.other ^ to ^ from, kings ^ to ^ from));
+            }
         }
     }
 }

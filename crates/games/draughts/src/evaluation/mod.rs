@@ -20,16 +20,12 @@ impl Playable for Draughts {
         Some(self)
     }
 
-    fn evaluation(
-        &self,
-        name: Option<&str>,
-        options: &mut Spec,
-    ) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
         match name.unwrap_or("patterns") {
-            "patterns" => Ok(open(self, options)?),
-            "positional" => Ok(Arc::new(Positional::new(self, options)?)),
+            "patterns" => Ok(open(self, spec)?),
+            "positional" => Ok(Arc::new(Positional::new(self, spec)?)),
             "material" => {
-                let [man, king] = read_weights(options, [("man", 1.0), ("king", 3.0)])?;
+                let [man, king] = read_weights(spec, [("man", 1.0), ("king", 3.0)])?;
                 Ok(Arc::new(move |game: &Draughts, state: &State, seat: Seat| {
                     let worth = |side| {
                         let count = |kind: u64| (state.pieces(side) & kind).count_ones() as f32;

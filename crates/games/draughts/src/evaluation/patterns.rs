@@ -14,9 +14,9 @@ use crate::board::{Board, Direction, ahead, each};
 use crate::variant::{RuleSet, VARIANTS, Variant, with_rules};
 use crate::{Draughts, State, generator};
 
-/// The steps of value to a point.
+/// The value of one point.
 const RESOLUTION: f32 = 2048.0;
-/// The weights are worked out anew for each two pieces on the board.
+/// There is a stage, with its own weights, for every two pieces on the board.
 const STAGES: usize = 21;
 /// With no more pieces than this, the exact material has a weight.
 const ENDING: u32 = 14;
@@ -107,7 +107,7 @@ fn army_features(variant: &Variant, army: Army, role: usize, mut visit: impl FnM
     let (empty, lead) = (army.empty(board), (count(men | kings).cmp(&count(enemy)) as i32 + 1) as usize);
     let safe = !ahead(enemy, Direction::UP) & !ahead(enemy, Direction::DOWN);
     for king in each(kings) {
-        // A flying king wants room, and one that walks has to get near its prey.
+        // A flying king wants room, and one that walks has to get near the enemy.
         let reach = match variant.kings_fly {
             true => {
                 count(Direction::ALL.into_iter().flat_map(|way| way.ray(king, empty)).sum::<u64>() & safe)
@@ -151,7 +151,7 @@ struct PatternEvaluation {
 
 impl PatternEvaluation {
     #[cold]
-    fn work_out(&self, board: &Board, stage: usize) -> Box<Stage> {
+    fn interpolate(&self, board: &Board, stage: usize) -> Box<Stage> {
         let mut weights = self.tables.at(phase(board, stage));
         weights.resize(size_of::<Stage>() / 2, 0);
         weights.try_into().expect("it has a stage's length")
@@ -160,7 +160,7 @@ impl PatternEvaluation {
     #[inline(always)]
     fn for_mover(&self, rules: impl RuleSet, state: &State) -> i32 {
         let (stage, mut sum) = (stage_of(state), 0);
-        let weights = &**self.stages[stage].get_or_init(|| self.work_out(&rules.variant().board, stage));
+        let weights = &**self.stages[stage].get_or_init(|| self.interpolate(&rules.variant().board, stage));
         features(
             rules,
             state,

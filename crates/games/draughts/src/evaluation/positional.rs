@@ -75,8 +75,8 @@ impl Positional {
     }
 
     /// How far these kings are from the nearest of those pieces, in all.
-    fn distance(kings: u64, prey: u64) -> f32 {
-        each(kings).map(|king| Board::distance(king, prey)).sum::<usize>() as f32
+    fn distance(kings: u64, targets: u64) -> f32 {
+        each(kings).map(|king| Board::distance(king, targets)).sum::<usize>() as f32
     }
 
     #[inline(always)]
@@ -91,7 +91,7 @@ impl Positional {
             let enough = if self.board.size == 8 && weak & self.board.long_diagonal == 0 { 3 } else { 4 };
             if weak & kings != 0 && strong.count_ones() < enough { lead / 8.0 } else { lead }
         } else if strong.count_ones() > weak.count_ones() {
-            // Kings that do not fly have to walk up to their prey.
+            // Kings that do not fly have to walk up to the enemy.
             lead - (self.weights[8] * Self::distance(strong & kings, weak)).copysign(lead)
         } else {
             lead

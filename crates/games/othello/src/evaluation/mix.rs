@@ -3,6 +3,7 @@
 
 use crate::board::{Board, around, count};
 use crate::kernel::Kernel;
+use crate::solver::Discs;
 use crate::stability::SafeLines;
 
 pub(crate) type Weights = [f32; 9];
@@ -20,16 +21,16 @@ pub(crate) const DEFAULTS: [(&str, f32); 9] = [
     ("parity", 1.0),
 ];
 
-/// The position's worth to the owner of `own`, who is to move and has `moves`.
+/// The position's worth to the side to move, which has `moves`.
 #[inline(always)]
 pub(crate) fn evaluate(
     kernel: impl Kernel,
     board: &Board,
     weights: &Weights,
-    own: u64,
-    other: u64,
+    discs: Discs,
     moves: u64,
 ) -> f32 {
+    let Discs { own, other } = discs;
     let [corner, x, c, edge, stable, mobility, frontier, disc, parity] = *weights;
     let (empty, replies) = (board.squares ^ own ^ other, kernel.moves(other, own) & board.squares);
     let lead = |squares: u64| (count(own & squares) - count(other & squares)) as f32;

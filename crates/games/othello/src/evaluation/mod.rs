@@ -5,29 +5,36 @@ mod squares;
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Seat, Spec, with_simd};
+use plyforge_core::simd::Simd;
+use plyforge_core::{Encoding, InputError, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
-use plyforge_search::{Evaluation, SharedEvaluation};
+use plyforge_search::{Playable, SharedEvaluation, patterns};
 
 use crate::board::{count, each};
 use crate::kernel::Kernel;
+use crate::solver::Discs;
 use crate::{ABOUT, Othello, State};
 
-pub(crate) fn by_name(
-    game: &Othello,
-    name: &str,
-    options: &mut Spec,
-) -> Result<SharedEvaluation<Othello>, InputError> {
-    let weights = match name {
-        "discs" => Weights::Discs(read_weights(options, [("disc", 1.0)])?[0]),
-        "mobility" => Weights::Mobility(read_weights(options, [("move", 1.0)])?[0]),
-        "squares" => Weights::Squares(Box::new(squares::table(&game.board, options)?)),
-        "mix" => Weights::Mix(read_weights(options, mix::DEFAULTS)?),
-        _ => {
-            return Err(ABOUT.unknown_evaluation(name));
-        }
-    };
-    Ok(with_simd!(game.simd, kernel => Arc::new(Weighted { kernel, weights })))
+impl Playable for Othello {
+    #[inline]
+    fn encoding(&self) -> Option<&dyn Encoding<Self>> {
+        Some(self)
+    }
+
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+        let weights = match name.unwrap_or(if self.is_standard() { "patterns" } else { "mix" }) {
+            "patterns" => return Ok(patterns::open(self, spec)?),
+            "discs" => Weights::Discs(read_weights(spec, [("disc", 1.0)])?[0]),
+            "mobility" => Weights::Mobility(read_weights(spec, [("move", 1.0)])?[0]),
+            "squares" => Weights::Squares(Box::new(squares::table(&self.board, spec)?)),
+            "mix" => Weights::Mix(read_weights(spec, mix::DEFAULTS)?),
+            name => return Err(ABOUT.unknown_evaluation(name)),
+        };
+        Ok(with_simd!(self.simd, kernel => Arc::new(move |game: &Othello, state: &State, seat: Seat| {
+            let for_mover = kernel.run(#[inline(always)] || weights.for_mover(kernel, game, state));
+            f64::from(if seat == state.seat { for_mover } else { -for_mover })
+        })))
+    }
 }
 
 enum Weights {
@@ -37,36 +44,21 @@ enum Weights {
     Mix(mix::Weights),
 }
 
-struct Weighted<K> {
-    kernel: K,
-    weights: Weights,
-}
-
-impl<K: Kernel> Weighted<K> {
+impl Weights {
     #[inline(always)]
-    fn for_mover(&self, game: &Othello, state: &State) -> f32 {
+    fn for_mover(&self, kernel: impl Kernel, game: &Othello, state: &State) -> f32 {
         let State { own, other, moves, .. } = *state;
-        match &self.weights {
+        match self {
             Weights::Discs(weight) => weight * (count(own) - count(other)) as f32,
             Weights::Mobility(weight) => {
-                weight * (count(moves) - count(self.kernel.moves(other, own) & game.board.squares)) as f32
+                weight * (count(moves) - count(kernel.moves(other, own) & game.board.squares)) as f32
             }
             Weights::Squares(table) => {
                 let total = |discs| each(discs).map(|bit| table[bit as usize % 64]).sum::<f32>();
                 total(own) - total(other)
             }
-            Weights::Mix(weights) => mix::evaluate(self.kernel, &game.board, weights, own, other, moves),
+            Weights::Mix(weights) => mix::evaluate(kernel, &game.board, weights, Discs { own, other }, moves),
         }
-    }
-}
-
-impl<K: Kernel> Evaluation<Othello> for Weighted<K> {
-    fn evaluate(&self, game: &Othello, state: &State, seat: Seat) -> f64 {
-        let for_mover = self.kernel.run(
-            #[inline(always)]
-            || self.for_mover(game, state),
-        );
-        f64::from(if seat == state.seat { for_mover } else { -for_mover })
     }
 }
 
@@ -79,7 +71,7 @@ mod tests {
 
     fn for_black(spec: &str, position: &str) -> f64 {
         let (game, mut spec) = (game("size=4"), Spec::parse(spec).unwrap());
-        let evaluation = by_name(&game, spec.clone().name(), &mut spec).unwrap();
+        let evaluation = game.evaluation(Some(spec.clone().name()), &mut spec).unwrap();
         evaluation.evaluate(&game, Position::parse(game.clone(), position).unwrap().state(), Seat::FIRST)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Spec, quoted};
+use plyforge_core::{InputError, Spec, bail, quoted};
 use plyforge_files::{parse_weight, read_weights, text};
 
 use crate::board::Board;
@@ -43,9 +43,8 @@ fn read_grid(text: &str, size: usize) -> Result<Vec<f32>, InputError> {
     for (index, line) in text.lines().enumerate() {
         let line = line.split('#').next().unwrap_or_default();
         // A title, or the letters of the columns.
-        if weights.is_empty()
-            && line.trim_start_matches([' ', '\t', ',', ';', '"']).starts_with(char::is_alphabetic)
-        {
+        let is_heading = line.trim_start_matches([' ', '\t', ',', ';', '"']).starts_with(char::is_alphabetic);
+        if weights.is_empty() && is_heading {
             continue;
         }
         let words = line.split(|letter: char| letter.is_whitespace() || ",;[]{}\"".contains(letter));
@@ -53,21 +52,17 @@ fn read_grid(text: &str, size: usize) -> Result<Vec<f32>, InputError> {
         let bare = words.map(|word| {
             if word.starts_with('(') && word.ends_with(')') { word } else { word.trim_matches(['(', ')']) }
         });
+        let has_decimal_commas = line.contains(',') && line.contains([';', '\t']);
         let row = bare.filter(|word| !word.is_empty()).map(parse_weight).collect::<Result<Vec<_>, _>>();
         let row = row.and_then(|row| match row.len() {
             count if count % size == 0 || count == 1 => Ok(row),
-            _ if line.contains(',') && line.contains([';', '\t']) => {
-                Err(InputError::new("a fraction is written with a point, not a comma"))
-            }
-            count => Err(InputError::new(format!("a row has {size} numbers, not {count}"))),
+            _ if has_decimal_commas => bail!("a fraction is written with a point, not a comma"),
+            count => bail!("a row has {size} numbers, not {count}"),
         });
         weights.extend(row.map_err(|error| error.at(format!("line {}", index + 1)))?);
     }
     if weights.len() != size * size {
-        return Err(InputError::new(format!(
-            "a table has {size} rows of {size} numbers, not {} numbers",
-            weights.len()
-        )));
+        bail!("a table has {size} rows of {size} numbers, not {} numbers", weights.len());
     }
     Ok(weights)
 }

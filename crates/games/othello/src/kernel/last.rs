@@ -28,10 +28,8 @@ pub(crate) fn last_flips(own: u64, square: u32) -> i32 {
     let diagonal = |line: u64| (own & line).wrapping_mul(LEFT_EDGE) >> 56;
     let file = (own >> column & LEFT_EDGE).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let across = [own >> (8 * row), diagonal(rays[2] | rays[6]), diagonal(rays[3] | rays[7])];
-    i32::from(
-        across.iter().map(|&line| FLIPPED[column][line as u8 as usize]).sum::<u8>()
-            + FLIPPED[row][file as usize],
-    )
+    let flipped: u8 = across.iter().map(|&line| FLIPPED[column][line as u8 as usize]).sum();
+    i32::from(flipped + FLIPPED[row][file as usize])
 }
 
 #[cfg(test)]

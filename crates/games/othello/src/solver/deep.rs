@@ -108,10 +108,8 @@ impl<K: Kernel> Search<'_, '_, K> {
             if empties >= SPLIT - 1 {
                 self.cancel.check()?;
             }
-            if empties >= LOOK_AHEAD
-                && known.best == Bounds::NO_MOVE
-                && let Some(adviser) = adviser
-            {
+            let wants_advice = empties >= LOOK_AHEAD && known.best == Bounds::NO_MOVE;
+            if wants_advice && let Some(adviser) = adviser {
                 known.best = adviser.table_move(discs, moves).unwrap_or(Bounds::NO_MOVE);
             }
             if known.best != Bounds::NO_MOVE {
@@ -150,11 +148,8 @@ impl<K: Kernel> Search<'_, '_, K> {
 
             // Step 4: search them until one reaches the threshold.
             while best < threshold && !candidates.0.is_empty() {
-                let found = if empties >= SPLIT
-                    && best != WORST
-                    && team.should_split(self.meter.nodes() - nodes_before)
-                    && candidates.0.len() > 1
-                {
+                let may_split = empties >= SPLIT && best != WORST && candidates.0.len() > 1;
+                let found = if may_split && team.should_split(self.meter.nodes() - nodes_before) {
                     self.split(&mut candidates, empties, threshold)?
                 } else {
                     let Some(candidate) = candidates.take_best() else { break };

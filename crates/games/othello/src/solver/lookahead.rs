@@ -26,75 +26,71 @@ impl Candidates {
         threshold: Option<i32>,
         meter: &mut Meter,
     ) -> Result<(), Stopped> {
-        let (low, high) =
-            threshold.map_or((-1e3, 1e3), |threshold| (threshold as f32 - REACH, threshold as f32 + REACH));
+        let (low, high, weight) = match threshold {
+            Some(threshold) => (threshold as f32 - REACH, threshold as f32 + REACH, DISC),
+            None => (-1e3, 1e3, DISC_AT_ROOT),
+        };
         for candidate in &mut self.0 {
-            let value = -value(rules, candidate.child, depth, (-high, -low), meter)?;
-            candidate.rank +=
-                (value.clamp(low, high) * if threshold.is_some() { DISC } else { DISC_AT_ROOT }) as i32;
+            let value = -rules.value(candidate.child, depth, (-high, -low), meter)?;
+            candidate.rank += (value.clamp(low, high) * weight) as i32;
         }
         Ok(())
     }
 }
 
-/// The value in discs, `depth` moves ahead, if it lies inside the window, and otherwise a bound.
-#[inline(always)]
-pub(super) fn value<K: Kernel>(
-    rules: &Rules<K>,
-    discs: Discs,
-    depth: u32,
-    window: (f32, f32),
-    meter: &mut Meter,
-) -> Result<f32, Stopped> {
-    rules.kernel.run(
-        #[inline(always)]
-        move || node(rules, discs, depth, window, meter),
-    )
-}
-
-#[inline(always)]
-fn estimate<K: Kernel>(rules: &Rules<K>, discs: Discs, moves: u64) -> f32 {
-    let weights = mix::DEFAULTS.map(|(_, weight)| weight);
-    mix::evaluate(rules.kernel, &rules.board, &weights, discs.own, discs.other, moves)
-}
-
-#[inline(always)]
-fn node<K: Kernel>(
-    rules: &Rules<K>,
-    discs: Discs,
-    depth: u32,
-    (alpha, beta): (f32, f32),
-    meter: &mut Meter,
-) -> Result<f32, Stopped> {
-    meter.tick()?;
-    let moves = rules.moves(discs);
-    if moves == 0 {
-        return match rules.ending(discs) {
-            Some(score) => Ok(score as f32),
-            None => Ok(-value(rules, discs.passed(), depth, (-beta, -alpha), meter)?),
-        };
+impl<K: Kernel> Rules<K> {
+    /// The value in discs, `depth` moves ahead, if it lies inside the window, and otherwise a bound.
+    #[inline(always)]
+    pub(super) fn value(
+        &self,
+        discs: Discs,
+        depth: u32,
+        window: (f32, f32),
+        meter: &mut Meter,
+    ) -> Result<f32, Stopped> {
+        self.kernel.run(
+            #[inline(always)]
+            move || self.node(discs, depth, window, meter),
+        )
     }
-    if depth == 0 {
-        return Ok(estimate(rules, discs, moves));
+
+    #[inline(always)]
+    fn estimate(&self, discs: Discs, moves: u64) -> f32 {
+        mix::evaluate(self.kernel, &self.board, &mix::DEFAULTS.map(|(_, weight)| weight), discs, moves)
     }
-    let mut best = f32::MIN;
-    if depth == 1 {
-        for square in each(moves) {
-            let child = rules.play(discs, square);
-            meter.add(1);
-            best = best.max(-estimate(rules, child, rules.moves(child)));
-            if best >= beta {
-                break;
-            }
+
+    #[inline(always)]
+    fn node(&self, discs: Discs, depth: u32, window: (f32, f32), meter: &mut Meter) -> Result<f32, Stopped> {
+        meter.tick()?;
+        let ((alpha, beta), moves) = (window, self.moves(discs));
+        if moves == 0 {
+            return match self.ending(discs) {
+                Some(score) => Ok(score as f32),
+                None => Ok(-self.value(discs.passed(), depth, (-beta, -alpha), meter)?),
+            };
         }
-        return Ok(best);
+        if depth == 0 {
+            return Ok(self.estimate(discs, moves));
+        }
+        let mut best = f32::MIN;
+        if depth == 1 {
+            for square in each(moves) {
+                let child = self.play(discs, square);
+                meter.add(1);
+                best = best.max(-self.estimate(child, self.moves(child)));
+                if best >= beta {
+                    break;
+                }
+            }
+            return Ok(best);
+        }
+        let mut candidates = Candidates::new();
+        candidates.fill(self, discs, moves, 0);
+        while best < beta
+            && let Some(candidate) = candidates.take_best()
+        {
+            best = best.max(-self.value(candidate.child, depth - 1, (-beta, -alpha.max(best)), meter)?);
+        }
+        Ok(best)
     }
-    let mut candidates = Candidates::new();
-    candidates.fill(rules, discs, moves, 0);
-    while best < beta
-        && let Some(candidate) = candidates.take_best()
-    {
-        best = best.max(-value(rules, candidate.child, depth - 1, (-beta, -alpha.max(best)), meter)?);
-    }
-    Ok(best)
 }

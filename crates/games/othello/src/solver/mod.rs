@@ -100,7 +100,7 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
             }
             _ => {
                 let depth = (empties as u32 / 3).clamp(1, 8);
-                let guess = lookahead::value(rules, discs, depth, (f32::MIN, f32::MAX), &mut meter)?;
+                let guess = rules.value(discs, depth, (f32::MIN, f32::MAX), &mut meter)?;
                 candidates.look_ahead(rules, depth - 1, None, &mut meter)?;
                 ((guess / 2.0).round() as i32 * 2, None)
             }

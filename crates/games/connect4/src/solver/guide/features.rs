@@ -1,5 +1,5 @@
 //! What the guide sees of a position: the stones on each line that one side can still complete, the
-//! height of each column, and what is asked.
+//! height of each column, and the threshold.
 
 use crate::solver::node::{Node, horizon};
 use crate::{Bits, Shape, Standard};
@@ -127,9 +127,9 @@ impl Lines {
     }
 }
 
-/// Visits the features of the threats, and of the question.
+/// Visits the features of the threats, and of the threshold.
 #[inline(always)]
-pub(super) fn question<B: Bits>(
+pub(super) fn threat_features<B: Bits>(
     node: &Node<B>,
     guarantee: u64,
     threshold: i32,

@@ -3,7 +3,7 @@
 use plyforge_core::simd::{Level, Simd};
 use plyforge_core::{Rng, with_simd};
 
-use super::features::{FEATURES, Lines, counts, question};
+use super::features::{FEATURES, Lines, counts, threat_features};
 use super::{OUTPUTS, STEPS, WIDTH};
 use crate::solver::node::Node;
 use crate::{Board, Standard};
@@ -11,7 +11,7 @@ use crate::{Board, Standard};
 /// The most examples that are kept for each number of stones.
 const KEPT: usize = 2_000_000;
 /// This many examples are drawn together, so that their waits for memory overlap.
-const LOT: usize = 64;
+const BATCH: usize = 64;
 /// The shares of the rate that go to an error in the work, and to the weights of the outputs.
 const WORK_RATE: f32 = 0.3;
 const OUTPUT_RATE: f32 = 0.1;
@@ -32,7 +32,7 @@ pub(super) struct Example {
 struct Row([f32; WIDTH]);
 
 pub(super) struct Fit {
-    /// As the guide has them.
+    /// The weights, laid out as the guide's are.
     rows: Vec<Row>,
     /// By the number of stones.
     examples: Vec<Vec<Example>>,
@@ -57,24 +57,18 @@ impl Fit {
         if kept.len() < KEPT { kept.push(example) } else { kept[rng.below(KEPT)] = example }
     }
 
-    /// Takes `steps`, at a rate that runs from the first to the last. Gives the error of each output.
-    pub fn study(
-        &mut self,
-        simd: Level,
-        steps: u64,
-        (first, last): (f32, f32),
-        rng: &mut Rng,
-    ) -> [f32; OUTPUTS] {
+    /// Takes `steps`, at a learning rate that runs from the first of `rates` to the second. Gives the error of each output.
+    pub fn train(&mut self, simd: Level, steps: u64, rates: (f32, f32), rng: &mut Rng) -> [f32; OUTPUTS] {
         // Nodes near the root are few, and a mistake there costs the most.
         let tickets = |stones: usize| std::iter::repeat_n(stones, self.examples[stones].len().isqrt());
         let (tickets, mut squares) = (Vec::from_iter((0..43).flat_map(tickets)), [(0.0, 0.0); OUTPUTS]);
-        for step in (0..steps).step_by(LOT) {
-            let rate = first + (last - first) * step as f32 / steps as f32;
-            let lot: [Example; LOT] = std::array::from_fn(|_| {
+        for step in (0..steps).step_by(BATCH) {
+            let rate = rates.0 + (rates.1 - rates.0) * step as f32 / steps as f32;
+            let batch: [Example; BATCH] = std::array::from_fn(|_| {
                 let examples = &self.examples[tickets[rng.below(tickets.len())]];
                 examples[rng.below(examples.len())]
             });
-            for mut example in lot {
+            for mut example in batch {
                 if rng.below(2) == 0 {
                     (example.own, example.all) = (Standard.mirror(example.own), Standard.mirror(example.all));
                 }
@@ -90,13 +84,13 @@ impl Fit {
         squares.map(|(sum, count)| (sum / count).sqrt() as f32)
     }
 
-    /// One step. Gives the two outputs that the example speaks of, with their errors before it.
+    /// One step. Gives the two outputs that the example has targets for, with their errors before it.
     #[inline(always)]
     fn learn(&mut self, example: &Example, rate: f32) -> [(usize, f32); 2] {
         let (node, mut features, mut count) = (Node::new(Standard, example.own, example.all), [0; 170], 0);
         let mut visit = |feature| (features[count], count) = (feature, count + usize::from(counts(feature)));
         Lines::of(node.own, node.all).features(&mut visit);
-        question(&node, node.guarantee(Standard), example.threshold.into(), visit);
+        threat_features(&node, node.guarantee(Standard), example.threshold.into(), visit);
         let mut units = [0.0f32; WIDTH];
         for &feature in &features[..count] {
             units.iter_mut().zip(&self.rows[feature].0).for_each(|(unit, weight)| *unit += weight);
@@ -141,7 +135,7 @@ mod tests {
         for (all, is_cut, work) in [(1, true, 3.0), (1 << 21, false, 9.0)] {
             fit.add(Example { own: 0, all, threshold: 0, is_cut, work }, &mut rng);
         }
-        let mut study = |steps, rate| fit.study(Level::chosen().unwrap(), steps, (rate, rate), &mut rng);
+        let mut study = |steps, rate| fit.train(Level::chosen().unwrap(), steps, (rate, rate), &mut rng);
         assert!(study(64, 0.0).iter().all(|&error| error > 0.3));
         study(20_000, 0.004);
         assert!(study(64, 0.0).iter().all(|&error| error < 0.05));

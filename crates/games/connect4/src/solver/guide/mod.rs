@@ -1,20 +1,20 @@
 //! A small network that orders the moves of costly nodes on the standard board.
 //!
 //! The move to try first is not the best one, but the one that ends the node soonest. So for each move
-//! the guide foretells the odds that it cuts, and the nodes that it takes if it does and if it does
-//! not. Its opinions change how long a solve takes, and never the result.
+//! the guide predicts the odds that it cuts, and the nodes that it takes if it does and if it does
+//! not. It changes how long a solve takes, and never the result.
 
 mod features;
 mod fit;
-mod trial;
+mod training;
 
 use std::sync::OnceLock;
 
 use plyforge_eval::{Array, Contents};
 
-use self::features::{FEATURES, Lines, question};
-pub(super) use self::trial::Trial;
-pub use self::trial::fit_guide;
+use self::features::{FEATURES, Lines, threat_features};
+pub(super) use self::training::Training;
+pub use self::training::fit_guide;
 use super::children::Children;
 use super::node::Node;
 use crate::Bits;
@@ -22,11 +22,11 @@ use crate::Bits;
 const KIND: &str = "solver's guide";
 /// The units in its one hidden layer.
 const WIDTH: usize = 64;
-/// The steps to 1 of a stored weight.
+/// The stored value of a weight of 1.
 const STEPS: f32 = 512.0;
-/// What it takes from a move's promise to be twice as costly. The ranking without the guide still counts: it is
+/// What a move's score loses when its expected cost doubles. The ranking without the guide still counts: it is
 /// steadier from one position to the next, so more lines meet in the table.
-const TWICE_THE_PRICE: f32 = 15.0;
+const DOUBLING_PENALTY: f32 = 15.0;
 
 /// The log-odds of a cut, and the logarithms of the nodes with one and without. All are to base 2.
 const OUTPUTS: usize = 3;
@@ -64,9 +64,9 @@ impl Guide {
         Guide { rows: rows.try_into().ok().expect("there is a row for each feature and output") }
     }
 
-    /// Lowers each move's rank by what it takes to get a cut from moves like it.
+    /// Lowers each move's rank by the predicted number of nodes for each cutoff.
     #[inline(always)]
-    pub(super) fn advise<B: Bits>(&self, node: &Node<B>, children: &mut Children<B>, threshold: i32) {
+    pub(super) fn rank_moves<B: Bits>(&self, node: &Node<B>, children: &mut Children<B>, threshold: i32) {
         let (lines, mut stones) = (Lines::of(node.own.words()[0], node.all.words()[0]), [0; WIDTH]);
         lines.features(
             #[inline(always)]
@@ -85,16 +85,15 @@ impl Guide {
                     self.add(&mut sums, new, 1);
                 },
             );
-            let guarantee = children.guarantee.0[column].words()[0];
-            question(
+            threat_features(
                 &child,
-                guarantee,
+                children.guarantee.0[column].words()[0],
                 1 - threshold,
                 #[inline(always)]
                 |feature| self.add(&mut sums, feature, 1),
             );
             let [odds, with_cut, without] = self.outputs(&sums, child.empties);
-            children.promote(column, (-TWICE_THE_PRICE * log_sum(with_cut, without - odds)) as i32);
+            children.promote(column, (-DOUBLING_PENALTY * log_sum(with_cut, without - odds)) as i32);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The rule that forbids a move. It is the one without which the move would be legal.
+//! Why a move is illegal. The rule that it breaks is the one without which it would be legal.
 
 use crate::board::Board;
 use crate::state::{Move, State};
@@ -10,10 +10,9 @@ use crate::{generator, route, squares};
 pub(crate) fn reason(variant: &Variant, state: &State, written: &Written) -> String {
     let (from, title) = (squares::name(variant, written.from), variant.title);
     let (mover, other) = (state.side.name(), state.side.opponent().name());
+    let is_column = !written.from.is_power_of_two();
     match written.from & state.own {
-        0 if !written.from.is_power_of_two() => {
-            format!("{mover}, who is to move in {title}, has no piece there")
-        }
+        0 if is_column => format!("{mover}, who is to move in {title}, has no piece there"),
         0 if written.from & state.other != 0 => {
             format!("the piece on {from} is {other}'s, and in this position of {title} {mover} is to move")
         }
@@ -44,6 +43,7 @@ fn broken_rule(variant: &Variant, state: &State, written: &Written) -> String {
     let last = written.rest[written.rest.len() - 1];
     let is_man = written.from & state.own & state.kings == 0;
     let flying = Variant { kings_fly: true, ..free };
+    let crowning_at_once = |rules| Variant { far_row: FarRow::GoesOnAsKing, ..rules };
 
     let rule = if is_step_in(variant) {
         "capturing is compulsory"
@@ -51,16 +51,13 @@ fn broken_rule(variant: &Variant, state: &State, written: &Written) -> String {
         let most = legal(variant, state).first().map_or(0, |mv| mv.captured().count_ones());
         return format!("a capture must take the most pieces, which is {most} here");
     } else if legal(&free, state).iter().any(stops_short) {
+        let is_man_on_far_row = is_man && last & state.side.far_row(&variant.board, 0) != 0;
         match variant.far_row {
-            _ if !is_man || last & state.side.far_row(&variant.board, 0) == 0 => {
-                "a capture is played to its end"
-            }
+            _ if !is_man_on_far_row => "a capture is played to its end",
             FarRow::GoesOnAsKing => "a man that is crowned in mid-capture must go on capturing as a king",
             _ => "a man that can capture from the far row must go on, and is not crowned there",
         }
-    } else if is_legal_in(&Variant { far_row: FarRow::GoesOnAsKing, ..free })
-        || is_man && is_legal_in(&Variant { far_row: FarRow::GoesOnAsKing, ..flying })
-    {
+    } else if is_legal_in(&crowning_at_once(free)) || is_man && is_legal_in(&crowning_at_once(flying)) {
         match variant.far_row {
             FarRow::Stops => "a man that reaches the far row is crowned, and its move ends",
             _ => "a man that reaches the far row in mid-capture goes on as a man",
