@@ -22,7 +22,8 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<u64, String> {
     let board = &variant.board;
     let column = text.chars().next().and_then(column);
     let digits = &text[usize::from(column.is_some())..];
-    let number = digits.parse::<usize>().ok().filter(|_| digits.bytes().all(|digit| digit.is_ascii_digit()));
+    let is_number = digits.bytes().all(|digit| digit.is_ascii_digit());
+    let number = if is_number { digits.parse::<usize>().ok() } else { None };
     let square = match (column, number) {
         (None, Some(number)) => board.numbered(number),
         (Some(column), Some(rank)) => board.size.checked_sub(rank).map(|row| board.at(row, column)),
