@@ -59,7 +59,7 @@ macro_rules! bail {
 /// Returns from the function with an [`input_error!`], unless the condition holds.
 #[macro_export]
 macro_rules! ensure {
-    ($condition:expr, $($message:tt)+) => { let true = $condition else { $crate::bail!($($message)+) }; };
+    ($condition:expr, $($message:tt)+) => { if !$condition { $crate::bail!($($message)+) } };
 }
 
 /// Why work could not go on.

@@ -1,17 +1,9 @@
 //! Positions and moves as text.
 
-use crate::{BoardView, Game, InputError, Result, Seat, input_error, quoted};
+use crate::{BoardView, Game, InputError, Result, Seat, bail, input_error, quoted};
 
 /// An error lists no more of the legal moves than this.
 const MOST_LISTED: usize = 60;
-
-/// Returns early with an [`InputError`], whose message is given as for `format!`.
-#[macro_export]
-macro_rules! bail {
-    ($($message:tt)+) => {
-        return Err($crate::InputError::new(format!($($message)+)))
-    };
-}
 
 /// How a game's positions and moves are written and read. Three methods are needed; the rest make
 /// reading more forgiving and output more helpful.

@@ -37,7 +37,6 @@ pub fn grow(game: &AnyGame, player: &PlayerSpec, positions: usize, watch: &Watch
         }
         let analyse_at = |&index: &usize| analyse(game, player, &graph.position(index), watch);
         let analysed = batch.par_iter().with_max_len(1).map(analyse_at);
-        let analyse_at = |&index: &usize| analyse(game, player, &graph.position(index), watch);
         let analysed = analysed.collect::<Result<Vec<_>>>()?;
         for (index, moves) in batch.into_iter().zip(analysed).filter(|(_, moves)| !moves.is_empty()) {
             graph.adopt(index, moves)?;

@@ -91,9 +91,10 @@ impl Bots {
             (1..2 * cores()).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
             work();
         });
-        for (found, verdict) in found.iter().zip(&verdicts).filter(|_| !context.watch.is_stopped()) {
+        for (found, verdict) in found.iter().zip(&verdicts) {
             let path = quoted_path(&found.path);
             match verdict {
+                _ if context.watch.is_stopped() => {}
                 Ok((_, Some(choice))) => context.warn(&format!("{path} plays with {choice}")),
                 Ok(_) => {}
                 Err(why) => context.warn(&format!("skipped {path}: {why}")),

@@ -112,8 +112,8 @@ mod tests {
     use plyforge_core::Rng;
 
     use super::*;
-    use crate::ratings::logistic;
     use crate::ratings::place::LARGEST_EXACT_TIE;
+    use plyforge_core::elo::logistic;
 
     fn fit(results: &Results, players: usize, prior: f64) -> Ratings {
         Ratings::fit(results, &vec![""; players], prior, &Watch::default())

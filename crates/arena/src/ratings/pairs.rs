@@ -64,7 +64,7 @@ pub(super) mod tests {
     use plyforge_core::Rng;
 
     use super::*;
-    use crate::ratings::logistic;
+    use plyforge_core::elo::logistic;
 
     /// The half-points of a pair with this expected score, whose opening favours a side.
     pub fn random_pair(elo: f64, rng: &mut Rng) -> usize {

@@ -94,9 +94,9 @@ impl<'a> Collector<'a> {
 
     fn show_progress(&self) {
         let (tally, games) = (&self.tally, self.tally.games);
-        let leader = (0..tally.players.len())
+        let leader = (0..if games > 0 { tally.players.len() } else { 0 })
             .max_by(|&a, &b| tally.players[a].score().total_cmp(&tally.players[b].score()));
-        let lead = leader.filter(|_| games > 0).map(|leader| {
+        let lead = leader.map(|leader| {
             let name = plyforge_core::quoted(&self.plan.header.roster[leader].name);
             format!(", {name} leads with {:.1}%", 100.0 * tally.players[leader].score())
         });

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Encoding, InputError, Seat, Spec};
+use plyforge_core::{Encoding, Result, Seat, Spec};
 use plyforge_files::read_weights;
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -38,7 +38,7 @@ impl Playable for Backgammon {
         Some(self)
     }
 
-    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
         if let Some(name) = name.filter(|&name| name != "shape") {
             return Err(ABOUT.unknown_evaluation(name));
         }

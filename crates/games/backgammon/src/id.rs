@@ -1,7 +1,7 @@
 //! GNU Backgammon's Position ID. For each point from 1 to the bar it has a 1 for each checker and then
 //! a 0, first for the side that is not to move; those 80 bits are written in Base64.
 
-use plyforge_core::{InputError, bail, quoted};
+use plyforge_core::{Result, bail, ensure, quoted};
 
 use crate::board::{BAR, CHECKERS, OFF, POINTS, Side, each, mirrored};
 
@@ -23,7 +23,7 @@ fn decode(text: &str, length: usize) -> Option<u128> {
 }
 
 /// The side to move, and the other.
-pub(crate) fn read(text: &str) -> Result<[Side; 2], InputError> {
+pub(crate) fn read(text: &str) -> Result<[Side; 2]> {
     let Some(mut bits) = decode(text.trim_end_matches('='), LENGTH) else {
         bail!("{} is not a Position ID, which is 14 of A-Z, a-z, 0-9, + and /", quoted(text))
     };
@@ -33,9 +33,7 @@ pub(crate) fn read(text: &str) -> Result<[Side; 2], InputError> {
         for point in 1..=BAR {
             side[point] = bits.trailing_ones() as u8;
             bits >>= side[point] + 1;
-            if side[point] > side[OFF] {
-                bail!("impossible position: a side has more than 15 checkers");
-            }
+            ensure!(side[point] <= side[OFF], "impossible position: a side has more than 15 checkers");
             side[OFF] -= side[point];
         }
     }

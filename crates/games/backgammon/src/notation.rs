@@ -1,6 +1,8 @@
 //! A position is a Position ID, then the dice if they are rolled, and `black` if that side is to move.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, bail, quoted};
+use plyforge_core::{
+    BoardView, Game, InputError, Notation, Piece, Result, Seat, Tint, bail, input_error, quoted,
+};
 
 use crate::board::{BAR, CHECKERS, OFF, Side};
 use crate::{ABOUT, Backgammon, Move, State, id, steps};
@@ -18,7 +20,7 @@ pub(crate) fn read_roll(text: &str) -> Option<[u8; 2]> {
 }
 
 fn no_roll(text: &str) -> InputError {
-    InputError::new(format!("{} is not a roll, which is two dice from 1 to 6, such as 31", quoted(text)))
+    input_error!("{} is not a roll, which is two dice from 1 to 6, such as 31", quoted(text))
 }
 
 fn is_start(state: &State) -> bool {
@@ -33,7 +35,7 @@ impl Notation for Backgammon {
         }
     }
 
-    fn read_move(&self, state: &State, text: &str) -> Result<Move, InputError> {
+    fn read_move(&self, state: &State, text: &str) -> Result<Move> {
         match (state.dice, read_roll(text)) {
             (Some(dice), _) => steps::read(state, dice, text),
             (None, Some([a, b])) if a == b && state.is_opening => {
@@ -52,7 +54,7 @@ impl Notation for Backgammon {
     }
 
     /// Whatever follows the side is ignored, as is all of a Match ID but its dice.
-    fn read_position(&self, text: &str) -> Result<State, InputError> {
+    fn read_position(&self, text: &str) -> Result<State> {
         let mut words = text.split_whitespace().peekable();
         let first = words.next().unwrap_or_default();
         let (position, of_match) =

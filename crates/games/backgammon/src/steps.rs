@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Game, InputError, bail, quoted};
+use plyforge_core::{Game, Result, bail, quoted};
 
 use crate::board::{BAR, OFF, POINTS, mirrored};
 use crate::plays::Play;
@@ -86,7 +86,7 @@ fn parse(text: &str) -> Option<Written> {
 }
 
 /// The legal play that a text means, whatever the order of its steps. A `*` may be left out.
-pub(crate) fn read(state: &State, [high, low]: [u8; 2], text: &str) -> Result<Move, InputError> {
+pub(crate) fn read(state: &State, [high, low]: [u8; 2], text: &str) -> Result<Move> {
     let written = match parse(&text.trim().to_lowercase()) {
         Some(written) if !text.trim().is_empty() => written,
         _ => bail!("{} is not a play such as 8/5 6/5, bar/20* or 6/off(2)", quoted(text)),
@@ -114,6 +114,8 @@ pub(crate) fn read(state: &State, [high, low]: [u8; 2], text: &str) -> Result<Mo
 #[cfg(test)]
 mod tests {
     use plyforge_core::{Notation, Position};
+
+    use plyforge_core::InputError;
 
     use super::*;
 

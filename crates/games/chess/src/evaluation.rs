@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Square};
-use plyforge_core::{Encoding, InputError, Scale, Seat, Spec, Value};
+use plyforge_core::{Encoding, Result, Scale, Seat, Spec, Value};
 use plyforge_files::read_weights;
 use plyforge_search::{CompiledSearch, Evaluation, Evaluator, Playable, SharedEvaluation};
 
@@ -19,7 +19,7 @@ impl Playable for Chess {
         Some(self)
     }
 
-    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
         let (minor, place) = match name.unwrap_or("squares") {
             "squares" => (3.25, 1.0),
             "material" => (3.0, 0.0),

@@ -1,16 +1,16 @@
 //! Reading FEN. The fields after the side to move may be left out.
 
 use cozy_chess::{Board, Color, FenParseError, File, get_king_moves};
-use plyforge_core::{InputError, bail, quoted};
+use plyforge_core::{Result, bail, ensure, input_error, quoted};
 
 use crate::rules::FIFTY_MOVES;
 
-pub(crate) fn read(text: &str) -> Result<Board, InputError> {
+pub(crate) fn read(text: &str) -> Result<Board> {
     let text = text.split('"').nth(1).unwrap_or(text).replace('–', "-");
     let fields: Vec<&str> = text.split_whitespace().collect();
     let field = |index: usize, usual| fields.get(index).copied().unwrap_or(usual);
     let count = |index: usize| {
-        let refusal = |_| InputError::new(format!("{} is not a count of moves", quoted(field(index, ""))));
+        let refusal = |_| input_error!("{} is not a count of moves", quoted(field(index, "")));
         field(index, "0").parse::<u16>().map_err(refusal)
     };
     if !(2..=6).contains(&fields.len()) {
@@ -19,8 +19,7 @@ pub(crate) fn read(text: &str) -> Result<Board, InputError> {
     check_ranks(fields[0])?;
     let (clock, number) = (count(4)?.min(FIFTY_MOVES.into()), count(5)?.max(1));
     let (side, rights, passing) = (fields[1].to_lowercase(), field(2, "-"), field(3, "-"));
-    let bad_rights =
-        || InputError::new(format!("the castling rights {} do not fit the kings and rooks", quoted(rights)));
+    let bad_rights = || input_error!("the castling rights {} do not fit the kings and rooks", quoted(rights));
     let fen = format!("{} {side} {rights} {passing} {clock} {number}", fields[0]);
     let board = match Board::from_fen(&fen, false) {
         Ok(board) => board,
@@ -41,11 +40,9 @@ pub(crate) fn read(text: &str) -> Result<Board, InputError> {
     if Color::ALL.into_iter().any(has_strayed) { Err(bad_rights()) } else { Ok(board) }
 }
 
-fn check_ranks(text: &str) -> Result<(), InputError> {
+fn check_ranks(text: &str) -> Result<()> {
     let ranks: Vec<&str> = text.split('/').collect();
-    if ranks.len() != 8 {
-        bail!("a FEN has 8 ranks, not {}", ranks.len());
-    }
+    ensure!(ranks.len() == 8, "a FEN has 8 ranks, not {}", ranks.len());
     for (rank, number) in ranks.iter().zip((1..=8).rev()) {
         if let Some(letter) = rank.chars().find(|&letter| !"pnbrqkPNBRQK12345678".contains(letter)) {
             bail!("{} on rank {number} is not a piece", quoted(&letter.to_string()));
@@ -58,9 +55,7 @@ fn check_ranks(text: &str) -> Result<(), InputError> {
     }
     for (side, letters) in [("White", "KPNBRQ"), ("Black", "kpnbrq")] {
         let count = |kinds: &str| text.chars().filter(|&letter| kinds.contains(letter)).count();
-        if count(&letters[..1]) != 1 {
-            bail!("{side} has {} kings", count(&letters[..1]));
-        }
+        ensure!(count(&letters[..1]) == 1, "{side} has {} kings", count(&letters[..1]));
         if count(&letters[1..2]) > 8 || count(letters) > 16 {
             bail!("{side} has more than 8 pawns or 16 pieces");
         }

@@ -2,7 +2,7 @@
 
 use cozy_chess::util::display_uci_move;
 use cozy_chess::{Board, Color, File, Move, Rank, Square};
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, only_meaning};
+use plyforge_core::{BoardView, Game, Notation, Piece, Result, Seat, Tint, only_meaning};
 use plyforge_plugin::PositionLines;
 
 use crate::written::Written;
@@ -21,14 +21,14 @@ impl Notation for Chess {
         board.to_string()
     }
 
-    fn read_position(&self, text: &str) -> Result<Board, InputError> {
+    fn read_position(&self, text: &str) -> Result<Board> {
         if is_start(text) {
             return Ok(self.start());
         }
         fen::read(epd::with_counts(text).as_deref().unwrap_or(text))
     }
 
-    fn read_move(&self, board: &Board, text: &str) -> Result<Move, InputError> {
+    fn read_move(&self, board: &Board, text: &str) -> Result<Move> {
         let (readings, legal) = (Written::readings(board, text), self.legal_moves(board));
         let meanings =
             |written: &Written| legal.iter().copied().filter(|&mv| written.fits(board, mv)).collect();

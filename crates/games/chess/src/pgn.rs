@@ -2,7 +2,7 @@
 
 use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
-use plyforge_core::{Game, InputError, Notation, quoted};
+use plyforge_core::{Game, Notation, Result, input_error, quoted};
 use plyforge_records::{Format, Games, Passage, PortableGame, Record, Scoresheet};
 
 use crate::Chess;
@@ -35,11 +35,11 @@ fn plies(board: &Board) -> usize {
     2 * usize::from(board.fullmove_number() - 1) + board.side_to_move() as usize
 }
 
-fn read(mut game: PortableGame) -> Result<Record, InputError> {
+fn read(mut game: PortableGame) -> Result<Record> {
     let is_usual =
         |name: &&str| ["", "standard", "chess", "normal", "from position"].contains(&&*name.to_lowercase());
     if let Some(name) = game.tag("Variant").filter(|name| !is_usual(name)) {
-        let error = InputError::new(format!("{} is not ordinary chess", quoted(name)));
+        let error = input_error!("{} is not ordinary chess", quoted(name));
         return Err(game.at_tag("Variant", error));
     }
     let first = game.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(|fen| Chess.read_position(fen));
@@ -48,7 +48,7 @@ fn read(mut game: PortableGame) -> Result<Record, InputError> {
     Ok(game.into_record(Chess.spec(), first.map(|board| board.to_string()), PLAYERS))
 }
 
-fn write(record: &Record) -> Result<String, InputError> {
+fn write(record: &Record) -> Result<String> {
     let first = record.tag("Position").map_or(Ok(Chess.start()), |fen| Chess.read_position(fen))?;
     let (mut board, mut moves) = (first.clone(), Vec::new());
     for name in Chess.split_moves(&record.moves) {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use cozy_chess::Board;
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
 use crate::Chess;
 use crate::pgn::PGN;
 
 /// The game that a spec's options describe.
-pub fn open(_: &mut Spec) -> Result<AnyPlugin, InputError> {
+pub fn open(_: &mut Spec) -> Result<AnyPlugin> {
     let plugin = Plugin {
         board_ui: Some(Arc::new(Chess)),
         lines: Arc::new(Chess),

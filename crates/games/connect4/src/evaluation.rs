@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Encoding, InputError, Seat, Spec, with_simd};
+use plyforge_core::{Encoding, Result, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -20,7 +20,7 @@ impl<B: Board> Playable for ConnectFour<B> {
         Some(self)
     }
 
-    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
         let weights = match name.unwrap_or("threats") {
             "lines" => Weights::Lines(read_weights(spec, LINES)?),
             "threats" => Weights::Threats(read_weights(spec, THREATS)?),

@@ -16,7 +16,7 @@ mod solver;
 mod word;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, InputError, Spec};
+use plyforge_core::{About, Result, Spec};
 
 pub use crate::bits::Bits;
 pub use crate::board::{Board, Custom, Shape, Standard};
@@ -52,7 +52,7 @@ enum Variant {
 
 impl Variant {
     /// The game that a spec's options describe.
-    fn from_spec(spec: &mut Spec, simd: Level) -> Result<Variant, InputError> {
+    fn from_spec(spec: &mut Spec, simd: Level) -> Result<Variant> {
         let width = spec.number("width", 4..=9)?.unwrap_or(7) as u32;
         let height = spec.number("height", 4..=9)?.unwrap_or(6) as u32;
         let fits_u64 = width <= 8 && width * (height + 1) <= 64;

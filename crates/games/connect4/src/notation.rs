@@ -4,7 +4,7 @@
 //! In rows, the player with fewer stones moves, and player 1 if they have as many. `:2` after the
 //! rows gives that move to player 2, which happens when player 2 started.
 
-use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, bail, quoted};
+use plyforge_core::{BoardView, Notation, Piece, Result, Seat, Tint, bail, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::{Bits, Board, Column, ConnectFour, State};
@@ -32,7 +32,7 @@ impl<B: Board> ConnectFour<B> {
     }
 
     /// Each player's stones.
-    fn read_rows(&self, text: &str) -> Result<[B::Bits; 2], InputError> {
+    fn read_rows(&self, text: &str) -> Result<[B::Bits; 2]> {
         let (width, height) = (self.board.width(), self.board.height());
         let letters: Vec<char> = text.chars().filter(|&letter| !is_separator(letter)).collect();
         if let Some(letter) = letters.iter().find(|letter| !matches!(letter, '0'..='2')) {
@@ -54,7 +54,7 @@ impl<B: Board> ConnectFour<B> {
     }
 
     /// The side to move, by the counts unless `asked` or a finished game says otherwise.
-    fn side_to_move(&self, stones: [B::Bits; 2], asked: Option<&str>) -> Result<Seat, InputError> {
+    fn side_to_move(&self, stones: [B::Bits; 2], asked: Option<&str>) -> Result<Seat> {
         let [first, second] = stones.map(Bits::count);
         match (first - second, asked.map(str::trim)) {
             (0, None) if self.board.has_four(stones[0]) => Ok(Seat::SECOND),
@@ -68,7 +68,7 @@ impl<B: Board> ConnectFour<B> {
         }
     }
 
-    fn check_stones(&self, state: &State<B::Bits>) -> Result<(), InputError> {
+    fn check_stones(&self, state: &State<B::Bits>) -> Result<()> {
         let board = self.board;
         let floating = state.all & !(state.all << 1 | board.bottom());
         if let Some(column) = (0..board.width()).find(|&column| (floating & board.column(column)).any()) {
@@ -110,7 +110,7 @@ impl<B: Board> Notation for ConnectFour<B> {
         rows + if second_started { ":2" } else { "" }
     }
 
-    fn read_position(&self, text: &str) -> Result<Self::State, InputError> {
+    fn read_position(&self, text: &str) -> Result<Self::State> {
         let (rows, asked) = text.split_once(':').map_or((text, None), |(rows, asked)| (rows, Some(asked)));
         let stones = self.read_rows(rows)?;
         let seat = self.side_to_move(stones, asked)?;

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
 use crate::{Board, ConnectFour, Variant, solver};
 
 /// The game that a spec's options describe.
-pub fn open(spec: &mut Spec) -> Result<AnyPlugin, InputError> {
+pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
     open_on(spec, Level::chosen()?)
 }
 
 /// The same on a given vector path.
-pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin, InputError> {
+pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin> {
     Ok(match Variant::from_spec(spec, simd)? {
         Variant::Standard(game) => plugin(game),
         Variant::Small(game) => plugin(game),

@@ -1,6 +1,6 @@
 //! Positions as PDN's FEN: `W:W31,32,K45:B1-20`. A count towards a draw is written only where one was read.
 
-use plyforge_core::{InputError, bail, quoted};
+use plyforge_core::{InputError, Result, bail, ensure, quoted};
 
 use crate::board::each;
 use crate::squares;
@@ -28,7 +28,7 @@ pub(crate) fn is_fen(text: &str) -> bool {
     matches!((letters.next(), letters.next()), (Some('[' | '"'), _) | (Some('A'..='Z' | 'a'..='z' | '?'), Some(':')))
 }
 
-pub(crate) fn read(variant: &Variant, text: &str) -> Result<State, InputError> {
+pub(crate) fn read(variant: &Variant, text: &str) -> Result<State> {
     let text = text.split('"').nth(1).unwrap_or(text);
     let (words, is_digit) = (text.split_whitespace(), |letter: char| letter.is_ascii_digit());
     let lacks_comma = |(word, next): &(&str, &str)| word.ends_with(is_digit) && next.starts_with(is_digit);
@@ -66,9 +66,7 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<State, InputError> {
             kings |= if entry.starts_with('k') { found } else { 0 };
         }
     }
-    if lists != 0b11 {
-        bail!("a FEN lists White's pieces and Black's, as in W:W31-50:B1-20");
-    }
+    ensure!(lists == 0b11, "a FEN lists White's pieces and Black's, as in W:W31-50:B1-20");
     checked(variant, State::new(variant, pieces, kings, side).with_half_moves(half_moves))
 }
 
@@ -83,7 +81,7 @@ fn read_range(variant: &Variant, text: &str) -> Result<u64, String> {
 }
 
 /// The state, unless no game could have it.
-pub(crate) fn checked(variant: &Variant, state: State) -> Result<State, InputError> {
+pub(crate) fn checked(variant: &Variant, state: State) -> Result<State> {
     for side in [Side::White, Side::Black] {
         let (pieces, name, most) = (state.pieces(side), side.name(), variant.board.army());
         if let Some(square) = each(pieces & !state.kings & side.far_row(&variant.board, 0)).next() {

@@ -1,6 +1,6 @@
 //! Positions and moves as the Hub protocol writes them. Its moves are read like any others.
 
-use plyforge_core::{InputError, bail, quoted};
+use plyforge_core::{Result, bail, quoted};
 
 use crate::board::each;
 use crate::state::Side;
@@ -14,7 +14,7 @@ impl Draughts {
     }
 
     /// Reads what [`write_hub_position`](Self::write_hub_position) writes.
-    pub fn read_hub_position(&self, text: &str) -> Result<State, InputError> {
+    pub fn read_hub_position(&self, text: &str) -> Result<State> {
         let board = &self.variant().board;
         let is_whole = text.len() == 1 + board.area() && text.chars().all(|letter| "wbWBe".contains(letter));
         let side = match text.chars().next() {

@@ -24,7 +24,7 @@ mod variant;
 mod written;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, InputError, Spec};
+use plyforge_core::{About, Result, Spec};
 
 pub use crate::plugin::{open, open_on};
 pub use crate::rules::Draughts;
@@ -55,7 +55,7 @@ pub const ABOUT: About = About {
 
 impl Draughts {
     /// The game that a spec's options describe.
-    pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Draughts, InputError> {
+    pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Draughts> {
         let find = |name: &str| VARIANTS.iter().position(|known| known.name.eq_ignore_ascii_case(name));
         Ok(Draughts { index: spec.take("rules", RULES, find)?.unwrap_or(0), simd })
     }

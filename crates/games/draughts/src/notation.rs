@@ -1,6 +1,6 @@
 //! Draughts as text. A capture is named by its whole route.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, illegal_move, only_meaning};
+use plyforge_core::{BoardView, Game, Notation, Piece, Result, Seat, Tint, illegal_move, only_meaning};
 use plyforge_plugin::PositionLines;
 
 use crate::variant::VARIANTS;
@@ -24,11 +24,11 @@ impl Notation for Draughts {
         fen::write(self.variant(), state)
     }
 
-    fn read_position(&self, text: &str) -> Result<State, InputError> {
+    fn read_position(&self, text: &str) -> Result<State> {
         if text.eq_ignore_ascii_case("start") { Ok(self.start()) } else { fen::read(self.variant(), text) }
     }
 
-    fn read_move(&self, state: &State, text: &str) -> Result<Move, InputError> {
+    fn read_move(&self, state: &State, text: &str) -> Result<Move> {
         let variant = self.variant();
         let written =
             Written::read(variant, text).map_err(|reason| illegal_move(self, state, text, Some(reason)))?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Encoding, InputError, MAX_SEATS, Seat, Spec};
+use plyforge_core::{Encoding, MAX_SEATS, Result, Seat, Spec};
 use plyforge_files::read_weights;
 use plyforge_search::{Evaluation, Playable, SharedEvaluation};
 
@@ -23,7 +23,7 @@ impl Playable for Kimble {
         Some(self)
     }
 
-    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
         match name {
             None | Some("race") => Ok(Arc::new(Race(read_weights(spec, WEIGHTS)?))),
             Some(name) => Err(ABOUT.unknown_evaluation(name)),

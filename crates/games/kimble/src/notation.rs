@@ -2,7 +2,7 @@
 //! Squares count from the side's own start, 1, to the end of its goal, 32. Before a roll the die is
 //! `last=3`, or left out if it has not been rolled yet.
 
-use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, bail, quoted};
+use plyforge_core::{BoardView, InputError, Notation, Piece, Result, Seat, Tint, bail, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::die::Die;
@@ -18,7 +18,7 @@ fn write_squares(squares: u32) -> String {
     if numbers.is_empty() { "-".to_owned() } else { numbers.join(",") }
 }
 
-fn read_squares(text: &str) -> Result<u32, InputError> {
+fn read_squares(text: &str) -> Result<u32> {
     let mut squares = 0u32;
     for word in text.split(',').filter(|word| !["", "-"].contains(word)) {
         let Ok(square @ 1..=32) = word.parse::<u32>() else {
@@ -35,7 +35,7 @@ fn read_squares(text: &str) -> Result<u32, InputError> {
 }
 
 /// Whether the face is still to be played, and the face.
-fn read_die(text: &str) -> Result<(bool, u8), InputError> {
+fn read_die(text: &str) -> Result<(bool, u8)> {
     match text.split_once('=').map(|(key, face)| (key, face.parse())) {
         Some((key @ ("rolled" | "last"), Ok(face @ 1..=6))) => Ok((key == "rolled", face)),
         _ => bail!("the die is rolled=N or last=N, from 1 to 6, not {}", quoted(text)),
@@ -60,7 +60,7 @@ impl Kimble {
         SIDES[self.corner(seat) as usize]
     }
 
-    fn check(&self, state: &State) -> Result<(), InputError> {
+    fn check(&self, state: &State) -> Result<()> {
         for (seat, &own) in state.pieces.iter().enumerate().take(self.players) {
             let name = self.side(seat).0;
             if let Some(square) = each(own & self.opponents(state, seat)).next() {
@@ -91,7 +91,7 @@ impl Notation for Kimble {
         format!("{} {}{die}", sides.join("/"), self.side(state.seat.index()).0.to_lowercase())
     }
 
-    fn read_position(&self, text: &str) -> Result<State, InputError> {
+    fn read_position(&self, text: &str) -> Result<State> {
         let text = text.to_lowercase();
         let (sides, name, die) = match text.split_whitespace().collect::<Vec<_>>()[..] {
             [sides, name] => (sides, name, None),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
 use crate::Kimble;
@@ -10,7 +10,7 @@ use crate::die::Die;
 use crate::priorities::Priorities;
 
 /// The game that a spec's options describe.
-pub fn open(spec: &mut Spec) -> Result<AnyPlugin, InputError> {
+pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
     let players = spec.number("players", 2..=4)?.unwrap_or(4) as usize;
     let die = spec.take("die", "popomatic or fair", |name| match name.to_lowercase().as_str() {
         "popomatic" | "pop-o-matic" => Some(Die::PopOMatic),

@@ -2,7 +2,7 @@
 //! move meets it; one of those that remain is chosen at random.
 
 use arrayvec::ArrayVec;
-use plyforge_core::{Game, InputError, Position, Rng, Spec, bail};
+use plyforge_core::{Game, InputError, Position, Result, Rng, Spec, bail};
 use plyforge_search::{Analysis, Player, Request, chooser};
 
 use crate::rules::{TRACK, rotate};
@@ -52,7 +52,7 @@ pub(crate) struct Priorities {
 
 impl Priorities {
     /// The strategy that a spec names, if it names one.
-    pub(crate) fn read(spec: &mut Spec) -> Result<Option<Priorities>, InputError> {
+    pub(crate) fn read(spec: &mut Spec) -> Result<Option<Priorities>> {
         let order = match PLAYERS.iter().position(|known| known.0 == spec.name()) {
             None => return Ok(None),
             Some(0) if let Some(order) = spec.text("order") => order,
@@ -110,7 +110,7 @@ fn merit(priority: Priority, game: &Kimble, state: &State, mv: Move, threatened:
 }
 
 impl Player<Kimble> for Priorities {
-    fn choose(&mut self, position: &Position<Kimble>, _: &Request) -> Result<Analysis<Move>, InputError> {
+    fn choose(&mut self, position: &Position<Kimble>, _: &Request) -> Result<Analysis<Move>> {
         chooser(position)?;
         Ok(Analysis::of(self.pick(position.game(), position.state())))
     }

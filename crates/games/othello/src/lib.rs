@@ -19,7 +19,7 @@ mod solver;
 mod stability;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{About, InputError, Spec};
+use plyforge_core::{About, Result, Spec};
 
 use crate::board::Board;
 pub use crate::plugin::{open, open_on};
@@ -54,7 +54,7 @@ impl Othello {
     }
 
     /// The game that a spec's options describe.
-    pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Othello, InputError> {
+    pub fn from_spec(spec: &mut Spec, simd: Level) -> Result<Othello> {
         let size =
             spec.take("size", "8, 6 or 4", |text| text.parse().ok().filter(|size| [4, 6, 8].contains(size)))?;
         let passes = spec.flag("passes")?.unwrap_or(true);

@@ -4,7 +4,7 @@
 //! Boards pasted from other programs are read too: in rows, with coordinates around them, and with
 //! other letters for the discs.
 
-use plyforge_core::{BoardView, Game, InputError, Notation, Piece, Seat, Tint, bail, illegal_move, quoted};
+use plyforge_core::{BoardView, Game, Notation, Piece, Result, Seat, Tint, bail, illegal_move, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::board::{CENTRE, count};
@@ -124,7 +124,7 @@ impl Notation for Othello {
         self.write_squares(|index| self.owner(state, index), state.seat)
     }
 
-    fn read_position(&self, text: &str) -> Result<State, InputError> {
+    fn read_position(&self, text: &str) -> Result<State> {
         let ((squares, side, after), size) = (self.split_board(text), self.board.size);
         let mut discs = [0, 0];
         for (index, &letter) in squares.iter().enumerate().take(size * size) {
@@ -150,7 +150,7 @@ impl Notation for Othello {
         Ok(self.state(discs[seat.index()], discs[seat.opponent().index()], seat))
     }
 
-    fn read_move(&self, state: &State, text: &str) -> Result<Move, InputError> {
+    fn read_move(&self, state: &State, text: &str) -> Result<Move> {
         let size = self.board.size;
         let named = match *text.as_bytes() {
             [column, row] => {

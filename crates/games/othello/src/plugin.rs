@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 use plyforge_selfplay::learn_patterns;
 
@@ -12,12 +12,12 @@ use crate::records::{GGF, PGN, TRANSCRIPT, WTHOR};
 use crate::{Othello, solver};
 
 /// The game that a spec's options describe.
-pub fn open(spec: &mut Spec) -> Result<AnyPlugin, InputError> {
+pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
     open_on(spec, Level::chosen()?)
 }
 
 /// The same on a given vector path.
-pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin, InputError> {
+pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin> {
     let game = Othello::from_spec(spec, simd)?;
     let plugin = Plugin {
         board_ui: Some(Arc::new(game.clone())),

@@ -9,7 +9,7 @@ mod rules;
 
 use std::sync::Arc;
 
-use plyforge_core::{About, Encoding, Hints, InputError, Inputs, Seat, Spec, mix, square_symmetry};
+use plyforge_core::{About, Encoding, Hints, Inputs, Result, Seat, Spec, mix, square_symmetry};
 use plyforge_files::read_weights;
 use plyforge_search::{Playable, SharedEvaluation};
 
@@ -56,7 +56,7 @@ impl Playable for TicTacToe {
         Some(self)
     }
 
-    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
         if let Some(name) = name.filter(|&name| name != "lines") {
             return Err(ABOUT.unknown_evaluation(name));
         }

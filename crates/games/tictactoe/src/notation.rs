@@ -1,6 +1,6 @@
 //! A position is nine of `x`, `o` and `.`; a move is a square from `a1`, top left, to `c3`.
 
-use plyforge_core::{BoardView, InputError, Notation, Piece, Seat, Tint, bail, quoted};
+use plyforge_core::{BoardView, Notation, Piece, Result, Seat, Tint, bail, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::{Square, State, TicTacToe};
@@ -22,7 +22,7 @@ impl Notation for TicTacToe {
         (0..9).map(|square| owner(state, square).map_or('.', |seat| ['x', 'o'][seat])).collect()
     }
 
-    fn read_position(&self, text: &str) -> Result<State, InputError> {
+    fn read_position(&self, text: &str) -> Result<State> {
         let letters: Vec<char> = text.chars().filter(|&letter| is_square(letter)).collect();
         if letters.len() != 9 {
             bail!("a position is nine of x, o and '.', but {} has {}", quoted(text), letters.len());

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
 use crate::TicTacToe;
 
 /// The game that a spec's options describe.
-pub fn open(_: &mut Spec) -> Result<AnyPlugin, InputError> {
+pub fn open(_: &mut Spec) -> Result<AnyPlugin> {
     Ok(Plugin { board_ui: Some(Arc::new(TicTacToe)), lines: Arc::new(TicTacToe), ..Plugin::new(TicTacToe) }
         .into())
 }

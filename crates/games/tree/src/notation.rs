@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Notation, Score, Seat, bail, quoted};
+use plyforge_core::{InputError, Notation, Result, Score, Seat, bail, ensure, quoted};
 use plyforge_plugin::PositionLines;
 use serde_json::{Map, Value};
 
@@ -13,7 +13,7 @@ use crate::{Child, State, Tree};
 const MOST_CHILDREN: usize = 10_000;
 
 /// `path` holds the children, from 1, that lead to this node.
-fn read_node(value: &Value, path: &mut Vec<usize>) -> Result<Arc<Node>, InputError> {
+fn read_node(value: &Value, path: &mut Vec<usize>) -> Result<Arc<Node>> {
     let (shape, children) = read_shape(value).map_err(|problem| {
         let steps = Vec::from_iter(path.iter().map(usize::to_string)).join(".");
         problem.at(if path.is_empty() { "the root".to_owned() } else { format!("node {steps}") })
@@ -28,7 +28,7 @@ fn read_node(value: &Value, path: &mut Vec<usize>) -> Result<Arc<Node>, InputErr
 }
 
 /// The kind of a node, and its children, which are still to be read.
-fn read_shape(value: &Value) -> Result<(Shape, Vec<&Value>), InputError> {
+fn read_shape(value: &Value) -> Result<(Shape, Vec<&Value>)> {
     let (shape, children) = match value {
         Value::Number(number) => match number.as_f64() {
             Some(leaf) if leaf.abs() <= Score::LARGEST_ESTIMATE => (Shape::Leaf(leaf + 0.0), Vec::new()),
@@ -44,7 +44,7 @@ fn read_shape(value: &Value) -> Result<(Shape, Vec<&Value>), InputError> {
     Ok((shape, children))
 }
 
-fn read_chance(fields: &Map<String, Value>) -> Result<(Shape, Vec<&Value>), InputError> {
+fn read_chance(fields: &Map<String, Value>) -> Result<(Shape, Vec<&Value>)> {
     fn pair(pair: &Value) -> Option<(f64, &Value)> {
         let [odds, child] = pair.as_array()?.as_slice() else { return None };
         Some((odds.as_f64().filter(|odds| (0.0..=1.0).contains(odds))?, child))
@@ -54,9 +54,7 @@ fn read_chance(fields: &Map<String, Value>) -> Result<(Shape, Vec<&Value>), Inpu
     let form = r#"a chance node is {"chance":[[0.5,A],[0.5,B]]}, with odds from 0 to 1"#;
     let (odds, children) = pairs.ok_or_else(|| InputError::new(form))?;
     let total: f64 = odds.iter().sum();
-    if (total - 1.0).abs() > 1e-6 {
-        bail!("the chances add up to {total}, not 1");
-    }
+    ensure!((total - 1.0).abs() <= 1e-6, "the chances add up to {total}, not 1");
     Ok((Shape::Chance(odds), children))
 }
 
@@ -91,7 +89,7 @@ impl Notation for Tree {
         format!("{}{}", if state.seat == Seat::SECOND { "min " } else { "" }, write_node(&state.node))
     }
 
-    fn read_position(&self, text: &str) -> Result<State, InputError> {
+    fn read_position(&self, text: &str) -> Result<State> {
         let text =
             text.trim().to_lowercase().replace('\u{2212}', "-").replace(['\u{201c}', '\u{201d}'], "\"");
         let seat = if text.starts_with("min") { Seat::SECOND } else { Seat::FIRST };

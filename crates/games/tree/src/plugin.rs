@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
 use crate::Tree;
 
 /// The game that a spec's options describe.
-pub fn open(spec: &mut Spec) -> Result<AnyPlugin, InputError> {
+pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
     let bounds = spec.take("bounds", "two rising numbers, such as -2..2", |text| {
         let text = text.trim_matches(['[', ']']);
         let (low, high) = text.split_once("..").or(text.split_once([',', ':', ' ']))?;

@@ -20,7 +20,7 @@ pub(super) struct SolverFirst<G> {
 impl<G: Hints> MoveSearch<G> for SolverFirst<G> {
     fn choose_among(&mut self, task: MoveTask<G>) -> Analysis<G::Move> {
         let (state, limits) = (task.position.state(), &task.limits);
-        if task.is_forced() || !self.is_worth_trying(state, limits) {
+        if task.is_forced() || !self.is_worth_trying(task.position.game(), state, limits) {
             return self.search.choose_among(task);
         }
         let clock = Clock::start(&solver_share(limits), &task.request.watch);
@@ -42,13 +42,13 @@ impl<G: Hints> MoveSearch<G> for SolverFirst<G> {
 }
 
 impl<G: Hints> SolverFirst<G> {
-    fn is_worth_trying(&self, state: &G::State, limits: &Limits) -> bool {
+    fn is_worth_trying(&self, game: &G, state: &G::State, limits: &Limits) -> bool {
         let by_time =
             limits.time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64 * self.threads as u64);
         let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
         // A selective search sees to the end as well, so the solver has to be surer of getting there.
         let nodes = if self.search.is_selective() { nodes / 6 } else { nodes };
-        self.solver.moves_left(state) <= limits.deepest() && self.solver.is_within_reach(state, nodes)
+        game.moves_left(state) <= Some(limits.deepest()) && self.solver.is_within_reach(state, nodes)
     }
 
     /// Chooses by the search, but heeds what the solver proved before its time ran out.
@@ -96,7 +96,7 @@ impl<G: Hints> SolverFirst<G> {
         let first = self.solver.first_reaching(state, &moves, score, clock);
         let mut analysis = Analysis::of(first.ok().flatten().unwrap_or(best));
         (analysis.verdict, analysis.source) = (Some(Verdict::solved(score)), Source::Solver);
-        analysis.depth = self.solver.moves_left(state);
+        analysis.depth = game.moves_left(state).unwrap_or(0);
         if request.explain {
             analysis.pv = self.line(game, state, analysis.best, score, clock);
         }

@@ -166,9 +166,11 @@ mod tests {
             player.choose(&Position::new(Pile { seats: 3, dice: true }), &request).unwrap().trace.unwrap();
         assert_eq!((root.simulations.len(), root.simulations[0].selected), (300, 0));
         for child in &root.children {
-            let steps =
-                root.simulations.iter().map(|it| &it.steps[0]).filter(|it| Some(&it.0) == child.mv.as_ref());
-            assert_eq!(Some(steps.fold((0, 0.0), |sums, step| (sums.0 + 1, sums.1 + step.1))), child.visits);
+            let steps = root.simulations.iter().filter(|it| it.moves.first() == child.mv.as_ref());
+            assert_eq!(
+                Some(steps.fold((0, 0.0), |sums, step| (sums.0 + 1, sums.1 + step.wins[0]))),
+                child.visits
+            );
         }
     }
 

@@ -14,5 +14,5 @@ pub use self::exact::Exact;
 pub use self::generic::GenericSolver;
 pub use self::narrowing::{Narrowing, Prover};
 pub use self::solver::{Goal, MakeSolver, Solution, Solver, SolverSettings};
-pub use self::split::{Cancel, Team};
+pub use self::split::{Cancel, SolverThreads};
 pub use self::table::{Bounds, ExactTable};

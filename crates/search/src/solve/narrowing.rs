@@ -31,9 +31,6 @@ pub trait Prover<G: Hints>: Send {
     /// See [`Solver::is_within_reach`].
     fn is_within_reach(&self, state: &G::State, nodes: u64) -> bool;
 
-    /// See [`Solver::moves_left`].
-    fn moves_left(&self, state: &G::State) -> u32;
-
     /// Forgets every earlier search.
     fn clear(&mut self);
 }
@@ -166,10 +163,6 @@ impl<G: Hints, P: Prover<G>> Solver<G> for Narrowing<G, P> {
 
     fn is_within_reach(&self, state: &G::State, nodes: u64) -> bool {
         self.prover.is_within_reach(state, nodes)
-    }
-
-    fn moves_left(&self, state: &G::State) -> u32 {
-        self.prover.moves_left(state)
     }
 
     fn clear(&mut self) {

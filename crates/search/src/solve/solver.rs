@@ -94,9 +94,6 @@ pub trait Solver<G: Game>: Send {
     /// Whether there is a fair chance of solving the state within this many nodes.
     fn is_within_reach(&self, state: &G::State, nodes: u64) -> bool;
 
-    /// The most moves that the game can still last, passes aside.
-    fn moves_left(&self, state: &G::State) -> u32;
-
     /// Forgets every earlier search.
     fn clear(&mut self);
 }

@@ -18,19 +18,21 @@ const SMALLEST_SPLIT: u64 = 1000;
 type SearchOfMove<'a> = dyn Fn(usize, &mut Meter, &Cancel) -> Result<i32, Stopped> + Sync + 'a;
 
 /// A solver's threads.
-pub struct Team(Option<ThreadPool>);
+pub struct SolverThreads(Option<ThreadPool>);
 
-impl Team {
-    /// A team of this many. One thread is the caller's own.
-    pub fn new(threads: usize) -> Result<Team> {
+impl SolverThreads {
+    /// This many threads. One thread is the caller's own.
+    pub fn new(threads: usize) -> Result<SolverThreads> {
         let pool =
             (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build());
-        pool.transpose().map(Team).map_err(|error| input_error!("cannot start {threads} threads: {error}"))
+        pool.transpose()
+            .map(SolverThreads)
+            .map_err(|error| input_error!("cannot start {threads} threads: {error}"))
     }
 
-    /// The calling thread's place in the team. The team's own caller has the first, since it only waits
-    /// while the members work.
-    pub fn member(&self) -> usize {
+    /// The calling thread's index in the pool. The pool's own caller has the first, since it only waits
+    /// while the others work.
+    pub fn thread_index(&self) -> usize {
         self.0.as_ref().and_then(ThreadPool::current_thread_index).unwrap_or(0)
     }
 
@@ -118,9 +120,13 @@ mod tests {
         search: impl Fn(usize) -> Result<i32, Stopped> + Sync,
     ) -> Result<(i32, usize), Stopped> {
         let clock = crate::Clock::unlimited();
-        Team::new(3)
-            .unwrap()
-            .split(5, threshold, &mut clock.meter(), &Cancel::default(), &|index, _, _| search(index))
+        SolverThreads::new(3).unwrap().split(
+            5,
+            threshold,
+            &mut clock.meter(),
+            &Cancel::default(),
+            &|index, _, _| search(index),
+        )
     }
 
     #[test]

@@ -227,7 +227,7 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
             entry.score.plies().is_none_or(|plies| !may_repeat() && to_draw.is_none_or(|left| plies <= left))
         };
         if let Some(value) =
-            entry.filter(|it| !frame.principal && holds(it)).and_then(|it| self.recall(it, frame))
+            entry.filter(|it| !frame.principal && holds(it)).and_then(|it| self.table_cutoff(it, frame))
         {
             return Ok(value);
         }
@@ -243,18 +243,18 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
         self.game
             .moves(state, |mv| stack.push(Candidate { mv, index: (stack.len() - start) as u32, rank: 0 }));
         let end = self.stack.len();
-        let remembered = entry
+        let table_move = entry
             .and_then(|entry| entry.best)
             .filter(|&index| self.shared.techniques.ordering && start + index < end);
-        self.stack.swap(start, start + remembered.unwrap_or(0));
-        let first_unranked = start + usize::from(remembered.is_some());
+        self.stack.swap(start, start + table_move.unwrap_or(0));
+        let first_unranked = start + usize::from(table_move.is_some());
 
         // Step 4: a forced reply costs no depth, so a combination is seen long before its end.
         let depth = frame.depth as u8;
         frame.depth += u32::from(end == start + 1 && self.is_reply_free(state, frame));
 
         // Step 5: search the moves until one cuts.
-        let (mut best, mut best_index) = (-Value::INFINITY, remembered);
+        let (mut best, mut best_index) = (-Value::INFINITY, table_move);
         for at in start..end {
             if self.shared.techniques.ordering && at >= first_unranked && at + 1 < end {
                 if at == first_unranked {
@@ -316,7 +316,7 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
 
     /// The entry's score, if it is deep enough and lies outside the window.
     #[inline(always)]
-    fn recall(&mut self, entry: Entry, frame: Frame) -> Option<Value> {
+    fn table_cutoff(&mut self, entry: Entry, frame: Frame) -> Option<Value> {
         let score = entry.score.later(frame.ply as i32);
         let outside = entry.at_least && score >= frame.beta || entry.at_most && score <= frame.alpha;
         if u32::from(entry.depth) < frame.depth || !outside {

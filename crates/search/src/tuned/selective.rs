@@ -31,7 +31,7 @@ pub trait Selective<G: Game>: Send + Sync {
     fn is_exact(&self, state: &G::State, depth: u32) -> bool;
 
     /// The best move that the table remembers.
-    fn remembered(&self, state: &G::State, table: &TranspositionTable) -> Option<G::Move>;
+    fn table_move(&self, state: &G::State, table: &TranspositionTable) -> Option<G::Move>;
 
     /// Forgets every earlier search.
     fn clear(&mut self);
@@ -89,7 +89,7 @@ impl<'a, G: Game> SelectiveRoot<'a, G> {
         let (mut line, mut state) = (vec![first], self.game.play(self.state, first));
         while line.len() < depth as usize
             && matches!(self.game.turn(&state), Turn::Seat(_))
-            && let Some(mv) = self.search.remembered(&state, self.table)
+            && let Some(mv) = self.search.table_move(&state, self.table)
         {
             line.push(mv);
             state = self.game.play(&state, mv);

@@ -35,9 +35,12 @@ pub(super) struct Targets {
 
 /// The targets of a game's turns. With a `lambda` of 1 they are all its result.
 pub(super) fn targets(steps: &[Step], result: OutcomeProbabilities, lambda: f32) -> Vec<Targets> {
-    let (mut next, mut all) =
-        (result, vec![Targets { before: result, after: result, next: result }; steps.len()]);
-    for (step, targets) in steps.iter().zip(&mut all).rev().filter(|_| lambda < 1.0) {
+    let mut all = vec![Targets { before: result, after: result, next: result }; steps.len()];
+    if lambda >= 1.0 {
+        return all;
+    }
+    let mut next = result;
+    for (step, targets) in steps.iter().zip(&mut all).rev() {
         let surprise = (next - step.made) * lambda;
         *targets = Targets { before: as_chances(step.best + surprise), after: step.made + surprise, next };
         next = targets.before;

@@ -102,7 +102,8 @@ impl<G: Playable> Worker<'_, G> {
     /// The best move, and the position's value in the unit of a label.
     fn think(&mut self, position: &Position<G>) -> Result<(G::Move, Verdict)> {
         let (state, exact) = (position.state(), self.round.settings.exact);
-        let solver = self.solver.as_mut().filter(|solver| solver.moves_left(state) <= exact);
+        let is_near_end = position.game().moves_left(state).is_some_and(|left| left <= exact);
+        let solver = if is_near_end { self.solver.as_mut() } else { None };
         let solution = solver.map(|solver| solver.solve(state, Goal::Score, &Clock::unlimited()));
         let (best, mut verdict) = match solution.and_then(|it| it.best.zip(it.score())) {
             Some((best, score)) => (best, Verdict::solved(score)),

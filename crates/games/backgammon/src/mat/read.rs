@@ -1,6 +1,6 @@
 //! Reading `.mat`. The left column is the first seat. Cube actions become notes.
 
-use plyforge_core::{Game, InputError, Notation, quoted};
+use plyforge_core::{Game, InputError, Notation, Result, bail, ensure, input_error, quoted};
 use plyforge_records::{Games, Passage, Record};
 
 use crate::Backgammon;
@@ -40,8 +40,7 @@ pub(super) fn games<'a>(passage: impl Into<Passage<'a>>) -> Option<Games> {
     let (mut games, mut variation) = (Vec::<Written>::new(), None);
     for (line, number) in passage.lines() {
         let lower = line.trim().to_lowercase();
-        let refusal =
-            |fault: &str| InputError::new(format!("line {number}: {} {fault}", quoted(line.trim())));
+        let refusal = |fault: &str| input_error!("line {number}: {} {fault}", quoted(line.trim()));
         match (lower.strip_prefix([';', '#']).map(str::trim_start), games.last_mut()) {
             (Some(comment), _) if comment.starts_with("[variation ") => {
                 variation =
@@ -100,7 +99,7 @@ fn action(word: &str) -> Option<&'static str> {
     ACTIONS.into_iter().find(|it| [*it, &it[..it.len() - 1]].iter().any(|it| it.eq_ignore_ascii_case(word)))
 }
 
-fn read_game(lines: &[(&str, usize)]) -> Result<Record, InputError> {
+fn read_game(lines: &[(&str, usize)]) -> Result<Record> {
     let mut reader = Reader { cube: 1.0, offered: 1.0, ..Reader::default() };
     for (index, &(line, number)) in lines.iter().enumerate() {
         let line = line.replace('\t', "        ");
@@ -131,7 +130,7 @@ fn names(line: &str) -> Option<[String; 2]> {
 }
 
 impl Reader {
-    fn read_line(&mut self, line: &str, number: usize) -> Result<(), InputError> {
+    fn read_line(&mut self, line: &str, number: usize) -> Result<()> {
         let line = line.split([';', '#']).next().unwrap_or_default();
         let turn = line.split_once(')').and_then(|(turn, _)| turn.trim().parse::<u32>().ok());
         let body = if turn.is_some() { &line[line.find(')').unwrap_or(0) + 1..] } else { line };
@@ -150,7 +149,7 @@ impl Reader {
                 _ if begins_entry(entry[0]) => self.action(column, entry, turn),
                 _ => {
                     let found = quoted(&entry.join(" "));
-                    return Err(InputError::new(format!("expected a roll or a cube action, found {found}")));
+                    bail!("expected a roll or a cube action, found {found}");
                 }
             }
         }
@@ -161,12 +160,10 @@ impl Reader {
         self.record.tag(["Name1", "Name2"][column]).unwrap_or(["White", "Black"][column]).to_owned()
     }
 
-    fn turn(&mut self, column: usize, roll: &str, play: &str, place: String) -> Result<(), InputError> {
-        if self.result.is_some() {
-            return Err(InputError::new("play goes on after the game has ended"));
-        }
+    fn turn(&mut self, column: usize, roll: &str, play: &str, place: String) -> Result<()> {
+        ensure!(self.result.is_none(), "play goes on after the game has ended");
         if self.last.is_some_and(|(last, _)| last == column) {
-            return Err(InputError::new(format!("a turn of {} is missing", self.name(1 - column))));
+            bail!("a turn of {} is missing", self.name(1 - column));
         }
         if self.moves.is_empty() && column == 1 {
             let start = Backgammon.write_position(&Backgammon.start());

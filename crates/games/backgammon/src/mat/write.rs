@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plyforge_core::{Game, InputError, Notation, Position, Turn};
+use plyforge_core::{Game, Notation, Position, Result, Turn, bail};
 use plyforge_records::{Record, Writer};
 
 use crate::board::{POINTS, mirrored};
@@ -36,13 +36,13 @@ fn entry(state: &State, mv: Move) -> Option<String> {
 }
 
 impl Session {
-    fn write(&mut self, record: &Record) -> Result<String, InputError> {
+    fn write(&mut self, record: &Record) -> Result<String> {
         let mut position = record
             .tag("Position")
             .map_or(Ok(Position::new(Backgammon)), |text| Position::parse(Backgammon, text))?;
         let (first, start) = (*position.state(), Backgammon.start());
         if (first.own, first.other) != (start.own, start.other) {
-            return Err(InputError::new("a .mat file holds only games from the starting position"));
+            bail!("a .mat file holds only games from the starting position");
         }
         position.play_text(&record.moves)?;
 

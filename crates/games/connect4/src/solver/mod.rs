@@ -13,8 +13,8 @@ mod table;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use plyforge_core::{Game, Hints, InputError, Moves, with_simd};
-use plyforge_search::solve::{Cancel, Goal, Narrowing, Prover, Solver, SolverSettings, Team};
+use plyforge_core::{Game, Hints, Moves, Result, with_simd};
+use plyforge_search::solve::{Cancel, Goal, Narrowing, Prover, Solver, SolverSettings, SolverThreads};
 use plyforge_search::{Clock, Stopped};
 
 use self::guide::Training;
@@ -30,7 +30,7 @@ const SMALL_TABLE: usize = 512 << 10;
 pub(crate) fn new<B: Board>(
     game: &ConnectFour<B>,
     settings: &SolverSettings,
-) -> Result<Option<Box<dyn Solver<ConnectFour<B>>>>, InputError> {
+) -> Result<Option<Box<dyn Solver<ConnectFour<B>>>>> {
     with_guide(game, settings, None).map(Some)
 }
 
@@ -38,14 +38,15 @@ fn with_guide<B: Board>(
     game: &ConnectFour<B>,
     settings: &SolverSettings,
     training: Option<Arc<Training>>,
-) -> Result<Box<dyn Solver<ConnectFour<B>>>, InputError> {
+) -> Result<Box<dyn Solver<ConnectFour<B>>>> {
     let (board, SolverSettings { threads, hash }) = (game.board, *settings);
     let key_bits = board.width() * (board.height() + 1);
-    let (table, team) = (SolverTable::new(hash << 20, key_bits, threads > 1)?, Team::new(threads)?);
+    let (table, workers) =
+        (SolverTable::new(hash << 20, key_bits, threads > 1)?, SolverThreads::new(threads)?);
     let small_tables =
         (0..threads).map(|_| SolverTable::new(SMALL_TABLE, key_bits, false)).collect::<Result<_, _>>()?;
     Ok(with_simd!(game.simd, kernel => {
-        let shared = Shared { board, kernel, table, small_tables, team, training };
+        let shared = Shared { board, kernel, table, small_tables, workers, training };
         let prover = ConnectFourProver { game: game.clone(), shared, used: false };
         Box::new(Narrowing::new(game.clone(), prover))
     }))
@@ -106,10 +107,6 @@ impl<B: Board, K: Kernel> Prover<ConnectFour<B>> for ConnectFourProver<B, K> {
     fn is_within_reach(&self, state: &State<B::Bits>, nodes: u64) -> bool {
         // Positions with the same number of empties differ a thousandfold, so this errs toward trying.
         1.4f64.powi(self.game.empties(state)) <= nodes as f64 / 20.0
-    }
-
-    fn moves_left(&self, state: &State<B::Bits>) -> u32 {
-        self.game.empties(state) as u32
     }
 
     fn clear(&mut self) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plyforge_core::Moves;
-use plyforge_search::solve::{Bounds, Cancel, Team};
+use plyforge_search::solve::{Bounds, Cancel, SolverThreads};
 use plyforge_search::{Meter, Stopped};
 
 use super::children::{Children, Row};
@@ -27,7 +27,7 @@ pub(super) struct Shared<B, K> {
     pub table: SolverTable,
     /// One for each thread.
     pub small_tables: Vec<SolverTable>,
-    pub team: Team,
+    pub workers: SolverThreads,
     /// Takes the guide's place while one is being fitted.
     pub training: Option<Arc<Training>>,
 }
@@ -49,7 +49,7 @@ struct Parent<'a, B> {
 
 impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
     pub(super) fn new(shared: &'a Shared<B, K>, meter: &'a mut Meter<'m>, cancel: &'a Cancel<'a>) -> Self {
-        Search { shared, small_table: &shared.small_tables[shared.team.member()], meter, cancel }
+        Search { shared, small_table: &shared.small_tables[shared.workers.thread_index()], meter, cancel }
     }
 
     /// A lower bound of at least `threshold`, or an upper bound below it.
@@ -141,7 +141,7 @@ impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
         while best.0 < threshold
             && let Some(column) = parent.children.take_best()
         {
-            best = best.max(match self.shared.team.should_split(self.meter.nodes() - nodes_before) {
+            best = best.max(match self.shared.workers.should_split(self.meter.nodes() - nodes_before) {
                 true => self.split(&mut parent, column)?,
                 false => (self.search_move(&parent, column)?, column),
             });
@@ -177,7 +177,7 @@ impl<'a, 'm, B: Board, K: Kernel> Search<'a, 'm, B, K> {
             Search::new(shared, meter, cancel).search_move(parent, columns[index].into())
         };
         let (score, index) =
-            shared.team.split(columns.len(), parent.threshold, self.meter, self.cancel, &search)?;
+            shared.workers.split(columns.len(), parent.threshold, self.meter, self.cancel, &search)?;
         Ok((score, columns[index].into()))
     }
 }

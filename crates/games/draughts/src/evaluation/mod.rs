@@ -6,7 +6,7 @@ mod positional;
 
 use std::sync::Arc;
 
-use plyforge_core::{Encoding, InputError, Seat, Spec};
+use plyforge_core::{Encoding, Result, Seat, Spec};
 use plyforge_files::read_weights;
 use plyforge_search::patterns::open;
 use plyforge_search::{Playable, SharedEvaluation};
@@ -20,7 +20,7 @@ impl Playable for Draughts {
         Some(self)
     }
 
-    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
         match name.unwrap_or("patterns") {
             "patterns" => Ok(open(self, spec)?),
             "positional" => Ok(Arc::new(Positional::new(self, spec)?)),

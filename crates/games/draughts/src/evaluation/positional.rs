@@ -1,7 +1,7 @@
 //! `positional`: a weighted sum of what draughts players look for.
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{InputError, Seat, Spec, with_simd};
+use plyforge_core::{Result, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
 use plyforge_search::Evaluation;
 
@@ -22,7 +22,7 @@ pub(super) struct Positional {
 }
 
 impl Positional {
-    pub(super) fn new(game: &Draughts, options: &mut Spec) -> Result<Positional, InputError> {
+    pub(super) fn new(game: &Draughts, options: &mut Spec) -> Result<Positional> {
         let (board, kings_fly) = (game.variant().board, game.variant().kings_fly);
         let (size, union) = (board.size, |lines: &[u64]| lines.iter().sum::<u64>());
         let defaults = [

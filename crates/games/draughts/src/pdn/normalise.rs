@@ -1,6 +1,6 @@
 //! Turning what people and other programs write into one legal move a word.
 
-use plyforge_core::{Game, InputError, Notation, quoted};
+use plyforge_core::{Game, Notation, Result, quoted};
 use plyforge_records::{PortableGame, Word};
 
 use crate::board::Board;
@@ -96,7 +96,7 @@ pub(super) fn turn_game(rules: &Draughts, view: View, game: &mut PortableGame) {
 }
 
 /// The state of a FEN, in the usual view.
-pub(super) fn read_fen(rules: &Draughts, view: View, fen: &str) -> Result<State, InputError> {
+pub(super) fn read_fen(rules: &Draughts, view: View, fen: &str) -> Result<State> {
     let (variant, board) = (rules.variant(), &rules.variant().board);
     let other_colour = |letter: char| match letter.to_ascii_uppercase() {
         'W' => 'B',

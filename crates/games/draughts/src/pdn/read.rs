@@ -1,7 +1,7 @@
 //! Reading PDN: which rules a game has, and where it starts.
 
 use plyforge_core::simd::{Level, Portable};
-use plyforge_core::{Game, InputError, Notation, Spec, quoted};
+use plyforge_core::{Game, InputError, Notation, Result, Spec, quoted};
 use plyforge_records::{Games, Passage, PortableGame, Record};
 
 use super::normalise::{self, View};
@@ -49,7 +49,7 @@ pub(super) fn games(spec: &str, passage: Passage) -> Option<Games> {
     Some(games.into_iter().map(|game| read(game?)).collect())
 }
 
-fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
+fn named_rules(game: &PortableGame) -> Result<Option<Draughts>> {
     let refusal = |tag: &str, value: &str| {
         let known: Vec<String> =
             VARIANTS.iter().map(|it| format!("{} ({})", it.game_type, it.name)).collect();
@@ -78,7 +78,7 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>, InputError> {
 }
 
 /// The first state. The game is given the usual view.
-fn start(rules: &Draughts, game: &mut PortableGame) -> Result<State, InputError> {
+fn start(rules: &Draughts, game: &mut PortableGame) -> Result<State> {
     let view = View::of(rules, game);
     normalise::turn_game(rules, view, game);
     let fen = game.tag("FEN").map(str::trim).filter(|fen| !fen.is_empty());
@@ -86,7 +86,7 @@ fn start(rules: &Draughts, game: &mut PortableGame) -> Result<State, InputError>
 }
 
 /// A FEN that leaves the side to move open gives it to whoever makes the first move.
-fn read_fen(rules: &Draughts, view: View, fen: &str, game: &PortableGame) -> Result<State, InputError> {
+fn read_fen(rules: &Draughts, view: View, fen: &str, game: &PortableGame) -> Result<State> {
     let Some(pieces) = fen.strip_prefix('?') else { return normalise::read_fen(rules, view, fen) };
     let with = |side: Side| normalise::read_fen(rules, view, &format!("{}{pieces}", side.letter()));
     let starts = if view == View::Usual { rules.variant().starts } else { Side::White };
@@ -105,7 +105,7 @@ fn fit(rules: &Draughts, mut game: PortableGame) -> usize {
     if has_notation && legal >= game.words.len().min(4) { 1 + legal } else { 0 }
 }
 
-fn record(rules: &Draughts, mut game: PortableGame) -> Result<Record, InputError> {
+fn record(rules: &Draughts, mut game: PortableGame) -> Result<Record> {
     let first = start(rules, &mut game).map_err(|error| game.at_tag("FEN", error))?;
     normalise::resolve_ambiguous_captures(rules, first, &mut game);
     game.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType"));

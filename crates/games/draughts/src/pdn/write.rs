@@ -1,7 +1,7 @@
 //! Writing PDN 3.0: a capture has its route only if it needs it, and every game ends with `*`.
 
 use plyforge_core::simd::{Level, Portable};
-use plyforge_core::{Game, InputError, Notation, Spec};
+use plyforge_core::{Game, Notation, Result, Spec};
 use plyforge_records::{Record, Scoresheet};
 
 use crate::state::Side;
@@ -13,7 +13,7 @@ pub(super) fn player_tags(game: &Draughts) -> [&'static str; 2] {
     [starts, starts.opponent()].map(Side::name)
 }
 
-pub(super) fn game(record: &Record) -> Result<String, InputError> {
+pub(super) fn game(record: &Record) -> Result<String> {
     let mut spec = Spec::parse(record.tag("Game").unwrap_or(ABOUT.name))?;
     let game = Draughts::from_spec(&mut spec, Level::Portable(Portable))?;
     let first = record.tag("Position").map_or(Ok(game.start()), |fen| game.read_position(fen))?;

@@ -6,7 +6,7 @@ mod squares;
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Encoding, InputError, Seat, Spec, with_simd};
+use plyforge_core::{Encoding, Result, Seat, Spec, with_simd};
 use plyforge_files::read_weights;
 use plyforge_search::{Playable, SharedEvaluation, patterns};
 
@@ -21,7 +21,7 @@ impl Playable for Othello {
         Some(self)
     }
 
-    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>, InputError> {
+    fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
         let weights = match name.unwrap_or(if self.is_standard() { "patterns" } else { "mix" }) {
             "patterns" => return Ok(patterns::open(self, spec)?),
             "discs" => Weights::Discs(read_weights(spec, [("disc", 1.0)])?[0]),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Spec, bail, quoted};
+use plyforge_core::{Result, Spec, bail, quoted};
 use plyforge_files::{parse_weight, read_weights, text};
 
 use crate::board::Board;
@@ -12,7 +12,7 @@ pub(super) const DEFAULTS: [(&str, f32); 6] =
     [("corner", 50.0), ("x", -20.0), ("c", -10.0), ("edge", 5.0), ("ring", -2.0), ("centre", 1.0)];
 
 /// The weight of each bit.
-pub(super) fn table(board: &Board, options: &mut Spec) -> Result<[f32; 64], InputError> {
+pub(super) fn table(board: &Board, options: &mut Spec) -> Result<[f32; 64]> {
     let weights = match options.text("file") {
         Some(path) => {
             read_grid(&text::read(Path::new(&path))?, board.size).map_err(|error| error.at(quoted(&path)))?
@@ -38,7 +38,7 @@ fn by_kind([corner, x, c, edge, ring, centre]: [f32; 6], size: usize) -> Vec<f32
 }
 
 /// A number for each square, row by row, set apart by spaces, commas, semicolons or brackets.
-fn read_grid(text: &str, size: usize) -> Result<Vec<f32>, InputError> {
+fn read_grid(text: &str, size: usize) -> Result<Vec<f32>> {
     let mut weights = Vec::new();
     for (index, line) in text.lines().enumerate() {
         let line = line.split('#').next().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! The selective search, used to order the exact solver's moves. It changes how long a solve takes, and never
 //! the result.
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_search::solve::Goal;
 use plyforge_search::{Meter, Stopped, TranspositionTable};
 
@@ -35,7 +35,7 @@ pub(crate) struct SelectiveAdviser<K> {
 
 impl<K: Kernel> SelectiveAdviser<K> {
     /// An adviser for the standard game, with a table of this size.
-    pub(crate) fn new(game: &Othello, kernel: K, bytes: usize) -> Result<Self, InputError> {
+    pub(crate) fn new(game: &Othello, kernel: K, bytes: usize) -> Result<Self> {
         let (evaluation, finisher) = (PatternEvaluation::shipped(game)?, Finisher::new(game, kernel)?);
         let margins = Margins::new(&evaluation.tables.spreads);
         let midgame = Midgame { kernel, finisher, evaluation, margins };

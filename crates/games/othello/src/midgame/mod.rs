@@ -11,7 +11,7 @@ mod spreads;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use plyforge_core::{InputError, Value, mix, with_simd};
+use plyforge_core::{Result, Value, mix, with_simd};
 use plyforge_search::{Entry, Meter, Selective, Stopped, TranspositionTable};
 
 pub(crate) use self::adviser::SelectiveAdviser;
@@ -35,7 +35,7 @@ pub(crate) fn new(
     game: &Othello,
     evaluation: Arc<PatternEvaluation>,
     spreads: &[f32],
-) -> Result<Box<dyn Selective<Othello>>, InputError> {
+) -> Result<Box<dyn Selective<Othello>>> {
     Ok(with_simd!(game.simd, kernel => {
         Box::new(Midgame { kernel, finisher: Finisher::new(game, kernel)?, evaluation, margins: Margins::new(spreads) })
     }))
@@ -271,7 +271,7 @@ impl<K: Kernel> Selective<Othello> for Midgame<K> {
             || moves == 0 && self.finisher.rules().ending(discs).is_some()
     }
 
-    fn remembered(&self, state: &State, table: &TranspositionTable) -> Option<Move> {
+    fn table_move(&self, state: &State, table: &TranspositionTable) -> Option<Move> {
         let State { own, other, moves, .. } = *state;
         if moves == 0 {
             return Some(Move::PASS);

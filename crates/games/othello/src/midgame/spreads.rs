@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_search::{Clock, TranspositionTable};
 use rayon::prelude::*;
 
@@ -21,7 +21,7 @@ pub(crate) fn measure_spreads(
     game: &Othello,
     evaluation: &Arc<PatternEvaluation>,
     states: &[State],
-) -> Result<Vec<f32>, InputError> {
+) -> Result<Vec<f32>> {
     let values = |state: &State| {
         let search = super::new(game, evaluation.clone(), &[])?;
         let (table, clock) = (TranspositionTable::new(1 << 20)?, Clock::unlimited());
@@ -30,7 +30,7 @@ pub(crate) fn measure_spreads(
         let is_level = value(2).is_some_and(|value| value.abs() < LOPSIDED);
         Ok(if is_level { (0..=DEEPEST as u32).filter_map(value).collect() } else { Vec::new() })
     };
-    let values = states.par_iter().map(values).collect::<Result<Vec<Vec<i32>>, InputError>>()?;
+    let values = states.par_iter().map(values).collect::<Result<Vec<Vec<i32>>>>()?;
     let mut sums = [[(0.0, 0.0); DEEPEST + 1]; PARTS];
     for (state, values) in states.iter().zip(values) {
         let sums = &mut sums[part(count(!(state.own | state.other)))];

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use plyforge_core::{InputError, Spec};
+use plyforge_core::{Result, Spec};
 use plyforge_eval::Tables;
 use plyforge_search::patterns::open;
 
@@ -48,7 +48,7 @@ pub(crate) struct PatternEvaluation {
 
 impl PatternEvaluation {
     /// The evaluation with the tables that come with the game. All players share it.
-    pub(crate) fn shipped(game: &Othello) -> Result<Arc<PatternEvaluation>, InputError> {
+    pub(crate) fn shipped(game: &Othello) -> Result<Arc<PatternEvaluation>> {
         let learned: Arc<dyn Any + Send + Sync> = open(game, &mut Spec::parse("patterns")?)?;
         Ok(learned.downcast().expect("Othello has one kind of learned evaluation"))
     }

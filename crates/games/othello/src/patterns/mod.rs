@@ -7,7 +7,7 @@ mod shapes;
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{InputError, Inputs, Seat, with_simd};
+use plyforge_core::{Inputs, Result, Seat, with_simd};
 use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, Patterns};
 use plyforge_search::{Evaluation, Selective};
@@ -28,13 +28,13 @@ impl Evaluation<Othello> for PatternEvaluation {
         f64::from(if seat == mover { value } else { -value }) / f64::from(DISC)
     }
 
-    fn selective(self: Arc<Self>, game: &Othello) -> Result<Option<Box<dyn Selective<Othello>>>, InputError> {
+    fn selective(self: Arc<Self>, game: &Othello) -> Result<Option<Box<dyn Selective<Othello>>>> {
         midgame::new(game, self.clone(), &self.tables.spreads).map(Some)
     }
 }
 
 impl Learned<Othello> for PatternEvaluation {
-    fn measure_spreads(self: Arc<Self>, game: &Othello, states: &[State]) -> Result<Vec<f32>, InputError> {
+    fn measure_spreads(self: Arc<Self>, game: &Othello, states: &[State]) -> Result<Vec<f32>> {
         midgame::measure_spreads(game, &self, states)
     }
 }

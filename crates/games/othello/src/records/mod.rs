@@ -7,7 +7,7 @@ mod transcript;
 mod wthor;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{InputError, Position, Seat, Spec, Turn};
+use plyforge_core::{Position, Result, Seat, Spec, Turn};
 use plyforge_records::Record;
 
 pub use self::ggf::GGF;
@@ -77,7 +77,7 @@ struct Played {
 }
 
 /// The position that a record's tags describe.
-fn first_position(record: &Record) -> Result<Position<Othello>, InputError> {
+fn first_position(record: &Record) -> Result<Position<Othello>> {
     let mut spec = Spec::parse(record.tag("Game").unwrap_or(ABOUT.name))?;
     let game = Othello::from_spec(&mut spec, Level::chosen()?)?;
     Position::parse(game, record.tag("Position").unwrap_or_default())
@@ -92,7 +92,7 @@ fn is_pgn(text: &str) -> bool {
 }
 
 impl Played {
-    fn new(record: &Record) -> Result<Played, InputError> {
+    fn new(record: &Record) -> Result<Played> {
         let mut position = first_position(record)?;
         position.play_text(&record.moves)?;
         let (board, state) = (position.game().board, position.state());

@@ -1,6 +1,6 @@
 //! PGN as Othello programs write it: Black first, no passes, and the discs as the result.
 
-use plyforge_core::{InputError, Notation, Turn, quoted};
+use plyforge_core::{Notation, Result, Turn, input_error, quoted};
 use plyforge_records::{Format, Games, Passage, PortableGame, Record, Scoresheet};
 
 use super::ggf::keys::LONG_TAGS;
@@ -21,7 +21,7 @@ fn read(spec: &str, passage: Passage) -> Option<Games> {
     let mut games: Games = games.into_iter().map(|game| record(spec, game?)).collect();
     if let Some(last) = games.last_mut().filter(|last| is_open && last.as_ref().is_ok_and(lacks_moves)) {
         let line = passage.line - 1 + passage.text.trim_end().lines().count();
-        *last = Err(InputError::new(format!("the file breaks off at line {line}")));
+        *last = Err(input_error!("the file breaks off at line {line}"));
     }
     Some(games)
 }
@@ -38,11 +38,11 @@ fn lacks_moves(record: &Record) -> bool {
     record.moves.is_empty() || record.payoffs().is_some() && Played::new(record).is_ok_and(goes_on)
 }
 
-fn record(spec: &str, mut game: PortableGame) -> Result<Record, InputError> {
+fn record(spec: &str, mut game: PortableGame) -> Result<Record> {
     let is_anti = |name: &&str| ANTI_OTHELLO.iter().any(|sign| name.to_lowercase().contains(sign));
     if let Some(name) = game.tag("Variant").filter(is_anti) {
         let why = "is anti-Othello, in which fewer discs win, and plyforge does not play it";
-        return Err(game.at_tag("Variant", InputError::new(format!("{} {why}", quoted(name)))));
+        return Err(game.at_tag("Variant", input_error!("{} {why}", quoted(name))));
     }
     let ending =
         game.words.pop_if(|word| read_score(&word.text).is_some()).and_then(|word| read_score(&word.text));
@@ -69,7 +69,7 @@ fn record(spec: &str, mut game: PortableGame) -> Result<Record, InputError> {
     Ok(record)
 }
 
-fn write(record: &Record) -> Result<String, InputError> {
+fn write(record: &Record) -> Result<String> {
     let played = Played::new(record)?;
     let score = played.result_in_discs();
     let spec = played.position.game().spec();

@@ -1,7 +1,7 @@
 //! Transcripts: a game a line, as its squares run together. The score may follow or, each in a cell
 //! of its own, Black, White, the score and the event.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, bail, quoted};
 use plyforge_files::table;
 use plyforge_records::{Format, Games, Passage, Record};
 
@@ -64,9 +64,9 @@ fn read(_: &str, passage: Passage) -> Option<Games> {
     (!is_pgn(passage.beginning)).then(|| Record::parse_each_line(passage, split))
 }
 
-fn write(record: &Record) -> Result<String, InputError> {
+fn write(record: &Record) -> Result<String> {
     if record.tag("Position").is_some() {
-        return Err(InputError::new("a transcript begins at the usual start, and this game does not"));
+        bail!("a transcript begins at the usual start, and this game does not");
     }
     let played = Played::new(record)?;
     let outcome = OUTCOMES.iter().find(|it| Some(it.1) == played.payoff).map(|it| it.0.to_owned());

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use plyforge_core::InputError;
+use plyforge_core::{InputError, Result, bail, input_error};
 use plyforge_eval::read_file;
 use plyforge_files::{folder, quoted_path};
 use plyforge_records::{Archive, Record, Stream};
@@ -37,34 +37,30 @@ fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
     file.get(HEADER..).unwrap_or_default().chunks_exact(width).map(name).collect()
 }
 
-fn read(path: &Path) -> Result<Stream, InputError> {
+fn read(path: &Path) -> Result<Stream> {
     let file = File::open(path).map_err(unreadable);
     let found = file.and_then(|file| games(file, names(path, "jou", PLAYER), names(path, "trn", TOURNAMENT)));
     found.map_err(|error| error.at(quoted_path(path)))
 }
 
 fn unreadable(error: std::io::Error) -> InputError {
-    InputError::new(format!("cannot read it: {error}"))
+    input_error!("cannot read it: {error}")
 }
 
 /// The next so many bytes, or those that are left.
-fn take(file: &mut impl Read, size: usize) -> Result<Vec<u8>, InputError> {
+fn take(file: &mut impl Read, size: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size);
     file.take(size as u64).read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
 }
 
-fn games(
-    file: impl Read + Send + 'static,
-    players: Vec<String>,
-    tournaments: Vec<String>,
-) -> Result<Stream, InputError> {
+fn games(file: impl Read + Send + 'static, players: Vec<String>, tournaments: Vec<String>) -> Result<Stream> {
     let mut file = BufReader::new(file);
     let header: [u8; HEADER] = (take(&mut file, HEADER)?.try_into())
         .map_err(|_| InputError::new("it is too short to be a WTHOR file"))?;
     match (header[0], header[12], header[13]) {
         (19..=21, 0 | 8, 0) => {}
-        (19..=21, 10, _) => return Err(InputError::new("its games are on a 10x10 board")),
-        _ => return Err(InputError::new("it is not a WTHOR file of games")),
+        (19..=21, 10, _) => bail!("its games are on a 10x10 board"),
+        _ => bail!("it is not a WTHOR file of games"),
     }
     let promised = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
     let year = u16::from_le_bytes([header[10], header[11]]);
@@ -91,7 +87,7 @@ fn games(
         let length = bytes[8..].iter().rposition(|&square| square != 0).map_or(0, |last| last + 1);
         for (&square, number) in bytes[8..][..length].iter().zip(1..) {
             let (row @ 1..=8, column @ 1..=8) = (square / 10, square % 10) else {
-                return Err(InputError::new(format!("move {number}: the byte {square} is no square")));
+                bail!("move {number}: the byte {square} is no square");
             };
             moves.extend([b'a' + column - 1, b'0' + row].map(char::from));
         }
@@ -107,10 +103,10 @@ fn games(
                 Ok(bytes) if whole >= promised as usize && bytes.iter().all(|it| [0, 0x1a].contains(it)) => {
                     continue;
                 }
-                Ok(bytes) if has_ended => Err(InputError::new(format!(
+                Ok(bytes) if has_ended => Err(input_error!(
                     "the file breaks off at byte {}, after {whole} whole games of its {promised}",
                     HEADER + whole * GAME + bytes.len()
-                ))),
+                )),
                 bytes => bytes.inspect(|_| whole += 1).and_then(|bytes| game(&bytes)),
             });
         }

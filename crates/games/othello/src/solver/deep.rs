@@ -1,6 +1,6 @@
 //! The null-window search of positions with many empty squares.
 
-use plyforge_search::solve::{Bounds, Cancel, ExactTable, Goal, Team};
+use plyforge_search::solve::{Bounds, Cancel, ExactTable, Goal, SolverThreads};
 use plyforge_search::{Meter, Stopped};
 
 use super::ordering::{Candidate, Candidates};
@@ -40,7 +40,7 @@ pub(crate) trait Adviser: Send + Sync {
 pub(super) struct Shared<K> {
     pub rules: Rules<K>,
     pub table: ExactTable,
-    pub team: Team,
+    pub workers: SolverThreads,
     pub adviser: Option<Box<dyn Adviser>>,
 }
 
@@ -78,7 +78,7 @@ impl<K: Kernel> Search<'_, '_, K> {
 
     #[inline(always)]
     fn node(&mut self, discs: Discs, mut moves: u64, empties: i32, threshold: i32) -> Result<i32, Stopped> {
-        let Shared { rules, table, team, adviser } = self.shared;
+        let Shared { rules, table, workers, adviser } = self.shared;
         self.meter.tick()?;
         if moves == 0 {
             let passed = discs.passed();
@@ -149,7 +149,7 @@ impl<K: Kernel> Search<'_, '_, K> {
             // Step 4: search them until one reaches the threshold.
             while best < threshold && !candidates.0.is_empty() {
                 let may_split = empties >= SPLIT && best != WORST && candidates.0.len() > 1;
-                let found = if may_split && team.should_split(self.meter.nodes() - nodes_before) {
+                let found = if may_split && workers.should_split(self.meter.nodes() - nodes_before) {
                     self.split(&mut candidates, empties, threshold)?
                 } else {
                     let Some(candidate) = candidates.take_best() else { break };
@@ -176,7 +176,8 @@ impl<K: Kernel> Search<'_, '_, K> {
         let search = |index: usize, meter: &mut Meter, cancel: &Cancel| {
             Search { shared, meter, cancel }.search_move(&moves[index], empties, threshold)
         };
-        let (score, index) = shared.team.split(moves.len(), threshold, self.meter, self.cancel, &search)?;
+        let (score, index) =
+            shared.workers.split(moves.len(), threshold, self.meter, self.cancel, &search)?;
         let square = moves[index].square;
         others.0.clear();
         Ok((score, square))

@@ -1,7 +1,7 @@
 //! The solver as the selective search uses it, for its last few empty squares.
 
-use plyforge_core::InputError;
-use plyforge_search::solve::{Cancel, ExactTable, Team};
+use plyforge_core::Result;
+use plyforge_search::solve::{Cancel, ExactTable, SolverThreads};
 use plyforge_search::{Meter, Stopped};
 
 use super::deep::{Search, Shared};
@@ -13,10 +13,10 @@ use crate::kernel::Kernel;
 pub(crate) struct Finisher<K>(Shared<K>);
 
 impl<K: Kernel> Finisher<K> {
-    pub(crate) fn new(game: &Othello, kernel: K) -> Result<Finisher<K>, InputError> {
+    pub(crate) fn new(game: &Othello, kernel: K) -> Result<Finisher<K>> {
         let rules = Rules { kernel, board: game.board, passes: game.passes };
-        let (table, team) = (ExactTable::new(256 << 10, true)?, Team::new(1)?);
-        Ok(Finisher(Shared { rules, table, team, adviser: None }))
+        let (table, workers) = (ExactTable::new(256 << 10, true)?, SolverThreads::new(1)?);
+        Ok(Finisher(Shared { rules, table, workers, adviser: None }))
     }
 
     #[inline(always)]

@@ -9,8 +9,10 @@ mod lookahead;
 mod ordering;
 mod shallow;
 
-use plyforge_core::{InputError, Moves, with_simd};
-use plyforge_search::solve::{Cancel, ExactTable, Goal, Narrowing, Prover, Solver, SolverSettings, Team};
+use plyforge_core::{Moves, Result, with_simd};
+use plyforge_search::solve::{
+    Cancel, ExactTable, Goal, Narrowing, Prover, Solver, SolverSettings, SolverThreads,
+};
 use plyforge_search::{Clock, Stopped};
 
 pub(crate) use self::deep::Adviser;
@@ -31,18 +33,16 @@ const ADVISED: i32 = 17;
 const ADVISERS_PART: usize = 16;
 
 /// The 4x4 board is small enough for the generic solver.
-pub(crate) fn new(
-    game: &Othello,
-    settings: &SolverSettings,
-) -> Result<Option<Box<dyn Solver<Othello>>>, InputError> {
+pub(crate) fn new(game: &Othello, settings: &SolverSettings) -> Result<Option<Box<dyn Solver<Othello>>>> {
     if game.board.size == 4 {
         return Ok(None);
     }
     let (threads, bytes) = (settings.threads, settings.hash << 20);
-    let (table, team) = (ExactTable::new(bytes - bytes / ADVISERS_PART, threads > 1)?, Team::new(threads)?);
+    let (table, workers) =
+        (ExactTable::new(bytes - bytes / ADVISERS_PART, threads > 1)?, SolverThreads::new(threads)?);
     Ok(with_simd!(game.simd, kernel => {
         let rules = Rules { kernel, board: game.board, passes: game.passes };
-        let shared = Shared { rules, table, team, adviser: None };
+        let shared = Shared { rules, table, workers, adviser: None };
         let prover = OthelloProver { game: game.clone(), shared, bytes, most_empties: None };
         Some(Box::new(Narrowing::new(game.clone(), prover)))
     }))
@@ -130,10 +130,6 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
     fn is_within_reach(&self, state: &State, nodes: u64) -> bool {
         // A typical position of 20 empties takes some five million nodes.
         5e6 * 2.2f64.powi(self.empties(state) - 20) <= nodes as f64 * 2.0
-    }
-
-    fn moves_left(&self, state: &State) -> u32 {
-        self.empties(state) as u32
     }
 
     fn clear(&mut self) {

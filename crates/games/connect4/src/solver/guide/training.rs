@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plyforge_core::simd::Level;
-use plyforge_core::{InputError, Moves, Position, Rng, Turn, mix};
+use plyforge_core::{Moves, Position, Result, Rng, Turn, mix};
 use plyforge_eval::{Array, Contents};
 use plyforge_search::solve::{Goal, SolverSettings};
 use plyforge_search::{Clock, Limits, Watch};
@@ -57,7 +57,7 @@ impl Training {
 }
 
 /// Searches with the current guide, and adds the recorded examples to the fit.
-fn add_examples(game: &ConnectFour<Standard>, fit: &mut Fit, rng: &mut Rng) -> Result<(), InputError> {
+fn add_examples(game: &ConnectFour<Standard>, fit: &mut Fit, rng: &mut Rng) -> Result<()> {
     let training = Arc::new(Training {
         guide: Guide::new(&fit.weights()),
         salt: rng.bits(),
@@ -90,7 +90,7 @@ fn add_examples(game: &ConnectFour<Standard>, fit: &mut Fit, rng: &mut Rng) -> R
 
 /// The file of a new guide for the solver. After each round it reports the root mean square errors
 /// in the chance of a cut, and in the work with one and without.
-pub fn fit_guide(seed: u64, rounds: u32, mut report: impl FnMut([f32; 3])) -> Result<Vec<u8>, InputError> {
+pub fn fit_guide(seed: u64, rounds: u32, mut report: impl FnMut([f32; 3])) -> Result<Vec<u8>> {
     let (game, mut rng) = (ConnectFour::new(Standard, Level::chosen()?), Rng::new(seed));
     let (mut fit, rate) = (Fit::new(&mut rng), |round: u32| RATE * (1.0 - round as f32 / rounds as f32));
     for round in 0..rounds {

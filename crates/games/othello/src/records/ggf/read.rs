@@ -1,6 +1,6 @@
 //! Reading GGF.
 
-use plyforge_core::{InputError, Notation, Position, Seat, Turn, quoted};
+use plyforge_core::{InputError, Notation, Position, Result, Seat, Turn, input_error, quoted};
 use plyforge_records::ggf::{COLOURS, check_game, next_game, properties};
 use plyforge_records::{Games, Passage, Record};
 
@@ -34,10 +34,10 @@ pub(super) fn games(_: &str, passage: Passage) -> Option<Games> {
     Some(games)
 }
 
-fn record(game: &str) -> Result<Record, InputError> {
+fn record(game: &str) -> Result<Record> {
     let properties = Vec::from_iter(properties(game).map(|(key, value)| (key.to_uppercase(), value)));
     let value = |key: &str| properties.iter().find(|it| it.0 == key).map(|it| it.1);
-    let refusal = |what: &str, value: &str| Err(InputError::new(format!("{} is {what}", quoted(value))));
+    let refusal = |what: &str, value: &str| Err(input_error!("{} is {what}", quoted(value)));
     check_game(value("GM"), &["othello", "reversi"])?;
     if let Some(kind) = value("TY").filter(|kind| kind.contains(['a', 'A'])) {
         return refusal("a kind of game in which the fewer discs win", kind);
@@ -84,7 +84,7 @@ fn result_tags(result: &str, area: i32, komi: f64) -> Vec<(String, String)> {
 
 /// Gives the record its moves with their scores and times, and the properties that have no tag of their
 /// own. An illegal move is the last, and is left for the rules to explain.
-fn read_moves(record: &mut Record, properties: &[(String, &str)]) -> Result<(), InputError> {
+fn read_moves(record: &mut Record, properties: &[(String, &str)]) -> Result<()> {
     let mut position = first_position(record).map_err(|error| error.at("BO"))?;
     let mut names = Vec::new();
     // For each move of the position, its whole value.
@@ -96,7 +96,7 @@ fn read_moves(record: &mut Record, properties: &[(String, &str)]) -> Result<(), 
             count += 1;
             let name = value.split('/').next().unwrap_or_default().trim();
             let is_due = take_turn(&mut position, Seat::new(seat), name);
-            if !is_due.map_err(|fault| InputError::new(format!("move {count}: {} {fault}", quoted(name))))? {
+            if !is_due.map_err(|fault| input_error!("move {count}: {} {fault}", quoted(name)))? {
                 continue;
             }
             names.push(name);

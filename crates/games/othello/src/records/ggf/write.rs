@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plyforge_core::{InputError, Notation};
+use plyforge_core::{Notation, Result, ensure};
 use plyforge_records::Record;
 use plyforge_records::ggf::{COLOURS, property};
 
@@ -12,12 +12,10 @@ use super::keys::{
 use crate::Move;
 use crate::records::{Played, lead, number, payoff};
 
-pub(super) fn game(record: &Record) -> Result<String, InputError> {
+pub(super) fn game(record: &Record) -> Result<String> {
     let played = Played::new(record)?;
     let (game, size) = (played.position.game(), played.position.game().board.size);
-    if !game.passes {
-        return Err(InputError::new("GGF has no game without passes"));
-    }
+    ensure!(game.passes, "GGF has no game without passes");
     let mut text = "(;GM[Othello]".to_owned();
     // The tags that have found a property.
     let mut written = Vec::new();
