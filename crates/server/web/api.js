@@ -1,9 +1,9 @@
 /** Talking to the server. */
 
-/** @import { Place, Position } from "./types.js" */
+/** @import { PositionRequest, Position } from "./types.js" */
 
-/** The server's refusal or its absence, in words for the user. */
-export class Refusal extends Error {
+/** An error from the server, or the failure to reach it, in words for the user. */
+export class ApiError extends Error {
   /**
    * @param {string} message
    * @param {number} status It is 0 if the server did not answer.
@@ -23,8 +23,8 @@ const KEPT_POSITIONS = 200;
  */
 async function send(route, body, signal) {
   const sent = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(`api/v1/${route}`, { ...sent, signal }).catch(lost);
-  if (!response.ok) throw new Refusal((await response.json()).error, response.status);
+  const response = await fetch(`api/v1/${route}`, { ...sent, signal }).catch(unreachable);
+  if (!response.ok) throw new ApiError((await response.json()).error, response.status);
   return response;
 }
 
@@ -32,9 +32,9 @@ async function send(route, body, signal) {
  * @param {unknown} error
  * @returns {never}
  */
-function lost(error) {
+function unreachable(error) {
   if (!(error instanceof TypeError)) throw error;
-  throw new Refusal("The server does not answer. Is plyforge still running?", 0);
+  throw new ApiError("The server does not answer. Is plyforge still running?", 0);
 }
 
 /**
@@ -43,29 +43,29 @@ function lost(error) {
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function ask(route, body, signal) {
-  const answer = await (await send(route, body, signal)).json().catch(lost);
+export async function call(route, body, signal) {
+  const answer = await (await send(route, body, signal)).json().catch(unreachable);
   signal?.throwIfAborted();
   return answer;
 }
 
 /**
- * The lines of an answer, as they come.
+ * Posts a request that is answered in JSON Lines, and yields each line as it arrives.
  * @param {string} route
  * @param {object} body
  * @param {AbortSignal} signal
  * @returns {AsyncGenerator<any>}
  */
-export async function* follow(route, body, signal) {
+export async function* stream(route, body, signal) {
   const reader = (await send(route, body, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; reader;) {
-    const { value, done } = await reader.read().catch(lost);
+    const { value, done } = await reader.read().catch(unreachable);
     if (done) return;
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
     for (const line of lines.map((text) => JSON.parse(text))) {
       signal.throwIfAborted();
-      if (line.error) throw new Refusal(line.error);
+      if (line.error) throw new ApiError(line.error);
       yield line;
     }
   }
@@ -75,26 +75,29 @@ export async function* follow(route, body, signal) {
 const positions = new Map();
 
 /**
- * @param {Place} place
+ * @param {PositionRequest} request
  * @param {AbortSignal} [signal]
  * @param {number[]} picks
  * @returns {Promise<Position>}
  */
-export async function position(place, signal, picks = []) {
-  const body = { game: place.game, position: place.position, moves: place.moves, picks };
+export async function position(request, signal, picks = []) {
+  const body = { game: request.game, position: request.position, moves: request.moves, picks };
   const key = JSON.stringify(body);
-  const found = await (positions.get(key) ?? ask("position", body, signal));
+  const found = await (positions.get(key) ?? call("position", body, signal));
   signal?.throwIfAborted();
   positions.set(key, found);
   if (positions.size > KEPT_POSITIONS) positions.delete(positions.keys().next().value ?? key);
   return found;
 }
 
-/** Work of which only the latest matters. */
-export class Latest {
+/** The position that a game starts in, or the one that a text gives. */
+export const start = (/** @type {string} */ game, text = "") => position({ game, position: text, moves: [] });
+
+/** Aborts a request when the next one of its kind begins. */
+export class Aborter {
   #controller = new AbortController();
 
-  /** Stops what is under way, and gives the signal for what comes next. */
+  /** Aborts the request that is under way, and returns the signal for the next one. */
   restart() {
     this.#controller.abort();
     this.#controller = new AbortController();
@@ -112,10 +115,10 @@ export async function wait(milliseconds, signal) {
 }
 
 /**
- * The message of a refusal. Any other error goes on its way.
+ * The message of an `ApiError`. Any other error is thrown again.
  * @param {unknown} error
  */
-export function reason(error) {
-  if (error instanceof Refusal) return error.message;
+export function message(error) {
+  if (error instanceof ApiError) return error.message;
   throw error;
 }

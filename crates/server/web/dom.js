@@ -3,6 +3,8 @@
 /**
  * @typedef {Node | string | number | null | undefined | false} Child
  * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes
+ *   A function under `onclick` listens to `click`.
+ * @typedef {[(Attributes | Child | Child[])?, ...(Child | Child[])[]]} Content Any attributes, and then the children.
  */
 
 /**
@@ -17,38 +19,47 @@ export function fill(element, ...children) {
 /**
  * @template {Element} E
  * @param {E} element
- * @param {Attributes} attributes A function under `onclick` listens to `click`.
- * @param {(Child | Child[])[]} children
+ * @param {string[]} classes
+ * @param {Content} content
  */
-function furnish(element, attributes, children) {
+function build(element, classes, content) {
+  const hasAttributes = content[0]?.constructor === Object;
+  const attributes = /** @type {Attributes} */ (hasAttributes ? content.shift() : {});
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (value === true) element.setAttribute(name, "");
     else if (value || value === 0 || value === "") element.setAttribute(name, String(value));
   }
-  fill(element, ...children);
+  element.classList.add(...classes);
+  fill(element, .../** @type {(Child | Child[])[]} */ (content));
   return element;
 }
 
 /**
  * @template {keyof HTMLElementTagNameMap} T
- * @param {T} tag
- * @param {Attributes} attributes
- * @param {...(Child | Child[])} children
+ * @param {T | `${T}.${string}`} selector A tag with any classes, as in CSS: `p` or `p.card.quiet`.
+ * @param {Content} content
  */
-export function html(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+export function html(selector, ...content) {
+  const [tag, ...classes] = selector.split(".");
+  return build(document.createElement(/** @type {T} */ (tag)), classes, content);
 }
 
 /**
  * @template {keyof SVGElementTagNameMap} T
- * @param {T} tag
- * @param {Attributes} attributes
- * @param {...(Child | Child[])} children
+ * @param {T | `${T}.${string}`} selector
+ * @param {Content} content
  */
-export function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export function svg(selector, ...content) {
+  const [tag, ...classes] = selector.split(".");
+  return build(document.createElementNS("http://www.w3.org/2000/svg", /** @type {T} */ (tag)), classes, content);
 }
+
+/** The attributes of a text box for notation, which the browser must not correct. */
+export const VERBATIM = { spellcheck: "false", autocapitalize: "off" };
+
+// Every form is handled by its script, and none is ever sent.
+addEventListener("submit", (event) => event.preventDefault());
 
 /**
  * @param {Child} label
@@ -65,7 +76,7 @@ export function button(label, onclick, attributes = {}) {
  * @param {...Child} controls
  */
 export function field(label, ...controls) {
-  return html("label", { class: "field" }, html("span", {}, label), ...controls);
+  return html("label.field", html("span", label), ...controls);
 }
 
 /**
@@ -87,7 +98,7 @@ export function select(options, value, attributes = {}) {
  */
 export function toggle(label, checked, changed) {
   const box = html("input", { type: "checkbox", checked, onchange: () => changed(box.checked) });
-  return html("label", { class: "toggle" }, box, label);
+  return html("label.toggle", box, label);
 }
 
 /**
@@ -96,12 +107,8 @@ export function toggle(label, checked, changed) {
  * @param {Attributes} attributes
  */
 export function table(headings, rows, attributes = {}) {
-  const head = html(
-    "tr",
-    {},
-    headings.map((heading) => html("th", { scope: "col" }, heading)),
-  );
-  return html("table", attributes, html("thead", {}, head), html("tbody", {}, rows));
+  const head = headings.map((heading) => html("th", { scope: "col" }, heading));
+  return html("table", attributes, html("thead", html("tr", head)), html("tbody", rows));
 }
 
 /**
@@ -109,16 +116,13 @@ export function table(headings, rows, attributes = {}) {
  * @param {Attributes} attributes
  */
 export function row(cells, attributes = {}) {
-  return html(
-    "tr",
-    attributes,
-    cells.map((cell) => html("td", {}, cell)),
-  );
+  const data = cells.map((cell) => html("td", cell));
+  return html("tr", attributes, data);
 }
 
 /** What the pointer is held down on. @type {Node | null} */
 let pressed = null;
-/** The drawing that waits for it to be released. @type {Map<Element, (Child | Child[])[]>} */
+/** The redraws that wait for the pointer to be released. @type {Map<Element, (Child | Child[])[]>} */
 const waiting = new Map();
 
 function release() {

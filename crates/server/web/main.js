@@ -2,7 +2,7 @@
 
 /** @import { Catalogue, View } from "./types.js" */
 
-import { Refusal, ask } from "./api.js";
+import { ApiError, call } from "./api.js";
 import { prefer } from "./memory.js";
 
 /** @type {Record<string, () => Promise<{ default: new (catalogue: Catalogue) => View }>>} */
@@ -14,7 +14,7 @@ const MODULES = {
 };
 
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
-const catalogue = ask("catalogue");
+const catalogue = call("catalogue");
 /** @type {Map<string, View>} */
 const views = new Map();
 /** @type {View | undefined} */
@@ -24,10 +24,10 @@ async function route() {
   const address = location.hash;
   const [, asked = "", query = ""] = /^#\/(\w*)\??(.*)/.exec(address) ?? [];
   const name = Object.hasOwn(MODULES, asked) ? asked : "play";
-  const [{ default: Kind }, choices] = await Promise.all([MODULES[name](), catalogue]);
+  const [{ default: ViewClass }, choices] = await Promise.all([MODULES[name](), catalogue]);
   if (location.hash !== address) return;
   shown?.leave();
-  shown = views.get(name) ?? new Kind(choices);
+  shown = views.get(name) ?? new ViewClass(choices);
   views.set(name, shown);
   find("main").replaceChildren(shown.element);
   for (const tab of document.querySelectorAll("header nav a")) {
@@ -38,13 +38,10 @@ async function route() {
 }
 
 /** @param {KeyboardEvent} event */
-function press(event) {
+function handleKey(event) {
   const target = event.target instanceof Element ? event.target : document.body;
-  const isTaken = target.closest(
-    event.key === " "
-      ? "input, select, textarea, dialog, button, summary"
-      : "input:not([type=checkbox]), select, textarea, dialog",
-  );
+  const inputs = event.key === " " ? "input, button, summary" : "input:not([type=checkbox])";
+  const isTaken = target.closest(`${inputs}, select, textarea, dialog`);
   const action = shown && Object.hasOwn(shown.keys, event.key) && shown.keys[event.key];
   if (action && !isTaken && !event.defaultPrevented && !event.ctrlKey && !event.metaKey && !event.altKey) {
     event.preventDefault();
@@ -55,12 +52,12 @@ function press(event) {
 let fading = 0;
 
 /**
- * Work that was overtaken ends quietly, and a refusal that no view has shown is shown here.
+ * An aborted request ends quietly. Any other error that no view has caught is shown here.
  * @param {PromiseRejectionEvent} event
  */
-function complain(event) {
+function showUncaught(event) {
   const trouble = find("#trouble");
-  if (event.reason?.name === "AbortError" || event.reason instanceof Refusal) event.preventDefault();
+  if (event.reason?.name === "AbortError" || event.reason instanceof ApiError) event.preventDefault();
   if (event.reason?.name === "AbortError") return;
   [trouble.textContent, trouble.hidden] = [event.reason?.message, false];
   clearTimeout(fading);
@@ -74,7 +71,7 @@ function switchTheme() {
 
 document.documentElement.dataset.theme = prefer().theme;
 find("#theme").addEventListener("click", switchTheme);
-addEventListener("unhandledrejection", complain);
-addEventListener("keydown", press);
+addEventListener("unhandledrejection", showUncaught);
+addEventListener("keydown", handleKey);
 addEventListener("hashchange", route);
 route();

@@ -6,7 +6,7 @@
  * @param {T} usual What is missing from the stored object comes from this.
  * @returns {T}
  */
-export function recall(key, usual) {
+export function load(key, usual) {
   try {
     return { ...usual, ...JSON.parse(localStorage.getItem(`plyforge.${key}`) ?? "{}") };
   } catch {
@@ -18,7 +18,7 @@ export function recall(key, usual) {
  * @param {string} key
  * @param {object} value
  */
-export function remember(key, value) {
+export function store(key, value) {
   try {
     localStorage.setItem(`plyforge.${key}`, JSON.stringify(value));
   } catch {
@@ -26,7 +26,7 @@ export function remember(key, value) {
   }
 }
 
-const preferences = recall("preferences", {
+const preferences = load("preferences", {
   theme: "",
   coordinates: true,
   evaluation: false,
@@ -43,7 +43,7 @@ const preferences = recall("preferences", {
  * @returns {Readonly<Preferences>}
  */
 export function prefer(changes) {
-  if (changes) remember("preferences", Object.assign(preferences, changes));
+  if (changes) store("preferences", Object.assign(preferences, changes));
   return preferences;
 }
 
@@ -58,10 +58,21 @@ export function link(view, query) {
   return `#/${view}${pairs.map(([key, value], index) => `${index ? "&" : "?"}${key}=${encode(value)}`).join("")}`;
 }
 
+/**
+ * The link that opens a game in Analyse.
+ * @param {import("./types.js").GameRecord} record
+ * @param {{ side?: string[], ply?: number | null }} view The side line, and the number of moves that are shown.
+ */
+export function analysisLink({ game, start, moves, players, payoffs, unclaimed, opening_plies }, view = {}) {
+  const notes = { opening: opening_plies || null, payoffs, unclaimed: unclaimed ? 1 : null };
+  const names = players.length > 0 ? JSON.stringify(players) : null;
+  return link("analyse", { game, position: start, moves, ...view, ...notes, players: names });
+}
+
 let pending = 0;
 
 /**
- * Puts a link in the address bar without following it. Browsers ration such changes, so a burst makes one.
+ * Puts a link in the address bar without following it. Browsers limit such changes, so they are debounced.
  * @param {string} address
  */
 export function showAddress(address) {
@@ -71,9 +82,10 @@ export function showAddress(address) {
 }
 
 /**
+ * The items of a parameter that is a list with commas.
  * @param {URLSearchParams} query
  * @param {string} key
  */
-export function listed(query, key) {
+export function listParameter(query, key) {
   return (query.get(key) ?? "").split(",").filter(Boolean);
 }

@@ -1,7 +1,8 @@
 /** What the server's JSON holds. `docs/http.md` says what it means. */
 
 /**
- * @typedef {{ game: string, position: string, moves: string[] }} Place
+ * @typedef {{ game: string, position: string, moves: string[] }} PositionRequest
+ *   How a request names a position: a game, its first position ("" for the usual one) and the moves since.
  * @typedef {{ name: string, x: number, y: number, kind: string, label: string, colour: string | null }} Spot
  * @typedef {{ spot: number, seat: number, kind: string }} Piece
  * @typedef {{ face: number, played: boolean }} Die

@@ -49,6 +49,9 @@ export function gameTitle(catalogue, spec) {
   return options ? `${title} (${options.replace("rules=", "").replaceAll("=", " ").replaceAll(",", ", ")})` : title;
 }
 
+/** The names of the seats that have the best payoff. @type {(names: string[], payoffs: number[]) => string[]} */
+export const leaders = (names, payoffs) => names.filter((_, seat) => payoffs[seat] === Math.max(...payoffs));
+
 /** @param {string} spec */
 export function playerTitle(spec) {
   return spec === "human" ? "Person" : spec.replace(/^best:level=(\d+)$/, "Level $1");

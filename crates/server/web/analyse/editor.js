@@ -1,7 +1,7 @@
 /** Setting up a position, piece by piece. The server says whether it is a possible one. */
 
 /** @import { Piece, Position, Scene } from "../types.js" */
-/** @import { Table } from "../board/table.js" */
+/** @import { BoardUi } from "../board/ui.js" */
 
 import * as api from "../api.js";
 import { lookOf } from "../board/looks.js";
@@ -18,62 +18,46 @@ export class Editor {
   #brush;
 
   /**
-   * @param {Table} table
+   * @param {BoardUi} ui
    * @param {Position} position
    * @param {Scene} scene
    * @param {(position?: string) => void} done Is given nothing if the user cancels.
    */
-  constructor(table, { game, seats, viewpoint }, scene, done) {
-    this.table = table;
+  constructor(ui, { game, seats, viewpoint }, scene, done) {
+    this.ui = ui;
     this.scene = { ...scene, dice: [], alerts: [] };
-    table.editor = (spot) => this.#put(spot);
+    ui.editor = (spot) => this.#put(spot);
     const brushes = [...seats.flatMap((_, seat) => scene.kinds.map((kind) => ({ seat, kind }))), undefined];
-    const palette = brushes.map((brush) => {
-      const pick = () => {
-        this.#brush = brush;
-        for (const other of palette) other.ariaPressed = String(other === own);
-      };
+    const palette = brushes.map((brush, index) => {
       const label = brush ? `${seats[brush.seat]}'s ${brush.kind}` : "Remove";
-      /** @type {HTMLButtonElement} */
-      const own = button(brush ? badge(scene, brush.seat, brush.kind) : "✕", pick, {
-        "aria-label": label,
-        title: label,
-      });
-      return own;
+      const picture = brush ? badge(scene, brush.seat, brush.kind) : "✕";
+      return button(picture, () => pick(index), { "aria-label": label, title: label });
     });
-    const mover = select(
-      seats.map((name, seat) => [String(seat), name]),
-      String(viewpoint),
-    );
-    const problem = html("p", { class: "problem", role: "alert" });
+    const pick = (/** @type {number} */ chosen) => {
+      this.#brush = brushes[chosen];
+      palette.forEach((choice, index) => (choice.ariaPressed = String(index === chosen)));
+    };
+    const mover = select(Object.entries(seats), String(viewpoint));
+    const problem = html("p.problem", { role: "alert" });
     const finish = () =>
-      api.ask("arrange", { game, pieces: this.#pieces, to_move: Number(mover.value) }).then(
+      api.call("arrange", { game, pieces: this.#pieces, to_move: Number(mover.value) }).then(
         ({ position }) => done(position),
-        (error) => (problem.textContent = api.reason(error)),
+        (error) => (problem.textContent = api.message(error)),
       );
-    const reset = async () => this.#draw((await api.position({ game, position: "", moves: [] })).scene?.pieces ?? []);
+    const empty = () => this.#draw([]);
+    const reset = async () => this.#draw((await api.start(game)).scene?.pieces ?? []);
+    const cancel = () => done();
     this.element = html(
-      "aside",
-      { class: "panel" },
-      html("h1", {}, "Set up a position"),
-      html("p", { class: "quiet" }, "Choose a piece, and then where it goes."),
-      html("div", { class: "palette" }, palette),
+      "aside.panel",
+      html("h1", "Set up a position"),
+      html("p.quiet", "Choose a piece, and then where it goes."),
+      html("div.palette", palette),
       field("To move", mover),
-      html(
-        "div",
-        { class: "buttons" },
-        button("Empty the board", () => this.#draw([])),
-        button("Starting position", reset),
-      ),
+      html("div.buttons", button("Empty the board", empty), button("Starting position", reset)),
       problem,
-      html(
-        "div",
-        { class: "buttons end" },
-        button("Cancel", () => done()),
-        button("Done", finish, { class: "primary" }),
-      ),
+      html("div.buttons.end", button("Cancel", cancel), button("Done", finish, { class: "primary" })),
     );
-    palette[0].click();
+    pick(0);
     this.#draw(scene.pieces);
   }
 
@@ -86,21 +70,17 @@ export class Editor {
   #draw(pieces) {
     this.#pieces = pieces.filter(({ spot }) => this.#isOpen(spot));
     const open = [...this.scene.spots.keys()].filter((spot) => this.#isOpen(spot));
-    this.table.board.show({ ...this.scene, pieces: this.#pieces }, { open, isStill: true });
+    this.ui.board.show({ ...this.scene, pieces: this.#pieces }, { open, isStill: true });
   }
 
   /** The same piece again is taken away, unless pieces stack. */
   #put(/** @type {number} */ spot) {
-    const [brush, { stacks }] = [this.#brush, lookOf(this.scene)];
-    const [here, others] = [true, false].map((wanted) =>
-      this.#pieces.filter((piece) => (piece.spot === spot) === wanted),
-    );
+    const brush = this.#brush;
+    const here = this.#pieces.filter((piece) => piece.spot === spot);
+    const others = this.#pieces.filter((piece) => piece.spot !== spot);
     const same = here.filter(({ seat, kind }) => seat === brush?.seat && kind === brush.kind);
-    const now = !brush
-      ? here.slice(1)
-      : same.length > 0 && !stacks
-        ? []
-        : [...same, { ...brush, spot }].slice(0, TALLEST);
-    this.#draw([...others, ...now]);
+    if (!brush) this.#draw([...others, ...here.slice(1)]);
+    else if (same.length > 0 && !lookOf(this.scene).stacks) this.#draw(others);
+    else this.#draw([...others, ...[...same, { ...brush, spot }].slice(0, TALLEST)]);
   }
 }

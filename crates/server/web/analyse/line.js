@@ -1,8 +1,8 @@
-/** The game that is being studied, a side line from it, and the place in either. The address holds all of it. */
+/** The game that is being studied, a side line from it, and the current ply. The address holds all of it. */
 
-/** @import { GameRecord, Place } from "../types.js" */
+/** @import { GameRecord, PositionRequest } from "../types.js" */
 
-import { link, listed } from "../memory.js";
+import { analysisLink, listParameter } from "../memory.js";
 
 /** @param {string | null} text */
 function namesOf(text) {
@@ -12,6 +12,9 @@ function namesOf(text) {
     return [];
   }
 }
+
+/** A game without players or a result. @type {(game: string, start?: string) => GameRecord} */
+export const newRecord = (game, start = "") => ({ game, start, moves: [], players: [], payoffs: null });
 
 export class Line {
   /** Where a side line leaves the game, and its moves. @type {{ from: number, moves: string[] } | undefined} */
@@ -26,49 +29,27 @@ export class Line {
     this.isClosed = record.players.length > 0 || record.payoffs !== null;
   }
 
-  /**
-   * @param {string} game
-   * @param {string} start
-   */
-  static from(game, start = "") {
-    return new Line({ game, start, moves: [], players: [], payoffs: null });
-  }
-
   /** @param {URLSearchParams} query */
   static read(query) {
-    const payoffs = listed(query, "payoffs").map(Number);
+    const payoffs = listParameter(query, "payoffs").map(Number);
     const line = new Line({
       game: query.get("game") ?? "connect4",
       start: query.get("position") ?? "",
-      moves: listed(query, "moves"),
+      moves: listParameter(query, "moves"),
       players: namesOf(query.get("players")),
       payoffs: payoffs.length > 0 && payoffs.every(Number.isFinite) ? payoffs : null,
       opening_plies: Math.max(0, parseInt(query.get("opening") ?? "") || 0),
       unclaimed: query.has("unclaimed"),
     });
-    const [from, ...moves] = listed(query, "side");
+    const [from, ...moves] = listParameter(query, "side");
     if (moves.length > 0) line.side = { from: Math.min(Math.max(0, parseInt(from) || 0), line.ply), moves };
     line.go(query.has("ply") ? parseInt(query.get("ply") ?? "") || 0 : Infinity);
     return line;
   }
 
   get address() {
-    const { game, start, moves, players, payoffs, unclaimed, opening_plies } = this.record;
-    const [side, ply] = [
-      this.side && [String(this.side.from), ...this.side.moves],
-      this.ply < this.moves.length ? this.ply : null,
-    ];
-    return link("analyse", {
-      game,
-      position: start,
-      moves,
-      side,
-      ply,
-      opening: opening_plies || null,
-      payoffs,
-      unclaimed: unclaimed ? 1 : null,
-      players: players.length ? JSON.stringify(players) : null,
-    });
+    const side = this.side && [String(this.side.from), ...this.side.moves];
+    return analysisLink(this.record, { side, ply: this.ply < this.moves.length ? this.ply : null });
   }
 
   /** The game's moves or, if there is a side line, those that lead to its end. */
@@ -76,8 +57,8 @@ export class Line {
     return this.side ? [...this.record.moves.slice(0, this.side.from), ...this.side.moves] : this.record.moves;
   }
 
-  /** @returns {Place} */
-  place(moves = this.moves.slice(0, this.ply)) {
+  /** @returns {PositionRequest} */
+  request(moves = this.moves.slice(0, this.ply)) {
     return { game: this.record.game, position: this.record.start, moves };
   }
 
@@ -91,7 +72,7 @@ export class Line {
     this.ply = Math.min(Math.max(0, ply), this.moves.length);
   }
 
-  /** Leaves the side line, for where it began unless told otherwise. */
+  /** Drops the side line and goes to a ply of the game, by default the one where the side line began. */
   goBack(ply = this.side?.from ?? this.ply) {
     this.side = undefined;
     this.go(ply);

@@ -1,7 +1,7 @@
 /** Every move's score as it deepens, in a table and on the board, with what the book says. */
 
-/** @import { Analysis, BookPage, Place, Position, ScoredMove } from "../types.js" */
-/** @import { Table } from "../board/table.js" */
+/** @import { Analysis, BookPage, Move, PositionRequest, Position, ScoredMove } from "../types.js" */
+/** @import { BoardUi } from "../board/ui.js" */
 
 import * as api from "../api.js";
 import { lookOf } from "../board/looks.js";
@@ -12,60 +12,48 @@ import { brief, count, percent, score, signed } from "../words.js";
 const USUAL_SECONDS = 15;
 
 export class Scores {
-  #summary = html("span", { class: "quiet" });
+  #summary = html("span.quiet");
   #deeper = button("Go deeper", () => this.#search(this.mostSeconds), { hidden: true });
-  #line = html("p", { class: "line" });
-  #chances = html("p", { class: "chances" });
-  #rows = html("div", { class: "scores" });
-  #opening = html("p", { class: "opening" });
-  element = html(
-    "div",
-    { class: "engine" },
-    html(
-      "div",
-      { class: "heading" },
-      toggle("Engine", prefer().engine, (engine) => prefer({ engine }) && this.#search()),
-      this.#summary,
-      this.#deeper,
-    ),
-    this.#line,
-    this.#chances,
-    this.#rows,
-    this.#opening,
-  );
-  #searching = new api.Latest();
-  /** @type {{ place: Place, position: Position, analysis?: Analysis, book?: BookPage } | undefined} */
+  #line = html("p.line");
+  #chances = html("p.chances");
+  #rows = html("div.scores");
+  #opening = html("p.opening");
+  #switch = toggle("Engine", prefer().engine, (engine) => prefer({ engine }) && this.#search());
+  #heading = html("div.heading", this.#switch, this.#summary, this.#deeper);
+  element = html("div.engine", this.#heading, this.#line, this.#chances, this.#rows, this.#opening);
+  #searching = new api.Aborter();
+  /** @type {{ request: PositionRequest, position: Position, analysis?: Analysis, book?: BookPage } | undefined} */
   #subject;
   /** The move under the pointer. */
   #pointed = "";
 
   /**
-   * @param {Table} table
+   * @param {BoardUi} ui
    * @param {number} mostSeconds
    */
-  constructor(table, mostSeconds) {
-    this.table = table;
+  constructor(ui, mostSeconds) {
+    this.ui = ui;
     this.mostSeconds = mostSeconds;
-    table.onPicks = () => this.#annotate();
+    ui.onPicks = () => this.#annotate();
   }
 
   /**
-   * @param {Place} place
+   * @param {PositionRequest} request
    * @param {Position} position
    */
-  async study(place, position) {
-    /** @type {{ place: Place, position: Position, book?: BookPage }} */
-    const subject = { place, position };
+  async study(request, position) {
+    /** @type {{ request: PositionRequest, position: Position, book?: BookPage }} */
+    const subject = { request, position };
     [this.#subject, this.#pointed] = [subject, ""];
     this.#search();
-    subject.book = await api.ask("book", place);
+    subject.book = await api.call("book", request);
     this.#show();
   }
 
   stop() {
     this.#searching.restart();
     this.#subject = undefined;
-    this.table.board.annotate([]);
+    this.ui.board.annotate([]);
   }
 
   async #search(seconds = USUAL_SECONDS) {
@@ -77,9 +65,9 @@ export class Scores {
     // Somebody who steps through a game has no use for a search of each position on the way.
     await api.wait(80, signal);
     try {
-      for await (subject.analysis of api.follow("analyse", { ...subject.place, time: seconds }, signal)) this.#show();
+      for await (subject.analysis of api.stream("analyse", { ...subject.request, time: seconds }, signal)) this.#show();
     } catch (error) {
-      this.#summary.textContent = api.reason(error);
+      this.#summary.textContent = api.message(error);
     }
   }
 
@@ -90,14 +78,8 @@ export class Scores {
     const depth = analysis && (analysis.source === "solver" ? "solved" : `depth ${analysis.depth}`);
     this.#summary.textContent = analysis ? `${depth} · ${brief(analysis.nodes)} nodes${analysis.done ? "" : " …"}` : "";
     this.#deeper.hidden = !analysis?.done || Boolean(isExact);
-    fill(
-      this.#line,
-      analysis && [
-        html("b", {}, scoreText(analysis, analysis)),
-        " ",
-        analysis.pv_labels.join(position.scene?.dice.length ? ", " : " "),
-      ],
-    );
+    const line = analysis?.pv_labels.join(position.scene?.dice.length ? ", " : " ");
+    fill(this.#line, analysis && [html("b", scoreText(analysis, analysis)), " ", line]);
     const chances = analysis?.chances?.map((chance, seat) => `${position.seats[seat]} ${percent(chance)}`);
     fill(this.#chances, chances && `Chance of winning: ${chances.join(", ")}`);
     fill(this.#opening, book?.name && `Opening: ${book.name}`);
@@ -106,36 +88,23 @@ export class Scores {
     const hasBook = Boolean(book?.moves.length);
     const rank = (/** @type {{ move: string }} */ { move }) =>
       (analysis?.moves ?? book?.moves ?? []).findIndex((it) => it.move === move) + 1 || position.moves.length + 1;
-    const rows = position.moves
-      .toSorted((a, b) => rank(a) - rank(b))
-      .map(({ move, label, probability }) => {
-        const [scored, known] = [
-          analysis?.moves.find((it) => it.move === move),
-          book?.moves.find((it) => it.move === move),
-        ];
-        const value = isRoll
-          ? percent(probability ?? 0)
-          : analysis && scored && [scoreText(scored, analysis), certainty(scored)];
-        const point = (/** @type {string} */ pointed) => () => {
-          this.#pointed = pointed;
-          this.#annotate();
-        };
-        const cells = [
-          button(label, () => {}, { class: "plain", "data-key": move }),
-          html("span", {}, value),
-          ...(hasBook ? [known && bookText(known, book?.origin)] : []),
-        ];
-        return row(cells, {
-          onclick: () => this.table.make(move),
-          onpointerenter: point(move),
-          onpointerleave: point(""),
-        });
-      });
-    const headings = [
-      isRoll ? "Roll" : "Move",
-      isRoll ? "Chance" : `${analysis?.chances ? "Chance" : "Score"} for ${position.seats[position.viewpoint]}`,
-      ...(hasBook ? ["Book"] : []),
-    ];
+    const point = (/** @type {string} */ move) => () => {
+      this.#pointed = move;
+      this.#annotate();
+    };
+    const moveRow = (/** @type {Move} */ { move, label, probability }) => {
+      const scored = analysis?.moves.find((it) => it.move === move);
+      const inBook = book?.moves.find((it) => it.move === move);
+      const value = analysis && scored && [scoreText(scored, analysis), certainty(scored)];
+      const name = button(label, () => {}, { class: "plain", "data-key": move });
+      const cells = [name, html("span", isRoll ? percent(probability ?? 0) : value)];
+      const events = { onclick: () => this.ui.make(move), onpointerenter: point(move), onpointerleave: point("") };
+      return row(hasBook ? [...cells, inBook && bookText(inBook, book?.origin)] : cells, events);
+    };
+    const rows = position.moves.toSorted((a, b) => rank(a) - rank(b)).map(moveRow);
+    const measure = `${analysis?.chances ? "Chance" : "Score"} for ${position.seats[position.viewpoint]}`;
+    const headings = isRoll ? ["Roll", "Chance"] : ["Move", measure];
+    if (hasBook) headings.push("Book");
     refill(this.#rows, rows.length > 0 && table(headings, rows));
     this.#annotate();
   }
@@ -144,7 +113,7 @@ export class Scores {
   #annotate() {
     if (!this.#subject) return;
     const { position, analysis } = this.#subject;
-    const { picks, board } = this.table;
+    const { picks, board } = this.ui;
     const pathOf = (/** @type {string | undefined} */ name) =>
       position.moves.find(({ move }) => move === name)?.path ?? [];
     /** @type {Map<number, import("../board/board.js").Note>} */
@@ -154,14 +123,11 @@ export class Scores {
       const path = pathOf(scored.move);
       const follows = picks.every((spot, index) => path[index] === spot);
       // Checkers can be moved in any order, so each one that a play moves is a way to begin it.
-      const spots = stacks
-        ? path.filter((spot, index) => picks.length === 0 && index % 2 === 0 && spot !== path[index - 1])
-        : follows
-          ? path.slice(picks.length, picks.length + 1)
-          : [];
+      const sources = path.filter((spot, index) => picks.length === 0 && index % 2 === 0 && spot !== path[index - 1]);
+      const next = follows ? path.slice(picks.length, picks.length + 1) : [];
       const isBest = scored.score === analysis?.moves[0].score && scored.outcome === analysis.moves[0].outcome;
       const kind = `${scored.exact ? "exact" : ""} ${isBest ? "best" : ""}`;
-      for (const spot of spots)
+      for (const spot of stacks ? sources : next)
         if (analysis && !notes.has(spot) && scored.score !== null)
           notes.set(spot, { spot, text: (scored.exact ? "= " : "") + scoreText(scored, analysis), kind });
     }
@@ -171,8 +137,8 @@ export class Scores {
     const lead = position.payoffs
       ? Math.sign(position.payoffs[0])
       : analysis?.lead && (position.viewpoint === 0 ? analysis.lead : -analysis.lead);
-    if (!prefer().engine || position.seats.length !== 2) this.table.showLead(null);
-    else this.table.showLead(lead ?? this.table.lead ?? 0);
+    if (!prefer().engine || position.seats.length !== 2) this.ui.showLead(null);
+    else this.ui.showLead(lead ?? this.ui.lead ?? 0);
   }
 }
 
@@ -189,13 +155,9 @@ function scoreText(scored, { moves, chances }) {
 
 /** @param {ScoredMove} scored */
 function certainty({ exact, outcome, plies }) {
-  const words = [
-    exact && "exact",
-    !exact && outcome && "proven",
-    exact && outcome,
-    outcome !== "draw" && plies && `in ${plies}`,
-  ].filter(Boolean);
-  return words.length > 0 && html("small", { class: "tag" }, words.join(" "));
+  const proof = exact ? ["exact", outcome] : [outcome && "proven"];
+  const words = [...proof, outcome !== "draw" && plies && `in ${plies}`].filter(Boolean);
+  return words.length > 0 && html("small.tag", words.join(" "));
 }
 
 /**

@@ -3,95 +3,78 @@
 /** @import { Catalogue, GameRecord, Position } from "../types.js" */
 
 import * as api from "../api.js";
-import { Table } from "../board/table.js";
+import { BoardUi } from "../board/ui.js";
 import { button, html } from "../dom.js";
 import { link, showAddress } from "../memory.js";
 import { MoveList, stepper } from "../parts/moves.js";
+import { leaders } from "../words.js";
 import { Editor } from "./editor.js";
-import { Line } from "./line.js";
+import { Line, newRecord } from "./line.js";
 import { Reviewer } from "./review.js";
 import { Scores } from "./scores.js";
 import { Source, download } from "./source.js";
 
 export default class Analyse {
-  #line = Line.from("connect4");
+  #line = new Line(newRecord("connect4"));
   /** @type {Position | undefined} */
   #position;
-  #showing = new api.Latest();
+  #showing = new api.Aborter();
   /** @type {Editor | undefined} */
   #editor;
 
-  #table = new Table((move) => this.#change(() => this.#line.play(move)));
+  #ui = new BoardUi((move) => this.#change(() => this.#line.play(move)));
   #list = new MoveList((ply) => this.#go(ply));
-  #steps = stepper(
-    () => this.#line.ply,
-    (ply) => this.#go(ply),
-  );
-  #status = html("p", { class: "status", role: "status" });
+  #steps = stepper((next) => this.#go(next(this.#line.ply)));
+  #status = html("p.status", { role: "status" });
   #back = button("Back to the game", () => this.#change(() => this.#line.goBack()), { class: "primary", hidden: true });
   #setUp = button("Set up", () => this.#edit());
-  #playOn = html("a", { class: "button" }, "Play from here");
-  #learn = html("a", { class: "button" }, "Watch a search");
+  #playOn = html("a.button", "Play from here");
+  #learn = html("a.button", "Watch a search");
   #reviewer = new Reviewer(
     (ply) => this.#change(() => this.#line.goBack(ply)),
     () => this.#change(() => (this.#line.isClosed = true)),
   );
 
-  keys = {
-    ...this.#steps.keys,
-    " ": () => this.#table.roll(),
-    Escape: () => this.#table.cancel(),
-    f: () => this.#table.flip(),
-  };
+  keys = { ...this.#steps.keys, " ": () => this.#ui.roll(), Escape: () => this.#ui.cancel(), f: () => this.#ui.flip() };
 
   /** @param {Catalogue} catalogue */
   constructor(catalogue) {
-    this.scores = new Scores(this.#table, catalogue.limits.analysis_seconds);
+    this.scores = new Scores(this.#ui, catalogue.limits.analysis_seconds);
     const actions = [this.#setUp, button("Download", () => this.#download()), this.#playOn, this.#learn];
-    this.source = new Source(
-      catalogue.games.filter((about) => about.board),
-      (record) => this.#open(record),
-      actions,
-    );
+    const games = catalogue.games.filter((about) => about.board);
+    this.source = new Source(games, (record) => this.#open(record), actions);
     this.#steps.element.append(button("Flip", this.keys.f, { title: "F" }));
     this.panel = html(
-      "aside",
-      { class: "panel" },
+      "aside.panel",
       this.#status,
       this.scores.element,
       this.#list.element,
       this.#back,
-      this.#reviewer.glance,
+      this.#reviewer.overview,
       this.#steps.element,
-      this.#table.typist(),
+      this.#ui.moveInput(),
     );
-    this.below = html("div", { class: "below" }, this.#reviewer.report, this.source.element);
-    this.element = html("section", { class: "at-table studying" }, this.#table.element, this.panel, this.below);
+    this.below = html("div.below", this.#reviewer.report, this.source.element);
+    this.element = html("section.at-table.studying", this.#ui.element, this.panel, this.below);
   }
 
   /** @param {URLSearchParams} query */
   async enter(query) {
-    if (query.size > 0) {
-      const line = Line.read(query);
-      this.source.clear();
-      try {
-        // A position may be given as moves, and moves in any of their spellings.
-        const { game, start, played } = await api.position(line.place(line.record.moves), this.#showing.restart());
-        const earlier = played.length - line.record.moves.length;
-        Object.assign(line.record, {
-          game,
-          start: earlier > 0 ? "" : line.record.start && start,
-          moves: played.map(({ move }) => move),
-        });
-        line.ply += earlier;
-        if (line.side) line.side.from += earlier;
-        await api.position(line.place(line.moves));
-        this.#line = line;
-      } finally {
-        if (this.element.isConnected) this.#show();
-      }
-    } else {
-      await this.#show();
+    if (query.size === 0) return this.#show();
+    const line = Line.read(query);
+    this.source.clear();
+    try {
+      // A position may be given as moves, and moves in any of their spellings.
+      const { game, start, played } = await api.position(line.request(line.record.moves), this.#showing.restart());
+      const earlier = played.length - line.record.moves.length;
+      const moves = played.map(({ move }) => move);
+      Object.assign(line.record, { game, start: earlier > 0 ? "" : line.record.start && start, moves });
+      line.ply += earlier;
+      if (line.side) line.side.from += earlier;
+      await api.position(line.request(line.moves));
+      this.#line = line;
+    } finally {
+      if (this.element.isConnected) this.#show();
     }
   }
 
@@ -103,12 +86,8 @@ export default class Analyse {
 
   /** @param {GameRecord} record */
   async #open(record) {
-    const usual = await api.position({ game: record.game, position: "", moves: [] });
-    this.#line = new Line({
-      ...record,
-      moves: [...record.moves],
-      start: record.start === usual.start ? "" : record.start,
-    });
+    const start = record.start === (await api.start(record.game)).start ? "" : record.start;
+    this.#line = new Line({ ...record, moves: [...record.moves], start });
     if (!this.element.isConnected) return;
     scrollTo({ top: 0 });
     await this.#show();
@@ -126,21 +105,27 @@ export default class Analyse {
   }
 
   async #show() {
-    const [line, signal] = [this.#line, this.#showing.restart()];
-    this.#table.close();
-    const [place, { players, payoffs, moves, game, opening_plies }] = [line.place(), line.record];
+    const line = this.#line;
+    const signal = this.#showing.restart();
+    this.#ui.close();
+
+    const request = line.request();
+    const { players, payoffs, moves, game, opening_plies } = line.record;
     const [position, end] = await Promise.all(
-      [place, line.place(line.moves)].map((some) => api.position(some, signal)),
+      [request, line.request(line.moves)].map((it) => api.position(it, signal)),
     );
     this.#position = position;
-    this.#table.show(place, position, true, players);
-    this.#reviewer.show({ ...line.place([...moves]), opening_plies }, players, line.isInGame() ? line.ply : undefined);
-    const judgement = (/** @type {number} */ ply) =>
-      this.#reviewer.review?.moves.find((choice) => choice.ply === ply)?.judgement;
-    this.#list.show(end.played, end.seats.length, line.ply, (ply) => (line.isInGame(ply) ? judgement(ply) : "side"));
+    this.#ui.show(request, position, true, players);
+    this.#reviewer.show(
+      { ...line.request([...moves]), opening_plies },
+      players,
+      line.isInGame() ? line.ply : undefined,
+    );
+    const kindOf = (/** @type {number} */ ply) => (line.isInGame(ply) ? this.#reviewer.choice(ply)?.judgement : "side");
+    this.#list.show(end.played, end.seats.length, line.ply, kindOf);
     const isAtEnd = !line.side && line.ply === moves.length;
     const hasOtherResult = isAtEnd && payoffs && String(payoffs) !== String(position.payoffs);
-    const winners = position.seats.filter((_, seat) => payoffs?.[seat] === Math.max(...(payoffs ?? [])));
+    const winners = leaders(position.seats, payoffs ?? []);
     const result = winners.length === 1 ? `${winners[0]} won` : "it was drawn";
     const ending = position.over ? `By the record, ${result}.` : `The game ended here: ${result}.`;
     this.#status.textContent = hasOtherResult ? `${position.status} ${ending}` : position.status;
@@ -150,26 +135,23 @@ export default class Analyse {
     this.#playOn.href = link("play", { game, position: position.position });
     this.#learn.href = link("learn", { game, position: position.position });
     showAddress(line.address);
-    await this.scores.study(place, position);
+    await this.scores.study(request, position);
   }
 
   #download() {
-    const choices = this.#reviewer.review?.moves ?? [];
     const { record } = this.#line;
-    return download(
-      record,
-      record.moves.map((_, index) => choices.find(({ ply }) => ply === index + 1)?.comment ?? null),
-    );
+    const comments = record.moves.map((_, index) => this.#reviewer.choice(index + 1)?.comment ?? null);
+    return download(record, comments);
   }
 
   #edit() {
     const position = this.#position;
     if (!position?.scene) return;
     this.scores.stop();
-    this.#table.showLead(null);
-    this.#editor = new Editor(this.#table, position, position.scene, (start) => {
+    this.#ui.showLead(null);
+    this.#editor = new Editor(this.#ui, position, position.scene, (start) => {
       this.#stopEditing();
-      return start ? this.#open(Line.from(position.game, start).record) : this.#show();
+      return start ? this.#open(newRecord(position.game, start)) : this.#show();
     });
     this.panel.replaceWith(this.#editor.element);
     this.below.hidden = true;
@@ -178,6 +160,6 @@ export default class Analyse {
 
   #stopEditing() {
     this.#editor?.element.replaceWith(this.panel);
-    [this.#editor, this.#table.editor, this.below.hidden] = [undefined, undefined, false];
+    [this.#editor, this.#ui.editor, this.below.hidden] = [undefined, undefined, false];
   }
 }

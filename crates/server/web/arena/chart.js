@@ -21,11 +21,9 @@ function axis(numbers, from, to) {
   const unit = 10 ** Math.floor(Math.log10(span / 5));
   const step = unit * ([1, 2, 5].find((size) => span / (size * unit) <= 6) ?? 10);
   const first = Math.ceil(low / step);
-  const ticks = Array.from(
-    { length: Math.floor((low + span) / step) - first + 1 },
-    (_, index) => (first + index) * step + 0,
-  );
-  return { ticks, place: (/** @type {number} */ number) => from + ((to - from) * (number - low)) / span };
+  const length = Math.floor((low + span) / step) - first + 1;
+  const ticks = Array.from({ length }, (_, index) => (first + index) * step + 0);
+  return { ticks, scale: (/** @type {number} */ number) => from + ((to - from) * (number - low)) / span };
 }
 
 /**
@@ -37,42 +35,35 @@ export function chart(title, all, label = brief) {
   const series = all.filter(({ points }) => points.length > 0).slice(0, MOST_SERIES);
   const points = series.flatMap((one) => one.points);
   if (points.length === 0) return null;
-  const across = axis([0, ...points.map(({ x }) => x)], LEFT, WIDTH - RIGHT);
-  const up = axis(
-    points.flatMap(({ y, low = y, high = y }) => [low, high]),
-    HEIGHT - BOTTOM,
-    TOP,
-  );
-  const at = (/** @type {number} */ x, /** @type {number} */ y) =>
-    `${across.place(x).toFixed(1)},${up.place(y).toFixed(1)}`;
+  const xAxis = axis([0, ...points.map(({ x }) => x)], LEFT, WIDTH - RIGHT);
+  const heights = points.flatMap(({ y, low = y, high = y }) => [low, high]);
+  const yAxis = axis(heights, HEIGHT - BOTTOM, TOP);
+  const pair = (/** @type {number} */ x, /** @type {number} */ y) =>
+    `${xAxis.scale(x).toFixed(1)},${yAxis.scale(y).toFixed(1)}`;
   const draw = (/** @type {Series} */ { points }, /** @type {number} */ index) => {
-    const band = [
-      ...points.map(({ x, y, high = y }) => at(x, high)),
-      ...points.map(({ x, y, low = y }) => at(x, low)).reverse(),
-    ];
+    const upper = points.map(({ x, y, high = y }) => pair(x, high));
+    const lower = points.map(({ x, y, low = y }) => pair(x, low));
     const last = points[points.length - 1];
     return [
-      svg("polygon", { class: `band s${index}`, points: band.join(" ") }),
-      svg("polyline", { class: `series s${index}`, points: points.map(({ x, y }) => at(x, y)).join(" ") }),
-      svg("circle", { class: `s${index}`, cx: across.place(last.x), cy: up.place(last.y), r: 3 }),
+      svg("polygon", { class: `band s${index}`, points: [...upper, ...lower.reverse()].join(" ") }),
+      svg("polyline", { class: `series s${index}`, points: points.map(({ x, y }) => pair(x, y)).join(" ") }),
+      svg("circle", { class: `s${index}`, cx: xAxis.scale(last.x), cy: yAxis.scale(last.y), r: 3 }),
     ];
   };
   const picture = svg(
-    "svg",
-    { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
-    up.ticks.map((tick) => svg("path", { class: "axis", d: `M${LEFT} ${up.place(tick)}H${WIDTH - RIGHT}` })),
-    up.ticks.map((tick) => svg("text", { x: LEFT - 6, y: up.place(tick) + 4, "text-anchor": "end" }, label(tick))),
-    across.ticks
+    "svg.chart",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
+    yAxis.ticks.map((tick) => svg("path.axis", { d: `M${LEFT} ${yAxis.scale(tick)}H${WIDTH - RIGHT}` })),
+    yAxis.ticks.map((tick) =>
+      svg("text", { x: LEFT - 6, y: yAxis.scale(tick) + 4, "text-anchor": "end" }, label(tick)),
+    ),
+    xAxis.ticks
       .filter(Number.isInteger)
-      .map((tick) => svg("text", { x: across.place(tick), y: HEIGHT - 8, "text-anchor": "middle" }, brief(tick))),
+      .map((tick) => svg("text", { x: xAxis.scale(tick), y: HEIGHT - 8, "text-anchor": "middle" }, brief(tick))),
     series.flatMap(draw),
   );
   const sample = (/** @type {number} */ index) =>
-    svg("svg", { class: "chart", viewBox: "0 0 28 8" }, svg("path", { class: `series s${index}`, d: "M0 4H28" }));
-  const legend = html(
-    "ul",
-    { class: "legend" },
-    series.map(({ name }, index) => html("li", {}, sample(index), name)),
-  );
-  return html("figure", { class: "card" }, html("h2", {}, title), picture, legend);
+    svg("svg.chart", { viewBox: "0 0 28 8" }, svg("path", { class: `series s${index}`, d: "M0 4H28" }));
+  const legend = series.map(({ name }, index) => html("li", sample(index), name));
+  return html("figure.card", html("h2", title), picture, html("ul.legend", legend));
 }

@@ -3,7 +3,7 @@
 /** @import { Catalogue } from "../types.js" */
 
 import { button, field, fill, html, select } from "../dom.js";
-import { recall, remember } from "../memory.js";
+import { load, store } from "../memory.js";
 import { GamePicker, PlayerPicker } from "../parts/pickers.js";
 
 const USUAL = {
@@ -24,59 +24,43 @@ const TIMES = [
 export class Form {
   /** @type {PlayerPicker[]} */
   #players = [];
-  #list = html("div", { class: "entrants" });
-  problem = html("p", { class: "problem", role: "alert" });
-  start = html("button", { class: "primary" }, "Start");
+  #list = html("div.entrants");
+  problem = html("p.problem", { role: "alert" });
+  start = html("button.primary", "Start");
 
   /**
    * @param {Catalogue} catalogue
    * @param {(plan: typeof USUAL) => void} run
    */
   constructor(catalogue, run) {
-    const last = recall("tournament", USUAL);
+    const last = load("tournament", USUAL);
     this.catalogue = catalogue;
-    this.game = new GamePicker(
-      catalogue.games.filter((about) => about.board),
-      () => this.#enter(this.#specs),
-    );
+    const playable = catalogue.games.filter((about) => about.board);
+    this.game = new GamePicker(playable, () => this.#setPlayers(this.#specs));
     this.game.value = last.game;
-    const games = html("input", {
-      type: "number",
-      min: 1,
-      max: catalogue.limits.tournament_games,
-      value: last.games,
-      required: true,
-    });
-    const time = select(TIMES, String(last.time ?? ""));
-    const submit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      const plan = {
-        game: this.game.value,
-        players: this.#specs,
-        games: games.valueAsNumber,
-        time: Number(time.value) || null,
-      };
-      remember("tournament", plan);
+    const max = catalogue.limits.tournament_games;
+    const games = html("input", { type: "number", min: 1, max, value: last.games, required: true });
+    const times = select(TIMES, String(last.time ?? ""));
+    const submit = () => {
+      const time = Number(times.value) || null;
+      const plan = { game: this.game.value, players: this.#specs, games: games.valueAsNumber, time };
+      store("tournament", plan);
       run(plan);
     };
-    const everybody = () => this.#enter([...new Set([...this.#specs, ...catalogue.players])]);
+    const everybody = () => this.#setPlayers([...new Set([...this.#specs, ...catalogue.players])]);
+    const addOne = button("Add a player", () => this.#setPlayers([...this.#specs, "best:level=1"]));
     this.element = html(
-      "form",
-      { class: "card", onsubmit: submit },
-      html("h1", {}, "A round robin"),
+      "form.card",
+      { onsubmit: submit },
+      html("h1", "A round robin"),
       this.game.element,
       this.#list,
-      html(
-        "div",
-        { class: "buttons" },
-        button("Add a player", () => this.#enter([...this.#specs, "best:level=1"])),
-        catalogue.players.length > 1 && button("Add all of yours", everybody),
-      ),
-      html("div", { class: "fields" }, field("Games in all", games), field("Most time for a move", time)),
+      html("div.buttons", addOne, catalogue.players.length > 1 && button("Add all of yours", everybody)),
+      html("div.fields", field("Games in all", games), field("Most time for a move", times)),
       this.problem,
       this.start,
     );
-    this.#enter(last.players);
+    this.#setPlayers(last.players);
   }
 
   get #specs() {
@@ -84,18 +68,14 @@ export class Form {
   }
 
   /** @param {string[]} specs */
-  #enter(specs) {
+  #setPlayers(specs) {
     this.#players = specs.map(
       (spec, index) => new PlayerPicker(this.catalogue, this.game.about, spec, `player ${index + 1}`, false),
     );
-    const remove = (/** @type {number} */ index) =>
-      button("✕", () => this.#enter(this.#specs.toSpliced(index, 1)), {
-        class: "plain",
-        "aria-label": `Remove player ${index + 1}`,
-      });
-    fill(
-      this.#list,
-      this.#players.flatMap((player, index) => [player.element, remove(index)]),
-    );
+    const rows = this.#players.flatMap((player, index) => {
+      const remove = () => this.#setPlayers(this.#specs.toSpliced(index, 1));
+      return [player.element, button("✕", remove, { class: "plain", "aria-label": `Remove player ${index + 1}` })];
+    });
+    fill(this.#list, rows);
   }
 }

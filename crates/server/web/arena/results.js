@@ -5,32 +5,26 @@
 
 import * as api from "../api.js";
 import { button, fill, html, refill, row, svg, table } from "../dom.js";
-import { link } from "../memory.js";
-import { count, gameTitle, percent, plural, signed } from "../words.js";
+import { analysisLink } from "../memory.js";
+import { count, gameTitle, leaders, percent, plural, signed } from "../words.js";
 import { chart } from "./chart.js";
 
 /** The chart keeps about so many moments of a run. */
 const MOMENTS = 200;
 
 export class Results {
-  #heading = html("div", { class: "heading" });
+  #heading = html("div.heading");
   #progress = html("progress", { "aria-label": "Games played" });
-  #standings = html("div", { class: "scrolls standings" });
-  #remarks = html("div", { class: "quiet" });
+  #standings = html("div.scrolls.standings");
+  #remarks = html("div.quiet");
   #chart = html("div");
-  #cross = html("div", { class: "card" });
-  #games = html("div", { class: "card games" });
-  element = html(
-    "div",
-    { class: "stack" },
-    html("div", { class: "card" }, this.#heading, this.#progress, this.#standings, this.#remarks),
-    this.#chart,
-    this.#cross,
-    this.#games,
-  );
+  #cross = html("div.card");
+  #games = html("div.card.games");
+  #overview = html("div.card", this.#heading, this.#progress, this.#standings, this.#remarks);
+  element = html("div.stack", this.#overview, this.#chart, this.#cross, this.#games);
   /** @type {Standings[]} */
   #history = [];
-  #listing = new api.Latest();
+  #listing = new api.Aborter();
   /** Whose games are listed, and whether that list has room for more. */
   #listed = { names: /** @type {string[]} */ ([]), skip: 0, isShort: true };
 
@@ -51,8 +45,8 @@ export class Results {
       planned && games < planned ? `${count(games)} of ${plural(planned, "game")}` : plural(games, "game");
     refill(
       this.#heading,
-      html("h1", {}, `${name}: ${gameTitle(this.catalogue, game)}`),
-      html("span", { class: "quiet", role: "status" }, progress),
+      html("h1", `${name}: ${gameTitle(this.catalogue, game)}`),
+      html("span.quiet", { role: "status" }, progress),
       stop && button("Stop", stop, { "data-key": "stop" }),
     );
     [this.#progress.hidden, this.#progress.max, this.#progress.value] = [!stop, planned ?? 1, games];
@@ -62,10 +56,8 @@ export class Results {
     const faults = ranked.flatMap(({ name, faults }) =>
       faults.map((it) => `${name} forfeited ${plural(it.count, "game")} (${it.cause})${it.detail && `: ${it.detail}`}`),
     );
-    fill(
-      this.#remarks,
-      [...remarks, ...faults].map((text) => html("p", {}, text)),
-    );
+    const paragraphs = [...remarks, ...faults].map((text) => html("p", text));
+    fill(this.#remarks, paragraphs);
     this.#showStandings(ranked);
     this.#showCross(players, ranked);
     // The first few games give intervals so wide that they would squash the rest.
@@ -85,37 +77,19 @@ export class Results {
 
   /** @param {Standing[]} ranked */
   #showStandings(ranked) {
-    const [low, high] = [
-      Math.min(...ranked.map((it) => it.rating_low)),
-      Math.max(...ranked.map((it) => it.rating_high)),
-    ];
+    const low = Math.min(...ranked.map((it) => it.rating_low));
+    const high = Math.max(...ranked.map((it) => it.rating_high));
     const across = (/** @type {number} */ rating) => 5 + (190 * (rating - low)) / (high - low || 1);
     const rows = ranked.map(({ name, rank, games, score, rating, rating_low, rating_high }) => {
-      const whisker = svg("path", {
-        class: "whisker",
-        d: `M${across(rating_low)} 3v10m0-5H${across(rating_high)}m0-5v10`,
-      });
-      const bar = svg(
-        "svg",
-        { class: "interval", viewBox: "0 0 200 16", "aria-hidden": "true" },
-        whisker,
-        svg("circle", { cx: across(rating), cy: 8, r: 3.5 }),
-      );
+      const whisker = svg("path.whisker", { d: `M${across(rating_low)} 3v10m0-5H${across(rating_high)}m0-5v10` });
+      const dot = svg("circle", { cx: across(rating), cy: 8, r: 3.5 });
+      const bar = svg("svg.interval", { viewBox: "0 0 200 16", "aria-hidden": "true" }, whisker, dot);
       const who = button(name, () => this.#list([name], 0, true), { class: "link", "data-key": name });
-      return row([
-        rank,
-        who,
-        signed(rating, 0),
-        `${signed(rating_low, 0)} to ${signed(rating_high, 0)}`,
-        bar,
-        percent(score),
-        count(games),
-      ]);
+      const interval = `${signed(rating_low, 0)} to ${signed(rating_high, 0)}`;
+      return row([rank, who, signed(rating, 0), interval, bar, percent(score), count(games)]);
     });
-    refill(
-      this.#standings,
-      table(["", "Player", "Rating", "95% interval", "", "Score", "Games"], rows, { class: "figures" }),
-    );
+    const headings = ["", "Player", "Rating", "95% interval", "", "Score", "Games"];
+    refill(this.#standings, table(headings, rows, { class: "figures" }));
   }
 
   /**
@@ -127,16 +101,9 @@ export class Results {
       const [ahead, level, behind] = own.against[players.indexOf(other)];
       if (own === other || ahead + level + behind === 0) return "";
       const share = (ahead + level / 2) / (ahead + level + behind);
-      const attributes = {
-        class: "plain",
-        title: `+${ahead} =${level} −${behind}`,
-        "data-key": `${own.name}\n${other.name}`,
-      };
-      const result = button(
-        `${Math.round(100 * share)}%`,
-        () => this.#list([own.name, other.name], 0, true),
-        attributes,
-      );
+      const attributes = { title: `+${ahead} =${level} −${behind}`, "data-key": `${own.name}\n${other.name}` };
+      const listGames = () => this.#list([own.name, other.name], 0, true);
+      const result = button(`${Math.round(100 * share)}%`, listGames, { class: "plain", ...attributes });
       result.style.setProperty("--share", `${Math.round(45 * share)}%`);
       return result;
     };
@@ -145,8 +112,8 @@ export class Results {
       ranked.some((other) => other !== own && other.rank === own.rank) ? `${own.rank} ${own.name}` : own.rank;
     const grid = table(["", ...ranked.map(heading)], rows, { class: "figures cross" });
     const scrolled = this.#cross.querySelector(".scrolls")?.scrollLeft ?? 0;
-    const scroller = html("div", { class: "scrolls" }, grid);
-    refill(this.#cross, html("h2", {}, "How often each finished ahead of each"), scroller);
+    const scroller = html("div.scrolls", grid);
+    refill(this.#cross, html("h2", "How often each finished ahead of each"), scroller);
     scroller.scrollLeft = scrolled;
   }
 
@@ -157,46 +124,25 @@ export class Results {
    */
   async #list(names, skip, reveals = false) {
     const { id, seats } = this.#history[this.#history.length - 1];
-    const query = new URLSearchParams([
-      ["skip", String(skip)],
-      ...names.map((name, index) => [index ? "opponent" : "player", name]),
-    ]);
+    const query = new URLSearchParams({ skip: String(skip) });
+    names.forEach((name, index) => query.set(index ? "opponent" : "player", name));
     this.#listed = { names, skip, isShort: true };
     /** @type {{ game: string, games: StoredGame[], more: boolean }} */
-    const { game, games, more } = await api.ask(`results/${id}/games?${query}`, undefined, this.#listing.restart());
+    const { game, games, more } = await api.call(`results/${id}/games?${query}`, undefined, this.#listing.restart());
     this.#listed.isShort = !more;
-    const line = (/** @type {StoredGame} */ { number, players, payoffs, start, moves, opening_plies, forfeit }) => {
-      const first = players.filter((_, seat) => payoffs[seat] === Math.max(...payoffs));
-      const result = `${first.length === players.length ? "Draw" : first.join(", ")}${forfeit ? `, by forfeit (${forfeit.cause})` : ""}`;
-      const opening = opening_plies || null;
-      const href = link("analyse", {
-        game,
-        position: start,
-        moves,
-        opening,
-        payoffs,
-        players: JSON.stringify(players),
-      });
-      return row([html("a", { href, "data-key": number }, `Game ${count(number)}`), ...players, result]);
+    const line = (/** @type {StoredGame} */ { number, forfeit, ...record }) => {
+      const winners = leaders(record.players, record.payoffs);
+      const result = winners.length === record.players.length ? "Draw" : winners.join(", ");
+      const open = html("a", { href: analysisLink({ ...record, game }), "data-key": number }, `Game ${count(number)}`);
+      return row([open, ...record.players, forfeit ? `${result}, by forfeit (${forfeit.cause})` : result]);
     };
     const turn = (/** @type {string} */ label, /** @type {number} */ to, /** @type {boolean} */ isPossible) =>
       button(label, () => this.#list(names, to), { disabled: !isPossible, "data-key": label });
-    refill(
-      this.#games,
-      html(
-        "div",
-        { class: "heading" },
-        html("h2", {}, names.length ? `Games of ${names.join(" and ")}` : "Games"),
-        names.length > 0 && button("All games", () => this.#list([], 0)),
-      ),
-      html("div", { class: "scrolls" }, table(["", ...seats.map(({ name }) => name), "Winner"], games.map(line))),
-      html(
-        "div",
-        { class: "buttons end" },
-        turn("Earlier", Math.max(0, skip - 25), skip > 0),
-        turn("Later", skip + games.length, more),
-      ),
-    );
+    const title = html("h2", names.length ? `Games of ${names.join(" and ")}` : "Games");
+    const heading = html("div.heading", title, names.length > 0 && button("All games", () => this.#list([], 0)));
+    const list = html("div.scrolls", table(["", ...seats.map(({ name }) => name), "Winner"], games.map(line)));
+    const paging = [turn("Earlier", Math.max(0, skip - 25), skip > 0), turn("Later", skip + games.length, more)];
+    refill(this.#games, heading, list, html("div.buttons.end", paging));
     if (reveals) this.#games.scrollIntoView({ behavior: "smooth" });
   }
 }

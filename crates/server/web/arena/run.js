@@ -20,24 +20,17 @@ export function runReport({ name, settings, log }) {
   const kinds = new Set(log.flatMap((line) => Object.keys(line).filter((key) => key.endsWith("_loss"))));
   const losses = [...kinds].map((kind) => ({
     name: kind.replaceAll("_", " "),
-    points: log
-      .filter((line) => typeof line[kind] === "number")
-      .map((line) => ({ x: line.games, y: Number(line[kind]) })),
+    points: log.flatMap((line) => (typeof line[kind] === "number" ? [{ x: line.games, y: line[kind] }] : [])),
   }));
   const rows = Object.entries(settings).map(([key, value]) =>
     row([key, typeof value === "object" ? JSON.stringify(value) : String(value)]),
   );
+  const length = `${count(log.at(-1)?.games ?? 0)} games, ${plural(log.length, "checkpoint")}`;
   return html(
-    "div",
-    { class: "stack" },
-    html(
-      "div",
-      { class: "card heading" },
-      html("h1", {}, name),
-      html("span", { class: "quiet" }, `${count(log.at(-1)?.games ?? 0)} games, ${plural(log.length, "checkpoint")}`),
-    ),
+    "div.stack",
+    html("div.card.heading", html("h1", name), html("span.quiet", length)),
     chart("Score, by games played", strength, (share) => `${Math.round(100 * share)}%`),
     chart("Losses, by games played", losses),
-    html("div", { class: "card scrolls" }, table(["Setting", "Value"], rows)),
+    html("div.card.scrolls", table(["Setting", "Value"], rows)),
   );
 }

@@ -10,22 +10,16 @@ import { Form } from "./form.js";
 import { Results } from "./results.js";
 import { runReport } from "./run.js";
 
+const WELCOME = "Choose the players and press Start, to watch their ratings settle. Every game can then be opened.";
+
 export default class Arena {
   /** @type {Record<string, () => void>} */
   keys = {};
-  #shelf = html("div", { class: "card shelf" });
-  #report = html(
-    "div",
-    { class: "report" },
-    html(
-      "p",
-      { class: "card quiet" },
-      "Choose the players and press Start, to watch their ratings settle. Every game can then be opened.",
-    ),
-  );
+  #files = html("div.card.shelf");
+  #report = html("div.report", html("p.card.quiet", WELCOME));
   /** This page's own tournaments, which go on while other things are shown. @type {Map<number, Results>} */
   #own = new Map();
-  #loading = new api.Latest();
+  #loading = new api.Aborter();
   #address = "#/arena";
   /** Whether what that address names has been read. */
   #isShown = true;
@@ -34,27 +28,22 @@ export default class Arena {
   constructor(catalogue) {
     this.catalogue = catalogue;
     this.form = new Form(catalogue, (plan) => this.#run(plan));
-    this.element = html(
-      "section",
-      { class: "arena" },
-      html("div", { class: "stack" }, this.form.element, this.#shelf),
-      this.#report,
-    );
+    this.element = html("section.arena", html("div.stack", this.form.element, this.#files), this.#report);
   }
 
-  /** @param {URLSearchParams} given */
-  async enter(given) {
-    const query = given.size === 0 && !this.#isShown ? new URLSearchParams(this.#address.split("?")[1]) : given;
+  /** @param {URLSearchParams} params */
+  async enter(params) {
+    const query = params.size === 0 && !this.#isShown ? new URLSearchParams(this.#address.split("?")[1]) : params;
     if (query.size > 0) this.#isShown = false;
     const [results, run, signal] = [query.get("results"), query.get("run"), this.#loading.restart()];
     if (query.size > 0) this.#address = link("arena", { results, run });
     showAddress(this.#address);
-    this.#showShelf();
+    this.#listFiles();
     try {
-      if (run) this.#reveal(runReport(await api.ask(`runs/${encodeURIComponent(run)}`, undefined, signal)));
+      if (run) this.#reveal(runReport(await api.call(`runs/${encodeURIComponent(run)}`, undefined, signal)));
       else if (results) this.#reveal((this.#own.get(Number(results)) ?? (await this.#read(results, signal))).element);
     } catch (error) {
-      this.#reveal(html("p", { class: "card problem" }, api.reason(error)));
+      this.#reveal(html("p.card.problem", api.message(error)));
     }
   }
 
@@ -75,35 +64,26 @@ export default class Arena {
    */
   async #read(id, signal) {
     const results = new Results(this.catalogue);
-    fill(this.#report, html("p", { class: "card quiet" }, "Reading the games…"));
-    results.show(await api.ask(`results/${encodeURIComponent(id)}`, undefined, signal), undefined);
+    fill(this.#report, html("p.card.quiet", "Reading the games…"));
+    results.show(await api.call(`results/${encodeURIComponent(id)}`, undefined, signal), undefined);
     return results;
   }
 
-  async #showShelf() {
+  async #listFiles() {
     /** @type {Catalogue} */
-    const { results, runs } = await api.ask("catalogue");
-    const item = (/** @type {string} */ href, /** @type {string} */ name, /** @type {string} */ note) =>
-      html(
-        "li",
-        {},
-        html("a", { href, "aria-current": href === this.#address && "true" }, name),
-        " ",
-        html("small", { class: "quiet" }, note),
-      );
+    const { results, runs } = await api.call("catalogue");
+    /** @type {(query: Record<string, number>, name: string, note: string) => HTMLElement} */
+    const item = (query, name, note) => {
+      const href = link("arena", query);
+      const anchor = html("a", { href, "aria-current": href === this.#address && "true" }, name);
+      return html("li", anchor, " ", html("small.quiet", note));
+    };
     const items = [
-      ...results.map(({ id, name, game }) =>
-        item(link("arena", { results: id }), name, gameTitle(this.catalogue, game)),
-      ),
-      ...runs.map(({ id, name }) => item(link("arena", { run: id }), name, "training run")),
+      ...results.map(({ id, name, game }) => item({ results: id }, name, gameTitle(this.catalogue, game))),
+      ...runs.map(({ id, name }) => item({ run: id }, name, "training run")),
     ];
     const help = "The server's options db and run add your own. Tournaments from this page last until it ends.";
-    fill(
-      this.#shelf,
-      html("h2", {}, "Results and training runs"),
-      html("ul", {}, items),
-      html("small", { class: "quiet" }, help),
-    );
+    fill(this.#files, html("h2", "Results and training runs"), html("ul", items), html("small.quiet", help));
   }
 
   /** @param {object} plan */
@@ -113,7 +93,7 @@ export default class Arena {
     let latest;
     [this.form.problem.textContent, this.form.start.disabled] = ["", true];
     try {
-      for await (const standings of api.follow("tournament", plan, running.signal)) {
+      for await (const standings of api.stream("tournament", plan, running.signal)) {
         results.show(standings, standings.done ? undefined : () => running.abort());
         if (!latest) {
           this.#own.set(standings.id, results);
@@ -123,7 +103,7 @@ export default class Arena {
       }
     } catch (error) {
       if (latest) results.show(latest, undefined);
-      this.form.problem.textContent = api.reason(error);
+      this.form.problem.textContent = api.message(error);
     } finally {
       this.form.start.disabled = false;
     }

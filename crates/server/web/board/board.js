@@ -22,21 +22,22 @@ import { Targets } from "./targets.js";
  */
 
 const MARGIN = 0.5;
-const shunsMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const TUMBLE = { transform: ["rotate(-200deg) scale(.4)", "none"] };
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
   isFlipped = false;
   hasCoordinates = true;
   /** Of a slide, in milliseconds. */
   duration = 190;
-  #ground = svg("g", { class: "ground" });
-  #under = svg("g", { class: "under" });
-  #labels = svg("g", { class: "coordinates", "aria-hidden": "true" });
+  #ground = svg("g.ground");
+  #under = svg("g.under");
+  #labels = svg("g.coordinates", { "aria-hidden": "true" });
   #pieces = new Pieces();
-  #front = svg("g", { class: "ground" });
-  #over = svg("g", { class: "over" });
-  #notes = svg("g", { class: "notes" });
-  #dice = svg("g", { class: "dice" });
+  #front = svg("g.ground");
+  #over = svg("g.over");
+  #notes = svg("g.notes");
+  #dice = svg("g.dice");
   element = svg("svg", { role: "group", "aria-label": "Board" });
   /** @type {Scene | undefined} */
   #scene;
@@ -57,21 +58,17 @@ export class Board {
   }
 
   /**
-   * @param {Scene} given
+   * @param {Scene} unflipped
    * @param {Marks} marks
    */
-  show(
-    given,
-    { last = [], open = [], held = -1, mover = -1, dropped = -1, rolls = false, roll = "", isStill = false } = {},
-  ) {
+  show(unflipped, marks = {}) {
+    const { last = [], open = [], held = -1, mover = -1, dropped = -1, rolls = false, roll = "", isStill } = marks;
     const spotsBefore = this.#scene?.spots.length;
-    const scene = (this.#scene = this.isFlipped ? flipped(given) : given);
-    const [look, shape] = [
-      lookOf(scene),
-      [scene.look, scene.width, scene.height, scene.colours, this.isFlipped].join(),
-    ];
+    const scene = (this.#scene = this.isFlipped ? flipped(unflipped) : unflipped);
+    const look = lookOf(scene);
+    const shape = [scene.look, scene.width, scene.height, scene.colours, this.isFlipped].join();
     const isNew = shape !== this.#shape;
-    if (given.spots.length !== spotsBefore) this.#written = [[], []];
+    if (scene.spots.length !== spotsBefore) this.#written = [[], []];
     if (isNew) {
       const [width, height] = [scene.width + 2 * MARGIN, scene.height + 2 * MARGIN];
       this.element.setAttribute("viewBox", [-MARGIN, -MARGIN, width, height].join(" "));
@@ -81,7 +78,7 @@ export class Board {
       this.#pieces.show({ ...scene, pieces: [] }, [], 0, -1);
     }
     this.#shape = shape;
-    const duration = isNew || isStill || shunsMotion.matches ? 0 : this.duration;
+    const duration = isNew || isStill || reducedMotion.matches ? 0 : this.duration;
     this.#pieces.show(scene, last, duration, dropped);
     fill(this.#labels, this.hasCoordinates ? coordinates(scene) : []);
 
@@ -111,18 +108,9 @@ export class Board {
     const dice = rolls && scene.dice.length === 0 ? [{ face: 0, played: false }] : scene.dice;
     const draw = (/** @type {import("../types.js").Die} */ { face, played }, /** @type {number} */ index) => {
       const picture = die(face);
-      if (!played)
-        picture.animate(
-          { transform: ["rotate(-200deg) scale(.4)", "none"] },
-          { duration: 1.5 * duration, easing: "ease-out" },
-        );
+      if (!played) picture.animate(TUMBLE, { duration: 1.5 * duration, easing: "ease-out" });
       const transform = `translate(${x + 1.1 * (index - (dice.length - 1) / 2)} ${y})`;
-      return svg(
-        "g",
-        { class: played && !rolls ? "die played" : "die", transform },
-        picture,
-        face === 0 && svg("text", {}, "?"),
-      );
+      return svg("g.die", { class: played && !rolls && "played", transform }, picture, face === 0 && svg("text", "?"));
     };
     this.#dice.classList.toggle("waiting", rolls);
     fill(this.#dice, dice.map(draw));
@@ -144,24 +132,18 @@ export class Board {
       const [x, y] = [to.x - from.x, to.y - from.y];
       const neck = Math.max(0, Math.hypot(x, y) - 0.42);
       const transform = `translate(${from.x} ${from.y}) rotate(${(180 / Math.PI) * Math.atan2(y, x)})`;
-      return svg("path", { class: "arrow", transform, d: `M0-.08H${neck}v-.16l.38.24-.38.24v-.16H0z` });
+      return svg("path.arrow", { transform, d: `M0-.08H${neck}v-.16l.38.24-.38.24v-.16H0z` });
     };
     const steps = [...path.keys()].slice(0, -1).filter((index) => !stacks || index % 2 === 0);
-    const ring =
-      path.length === 1 && svg("circle", { class: "aim", cx: centre(path[0]).x, cy: centre(path[0]).y, r: 0.42 });
+    const ring = path.length === 1 && svg("circle.aim", { cx: centre(path[0]).x, cy: centre(path[0]).y, r: 0.42 });
     // Text has to be legible on a board of thirteen squares, and not huge on one of three.
     const size = Math.min(1.25, Math.max(0.55, scene.width / 8));
     const write = (/** @type {Note} */ { spot, text, kind }) => {
       const [{ x, y }, width] = [centre(spot), 0.2 + 0.125 * Math.max(2, text.length)];
       const transform = `translate(${x} ${y + (this.#pieces.top(spot) && !stacks ? 0.3 : 0)}) scale(${size})`;
-      const plate = svg("rect", {
-        x: -width / 2,
-        y: -0.17,
-        width,
-        height: 0.34,
-        rx: kind.includes("exact") ? 0.03 : 0.17,
-      });
-      return svg("g", { class: `note ${kind}`, transform }, plate, svg("text", {}, text));
+      const rx = kind.includes("exact") ? 0.03 : 0.17;
+      const plate = svg("rect", { x: -width / 2, y: -0.17, width, height: 0.34, rx });
+      return svg("g", { class: `note ${kind}`, transform }, plate, svg("text", text));
     };
     fill(this.#notes, steps.map(arrow), ring, notes.map(write));
   }

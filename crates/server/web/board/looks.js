@@ -26,14 +26,14 @@ import { svg } from "../dom.js";
 const square = (/** @type {Spot} */ { x, y }) => ({ x: x - 0.5, y: y - 0.5, width: 1, height: 1 });
 
 const frame = (/** @type {Scene} */ { width, height }) =>
-  svg("rect", { class: "frame", x: -0.45, y: -0.45, width: width + 0.9, height: height + 0.9, rx: 0.2 });
+  svg("rect.frame", { x: -0.45, y: -0.45, width: width + 0.9, height: height + 0.9, rx: 0.2 });
 
 /** The lines between a grid's squares. */
 function rules(/** @type {Scene} */ { width, height }, inset = 0) {
   const inner = (/** @type {number} */ size) => Array.from({ length: size - 1 }, (_, index) => index + 1);
   const down = inner(width).map((x) => `M${x} ${inset}V${height - inset}`);
   const across = inner(height).map((y) => `M${inset} ${y}H${width - inset}`);
-  return svg("path", { class: "rules", d: [...down, ...across].join("") });
+  return svg("path.rules", { d: [...down, ...across].join("") });
 }
 
 /** @type {Look} */
@@ -50,15 +50,14 @@ const GRID = {
 /** @param {Scene} scene */
 function felt(scene) {
   const { width, height } = scene;
-  const stars =
-    width === 8 ? [2, 6].flatMap((cx) => [2, 6].map((cy) => svg("circle", { class: "star", cx, cy, r: 0.06 }))) : [];
-  return [frame(scene), svg("rect", { class: "cloth", width, height }), rules(scene), ...stars];
+  const stars = width === 8 ? [2, 6].flatMap((cx) => [2, 6].map((cy) => svg("circle.star", { cx, cy, r: 0.06 }))) : [];
+  return [frame(scene), svg("rect.cloth", { width, height }), rules(scene), ...stars];
 }
 
 /** @param {Scene} scene */
 function rack({ width, height, spots }) {
   const holes = spots.map(({ x, y }) => `M${x - 0.39} ${y}a.39 .39 0 1 0 .78 0a.39 .39 0 1 0 -.78 0z`).join("");
-  return [svg("path", { class: "plate", d: `M-.1-.1H${width + 0.1}V${height + 0.1}H-.1z${holes}` })];
+  return [svg("path.plate", { d: `M-.1-.1H${width + 0.1}V${height + 0.1}H-.1z${holes}` })];
 }
 
 /** @param {Scene} scene */
@@ -68,12 +67,9 @@ function ring(scene) {
   const pads = scene.spots
     .filter((spot) => spot.colour)
     .map(({ x, y, colour }) => svg("circle", { class: `pad ${colour}`, cx: x, cy: y, r: 0.6 }));
-  const holes = scene.spots.map(({ x, y }) => svg("circle", { class: "hole", cx: x, cy: y, r: 0.36 }));
-  const [track, dome] = [
-    svg("circle", { class: "track", cx, cy, r: radius }),
-    svg("circle", { class: "dome", cx, cy, r: 0.92 }),
-  ];
-  return [frame(scene), track, ...pads, ...holes, dome];
+  const holes = scene.spots.map(({ x, y }) => svg("circle.hole", { cx: x, cy: y, r: 0.36 }));
+  const track = svg("circle.track", { cx, cy, r: radius });
+  return [frame(scene), track, ...pads, ...holes, svg("circle.dome", { cx, cy, r: 0.92 })];
 }
 
 /** 1 for a stack that grows downward, and -1 for one that grows upward. */
@@ -88,10 +84,10 @@ function column(spot, scene) {
 
 /** @param {Scene} scene */
 function points(scene) {
-  const halves = [0, 7].map((x) => svg("rect", { class: "cloth", x, width: 6, height: scene.height }));
+  const halves = [0, 7].map((x) => svg("rect.cloth", { x, width: 6, height: scene.height }));
   const draw = (/** @type {Spot} */ spot, /** @type {number} */ index) => {
     const way = growth(spot, scene);
-    if (spot.kind === "off") return [svg("rect", { class: "tray", rx: 0.1, ...column(spot, scene) })];
+    if (spot.kind === "off") return [svg("rect.tray", { rx: 0.1, ...column(spot, scene) })];
     const d = `M${spot.x - 0.48} ${spot.y - way / 2}h.96l-.48 ${4.7 * way}z`;
     return spot.kind === "point" ? [svg("path", { class: index % 2 ? "light" : "dark", d })] : [];
   };
@@ -104,7 +100,7 @@ const LOOKS = {
   felt: { ...GRID, ground: felt, turnsOver: true },
   rack: {
     ...GRID,
-    ground: ({ width, height }) => [svg("rect", { class: "back", width, height })],
+    ground: ({ width, height }) => [svg("rect.back", { width, height })],
     front: rack,
     reach: ({ x }, { height }) => ({ x: x - 0.5, y: 0, width: 1, height }),
     flip: "none",
@@ -140,13 +136,10 @@ export function lookOf(scene) {
  */
 export function flipped(scene) {
   const { flip } = lookOf(scene);
-  const move = (/** @type {Spot} */ spot) => ({
-    ...spot,
-    x: flip === "turn" ? scene.width - spot.x : spot.x,
-    y: scene.height - spot.y,
-  });
-  const [columns, rows] = [scene.columns.toReversed(), scene.rows.toReversed()];
-  return flip === "none" ? scene : { ...scene, spots: scene.spots.map(move), columns, rows };
+  if (flip === "none") return scene;
+  const { width, height } = scene;
+  const spots = scene.spots.map((it) => ({ ...it, x: flip === "turn" ? width - it.x : it.x, y: height - it.y }));
+  return { ...scene, spots, columns: scene.columns.toReversed(), rows: scene.rows.toReversed() };
 }
 
 /**
@@ -156,12 +149,11 @@ export function flipped(scene) {
 export function coordinates(scene) {
   const text = (/** @type {string} */ label, /** @type {number[]} */ [x, y], kind = "edge") =>
     svg("text", { class: kind, x, y }, label);
-  const margin = lookOf(scene).falls ? 0.34 : 0.23;
+  const look = lookOf(scene);
+  const margin = look.falls ? 0.34 : 0.23;
   return [
     ...scene.columns.map((label, index) => text(label, [index + 0.5, scene.height + margin])),
     ...scene.rows.map((label, index) => text(label, [-margin, index + 0.5])),
-    ...scene.spots
-      .filter((spot) => spot.label)
-      .map((spot) => text(spot.label, lookOf(scene).label(spot, scene), "number")),
+    ...scene.spots.filter((spot) => spot.label).map((spot) => text(spot.label, look.label(spot, scene), "number")),
   ];
 }

@@ -8,7 +8,10 @@ import { picture } from "./pieces.js";
 
 /** @typedef {Piece & { level: number, x: number, y: number, node: SVGGElement }} Placed */
 
-const at = (/** @type {{ x: number, y: number }} */ { x, y }) => `translate(${x}px, ${y}px)`;
+const NARROW = { transform: ["scaleX(1)", "scaleX(0)"] };
+const WIDEN = { transform: ["scaleX(0)", "scaleX(1)"] };
+
+const translate = (/** @type {{ x: number, y: number }} */ { x, y }) => `translate(${x}px, ${y}px)`;
 
 /**
  * @param {Scene} scene
@@ -21,8 +24,8 @@ function place(scene) {
     const spot = scene.spots[piece.spot];
     const node = picture(scene.look, piece.kind, scene.colours[piece.seat]);
     const placed = { ...piece, level, node, x: spot.x, y: spot.y + lookOf(scene).lift(spot, level, count, scene) };
-    if (count > 5 && level === count - 1) node.append(svg("text", { class: "letter" }, count));
-    node.style.transform = at(placed);
+    if (count > 5 && level === count - 1) node.append(svg("text.letter", count));
+    node.style.transform = translate(placed);
     return placed;
   });
 }
@@ -39,7 +42,7 @@ function take(items, cost) {
 }
 
 export class Pieces {
-  element = svg("g", { class: "pieces" });
+  element = svg("g.pieces");
   /** @type {Placed[]} */
   #placed = [];
 
@@ -56,7 +59,7 @@ export class Pieces {
   hold(spot, pointer) {
     const piece = this.top(spot);
     if (!piece) return;
-    piece.node.style.transform = at(pointer ?? piece);
+    piece.node.style.transform = translate(pointer ?? piece);
     if (pointer && piece.node.nextSibling) this.element.append(piece.node);
   }
 
@@ -81,7 +84,7 @@ export class Pieces {
     for (const node of kept) if (!nodes.has(node)) this.element.append(node);
     this.#placed = after;
     if (duration === 0) return;
-    for (const piece of come) this.#bring(piece, gone, scene, path, piece.spot === dropped ? 0 : duration);
+    for (const piece of come) this.#animateArrival(piece, gone, scene, path, piece.spot === dropped ? 0 : duration);
     for (const { node } of gone) {
       this.element.prepend(node);
       node.animate({ opacity: [1, 1, 0] }, 1.5 * duration).onfinish = () => node.remove();
@@ -95,46 +98,35 @@ export class Pieces {
    * @param {number[]} path
    * @param {number} duration
    */
-  #bring(piece, gone, scene, path, duration) {
+  #animateArrival(piece, gone, scene, path, duration) {
     const { node } = piece;
     const [look, body] = [lookOf(scene), node.children[0]];
     if (look.falls) {
-      const fall = [
-        { transform: at({ ...piece, y: -0.6 }), easing: "cubic-bezier(.4,0,1,.7)" },
-        { transform: at(piece), offset: 0.75, easing: "ease-out" },
+      const frames = [
+        { transform: translate({ ...piece, y: -0.6 }), easing: "cubic-bezier(.4,0,1,.7)" },
+        { transform: translate(piece), offset: 0.75, easing: "ease-out" },
+        { transform: translate({ ...piece, y: piece.y - 0.15 }), easing: "ease-in" },
+        { transform: translate(piece) },
       ];
-      node.animate(
-        [...fall, { transform: at({ ...piece, y: piece.y - 0.15 }), easing: "ease-in" }, { transform: at(piece) }],
-        duration * (1 + piece.y / 4),
-      );
+      node.animate(frames, duration * (1 + piece.y / 4));
       return;
     }
-    const distance = (/** @type {Placed} */ old) => Math.hypot(old.x - piece.x, old.y - piece.y);
-    const isSource = (/** @type {Placed} */ old) =>
-      look.turnsOver ? old.spot === piece.spot : old.seat === piece.seat;
-    const source = take(gone, (old) =>
-      isSource(old) ? distance(old) + (old.kind === piece.kind ? 0 : 100) : Infinity,
-    );
+    const source = take(gone, (old) => {
+      const isSource = look.turnsOver ? old.spot === piece.spot : old.seat === piece.seat;
+      return isSource ? Math.hypot(old.x - piece.x, old.y - piece.y) + (old.kind === piece.kind ? 0 : 100) : Infinity;
+    });
     if (!source) {
       body.animate({ transform: ["scale(.5)", "scale(1)"], opacity: [0, 1] }, { duration, easing: "ease-out" });
     } else if (look.turnsOver) {
       this.element.append(source.node);
-      const away = source.node.children[0].animate(
-        { transform: ["scaleX(1)", "scaleX(0)"] },
-        { duration, easing: "ease-in", fill: "forwards" },
-      );
+      const away = source.node.children[0].animate(NARROW, { duration, easing: "ease-in", fill: "forwards" });
       away.onfinish = () => source.node.remove();
-      body.animate(
-        { transform: ["scaleX(0)", "scaleX(1)"] },
-        { duration, delay: duration, easing: "ease-out", fill: "backwards" },
-      );
+      body.animate(WIDEN, { duration, delay: duration, easing: "ease-out", fill: "backwards" });
     } else {
       const isRoute = !look.stacks && path[0] === source.spot && path.at(-1) === piece.spot;
       const stops = [source, ...(isRoute ? path.slice(1, -1).map((spot) => scene.spots[spot]) : []), piece];
-      node.animate(
-        stops.map((stop) => ({ transform: at(stop), easing: "ease-in-out" })),
-        duration * (stops.length - 1),
-      );
+      const frames = stops.map((stop) => ({ transform: translate(stop), easing: "ease-in-out" }));
+      node.animate(frames, duration * (stops.length - 1));
     }
   }
 }

@@ -19,10 +19,7 @@ const CHESSMEN = {
       "M38 44h24a3.5 3.5 0 0 1 0 7H38a3.5 3.5 0 0 1 0-7z",
     ],
   },
-  rook: {
-    parts: ["M31 76l4-34h30l4 34z", "M35 42l-7-7V17h10v8h7v-8h10v8h7v-8h10v18l-7 7z"],
-    lines: "M37 42h26",
-  },
+  rook: { parts: ["M31 76l4-34h30l4 34z", "M35 42l-7-7V17h10v8h7v-8h10v8h7v-8h10v18l-7 7z"], lines: "M37 42h26" },
   knight: {
     parts: [
       "M30 76c0-12 13-17 16-29-4 3-8 4-12 5l-5 5c-3 2-9-1-10-6 0-4 7-13 11-21l6-5 1-11 8 8 5-8 3 9c16 5 22 24 20 53z",
@@ -41,13 +38,11 @@ const CHESSMEN = {
   queen: {
     parts: [
       "M30 76l2-13-15-31 19 17-2-26 11 23 5-28 5 28 11-23-2 26 19-17-15 31 2 13z",
-      ...[
-        [16, 29],
-        [33, 20],
-        [50, 15],
-        [67, 20],
-        [84, 29],
-      ].map(([x, y]) => circle(x, y, 4.5)),
+      circle(16, 29, 4.5),
+      circle(33, 20, 4.5),
+      circle(50, 15, 4.5),
+      circle(67, 20, 4.5),
+      circle(84, 29, 4.5),
     ],
     lines: "M36 64h28",
   },
@@ -81,12 +76,12 @@ function parts(look, kind, colour) {
   if (look === "chess" && Object.hasOwn(CHESSMEN, kind)) {
     const { parts, lines = "" } = CHESSMEN[kind];
     const drawn = [...[...parts, FOOT].map((d) => path("body", d)), path("lines", `${lines}M32 76h36`)];
-    return [svg("g", { class: "chessman", transform: "translate(-.5 -.5) scale(.01)" }, drawn)];
+    return [svg("g.chessman", { transform: "translate(-.5 -.5) scale(.01)" }, drawn)];
   }
   if (kind === "mark") return [path("pen", colour === "red" ? "M-.25-.25l.5.5m0-.5l-.5.5" : circle(0, 0, 0.27))];
   const radius = { checker: 0.47, disc: 0.42, peg: 0.39 }[kind] ?? 0.37;
-  const body = [svg("circle", { class: "shadow", r: radius, cy: 0.04 }), svg("circle", { class: "body", r: radius })];
-  if (kind.length === 1) return [...body, svg("text", { class: "letter" }, kind)];
+  const body = [svg("circle.shadow", { r: radius, cy: 0.04 }), svg("circle.body", { r: radius })];
+  if (kind.length === 1) return [...body, svg("text.letter", kind)];
   if (kind === "king") return [...body, path("crown", CROWN)];
   if (Object.hasOwn(EMBLEMS, colour)) return [...body, path("emblem", EMBLEMS[colour])];
   return kind === "disc" ? body : [...body, path("lines", circle(0, 0, radius - 0.12) + circle(0, 0, radius - 0.24))];
@@ -98,7 +93,7 @@ function parts(look, kind, colour) {
  * @param {string} colour
  */
 export function picture(look, kind, colour) {
-  return svg("g", { class: `piece ${colour}` }, svg("g", {}, parts(look, kind, colour)));
+  return svg("g", { class: `piece ${colour}` }, svg("g", parts(look, kind, colour)));
 }
 
 /**
@@ -108,11 +103,7 @@ export function picture(look, kind, colour) {
  * @param {string} kind
  */
 export function badge({ look, kinds, colours }, seat, kind = kinds[0] ?? "disc") {
-  return svg(
-    "svg",
-    { class: "badge", viewBox: "-.5 -.5 1 1", "aria-hidden": "true" },
-    picture(look, kind, colours[seat]),
-  );
+  return svg("svg.badge", { viewBox: "-.5 -.5 1 1", "aria-hidden": "true" }, picture(look, kind, colours[seat]));
 }
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -121,10 +112,6 @@ const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5
 export function die(face) {
   const pip = (/** @type {number} */ place) =>
     svg("circle", { cx: 0.23 * ((place % 3) - 1), cy: 0.23 * (Math.floor(place / 3) - 1), r: 0.075 });
-  return svg(
-    "g",
-    {},
-    svg("rect", { x: -0.42, y: -0.42, width: 0.84, height: 0.84, rx: 0.16 }),
-    PIPS[face - 1]?.map(pip),
-  );
+  const body = svg("rect", { x: -0.42, y: -0.42, width: 0.84, height: 0.84, rx: 0.16 });
+  return svg("g", body, PIPS[face - 1]?.map(pip));
 }

@@ -16,7 +16,7 @@ function spotAt(/** @type {PointerEvent} */ event) {
 }
 
 export class Targets {
-  element = svg("g", { class: "targets", onkeydown: (event) => this.#press(event) });
+  element = svg("g.targets", { onkeydown: (event) => this.#press(event) });
   /** @type {Scene | undefined} */
   #scene;
   /** @type {number[]} */
@@ -61,25 +61,15 @@ export class Targets {
       const box = (mover >= 0 && look.reach?.(spot, scene)) || look.box(spot, scene);
       const label = piece ? `${spot.name}, ${scene.colours[piece.seat]} ${piece.kind}` : spot.name;
       const isOpen = open.includes(index);
-      const attributes = {
-        class: `${isOpen ? "open" : ""} ${piece?.seat === mover && open.length > 0 ? "own" : ""}`,
-        "data-spot": index,
-        "aria-label": label,
-        role: "button",
-        tabindex: -1,
-      };
+      const kind = `${isOpen ? "open" : ""} ${piece?.seat === mover && open.length > 0 ? "own" : ""}`;
+      const attributes = { class: kind, "data-spot": index, "aria-label": label, role: "button", tabindex: -1 };
       const isSource = piece?.seat === mover && held < 0;
       const y = look.stacks ? (piece ?? spot).y : spot.y;
-      const mark = svg("circle", {
-        class: piece ? (isSource ? "source" : "prey") : "dot",
-        cx: spot.x,
-        cy: y,
-        r: piece ? 0.46 : 0.14,
-      });
+      const role = piece ? (isSource ? "source" : "prey") : "dot";
+      const mark = svg("circle", { class: role, cx: spot.x, cy: y, r: piece ? 0.46 : 0.14 });
       return svg("g", attributes, svg("rect", box), isOpen && mover >= 0 && mark);
     };
-    const spots =
-      look.reach && mover >= 0 ? open : scene.spots.map((_, index) => index).filter((index) => scene.spots[index].name);
+    const spots = look.reach && mover >= 0 ? open : [...scene.spots.keys()].filter((index) => scene.spots[index].name);
     fill(this.element, spots.map(target));
     // With nothing to pick, the focus waits on the board for the next turn.
     this.element.setAttribute("tabindex", "-1");

@@ -67,16 +67,13 @@ export class DepthLesson {
     this.root = this.#walk(trace);
     this.length = this.#events.length;
     this.isWhole = leaves(trace) <= MOST_LEAVES;
-    const count = (/** @type {(event: Event) => number} */ of) =>
-      this.#events.reduce((sum, event) => sum + of(event), 0);
-    const visited = count(({ phase }) => Number(phase <= VALUE));
-    const cut = count(({ node, phase }) =>
-      phase === CUT && !this.#isProbe(node) ? node.children.filter(isCut).length : 0,
-    );
-    this.summary = `${plural(visited, "node")} visited, ${plural(cut, "branch", "branches")} cut`;
+    const nodes = this.#events.filter(({ phase }) => phase <= VALUE).map(({ node }) => node);
+    const cuts = this.#events.filter(({ node, phase }) => phase === CUT && !this.#isProbe(node));
+    const cut = cuts.flatMap(({ node }) => node.children.filter(isCut)).length;
+    this.summary = `${plural(nodes.length, "node")} visited, ${plural(cut, "branch", "branches")} cut`;
     if (!this.search.isDuel)
       this.summary += `. With more than two players the search is max-n, and the numbers are Max's own`;
-    const omitted = count(({ node, phase }) => (phase <= VALUE && node.trace.omitted) || 0);
+    const omitted = nodes.reduce((sum, { trace }) => sum + (trace.omitted ?? 0), 0);
     if (omitted > 0) this.summary += `; ${plural(omitted, "more node")} did not fit in the trace`;
   }
 
@@ -118,23 +115,17 @@ export class DepthLesson {
       const range = rangeAt(node, step);
       const known = range ? bounds(range) : "";
       const isOpen = this.isWhole || path.includes(node);
-      const window =
-        this.search.prunes && trace.window && state !== "waiting" && node.children.length > 0
-          ? [`αβ ${interval(trace.window)}`]
-          : [];
+      const window = this.search.prunes && isOpen && state !== "waiting" && node.children.length > 0 && trace.window;
       const isExact = state === "done" && (!range || range[0] === range[1] || node.children.length === 0);
+      // An interval does not fit inside a node, so it is written under it.
+      const isInterval = known.startsWith("[") && !isExact;
+      const isValued = isExact || (isInterval && state === "done");
       return {
         move: trace.move ?? "",
         kind: trace.kind,
         state,
-        value: isExact
-          ? short(trace.value)
-          : known.startsWith("[")
-            ? state === "done"
-              ? short(trace.value)
-              : ""
-            : known,
-        notes: [...(known.startsWith("[") && !isExact ? [`in ${known}`] : []), ...(isOpen ? window : [])],
+        value: isValued ? short(trace.value) : isInterval ? "" : known,
+        notes: [...(isInterval ? [`in ${known}`] : []), ...(window ? [`αβ ${interval(window)}`] : [])],
         isBest: Boolean(parent && step >= parent.left && bestChild(parent) === node),
         isCurrent: node === current,
         isOnPath: path.includes(node),
@@ -144,7 +135,7 @@ export class DepthLesson {
       };
     };
     const moves = path.slice(1).map((node) => node.trace.move ?? "");
-    return { root: draw(this.root), moves, phase, text: this.#tell(current, phase, step) };
+    return { root: draw(this.root), moves, phase, text: this.#explain(current, phase, step) };
   }
 
   /**
@@ -152,12 +143,12 @@ export class DepthLesson {
    * @param {number} phase
    * @param {number} step
    */
-  #tell(node, phase, step) {
+  #explain(node, phase, step) {
     const { trace, parent, children } = node;
     const chooser = trace.kind === "min" && !this.search.isDuel ? "other" : trace.kind;
     const [who, aim] = CHOOSERS[chooser] ?? CHOOSERS.chance;
     if (phase === DOWN) {
-      return `${parent ? `After ${trace.move}, ` : "At the root, "}${who} ${aim}. ${this.search.prunes ? tellWindow(trace) : ""}`;
+      return `${parent ? `After ${trace.move}, ` : "At the root, "}${who} ${aim}. ${this.search.prunes ? explainWindow(trace) : ""}`;
     }
     const range = rangeAt(node, step);
     if (phase === CUT && range && this.#isProbe(node)) {
@@ -165,11 +156,9 @@ export class DepthLesson {
     }
     if (phase === CUT) {
       const cut = children.filter(isCut).map((child) => child.trace.move);
-      const [window, names] = [
-        trace.window && this.search.prunes ? ` With the window ${interval(trace.window)}, nothing` : " Nothing",
-        cut.length > 6 ? plural(cut.length, "move") : cut.join(", "),
-      ];
-      return `${range && bounds(range) ? `The value here is already known to be ${words(range)}.` : ""}${window} that is left here could change the choice above, so the search cuts ${names}.`;
+      const window = trace.window && this.search.prunes && ` With the window ${interval(trace.window)}, nothing`;
+      const names = cut.length > 6 ? plural(cut.length, "move") : cut.join(", ");
+      return `${range && bounds(range) ? `The value here is already known to be ${words(range)}.` : ""}${window || " Nothing"} that is left here could change the choice above, so the search cuts ${names}.`;
     }
     const above = parent && rangeAt(parent, step);
     const news = above && bounds(above) && step + 1 < parent.left ? ` The node above is now ${words(above)}.` : "";
@@ -208,15 +197,12 @@ function bestChild({ trace, children }) {
 
 function words(/** @type {TraceScore[]} */ [low, high]) {
   if (low === high) return long(low);
-  return high === "+inf"
-    ? `at least ${long(low)}`
-    : low === "-inf"
-      ? `at most ${long(high)}`
-      : `between ${long(low)} and ${long(high)}`;
+  if (high === "+inf") return `at least ${long(low)}`;
+  return low === "-inf" ? `at most ${long(high)}` : `between ${long(low)} and ${long(high)}`;
 }
 
 /** @param {Trace} trace */
-function tellWindow({ window }) {
+function explainWindow({ window }) {
   if (!window) return "";
   const [alpha, beta] = window;
   if (alpha === beta)

@@ -3,10 +3,10 @@
 /** @import { Simulation, Trace } from "../types.js" */
 /** @import { Drawn, Lesson } from "./lesson.js" */
 
-import { plural } from "../words.js";
+import { leaders, plural } from "../words.js";
 import { MOST_LEAVES, leaves } from "./lesson.js";
 
-/** @typedef {{ trace: Trace, visits: number, wins: number, born: number, isRolled: boolean, children: Node[] }} Node */
+/** @typedef {{ trace: Trace, visits: number, wins: number, addedAt: number, isRolled: boolean, children: Node[] }} Node */
 
 const [SELECT, EXPAND, SIMULATE, BACK_UP] = [0, 1, 2, 3];
 
@@ -35,9 +35,9 @@ export class SimulationLesson {
 
   /** The tree as it is at a step, and the path of that step's simulation. */
   #grow(/** @type {number} */ step) {
-    /** @type {(trace: Trace, born: number, isRolled: boolean) => Node} */
-    const sprout = (trace, born, isRolled) => ({ trace, visits: 0, wins: 0, born, isRolled, children: [] });
-    const root = sprout(this.trace, 0, true);
+    /** @type {(trace: Trace, addedAt: number, isRolled: boolean) => Node} */
+    const newNode = (trace, addedAt, isRolled) => ({ trace, visits: 0, wins: 0, addedAt, isRolled, children: [] });
+    const root = newNode(this.trace, 0, true);
     let path = [root];
     this.simulations.slice(0, Math.floor(step / 4) + 1).forEach(({ moves, wins, selected }, index) => {
       const phase = step - 4 * index;
@@ -46,7 +46,7 @@ export class SimulationLesson {
         const { trace, children } = path[path.length - 1];
         const below = () => trace.children.find((child) => child.move === move) ?? { move, kind: "max", children: [] };
         const known = children.find((child) => child.trace.move === move);
-        path.push(known ?? children[children.push(sprout(below(), 4 * index, trace.kind === "chance")) - 1]);
+        path.push(known ?? children[children.push(newNode(below(), 4 * index, trace.kind === "chance")) - 1]);
       }
       if (phase < BACK_UP) return;
       path.forEach((node, level) => ([node.visits, node.wins] = [node.visits + 1, node.wins + (wins[level - 1] ?? 0)]));
@@ -73,23 +73,19 @@ export class SimulationLesson {
         isCurrent: node === current,
         isOnPath: level >= 0,
         isFolded: !isOpen && node.children.length > 0,
-        step: node.born,
+        step: node.addedAt,
         children: isOpen ? node.children.map(draw) : [],
       };
     };
     const moves = path.slice(1).map((node) => node.trace.move ?? "");
-    return {
-      root: draw(root),
-      moves,
-      phase,
-      text: `Simulation ${Math.floor(step / 4) + 1}. ${this.#tell(phase, simulation, path, step)}`,
-    };
+    const text = `Simulation ${Math.floor(step / 4) + 1}. ${this.#explain(phase, simulation, path, step)}`;
+    return { root: draw(root), moves, phase, text };
   }
 
   /** @param {Simulation} simulation */
   #result({ payoffs }) {
     if (this.seats.length === 0) return `Max gets ${payoffs[0]}`;
-    const first = this.seats.filter((_, seat) => payoffs[seat] === Math.max(...payoffs));
+    const first = leaders(this.seats, payoffs);
     return first.length === 1 ? `${first[0]} wins` : "a draw";
   }
 
@@ -99,7 +95,7 @@ export class SimulationLesson {
    * @param {Node[]} path
    * @param {number} step
    */
-  #tell(phase, simulation, path, step) {
+  #explain(phase, simulation, path, step) {
     const [{ moves, selected }, current] = [simulation, path[path.length - 1]];
     const isOver = current.trace.kind === "end";
     if (phase === SELECT && selected === 0) return "The tree is only its root, so there is nothing to select.";
@@ -109,16 +105,12 @@ export class SimulationLesson {
     }
     if (phase === EXPAND && moves.length > selected)
       return `That node gets its children, and one of them, ${moves[selected]}, is tried.`;
-    if (phase === EXPAND)
-      return isOver
-        ? "The game is over here, so there is nothing to add."
-        : "This node is new to the tree. It gets children only if it is visited again.";
+    if (phase === EXPAND && isOver) return "The game is over here, so there is nothing to add.";
+    if (phase === EXPAND) return "This node is new to the tree. It gets children only if it is visited again.";
     if (phase === SIMULATE)
       return `${isOver ? "No random moves are needed" : "Random moves are played from here to the end of the game"}: ${this.#result(simulation)}.`;
-    const end =
-      step === this.length - 1
-        ? ` That was the last simulation. The search plays ${this.move}, as no move has more visits.`
-        : "";
-    return `Every node on the path gets a visit, and the result as the side that moved into it sees it.${end}`;
+    const backUp = "Every node on the path gets a visit, and the result as the side that moved into it sees it.";
+    if (step < this.length - 1) return backUp;
+    return `${backUp} That was the last simulation. The search plays ${this.move}, as no move has more visits.`;
   }
 }

@@ -27,12 +27,8 @@ function layWhole(root, column) {
   /** @type {(node: Drawn, y: number) => Laid} */
   const lay = (node, y) => {
     const children = node.children.map((child) => lay(child, y + ROW));
-    return {
-      node,
-      y,
-      children,
-      x: children.length ? (children[0].x + children[children.length - 1].x) / 2 : column * placed++,
-    };
+    const x = children.length ? (children[0].x + children[children.length - 1].x) / 2 : column * placed++;
+    return { node, x, y, children };
   };
   return lay(root, TOP);
 }
@@ -45,9 +41,7 @@ function layWhole(root, column) {
  */
 function layRows(node, column, x = 0, y = TOP) {
   // The node whose children are shown has its remarks beside it.
-  const widths = node.children.map(
-    (child) => column + (child.children.length > 0 && child.notes.length > 0 ? REMARK : 0),
-  );
+  const widths = node.children.map(({ children, notes }) => column + (children.length && notes.length ? REMARK : 0));
   let right = (column - widths.reduce((sum, width) => sum + width, 0)) / 2;
   const children = node.children.map((child, index) =>
     layRows(child, column, (right += widths[index]) - widths[index], y + ROW),
@@ -65,8 +59,8 @@ function everyNode(tree) {
 }
 
 export class Tree {
-  #picture = svg("svg", { class: "tree", role: "img", "aria-label": "The search tree" });
-  element = html("div", { class: "card canopy" }, this.#picture);
+  #picture = svg("svg.tree", { role: "img", "aria-label": "The search tree" });
+  element = html("div.card.canopy", this.#picture);
 
   /** @param {(step: number) => void} go */
   constructor(go) {
@@ -81,25 +75,19 @@ export class Tree {
     const roomy = isWhole ? Math.min(COLUMN + REMARK / 2, (0.9 * this.element.clientWidth) / leaves(root)) : 0;
     const column = Math.max(COLUMN, roomy, ...everyNode(root).map(({ move }) => 7.5 * move.length));
     const nodes = everyNode(isWhole ? layWhole(root, column) : layRows(root, column));
-    const [across, down] = [nodes.map(({ x }) => x), nodes.map(({ y }) => y)];
-    const width = Math.max(
-      Math.min(620, this.element.clientWidth),
-      Math.max(...across) - Math.min(...across) + 2.6 * column,
-    );
-    const [left, height] = [(Math.max(...across) + Math.min(...across) - width) / 2, Math.max(2 * ROW, ...down) + 66];
-    this.#picture.setAttribute("viewBox", `${left} 0 ${width} ${height}`);
+    const xs = nodes.map(({ x }) => x);
+    const [first, last] = [Math.min(...xs), Math.max(...xs)];
+    const width = Math.max(Math.min(620, this.element.clientWidth), last - first + 2.6 * column);
+    const height = Math.max(2 * ROW, ...nodes.map(({ y }) => y)) + 66;
+    this.#picture.setAttribute("viewBox", `${(first + last - width) / 2} 0 ${width} ${height}`);
     // It shrinks to fit, until its text would be too small; then it scrolls.
     Object.assign(this.#picture.style, { minWidth: `${0.62 * width}px`, maxWidth: `${1.45 * width}px` });
-    fill(
-      this.#picture,
-      nodes.flatMap((laid) => laid.children.map((child) => edge(laid, child))),
-      nodes.map((laid) => this.#node(laid)),
-    );
+    const edges = nodes.flatMap((laid) => laid.children.map((child) => edge(laid, child)));
+    fill(this.#picture, edges, ...nodes.map((laid) => this.#node(laid)));
 
-    const [current, frame] = [this.#picture.querySelector(".current"), this.element].map((it) =>
-      it?.getBoundingClientRect(),
-    );
-    if (!current || !frame) return;
+    const current = this.#picture.querySelector(".current")?.getBoundingClientRect();
+    const frame = this.element.getBoundingClientRect();
+    if (!current) return;
     if (current.left < frame.left || current.right > frame.right)
       this.element.scrollLeft += current.left - frame.left - frame.width / 2;
     if (current.top < frame.top || current.bottom > frame.bottom)
@@ -109,24 +97,18 @@ export class Tree {
   /** @param {Laid} laid */
   #node({ node, x, y }) {
     // What has not been visited does not give away that it will be cut.
-    const shape = svg("path", { class: "shape", d: SHAPES[node.kind] ?? LEAF });
+    const shape = svg("path.shape", { d: SHAPES[node.kind] ?? LEAF });
     const kind = `node ${node.state === "waiting" ? "" : node.kind} ${node.state} ${node.isCurrent ? "current" : ""}`;
-    const beside = node.children.length > 0;
-    const notes = node.notes.map((note, index) =>
-      svg(
-        "text",
-        { class: beside ? "remark beside" : "remark", x: beside ? 30 : 0, y: (beside ? -6 : 36) + 14 * index },
-        note,
-      ),
-    );
+    const spot = node.children.length > 0 ? { class: "beside", x: 30, y: -6 } : { x: 0, y: 36 };
+    const notes = node.notes.map((note, index) => svg("text.remark", { ...spot, y: spot.y + 14 * index }, note));
     return svg(
       "g",
       { class: kind, transform: `translate(${x} ${y})`, onclick: () => this.go(node.step) },
       shape,
       svg("text", { class: node.value.length > 5 ? "value long" : "value" }, node.state === "cut" ? "✂" : node.value),
-      svg("text", { class: "move", y: -33 }, node.move),
+      svg("text.move", { y: -33 }, node.move),
       notes,
-      node.isFolded && notes.length === 0 && svg("text", { class: "remark", y: 32 }, "⋯"),
+      node.isFolded && notes.length === 0 && svg("text.remark", { y: 32 }, "⋯"),
     );
   }
 }

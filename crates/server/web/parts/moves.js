@@ -8,7 +8,7 @@ import { button, html, refill } from "../dom.js";
 const SIGNS = { mistake: "?", blunder: "??" };
 
 export class MoveList {
-  element = html("ol", { class: "moves", "aria-label": "Moves" });
+  element = html("ol.moves", { "aria-label": "Moves" });
 
   /** @param {(ply: number) => void} go */
   constructor(go) {
@@ -36,16 +36,9 @@ export class MoveList {
       rounds[rounds.length - 1][seat].push(button(label + (SIGNS[kind] ?? ""), () => this.go(index + 1), attributes));
     });
     this.element.style.setProperty("--seats", String(seats));
-    refill(
-      this.element,
-      rounds.map((round) =>
-        html(
-          "li",
-          {},
-          round.map((turn) => html("span", {}, turn)),
-        ),
-      ),
-    );
+    const cells = (/** @type {HTMLElement[][]} */ round) => round.map((turn) => html("span", turn));
+    const items = rounds.map((round) => html("li", cells(round)));
+    refill(this.element, items);
     const current = this.element.querySelector("[aria-current]");
     const top = current instanceof HTMLElement ? current.offsetTop : 0;
     this.element.scrollTop = top - this.element.clientHeight / 2;
@@ -54,20 +47,20 @@ export class MoveList {
 
 /**
  * Buttons and keys for the first, previous, next and last of some steps.
- * @param {() => number} at
- * @param {(step: number) => void} go It may be given a step beyond either end.
+ * @param {(next: (current: number) => number) => void} go Is given a function from the current step to the wanted
+ *   one, which may be beyond either end.
  */
-export function stepper(at, go) {
+export function stepper(go) {
   /** @type {[string, string, string, () => void][]} */
   const steps = [
-    ["Home", "First", "«", () => go(0)],
-    ["ArrowLeft", "Back", "‹", () => go(at() - 1)],
-    ["ArrowRight", "Forward", "›", () => go(at() + 1)],
-    ["End", "Last", "»", () => go(Infinity)],
+    ["Home", "First", "«", () => go(() => 0)],
+    ["ArrowLeft", "Back", "‹", () => go((current) => current - 1)],
+    ["ArrowRight", "Forward", "›", () => go((current) => current + 1)],
+    ["End", "Last", "»", () => go(() => Infinity)],
   ];
   const buttons = steps.map(([, name, sign, action]) => button(sign, action, { "aria-label": name, title: name }));
   return {
-    element: html("div", { class: "stepper" }, buttons),
+    element: html("div.stepper", buttons),
     keys: Object.fromEntries(steps.map(([key, , , action]) => [key, action])),
   };
 }

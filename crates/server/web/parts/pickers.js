@@ -2,12 +2,12 @@
 
 /** @import { About, Catalogue } from "../types.js" */
 
-import { field, fill, html, select } from "../dom.js";
+import { VERBATIM, field, fill, html, select } from "../dom.js";
 import { capital } from "../words.js";
 
 export class GamePicker {
   /** The options alone, for a form that names the game in another way. */
-  options = html("div", { class: "options" });
+  options = html("div.options");
   /** @type {HTMLSelectElement[]} */
   #lists = [];
   /** Options that no list offers. @type {string[]} */
@@ -20,12 +20,9 @@ export class GamePicker {
   constructor(games, changed) {
     this.games = games;
     this.changed = changed;
-    this.name = select(
-      games.map(({ name, title }) => [name, title]),
-      "",
-      { onchange: () => this.choose(this.name.value) },
-    );
-    this.element = html("div", { class: "fields" }, field("Game", this.name), this.options);
+    const titles = games.map(({ name, title }) => [name, title]);
+    this.name = select(titles, "", { onchange: () => this.choose(this.name.value) });
+    this.element = html("div.fields", field("Game", this.name), this.options);
   }
 
   get about() {
@@ -39,23 +36,17 @@ export class GamePicker {
 
   set value(spec) {
     const [name, rest = ""] = spec.split(":");
-    const given = new Map(
-      rest
-        .split(",")
-        .filter(Boolean)
-        .map((option) => [option.split("=")[0], option]),
-    );
+    const options = rest.split(",").filter(Boolean);
+    const unlisted = new Map(options.map((option) => [option.split("=")[0], option]));
     this.name.value = name;
     this.#lists = this.about.options.map(({ name, values, help }) => {
-      const value = given.get(name)?.split("=")[1] ?? values[0];
-      given.delete(name);
+      const value = unlisted.get(name)?.split("=")[1] ?? values[0];
+      unlisted.delete(name);
       return select(values, value, { name, title: help, onchange: () => this.changed(this.value) });
     });
-    this.#others = [...given.values()];
-    fill(
-      this.options,
-      this.#lists.map((list) => field(capital(list.name), list)),
-    );
+    this.#others = [...unlisted.values()];
+    const fields = this.#lists.map((list) => field(capital(list.name), list));
+    fill(this.options, fields);
   }
 
   /** @param {string} spec */
@@ -91,23 +82,13 @@ export class PlayerPicker {
       shown.textContent = `Level ${this.level.value}`;
     };
     this.kind = select(kinds, kind, { "aria-label": label, onchange: refresh });
-    this.level = html("input", {
-      type: "range",
-      min: 1,
-      max: catalogue.levels,
-      value: level ?? 5,
-      "aria-label": `Level of ${label}`,
-      oninput: refresh,
-    });
-    this.typed = html("input", {
-      value: kind === TYPED ? spec : "mcts:sims=1000",
-      "aria-label": `Spec of ${label}`,
-      spellcheck: "false",
-      autocapitalize: "off",
-    });
+    const range = { type: "range", min: 1, max: catalogue.levels, value: level ?? 5 };
+    this.level = html("input", { ...range, "aria-label": `Level of ${label}`, oninput: refresh });
+    const typed = kind === TYPED ? spec : "mcts:sims=1000";
+    this.typed = html("input", { value: typed, "aria-label": `Spec of ${label}`, ...VERBATIM });
     const shown = html("output");
-    const slider = html("span", { class: "slider" }, this.level, shown);
-    this.element = html("div", { class: "player" }, this.kind, slider, this.typed);
+    const slider = html("span.slider", this.level, shown);
+    this.element = html("div.player", this.kind, slider, this.typed);
     refresh();
   }
 

@@ -1,8 +1,8 @@
 /** The game that is being played, with its clocks. It is stored after every change. */
 
-/** @import { Place, Position } from "../types.js" */
+/** @import { PositionRequest, Position } from "../types.js" */
 
-import { recall, remember } from "../memory.js";
+import { load, store } from "../memory.js";
 
 /**
  * @typedef {object} Terms
@@ -38,7 +38,7 @@ export class Game {
 
   /** @param {Terms} [terms] Without any, it is the stored game. */
   constructor(terms) {
-    this.state = terms ? fresh(terms) : recall("game", fresh(FIRST_GAME));
+    this.state = terms ? fresh(terms) : load("game", fresh(FIRST_GAME));
     if (!terms) this.#stored = JSON.stringify(this.state);
   }
 
@@ -46,8 +46,8 @@ export class Game {
     return new Game(FIRST_GAME);
   }
 
-  /** @returns {Place} */
-  place(ply = this.state.moves.length) {
+  /** @returns {PositionRequest} */
+  request(ply = this.state.moves.length) {
     return { game: this.state.terms.game, position: this.state.terms.position, moves: this.state.moves.slice(0, ply) };
   }
 
@@ -71,7 +71,7 @@ export class Game {
     this.state.clocks[this.state.moves.length] = this.clocks;
     const runs = seat !== undefined && this.state.terms.seconds > 0 && this.state.moves.length > 0;
     this.#running = runs ? { seat, since: performance.now() } : undefined;
-    if (this.#stored !== JSON.stringify(this.state)) remember("game", this.state);
+    if (this.#stored !== JSON.stringify(this.state)) store("game", this.state);
     this.#stored = JSON.stringify(this.state);
   }
 

@@ -9,23 +9,25 @@ import { badge } from "../board/pieces.js";
 import { button, field, fill, html, select } from "../dom.js";
 import { GamePicker, PlayerPicker } from "../parts/pickers.js";
 
-const CLOCKS = [
-  [1, 0],
-  [3, 2],
-  [5, 0],
-  [10, 5],
-  [30, 0],
-].map(([minutes, more]) => [`${60 * minutes}+${more}`, more ? `${minutes} min + ${more} s` : `${minutes} min`]);
+const OPPONENT = "best:level=5";
+const CLOCKS = Object.entries({
+  "0+0": "None",
+  "60+0": "1 min",
+  "180+2": "3 min + 2 s",
+  "300+0": "5 min",
+  "600+5": "10 min + 5 s",
+  "1800+0": "30 min",
+});
 
 export class Setup {
-  #seats = html("div", { class: "seating" });
-  #origin = html("p", { class: "quiet" });
-  #clock = select([["0+0", "None"], ...CLOCKS], "0+0");
-  #start = html("button", { class: "primary" }, "Start");
+  #seats = html("div.seating");
+  #origin = html("p.quiet");
+  #clock = select(CLOCKS, "0+0");
+  #start = html("button.primary", "Start");
   /** @type {PlayerPicker[]} */
   #players = [];
   #position = "";
-  #loading = new api.Latest();
+  #loading = new api.Aborter();
 
   /**
    * @param {Catalogue} catalogue
@@ -34,19 +36,11 @@ export class Setup {
   constructor(catalogue, begin) {
     this.catalogue = catalogue;
     const games = catalogue.games.filter((about) => about.board);
-    this.game = new GamePicker(games, () =>
-      this.#seat(
-        "",
-        this.#players.map((player) => player.value),
-      ),
-    );
+    this.game = new GamePicker(games, () => this.#seat("", this.#specs));
     this.tiles = games.map(({ name, title }) => {
-      const tile = button(html("span", {}, title), () => this.game.choose(name), {
-        class: "tile",
-        "data-game": name,
-        "aria-label": title,
-      });
-      api.position({ game: name, position: "", moves: [] }).then(({ scene }) => {
+      const attributes = { class: "tile", "data-game": name, "aria-label": title };
+      const tile = button(html("span", title), () => this.game.choose(name), attributes);
+      api.start(name).then(({ scene }) => {
         const board = new Board();
         board.hasCoordinates = false;
         if (scene) board.show(scene);
@@ -54,34 +48,27 @@ export class Setup {
       });
       return tile;
     });
-    const submit = (/** @type {Event} */ event) => {
-      event.preventDefault();
+    const submit = () => {
       const [seconds, increment] = this.#clock.value.split("+").map(Number);
       this.element.close();
-      begin({
-        game: this.game.value,
-        position: this.#position,
-        seats: this.#players.map((player) => player.value),
-        seconds,
-        increment,
-      });
+      begin({ game: this.game.value, position: this.#position, seats: this.#specs, seconds, increment });
     };
+    const cancel = button("Cancel", () => this.element.close());
     const form = html(
       "form",
       { onsubmit: submit },
-      html("h2", {}, "New game"),
-      html("div", { class: "tiles" }, this.tiles),
-      html("div", { class: "fields" }, this.game.options, field("Clock", this.#clock)),
+      html("h2", "New game"),
+      html("div.tiles", this.tiles),
+      html("div.fields", this.game.options, field("Clock", this.#clock)),
       this.#origin,
       this.#seats,
-      html(
-        "div",
-        { class: "buttons end" },
-        button("Cancel", () => this.element.close()),
-        this.#start,
-      ),
+      html("div.buttons.end", cancel, this.#start),
     );
     this.element = html("dialog", { "aria-label": "New game" }, form);
+  }
+
+  get #specs() {
+    return this.#players.map((player) => player.value);
   }
 
   /** @param {Terms} terms */
@@ -104,10 +91,8 @@ export class Setup {
       this.catalogue.games.some((about) => about !== this.game.about && about.players.includes(spec));
     this.#position = position && start.position;
     [this.#origin.hidden, this.#origin.textContent] = [!position, `From the position ${start.position}`];
-    this.#draw(
-      start,
-      start.seats.map((_, seat) => (specs[seat] && !isForeign(specs[seat]) ? specs[seat] : "best:level=5")),
-    );
+    const suitable = start.seats.map((_, seat) => (specs[seat] && !isForeign(specs[seat]) ? specs[seat] : OPPONENT));
+    this.#draw(start, suitable);
     this.#start.disabled = false;
   }
 
@@ -120,13 +105,9 @@ export class Setup {
     this.#players = seats.map(
       (side, seat) => new PlayerPicker(this.catalogue, this.game.about, specs[seat], side, true),
     );
-    const rotate = () =>
-      this.#draw(
-        start,
-        seats.map((_, seat) => this.#players.at(seat - 1)?.value ?? ""),
-      );
+    const rotate = () => this.#draw(start, [...this.#specs.slice(-1), ...this.#specs.slice(0, -1)]);
     const rows = seats.flatMap((side, seat) => [
-      html("span", { class: "side" }, scene && badge(scene, seat), side),
+      html("span.side", scene && badge(scene, seat), side),
       this.#players[seat].element,
     ]);
     fill(this.#seats, rows, button("Change seats", rotate));

@@ -4,9 +4,9 @@
 /** @import { Terms } from "./game.js" */
 
 import * as api from "../api.js";
-import { Table, drawRoll } from "../board/table.js";
+import { BoardUi, drawRoll } from "../board/ui.js";
 import { button, field, html, refill, toggle } from "../dom.js";
-import { link, prefer, showAddress } from "../memory.js";
+import { analysisLink, prefer, showAddress } from "../memory.js";
 import { MoveList, stepper } from "../parts/moves.js";
 import { gameTitle, playerTitle } from "../words.js";
 import { Game } from "./game.js";
@@ -35,29 +35,26 @@ export default class Play {
   /** For the first seat, by the program that last moved. */
   #lead = 0;
   #remark = "";
-  #turn = new api.Latest();
-  #looking = new api.Latest();
-  #hinting = new api.Latest();
+  #turn = new api.Aborter();
+  #looking = new api.Aborter();
+  #hinting = new api.Aborter();
   #ticker = 0;
   /** @type {Setup | undefined} */
   #setup;
 
-  #table = new Table((move) => this.#play(move));
+  #ui = new BoardUi((move) => this.#play(move));
   #list = new MoveList((ply) => this.#look(ply));
-  #steps = stepper(
-    () => this.#viewing ?? this.#game.state.moves.length,
-    (ply) => this.#look(ply),
-  );
+  #steps = stepper((next) => this.#look(next(this.#viewing ?? this.#game.state.moves.length)));
   #title = html("h1");
-  #status = html("p", { class: "status", role: "status" });
-  #actions = html("div", { class: "buttons" });
+  #status = html("p.status", { role: "status" });
+  #actions = html("div.buttons");
   #roller = toggle("Roll for me", prefer().rollsItself, (rollsItself) => prefer({ rollsItself }) && this.#advance());
 
   keys = {
     ...this.#steps.keys,
-    " ": () => (this.#game.hasPeople ? this.#table.roll() : this.#pause()),
-    Escape: () => this.#table.cancel(),
-    f: () => this.#table.flip(),
+    " ": () => (this.#game.hasPeople ? this.#ui.roll() : this.#pause()),
+    Escape: () => this.#ui.cancel(),
+    f: () => this.#ui.flip(),
     h: () => this.#hint(),
     u: () => this.#undo(),
     n: () => this.#configure({ ...this.#game.state.terms, position: "" }),
@@ -66,40 +63,20 @@ export default class Play {
   /** @param {Catalogue} catalogue */
   constructor(catalogue) {
     this.catalogue = catalogue;
-    this.#table.onPicks = () => this.#showLead();
-    const speed = html("input", {
-      type: "range",
-      min: 0,
-      max: PAUSES.length - 1,
-      value: prefer().speed,
-      oninput: () => prefer({ speed: speed.valueAsNumber }),
-    });
+    this.#ui.onPicks = () => this.#showLead();
+    const range = { type: "range", min: 0, max: PAUSES.length - 1, value: prefer().speed };
+    const speed = html("input", { ...range, oninput: () => prefer({ speed: speed.valueAsNumber }) });
     const options = html(
-      "div",
-      { class: "preferences" },
+      "div.preferences",
       field("Speed", speed),
-      toggle("Coordinates", prefer().coordinates, (coordinates) => prefer({ coordinates }) && this.#table.draw()),
+      toggle("Coordinates", prefer().coordinates, (coordinates) => prefer({ coordinates }) && this.#ui.draw()),
       toggle("Who is ahead", prefer().evaluation, (evaluation) => prefer({ evaluation }) && this.#showLead()),
       this.#roller,
     );
-    const heading = html(
-      "div",
-      { class: "heading" },
-      this.#title,
-      button("New game", this.keys.n, { class: "primary", title: "N" }),
-    );
-    const panel = html(
-      "aside",
-      { class: "panel" },
-      heading,
-      this.#status,
-      this.#actions,
-      this.#list.element,
-      this.#steps.element,
-      this.#table.typist(),
-      options,
-    );
-    this.element = html("section", { class: "at-table" }, this.#table.element, panel);
+    const heading = html("div.heading", this.#title, button("New game", this.keys.n, { class: "primary", title: "N" }));
+    const moves = [this.#list.element, this.#steps.element, this.#ui.moveInput()];
+    const panel = html("aside.panel", heading, this.#status, this.#actions, moves, options);
+    this.element = html("section.at-table", this.#ui.element, panel);
     addEventListener("pagehide", () => this.element.isConnected && this.#game.runClock());
     addEventListener("pageshow", ({ persisted }) => persisted && this.element.isConnected && this.#advance());
   }
@@ -107,7 +84,7 @@ export default class Play {
   /** @param {URLSearchParams} query With a game, it offers to play that. */
   async enter(query) {
     this.#ticker = setInterval(() => this.#tick(), 100);
-    await api.position(this.#game.place(), this.#turn.restart()).catch((error) => {
+    await api.position(this.#game.request(), this.#turn.restart()).catch((error) => {
       // A stored game that the rules refuse is no use, but one that the server cannot be asked about is kept.
       if (error?.status !== 400) throw error;
       this.#game = Game.first();
@@ -161,12 +138,12 @@ export default class Play {
     this.#hinting.restart();
     this.#looking.restart();
     this.#now = undefined;
-    const now = await api.position(game.place(), signal).catch((error) => this.#stall(api.reason(error)));
+    const now = await api.position(game.request(), signal).catch((error) => this.#stall(api.message(error)));
     if (!now) return;
     // The only person at the table sits at the bottom.
     const people = now.seats.map((_, seat) => seat).filter((seat) => game.isPerson(seat));
     if (this.#seated !== game)
-      this.#table.board.isFlipped = people.length === 1 && (now.scene?.near ?? people[0]) !== people[0];
+      this.#ui.board.isFlipped = people.length === 1 && (now.scene?.near ?? people[0]) !== people[0];
     [this.#now, this.#remark, this.#seated] = [now, "", game];
     const goesOn = !now.over && !game.state.ending && (!game.state.isPaused || isStepping);
     game.runClock(goesOn && !now.must_pass ? now.viewpoint : undefined);
@@ -188,22 +165,15 @@ export default class Play {
   #stall(/** @type {string} */ reason) {
     this.#game.runClock();
     this.#status.textContent = reason;
-    refill(
-      this.#actions,
-      button("Try again", () => this.#advance(), { class: "primary" }),
-    );
+    const retry = button("Try again", () => this.#advance(), { class: "primary" });
+    refill(this.#actions, retry);
   }
 
   /** @param {Position} now */
   #awaitsPerson(now) {
     const isAutomatic = now.must_pass || (now.to_move === null && prefer().rollsItself);
-    return (
-      this.#game.isPerson(now.viewpoint) &&
-      !isAutomatic &&
-      !now.over &&
-      !this.#game.state.ending &&
-      !this.#game.state.isPaused
-    );
+    const { ending, isPaused } = this.#game.state;
+    return this.#game.isPerson(now.viewpoint) && !isAutomatic && !now.over && !ending && !isPaused;
   }
 
   /**
@@ -213,21 +183,16 @@ export default class Play {
    */
   async #think({ viewpoint }, signal) {
     const { terms, seed } = this.#game.state;
-    const clock =
-      terms.seconds > 0
-        ? { left: Math.max(0.01, this.#game.clocks[viewpoint] - 0.3), increment: terms.increment }
-        : null;
+    const left = Math.max(0.01, this.#game.clocks[viewpoint] - 0.3);
+    const clock = terms.seconds > 0 ? { left, increment: terms.increment } : null;
+    const body = { ...this.#game.request(), player: terms.seats[viewpoint], seed, clock };
     try {
       /** @type {Analysis} */
-      const { move, lead } = await api.ask(
-        "move",
-        { ...this.#game.place(), player: terms.seats[viewpoint], seed, clock },
-        signal,
-      );
+      const { move, lead } = await api.call("move", body, signal);
       if (lead !== null) this.#lead = viewpoint === 0 ? lead : -lead;
       return move;
     } catch (error) {
-      [this.#remark, this.#game.state.isPaused] = [api.reason(error), true];
+      [this.#remark, this.#game.state.isPaused] = [api.message(error), true];
       return undefined;
     }
   }
@@ -241,12 +206,12 @@ export default class Play {
   async #show() {
     const [game, now, signal] = [this.#game, this.#now, this.#looking.restart()];
     if (!now) return;
-    const place = game.place(this.#viewing ?? now.played.length);
-    const seen = this.#viewing === undefined ? now : await api.position(place, signal);
-    this.#table.board.duration = Math.min(190, PAUSES[prefer().speed]);
-    this.#table.show(place, seen, seen === now && this.#awaitsPerson(now), game.state.terms.seats.map(playerTitle));
-    this.#table.board.annotate([]);
-    this.#list.show(now.played, now.seats.length, place.moves.length);
+    const request = game.request(this.#viewing ?? now.played.length);
+    const seen = this.#viewing === undefined ? now : await api.position(request, signal);
+    this.#ui.board.duration = Math.min(190, PAUSES[prefer().speed]);
+    this.#ui.show(request, seen, seen === now && this.#awaitsPerson(now), game.state.terms.seats.map(playerTitle));
+    this.#ui.board.annotate([]);
+    this.#list.show(now.played, now.seats.length, request.moves.length);
     this.#title.textContent = gameTitle(this.catalogue, now.game);
     this.#status.textContent = this.#remark || this.#describe(now);
     this.#roller.hidden = !now.has_chance;
@@ -267,46 +232,41 @@ export default class Play {
 
   /** @param {Position} now */
   #showActions(now) {
-    const [game, { terms, moves, ending, isPaused }] = [this.#game, this.#game.state];
-    const [isOver, isAsked] = [now.over || Boolean(ending), this.#awaitsPerson(now) && this.#viewing === undefined];
+    const game = this.#game;
+    const { terms, moves, ending, isPaused } = game.state;
+    const isOver = now.over || Boolean(ending);
+    const isAsked = this.#awaitsPerson(now) && this.#viewing === undefined;
+    const isPlayed = !isOver && game.hasPeople;
+    const isWatched = !isOver && !game.hasPeople;
+    const canPause = isWatched || (isPlayed && isPaused);
     const action = (/** @type {string} */ label, /** @type {() => void} */ act, attributes = {}) =>
       button(label, act, { "data-key": label, ...attributes });
-    const players = JSON.stringify(terms.seats.map(playerTitle));
-    const analysis = link("analyse", {
-      game: terms.game,
-      position: terms.position,
-      moves,
-      players,
-      payoffs: game.payoffs,
-    });
+    const players = terms.seats.map(playerTitle);
+    const analysis = analysisLink({ game: terms.game, start: terms.position, moves, players, payoffs: game.payoffs });
     refill(this.#actions, [
-      isAsked && now.to_move === null && action("Roll", () => this.#table.roll(), { class: "primary", title: "Space" }),
+      isAsked && now.to_move === null && action("Roll", () => this.#ui.roll(), { class: "primary", title: "Space" }),
       isOver && action("Play again", () => this.#begin(terms), { class: "primary" }),
-      !isOver &&
-        (isPaused || !game.hasPeople) &&
-        action(isPaused ? "Resume" : "Pause", () => this.#pause(), { "data-key": "pause" }),
-      !isOver && !game.hasPeople && action("Step", () => this.#advance(true), { disabled: !isPaused }),
+      canPause && action(isPaused ? "Resume" : "Pause", () => this.#pause(), { "data-key": "pause" }),
+      isWatched && action("Step", () => this.#advance(true), { disabled: !isPaused }),
       action("Undo", () => this.#undo(), { disabled: game.lastChoice(now) < 0, title: "U" }),
-      !isOver &&
-        game.hasPeople &&
-        action("Hint", () => this.#hint(), { disabled: !isAsked || now.to_move === null, title: "H" }),
-      !isOver && game.hasPeople && action("Resign", () => this.#resign(now)),
+      isPlayed && action("Hint", () => this.#hint(), { disabled: !isAsked || now.to_move === null, title: "H" }),
+      isPlayed && action("Resign", () => this.#resign(now)),
       action("Flip", this.keys.f, { title: "F" }),
-      html("a", { class: "button", href: analysis, "data-key": "analyse" }, "Analyse"),
+      html("a.button", { href: analysis, "data-key": "analyse" }, "Analyse"),
     ]);
   }
 
   #showLead() {
     const payoffs = this.#now?.payoffs;
     const isShown = prefer().evaluation && this.#now?.seats.length === 2;
-    this.#table.showLead(isShown ? (payoffs ? Math.sign(payoffs[0]) : this.#lead) : null);
+    this.#ui.showLead(isShown ? (payoffs ? Math.sign(payoffs[0]) : this.#lead) : null);
   }
 
   #showClocks() {
     const [clocks, hasClocks] = [this.#game.clocks, this.#game.state.terms.seconds > 0];
     clocks.forEach((left, seat) => {
-      this.#table.clocks[seat].textContent = hasClocks ? clockFace(left) : "";
-      this.#table.clocks[seat].classList.toggle("low", hasClocks && left < 10);
+      this.#ui.clocks[seat].textContent = hasClocks ? clockFace(left) : "";
+      this.#ui.clocks[seat].classList.toggle("low", hasClocks && left < 10);
     });
   }
 
@@ -328,10 +288,8 @@ export default class Play {
 
   /** @param {Position} now */
   #resign({ viewpoint }) {
-    return this.#end(
-      this.#game.isPerson(viewpoint) ? viewpoint : this.#game.state.terms.seats.indexOf("human"),
-      "resigned",
-    );
+    const seat = this.#game.isPerson(viewpoint) ? viewpoint : this.#game.state.terms.seats.indexOf("human");
+    return this.#end(seat, "resigned");
   }
 
   #pause() {
@@ -352,10 +310,10 @@ export default class Play {
     if (!now || !this.#awaitsPerson(now) || now.to_move === null || this.#viewing !== undefined) return;
     this.#status.textContent = "Looking for a hint…";
     /** @type {Analysis} */
-    const { move } = await api.ask("move", { ...this.#game.place(), player: ADVISER }, this.#hinting.restart());
+    const { move } = await api.call("move", { ...this.#game.request(), player: ADVISER }, this.#hinting.restart());
     const best = now.moves.find((legal) => legal.move === move);
     if (this.#viewing !== undefined) return;
-    this.#table.board.annotate([], best?.path);
+    this.#ui.board.annotate([], best?.path);
     this.#status.textContent = `Hint: ${best?.label}`;
   }
 }

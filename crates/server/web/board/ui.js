@@ -1,15 +1,17 @@
 /** A board at which moves are made, with the seats above it. It asks the server what each pick leads to. */
 
-/** @import { Place, Position } from "../types.js" */
+/** @import { PositionRequest, Position } from "../types.js" */
 
 import * as api from "../api.js";
-import { button, fill, html } from "../dom.js";
+import { VERBATIM, button, fill, html } from "../dom.js";
 import { prefer } from "../memory.js";
 import { Board } from "./board.js";
 import { lookOf } from "./looks.js";
 import { badge } from "./pieces.js";
 
-export class Table {
+const LEAD_METER = { role: "meter", "aria-label": "The first side's lead", "aria-valuemin": -1, "aria-valuemax": 1 };
+
+export class BoardUi {
   board = new Board(
     (spot, isDropped) => this.#queue(() => this.#pick(spot, isDropped)),
     () => this.roll(),
@@ -21,27 +23,16 @@ export class Table {
   /** Takes every pick while a position is being set up. @type {((spot: number) => void) | undefined} */
   editor;
   /** Each seat's clock goes here. */
-  clocks = [0, 1, 2, 3].map(() => html("span", { class: "clock", role: "timer" }));
-  #seats = html("div", { class: "seats" });
-  #lead = html(
-    "div",
-    {
-      class: "lead",
-      role: "meter",
-      "aria-label": "The first side's lead",
-      "aria-valuemin": -1,
-      "aria-valuemax": 1,
-      hidden: true,
-    },
-    html("div"),
-  );
-  #choice = html("div", { class: "choice", role: "group", "aria-label": "Choose a piece", hidden: true });
-  #text = html("pre", { class: "boardless", hidden: true });
+  clocks = [0, 1, 2, 3].map(() => html("span.clock", { role: "timer" }));
+  #seats = html("div.seats");
+  #lead = html("div.lead", { ...LEAD_METER, hidden: true }, html("div"));
+  #choice = html("div.choice", { role: "group", "aria-label": "Choose a piece", hidden: true });
+  #text = html("pre.boardless", { hidden: true });
   #undoPicks = button("Take back", () => this.cancel(), { class: "take-back", hidden: true });
-  #stage = html("div", { class: "stage" }, this.#lead, this.board.element, this.#choice, this.#undoPicks);
-  element = html("div", { class: "table" }, this.#seats, this.#stage, this.#text);
-  /** @type {Place | undefined} */
-  #place;
+  #stage = html("div.stage", this.#lead, this.board.element, this.#choice, this.#undoPicks);
+  element = html("div.table", this.#seats, this.#stage, this.#text);
+  /** @type {PositionRequest | undefined} */
+  #request;
   /** The position before the first pick, and after each. @type {Position[]} */
   #answers = [];
   #isOpen = false;
@@ -56,25 +47,21 @@ export class Table {
   }
 
   /**
-   * @param {Place} place
+   * @param {PositionRequest} request
    * @param {Position} position
    * @param {boolean} isOpen Whether the user may move or roll.
    * @param {string[]} names
    */
-  show(place, position, isOpen, names = []) {
+  show(request, position, isOpen, names = []) {
     const { scene, seats, payoffs } = position;
     if (position !== this.#answers[0] || !isOpen) [this.picks, this.#answers] = [[], [position]];
-    [this.#place, this.#isOpen] = [place, isOpen && !position.over];
+    [this.#request, this.#isOpen] = [request, isOpen && !position.over];
     const best = Math.max(...(payoffs ?? []));
     const card = (/** @type {string} */ side, /** @type {number} */ seat) => {
       const hasWon = payoffs?.[seat] === best && payoffs.some((payoff) => payoff < best);
       const state = hasWon ? "winner" : !payoffs && seat === position.viewpoint ? "mover" : "";
-      const who = html(
-        "span",
-        { class: "who" },
-        html("b", { title: names[seat] }, names[seat] || side),
-        html("small", {}, [names[seat] && side, scene?.tallies[seat]].filter(Boolean).join(" · ")),
-      );
+      const details = [names[seat] && side, scene?.tallies[seat]].filter(Boolean).join(" · ");
+      const who = html("span.who", html("b", { title: names[seat] }, names[seat] || side), html("small", details));
       return html("div", { class: `seat ${state}` }, scene && badge(scene, seat), who, this.clocks[seat]);
     };
     fill(this.#seats, seats.map(card));
@@ -135,7 +122,7 @@ export class Table {
       this.make(drawRoll(this.#answers[0]));
   }
 
-  /** Forgets the picks after so many. */
+  /** Takes back all but the first `kept` picks. */
   cancel(kept = 0) {
     [this.picks, this.#answers] = [this.picks.slice(0, kept), this.#answers.slice(0, kept + 1)];
     this.draw();
@@ -155,8 +142,8 @@ export class Table {
    */
   async #pick(spot, isDropped) {
     if (this.editor) return this.editor(spot);
-    const [first, place, held] = [this.#answers[0], this.#place, this.picks.at(-1)];
-    if (!this.#isOpen || !first.scene || !place || (isDropped && held === undefined)) return;
+    const [first, request, held] = [this.#answers[0], this.#request, this.picks.at(-1)];
+    if (!this.#isOpen || !first.scene || !request || (isDropped && held === undefined)) return;
     const { stacks, isQuick } = lookOf(first.scene);
     const isOffered = () => this.#answers.at(-1)?.next.includes(spot);
     if (!isOffered()) {
@@ -165,7 +152,7 @@ export class Table {
       if (!isOffered() || spot === held || isDropped) return;
     }
     const [before, picks] = [this.#answers, [...this.picks, spot]];
-    const answer = await api.position(place, undefined, picks);
+    const answer = await api.position(request, undefined, picks);
     if (before !== this.#answers) return;
     this.#dropped = isDropped ? spot : -1;
     if (answer.made.length === 1) return this.make(answer.made[0].move);
@@ -178,13 +165,11 @@ export class Table {
   /** @param {Position} answer */
   #offer({ made, scene, viewpoint }) {
     const rank = (/** @type {string | null} */ piece) => scene?.kinds.indexOf(piece ?? "") ?? 0;
-    const options = made
-      .toSorted((a, b) => rank(a.piece) - rank(b.piece))
-      .map(({ move, piece }) =>
-        button(scene && piece ? badge(scene, viewpoint, piece) : move, () => this.make(move), {
-          "aria-label": piece ?? move,
-        }),
-      );
+    const option = (/** @type {Position["made"][number]} */ { move, piece }) => {
+      const picture = scene && piece ? badge(scene, viewpoint, piece) : move;
+      return button(picture, () => this.make(move), { "aria-label": piece ?? move });
+    };
+    const options = made.toSorted((a, b) => rank(a.piece) - rank(b.piece)).map(option);
     fill(this.#choice, options);
     this.#choice.hidden = false;
     options[0].focus();
@@ -198,23 +183,17 @@ export class Table {
   }
 
   /** A box to type a move in. */
-  typist() {
-    const box = html("input", {
-      placeholder: "Type a move",
-      "aria-label": "Type a move",
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
-    });
-    const submit = async (/** @type {Event} */ event) => {
-      event.preventDefault();
-      const place = this.#place;
-      if (!place || !this.#isOpen || !box.value.trim()) return;
-      const { played } = await api.position({ ...place, moves: [...place.moves, box.value] });
+  moveInput() {
+    const label = "Type a move";
+    const box = html("input", { placeholder: label, "aria-label": label, autocomplete: "off", ...VERBATIM });
+    const submit = async () => {
+      const request = this.#request;
+      if (!request || !this.#isOpen || !box.value.trim()) return;
+      const { played } = await api.position({ ...request, moves: [...request.moves, box.value] });
       box.value = "";
-      if (place === this.#place) this.make(played[place.moves.length].move);
+      if (request === this.#request) this.make(played[request.moves.length].move);
     };
-    return html("form", { class: "typist", onsubmit: submit }, box);
+    return html("form.typist", { onsubmit: submit }, box);
   }
 }
 
