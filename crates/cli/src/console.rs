@@ -42,34 +42,30 @@ struct Activity {
     spinner: Option<ProgressBar>,
 }
 
-#[derive(Clone, Default)]
-struct Shared(Arc<Mutex<Activity>>);
-
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Activity> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 #[derive(Clone)]
 pub struct Console {
     pub json: bool,
+    pub seed: Option<u64>,
     /// Every search runs under this, and Ctrl-C stops it.
     pub watch: Watch,
     pub encoding: Option<TextEncoding>,
     pub connect: Option<Arc<Connect>>,
-    shared: Shared,
+    activity: Arc<Mutex<Activity>>,
 }
 
 impl Console {
-    pub fn new(json: bool, encoding: Option<TextEncoding>, connect: Option<Connect>) -> Console {
-        Console {
-            json,
-            encoding,
-            watch: Watch::default(),
-            connect: connect.map(Arc::new),
-            shared: Shared::default(),
-        }
+    pub fn new(
+        json: bool,
+        seed: Option<u64>,
+        encoding: Option<TextEncoding>,
+        connect: Option<Connect>,
+    ) -> Self {
+        let connect = connect.map(Arc::new);
+        Console { json, seed, encoding, connect, watch: Watch::default(), activity: Arc::default() }
+    }
+
+    fn activity(&self) -> MutexGuard<'_, Activity> {
+        self.activity.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The context of a job on this machine, whose notices go to standard error.
@@ -86,45 +82,45 @@ impl Console {
     /// Takes Ctrl-C and shows progress, for as long as the process lasts. SIGTERM and SIGHUP act as Ctrl-C.
     pub fn take_over_terminal(&self) {
         // Without these threads the commands still give their answers.
-        let (watch, shared) = (self.watch.clone(), self.shared.clone());
+        let console = self.clone();
         let interrupt = move || {
-            if watch.is_stopped() || !shared.lock().interruptible {
+            if console.watch.is_stopped() || !console.activity().interruptible {
                 std::process::exit(Status::Failed as i32);
             }
-            watch.stop();
+            console.watch.stop();
         };
         #[cfg(unix)]
         let _ = crate::termination::set_handler(interrupt.clone());
         let _ = ctrlc::set_handler(interrupt);
-        let (watch, shared) = (self.watch.clone(), self.shared.clone());
-        let _ = std::thread::Builder::new().spawn(move || show_progress(&shared, &watch));
+        let console = self.clone();
+        let _ = std::thread::Builder::new().spawn(move || show_progress(&console));
     }
 
     /// Does work during which Ctrl-C stops the watch. A second Ctrl-C ends the program.
     pub fn interruptible<T>(&self, work: impl FnOnce() -> T) -> T {
-        let before = std::mem::replace(&mut self.shared.lock().interruptible, true);
+        let before = std::mem::replace(&mut self.activity().interruptible, true);
         let result = work();
-        self.shared.lock().interruptible = before;
+        self.activity().interruptible = before;
         result
     }
 
     /// Does interruptible work, and shows its progress if it takes long.
     pub fn working<T>(&self, label: &str, work: impl FnOnce() -> T) -> T {
         self.label(label);
-        let mut activity = self.shared.lock();
+        let mut activity = self.activity();
         (activity.since, activity.nodes_before) = (Some(Instant::now()), self.watch.nodes());
         drop(activity);
         let result = self.interruptible(work);
-        let mut activity = self.shared.lock();
+        let mut activity = self.activity();
         activity.since = None;
         activity.spinner.take().inspect(|spinner| spinner.finish_and_clear());
         result
     }
 
-    /// Says what the work is at.
+    /// Sets the label of the progress line.
     pub fn label(&self, label: &str) {
         self.watch.set_note(String::new());
-        label.clone_into(&mut self.shared.lock().label);
+        label.clone_into(&mut self.activity().label);
     }
 
     /// `Failed`, with a word of explanation, if Ctrl-C cut the work short.
@@ -142,7 +138,7 @@ impl Console {
             let mut out = anstream::stdout().lock();
             out.write_all(text.as_bytes()).and_then(|()| out.flush())
         };
-        self.beside_spinner(write).context("cannot write the output")
+        self.suspending_spinner(write).context("cannot write the output")
     }
 
     /// Writes a line to standard output.
@@ -157,17 +153,17 @@ impl Console {
 
     /// Writes a line to standard error, if it can.
     pub fn tell(&self, line: &str) {
-        let _ = self.beside_spinner(|| writeln!(anstream::stderr(), "{line}"));
+        let _ = self.suspending_spinner(|| writeln!(anstream::stderr(), "{line}"));
     }
 
-    /// Tells of something that does not stop the work.
+    /// Writes a warning to standard error.
     pub fn warn(&self, text: &str) {
         self.tell(&format!("warning: {}", printable(text)));
     }
 
-    fn beside_spinner<T>(&self, write: impl FnOnce() -> T) -> T {
+    fn suspending_spinner<T>(&self, write: impl FnOnce() -> T) -> T {
         // The lock is let go first: a write may block, and Ctrl-C needs the lock.
-        let spinner = self.shared.lock().spinner.clone();
+        let spinner = self.activity().spinner.clone();
         match spinner {
             Some(spinner) => spinner.suspend(write),
             None => write(),
@@ -175,17 +171,17 @@ impl Console {
     }
 }
 
-fn show_progress(shared: &Shared, watch: &Watch) {
+fn show_progress(console: &Console) {
     let (is_terminal, mut logged) = (std::io::stderr().is_terminal(), Instant::now());
     loop {
         std::thread::sleep(Duration::from_millis(100));
-        let mut activity = shared.lock();
+        let mut activity = console.activity();
         let Some(elapsed) = activity.since.map(|since| since.elapsed()).filter(|&time| time > QUIET) else {
             continue;
         };
-        let nodes = watch.nodes() - activity.nodes_before;
+        let nodes = console.watch.nodes() - activity.nodes_before;
         let nodes = if nodes > 0 { format!("{} nodes", count(nodes)) } else { String::new() };
-        let parts = [activity.label.clone(), watch.note(), nodes, format!("{} s", elapsed.as_secs())];
+        let parts = [activity.label.clone(), console.watch.note(), nodes, format!("{} s", elapsed.as_secs())];
         let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
         if is_terminal {
             let style = ProgressStyle::with_template("{spinner} {wide_msg}");

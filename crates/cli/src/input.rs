@@ -33,52 +33,37 @@ pub struct Positions {
 impl Positions {
     pub fn game(&self) -> Result<AnyGame, InputError> {
         let joint = if self.game.contains(':') { ',' } else { ':' };
-        AnyGame::new(
-            &self
-                .bounds
-                .as_ref()
-                .map_or(self.game.clone(), |bounds| format!("{}{joint}bounds=\"{bounds}\"", self.game)),
-        )
+        match &self.bounds {
+            Some(bounds) => AnyGame::new(&format!("{}{joint}bounds=\"{bounds}\"", self.game)),
+            None => AnyGame::new(&self.game),
+        }
     }
 
-    /// Calls `answer` with each position and, if it is from a file, its line. A bad line of a file
-    /// is reported in its place, and the others are still answered.
+    /// Calls `answer` with each position, its line if it is from a file, and the later positions that have
+    /// arrived. A bad line of a file is reported in its place, and the others are still answered.
     pub fn answer_each(
-        &self,
-        game: &AnyGame,
-        console: &Console,
-        mut answer: impl FnMut(&AnyPosition, Option<usize>) -> anyhow::Result<()>,
-    ) -> anyhow::Result<Status> {
-        self.answer_looking_ahead(game, console, |position, line, _| answer(position, line))
-    }
-
-    /// As `answer_each`, and also shows `answer` the next positions, as far as they have arrived.
-    pub fn answer_looking_ahead(
         &self,
         game: &AnyGame,
         console: &Console,
         mut answer: impl FnMut(&AnyPosition, Option<usize>, &Upcoming) -> anyhow::Result<()>,
     ) -> anyhow::Result<Status> {
-        let is_whole = self.file.as_ref().is_none_or(|path| path.is_file() && path.as_os_str() != "-");
         let Some(path) = &self.file else {
             let position = self.typed.read(game)?;
-            return console
-                .working("", || answer(&position, None, &Upcoming::new()))
-                .map(|()| console.finish());
+            console.working("", || answer(&position, None, &Upcoming::new()))?;
+            return Ok(console.finish());
         };
         let warner = console.clone();
-        let mut entries = ReadAhead::new(
-            open(game, path, console)?.warning(move |warning| warner.warn(warning)),
-            is_whole,
-        )?;
+        let file = open(game, path, console)?.warning(move |warning| warner.warn(warning));
+        let is_regular_file = path.is_file() && path.as_os_str() != "-";
+        let mut entries = ReadAhead::new(file, is_regular_file)?;
         let mut answer_all = || {
             let (mut status, mut is_empty) = (Status::Done, true);
             while let Some(entry) = entries.next() {
                 let Entry { line, position } = entry?;
                 is_empty = false;
-                let attempt = || answer(&position?, Some(line), entries.upcoming());
+                let attempt = || answer(&position?, Some(line), &entries.upcoming);
                 // Standard input may keep us waiting, and waiting is not work.
-                let answered = if is_whole {
+                let answered = if is_regular_file {
                     console.label(&format!("line {line}"));
                     attempt()
                 } else {
@@ -97,7 +82,7 @@ impl Positions {
             }
             Ok(status.max(console.finish()))
         };
-        if is_whole { console.working("", answer_all) } else { answer_all() }
+        if is_regular_file { console.working("", answer_all) } else { answer_all() }
     }
 
     pub fn is_file(&self) -> bool {
@@ -106,12 +91,11 @@ impl Positions {
 }
 
 fn open(game: &AnyGame, path: &Path, console: &Console) -> Result<PositionFile, InputError> {
-    Lines::open(path, console.encoding).map(|lines| PositionFile::new(game, lines)).map_err(
-        |error| match game.position(&path.to_string_lossy()) {
-            Ok(_) => InputError::new(format!("{error}; to give a position, write --position before it")),
-            Err(_) => error,
-        },
-    )
+    let advise = |error| match game.position(&path.to_string_lossy()) {
+        Ok(_) => InputError::new(format!("{error}; to give a position, write --position before it")),
+        Err(_) => error,
+    };
+    Ok(PositionFile::new(game, Lines::open(path, console.encoding).map_err(advise)?))
 }
 
 /// Tells of a bad line of a file, in its place.

@@ -14,17 +14,14 @@ mod termination;
 mod usage;
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use plyforge_cluster::Connect;
 use plyforge_core::{Error, InputError};
 use plyforge_files::text::TextEncoding;
 
-use crate::commands::{
-    analyse, bench, book, completions, depths, engine, games, merge, moves, new_bot, perft, play, rate,
-    replay, report, review, serve, solve, tournament,
-};
+use crate::commands::*;
 use crate::console::{Console, Status};
 
 /// Plays, analyses and solves board games.
@@ -55,7 +52,7 @@ enum Command {
     /// Play in the terminal
     Play(play::Arguments),
     /// Show a position and its legal moves
-    Moves(moves::Arguments),
+    Moves(input::Positions),
     /// Count the positions at a depth
     Perft(perft::Arguments),
     /// Choose a move and explain it
@@ -84,7 +81,7 @@ enum Command {
     Book(book::Arguments),
     /// Learn a player from the rules alone
     #[cfg(feature = "train")]
-    Train(Box<commands::train::Arguments>),
+    Train(Box<train::Arguments>),
     /// Be an engine for another program
     Engine(engine::Arguments),
     /// Write a Python bot to start from
@@ -95,27 +92,27 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-fn run(Arguments { command, seed, .. }: Arguments, console: &Console) -> anyhow::Result<Status> {
+fn run(command: Option<Command>, console: &Console) -> anyhow::Result<Status> {
     match command.unwrap_or_else(|| Command::Serve(serve::Arguments::default())) {
-        Command::Serve(arguments) => serve::run(&arguments, console),
+        Command::Serve(arguments) => serve::run(arguments, console),
         Command::Games => games::run(console),
-        Command::Play(arguments) => play::run(arguments, seed, console),
+        Command::Play(arguments) => play::run(arguments, console),
         Command::Moves(arguments) => moves::run(&arguments, console),
         Command::Perft(arguments) => perft::run(&arguments, console),
-        Command::Analyse(arguments) => analyse::run(arguments, seed, console),
+        Command::Analyse(arguments) => analyse::run(arguments, console),
         Command::Solve(arguments) => solve::run(&arguments, console),
-        Command::Depths(arguments) => depths::run(&arguments, seed.unwrap_or(0), console),
-        Command::Match(arguments) => tournament::run_match(arguments, seed, console),
-        Command::Tournament(arguments) => tournament::run_tournament(arguments, seed, console),
+        Command::Depths(arguments) => depths::run(&arguments, console),
+        Command::Match(arguments) => tournament::run_match(arguments, console),
+        Command::Tournament(arguments) => tournament::run_tournament(arguments, console),
         Command::Report(arguments) => report::run(&arguments, console),
         Command::Merge(arguments) => merge::run(&arguments, console),
         Command::Rate(arguments) => rate::run(&arguments, console),
         Command::Replay(arguments) => replay::run(&arguments, console),
-        Command::Review(arguments) => review::run(arguments, seed, console),
+        Command::Review(arguments) => review::run(arguments, console),
         Command::Book(arguments) => book::run(&arguments, console),
         #[cfg(feature = "train")]
-        Command::Train(arguments) => commands::train::run(*arguments, seed, console),
-        Command::Engine(arguments) => engine::run(&arguments, seed),
+        Command::Train(arguments) => train::run(*arguments, console),
+        Command::Engine(arguments) => engine::run(&arguments, console.seed),
         Command::NewBot(arguments) => new_bot::run(&arguments, console),
         Command::Bench => bench::run(console),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command(), console),
@@ -127,26 +124,24 @@ pub fn main(words: impl IntoIterator<Item = OsString>, connect: Option<Connect>)
     let arguments = match Arguments::try_parse_from([OsString::from("plyforge")].into_iter().chain(words)) {
         // A script that forgot its command should not be left waiting for a server.
         Ok(Arguments { command: None, .. }) if !(io::stdin().is_terminal() && io::stdout().is_terminal()) => {
-            return usage::help(&Arguments::command().render_help().to_string()) as u8;
+            let _ = write!(io::stderr(), "{}", Arguments::command().render_help());
+            return Status::BadInput as u8;
         }
         Ok(arguments) => arguments,
         Err(error) => return usage::report(&error) as u8,
     };
     #[cfg(unix)]
     let connect = connect.map(termination::keeping_handler);
-    let console = Console::new(arguments.json, arguments.encoding, connect);
+    let console = Console::new(arguments.json, arguments.seed, arguments.encoding, connect);
     console.take_over_terminal();
-    let status = run(arguments, &console).unwrap_or_else(|error| {
+    let status = run(arguments.command, &console).unwrap_or_else(|error| {
         // A reader that has had enough, such as `head`, is no failure.
         if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) {
             return Status::Done;
         }
         console.tell(&format!("error: {error:#}"));
-        if is_bad_input(&error) { Status::BadInput } else { Status::Failed }
+        let is_bad_input = error.is::<InputError>() || matches!(error.downcast_ref(), Some(Error::Input(_)));
+        if is_bad_input { Status::BadInput } else { Status::Failed }
     });
     status as u8
-}
-
-fn is_bad_input(error: &anyhow::Error) -> bool {
-    error.is::<InputError>() || matches!(error.downcast_ref(), Some(Error::Input(_)))
 }

@@ -13,25 +13,21 @@ const AHEAD: usize = 1024;
 pub struct ReadAhead {
     arrivals: Receiver<Result<Entry, InputError>>,
     reader: Option<JoinHandle<Option<()>>>,
-    upcoming: Upcoming,
-    /// Whether the rest is there to be read, as in an ordinary file.
-    is_whole: bool,
+    pub upcoming: Upcoming,
+    /// Whether the rest can be waited for, which is not so with a pipe.
+    is_regular_file: bool,
 }
 
 impl ReadAhead {
     pub fn new(
         mut file: impl Iterator<Item = Result<Entry, InputError>> + Send + 'static,
-        is_whole: bool,
+        is_regular_file: bool,
     ) -> std::io::Result<ReadAhead> {
         let (sender, arrivals) = sync_channel(AHEAD);
         // It is joined only at the end of the file, since it may wait for standard input for ever.
         let reader =
             std::thread::Builder::new().spawn(move || file.try_for_each(|entry| sender.send(entry).ok()))?;
-        Ok(ReadAhead { arrivals, reader: Some(reader), upcoming: Upcoming::new(), is_whole })
-    }
-
-    pub fn upcoming(&self) -> &Upcoming {
-        &self.upcoming
+        Ok(ReadAhead { arrivals, reader: Some(reader), upcoming: Upcoming::new(), is_regular_file })
     }
 }
 
@@ -44,7 +40,7 @@ impl Iterator for ReadAhead {
             return failed.then(|| Err(InputError::new("the rest of the file could not be read")));
         };
         let arrival =
-            || if self.is_whole { self.arrivals.recv().ok() } else { self.arrivals.try_recv().ok() };
+            || if self.is_regular_file { self.arrivals.recv().ok() } else { self.arrivals.try_recv().ok() };
         self.upcoming.extend(std::iter::from_fn(arrival).take(AHEAD - self.upcoming.len()));
         Some(next)
     }

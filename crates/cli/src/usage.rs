@@ -28,9 +28,3 @@ fn reason(error: &clap::Error) -> String {
     }
     printable(parts.join("; ").replace("tip: ", "").trim_start_matches("error: "))
 }
-
-/// Prints the help, for want of a command.
-pub fn help(text: &str) -> Status {
-    let _ = write!(std::io::stderr(), "{text}");
-    Status::BadInput
-}

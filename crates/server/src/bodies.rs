@@ -11,13 +11,12 @@ use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::StreamExt;
+use plyforge_core::InputError;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::error::ApiError;
-use crate::limits::{
-    ALL_ANSWERS_BYTES, ALL_BODIES_BYTES, BODY_BYTES, BODY_PATIENCE, BODY_RATE, BUFFER_BYTES, READ_TIMEOUT,
-};
+use crate::limits::{self, BODY_BYTES, BUFFER_BYTES, READ_TIMEOUT};
 
 /// The memory for large bodies, with a permit for each byte.
 #[derive(Clone)]
@@ -29,8 +28,8 @@ pub struct Budgets {
 impl Default for Budgets {
     fn default() -> Budgets {
         Budgets {
-            requests: Arc::new(Semaphore::new(ALL_BODIES_BYTES)),
-            answers: Arc::new(Semaphore::new(ALL_ANSWERS_BYTES)),
+            requests: Arc::new(Semaphore::new(limits::ALL_BODIES_BYTES)),
+            answers: Arc::new(Semaphore::new(limits::ALL_ANSWERS_BYTES)),
         }
     }
 }
@@ -48,10 +47,6 @@ pub async fn limit(
     charge(response, budgets.answers).await
 }
 
-fn busy(what: &str) -> ApiError {
-    ApiError(StatusCode::SERVICE_UNAVAILABLE, format!("the server is busy with other large {what}"))
-}
-
 async fn receive(
     body: Body,
     budget: &Arc<Semaphore>,
@@ -62,29 +57,25 @@ async fn receive(
     let mut permit = None;
     let mut started = Instant::now();
     loop {
-        let earned = Duration::from_secs_f64(bytes.len() as f64 / BODY_RATE);
+        let earned = Duration::from_secs_f64(bytes.len() as f64 / limits::BODY_RATE);
         let deadline = Instant::now().min(started + earned) + READ_TIMEOUT;
         let Ok(chunk) = timeout_at(deadline, chunks.next()).await else {
             return Err(ApiError(StatusCode::REQUEST_TIMEOUT, "the request arrived too slowly".to_owned()));
         };
         let Some(chunk) = chunk else { return Ok((bytes, permit)) };
-        let chunk = chunk.map_err(|error| {
-            ApiError(StatusCode::BAD_REQUEST, format!("the request cannot be read: {error}"))
-        })?;
+        let chunk = chunk.map_err(|error| InputError::new(format!("the request cannot be read: {error}")))?;
         let length = bytes.len() + chunk.len();
         if length > BODY_BYTES {
             let message = format!("the server allows a request of {} MB at most", BODY_BYTES >> 20);
             return Err(ApiError(StatusCode::PAYLOAD_TOO_LARGE, message));
         }
         if length > BUFFER_BYTES && permit.is_none() {
-            let Ok(Ok(granted)) =
-                timeout(BODY_PATIENCE, budget.clone().acquire_many_owned(most as u32)).await
-            else {
-                return Err(busy("requests"));
-            };
-            permit = Some(granted);
+            let granted =
+                timeout(limits::BODY_QUEUE_TIMEOUT, budget.clone().acquire_many_owned(most as u32)).await;
+            let busy = || ApiError::busy("the server is busy with other large requests");
+            permit = Some(granted.ok().and_then(Result::ok).ok_or_else(busy)?);
             bytes.reserve_exact(most - bytes.len());
-            // The wait was not the client's doing.
+            // The wait for memory does not count against the client's rate.
             started = Instant::now();
         }
         bytes.extend_from_slice(&chunk);
@@ -109,8 +100,9 @@ async fn charge(response: Response, budget: Arc<Semaphore>) -> Result<Response, 
     if length <= BUFFER_BYTES {
         return Ok(response);
     }
-    let share = length.min(ALL_ANSWERS_BYTES) as u32;
-    let permit = budget.try_acquire_many_owned(share).map_err(|_| busy("answers"))?;
+    let share = length.min(limits::ALL_ANSWERS_BYTES) as u32;
+    let busy = |_| ApiError::busy("the server is busy with other large answers");
+    let permit = budget.try_acquire_many_owned(share).map_err(busy)?;
     let (head, body) = response.into_parts();
     let bytes = to_bytes(body, length)
         .await

@@ -1,4 +1,4 @@
-//! Answers that say no, each as `{error}`.
+//! Error responses, each of which is the JSON `{error}`.
 
 use axum::Json;
 use axum::body::Bytes;
@@ -15,6 +15,10 @@ pub struct ApiError(pub StatusCode, pub String);
 impl ApiError {
     pub fn not_found(message: impl Into<String>) -> ApiError {
         ApiError(StatusCode::NOT_FOUND, message.into())
+    }
+
+    pub fn busy(message: impl Into<String>) -> ApiError {
+        ApiError(StatusCode::SERVICE_UNAVAILABLE, message.into())
     }
 
     pub fn json(&self) -> Value {
@@ -43,18 +47,6 @@ impl IntoResponse for ApiError {
     }
 }
 
-/// A request's body as it is.
-pub struct Upload(pub Bytes);
-
-impl<S: Send + Sync> FromRequest<S> for Upload {
-    type Rejection = ApiError;
-
-    async fn from_request(request: Request, state: &S) -> Result<Upload, ApiError> {
-        let bytes = Bytes::from_request(request, state).await;
-        bytes.map(Upload).map_err(|rejection| ApiError(rejection.status(), rejection.body_text()))
-    }
-}
-
 /// A request's body as JSON, whatever type it claims to have.
 pub struct JsonBody<T>(pub T);
 
@@ -62,9 +54,10 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, state: &S) -> Result<JsonBody<T>, ApiError> {
-        let Upload(bytes) = Upload::from_request(request, state).await?;
-        let unfit =
+        let bytes =
+            Bytes::from_request(request, state).await.map_err(|it| ApiError(it.status(), it.body_text()))?;
+        let invalid =
             |error| InputError::new(format!("the request is not the JSON that this route takes: {error}"));
-        Ok(JsonBody(serde_json::from_slice(&bytes).map_err(unfit)?))
+        Ok(JsonBody(serde_json::from_slice(&bytes).map_err(invalid)?))
     }
 }

@@ -16,14 +16,15 @@ const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; f
 /// The names that the server answers to.
 #[derive(Clone)]
 pub struct Hosts {
-    given: String,
-    /// If it listens on every address, it answers to any: no other site can be known by one.
+    /// The value of `--host`.
+    host_option: String,
+    /// A server that listens on every address accepts any IP address as its Host, since DNS rebinding needs a name.
     address: IpAddr,
 }
 
 impl Hosts {
-    pub fn new(given: &str, address: IpAddr) -> Hosts {
-        Hosts { given: given.trim_matches(['[', ']']).to_owned(), address }
+    pub fn new(host_option: &str, address: IpAddr) -> Hosts {
+        Hosts { host_option: host_option.trim_matches(['[', ']']).to_owned(), address }
     }
 
     fn has(&self, host: &str) -> bool {
@@ -32,12 +33,12 @@ impl Hosts {
             let is_ours = |address: IpAddr| {
                 address.is_loopback() || address == self.address || self.address.is_unspecified()
             };
-            ["localhost", &self.given].iter().any(|known| known.eq_ignore_ascii_case(name))
+            ["localhost", &self.host_option].iter().any(|known| known.eq_ignore_ascii_case(name))
                 || name.parse().is_ok_and(is_ours)
         })
     }
 
-    fn objection(&self, headers: &HeaderMap, path: &str) -> Option<&'static str> {
+    fn reason_to_refuse(&self, headers: &HeaderMap, path: &str) -> Option<&'static str> {
         let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let Some(host) = text("host").filter(|host| self.has(host)) else {
             return Some("the server does not answer to that host name; start it with --host to give it one");
@@ -50,7 +51,7 @@ impl Hosts {
 }
 
 pub async fn check(State(hosts): State<Hosts>, request: Request, next: Next) -> Response {
-    let mut response = match hosts.objection(request.headers(), request.uri().path()) {
+    let mut response = match hosts.reason_to_refuse(request.headers(), request.uri().path()) {
         Some(reason) => ApiError(StatusCode::FORBIDDEN, reason.to_owned()).into_response(),
         None => next.run(request).await,
     };

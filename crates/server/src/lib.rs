@@ -36,9 +36,9 @@ use crate::registry::FileRegistry;
 use crate::state::Server;
 use crate::work::Pool;
 
-/// A browser keeps a page's games under its port, so it is always the same one if it can be.
+/// A browser stores a page's games by its port, so the server takes the same port whenever it is free.
 const USUAL_PORT: u16 = 7593;
-/// As much as a main thread has, which is where the command line searches.
+/// The stack of a search's thread. It is as large as the main thread's, on which the command line searches.
 const STACK: usize = 8 << 20;
 
 /// The programs and files that requests may use, which they can never name themselves.
@@ -63,7 +63,7 @@ pub struct Listening {
 }
 
 impl Listening {
-    /// Takes a port: that one, or else the usual one or any. Then checks the files and the players.
+    /// Binds `port` or, without one, the usual port or any free one. Then checks the files and the players.
     pub fn new(settings: Settings, host: &str, port: Option<u16>) -> Result<Listening, InputError> {
         let bind = |port| TcpListener::bind((host.trim_matches(['[', ']']), port));
         let bound = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
@@ -75,9 +75,13 @@ impl Listening {
         let server = Server {
             audience,
             players: Players::new(settings.players, audience)?,
-            registry: FileRegistry::new(settings.results, settings.runs, settings.books)?,
-            moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_PATIENCE),
-            jobs: Pool::new("analyses, reviews and tournaments", limits::WAITING_JOBS, limits::JOB_PATIENCE),
+            registry: FileRegistry::new(settings.results, settings.runs, &settings.books)?,
+            moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_QUEUE_TIMEOUT),
+            jobs: Pool::new(
+                "analyses, reviews and tournaments",
+                limits::WAITING_JOBS,
+                limits::JOB_QUEUE_TIMEOUT,
+            ),
         };
         Ok(Listening { server: Arc::new(server), listener, address, hosts: Hosts::new(host, address.ip()) })
     }
@@ -100,7 +104,7 @@ impl Listening {
         let Listening { server, listener, hosts, .. } = self;
         // The server works without a temporary directory, until a tournament needs one.
         let _ = temporary::remove_abandoned();
-        // One thread does the talking, and every route works on another.
+        // One thread serves the connections, and each route does its work on a blocking thread.
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK).build()?;
         let app = routes::all()

@@ -41,19 +41,24 @@ pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// For all the requests' bodies that are larger than `BUFFER_BYTES`.
 pub const ALL_BODIES_BYTES: usize = 64 << 20;
 /// How long such a body waits for its share.
-pub const BODY_PATIENCE: Duration = Duration::from_secs(30);
+pub const BODY_QUEUE_TIMEOUT: Duration = Duration::from_secs(30);
 /// For all the unsent answers that are larger than `BUFFER_BYTES`.
 pub const ALL_ANSWERS_BYTES: usize = 256 << 20;
 
 pub const WAITING_MOVES: usize = 256;
-pub const MOVE_PATIENCE: Duration = Duration::from_secs(60);
+pub const MOVE_QUEUE_TIMEOUT: Duration = Duration::from_secs(60);
 pub const WAITING_JOBS: usize = 16;
-/// Long enough for a job whose page has just gone to stop.
-pub const JOB_PATIENCE: Duration = Duration::from_secs(3);
+/// This is long enough for a running job to stop, if its page has just been closed.
+pub const JOB_QUEUE_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// How many moves are searched at once, and as many long jobs beside them.
+/// How many jobs each pool runs at once.
 pub fn at_once() -> usize {
     2 * plyforge_core::cores().max(2)
+}
+
+/// The threads of a long job, which leaves half the cores to other requests.
+pub fn job_threads() -> usize {
+    (plyforge_core::cores() / 2).max(1)
 }
 
 /// Refuses an amount above its limit.

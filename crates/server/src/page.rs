@@ -11,16 +11,16 @@ use crate::error::ApiError;
 struct Files;
 
 pub async fn file(uri: Uri) -> Result<Response, ApiError> {
-    let path =
-        Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
-    let kind = match path.rsplit('.').next().filter(|_| !path.contains("..")) {
-        Some("html") => Some("text/html; charset=utf-8"),
-        Some("css") => Some("text/css; charset=utf-8"),
-        Some("js") => Some("text/javascript; charset=utf-8"),
-        Some("svg") => Some("image/svg+xml"),
-        _ => None,
+    let missing = || ApiError::not_found(format!("there is nothing at {}", quoted(uri.path())));
+    let path = uri.path().trim_start_matches('/');
+    let path = if path.is_empty() { "index.html" } else { path };
+    let kind = match path.rsplit('.').next() {
+        _ if path.contains("..") => return Err(missing()),
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => return Err(missing()),
     };
-    let found =
-        kind.and_then(|kind| Some(([(header::CONTENT_TYPE, kind)], Files::get(path)?.data).into_response()));
-    found.ok_or_else(|| ApiError::not_found(format!("there is nothing at {}", quoted(uri.path()))))
+    Ok(([(header::CONTENT_TYPE, kind)], Files::get(path).ok_or_else(missing)?.data).into_response())
 }

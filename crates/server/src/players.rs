@@ -15,7 +15,7 @@ const IDLE_TIME: Duration = Duration::from_secs(300);
 const MOST_IDLE: usize = 16;
 
 /// A bot between two moves of a game.
-struct Idle {
+struct IdleBot {
     /// Its name, the game's spec and seed, and its seat.
     key: (String, String, u64, usize),
     player: AnyPlayer,
@@ -26,21 +26,21 @@ pub struct Players {
     /// Under the names that the audience is shown.
     named: Vec<PlayerSpec>,
     /// Their names on the command line, by which a request may also ask for them.
-    given_names: Vec<String>,
+    original_names: Vec<String>,
     audience: Audience,
-    idle: Mutex<Vec<Idle>>,
+    idle: Mutex<Vec<IdleBot>>,
 }
 
 /// Every game with each value of each of its options.
 pub fn variants() -> impl Iterator<Item = AnyGame> {
-    let specs = games().into_iter().flat_map(|about| {
-        let options = about
-            .choices
-            .iter()
-            .flat_map(|(key, values)| values[1..].iter().map(move |it| format!("{key}={it}")));
-        [None].into_iter().chain(options.map(Some)).map(move |option| about.spec([option]))
-    });
-    specs.filter_map(|spec| AnyGame::new(&spec).ok())
+    let mut specs = Vec::new();
+    for about in games() {
+        specs.push(about.spec([None]));
+        for (key, values) in about.choices {
+            specs.extend(values[1..].iter().map(|value| about.spec([Some(format!("{key}={value}"))])));
+        }
+    }
+    specs.into_iter().filter_map(|spec| AnyGame::new(&spec).ok())
 }
 
 impl Players {
@@ -52,14 +52,13 @@ impl Players {
                 return Err(InputError::new(format!("two players are called {name}; give one a name=")));
             }
             spec.hash_of_files().map_err(|error| error.at(&name))?;
-            first_success(variants().map(|game| game.build(spec, 1)))
-                .transpose()
-                .map_err(|error| error.at(name))?;
+            let built = first_success(variants().map(|game| game.build(spec, 1)));
+            built.transpose().map_err(|error| error.at(name))?;
         }
-        let given_names = Vec::from_iter(named.iter().map(|spec| spec.name().to_owned()));
-        let names = audience.names(&given_names);
+        let original_names = Vec::from_iter(named.iter().map(|spec| spec.name().to_owned()));
+        let names = audience.names(&original_names);
         let named = named.into_iter().zip(names).map(|(spec, name)| spec.renamed(name)).collect();
-        Ok(Players { named, given_names, audience, idle: Mutex::default() })
+        Ok(Players { named, original_names, audience, idle: Mutex::default() })
     }
 
     pub fn names(&self) -> Vec<&str> {
@@ -68,8 +67,8 @@ impl Players {
 
     /// The player from the command line that has this name.
     pub fn find(&self, name: &str) -> Option<&PlayerSpec> {
-        let mut players = self.named.iter().zip(&self.given_names);
-        players.find(|(spec, given)| spec.name() == name || *given == name).map(|(spec, _)| spec)
+        let mut players = self.named.iter().zip(&self.original_names);
+        players.find(|(spec, original)| spec.name() == name || *original == name).map(|(spec, _)| spec)
     }
 
     /// The player of that name, or else the one of that spec if a request may have it.
@@ -78,28 +77,21 @@ impl Players {
             return Ok(named.clone());
         }
         at_most(text.len(), SPEC_BYTES, "bytes in a spec")?;
-        let refusal = |deed: &str| {
-            InputError::new(format!(
-                "a request cannot {deed}; give that player to plyforge serve, and use its name"
-            ))
-        };
+        let advice = "give that player to plyforge serve, and use its name";
         // Even reading a bot's spec looks at files.
         let mut options = Spec::parse(text)?;
         if options.name() == "bot" {
-            return Err(refusal("start a program"));
+            return Err(InputError::new(format!("a request cannot start a program; {advice}")));
         }
         let spec = PlayerSpec::parse(text)?;
         if !spec.files()?.is_empty() {
-            return Err(refusal("name a file"));
+            return Err(InputError::new(format!("a request cannot name a file; {advice}")));
         }
         let (threads, hash) = spec.demands()?;
         at_most(threads.unwrap_or(1), 1, "thread for a player")?;
         at_most(hash.unwrap_or(0), HASH, "MB for a player")?;
-        limits::seconds(
-            options.duration("time")?.unwrap_or_default().as_secs_f64(),
-            MOVE_TIME,
-            "for a move",
-        )?;
+        let time = options.duration("time")?.unwrap_or_default();
+        limits::seconds(time.as_secs_f64(), MOVE_TIME, "for a move")?;
         Ok(spec)
     }
 
@@ -113,8 +105,8 @@ impl Players {
         })
     }
 
-    /// A player's move. Ours begin afresh, with the seed and the number of the move; a bot keeps its process
-    /// for the game of that seed.
+    /// A player's move. A built-in player is made anew for each move, and seeded by `seed` and the ply.
+    /// A bot keeps its process for the game of that seed.
     pub fn choose(
         &self,
         (game, position): (&AnyGame, &AnyPosition),
@@ -138,7 +130,7 @@ impl Players {
         if spec.bot().is_some() && !request.watch.is_stopped() {
             let mut idle = self.idle();
             let oldest = (idle.len() == MOST_IDLE).then(|| idle.remove(0));
-            idle.push(Idle { key, player, since: Instant::now() });
+            idle.push(IdleBot { key, player, since: Instant::now() });
             drop((idle, oldest));
         }
         Ok(analysis)
@@ -146,13 +138,13 @@ impl Players {
 
     /// Ends the bots that have waited too long, on another thread since that may take a moment.
     pub fn dismiss_idle_bots(&self) {
-        let tired = Vec::from_iter(self.idle().extract_if(.., |idle| idle.since.elapsed() > IDLE_TIME));
-        if !tired.is_empty() {
-            tokio::task::spawn_blocking(|| drop(tired));
+        let expired = Vec::from_iter(self.idle().extract_if(.., |idle| idle.since.elapsed() > IDLE_TIME));
+        if !expired.is_empty() {
+            tokio::task::spawn_blocking(|| drop(expired));
         }
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<IdleBot>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

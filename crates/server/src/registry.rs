@@ -27,7 +27,7 @@ pub struct Results {
     pub name: String,
     pub game: String,
     pub path: PathBuf,
-    /// That of a tournament from the page, which is removed with this.
+    /// The folder of a tournament from the page. Dropping it removes the file.
     folder: Option<TemporaryFolder>,
 }
 
@@ -66,20 +66,11 @@ fn read_run(folder: &Path) -> Result<Value, InputError> {
 }
 
 impl FileRegistry {
-    pub fn new(
-        results: Vec<PathBuf>,
-        runs: Vec<PathBuf>,
-        books: Vec<PathBuf>,
-    ) -> Result<FileRegistry, InputError> {
+    pub fn new(results: Vec<PathBuf>, runs: Vec<PathBuf>, books: &[PathBuf]) -> Result<Self, InputError> {
         let open = |(id, path): (usize, PathBuf)| {
-            let game = Archive::open(&path).map_err(|error| InputError::new(error.to_string()))?.game;
-            Ok(Arc::new(Results {
-                id,
-                name: short_name(&path),
-                game: game.spec().to_owned(),
-                path,
-                folder: None,
-            }))
+            let archive = Archive::open(&path).map_err(|error| InputError::new(error.to_string()))?;
+            let game = archive.game.spec().to_owned();
+            Ok(Arc::new(Results { id, name: short_name(&path), game, path, folder: None }))
         };
         runs.iter().try_for_each(|folder| read_run(folder).map(drop))?;
         Ok(FileRegistry {
@@ -115,7 +106,7 @@ impl FileRegistry {
     }
 
     /// A place for a new tournament's results.
-    pub fn make_room(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_core::Error> {
+    pub fn new_results(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_core::Error> {
         let folder = TemporaryFolder::new()
             .map_err(|error| plyforge_core::Error::Failed(format!("cannot keep the games: {error}")))?;
         let (id, path) = (self.next_id.fetch_add(1, Relaxed), folder.path().join("results.db"));

@@ -15,7 +15,7 @@ pub struct Server {
     pub registry: FileRegistry,
     /// Searches for one move.
     pub moves: Pool,
-    /// Analyses, reviews and tournaments, which would keep those waiting.
+    /// Analyses, reviews and tournaments, which have their own pool so that no move waits for one.
     pub jobs: Pool,
 }
 

@@ -1,4 +1,5 @@
-//! Work that takes a thread. It is given a [`Watch`], which stops when its time is up or its request is gone.
+//! Running a route's work on a thread of its own. Long work is given a [`Watch`], which stops it when its
+//! time is up or its client has gone.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -8,143 +9,129 @@ use axum::Json;
 use axum::body::Body;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::stream;
+use futures_util::{StreamExt, stream};
 use plyforge_search::Watch;
 use serde_json::Value;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::sync::{Semaphore, mpsc};
+use tokio::task::{JoinError, JoinHandle, spawn_blocking};
+use tokio::time::{sleep, timeout};
 
 use crate::error::ApiError;
 use crate::limits;
 
 /// What a route answers.
 pub type Answer = Result<Json<Value>, ApiError>;
-
-/// Sends a line ahead of a stream's last. It is dropped if the reader has fallen behind.
+/// What a route answers if it streams JSON Lines.
+pub type Streamed = Result<Response, ApiError>;
+/// Sends a line of progress to the client. The line is dropped if the client has fallen behind.
 pub type SendLine<'a> = &'a (dyn Fn(Value) + Sync);
 
-async fn joined<T>(task: JoinHandle<Result<T, ApiError>>) -> Result<T, ApiError> {
-    task.await
-        .unwrap_or_else(|_| Err(ApiError(StatusCode::INTERNAL_SERVER_ERROR, "the server failed".to_owned())))
+type WorkResult = Result<Value, ApiError>;
+
+fn panicked(_: JoinError) -> ApiError {
+    ApiError(StatusCode::INTERNAL_SERVER_ERROR, "the server failed".to_owned())
 }
 
-/// Does work that is too short to need stopping, and so waits for no other.
-pub async fn quickly(work: impl FnOnce() -> Result<Value, ApiError> + Send + 'static) -> Answer {
-    joined(spawn_blocking(work)).await.map(Json)
+/// Runs work that is too short to need a time limit or a place in a [`Pool`].
+pub async fn run_short(work: impl FnOnce() -> WorkResult + Send + 'static) -> Answer {
+    spawn_blocking(work).await.map_err(panicked)?.map(Json)
 }
 
-/// Stops a watch after a time, or when it is dropped.
-struct StopGuard(Watch, JoinHandle<()>);
+/// Work that has begun. Dropping this stops it.
+struct RunningJob {
+    watch: Watch,
+    timer: JoinHandle<()>,
+    task: JoinHandle<WorkResult>,
+}
 
-impl StopGuard {
-    fn new(time: Duration) -> StopGuard {
-        let watch = Watch::default();
-        let timed = watch.clone();
-        let timer = tokio::spawn(async move {
-            tokio::time::sleep(time).await;
-            timed.stop();
-        });
-        StopGuard(watch, timer)
+impl RunningJob {
+    async fn result(mut self) -> WorkResult {
+        (&mut self.task).await.map_err(panicked)?
     }
 }
 
-impl Drop for StopGuard {
+impl Drop for RunningJob {
     fn drop(&mut self) {
-        self.0.stop();
-        self.1.abort();
+        self.watch.stop();
+        self.timer.abort();
     }
 }
 
-/// So much work at once, and a queue for more.
+/// Limits how many jobs run at once, and how many may wait for their turn.
 pub struct Pool {
+    /// What the jobs are called in the error for a full pool.
     what: &'static str,
     running: Arc<Semaphore>,
     waiting: Semaphore,
-    patience: Duration,
+    queue_timeout: Duration,
 }
 
 impl Pool {
-    pub fn new(what: &'static str, waiting: usize, patience: Duration) -> Pool {
-        Pool {
-            what,
-            running: Arc::new(Semaphore::new(limits::at_once())),
-            waiting: Semaphore::new(waiting),
-            patience,
-        }
+    pub fn new(what: &'static str, waiting: usize, queue_timeout: Duration) -> Pool {
+        let running = Arc::new(Semaphore::new(limits::at_once()));
+        Pool { what, running, waiting: Semaphore::new(waiting), queue_timeout }
     }
 
-    async fn enter(&self) -> Result<OwnedSemaphorePermit, ApiError> {
-        let busy = || {
-            let message =
-                format!("the server is busy: it works on {} {} at once", limits::at_once(), self.what);
-            ApiError(StatusCode::SERVICE_UNAVAILABLE, message)
-        };
-        let _place = self.waiting.try_acquire().map_err(|_| busy())?;
-        let permit = tokio::time::timeout(self.patience, self.running.clone().acquire_owned()).await;
-        permit.ok().and_then(Result::ok).ok_or_else(busy)
-    }
-
-    async fn start<W>(
-        &self,
-        time: Duration,
-        work: W,
-    ) -> Result<(StopGuard, JoinHandle<Result<Value, ApiError>>), ApiError>
+    /// Waits for a turn, and starts the work with a watch that stops after `time`.
+    async fn start<W>(&self, time: Duration, work: W) -> Result<RunningJob, ApiError>
     where
-        W: FnOnce(&Watch) -> Result<Value, ApiError> + Send + 'static,
+        W: FnOnce(&Watch) -> WorkResult + Send + 'static,
     {
-        let (permit, stop_guard) = (self.enter().await?, StopGuard::new(time));
-        let watch = stop_guard.0.clone();
+        let (most, what) = (limits::at_once(), self.what);
+        let busy = || ApiError::busy(format!("the server is busy: it works on {most} {what} at once"));
+        let _queued = self.waiting.try_acquire().map_err(|_| busy())?;
+        let permit = timeout(self.queue_timeout, self.running.clone().acquire_owned()).await;
+        let permit = permit.ok().and_then(Result::ok).ok_or_else(busy)?;
+        let watch = Watch::default();
+        let (timer_watch, task_watch) = (watch.clone(), watch.clone());
+        let timer = tokio::spawn(async move {
+            sleep(time).await;
+            timer_watch.stop();
+        });
         let task = spawn_blocking(move || {
             let _running = permit;
-            work(&watch)
+            work(&task_watch)
         });
-        Ok((stop_guard, task))
+        Ok(RunningJob { watch, timer, task })
     }
 
-    /// Answers with what the work gives.
-    pub async fn answer<W>(&self, time: Duration, work: W) -> Answer
-    where
-        W: FnOnce(&Watch) -> Result<Value, ApiError> + Send + 'static,
-    {
-        let (_stop_guard, task) = self.start(time, work).await?;
-        joined(task).await.map(Json)
+    /// Answers with the work's result.
+    pub async fn answer(
+        &self,
+        time: Duration,
+        work: impl FnOnce(&Watch) -> WorkResult + Send + 'static,
+    ) -> Answer {
+        self.start(time, work).await?.result().await.map(Json)
     }
 
-    /// Answers with JSON Lines: what the work tells as it goes, and then what it gives.
-    pub async fn stream<W>(&self, time: Duration, work: W) -> Result<Response, ApiError>
+    /// Answers with JSON Lines: first the lines of progress that the work sends, and last its result.
+    pub async fn stream<W>(&self, time: Duration, work: W) -> Streamed
     where
-        W: FnOnce(&Watch, SendLine) -> Result<Value, ApiError> + Send + 'static,
+        W: FnOnce(&Watch, SendLine) -> WorkResult + Send + 'static,
     {
-        let (sender, mut told) = mpsc::channel(16);
-        let (stop_guard, task) =
-            self.start(time, move |watch| work(watch, &|line| drop(sender.try_send(line)))).await?;
-        // Work that fails before it has said anything is refused like any other request.
-        let Some(first) = told.recv().await else {
-            return Ok(lines(Body::from(format!("{}\n", joined(task).await?))));
+        let (sender, mut progress) = mpsc::channel(16);
+        let job = self.start(time, move |watch| work(watch, &|line| drop(sender.try_send(line)))).await?;
+        let body = match progress.recv().await {
+            // Work that fails before its first line gets an error status, like any other request.
+            None => Body::from(format!("{}\n", job.result().await?)),
+            Some(first) => {
+                let rest = stream::poll_fn(move |context| progress.poll_recv(context));
+                let last = stream::once(async { job.result().await.unwrap_or_else(|error| error.json()) });
+                let lines = stream::iter([first]).chain(rest).chain(last);
+                Body::from_stream(lines.map(|line| Ok::<_, Infallible>(format!("{line}\n"))))
+            }
         };
-        let next = async |state: Option<(Option<Value>, mpsc::Receiver<Value>, StopGuard, _)>| {
-            let (first, mut told, stop_guard, task) = state?;
-            let (line, state) = match if first.is_some() { first } else { told.recv().await } {
-                Some(line) => (line, Some((None, told, stop_guard, task))),
-                None => (joined(task).await.unwrap_or_else(|refusal| refusal.json()), None),
-            };
-            Some((Ok::<_, Infallible>(format!("{line}\n")), state))
-        };
-        Ok(lines(Body::from_stream(stream::unfold(Some((Some(first), told, stop_guard, task)), next))))
+        Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
     }
 }
 
-fn lines(body: Body) -> Response {
-    ([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response()
-}
-
-/// Does the work, and meanwhile calls `look` on another thread, each time after the wait that it last gave.
-pub fn beside<T>(mut look: impl FnMut() -> Duration + Send, work: impl FnOnce() -> T) -> T {
+/// Does the work, and meanwhile calls `poll` on another thread. Each call returns the wait before the next.
+pub fn while_polling<T>(mut poll: impl FnMut() -> Duration + Send, work: impl FnOnce() -> T) -> T {
     let (working, ended) = std::sync::mpsc::channel::<()>();
     std::thread::scope(move |scope| {
-        // Without that thread the work is still done.
+        // If that thread cannot start, the work is still done.
         let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
-            while ended.recv_timeout(look()) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {}
+            while ended.recv_timeout(poll()) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {}
         });
         let _working = working;
         work()

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use anyhow::Result;
 use plyforge_api::analyse::{AnalyseOptions, Analysed, TraceFormat, USUAL_PLAYER, analyse, player};
 use plyforge_api::{Context, drawing};
 use plyforge_core::{Turn, printable};
@@ -23,17 +24,14 @@ pub struct Arguments {
     options: AnalyseOptions,
 }
 
-pub fn run(
-    Arguments { positions, players, options }: Arguments,
-    seed: Option<u64>,
-    console: &Console,
-) -> anyhow::Result<Status> {
+pub fn run(Arguments { positions, players, options }: Arguments, console: &Console) -> Result<Status> {
     let (game, context) = (positions.game()?, console.context());
     let mut players =
         players.iter().map(|spec| player(&game, spec, &context)).collect::<Result<Vec<_>, _>>()?;
     let only_traces = options.trace.is_some_and(|format| format != TraceFormat::Text);
-    let printer = Printer { game: &game, options: AnalyseOptions { seed, ..options }, context, console };
-    let status = positions.answer_each(&game, console, |position, line| match position.turn() {
+    let printer =
+        Printer { game: &game, options: AnalyseOptions { seed: console.seed, ..options }, context, console };
+    let status = positions.answer_each(&game, console, |position, line, _| match position.turn() {
         // `analyse` refuses a position that needs a roll, and this form prints nothing before it.
         turn if console.json || turn == Turn::Chance => printer.json(&mut players, position, line),
         _ if only_traces => printer.traces(&mut players, position),
@@ -52,23 +50,14 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn analyse(
-        &self,
-        player: &mut AnyPlayer,
-        position: &AnyPosition,
-        on_depth: &dyn Fn(&DepthRow<String>),
-    ) -> anyhow::Result<Analysed> {
-        Ok(analyse(self.game, position, player, &self.options, &self.context, on_depth)?)
+    /// Analyses without printing anything meanwhile.
+    fn analyse(&self, player: &mut AnyPlayer, position: &AnyPosition) -> Result<Analysed> {
+        Ok(analyse(self.game, position, player, &self.options, &self.context, &|_| ())?)
     }
 
-    fn json(
-        &self,
-        players: &mut [AnyPlayer],
-        position: &AnyPosition,
-        line: Option<usize>,
-    ) -> anyhow::Result<()> {
+    fn json(&self, players: &mut [AnyPlayer], position: &AnyPosition, line: Option<usize>) -> Result<()> {
         for player in players {
-            let mut analysed = self.analyse(player, position, &|_| ())?;
+            let mut analysed = self.analyse(player, position)?;
             analysed.subject.line = line;
             self.console.answer(&analysed, String::new)?;
             if analysed.subject.over || self.console.watch.is_stopped() {
@@ -78,33 +67,26 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn traces(&self, players: &mut [AnyPlayer], position: &AnyPosition) -> anyhow::Result<()> {
+    fn traces(&self, players: &mut [AnyPlayer], position: &AnyPosition) -> Result<()> {
         if let Turn::Over(_) = position.turn() {
             self.console.warn("the game is over, so there is no tree to trace");
         }
         for player in players {
-            if let Some(trace) = self.analyse(player, position, &|_| ())?.trace {
+            if let Some(trace) = self.analyse(player, position)?.trace {
                 self.console.write(&trace.write())?;
             }
         }
         Ok(())
     }
 
-    fn text(
-        &self,
-        players: &mut [AnyPlayer],
-        position: &AnyPosition,
-        line: Option<usize>,
-    ) -> anyhow::Result<()> {
+    fn text(&self, players: &mut [AnyPlayer], position: &AnyPosition, line: Option<usize>) -> Result<()> {
         let (console, unit) = (self.console, self.game.plugin.unit);
         let side = &self.game.seat_name(position.viewpoint());
         let number = line.map(|line| format!("\nLine {line}\n")).unwrap_or_default();
         console.print(&(number + &drawing::position(self.game, position)))?;
         if let Turn::Over(_) = position.turn() {
-            return console.print(&format!(
-                "Score: {}",
-                text::score_for(side, Verdict::solved(position.final_score()))
-            ));
+            let verdict = Verdict::solved(position.final_score());
+            return console.print(&format!("Score: {}", text::score_for(side, verdict)));
         }
         let mut analyses = Vec::new();
         for player in players {
@@ -116,7 +98,7 @@ impl Printer<'_> {
                     console.watch.stop();
                 }
             };
-            let analysed = self.analyse(player, position, &on_depth)?;
+            let analysed = analyse(self.game, position, player, &self.options, &self.context, &on_depth)?;
             self.conclusion(side, &analysed)?;
             // A search that was cut short is not fit for comparing.
             if console.watch.is_stopped() {
@@ -131,11 +113,8 @@ impl Printer<'_> {
     }
 
     /// All that follows the table of depths.
-    fn conclusion(
-        &self,
-        side: &str,
-        Analysed { findings, estimate, trace, search, .. }: &Analysed,
-    ) -> anyhow::Result<()> {
+    fn conclusion(&self, side: &str, analysed: &Analysed) -> Result<()> {
+        let Analysed { findings, estimate, trace, search, .. } = analysed;
         let (Some(search), sides) = (search, self.game.seat_names()) else { return Ok(()) };
         let tree = |text: String| format!("The searched tree, with scores for {side}:\n{}", text.trim_end());
         let parts = [

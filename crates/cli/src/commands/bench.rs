@@ -4,7 +4,7 @@ use plyforge_api::bench::{BenchAnswer, Timing, bench};
 
 use crate::console::{Console, Status};
 use crate::show::numbers::{count, time};
-use crate::show::table::{row, table};
+use crate::show::table::{headed, row};
 
 pub fn run(console: &Console) -> anyhow::Result<Status> {
     if let Some(answer) = console.working("", || bench(&console.context()))? {
@@ -17,7 +17,7 @@ fn as_text(BenchAnswer { simd, signature, results }: &BenchAnswer) -> String {
     let line = |&Timing { game, ref work, nodes, seconds }| {
         row![game, work, count(nodes), time(seconds), count((nodes as f64 / seconds) as u64)]
     };
-    let rows =
-        [row!["game", "work", "nodes", "time", "nodes a second"]].into_iter().chain(results.iter().map(line));
-    format!("{}\nVector path: {simd}\nSignature: {signature}", table("<<", rows))
+    let table =
+        headed("<<", row!["game", "work", "nodes", "time", "nodes a second"], results.iter().map(line));
+    format!("{table}\nVector path: {simd}\nSignature: {signature}")
 }

@@ -12,7 +12,7 @@ use plyforge_registry::book::{BookMove, Page};
 
 use crate::console::{Console, Status};
 use crate::show::numbers::{count, signed};
-use crate::show::table::{row, table};
+use crate::show::table::{headed, row};
 
 #[derive(Subcommand)]
 pub enum Arguments {
@@ -49,15 +49,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
 
 fn build(Build { game, options }: &Build, console: &Console) -> anyhow::Result<Status> {
     let game = AnyGame::new(game)?;
-    let complain = |error: InputError| console.tell(&format!("error: {error}"));
-    let Some(built) = console.working("", || book::build(&game, options, &console.context(), &complain))?
-    else {
-        return Ok(console.finish());
-    };
+    let on_error = |error: InputError| console.tell(&format!("error: {error}"));
+    let built = console.working("", || book::build(&game, options, &console.context(), &on_error))?;
+    let Some(built) = built else { return Ok(console.finish()) };
     let from = built.games.map(|games| format!(" from {} games", count(games))).unwrap_or_default();
-    console.answer(&built, || {
-        printable(&format!("{} positions{from}, in {}", count(built.positions as u64), built.book))
-    })?;
+    let text = format!("{} positions{from}, in {}", count(built.positions as u64), built.book);
+    console.answer(&built, || printable(&text))?;
     Ok(if built.skipped > 0 { Status::BadInput } else { console.finish() })
 }
 
@@ -82,7 +79,7 @@ fn show(Show { game, book, typed }: &Show, console: &Console) -> anyhow::Result<
             row!["move", "games", format!("score for {}", game.seat_name(position.viewpoint())), "name"];
         let rows = match moves.is_empty() {
             true => "The book has no move here.".to_owned(),
-            false => table("<>><", [heading].into_iter().chain(moves.iter().map(line))),
+            false => headed("<>><", heading, moves.iter().map(line)),
         };
         opening.map(|name| format!("Opening: {name}\n")).unwrap_or_default() + &rows
     };

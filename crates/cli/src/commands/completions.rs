@@ -23,9 +23,8 @@ fn with_names(command: Command) -> Command {
     let offer = |argument: Arg| match argument.get_id().as_str() {
         "game" => {
             let aliases = games().into_iter().flat_map(|about| about.aliases).map(|alias| alias.0);
-            argument.value_parser(PossibleValuesParser::new(
-                games().into_iter().map(|about| about.name).chain(aliases),
-            ))
+            let names = games().into_iter().map(|about| about.name);
+            argument.value_parser(PossibleValuesParser::new(names.chain(aliases)))
         }
         "player" | "players" | "against" | "opponents" => {
             argument.value_parser(PossibleValuesParser::new(PLAYERS.iter().map(|player| player.0)))

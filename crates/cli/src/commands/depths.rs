@@ -5,7 +5,7 @@ use plyforge_registry::AnyGame;
 
 use crate::console::{Console, Status};
 use crate::show::numbers::{count, time};
-use crate::show::table::{row, table};
+use crate::show::table::{headed, row};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,10 +15,10 @@ pub struct Arguments {
     options: DepthsOptions,
 }
 
-pub fn run(Arguments { game, options }: &Arguments, seed: u64, console: &Console) -> anyhow::Result<Status> {
+pub fn run(Arguments { game, options }: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let game = AnyGame::new(game)?;
-    let experiment = console
-        .working("playing the game to time", || Experiment::new(&game, options, seed, &console.watch))?;
+    let prepare = || Experiment::new(&game, options, console.seed.unwrap_or(0), &console.watch);
+    let experiment = console.working("playing the game to time", prepare)?;
     let mut answers = Vec::new();
     for depth in 1..=options.depth {
         let answer = console.working(&format!("depth {depth}"), || experiment.measure(depth))?;
@@ -41,7 +41,7 @@ pub fn run(Arguments { game, options }: &Arguments, seed: u64, console: &Console
         let names = first.players.iter().flat_map(|cost| row![format!("{}: nodes", cost.name), "time"]);
         let heading =
             [row!["depth"], names.collect(), row!["wins", "draws", "losses", "moves to win"]].concat();
-        console.print(&table("", [heading].into_iter().chain(answers.iter().map(line))))?;
+        console.print(&headed("", heading, answers.iter().map(line)))?;
     }
     Ok(console.finish())
 }

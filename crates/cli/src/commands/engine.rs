@@ -25,11 +25,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { game, protocol, player }: &Arguments, seed: Option<u64>) -> anyhow::Result<Status> {
     let mut engine = Engine::new(AnyGame::new(game)?, player, seed.unwrap_or_else(Rng::fresh_seed))?;
-    let served = protocol.serve(
-        &mut engine,
-        || Lines::open(Path::new("-"), Some(TextEncoding::UTF_8)),
-        &mut std::io::stdout(),
-    );
-    served.context("cannot write the output")??;
+    let input = || Lines::open(Path::new("-"), Some(TextEncoding::UTF_8));
+    protocol.serve(&mut engine, input, &mut std::io::stdout()).context("cannot write the output")??;
     Ok(Status::Done)
 }

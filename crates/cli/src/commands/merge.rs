@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use plyforge_api::outputs::Force;
 use plyforge_arena::{Merged, merge};
 use serde_json::json;
 
 use crate::console::{Console, Status};
-use plyforge_api::outputs::Force;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,13 +22,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let Merged { added, repeated, games, planned } =
         merge(&arguments.target, &arguments.sources, arguments.force.outputs())?;
-    console.answer(
-        json!({ "games": games, "added": added, "repeated": repeated, "planned": planned }),
-        || {
-            format!(
-                "{added} games added, and {repeated} were there already: {games} of the {planned} planned."
-            )
-        },
-    )?;
+    let answer = json!({ "games": games, "added": added, "repeated": repeated, "planned": planned });
+    let text =
+        format!("{added} games added, and {repeated} were there already: {games} of the {planned} planned.");
+    console.answer(answer, || text)?;
     Ok(Status::Done)
 }

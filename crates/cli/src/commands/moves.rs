@@ -8,15 +8,9 @@ use plyforge_search::AnyPosition;
 use crate::console::{Console, Status};
 use crate::input::Positions;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    #[command(flatten)]
-    positions: Positions,
-}
-
-pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let game = arguments.positions.game()?;
-    arguments.positions.answer_each(&game, console, |position, line| {
+pub fn run(positions: &Positions, console: &Console) -> anyhow::Result<Status> {
+    let game = positions.game()?;
+    positions.answer_each(&game, console, |position, line, _| {
         console.answer(moves(position, line), || as_text(&game, position, line))
     })
 }

@@ -28,7 +28,7 @@ pub fn run(Arguments { game, file, force }: &Arguments, console: &Console) -> an
     if file == Path::new("-") {
         return console.write(&source).map(|()| Status::Done);
     }
-    // A bot is its author's from the start, so none is ours to replace.
+    // The user may have edited a bot that this command wrote, so no existing file counts as plyforge's own.
     force.outputs().claim(file, "empty", |_| false)?;
     let mut draft = Draft::new(file)?;
     draft.write(source)?;
@@ -37,12 +37,8 @@ pub fn run(Arguments { game, file, force }: &Arguments, console: &Console) -> an
     let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "._-/".contains(letter));
     let spec = if is_plain { format!("bot:cmd={name}") } else { format!("bot:cmd=\"{name}\"") };
     let word = if is_plain { spec.clone() } else { format!("'{}'", spec.replace('\'', r"'\''")) };
-    console.answer(json!({ "file": name, "player": spec }), || {
-        format!(
-            "Wrote {}. Try it:\n  plyforge match {game} {} random --games 20",
-            printable(&name),
-            printable(&word)
-        )
-    })?;
+    let command = format!("plyforge match {game} {} random --games 20", printable(&word));
+    let text = format!("Wrote {}. Try it:\n  {command}", printable(&name));
+    console.answer(json!({ "file": name, "player": spec }), || text)?;
     Ok(Status::Done)
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use plyforge_api::rate::{RateOptions, Rated, Rating, rate};
 use plyforge_arena::ratings::Sheet;
 use plyforge_arena::report::too_close;
-use plyforge_core::quoted;
+use plyforge_core::{printable, quoted};
 use plyforge_files::text;
 
 use crate::console::{Console, Status};
 use crate::input::report;
-use crate::show::table::{row, table};
+use crate::show::table::{headed, row};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,12 +44,8 @@ fn as_text(rated: &Rated) -> String {
             [player.rating, player.rating_low, player.rating_high].map(|it| it.round() + 0.0);
         row![player.rank, player.name, rating, low, high, player.games]
     };
-    let rows = [row!["rank", "player", "rating", "low", "high", "games"]]
-        .into_iter()
-        .chain(players.into_iter().map(line));
-    let sentences: String = too_close(&rated.too_close)
-        .iter()
-        .map(|line| format!("\n{}", plyforge_core::printable(line)))
-        .collect();
-    format!("Ratings, with 95% intervals\n{}{sentences}", table("><", rows))
+    let heading = row!["rank", "player", "rating", "low", "high", "games"];
+    let table = headed("><", heading, players.into_iter().map(line));
+    let sentences = too_close(&rated.too_close).into_iter().map(|line| format!("\n{}", printable(&line)));
+    format!("Ratings, with 95% intervals\n{table}{}", String::from_iter(sentences))
 }

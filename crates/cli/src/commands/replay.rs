@@ -35,18 +35,20 @@ pub fn run(Arguments { games, to }: &Arguments, console: &Console) -> anyhow::Re
                 warned.extend((warned.len() < REMEMBERED).then(|| warning.clone()));
             }
         }
-        match writer.as_mut().filter(|_| error.is_none()).map(|write| write(&replayed.record)) {
-            Some(Ok(text)) => console.write(&text)?,
-            Some(Err(unfit)) => error = Some(unfit),
-            None if console.json || error.is_none() => {
-                console.answer(replay(&replayed, number), || words::played_game(&replayed, number))?
+        match &mut writer {
+            Some(write) if error.is_none() => match write(&replayed.record) {
+                Ok(text) => console.write(&text)?,
+                Err(unwritable) => error = Some(unwritable),
+            },
+            _ if error.is_some() && !console.json => {}
+            _ => console.answer(replay(&replayed, number), || words::played_game(&replayed, number))?,
+        }
+        if let Some(error) = error {
+            status = Status::BadInput;
+            if !console.json {
+                console.tell(&printable(&format!("error: game {number}, {error}")));
             }
-            None => {}
         }
-        if let Some(error) = error.as_ref().filter(|_| !console.json) {
-            console.tell(&printable(&format!("error: game {number}, {error}")));
-        }
-        status = status.max(if error.is_some() { Status::BadInput } else { Status::Done });
     }
     Ok(status)
 }

@@ -7,7 +7,7 @@ use plyforge_api::drawing;
 use plyforge_api::json::merged;
 use plyforge_api::report::{ReportOptions, report};
 use plyforge_arena::report::{GameRecord, TABLES};
-use plyforge_core::{Seat, printable};
+use plyforge_core::printable;
 use plyforge_registry::AnyGame;
 use serde_json::json;
 
@@ -47,23 +47,16 @@ pub fn run(Arguments { db, csv, options }: &Arguments, console: &Console) -> any
 }
 
 fn in_full(game: &AnyGame, record: &GameRecord) -> String {
-    let seats = record
-        .players()
-        .into_iter()
-        .enumerate()
-        .map(|(seat, name)| format!("{}: {name}", game.seat_name(Seat::new(seat))));
+    let seats = game.seat_names().into_iter().zip(record.players());
+    let seats = seats.map(|(seat, name)| format!("{seat}: {name}"));
     let mut lines = vec![
         printable(&format!("Game {}. {}", record.number(), seats.collect::<Vec<_>>().join(", "))),
         format!("Moves: {}", record.position.move_names().join(", ")),
         drawing::position(game, record.position),
     ];
     if let Some((seat, fault)) = record.forfeit() {
-        lines.push(printable(&format!(
-            "{} forfeits ({}): {}",
-            game.seat_name(*seat),
-            fault.cause.name(),
-            fault.detail
-        )));
+        let side = game.seat_name(*seat);
+        lines.push(printable(&format!("{side} forfeits ({}): {}", fault.cause.name(), fault.detail)));
         lines.extend(fault.errors.lines().map(|line| format!("  {}", printable(line))));
     }
     lines.join("\n")

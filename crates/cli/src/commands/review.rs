@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use plyforge_api::outputs::Force;
 use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
 use plyforge_arena::report::{Cell, Reviewed, Table};
@@ -26,13 +27,9 @@ pub struct Arguments {
     force: Force,
 }
 
-pub fn run(
-    Arguments { games, options, html, force }: Arguments,
-    seed: Option<u64>,
-    console: &Console,
-) -> anyhow::Result<Status> {
+pub fn run(Arguments { games, options, html, force }: Arguments, console: &Console) -> Result<Status> {
     let game = AnyGame::new(&games.game)?;
-    let (options, context) = (ReviewOptions { seed, ..options }, console.context());
+    let (options, context) = (ReviewOptions { seed: console.seed, ..options }, console.context());
     let mut page = html.map(|path| ReviewPage::new(&path, &game, Some(&games.file), force)).transpose()?;
     let mut status = Status::Done;
     for (replayed, number) in games.read(&game, console)?.take_while(|_| !console.watch.is_stopped()) {
@@ -61,10 +58,6 @@ fn as_text(reviewed: &Reviewed) -> String {
         table(sides, it.rows.iter().map(|row| row.iter().map(Cell::text).map(str::to_owned).collect()))
     };
     let (moves, players) = (show("><<><>><", reviewed.moves()), show("<", reviewed.players()));
-    format!(
-        "{}\n{}\n\n{moves}\n\n{players}\n\n{}\n",
-        reviewed.heading,
-        reviewed.legend(),
-        printable(&reviewed.turning_point())
-    )
+    let turning_point = printable(&reviewed.turning_point());
+    format!("{}\n{}\n\n{moves}\n\n{players}\n\n{turning_point}\n", reviewed.heading, reviewed.legend())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use plyforge_api::tournament::Bots;
-use plyforge_core::InputError;
+
 use plyforge_registry::PlayerSpec;
 use plyforge_server::{Listening, Settings};
 use serde_json::json;
@@ -38,13 +38,12 @@ pub struct Arguments {
     books: Vec<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
+pub fn run(arguments: Arguments, console: &Console) -> anyhow::Result<Status> {
     let Arguments { host, port, no_open, players, bots, results, runs, books } = arguments;
-    let mut players =
-        players.iter().map(|spec| PlayerSpec::parse(spec)).collect::<Result<Vec<_>, InputError>>()?;
+    let mut players = players.iter().map(|spec| PlayerSpec::parse(spec)).collect::<Result<Vec<_>, _>>()?;
     players.extend(console.working("shaking hands", || bots.offer(&console.context()))?);
-    let settings = Settings { players, results: results.clone(), runs: runs.clone(), books: books.clone() };
-    let server = Listening::new(settings, host.as_deref().unwrap_or("127.0.0.1"), *port)?;
+    let settings = Settings { players, results, runs, books };
+    let server = Listening::new(settings, host.as_deref().unwrap_or("127.0.0.1"), port)?;
     let url = server.url();
     if !server.is_private() {
         console.warn("anybody who can reach this address can use the page, its players and its results");

@@ -23,7 +23,7 @@ pub struct Arguments {
 pub fn run(Arguments { positions, options, ray }: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let game = positions.game()?;
     let mut solver = Solver::new(&game, options, &ray.context(console)?)?;
-    positions.answer_looking_ahead(&game, console, |position, line, upcoming| {
+    positions.answer_each(&game, console, |position, line, upcoming| {
         let solved = solver.solve(position, line, upcoming)??;
         let as_text = || {
             let heading = line

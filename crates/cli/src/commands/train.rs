@@ -26,9 +26,9 @@ pub struct Arguments {
     options: TrainOptions,
 }
 
-pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow::Result<Status> {
+pub fn run(arguments: Arguments, console: &Console) -> anyhow::Result<Status> {
     let Arguments { game, write_shard: path, force, ray, options } = arguments;
-    let (options, context) = (TrainOptions { seed, ..options }, ray.context(console)?);
+    let (options, context) = (TrainOptions { seed: console.seed, ..options }, ray.context(console)?);
     if let Some(path) = path {
         let written = console.working("", || write_shard(&game, &path, &options, force, &context))?;
         let WrittenShard { shard, games, examples } = &written;
@@ -48,13 +48,8 @@ fn sentence(Checkpoint { entry, .. }: &Checkpoint) -> String {
         [("value", entry.value_loss), ("policy", entry.policy_loss), ("held-out", entry.held_out_loss)];
     let losses = losses.into_iter().filter_map(|(name, loss)| Some(format!("{name} loss {:.3}", loss?)));
     let scores = entry.trials.iter().map(|it| {
-        format!(
-            "{:.1}% ({:.1} to {:.1}) against {}",
-            100.0 * it.score,
-            100.0 * it.score_low,
-            100.0 * it.score_high,
-            it.opponent
-        )
+        let [score, low, high] = [it.score, it.score_low, it.score_high].map(|share| 100.0 * share);
+        format!("{score:.1}% ({low:.1} to {high:.1}) against {}", it.opponent)
     });
     let parts: Vec<String> = losses.chain(scores).collect();
     printable(&format!("{} games in {}: {}", count(entry.games), time(entry.seconds), parts.join(", ")))

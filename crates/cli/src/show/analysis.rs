@@ -1,10 +1,10 @@
 //! An analysis as text. Every score says whose it is.
 
 use plyforge_api::analyse::Projection;
-use plyforge_search::{Analysis, Assessment, DepthRow, MoveRow, Outcome, Source, Unit, Verdict};
+use plyforge_search::{Analysis, Assessment, DepthRow, Estimate, MoveRow, Outcome, Source, Unit, Verdict};
 
 use super::numbers::{count, hundredths, large, signed, time};
-use super::table::{row, table};
+use super::table::{headed, row};
 
 /// A score for a table whose heading names the side. A proof has a number only if that is exact.
 fn score(verdict: Option<Verdict>) -> String {
@@ -52,8 +52,8 @@ pub fn depth_heading(side: &str) -> String {
 
 pub fn depth(unit: Unit, row: &DepthRow<String>) -> String {
     let branching = row.branching.map_or("-".to_owned(), |factor| format!("{factor:.2}"));
-    let (nodes, seconds, score) =
-        (count(row.nodes), time(row.seconds), score_among_estimates(unit, Some(row.verdict)));
+    let score = score_among_estimates(unit, Some(row.verdict));
+    let (nodes, seconds) = (count(row.nodes), time(row.seconds));
     depth_line([&row.depth.to_string(), &nodes, &seconds, &branching, &score, &row.pv.join(" ")])
 }
 
@@ -66,8 +66,7 @@ pub fn moves(side: &str, unit: Unit, rows: &[MoveRow<String>]) -> String {
     let assessments = || rows.iter().filter_map(|row| row.verdict).map(Verdict::assessment);
     let is_mixed = matches!(unit, Unit::Outcome { .. })
         && assessments().any(|it| it.proof().is_some())
-        && assessments()
-            .any(|it| matches!(it, Assessment::Estimated(plyforge_search::Estimate::Evaluation(_))));
+        && assessments().any(|it| matches!(it, Assessment::Estimated(Estimate::Evaluation(_))));
     let mut heading = match is_mixed {
         true => row!["move", format!("proven for {side}"), format!("estimate for {side}")],
         false => row!["move", format!("score for {side}")],
@@ -88,7 +87,7 @@ pub fn moves(side: &str, unit: Unit, rows: &[MoveRow<String>]) -> String {
         }
         cells
     };
-    table("<", [heading].into_iter().chain(rows.iter().map(line)))
+    headed("<", heading, rows.iter().map(line))
 }
 
 /// The move, its score and its cost.
@@ -99,12 +98,8 @@ pub fn conclusion(side: &str, analysis: &Analysis<String>) -> String {
     };
     let unit = if analysis.moves.iter().any(|row| row.visits.is_some()) { "simulations" } else { "nodes" };
     let cost = format!("depth {depth}, {} {unit}, {}", count(*nodes), time(*seconds));
-    format!(
-        "Move: {best}\nScore: {}\nLine: {}\nFrom the {}: {cost}",
-        score_for(side, verdict),
-        pv.join(" "),
-        source.name()
-    )
+    let (score, line) = (score_for(side, verdict), pv.join(" "));
+    format!("Move: {best}\nScore: {score}\nLine: {line}\nFrom the {}: {cost}", source.name())
 }
 
 /// Each side's score, in a game of more than two.
@@ -123,11 +118,8 @@ pub fn estimate(estimate: Option<Projection>) -> String {
     let Some(Projection { depth, branching, nodes, seconds }) = estimate else {
         return "No estimate: that needs a search of two depths or more.".to_owned();
     };
-    format!(
-        "Depth {depth} takes about {} nodes and {}, at a branching factor of {branching:.2}.",
-        large(nodes),
-        time(seconds)
-    )
+    let (nodes, time) = (large(nodes), time(seconds));
+    format!("Depth {depth} takes about {nodes} nodes and {time}, at a branching factor of {branching:.2}.")
 }
 
 /// Several players' analyses of one position: their nodes depth by depth, and then their answers.
@@ -137,30 +129,20 @@ pub fn side_by_side(side: &str, unit: Unit, analyses: &[(String, Analysis<String
         let row = analysis.depths.iter().find(|row| row.depth == depth);
         row.map_or("-".to_owned(), |row| count(row.nodes))
     };
-    let heading =
-        row!["nodes at depth"].into_iter().chain(analyses.iter().map(|(name, _)| name.clone())).collect();
-    let by_depth =
-        |depth: u32| row![depth].into_iter().chain(analyses.iter().map(|it| cost(depth, it))).collect();
-    let depths =
-        deepest.map(|deepest| table("", [heading].into_iter().chain((1..=deepest).map(by_depth))) + "\n\n");
+    let names = analyses.iter().map(|(name, _)| name.clone());
+    let heading = [row!["nodes at depth"], names.collect()].concat();
+    let by_depth = |depth: u32| [row![depth], analyses.iter().map(|it| cost(depth, it)).collect()].concat();
+    let depths = deepest.map(|deepest| headed("", heading, (1..=deepest).map(by_depth)) + "\n\n");
 
     let first = analyses[0].1.nodes;
     let answer = |(name, analysis): &(String, Analysis<String>)| {
         let Analysis { best, verdict, depth, nodes, seconds, pv, .. } = analysis;
         let share =
             if first > 0 { format!("{:.2}%", 100.0 * *nodes as f64 / first as f64) } else { "-".to_owned() };
-        row![
-            name,
-            best,
-            score_among_estimates(unit, *verdict),
-            depth,
-            count(*nodes),
-            share,
-            time(*seconds),
-            pv.join(" ")
-        ]
+        let score = score_among_estimates(unit, *verdict);
+        row![name, best, score, depth, count(*nodes), share, time(*seconds), pv.join(" ")]
     };
     let heading =
         row!["player", "move", format!("score for {side}"), "depth", "nodes", "of the first", "time", "line"];
-    depths.unwrap_or_default() + &table("<<>>>>><", [heading].into_iter().chain(analyses.iter().map(answer)))
+    depths.unwrap_or_default() + &headed("<<>>>>><", heading, analyses.iter().map(answer))
 }

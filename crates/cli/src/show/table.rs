@@ -19,6 +19,11 @@ pub fn table(sides: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// A [`table`] whose first row is a heading.
+pub fn headed(sides: &str, heading: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    table(sides, [heading].into_iter().chain(rows))
+}
+
 /// A row of anything that can be shown.
 macro_rules! row {
     ($($cell:expr),+ $(,)?) => { vec![$($cell.to_string()),+] };

@@ -3,28 +3,26 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
-use axum::response::Response;
+use axum::http::Uri;
+
 use plyforge_api::json::merged;
 use plyforge_api::tournament::{TournamentOptions, TournamentRequest};
 use plyforge_api::{Context, Notice};
 use plyforge_arena::report::{self, Archive, Selection};
 use plyforge_arena::{Format, Standings};
-use plyforge_core::{Error, InputError, cores};
+use plyforge_core::{Error, InputError};
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::audience::Audience;
-use crate::error::{ApiError, JsonBody};
-use crate::limits::{
-    self, JOB_TIME, MOVE_TIME, TOURNAMENT_GAMES, TOURNAMENT_PLAYERS, TOURNAMENT_SPECS, at_most,
-};
+use crate::error::JsonBody;
+use crate::limits::{self, JOB_TIME, MOVE_TIME, TOURNAMENT_GAMES, at_most};
 use crate::position_request;
 use crate::registry::Results;
 use crate::state::Shared;
-use crate::work::{Answer, SendLine, beside, quickly};
+use crate::work::{Answer, SendLine, Streamed, run_short, while_polling};
 
 /// The games in one answer.
 const PAGE: usize = 25;
@@ -39,7 +37,7 @@ pub struct TournamentPlan {
     seed: Option<u64>,
 }
 
-fn described(results: &Results, archive: &Archive, standings: Standings, audience: Audience) -> Value {
+fn standings_json(results: &Results, archive: &Archive, standings: Standings, audience: Audience) -> Value {
     let standings = audience.standings(standings);
     let words =
         json!({ "conclusions": report::conclusions(&standings), "warnings": report::warnings(&standings) });
@@ -60,41 +58,38 @@ fn unreadable(error: Error, audience: Audience) -> Error {
 fn read(results: &Results, audience: Audience, watch: &Watch) -> Result<Value, Error> {
     let archive = open(results, audience)?;
     let standings = archive.read(&Selection::default(), watch, &mut |_| Ok(()));
-    Ok(described(results, &archive, standings.map_err(|error| unreadable(error, audience))?, audience))
+    Ok(standings_json(results, &archive, standings.map_err(|error| unreadable(error, audience))?, audience))
 }
 
-pub async fn tournament(
-    State(server): Shared,
-    JsonBody(plan): JsonBody<TournamentPlan>,
-) -> Result<Response, ApiError> {
+pub async fn tournament(State(server): Shared, JsonBody(plan): JsonBody<TournamentPlan>) -> Streamed {
     let game = position_request::game(&plan.game)?;
     let shared = server.clone();
-    at_most(plan.players.len(), TOURNAMENT_PLAYERS, "players in a tournament")?;
+    at_most(plan.players.len(), limits::TOURNAMENT_PLAYERS, "players in a tournament")?;
     let specs = plan.players.iter().filter(|player| server.players.find(player).is_none());
-    at_most(specs.count(), TOURNAMENT_SPECS, "players by their specs in a tournament")?;
+    at_most(specs.count(), limits::TOURNAMENT_SPECS, "players by their specs in a tournament")?;
     let audience = server.audience;
     let players = plan.players.iter().map(|player| server.players.admit(player)).collect::<Result<_, _>>()?;
     let options = TournamentOptions {
         games: Some(at_most(plan.games.unwrap_or(100).max(1), TOURNAMENT_GAMES, "games in a tournament")?),
         time: plan.time.map(|seconds| limits::seconds(seconds, MOVE_TIME, "for a move")).transpose()?,
         seed: plan.seed,
-        threads: Some((cores() / 2).max(1)),
+        threads: Some(limits::job_threads()),
         ..TournamentOptions::default()
     };
     let work = move |watch: &Watch, send_line: SendLine| {
         let failed = |error| audience.without_paths(error, "the tournament cannot be played");
-        let results = shared.registry.make_room(&game).map_err(failed)?;
+        let results = shared.registry.new_results(&game).map_err(failed)?;
         let notes = Arc::new(Mutex::new(Vec::new()));
         let line = |standings: Value, done: bool| {
             shared.registry.keep(&results);
             merged([standings, json!({ "notes": notes.lock().ok().as_deref(), "done": done })])
         };
-        // Reading a long file again should not take the time that its games need.
-        let look = || {
+        // A long file is read less often, so that reading takes little time from the games.
+        let send_standings = || {
             let started = Instant::now();
-            read(&results, audience, watch)
-                .into_iter()
-                .for_each(|standings| send_line(line(standings, false)));
+            if let Ok(standings) = read(&results, audience, watch) {
+                send_line(line(standings, false));
+            }
             REFRESH.max(5 * started.elapsed())
         };
         let request = TournamentRequest {
@@ -109,11 +104,10 @@ pub async fn tournament(
         let context = Context::new(watch, move |(Notice::Warning(note) | Notice::Remark(note))| {
             noted.lock().into_iter().for_each(|mut notes| notes.push(note.clone()));
         });
-        let standings = beside(look, || plyforge_api::tournament::tournament(&game, request, &context))
-            .map_err(failed)?;
-        let standings =
-            standings.ok_or_else(|| InputError::new("the tournament was stopped before it began"))?;
-        Ok(line(described(&results, &open(&results, audience)?, standings, audience), true))
+        let play = || plyforge_api::tournament::tournament(&game, request, &context);
+        let too_soon = || InputError::new("the tournament was stopped before it began");
+        let standings = while_polling(send_standings, play).map_err(failed)?.ok_or_else(too_soon)?;
+        Ok(line(standings_json(&results, &open(&results, audience)?, standings, audience), true))
     };
     server.jobs.stream(JOB_TIME, work).await
 }
@@ -132,14 +126,10 @@ pub struct GamesQuery {
     opponent: Option<String>,
 }
 
-pub async fn games(
-    State(server): Shared,
-    Path(id): Path<String>,
-    wanted: Result<Query<GamesQuery>, QueryRejection>,
-) -> Answer {
+pub async fn games(State(server): Shared, Path(id): Path<String>, uri: Uri) -> Answer {
     let results = server.registry.results(&id)?;
-    let Query(GamesQuery { mut skip, player, opponent }) =
-        wanted.map_err(|it| InputError::new(it.body_text()))?;
+    let query = Query::try_from_uri(&uri).map_err(|error| InputError::new(error.body_text()))?;
+    let GamesQuery { mut skip, player, opponent } = query.0;
     let audience = server.audience;
     let work = move |watch: &Watch| {
         let selection =
@@ -158,5 +148,5 @@ pub async fn games(
 }
 
 pub async fn run(State(server): Shared, Path(id): Path<String>) -> Answer {
-    quickly(move || server.registry.run(&id, server.audience)).await
+    run_short(move || server.registry.run(&id, server.audience)).await
 }

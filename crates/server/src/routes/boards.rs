@@ -12,7 +12,7 @@ use crate::error::JsonBody;
 use crate::limits::at_most;
 use crate::position_request::{self, PositionRequest};
 use crate::state::Shared;
-use crate::work::{Answer, quickly};
+use crate::work::{Answer, run_short};
 
 /// No board has room for more pieces.
 const MOST_PIECES: usize = 400;
@@ -20,15 +20,15 @@ const MOST_PIECES: usize = 400;
 #[derive(Deserialize)]
 pub struct PicksRequest {
     #[serde(flatten)]
-    at: PositionRequest,
+    position: PositionRequest,
     #[serde(default)]
     picks: Vec<usize>,
 }
 
-pub async fn position(JsonBody(PicksRequest { at, picks }): JsonBody<PicksRequest>) -> Answer {
-    quickly(move || {
-        let (game, position) = at.open()?;
-        Ok(json!(board(&game, &position, &picks)?))
+pub async fn position(JsonBody(request): JsonBody<PicksRequest>) -> Answer {
+    run_short(move || {
+        let (game, position) = request.position.open()?;
+        Ok(json!(board(&game, &position, &request.picks)?))
     })
     .await
 }
@@ -48,7 +48,7 @@ pub struct Arrangement {
 }
 
 pub async fn arrange(JsonBody(Arrangement { game, pieces, to_move }): JsonBody<Arrangement>) -> Answer {
-    quickly(move || {
+    run_short(move || {
         let game = position_request::game(&game)?;
         let seat = |index: usize| match index < game.seats() {
             true => Ok(Seat::new(index)),
@@ -62,9 +62,9 @@ pub async fn arrange(JsonBody(Arrangement { game, pieces, to_move }): JsonBody<A
     .await
 }
 
-pub async fn book(State(server): Shared, JsonBody(at): JsonBody<PositionRequest>) -> Answer {
-    quickly(move || {
-        let (game, position) = at.open()?;
+pub async fn book(State(server): Shared, JsonBody(request): JsonBody<PositionRequest>) -> Answer {
+    run_short(move || {
+        let (game, position) = request.open()?;
         let page = server.registry.book(&game).map(|book| book.page(&position)).transpose()?;
         Ok(json!(page.unwrap_or_default()))
     })

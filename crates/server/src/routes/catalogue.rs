@@ -9,12 +9,9 @@ use serde_json::{Value, json};
 
 use crate::limits;
 use crate::state::Shared;
-use crate::work::{Answer, quickly};
+use crate::work::{Answer, run_short};
 
 fn game(about: &About) -> Result<Value, InputError> {
-    let (start, names) = (AnyGame::new(about.name)?.start(), |list: &[(&str, &str)]| {
-        Value::from_iter(list.iter().map(|it| it.0))
-    });
     let option = |&(name, values): &(&str, &[&str])| {
         let help = about.options.iter().find(|it| it.0 == name).map(|it| it.1);
         json!({ "name": name, "values": values, "help": help })
@@ -24,13 +21,13 @@ fn game(about: &About) -> Result<Value, InputError> {
         "title": about.title,
         "options": Value::from_iter(about.choices.iter().map(option)),
         "position": about.position,
-        "board": start.view().is_some(),
-        "players": names(about.players),
+        "board": AnyGame::new(about.name)?.start().view().is_some(),
+        "players": Value::from_iter(about.players.iter().map(|it| it.0)),
     }))
 }
 
 pub async fn catalogue(State(server): Shared) -> Answer {
-    quickly(move || {
+    run_short(move || {
         let choices = json!({
             "version": env!("CARGO_PKG_VERSION"),
             "games": games().iter().map(game).collect::<Result<Value, _>>()?,

@@ -2,24 +2,24 @@
 
 use std::io::Cursor;
 
-use axum::extract::rejection::QueryRejection;
+use axum::body::Bytes;
 use axum::extract::{Query, State};
-use axum::response::Response;
+use axum::http::Uri;
 use plyforge_api::Context;
 use plyforge_api::json::merged;
 use plyforge_api::records::{self, ExportOptions};
 use plyforge_api::review::{ReviewOptions, review_position};
-use plyforge_core::{InputError, cores};
+use plyforge_core::InputError;
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::error::{ApiError, JsonBody, Upload};
+use crate::error::JsonBody;
 use crate::limits::{self, HASH, JOB_TIME, MOVE_TIME, RECORDS};
 use crate::position_request::{self, PositionRequest};
 use crate::state::Shared;
-use crate::work::{Answer, SendLine, quickly};
+use crate::work::{Answer, SendLine, Streamed, run_short};
 
 #[derive(Deserialize)]
 pub struct ImportQuery {
@@ -27,13 +27,9 @@ pub struct ImportQuery {
     encoding: Option<String>,
 }
 
-pub async fn import(
-    State(server): Shared,
-    query: Result<Query<ImportQuery>, QueryRejection>,
-    Upload(bytes): Upload,
-) -> Answer {
-    let Query(ImportQuery { game, encoding }) =
-        query.map_err(|_| InputError::new("say whose file it is, as in ?game=othello"))?;
+pub async fn import(State(server): Shared, uri: Uri, bytes: Bytes) -> Answer {
+    let Query(ImportQuery { game, encoding }) = Query::try_from_uri(&uri)
+        .map_err(|_| InputError::new("say whose file it is, as in ?game=othello"))?;
     let game = position_request::game(&game)?;
     let encoding = encoding.as_deref().map(TextEncoding::named).transpose()?;
     let lines = move || Lines::new(Cursor::new(bytes.clone()), "the file", encoding);
@@ -45,26 +41,26 @@ pub async fn import(
 #[derive(Deserialize)]
 pub struct ReviewRequest {
     #[serde(flatten)]
-    at: PositionRequest,
+    position: PositionRequest,
     time: Option<f64>,
     #[serde(default)]
     opening_plies: usize,
 }
 
-pub async fn review(
-    State(server): Shared,
-    JsonBody(ReviewRequest { at, time, opening_plies }): JsonBody<ReviewRequest>,
-) -> Result<Response, ApiError> {
-    let time = limits::seconds(time.unwrap_or(0.2), MOVE_TIME, "for a move")?;
+/// Reviews the moves that led to the position. It streams a line as each move is begun, and then the review.
+pub async fn review(State(server): Shared, JsonBody(request): JsonBody<ReviewRequest>) -> Streamed {
+    let options = ReviewOptions {
+        time: Some(limits::seconds(request.time.unwrap_or(0.2), MOVE_TIME, "for a move")?),
+        threads: Some(limits::job_threads()),
+        hash: Some(HASH / 2),
+        ..ReviewOptions::default()
+    };
     let work = move |watch: &Watch, send_line: SendLine| {
-        let (game, position) = at.open()?;
-        // A long job leaves half the cores to the rest.
-        let (threads, hash) = (Some((cores() / 2).max(1)), Some(HASH / 2));
-        let options = ReviewOptions { time: Some(time), threads, hash, ..ReviewOptions::default() };
-        // The review works backward, so the number of a move is the number that are left.
+        let (game, position) = request.position.open()?;
+        // The review goes from the last move to the first, so a move's number is also how many are left.
         let on_move = |left| send_line(json!({ "done": false, "left": left }));
-        let review =
-            review_position(&game, &position, opening_plies, &options, &Context::new(watch, drop), &on_move)?;
+        let context = Context::new(watch, drop);
+        let review = review_position(&game, &position, request.opening_plies, &options, &context, &on_move)?;
         if watch.is_stopped() {
             return Err(InputError::new("the review ran out of its hour; give each move less time").into());
         }
@@ -76,15 +72,15 @@ pub async fn review(
 #[derive(Deserialize)]
 pub struct ExportRequest {
     #[serde(flatten)]
-    at: PositionRequest,
+    position: PositionRequest,
     #[serde(flatten)]
     options: ExportOptions,
 }
 
-pub async fn export(JsonBody(ExportRequest { at, options }): JsonBody<ExportRequest>) -> Answer {
-    quickly(move || {
-        let (game, position) = at.open()?;
-        Ok(json!(records::export(&game, position, options)?))
+pub async fn export(JsonBody(request): JsonBody<ExportRequest>) -> Answer {
+    run_short(move || {
+        let (game, position) = request.position.open()?;
+        Ok(json!(records::export(&game, position, request.options)?))
     })
     .await
 }

@@ -3,12 +3,13 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use plyforge_analysis::SavedGame;
 use plyforge_api::drawing;
 use plyforge_api::position::{Subject, WithMoves};
 use plyforge_core::{InputError, Rng, Seat, Turn, printable};
 use plyforge_registry::AnyGame;
-use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request, Verdict};
 use serde_json::json;
 
 use super::keyboard::Keyboard;
@@ -39,7 +40,7 @@ enum Step {
 }
 
 impl TerminalGame<'_> {
-    pub fn play(mut self) -> anyhow::Result<Status> {
+    pub fn play(mut self) -> Result<Status> {
         let seats = self.game.seat_names().into_iter();
         let seats: Vec<String> =
             seats.zip(&self.saved.players).map(|(seat, spec)| format!("{seat}: {spec}")).collect();
@@ -48,9 +49,7 @@ impl TerminalGame<'_> {
         if has_people {
             self.say(HELP)?;
         }
-        if let Some(path) = self.files.automatic.clone() {
-            self.files.write(&path, &self.saved.write(&self.game))?;
-        }
+        self.autosave()?;
         loop {
             // With dice, most turns leave nothing to look at.
             let position = &self.saved.position;
@@ -72,15 +71,19 @@ impl TerminalGame<'_> {
                 return self.leave();
             }
             // A full disk should not end the game: the moves are still here, and can be saved elsewhere.
-            if let Some(path) = self.files.automatic.clone()
-                && let Err(error) = self.files.write(&path, &self.saved.write(&self.game))
-            {
+            if let Err(error) = self.autosave() {
                 self.console.warn(&format!("{error:#}"));
             }
         }
     }
 
-    fn take_turn(&mut self, seat: Seat) -> anyhow::Result<Step> {
+    /// Writes the file of `--save`, if there is one.
+    fn autosave(&mut self) -> Result<()> {
+        let Some(path) = self.files.automatic.clone() else { return Ok(()) };
+        self.files.write(&path, &self.saved.write(&self.game))
+    }
+
+    fn take_turn(&mut self, seat: Seat) -> Result<Step> {
         let (position, side) = (&self.saved.position, self.game.seat_name(seat));
         if position.must_pass() {
             return self.make(&position.legal_moves()[0], " (forced)");
@@ -91,33 +94,27 @@ impl TerminalGame<'_> {
             return Ok(Step::Leave);
         }
         let Analysis { best, verdict, .. } = chosen.inspect_err(|_| drop(self.leave()))?;
-        self.make(
-            &best,
-            &verdict.map(|verdict| format!(": {}", analysis::score_for(&side, verdict))).unwrap_or_default(),
-        )
+        self.make(&best, &score_remark(&side, verdict))
     }
 
     /// Plays a move and announces it.
-    fn make(&mut self, name: &str, remark: &str) -> anyhow::Result<Step> {
-        let seat = if let Turn::Seat(seat) = self.saved.position.turn() { Some(seat) } else { None };
-        let mover = self.game.seat_name(self.saved.position.viewpoint());
-        self.saved.position.play(name)?;
-        let name = self.saved.position.move_names().pop().unwrap_or_default();
+    fn make(&mut self, name: &str, remark: &str) -> Result<Step> {
+        let position = &mut self.saved.position;
+        let seat = if let Turn::Seat(seat) = position.turn() { Some(seat.index()) } else { None };
+        let mover = self.game.seat_name(position.viewpoint());
+        position.play(name)?;
+        let name = position.move_names().pop().unwrap_or_default();
         let verb = if seat.is_some() { "plays" } else { "rolls" };
-        self.console.answer(
-            json!({ "seat": seat.map(Seat::index), "move": name, "position": self.saved.position.text() }),
-            || format!("{mover} {verb} {name}{remark}."),
-        )?;
+        let answer = json!({ "seat": seat, "move": name, "position": position.text() });
+        self.console.answer(answer, || format!("{mover} {verb} {name}{remark}."))?;
         Ok(Step::Changed)
     }
 
     /// Takes commands until one changes the position or ends the game.
-    fn ask(&mut self, prompt: &str) -> anyhow::Result<Step> {
-        let moves = self.saved.position.legal_moves();
-        if self.saved.position.has_chance()
-            && self.saved.position.turn() != Turn::Chance
-            && (1..=6).contains(&moves.len())
-        {
+    fn ask(&mut self, prompt: &str) -> Result<Step> {
+        let position = &self.saved.position;
+        let moves = position.legal_moves();
+        if position.has_chance() && position.turn() != Turn::Chance && (1..=6).contains(&moves.len()) {
             self.say(&format!("Moves: {}", moves.join(", ")))?;
         }
         loop {
@@ -128,7 +125,7 @@ impl TerminalGame<'_> {
             if line.is_none() || !std::io::stdin().is_terminal() {
                 self.say(&printable(line.as_deref().unwrap_or_default()))?;
             }
-            match line.map_or(Ok(Some(Step::Leave)), |line| self.obey(line.trim())) {
+            match line.map_or(Ok(Some(Step::Leave)), |line| self.run_command(line.trim())) {
                 Ok(Some(step)) => return Ok(step),
                 Ok(None) => {}
                 Err(error) => self.say(&error.downcast::<InputError>()?.to_string())?,
@@ -136,7 +133,7 @@ impl TerminalGame<'_> {
         }
     }
 
-    fn obey(&mut self, line: &str) -> anyhow::Result<Option<Step>> {
+    fn run_command(&mut self, line: &str) -> Result<Option<Step>> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match word.to_lowercase().as_str() {
             "" => {}
@@ -158,7 +155,7 @@ impl TerminalGame<'_> {
     }
 
     /// Goes back to the last choice that a person had.
-    fn undo(&mut self) -> anyhow::Result<Step> {
+    fn undo(&mut self) -> Result<Step> {
         let mut position = self.saved.position.clone();
         while position.undo() {
             let was_typed = match position.turn() {
@@ -166,29 +163,26 @@ impl TerminalGame<'_> {
                 _ => self.rng.is_none(),
             };
             if was_typed {
+                let answer = json!({ "undo": true, "position": position.text() });
                 self.saved.position = position;
-                self.console
-                    .answer(json!({ "undo": true, "position": self.saved.position.text() }), || {
-                        "Taken back.".into()
-                    })?;
+                self.console.answer(answer, || "Taken back.".into())?;
                 return Ok(Step::Changed);
             }
         }
         Err(InputError::new("there is no move of yours to take back").into())
     }
 
-    fn hint(&mut self) -> anyhow::Result<()> {
+    fn hint(&mut self) -> Result<()> {
         let position = &self.saved.position;
         if position.turn() == Turn::Chance {
             return Err(InputError::new("type the roll first").into());
         }
         let Analysis { best, verdict, .. } = think(self.console, &mut self.adviser, position)?;
         let side = self.game.seat_name(position.viewpoint());
-        let score = verdict.map(|verdict| format!(": {}", analysis::score_for(&side, verdict)));
-        self.say(&format!("Hint: {best}{}.", score.unwrap_or_default()))
+        self.say(&format!("Hint: {best}{}.", score_remark(&side, verdict)))
     }
 
-    fn save(&mut self, name: &str) -> anyhow::Result<()> {
+    fn save(&mut self, name: &str) -> Result<()> {
         let path = if name.is_empty() { self.files.usual() } else { PathBuf::from(name) };
         let written = self.files.write(&path, &self.saved.write(&self.game));
         written.map_err(|error| InputError::new(format!("{error:#}")))?;
@@ -196,22 +190,16 @@ impl TerminalGame<'_> {
     }
 
     /// The moves are printed, so that a game that was not saved is not lost.
-    fn leave(&self) -> anyhow::Result<Status> {
-        let (position, moves) = (&self.saved.position, self.saved.position.move_names());
-        self.console.answer(
-            WithMoves { subject: Subject::new(position, None), moves: moves.clone() },
-            || {
-                format!(
-                    "Moves played: {}",
-                    if moves.is_empty() { "none".to_owned() } else { moves.join(", ") }
-                )
-            },
-        )?;
+    fn leave(&self) -> Result<Status> {
+        let moves = self.saved.position.move_names();
+        let list = if moves.is_empty() { "none".to_owned() } else { moves.join(", ") };
+        let answer = WithMoves { subject: Subject::new(&self.saved.position, None), moves };
+        self.console.answer(answer, || format!("Moves played: {list}"))?;
         Ok(self.console.finish())
     }
 
     /// Words for the person, which with `--json` go to standard error.
-    fn say(&self, text: &str) -> anyhow::Result<()> {
+    fn say(&self, text: &str) -> Result<()> {
         if self.console.json {
             self.console.tell(text);
             return Ok(());
@@ -220,10 +208,10 @@ impl TerminalGame<'_> {
     }
 }
 
-fn think(
-    console: &Console,
-    player: &mut AnyPlayer,
-    position: &AnyPosition,
-) -> Result<Analysis<String>, InputError> {
-    console.working("thinking", || player.choose(position, &Request::watched(&console.watch)))
+fn score_remark(side: &str, verdict: Option<Verdict>) -> String {
+    verdict.map(|verdict| format!(": {}", analysis::score_for(side, verdict))).unwrap_or_default()
+}
+
+fn think(console: &Console, player: &mut AnyPlayer, position: &AnyPosition) -> Result<Analysis<String>> {
+    Ok(console.working("thinking", || player.choose(position, &Request::watched(&console.watch)))?)
 }

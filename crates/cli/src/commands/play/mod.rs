@@ -42,13 +42,10 @@ pub struct Arguments {
     force: Force,
 }
 
-pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow::Result<Status> {
+pub fn run(arguments: Arguments, console: &Console) -> anyhow::Result<Status> {
     let game = AnyGame::new(&arguments.game)?;
-    let record = arguments
-        .resume
-        .as_deref()
-        .map(|path| text::Lines::open(path, console.encoding)?.whole())
-        .transpose()?;
+    let read = |path| text::Lines::open(path, console.encoding)?.whole();
+    let record = arguments.resume.as_deref().map(read).transpose()?;
     let (game, mut saved) = match arguments.resume.as_ref().zip(record.as_ref()) {
         Some((path, record)) => {
             SavedGame::read(&game, record).map_err(|error| error.at(quoted(&path.to_string_lossy())))?
@@ -58,9 +55,11 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
     // Writing over a record would lose any comment or tag that somebody has added to it.
     let own_file = arguments.resume.clone().zip(record).filter(|(_, record)| *record == saved.write(&game));
     saved.real_dice |= arguments.real_dice;
-    let real_dice = saved.real_dice;
+
     let is_bot = |spec: &&String| Spec::parse(spec).is_ok_and(|spec| spec.name() == "bot");
-    if let Some(spec) = saved.players.iter().find(is_bot).filter(|_| arguments.players.is_empty()) {
+    if arguments.players.is_empty()
+        && let Some(spec) = saved.players.iter().find(is_bot)
+    {
         let message =
             format!("a saved game cannot start a program; to run {}, name the players", quoted(spec));
         return Err(InputError::new(message).into());
@@ -69,7 +68,7 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         saved.players = fill_seats(arguments.players, game.seats())?;
     }
 
-    let mut rng = Rng::new(seed.unwrap_or_else(Rng::fresh_seed));
+    let mut rng = Rng::new(console.seed.unwrap_or_else(Rng::fresh_seed));
     let mut program = |spec: &String| {
         let mut player = game.player(spec)?;
         player.new_game(rng.bits());
@@ -79,25 +78,15 @@ pub fn run(arguments: Arguments, seed: Option<u64>, console: &Console) -> anyhow
         |spec: &String| if PlayerSpec::parse(spec)?.is_human() { Ok(None) } else { program(spec).map(Some) };
     let programs = saved.players.iter().map(seat).collect::<Result<_, _>>()?;
     let adviser = program(&arguments.adviser)?;
-    let annotated = arguments.resume.filter(|_| own_file.is_none());
+    let annotated = if own_file.is_none() { arguments.resume } else { None };
     let mut outputs = arguments.force.outputs().reading(annotated);
     for spec in saved.players.iter().chain([&arguments.adviser]) {
         outputs = outputs.reading(PlayerSpec::parse(spec)?.files()?);
     }
     let files = SaveFiles::new(own_file, arguments.save, outputs)?;
-    console.interruptible(|| {
-        TerminalGame {
-            console,
-            game,
-            saved,
-            programs,
-            adviser,
-            files,
-            rng: (!real_dice).then_some(rng),
-            keyboard: None,
-        }
-        .play()
-    })
+    let rng = (!saved.real_dice).then_some(rng);
+    let terminal = TerminalGame { console, game, saved, programs, adviser, files, rng, keyboard: None };
+    console.interruptible(|| terminal.play())
 }
 
 /// A person takes the first seat unless all are given, and the last program named takes the rest.

@@ -15,10 +15,12 @@ use toml::de::{DeTable, Deserializer};
 
 use crate::ray::Ray;
 
+type Result<T, E = InputError> = std::result::Result<T, E>;
+
 #[derive(clap::Args)]
 #[command(mut_arg("ray", |ray| ray.conflicts_with("threads")))]
 pub struct TournamentArguments {
-    /// The game, or a file that describes the whole tournament
+    /// The game, or a file that describes the absolute tournament
     #[arg(value_name = "GAME|FILE.toml")]
     pub(super) game: String,
     /// The players
@@ -69,16 +71,15 @@ enum Patterns {
 
 /// Fills in what the command line leaves out, and moves to the file's folder, which its paths are from.
 /// Gives the file's own path from there.
-pub fn apply(
-    arguments: &mut TournamentArguments,
-    encoding: Option<TextEncoding>,
-) -> Result<PathBuf, InputError> {
+pub fn apply(arguments: &mut TournamentArguments, encoding: Option<TextEncoding>) -> Result<PathBuf> {
     let (path, name) = (PathBuf::from(&arguments.game), quoted(&arguments.game));
     let source = Lines::open(&path, encoding)?.whole()?;
     let file: Description = read_in_any_case(&source).map_err(|error| {
         let line = error.span().map_or(1, |span| source[..span.start].matches('\n').count() + 1);
-        let plain =
-            [("expected u64", "expected a whole number"), ("expected a string", "expected text in quotes")];
+        let plain = [
+            ("expected u64", "expected a absolute number"),
+            ("expected a string", "expected text in quotes"),
+        ];
         let message =
             plain.iter().fold(error.message().to_owned(), |message, it| message.replace(it.0, it.1));
         InputError::new(message).at(format!("{name}, line {line}"))
@@ -91,38 +92,36 @@ pub fn apply(
     Ok(path.file_name().unwrap_or_default().into())
 }
 
-/// A key that is there in two spellings keeps the odd one, which is then refused.
+/// Reads keys in any case. If a key is there twice, the second spelling is kept as it is, and so is refused.
 fn read_in_any_case(source: &str) -> Result<Description, toml::de::Error> {
-    let (given, mut table) = (DeTable::parse(source)?, DeTable::new());
-    for (key, value) in given.get_ref() {
+    let (original, mut table) = (DeTable::parse(source)?, DeTable::new());
+    for (key, value) in original.get_ref() {
         let lower = Spanned::new(key.span(), key.get_ref().to_lowercase().into());
-        let is_taken = table.contains_key(&lower) || given.get_ref().contains_key(&lower);
+        let is_taken = table.contains_key(&lower) || original.get_ref().contains_key(&lower);
         table.insert(if is_taken { key.clone() } else { lower }, value.clone());
     }
-    Description::deserialize(Deserializer::from(Spanned::new(given.span(), table)))
+    Description::deserialize(Deserializer::from(Spanned::new(original.span(), table)))
 }
 
-/// Paths on the command line are from where it was typed.
+/// Makes the command line's paths absolute, so that they survive the change of folder.
 fn keep_paths(TournamentArguments { options, bots, .. }: &mut TournamentArguments) {
-    let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     for path in [&mut options.db, &mut options.openings, &mut options.log].into_iter().flatten() {
         if path != Path::new("-") && path != Path::new("none") {
-            *path = whole(path);
+            *path = absolute(path);
         }
     }
-    bots.patterns
-        .iter_mut()
-        .for_each(|pattern| *pattern = whole(Path::new(pattern)).to_string_lossy().into_owned());
+    for pattern in &mut bots.patterns {
+        *pattern = absolute(Path::new(pattern)).to_string_lossy().into_owned();
+    }
 }
 
-fn fill_in(arguments: &mut TournamentArguments, file: Description) -> Result<(), InputError> {
-    fn read<T>(
-        key: &str,
-        text: Option<String>,
-        parse: fn(&str) -> Result<T, InputError>,
-    ) -> Result<Option<T>, InputError> {
-        text.map(|text| parse(&text).map_err(|error| error.at(key))).transpose()
-    }
+/// Parses a value of the file. An error names its key.
+fn read<T>(key: &str, text: Option<String>, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
+    text.map(|text| parse(&text).map_err(|error| error.at(key))).transpose()
+}
+
+fn fill_in(arguments: &mut TournamentArguments, file: Description) -> Result<()> {
     if file.games.is_some_and(|games| !(1..=MOST_GAMES).contains(&games)) {
         return Err(InputError::new(format!("games must be from 1 to {MOST_GAMES}")));
     }

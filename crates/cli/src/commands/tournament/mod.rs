@@ -2,6 +2,7 @@
 
 mod arguments;
 
+use anyhow::Result;
 use plyforge_api::tournament::{TournamentOptions, TournamentRequest, tournament};
 use plyforge_arena::Format;
 use plyforge_registry::{AnyGame, PlayerSpec};
@@ -25,22 +26,14 @@ pub struct Arguments {
     ray: Ray,
 }
 
-pub fn run_match(
-    Arguments { game, players, options, ray }: Arguments,
-    seed: Option<u64>,
-    console: &Console,
-) -> anyhow::Result<Status> {
-    let options = TournamentOptions { seed, ..options };
+pub fn run_match(Arguments { game, players, options, ray }: Arguments, console: &Console) -> Result<Status> {
+    let options = TournamentOptions { seed: console.seed, ..options };
     let request = TournamentRequest { format: Format::Match, options, ..TournamentRequest::default() };
     run(&game, &players, request, &ray, console)
 }
 
-pub fn run_tournament(
-    mut arguments: TournamentArguments,
-    seed: Option<u64>,
-    console: &Console,
-) -> anyhow::Result<Status> {
-    arguments.options.seed = seed;
+pub fn run_tournament(mut arguments: TournamentArguments, console: &Console) -> Result<Status> {
+    arguments.options.seed = console.seed;
     let is_file = arguments.game.to_lowercase().ends_with(".toml");
     let description = is_file.then(|| arguments::apply(&mut arguments, console.encoding)).transpose()?;
     let TournamentArguments { game, players, bots, gauntlet, options, ray } = arguments;
@@ -55,7 +48,7 @@ fn run(
     mut request: TournamentRequest,
     ray: &Ray,
     console: &Console,
-) -> anyhow::Result<Status> {
+) -> Result<Status> {
     let game = AnyGame::new(game)?;
     request.players = players.iter().map(|spec| PlayerSpec::parse(spec)).collect::<Result<_, _>>()?;
     let context = ray.context(console)?;
