@@ -18,13 +18,13 @@ def games() -> list[About]:
     return read(list[About], _native.games())
 
 
-def _subject(game: Game | State | str, position: State | str | None, moves: str | Sequence[str]) -> State:
+def _state_from(game: Game | State | str, position: State | str | None, moves: str | Sequence[str]) -> State:
     if isinstance(game, State):
         if position is not None or moves:
             raise TypeError("give a state, or a game with a position and moves, not both")
         return game
     if isinstance(position, State):
-        return _subject(state_of(game_of(game), position), None, moves)
+        return _state_from(state_of(game_of(game), position), None, moves)
     return game_of(game).state(position, moves)
 
 
@@ -41,7 +41,7 @@ def analyse(
     seed: int | None = None,
 ) -> Analysis:
     """Chooses a move and explains it, in a state or in a game's position after any moves."""
-    state, player_specs = _subject(game, position, moves), PlayerSpecs()
+    state, player_specs = _state_from(game, position, moves), PlayerSpecs()
     if state.probabilities() is None and roll is not None:
         raise InputError("roll: there is nothing to roll in this position")
     state = state if roll is None else state.play(roll)
@@ -66,7 +66,7 @@ def solve(
     hash: int | None = None,
 ) -> Solution:
     """The exact value of a state, or of a game's position after any moves. `weak` finds only who wins."""
-    state = _subject(game, position, moves)
+    state = _state_from(game, position, moves)
     return solve_all(state.game, [state], weak=weak, no_book=no_book, threads=threads, hash=hash)[0]
 
 

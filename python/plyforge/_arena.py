@@ -39,7 +39,7 @@ class Options(TypedDict, total=False):
 
 def match(game: Game | str, *players: PlayerLike | Iterable[PlayerLike], **options: "Unpack[Options]") -> Standings:
     """Plays `games` games at one table, with a player for each seat, in every seating."""
-    return _contest("match", game, players, options, {"is_match": True})
+    return _play("match", game, players, options, {"is_match": True})
 
 
 def tournament(
@@ -54,32 +54,32 @@ def tournament(
     """Plays a round robin of `games` games in all. `bots` is a pattern of files, each of which is entered."""
     patterns = [os.fsdecode(pattern) for pattern in several(bots)]
     own = {"gauntlet": gauntlet, "bots": patterns, "protocol": protocol, "bot_options": bot_options}
-    return _contest("tournament", game, players, options, own)
+    return _play("tournament", game, players, options, own)
 
 
-def _contest(command: str, game: Game | str, players: Iterable[Any], given: Options, own: dict[str, Any]) -> Standings:
-    if unknown := given.keys() - Options.__annotations__:
+def _play(command: str, game: Game | str, players: Iterable[Any], shared: Options, own: dict[str, Any]) -> Standings:
+    if unknown := shared.keys() - Options.__annotations__:
         raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
-    if given.get("threads") is not None and given.get("ray") is not None:
+    if shared.get("threads") is not None and shared.get("ray") is not None:
         raise InputError("give threads or ray, not both")
     game, player_specs, states = game_of(game), PlayerSpecs(), None
     if any(isinstance(entry, Mapping) for entry in players):
         raise TypeError("players are a list; to name one, write Player(spec, name=...)")
     specs = [player_specs.add(player) for entry in players for player in several(entry)]
-    options = {**own, **given, "time": duration(given.get("time")), "replace": several(given.get("replace"))}
-    if isinstance(sprt := given.get("sprt"), tuple | list):
+    options = {**own, **shared, "time": duration(shared.get("time")), "replace": several(shared.get("replace"))}
+    if isinstance(sprt := shared.get("sprt"), tuple | list):
         options["sprt"] = ",".join(map(str, sprt))
     if isinstance(log := options.get("log"), bool):
         options["log"] = "-" if log else None
-    openings = given.get("openings")
+    openings = shared.get("openings")
     if openings is not None and not isinstance(openings, str | os.PathLike):
         states, options["openings"] = states_of(game, list(openings)), None
         if not states:
             raise InputError("there are no openings in the list")
-    if player_specs.callbacks and given.get("threads") is None and given.get("ray") is None:
+    if player_specs.callbacks and shared.get("threads") is None and shared.get("ray") is None:
         # Threads would only take turns at the GIL, and the function may not be written for them.
         options["threads"] = 1
-    session = Session(player_specs, given.get("ray"), encoding=given.get("encoding"))
+    session = Session(player_specs, shared.get("ray"), encoding=shared.get("encoding"))
     return read(Standings, _native.tournament(session, game, specs, states, options))
 
 
@@ -97,7 +97,11 @@ def report(
 
 
 def rate(
-    results: Path | Iterable[Iterable[str | Iterable[str]]], *, prior: float | None = None, header: bool = False, encoding: str | None = None
+    results: Path | Iterable[Iterable[str | Iterable[str]]],
+    *,
+    prior: float | None = None,
+    header: bool = False,
+    encoding: str | None = None,
 ) -> Ratings:
     """Rates a CSV file's results, or a list of games: each has names in finishing order, and a tie is a tuple."""
     options = {"prior": prior, "header": header}

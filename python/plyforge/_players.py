@@ -40,7 +40,7 @@ class Player:
             raise TypeError(f"a name is a str, not {name!r}")
         if name is not None and '"' in name:
             raise InputError(f"a name cannot hold a double quote: {name!r}")
-        self._given, self._eval, self._name, self._seed = spec, eval, name, seed
+        self._source, self._eval, self._name, self._seed = spec, eval, name, seed
         self._begin()
 
     def _begin(self) -> None:
@@ -66,22 +66,22 @@ class Player:
         return move
 
     def __repr__(self) -> str:
-        given = {"eval": self._eval, "name": self._name, "seed": self._seed}
-        options = "".join(f", {key}={value!r}" for key, value in given.items() if value is not None)
-        return f"Player({self._given!r}{options})"
+        keywords = {"eval": self._eval, "name": self._name, "seed": self._seed}
+        options = "".join(f", {key}={value!r}" for key, value in keywords.items() if value is not None)
+        return f"Player({self._source!r}{options})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"given": self._given, "eval": self._eval, "name": self._name, "seed": self._seed}
+        return {"given": self._source, "eval": self._eval, "name": self._name, "seed": self._seed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Player.__init__(self, state["given"], eval=state["eval"], name=state["name"], seed=state["seed"])
 
     def _spec(self) -> tuple[str, Callable[..., Any] | None]:
         """Its spec, and the function that the spec stands for."""
-        name, function = self._name, self._given if callable(self._given) else self._eval
-        kind, _, rest = self._given.partition(":") if isinstance(self._given, str) else ("python", "", "")
+        name, function = self._name, self._source if callable(self._source) else self._eval
+        kind, _, rest = self._source.partition(":") if isinstance(self._source, str) else ("python", "", "")
         if function is None and name is None:
-            return str(self._given), None
+            return str(self._source), None
         if name is None and function is not None and not re.search(r"(^|,)\s*name\s*=", rest, re.IGNORECASE):
             label = name_of(function).replace('"', "'")
             prefix = f"{kind}:{rest}{',' if rest else ''}eval=".replace('"', "") if self._eval else ""

@@ -19,7 +19,7 @@ _LEAST_RAY = (2, 61)
 # A task is given up when so many of its workers have died: then it is probably what kills them.
 _RETRIES = 10
 # In seconds: for a head to answer, for one wait, and between two counts of the cores.
-_PATIENCE = 10
+_CONNECT_TIMEOUT = 10
 _WAIT = 0.05
 _RECOUNT = 1
 
@@ -49,7 +49,7 @@ def connect(address: str, callbacks: Mapping[str, Callback]) -> "Cluster":
     if not ray.is_initialized():
         _connected = None
         if address != "auto":
-            _knock(address)
+            _check_reachable(address)
         try:
             ray.init(address=address, logging_level=logging.ERROR)
         except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
@@ -58,7 +58,7 @@ def connect(address: str, callbacks: Mapping[str, Callback]) -> "Cluster":
     return Cluster(ray, callbacks)
 
 
-def _knock(address: str) -> None:
+def _check_reachable(address: str) -> None:
     """Ray would try a wrong address for many minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
@@ -68,7 +68,7 @@ def _knock(address: str) -> None:
     if not host or not port:
         raise InputError(f"a Ray cluster's address is auto or HOST:PORT, not {address!r}")
     try:
-        socket.create_connection((host, port), _PATIENCE).close()
+        socket.create_connection((host, port), _CONNECT_TIMEOUT).close()
     except OSError as error:
         raise PlyforgeError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
 

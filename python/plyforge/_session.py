@@ -1,4 +1,4 @@
-"""What a native job needs from Python while it runs: the user's functions, a cluster, and somebody who listens."""
+"""What a native job needs from Python while it runs: the user's functions, a cluster, and a handler for messages."""
 
 import logging
 import sys
@@ -16,7 +16,10 @@ _PERIOD = 5
 
 
 class Session:
-    """The surroundings of one job. `on_checkpoint` is given the JSON of each checkpoint of training."""
+    """The native code reads `functions`, `cluster` and `encoding`, and calls `on_message`.
+
+    `on_checkpoint` is given the JSON of each checkpoint of training.
+    """
 
     def __init__(
         self,
@@ -32,7 +35,7 @@ class Session:
         self._on_checkpoint = on_checkpoint
         self._logged = time.monotonic()
 
-    def hear(self, kind: str, text: str) -> None:
+    def on_message(self, kind: str, text: str) -> None:
         """Takes a checkpoint, a warning, a remark or a note of progress."""
         if kind == "checkpoint":
             if self._on_checkpoint:
@@ -45,7 +48,7 @@ class Session:
 
 
 def warn(text: str) -> None:
-    """Warns as from the line that called the package."""
+    """Issues a warning that points at the user's line, not at one inside the package."""
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         level, frame = level + 1, frame.f_back

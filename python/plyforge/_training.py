@@ -37,11 +37,9 @@ def train(
     `settings` are the command's others, such as `width=64`. `on_checkpoint` is shown each as it is made.
     """
     player_specs = PlayerSpecs()
-    kept = {
-        **{
-            name.replace("_", "-"): {"yes": True, "no": False}.get(str(value), value)
-            for name, value in settings.items()
-        },
+    flags = {"yes": True, "no": False}
+    run_settings = {
+        **{name.replace("_", "-"): flags.get(str(value), value) for name, value in settings.items()},
         "method": method,
         "time": duration(time),
         "games": games,
@@ -65,6 +63,6 @@ def train(
             on_checkpoint(checkpoints[-1])
 
     # NumPy's numbers become Python's.
-    as_json = json.dumps(kept, default=lambda number: number.item())
+    as_json = json.dumps(run_settings, default=lambda number: number.item())
     _native.train(Session(player_specs, ray, keep), game_of(game), as_json, options)
     return checkpoints[-1]

@@ -43,7 +43,7 @@ impl Batch {
     fn new(game: &Bound<PyAny>, size: i64, seed: Option<u64>) -> PyResult<Batch> {
         let size = usize::try_from(size).ok().filter(|&size| size > 0);
         let size = size.ok_or_else(|| InputError::new("a batch has at least one game")).or_raise()?;
-        let game = Game::given(game)?;
+        let game = Game::from_argument(game)?;
         let games =
             game.get().any.plugin.encoding.batch(size, seed.unwrap_or_else(Rng::fresh_seed)).or_raise()?;
         Ok(Batch { game, size, games })

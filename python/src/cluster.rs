@@ -22,14 +22,14 @@ pub fn cluster(joined: Py<PyAny>, task: Option<Arc<BackgroundTask>>) -> Arc<dyn 
 pub fn connector(connect: Py<PyAny>) -> Connect {
     let connect = Remote(connect, None);
     Box::new(move |address| {
-        Ok(cluster(connect.ask(|connect| connect.call1((address,)).map(Bound::unbind))?, None))
+        Ok(cluster(connect.call(|connect| connect.call1((address,)).map(Bound::unbind))?, None))
     })
 }
 
 impl Remote {
-    fn ask<T>(&self, question: impl FnOnce(&Bound<PyAny>) -> PyResult<T>) -> Result<T, Error> {
+    fn call<T>(&self, call: impl FnOnce(&Bound<PyAny>) -> PyResult<T>) -> Result<T, Error> {
         Python::attach(|py| {
-            question(self.0.bind(py)).map_err(|exception| {
+            call(self.0.bind(py)).map_err(|exception| {
                 let message = exception.value(py).to_string();
                 let error = if exception.is_instance_of::<InputError>(py) {
                     plyforge_core::InputError::new(message).into()
@@ -47,7 +47,7 @@ impl Remote {
 
 impl Cluster for Remote {
     fn open(&self, job: &[u8], cores: usize) -> Result<Box<dyn Tasks>, Error> {
-        let tasks = self.ask(|cluster| cluster.call_method1("open", (job, cores)).map(Bound::unbind))?;
+        let tasks = self.call(|cluster| cluster.call_method1("open", (job, cores)).map(Bound::unbind))?;
         Ok(Box::new(OpenTasks(Remote(tasks, self.1.clone()))))
     }
 }
@@ -56,15 +56,15 @@ struct OpenTasks(Remote);
 
 impl Tasks for OpenTasks {
     fn slots(&mut self) -> Result<usize, Error> {
-        self.0.ask(|tasks| tasks.call_method0("slots")?.extract())
+        self.0.call(|tasks| tasks.call_method0("slots")?.extract())
     }
 
     fn submit(&mut self, part: &[u8]) -> Result<(), Error> {
-        self.0.ask(|tasks| tasks.call_method1("submit", (part,)).map(drop))
+        self.0.call(|tasks| tasks.call_method1("submit", (part,)).map(drop))
     }
 
     fn wait(&mut self) -> Result<Vec<Vec<u8>>, Error> {
-        let replies: Vec<PyBackedBytes> = self.0.ask(|tasks| tasks.call_method0("wait")?.extract())?;
+        let replies: Vec<PyBackedBytes> = self.0.call(|tasks| tasks.call_method0("wait")?.extract())?;
         Ok(replies.iter().map(|reply| reply.to_vec()).collect())
     }
 }

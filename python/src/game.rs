@@ -1,11 +1,12 @@
 //! A game and its states. Each makes the other, so they are one module.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use numpy::PyArray1;
 use plyforge_analysis::PositionFile;
 use plyforge_cluster::PackedPosition;
 use plyforge_core::{InputError, Turn};
+use plyforge_plugin::Scene;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 use pyo3::exceptions::PyTypeError;
@@ -27,7 +28,7 @@ impl Game {
     }
 
     /// A game, or the one that a spec names.
-    pub fn given(game: &Bound<PyAny>) -> PyResult<Py<Game>> {
+    pub fn from_argument(game: &Bound<PyAny>) -> PyResult<Py<Game>> {
         match game.cast::<PyString>() {
             Ok(spec) => Py::new(game.py(), Game::new(&spec.to_cow()?)?),
             Err(_) => {
@@ -107,9 +108,7 @@ impl Game {
 }
 
 fn hash(text: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    hasher.finish()
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
 }
 
 /// A position with the moves that led to it. It never changes: `play` gives the next one.
@@ -122,8 +121,12 @@ pub struct State {
 }
 
 impl State {
-    fn scene(&self) -> Option<plyforge_plugin::Scene> {
-        self.game.get().any.plugin.board.pick(&self.position, &[]).ok()?.scene
+    pub fn rules(&self) -> &AnyGame {
+        &self.game.get().any
+    }
+
+    fn scene(&self) -> Option<Scene> {
+        self.rules().plugin.board.pick(&self.position, &[]).ok()?.scene
     }
 }
 
@@ -180,11 +183,9 @@ impl State {
     /// The state before the last move.
     fn undo(&self, py: Python) -> PyResult<State> {
         let mut position = self.position.clone();
-        position
-            .undo()
-            .then_some(())
-            .ok_or_else(|| InputError::new("there is no move to take back"))
-            .or_raise()?;
+        if !position.undo() {
+            return Err(InputError::new("there is no move to take back")).or_raise();
+        }
         Ok(State { game: self.game.clone_ref(py), position })
     }
 
@@ -196,30 +197,23 @@ impl State {
 
     /// Each piece's place, seat and kind.
     fn pieces(&self) -> Vec<(String, usize, String)> {
-        let scene = self.scene().unwrap_or_default();
-        scene
-            .tokens
-            .into_iter()
-            .map(|it| (scene.spots[it.spot].name.clone(), it.seat.index(), it.kind))
-            .collect()
+        let Scene { tokens, spots, .. } = self.scene().unwrap_or_default();
+        tokens.into_iter().map(|it| (spots[it.spot].name.clone(), it.seat.index(), it.kind)).collect()
     }
 
     /// The inputs of a network, as the side to move sees the state.
     fn encode<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
-        let encoding = &self.game.get().any.plugin.encoding;
+        let encoding = &self.rules().plugin.encoding;
         let mut dense = vec![0.0; encoding.shape().or_raise()?[0]];
-        encoding
-            .inputs(&self.position)
-            .or_raise()?
-            .0
-            .into_iter()
-            .for_each(|(index, value)| dense[index as usize] = value);
+        for (index, value) in encoding.inputs(&self.position).or_raise()?.0 {
+            dense[index as usize] = value;
+        }
         Ok(PyArray1::from_vec(py, dense))
     }
 
     /// The action index of each of the legal moves, in their order.
     fn legal_actions(&self) -> PyResult<Vec<usize>> {
-        self.game.get().any.plugin.encoding.actions(&self.position).or_raise()
+        self.rules().plugin.encoding.actions(&self.position).or_raise()
     }
 
     /// Whether each action index is legal.
@@ -230,9 +224,7 @@ impl State {
     }
 
     fn __eq__(&self, other: &State) -> bool {
-        self.game.get().any == other.game.get().any
-            && self.position() == other.position()
-            && self.over() == other.over()
+        self.rules() == other.rules() && self.position() == other.position() && self.over() == other.over()
     }
 
     fn __hash__(&self) -> u64 {
@@ -240,7 +232,7 @@ impl State {
     }
 
     fn __str__(&self) -> String {
-        plyforge_api::drawing::plain(&self.game.get().any, &self.position)
+        plyforge_api::drawing::plain(self.rules(), &self.position)
     }
 
     fn __repr__(&self, py: Python) -> PyResult<String> {
@@ -249,10 +241,9 @@ impl State {
 
     fn _repr_svg_(&self, py: Python) -> PyResult<Option<String>> {
         let Some(scene) = self.scene() else { return Ok(None) };
-        let status = plyforge_analysis::words::status(&self.game.get().any, &self.position);
-        py.import("plyforge._drawing")?
-            .call_method1("draw", (serde_json::json!(scene).to_string(), status))?
-            .extract()
+        let status = plyforge_analysis::words::status(self.rules(), &self.position);
+        let scene = serde_json::json!(scene).to_string();
+        py.import("plyforge._drawing")?.call_method1("draw", (scene, status))?.extract()
     }
 
     /// The state that began at `first` and has had these moves.

@@ -31,9 +31,9 @@ use crate::callback::{Functions, callbacks};
 use crate::cluster::{cluster, connector};
 use crate::errors::OrRaise;
 use crate::game::{Game, State};
-use crate::options::Options;
-use crate::records::{Written, record_of};
-use crate::task::{BackgroundTask, Message};
+use crate::options::Keywords;
+use crate::records::{PlayedGame, record_of};
+use crate::task::{BackgroundTask, SendMessage};
 
 /// A `Session` of `plyforge._session`: what a job needs from Python besides its options.
 #[derive(FromPyObject)]
@@ -41,8 +41,8 @@ pub struct Session<'py> {
     functions: Functions,
     cluster: Option<Py<PyAny>>,
     encoding: Option<String>,
-    /// Is given the kind and the text of each message, and now and then the progress.
-    hear: Bound<'py, PyAny>,
+    /// Takes the kind and the text of each warning, remark, checkpoint and note of progress.
+    on_message: Bound<'py, PyAny>,
 }
 
 fn to_json(answer: impl Serialize) -> String {
@@ -50,31 +50,28 @@ fn to_json(answer: impl Serialize) -> String {
 }
 
 impl Session<'_> {
-    /// Runs a job on a thread of its own. Its second argument sends a checkpoint to Python.
+    /// Runs a job on a thread of its own, and returns its answer as JSON. The job's second argument sends a
+    /// checkpoint of training to Python.
     fn run<T: Serialize>(
         self,
         job: impl FnOnce(&Context, &(dyn Fn(String) + Sync)) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<String> {
-        let (py, task) = (self.hear.py(), Arc::<BackgroundTask>::default());
+        let (py, task) = (self.on_message.py(), Arc::<BackgroundTask>::default());
         let callbacks = callbacks(py, self.functions, &task)?;
         let cluster = self.cluster.map(|joined| cluster(joined, Some(task.clone())));
         let encoding = self.encoding.as_deref().map(TextEncoding::named).transpose().or_raise()?;
         let watch = task.watch.clone();
-        let work = move |send: crate::task::Listener| {
+        let work = move |send: SendMessage| {
             let send_notice = send.clone();
-            let mut context = Context::new(&watch, move |notice| send_notice(Message::Notice(notice)));
+            let mut context = Context::new(&watch, move |notice| match notice {
+                Notice::Warning(text) => send_notice(("warning", printable(&text))),
+                Notice::Remark(text) => send_notice(("remark", printable(&text))),
+            });
             (context.callbacks, context.cluster, context.encoding) = (callbacks, cluster, encoding);
-            job(&context, &|checkpoint| send(Message::Checkpoint(checkpoint))).map(to_json)
+            job(&context, &|checkpoint| send(("checkpoint", checkpoint))).map(to_json)
         };
-        task.run(py, work, |message| {
-            let heard = match message {
-                Some(Message::Checkpoint(json)) => ("checkpoint", json),
-                Some(Message::Notice(Notice::Warning(text))) => ("warning", printable(&text)),
-                Some(Message::Notice(Notice::Remark(text))) => ("remark", printable(&text)),
-                None => ("progress", task.watch.note()),
-            };
-            self.hear.call1(heard).map(drop)
-        })
+        let progress = || ("progress", task.watch.note());
+        task.run(py, work, |message| self.on_message.call1(message.unwrap_or_else(progress)).map(drop))
     }
 }
 
@@ -93,15 +90,15 @@ pub fn games() -> String {
 }
 
 #[pyfunction]
-pub fn analyse(session: Session, state: &State, given: Options) -> PyResult<String> {
-    let (game, position) = (state.game.get().any.clone(), state.position.clone());
-    let spec = given.text("player")?.unwrap_or(USUAL_PLAYER.to_owned());
+pub fn analyse(session: Session, state: &State, keywords: Keywords) -> PyResult<String> {
+    let (game, position) = (state.rules().clone(), state.position.clone());
+    let spec = keywords.value("player")?.unwrap_or(USUAL_PLAYER.to_owned());
     let options = AnalyseOptions {
-        all_moves: given.flag("all_moves")?,
+        all_moves: keywords.flag("all_moves")?,
         estimate: None,
-        trace: given.flag("trace")?.then_some(TraceFormat::Json),
-        trace_depth: given.parsed("trace_depth", parse::plies)?,
-        seed: given.parsed("seed", parse::seed)?,
+        trace: keywords.flag("trace")?.then_some(TraceFormat::Json),
+        trace_depth: keywords.parsed("trace_depth", parse::plies)?,
+        seed: keywords.parsed("seed", parse::seed)?,
     };
     session.run(move |context, _| {
         let mut player = plyforge_api::analyse::player(&game, &spec, context)?;
@@ -110,28 +107,28 @@ pub fn analyse(session: Session, state: &State, given: Options) -> PyResult<Stri
 }
 
 #[pyfunction]
-pub fn solve(session: Session, game: &Game, states: Vec<Py<State>>, given: Options) -> PyResult<String> {
+pub fn solve(session: Session, game: &Game, states: Vec<Py<State>>, keywords: Keywords) -> PyResult<String> {
     let (game, positions) = (game.any.clone(), positions(&states));
     let options = SolveOptions {
-        threads: given.parsed("threads", parse::threads)?,
-        hash: given.parsed("hash", parse::megabytes)?,
-        weak: given.flag("weak")?,
-        no_book: given.flag("no_book")?,
+        threads: keywords.parsed("threads", parse::threads)?,
+        hash: keywords.parsed("hash", parse::megabytes)?,
+        weak: keywords.flag("weak")?,
+        no_book: keywords.flag("no_book")?,
     };
     session.run(move |context, _| solve_all(&game, positions, &options, context))
 }
 
 #[pyfunction]
-pub fn review(session: Session, played: Written, given: Options) -> PyResult<String> {
-    let game = played.0.get().game.get().any.clone();
+pub fn review(session: Session, played: PlayedGame, keywords: Keywords) -> PyResult<String> {
+    let game = played.0.get().rules().clone();
     let record = record_of(played).or_raise()?;
-    let (html, force) = (given.path("html")?, Force { force: given.flag("force")? });
+    let (html, force) = (keywords.value::<PathBuf>("html")?, Force { force: keywords.flag("force")? });
     let options = ReviewOptions {
-        time: given.parsed("time", parse::time)?,
-        depth: given.parsed("depth", parse::depth)?,
-        threads: given.parsed("threads", parse::threads)?,
+        time: keywords.parsed("time", parse::time)?,
+        depth: keywords.parsed("depth", parse::depth)?,
+        threads: keywords.parsed("threads", parse::threads)?,
         hash: None,
-        seed: given.parsed("seed", parse::seed)?,
+        seed: keywords.parsed("seed", parse::seed)?,
     };
     session.run(move |context, _| {
         let page = html.map(|path| ReviewPage::new(&path, &game, None, force)).transpose()?;
@@ -154,37 +151,37 @@ pub fn tournament(
     game: &Game,
     players: Vec<String>,
     openings: Option<Vec<Py<State>>>,
-    given: Options,
+    keywords: Keywords,
 ) -> PyResult<String> {
     let game = game.any.clone();
-    let sprt = match given.get("sprt")? {
+    let sprt = match keywords.get("sprt")? {
         Some(flag) if flag.is_instance_of::<PyBool>() => {
             flag.is_truthy()?.then(|| Sprt::parse(USUAL_SPRT)).transpose().or_raise()?
         }
-        _ => given.parsed("sprt", Sprt::parse)?,
+        _ => keywords.parsed("sprt", Sprt::parse)?,
     };
     let options = TournamentOptions {
-        games: given.parsed("games", parse::games)?,
-        openings: given.path("openings")?,
-        random_plies: given.parsed("random_plies", parse::plies)?,
+        games: keywords.parsed("games", parse::games)?,
+        openings: keywords.value("openings")?,
+        random_plies: keywords.parsed("random_plies", parse::plies)?,
         position: Default::default(),
-        time: given.parsed("time", parse::time)?,
-        clock: given.parsed("clock", parse::clock)?,
-        threads: given.parsed("threads", parse::threads)?,
+        time: keywords.parsed("time", parse::time)?,
+        clock: keywords.parsed("clock", parse::clock)?,
+        threads: keywords.parsed("threads", parse::threads)?,
         sprt,
-        db: given.path("db")?,
-        replace: given.texts("replace")?,
-        shard: given.parsed("shard", Shard::parse)?,
-        log: given.path("log")?,
-        force: Force { force: given.flag("force")? },
-        seed: given.parsed("seed", parse::seed)?,
+        db: keywords.value("db")?,
+        replace: keywords.value("replace")?.unwrap_or_default(),
+        shard: keywords.parsed("shard", Shard::parse)?,
+        log: keywords.value("log")?,
+        force: Force { force: keywords.flag("force")? },
+        seed: keywords.parsed("seed", parse::seed)?,
     };
     let bots = Bots {
-        patterns: given.texts("bots")?,
-        protocol: given.parsed("protocol", Protocol::named)?,
-        bot_options: given.text("bot_options")?,
+        patterns: keywords.value("bots")?.unwrap_or_default(),
+        protocol: keywords.parsed("protocol", Protocol::named)?,
+        bot_options: keywords.value("bot_options")?,
     };
-    let format = match (given.flag("is_match")?, given.flag("gauntlet")?) {
+    let format = match (keywords.flag("is_match")?, keywords.flag("gauntlet")?) {
         (true, _) => Format::Match,
         (false, true) => Format::Gauntlet,
         (false, false) => Format::RoundRobin,
@@ -200,13 +197,13 @@ pub fn tournament(
 }
 
 #[pyfunction]
-pub fn report(session: Session, db: PathBuf, given: Options) -> PyResult<String> {
+pub fn report(session: Session, db: PathBuf, keywords: Keywords) -> PyResult<String> {
     let options = ReportOptions {
-        html: given.path("html")?,
-        export: given.path("export")?,
+        html: keywords.value("html")?,
+        export: keywords.value("export")?,
         numbers: Vec::new(),
-        names: given.texts("name")?,
-        force: Force { force: given.flag("force")? },
+        names: keywords.value("name")?.unwrap_or_default(),
+        force: Force { force: keywords.flag("force")? },
     };
     session.run(move |context, _| {
         Ok(with_warnings(plyforge_api::report::report(&db, &options, context, &mut |_, _| ())?, context))
@@ -222,9 +219,9 @@ pub enum Results {
 }
 
 #[pyfunction]
-pub fn rate(session: Session, results: Results, given: Options) -> PyResult<String> {
-    let (options, header) =
-        (RateOptions { prior: given.parsed("prior", parse::prior)? }, given.flag("header")?);
+pub fn rate(session: Session, results: Results, keywords: Keywords) -> PyResult<String> {
+    let options = RateOptions { prior: keywords.parsed("prior", parse::prior)? };
+    let header = keywords.flag("header")?;
     session.run(move |context, _| {
         let (sheet, source) = match results {
             Results::File(path) => {
@@ -241,17 +238,18 @@ pub fn rate(session: Session, results: Results, given: Options) -> PyResult<Stri
 
 /// `settings` are JSON, with the names that a run's `settings.toml` has.
 #[pyfunction]
-pub fn train(session: Session, game: &Game, settings: &str, given: Options) -> PyResult<String> {
+pub fn train(session: Session, game: &Game, settings: &str, keywords: Keywords) -> PyResult<String> {
     let spec = game.any.spec().to_owned();
     let options = TrainOptions {
-        out: given.path("out")?,
-        threads: given.parsed("threads", parse::threads)?,
-        gpu: given.flag("gpu")?,
-        shards: given.get("shards")?.map_or(Ok(Vec::new()), |paths| paths.extract())?,
-        seed: given.parsed("seed", parse::seed)?,
+        out: keywords.value("out")?,
+        threads: keywords.parsed("threads", parse::threads)?,
+        gpu: keywords.flag("gpu")?,
+        shards: keywords.value("shards")?.unwrap_or_default(),
+        seed: keywords.parsed("seed", parse::seed)?,
         settings: train_settings(settings).or_raise()?,
     };
-    let (shard, force) = (given.path("write_shard")?, Force { force: given.flag("force")? });
+    let (shard, force) =
+        (keywords.value::<PathBuf>("write_shard")?, Force { force: keywords.flag("force")? });
     session.run(move |context, send| match shard {
         Some(path) => write_shard(&spec, &path, &options, force, context).map(|it| send(to_json(it))),
         None => plyforge_api::train::train(&spec, &options, context, &|it| send(to_json(it))),
@@ -259,14 +257,14 @@ pub fn train(session: Session, game: &Game, settings: &str, given: Options) -> P
 }
 
 fn train_settings(json: &str) -> Result<TrainSettings, InputError> {
-    let refusal = |error: serde_json::Error| InputError::new(error.to_string());
-    let settings: Map<String, Value> = serde_json::from_str(json).map_err(refusal)?;
+    let invalid = |error: serde_json::Error| InputError::new(error.to_string());
+    let settings: Map<String, Value> = serde_json::from_str(json).map_err(invalid)?;
     // Each is read alone first, so that an error names it.
     for (name, value) in &settings {
         TrainSettings::deserialize(json!({ name: value }))
-            .map_err(|error| refusal(error).at(name.replace('-', "_")))?;
+            .map_err(|error| invalid(error).at(name.replace('-', "_")))?;
     }
-    TrainSettings::deserialize(settings).map_err(refusal)
+    TrainSettings::deserialize(settings).map_err(invalid)
 }
 
 /// Runs the `plyforge` command in the terminal, and gives its exit status.
@@ -280,11 +278,8 @@ pub fn main(py: Python, words: Vec<OsString>, connect: Py<PyAny>) -> u8 {
 pub fn perform(py: Python, workload: Vec<u8>, part: Vec<u8>, functions: Functions) -> PyResult<Vec<u8>> {
     let task = Arc::<BackgroundTask>::default();
     let (callbacks, watch) = (callbacks(py, functions, &task)?, task.watch.clone());
-    task.run(
-        py,
-        move |_| {
-            plyforge_api::perform(&workload, &part, &WorkerContext { callbacks: &callbacks, watch: &watch })
-        },
-        |_| Ok(()),
-    )
+    let work = move |_| {
+        plyforge_api::perform(&workload, &part, &WorkerContext { callbacks: &callbacks, watch: &watch })
+    };
+    task.run(py, work, |_| Ok(()))
 }

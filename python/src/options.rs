@@ -1,18 +1,17 @@
 //! A function's keyword arguments, as the values of a job's options.
 
-use std::path::PathBuf;
-
 use plyforge_core::{InputError, quoted};
+use pyo3::conversion::FromPyObjectOwned;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::errors::OrRaise;
 
-/// Options by name. One that is missing or None is not given.
+/// A dict of keyword arguments. A value of None counts as missing.
 #[derive(FromPyObject)]
-pub struct Options<'py>(Bound<'py, PyDict>);
+pub struct Keywords<'py>(Bound<'py, PyDict>);
 
-impl<'py> Options<'py> {
+impl<'py> Keywords<'py> {
     pub fn get(&self, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
         Ok(self.0.get_item(name)?.filter(|value| !value.is_none()))
     }
@@ -25,21 +24,12 @@ impl<'py> Options<'py> {
     pub fn parsed<T>(&self, name: &str, parse: fn(&str) -> Result<T, InputError>) -> PyResult<Option<T>> {
         let Some(value) = self.get(name)? else { return Ok(None) };
         let text = value.str()?.to_string();
-        parse(&text)
-            .map(Some)
-            .map_err(|error| error.at(format!("invalid value {} for {name}", quoted(&text))))
-            .or_raise()
+        let name_it = |error: InputError| error.at(format!("invalid value {} for {name}", quoted(&text)));
+        parse(&text).map(Some).map_err(name_it).or_raise()
     }
 
-    pub fn text(&self, name: &str) -> PyResult<Option<String>> {
-        self.get(name)?.map(|value| value.extract()).transpose()
-    }
-
-    pub fn texts(&self, name: &str) -> PyResult<Vec<String>> {
-        self.get(name)?.map_or(Ok(Vec::new()), |value| value.extract())
-    }
-
-    pub fn path(&self, name: &str) -> PyResult<Option<PathBuf>> {
-        self.get(name)?.map(|value| value.extract()).transpose()
+    /// A value of any type that PyO3 converts, such as a text, a path or a list.
+    pub fn value<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
+        self.get(name)?.map(|value| value.extract().map_err(Into::into)).transpose()
     }
 }

@@ -11,14 +11,14 @@ use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
 use crate::game::{Game, State};
-use crate::options::Options;
+use crate::options::Keywords;
 use crate::task::BackgroundTask;
 
 type Tags = Vec<(String, String)>;
 /// The last state, the players, the payoffs, the tags, the warnings and the error.
-type Read = (State, Vec<String>, Option<Vec<f64>>, Tags, Vec<String>, Option<String>);
+type ReadGame = (State, Vec<String>, Option<Vec<f64>>, Tags, Vec<String>, Option<String>);
 /// The last state, the players, the payoffs and any other tags.
-pub type Written = (Py<State>, Vec<String>, Option<Vec<f64>>, Tags);
+pub type PlayedGame = (Py<State>, Vec<String>, Option<Vec<f64>>, Tags);
 
 /// The games of a file or, without one, of a text.
 #[pyfunction]
@@ -27,9 +27,9 @@ pub fn read_records(
     game: Py<Game>,
     path: Option<PathBuf>,
     text: String,
-    given: Options,
-) -> PyResult<Vec<Read>> {
-    let encoding = given.parsed("encoding", TextEncoding::named)?;
+    keywords: Keywords,
+) -> PyResult<Vec<ReadGame>> {
+    let encoding = keywords.parsed("encoding", TextEncoding::named)?;
     let (any, task) = (game.get().any.clone(), Arc::<BackgroundTask>::default());
     let watch = task.watch.clone();
     let read = move |_| {
@@ -45,26 +45,20 @@ pub fn read_records(
         let Replayed { game: rules, position, record, error } = replayed;
         let game =
             if rules == game.get().any { game.clone_ref(py) } else { Py::new(py, Game { any: rules })? };
-        Ok((
-            State { game, position },
-            names,
-            payoffs,
-            record.tags,
-            record.warnings,
-            error.map(|it| it.to_string()),
-        ))
+        let error = error.map(|error| error.to_string());
+        Ok((State { game, position }, names, payoffs, record.tags, record.warnings, error))
     };
     task.run(py, read, |_| Ok(()))?.into_iter().map(convert).collect()
 }
 
 /// Games as the text of a file.
 #[pyfunction]
-pub fn write_records(games: Vec<Written>, format: &str) -> PyResult<String> {
+pub fn write_records(games: Vec<PlayedGame>, format: &str) -> PyResult<String> {
     let Some(first) = games.first() else { return Ok(String::new()) };
-    let mut write = (first.0.get().game.get().any.format_named(format).or_raise()?.writer)();
+    let mut write = (first.0.get().rules().format_named(format).or_raise()?.writer)();
     let mut text = String::new();
     for (played, number) in games.into_iter().zip(1..) {
-        let known = played.0.get().game.get().any.format_named(format);
+        let known = played.0.get().rules().format_named(format);
         let written = known.and_then(|_| write(&record_of(played)?));
         text += &written.map_err(|error| error.at(format!("game {number}"))).or_raise()?;
     }
@@ -72,9 +66,9 @@ pub fn write_records(games: Vec<Written>, format: &str) -> PyResult<String> {
 }
 
 /// The record of a game.
-pub fn record_of((state, players, payoffs, tags): Written) -> Result<Record, InputError> {
+pub fn record_of((state, players, payoffs, tags): PlayedGame) -> Result<Record, InputError> {
     let state = state.get();
-    let game = &state.game.get().any;
+    let game = state.rules();
     if payoffs.as_ref().is_some_and(|it| it.len() != game.seats() || !it.iter().all(|it| it.is_finite())) {
         return Err(InputError::new("payoffs are a number for each seat"));
     }
@@ -84,11 +78,11 @@ pub fn record_of((state, players, payoffs, tags): Written) -> Result<Record, Inp
     if let Some((name, _)) = tags.iter().find(|(name, _)| !is_word(name)) {
         return Err(InputError::new(format!("a tag's name is a word, not {}", plyforge_core::quoted(name))));
     }
-    let mut given = Record::default();
+    let mut record = Record::default();
     for (name, value) in payoffs.map(|payoffs| Record::payoffs_tag(&payoffs)).into_iter().chain(tags) {
-        if given.tag(&name).is_none() {
-            given.tags.push((name, value));
+        if record.tag(&name).is_none() {
+            record.tags.push((name, value));
         }
     }
-    Ok(SavedGame { players, ..SavedGame::new(state.position.clone()) }.record_with(game, given.tags))
+    Ok(SavedGame { players, ..SavedGame::new(state.position.clone()) }.record_with(game, record.tags))
 }

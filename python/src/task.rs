@@ -1,11 +1,11 @@
 //! Long native work. It runs on a thread of its own, while the calling thread, which alone can take
 //! Ctrl-C, waits without the GIL.
 
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::channel;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use plyforge_api::Notice;
 use plyforge_core::Error;
 use plyforge_search::Watch;
 use pyo3::exceptions::{PyException, PySystemExit};
@@ -16,12 +16,15 @@ use crate::errors::{OrRaise, PlyforgeError};
 /// The calling thread looks for signals this often.
 const POLL: Duration = Duration::from_millis(20);
 /// A Python function that is still running this long after the work was stopped is interrupted too.
-const GRACE: Duration = Duration::from_millis(200);
+const GRACE_PERIOD: Duration = Duration::from_millis(200);
 
 /// Nothing waits longer than this for a function that cannot be interrupted, nor for any work at exit.
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Each thread's task, for as long as the thread holds its handle; or none, once Python has begun to exit.
+const PANIC_MESSAGE: &str = "plyforge has failed, and has said why on standard error";
+
+/// A weak handle for each worker thread, which is dead once the thread has ended. It is `None` once Python
+/// has begun to exit, and then no more work may start.
 static RUNNING: Mutex<Option<Vec<Weak<Arc<BackgroundTask>>>>> = Mutex::new(Some(Vec::new()));
 
 /// Stops all work before Python exits, so that it can store what is finished and its functions can clean up.
@@ -31,7 +34,7 @@ pub fn shut_down(py: Python) -> PyResult<()> {
     while since.elapsed() < STOP_TIMEOUT && running.iter().any(|task| task.strong_count() > 0) {
         for task in running.iter().filter_map(Weak::upgrade) {
             task.fail(PySystemExit::new_err(()));
-            if since.elapsed() > GRACE {
+            if since.elapsed() > GRACE_PERIOD {
                 task.interrupt_functions(py)?;
             }
         }
@@ -58,38 +61,23 @@ pub struct BackgroundTask {
     pub watch: Watch,
     /// The first exception, which has stopped the work.
     exception: Mutex<Option<PyErr>>,
-    /// Python's numbers for the threads that may be in a Python function.
+    /// Python's identifiers of the threads that may be in a Python function.
     pub in_python: Mutex<Vec<u64>>,
 }
 
-/// What work says while it goes on.
-pub enum Message {
-    Notice(Notice),
-    /// A checkpoint of training, as JSON.
-    Checkpoint(String),
-}
+/// A kind and a text, as `on_message` in `plyforge._session` takes them.
+pub type Message = (&'static str, String);
+
+/// Passes the work's messages to the calling thread.
+pub type SendMessage = Arc<dyn Fn(Message) + Send + Sync>;
 
 enum Event<T> {
-    Said(Message),
+    Message(Message),
     Ended(Result<T, Error>),
 }
 
-/// Passes the work's messages to the calling thread.
-pub type Listener = Arc<dyn Fn(Message) + Send + Sync>;
-
-/// Tells the calling thread of the end, even if that is a panic.
-struct EndGuard<T>(Sender<Event<T>>, Option<Result<T, Error>>);
-
-impl<T> Drop for EndGuard<T> {
-    fn drop(&mut self) {
-        let panicked =
-            || Err(Error::Failed("plyforge has failed, and has said why on standard error".to_owned()));
-        let _ = self.0.send(Event::Ended(self.1.take().unwrap_or_else(panicked)));
-    }
-}
-
 impl BackgroundTask {
-    /// Stops the work, so that the calling thread raises this unless something else came first.
+    /// Stops the work. The calling thread will raise the first exception that is passed here.
     pub fn fail(&self, exception: PyErr) {
         // An exception that is dropped may run Python code, which must not happen under the lock.
         let _later = {
@@ -108,27 +96,29 @@ impl BackgroundTask {
         py.import("plyforge._interruption")?.call_method1("interrupt", (threads,)).map(drop)
     }
 
-    /// Does the work. `hear` is given each of its messages, and between them nothing, every so often.
+    /// Runs the work on a new thread, and waits for its result. Meanwhile this thread calls `on_message` with
+    /// each message that the work sends, or with `None` if `POLL` has passed without one.
     pub fn run<T: Send + 'static>(
         self: &Arc<Self>,
         py: Python,
-        work: impl FnOnce(Listener) -> Result<T, Error> + Send + 'static,
-        mut hear: impl FnMut(Option<Message>) -> PyResult<()>,
+        work: impl FnOnce(SendMessage) -> Result<T, Error> + Send + 'static,
+        mut on_message: impl FnMut(Option<Message>) -> PyResult<()>,
     ) -> PyResult<T> {
         self.watch.reset();
         let (sender, mut events) = channel();
         let messages = sender.clone();
-        let listener = Arc::new(move |message| drop(messages.send(Event::Said(message))));
+        let send = Arc::new(move |message| drop(messages.send(Event::Message(message))));
         let handle = Arc::new(self.clone());
-        let enrol = |running: &mut Vec<Weak<_>>| {
+        let register = |running: &mut Vec<Weak<_>>| {
             running.retain(|other| other.strong_count() > 0);
             running.push(Arc::downgrade(&handle));
         };
-        lock(&RUNNING).as_mut().map(enrol).ok_or_else(|| PySystemExit::new_err(()))?;
+        lock(&RUNNING).as_mut().map(register).ok_or_else(|| PySystemExit::new_err(()))?;
         let work = move || {
             let _handle = handle;
-            let mut end_guard = EndGuard(sender, None);
-            end_guard.1 = Some(work(listener));
+            let panicked = |_| Err(Error::Failed(PANIC_MESSAGE.to_owned()));
+            let result = catch_unwind(AssertUnwindSafe(|| work(send))).unwrap_or_else(panicked);
+            let _ = sender.send(Event::Ended(result));
         };
         let started = std::thread::Builder::new().stack_size(16 << 20).spawn(work);
         started.map_err(|error| PlyforgeError::new_err(format!("cannot start a thread: {error}")))?;
@@ -139,13 +129,14 @@ impl BackgroundTask {
             let events = &mut events;
             let message = match py.detach(move || events.recv_timeout(POLL)) {
                 Ok(Event::Ended(result)) => break result,
-                Ok(Event::Said(message)) => Some(message),
-                Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => None,
+                Ok(Event::Message(message)) => Some(message),
+                Err(_) => None,
             };
-            // An interruption that is meant for this thread arrives only while it runs some Python.
+            // An exception that another thread has sent to this one arrives only while Python code runs.
+            // Interrupting an empty list of threads runs some.
             let interruption =
                 py.import("plyforge._interruption").and_then(|it| it.call_method1("interrupt", ((),)));
-            match interruption.and_then(|_| py.check_signals()).and_then(|()| hear(message)) {
+            match interruption.and_then(|_| py.check_signals()).and_then(|()| on_message(message)) {
                 // A second Ctrl-C leaves the work to end by itself.
                 Err(exception) if stopped.is_some() && !exception.is_instance_of::<PyException>(py) => {
                     return Err(exception);
@@ -157,7 +148,7 @@ impl BackgroundTask {
                 continue;
             }
             let since = *stopped.get_or_insert_with(Instant::now);
-            if interrupted.unwrap_or(since).elapsed() > GRACE {
+            if interrupted.unwrap_or(since).elapsed() > GRACE_PERIOD {
                 interrupted = Some(Instant::now());
                 self.interrupt_functions(py)?;
             }

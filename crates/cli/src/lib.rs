@@ -89,7 +89,7 @@ enum Command {
     /// Time fixed work, and print its node-count signature
     Bench,
     /// Write the script with which a shell completes these commands
-    Completions(completions::Arguments),
+    Completions { shell: clap_complete::Shell },
 }
 
 fn run(command: Option<Command>, console: &Console) -> anyhow::Result<Status> {
@@ -115,7 +115,7 @@ fn run(command: Option<Command>, console: &Console) -> anyhow::Result<Status> {
         Command::Engine(arguments) => engine::run(&arguments, console.seed),
         Command::NewBot(arguments) => new_bot::run(&arguments, console),
         Command::Bench => bench::run(console),
-        Command::Completions(arguments) => completions::run(&arguments, Arguments::command(), console),
+        Command::Completions { shell } => completions::run(shell, Arguments::command(), console),
     }
 }
 

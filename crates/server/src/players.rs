@@ -1,6 +1,6 @@
 //! The players that a request may have: ours within the limits, and any that the command line gave, by name.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use plyforge_core::{InputError, Spec, Turn, first_success, quoted};
@@ -9,6 +9,7 @@ use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
 
 use crate::audience::Audience;
 use crate::limits::{self, HASH, MOVE_TIME, SPEC_BYTES, at_most};
+use crate::work::lock;
 
 /// A bot's process is kept this long for its next move.
 const IDLE_TIME: Duration = Duration::from_secs(300);
@@ -115,7 +116,7 @@ impl Players {
         request: &Request,
     ) -> Result<Analysis<String>, InputError> {
         let key = (spec.name().to_owned(), position.game_spec(), seed, position.viewpoint().index());
-        let kept = self.idle().extract_if(.., |idle| idle.key == key).next();
+        let kept = lock(&self.idle).extract_if(.., |idle| idle.key == key).next();
         let mut player = kept.map(|idle| Ok(idle.player)).unwrap_or_else(|| {
             let mut player = self.build(game, spec)?;
             player.new_game(seed.wrapping_add((position.plies() as u64) << 32));
@@ -128,7 +129,7 @@ impl Players {
             self.audience.summary(error, &format!("the bot {} failed to move", quoted(spec.name())))
         })?;
         if spec.bot().is_some() && !request.watch.is_stopped() {
-            let mut idle = self.idle();
+            let mut idle = lock(&self.idle);
             let oldest = (idle.len() == MOST_IDLE).then(|| idle.remove(0));
             idle.push(IdleBot { key, player, since: Instant::now() });
             drop((idle, oldest));
@@ -138,13 +139,10 @@ impl Players {
 
     /// Ends the bots that have waited too long, on another thread since that may take a moment.
     pub fn dismiss_idle_bots(&self) {
-        let expired = Vec::from_iter(self.idle().extract_if(.., |idle| idle.since.elapsed() > IDLE_TIME));
+        let expired =
+            Vec::from_iter(lock(&self.idle).extract_if(.., |idle| idle.since.elapsed() > IDLE_TIME));
         if !expired.is_empty() {
             tokio::task::spawn_blocking(|| drop(expired));
         }
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<IdleBot>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

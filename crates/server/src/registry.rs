@@ -6,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use plyforge_arena::report::Archive;
 use plyforge_core::{InputError, first_success, quoted};
@@ -20,6 +20,7 @@ use crate::error::ApiError;
 use crate::limits::KEPT_TOURNAMENTS;
 use crate::players::variants;
 use crate::temporary::{self, TemporaryFolder};
+use crate::work::lock;
 
 /// A results file.
 pub struct Results {
@@ -39,10 +40,6 @@ pub struct FileRegistry {
     runs: Vec<PathBuf>,
     /// By the game's spec. Those that come with a game are added when they are first read.
     books: Mutex<HashMap<String, Arc<Reader>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A page is not told where the files are.

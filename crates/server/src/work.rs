@@ -2,7 +2,7 @@
 //! time is up or its client has gone.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::Json;
@@ -27,6 +27,11 @@ pub type Streamed = Result<Response, ApiError>;
 pub type SendLine<'a> = &'a (dyn Fn(Value) + Sync);
 
 type WorkResult = Result<Value, ApiError>;
+
+/// Locks a mutex, even if a job has panicked while it held it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn panicked(_: JoinError) -> ApiError {
     ApiError(StatusCode::INTERNAL_SERVER_ERROR, "the server failed".to_owned())

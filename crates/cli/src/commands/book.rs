@@ -1,7 +1,8 @@
 //! `plyforge book`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use clap::Subcommand;
 use plyforge_api::book::{self, BookOptions};
 use plyforge_api::position::PositionOptions;
@@ -17,40 +18,33 @@ use crate::show::table::{headed, row};
 #[derive(Subcommand)]
 pub enum Arguments {
     /// Make a book from files of games or, without any, from a player's search or the solver
-    Build(Build),
+    Build {
+        /// The game, such as othello
+        game: String,
+        #[command(flatten)]
+        options: BookOptions,
+    },
     /// Show a book's moves in a position
-    Show(Show),
+    Show {
+        /// The game, such as othello
+        game: String,
+        /// The book's file [default: the book that comes with the game]
+        book: Option<PathBuf>,
+        #[command(flatten)]
+        typed: PositionOptions,
+    },
 }
 
-#[derive(clap::Args)]
-pub struct Build {
-    /// The game, such as othello
-    game: String,
-    #[command(flatten)]
-    options: BookOptions,
-}
-
-#[derive(clap::Args)]
-pub struct Show {
-    /// The game, such as othello
-    game: String,
-    /// The book's file [default: the book that comes with the game]
-    book: Option<PathBuf>,
-    #[command(flatten)]
-    typed: PositionOptions,
-}
-
-pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Status> {
     match arguments {
-        Arguments::Build(arguments) => build(arguments, console),
-        Arguments::Show(arguments) => show(arguments, console),
+        Arguments::Build { game, options } => build(&AnyGame::new(game)?, options, console),
+        Arguments::Show { game, book, typed } => show(game, book.as_deref(), typed, console),
     }
 }
 
-fn build(Build { game, options }: &Build, console: &Console) -> anyhow::Result<Status> {
-    let game = AnyGame::new(game)?;
+fn build(game: &AnyGame, options: &BookOptions, console: &Console) -> Result<Status> {
     let on_error = |error: InputError| console.tell(&format!("error: {error}"));
-    let built = console.working("", || book::build(&game, options, &console.context(), &on_error))?;
+    let built = console.working("", || book::build(game, options, &console.context(), &on_error))?;
     let Some(built) = built else { return Ok(console.finish()) };
     let from = built.games.map(|games| format!(" from {} games", count(games))).unwrap_or_default();
     let text = format!("{} positions{from}, in {}", count(built.positions as u64), built.book);
@@ -58,10 +52,10 @@ fn build(Build { game, options }: &Build, console: &Console) -> anyhow::Result<S
     Ok(if built.skipped > 0 { Status::BadInput } else { console.finish() })
 }
 
-fn show(Show { game, book, typed }: &Show, console: &Console) -> anyhow::Result<Status> {
-    let game = AnyGame::new(game)?;
-    let position = typed.read(&game)?;
-    let answer = book::show(&game, book.as_deref(), &position)?;
+fn show(game: &str, book: Option<&Path>, typed: &PositionOptions, console: &Console) -> Result<Status> {
+    let game = &AnyGame::new(game)?;
+    let position = typed.read(game)?;
+    let answer = book::show(game, book, &position)?;
     let Page { origin, opening, ref moves } = answer.page;
     let as_text = || {
         let score = |score: f64| match origin {

@@ -7,14 +7,9 @@ use plyforge_registry::{PLAYERS, games};
 
 use crate::console::{Console, Status};
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    shell: Shell,
-}
-
-pub fn run(arguments: &Arguments, command: Command, console: &Console) -> anyhow::Result<Status> {
+pub fn run(shell: Shell, command: Command, console: &Console) -> anyhow::Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut with_names(command), "plyforge", &mut script);
+    clap_complete::generate(shell, &mut with_names(command), "plyforge", &mut script);
     console.write(&String::from_utf8(script)?).map(|()| Status::Done)
 }
 

@@ -19,10 +19,11 @@ use serde_json::{Value, json};
 use crate::audience::Audience;
 use crate::error::JsonBody;
 use crate::limits::{self, JOB_TIME, MOVE_TIME, TOURNAMENT_GAMES, at_most};
+
 use crate::position_request;
 use crate::registry::Results;
 use crate::state::Shared;
-use crate::work::{Answer, SendLine, Streamed, run_short, while_polling};
+use crate::work::{Answer, SendLine, Streamed, lock, run_short, while_polling};
 
 /// The games in one answer.
 const PAGE: usize = 25;
@@ -82,7 +83,7 @@ pub async fn tournament(State(server): Shared, JsonBody(plan): JsonBody<Tourname
         let notes = Arc::new(Mutex::new(Vec::new()));
         let line = |standings: Value, done: bool| {
             shared.registry.keep(&results);
-            merged([standings, json!({ "notes": notes.lock().ok().as_deref(), "done": done })])
+            merged([standings, json!({ "notes": *lock(&notes), "done": done })])
         };
         // A long file is read less often, so that reading takes little time from the games.
         let send_standings = || {
@@ -102,7 +103,7 @@ pub async fn tournament(State(server): Shared, JsonBody(plan): JsonBody<Tourname
         };
         let noted = notes.clone();
         let context = Context::new(watch, move |(Notice::Warning(note) | Notice::Remark(note))| {
-            noted.lock().into_iter().for_each(|mut notes| notes.push(note.clone()));
+            lock(&noted).push(note)
         });
         let play = || plyforge_api::tournament::tournament(&game, request, &context);
         let too_soon = || InputError::new("the tournament was stopped before it began");

@@ -57,7 +57,7 @@ export class Line {
     return this.side ? [...this.record.moves.slice(0, this.side.from), ...this.side.moves] : this.record.moves;
   }
 
-  /** @returns {PositionRequest} */
+  /** @returns {PositionRequest} The position after these moves, by default the one that is shown. */
   request(moves = this.moves.slice(0, this.ply)) {
     return { game: this.record.game, position: this.record.start, moves };
   }

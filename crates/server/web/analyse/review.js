@@ -5,7 +5,8 @@
 import * as api from "../api.js";
 import { button, fill, html, row, select, svg, table } from "../dom.js";
 
-const [WIDTH, HEIGHT, EDGE] = [340, 76, 5];
+/** The size of the graph, and the margin inside it. */
+const [WIDTH, HEIGHT, MARGIN] = [340, 76, 5];
 
 /** The choices of seconds for each move. */
 const TIMES = Object.entries({ 0.05: "Quick", 0.25: "Normal", 1.5: "Thorough" });
@@ -22,7 +23,7 @@ export class Reviewer {
   #cursor = svg("line.cursor", { y2: HEIGHT });
   #controls = html("div.buttons.reviewing", this.#start, this.#time, this.#progress, this.#stop);
   /** This goes beside the board. It holds the controls until there is a review, and then the graph. */
-  overview = html("div.glance", this.#controls);
+  overview = html("div", this.#controls);
   /** This goes below the board. It holds the review's summary and a row for each player. */
   report = html("div.card", { hidden: true });
   #reviewing = new api.Aborter();
@@ -55,7 +56,7 @@ export class Reviewer {
     this.#game = game;
     this.#names = names;
     this.#start.disabled = game.moves.length === 0;
-    for (const end of ["x1", "x2"]) this.#cursor.setAttribute(end, String(ply === undefined ? -EDGE : this.#x(ply)));
+    for (const end of ["x1", "x2"]) this.#cursor.setAttribute(end, String(ply === undefined ? -MARGIN : this.#x(ply)));
     const comment = this.choice(ply)?.comment;
     this.#comment.textContent = comment ? `Move ${ply}: ${comment}.` : "";
   }
@@ -87,7 +88,7 @@ export class Reviewer {
   }
 
   #x(/** @type {number} */ ply) {
-    return EDGE + ((WIDTH - 2 * EDGE) * ply) / Math.max(1, this.#game.moves.length);
+    return MARGIN + ((WIDTH - 2 * MARGIN) * ply) / Math.max(1, this.#game.moves.length);
   }
 
   /** @param {Review} review */
@@ -108,24 +109,26 @@ export class Reviewer {
     const isDuel = players.length === 2;
     const points = moves.map((choice) => {
       const lead = isDuel && choice.seat === 1 ? -choice.lead : choice.lead;
-      return { ...choice, x: this.#x(choice.ply), y: HEIGHT / 2 - (HEIGHT / 2 - EDGE) * lead };
+      return { ...choice, x: this.#x(choice.ply), y: HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * lead };
     });
     const coordinates = (/** @type {typeof points} */ some) => some.map(({ x, y }) => `${x},${y}`).join(" ");
     const line = (/** @type {number} */ seat) => {
       const own = points.filter((point) => isDuel || point.seat === seat);
       return svg(`polyline.series.s${seat}`, { points: coordinates(own) });
     };
-    const area = `${EDGE},${HEIGHT / 2} ${coordinates(points)} ${points.at(-1)?.x ?? EDGE},${HEIGHT / 2}`;
+    const area = `${MARGIN},${HEIGHT / 2} ${coordinates(points)} ${points.at(-1)?.x ?? MARGIN},${HEIGHT / 2}`;
     const lines = isDuel ? [svg("polygon.area", { points: area }), line(0)] : [...players.keys()].map(line);
     const mark = (/** @type {(typeof points)[number]} */ { x, y, judgement, comment }) =>
       svg("circle", { class: judgement, cx: x, cy: y, r: judgement === "blunder" ? 3.5 : 2.3 }, svg("title", comment));
     const marks = points.filter(({ judgement, ply }) => judgement || ply === turning_point).map(mark);
     const labels = isDuel
-      ? players.map(({ name }, seat) => svg("text", { x: EDGE, y: seat ? HEIGHT - 5 : 12 }, `${name} leads`))
-      : players.map(({ name }, seat) => svg("text", { class: `s${seat}`, x: EDGE + 50 * seat, y: 12 }, name));
+      ? players.map(({ name }, seat) => svg("text", { x: MARGIN, y: seat ? HEIGHT - 5 : 12 }, `${name} leads`))
+      : players.map(({ name }, seat) => svg("text", { class: `s${seat}`, x: MARGIN + 50 * seat, y: 12 }, name));
     const pick = (/** @type {MouseEvent} */ { clientX }) => {
       const { left, width } = graph.getBoundingClientRect();
-      this.go(Math.round(((((clientX - left) * WIDTH) / width - EDGE) * this.#game.moves.length) / (WIDTH - 2 * EDGE)));
+      this.go(
+        Math.round(((((clientX - left) * WIDTH) / width - MARGIN) * this.#game.moves.length) / (WIDTH - 2 * MARGIN)),
+      );
     };
     const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Who led, move by move" };
     const axis = svg("path.axis", { d: `M0 ${HEIGHT / 2}H${WIDTH}` });

@@ -24,7 +24,7 @@ export default class Analyse {
 
   #ui = new BoardUi((move) => this.#change(() => this.#line.play(move)));
   #list = new MoveList((ply) => this.#go(ply));
-  #steps = stepper((next) => this.#go(next(this.#line.ply)));
+  #steps = stepper((offset) => this.#go(this.#line.ply + offset));
   #status = html("p.status", { role: "status" });
   #back = button("Back to the game", () => this.#change(() => this.#line.goBack()), { class: "primary", hidden: true });
   #setUp = button("Set up", () => this.#edit());
@@ -98,7 +98,7 @@ export default class Analyse {
     if (!this.#editor) this.#change(() => this.#line.go(ply));
   }
 
-  /** @param {() => void} change */
+  /** Makes a change to the line, and shows the result. @param {() => void} change */
   #change(change) {
     change();
     if (this.element.isConnected && !this.#editor) this.#show();
@@ -108,19 +108,14 @@ export default class Analyse {
     const line = this.#line;
     const signal = this.#showing.restart();
     this.#ui.close();
-
     const request = line.request();
     const { players, payoffs, moves, game, opening_plies } = line.record;
-    const [position, end] = await Promise.all(
-      [request, line.request(line.moves)].map((it) => api.position(it, signal)),
-    );
+    const endRequest = line.request(line.moves);
+    const [position, end] = await Promise.all([api.position(request, signal), api.position(endRequest, signal)]);
     this.#position = position;
     this.#ui.show(request, position, true, players);
-    this.#reviewer.show(
-      { ...line.request([...moves]), opening_plies },
-      players,
-      line.isInGame() ? line.ply : undefined,
-    );
+    const wholeGame = { ...line.request([...moves]), opening_plies };
+    this.#reviewer.show(wholeGame, players, line.isInGame() ? line.ply : undefined);
     const kindOf = (/** @type {number} */ ply) => (line.isInGame(ply) ? this.#reviewer.choice(ply)?.judgement : "side");
     this.#list.show(end.played, end.seats.length, line.ply, kindOf);
     const isAtEnd = !line.side && line.ply === moves.length;
@@ -129,9 +124,11 @@ export default class Analyse {
     const result = winners.length === 1 ? `${winners[0]} won` : "it was drawn";
     const ending = position.over ? `By the record, ${result}.` : `The game ended here: ${result}.`;
     this.#status.textContent = hasOtherResult ? `${position.status} ${ending}` : position.status;
-    [this.#back.hidden, this.#setUp.disabled] = [!line.side, !position.scene?.kinds.length];
+    this.#back.hidden = !line.side;
+    this.#setUp.disabled = !position.scene?.kinds.length;
     if (this.source.game.value !== game || !this.source.text.value) this.source.game.value = game;
-    [this.source.text.value, this.source.text.placeholder] = [position.position, this.source.game.about.position];
+    this.source.text.value = position.position;
+    this.source.text.placeholder = this.source.game.about.position;
     this.#playOn.href = link("play", { game, position: position.position });
     this.#learn.href = link("learn", { game, position: position.position });
     showAddress(line.address);
@@ -160,6 +157,8 @@ export default class Analyse {
 
   #stopEditing() {
     this.#editor?.element.replaceWith(this.panel);
-    [this.#editor, this.#ui.editor, this.below.hidden] = [undefined, undefined, false];
+    this.#editor = undefined;
+    this.#ui.editor = undefined;
+    this.below.hidden = false;
   }
 }

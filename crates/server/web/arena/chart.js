@@ -50,18 +50,14 @@ export function chart(title, all, label = brief) {
       svg("circle", { class: `s${index}`, cx: xAxis.scale(last.x), cy: yAxis.scale(last.y), r: 3 }),
     ];
   };
-  const picture = svg(
-    "svg.chart",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
-    yAxis.ticks.map((tick) => svg("path.axis", { d: `M${LEFT} ${yAxis.scale(tick)}H${WIDTH - RIGHT}` })),
-    yAxis.ticks.map((tick) =>
-      svg("text", { x: LEFT - 6, y: yAxis.scale(tick) + 4, "text-anchor": "end" }, label(tick)),
-    ),
-    xAxis.ticks
-      .filter(Number.isInteger)
-      .map((tick) => svg("text", { x: xAxis.scale(tick), y: HEIGHT - 8, "text-anchor": "middle" }, brief(tick))),
-    series.flatMap(draw),
-  );
+  const gridLine = (/** @type {number} */ y) => svg("path.axis", { d: `M${LEFT} ${y}H${WIDTH - RIGHT}` });
+  const yLabel = (/** @type {number} */ tick) =>
+    svg("text", { x: LEFT - 6, y: yAxis.scale(tick) + 4, "text-anchor": "end" }, label(tick));
+  const xLabel = (/** @type {number} */ tick) =>
+    svg("text", { x: xAxis.scale(tick), y: HEIGHT - 8, "text-anchor": "middle" }, brief(tick));
+  const labels = [...yAxis.ticks.map(yLabel), ...xAxis.ticks.filter(Number.isInteger).map(xLabel)];
+  const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title };
+  const picture = svg("svg.chart", attributes, yAxis.ticks.map(yAxis.scale).map(gridLine), labels, ...series.map(draw));
   const sample = (/** @type {number} */ index) =>
     svg("svg.chart", { viewBox: "0 0 28 8" }, svg("path", { class: `series s${index}`, d: "M0 4H28" }));
   const legend = series.map(({ name }, index) => html("li", sample(index), name));

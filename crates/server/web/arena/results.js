@@ -41,15 +41,14 @@ export class Results {
     const { name, game, games, planned, players } = standings;
     if (this.#history.length > MOMENTS) this.#history = this.#history.filter((_, index) => index % 2 === 0);
     this.#history.push(standings);
-    const progress =
-      planned && games < planned ? `${count(games)} of ${plural(planned, "game")}` : plural(games, "game");
-    refill(
-      this.#heading,
-      html("h1", `${name}: ${gameTitle(this.catalogue, game)}`),
-      html("span.quiet", { role: "status" }, progress),
-      stop && button("Stop", stop, { "data-key": "stop" }),
-    );
-    [this.#progress.hidden, this.#progress.max, this.#progress.value] = [!stop, planned ?? 1, games];
+    const title = html("h1", `${name}: ${gameTitle(this.catalogue, game)}`);
+    const isUnfinished = planned && games < planned;
+    const played = isUnfinished ? `${count(games)} of ${plural(planned, "game")}` : plural(games, "game");
+    const status = html("span.quiet", { role: "status" }, played);
+    refill(this.#heading, title, status, stop && button("Stop", stop, { "data-key": "stop" }));
+    this.#progress.hidden = !stop;
+    this.#progress.max = planned ?? 1;
+    this.#progress.value = games;
 
     const ranked = players.toSorted((a, b) => a.rank - b.rank || (a.name < b.name ? -1 : 1));
     const remarks = [...(standings.notes ?? []), ...(stop ? [] : [...standings.conclusions, ...standings.warnings])];

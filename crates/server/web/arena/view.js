@@ -35,7 +35,9 @@ export default class Arena {
   async enter(params) {
     const query = params.size === 0 && !this.#isShown ? new URLSearchParams(this.#address.split("?")[1]) : params;
     if (query.size > 0) this.#isShown = false;
-    const [results, run, signal] = [query.get("results"), query.get("run"), this.#loading.restart()];
+    const results = query.get("results");
+    const run = query.get("run");
+    const signal = this.#loading.restart();
     if (query.size > 0) this.#address = link("arena", { results, run });
     showAddress(this.#address);
     this.#listFiles();

@@ -55,7 +55,10 @@ export class Targets {
    */
   show(scene, open, held, mover) {
     const [look, hadFocus] = [lookOf(scene), this.element.contains(document.activeElement)];
-    [this.#scene, this.#open, this.#held, this.#mover] = [scene, open, held, mover];
+    this.#scene = scene;
+    this.#open = open;
+    this.#held = held;
+    this.#mover = mover;
     const target = (/** @type {number} */ index) => {
       const [spot, piece] = [scene.spots[index], this.pieces.top(index)];
       const box = (mover >= 0 && look.reach?.(spot, scene)) || look.box(spot, scene);

@@ -65,7 +65,9 @@ export class BoardUi {
       return html("div", { class: `seat ${state}` }, scene && badge(scene, seat), who, this.clocks[seat]);
     };
     fill(this.#seats, seats.map(card));
-    [this.#stage.hidden, this.#text.hidden, this.#text.textContent] = [!scene, Boolean(scene), position.position];
+    this.#stage.hidden = !scene;
+    this.#text.hidden = Boolean(scene);
+    this.#text.textContent = position.position;
     if (scene) {
       this.element.style.setProperty("--shape", String((scene.width + 1) / (scene.height + 1)));
       this.#lead.dataset.colours = scene.colours.join(" ");
@@ -142,7 +144,9 @@ export class BoardUi {
    */
   async #pick(spot, isDropped) {
     if (this.editor) return this.editor(spot);
-    const [first, request, held] = [this.#answers[0], this.#request, this.picks.at(-1)];
+    const first = this.#answers[0];
+    const request = this.#request;
+    const held = this.picks.at(-1);
     if (!this.#isOpen || !first.scene || !request || (isDropped && held === undefined)) return;
     const { stacks, isQuick } = lookOf(first.scene);
     const isOffered = () => this.#answers.at(-1)?.next.includes(spot);
@@ -178,7 +182,10 @@ export class BoardUi {
   /** Makes a move, if the user may. */
   make(/** @type {string} */ move) {
     if (!this.#isOpen || !this.#answers[0].moves.some((legal) => legal.move === move)) return;
-    [this.#isOpen, this.#choice.hidden, this.picks, this.#answers] = [false, true, [], [this.#answers[0]]];
+    this.#isOpen = false;
+    this.#choice.hidden = true;
+    this.picks = [];
+    this.#answers = [this.#answers[0]];
     this.play(move);
   }
 

@@ -56,7 +56,9 @@ export class SimulationLesson {
 
   /** @param {number} step */
   at(step) {
-    const [{ root, path }, phase, simulation] = [this.#grow(step), step % 4, this.simulations[Math.floor(step / 4)]];
+    const { root, path } = this.#grow(step);
+    const phase = step % 4;
+    const simulation = this.simulations[Math.floor(step / 4)];
     const current = path[path.length - 1];
     /** @type {(node: Node) => Drawn} */
     const draw = (node) => {

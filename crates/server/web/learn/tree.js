@@ -101,15 +101,11 @@ export class Tree {
     const kind = `node ${node.state === "waiting" ? "" : node.kind} ${node.state} ${node.isCurrent ? "current" : ""}`;
     const spot = node.children.length > 0 ? { class: "beside", x: 30, y: -6 } : { x: 0, y: 36 };
     const notes = node.notes.map((note, index) => svg("text.remark", { ...spot, y: spot.y + 14 * index }, note));
-    return svg(
-      "g",
-      { class: kind, transform: `translate(${x} ${y})`, onclick: () => this.go(node.step) },
-      shape,
-      svg("text", { class: node.value.length > 5 ? "value long" : "value" }, node.state === "cut" ? "✂" : node.value),
-      svg("text.move", { y: -33 }, node.move),
-      notes,
-      node.isFolded && notes.length === 0 && svg("text.remark", { y: 32 }, "⋯"),
-    );
+    const label = node.state === "cut" ? "✂" : node.value;
+    const value = svg("text.value", { class: node.value.length > 5 && "long" }, label);
+    const ellipsis = node.isFolded && notes.length === 0 && svg("text.remark", { y: 32 }, "⋯");
+    const attributes = { class: kind, transform: `translate(${x} ${y})`, onclick: () => this.go(node.step) };
+    return svg("g", attributes, shape, value, svg("text.move", { y: -33 }, node.move), notes, ellipsis);
   }
 }
 

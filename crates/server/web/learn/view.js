@@ -66,7 +66,7 @@ export default class Learn {
 
   #tree = new Tree((step) => this.#go(step));
   #board = new Board();
-  #steps = stepper((next) => this.#go(next(this.#step)));
+  #steps = stepper((offset) => this.#go(this.#step + offset));
   #slider = html("input", { type: "range", min: 0, "aria-label": "Step" });
   #play = button("Play", () => this.#animate(!this.#timer), { class: "primary", title: "Space" });
   #counter = html("output.quiet");
@@ -104,7 +104,9 @@ export default class Learn {
     if (params.size === 0 && this.#shown) return this.#go(this.#step);
     const query = params.size > 0 ? params : new URLSearchParams(EXAMPLES["Alpha-beta"]);
     const [game, bounds = ""] = (query.get("game") ?? "tree").split(":bounds=");
-    [this.game.value, this.#bounds.value, this.#position.value] = [game, bounds, query.get("position") ?? ""];
+    this.game.value = game;
+    this.#bounds.value = bounds;
+    this.#position.value = query.get("position") ?? "";
     const search = query.get("search") ?? "";
     this.#search.value = Object.hasOwn(SEARCHES, search) ? search : "alphabeta";
     [this.#depth.value, this.#sims.value] = [query.get("depth") ?? "2", query.get("sims") ?? "30"];

@@ -47,16 +47,15 @@ export class MoveList {
 
 /**
  * Buttons and keys for the first, previous, next and last of some steps.
- * @param {(next: (current: number) => number) => void} go Is given a function from the current step to the wanted
- *   one, which may be beyond either end.
+ * @param {(offset: number) => void} move Goes that many steps forward, or as far as there are steps.
  */
-export function stepper(go) {
+export function stepper(move) {
   /** @type {[string, string, string, () => void][]} */
   const steps = [
-    ["Home", "First", "«", () => go(() => 0)],
-    ["ArrowLeft", "Back", "‹", () => go((current) => current - 1)],
-    ["ArrowRight", "Forward", "›", () => go((current) => current + 1)],
-    ["End", "Last", "»", () => go(() => Infinity)],
+    ["Home", "First", "«", () => move(-Infinity)],
+    ["ArrowLeft", "Back", "‹", () => move(-1)],
+    ["ArrowRight", "Forward", "›", () => move(1)],
+    ["End", "Last", "»", () => move(Infinity)],
   ];
   const buttons = steps.map(([, name, sign, action]) => button(sign, action, { "aria-label": name, title: name }));
   return {

@@ -103,7 +103,9 @@ export class Game {
   /** @param {number} ply */
   goBackTo(ply) {
     this.runClock();
-    [this.state.moves.length, this.state.clocks.length, this.state.ending] = [ply, ply + 1, null];
+    this.state.moves.length = ply;
+    this.state.clocks.length = ply + 1;
+    this.state.ending = null;
     this.runClock();
   }
 

@@ -44,7 +44,7 @@ export default class Play {
 
   #ui = new BoardUi((move) => this.#play(move));
   #list = new MoveList((ply) => this.#look(ply));
-  #steps = stepper((next) => this.#look(next(this.#viewing ?? this.#game.state.moves.length)));
+  #steps = stepper((offset) => this.#look((this.#viewing ?? this.#game.state.moves.length) + offset));
   #title = html("h1");
   #status = html("p.status", { role: "status" });
   #actions = html("div.buttons");
@@ -113,7 +113,9 @@ export default class Play {
 
   /** @param {Terms} terms */
   #begin(terms) {
-    [this.#game, this.#viewing, this.#lead] = [new Game(terms), undefined, 0];
+    this.#game = new Game(terms);
+    this.#viewing = undefined;
+    this.#lead = 0;
     // The form gives the focus back to its button, which would take the space bar.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     return this.#advance();
@@ -144,7 +146,9 @@ export default class Play {
     const people = now.seats.map((_, seat) => seat).filter((seat) => game.isPerson(seat));
     if (this.#seated !== game)
       this.#ui.board.isFlipped = people.length === 1 && (now.scene?.near ?? people[0]) !== people[0];
-    [this.#now, this.#remark, this.#seated] = [now, "", game];
+    this.#now = now;
+    this.#remark = "";
+    this.#seated = game;
     const goesOn = !now.over && !game.state.ending && (!game.state.isPaused || isStepping);
     game.runClock(goesOn && !now.must_pass ? now.viewpoint : undefined);
     // Looking at other moves may cut this short, and must not stop the game.
@@ -204,7 +208,9 @@ export default class Play {
   }
 
   async #show() {
-    const [game, now, signal] = [this.#game, this.#now, this.#looking.restart()];
+    const game = this.#game;
+    const now = this.#now;
+    const signal = this.#looking.restart();
     if (!now) return;
     const request = game.request(this.#viewing ?? now.played.length);
     const seen = this.#viewing === undefined ? now : await api.position(request, signal);
