@@ -17,7 +17,7 @@ pub fn print(console: &Console, standings: &Standings, tables: &[&str]) -> anyho
         tables.filter(|table| table.rows.len() > 1).map(|table| text(&table) + "\n\n").collect::<String>()
             + &sentences.join("\n")
     };
-    console.answer(&standings, as_text)?;
+    console.answer(standings, as_text)?;
     report::warnings(standings).iter().for_each(|warning| console.warn(warning));
     Ok(())
 }
