@@ -6,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use plyforge_arena::report::Archive;
 use plyforge_core::{InputError, first_success, quoted};
@@ -20,6 +20,7 @@ use crate::error::ApiError;
 use crate::limits::KEPT_TOURNAMENTS;
 use crate::players::variants;
 use crate::temporary::{self, TemporaryFolder};
+use crate::work::lock;
 
 /// A results file.
 pub struct Results {
@@ -27,7 +28,7 @@ pub struct Results {
     pub name: String,
     pub game: String,
     pub path: PathBuf,
-    /// That of a tournament from the page, which is removed with this.
+    /// The folder of a tournament from the page. Dropping it removes the file.
     folder: Option<TemporaryFolder>,
 }
 
@@ -39,10 +40,6 @@ pub struct FileRegistry {
     runs: Vec<PathBuf>,
     /// By the game's spec. Those that come with a game are added when they are first read.
     books: Mutex<HashMap<String, Arc<Reader>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A page is not told where the files are.
@@ -66,20 +63,11 @@ fn read_run(folder: &Path) -> Result<Value, InputError> {
 }
 
 impl FileRegistry {
-    pub fn new(
-        results: Vec<PathBuf>,
-        runs: Vec<PathBuf>,
-        books: Vec<PathBuf>,
-    ) -> Result<FileRegistry, InputError> {
+    pub fn new(results: Vec<PathBuf>, runs: Vec<PathBuf>, books: &[PathBuf]) -> Result<Self, InputError> {
         let open = |(id, path): (usize, PathBuf)| {
-            let game = Archive::open(&path).map_err(|error| InputError::new(error.to_string()))?.game;
-            Ok(Arc::new(Results {
-                id,
-                name: short_name(&path),
-                game: game.spec().to_owned(),
-                path,
-                folder: None,
-            }))
+            let archive = Archive::open(&path).map_err(|error| InputError::new(error.to_string()))?;
+            let game = archive.game.spec().to_owned();
+            Ok(Arc::new(Results { id, name: short_name(&path), game, path, folder: None }))
         };
         runs.iter().try_for_each(|folder| read_run(folder).map(drop))?;
         Ok(FileRegistry {
@@ -115,7 +103,7 @@ impl FileRegistry {
     }
 
     /// A place for a new tournament's results.
-    pub fn make_room(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_core::Error> {
+    pub fn new_results(&self, game: &AnyGame) -> Result<Arc<Results>, plyforge_core::Error> {
         let folder = TemporaryFolder::new()
             .map_err(|error| plyforge_core::Error::Failed(format!("cannot keep the games: {error}")))?;
         let (id, path) = (self.next_id.fetch_add(1, Relaxed), folder.path().join("results.db"));

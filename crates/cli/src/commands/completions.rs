@@ -7,14 +7,9 @@ use plyforge_registry::{PLAYERS, games};
 
 use crate::console::{Console, Status};
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    shell: Shell,
-}
-
-pub fn run(arguments: &Arguments, command: Command, console: &Console) -> anyhow::Result<Status> {
+pub fn run(shell: Shell, command: Command, console: &Console) -> anyhow::Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut with_names(command), "plyforge", &mut script);
+    clap_complete::generate(shell, &mut with_names(command), "plyforge", &mut script);
     console.write(&String::from_utf8(script)?).map(|()| Status::Done)
 }
 
@@ -23,9 +18,8 @@ fn with_names(command: Command) -> Command {
     let offer = |argument: Arg| match argument.get_id().as_str() {
         "game" => {
             let aliases = games().into_iter().flat_map(|about| about.aliases).map(|alias| alias.0);
-            argument.value_parser(PossibleValuesParser::new(
-                games().into_iter().map(|about| about.name).chain(aliases),
-            ))
+            let names = games().into_iter().map(|about| about.name);
+            argument.value_parser(PossibleValuesParser::new(names.chain(aliases)))
         }
         "player" | "players" | "against" | "opponents" => {
             argument.value_parser(PossibleValuesParser::new(PLAYERS.iter().map(|player| player.0)))

@@ -8,7 +8,7 @@ import { button, html, refill } from "../dom.js";
 const SIGNS = { mistake: "?", blunder: "??" };
 
 export class MoveList {
-  element = html("ol", { class: "moves", "aria-label": "Moves" });
+  element = html("ol.moves", { "aria-label": "Moves" });
 
   /** @param {(ply: number) => void} go */
   constructor(go) {
@@ -36,16 +36,9 @@ export class MoveList {
       rounds[rounds.length - 1][seat].push(button(label + (SIGNS[kind] ?? ""), () => this.go(index + 1), attributes));
     });
     this.element.style.setProperty("--seats", String(seats));
-    refill(
-      this.element,
-      rounds.map((round) =>
-        html(
-          "li",
-          {},
-          round.map((turn) => html("span", {}, turn)),
-        ),
-      ),
-    );
+    const cells = (/** @type {HTMLElement[][]} */ round) => round.map((turn) => html("span", turn));
+    const items = rounds.map((round) => html("li", cells(round)));
+    refill(this.element, items);
     const current = this.element.querySelector("[aria-current]");
     const top = current instanceof HTMLElement ? current.offsetTop : 0;
     this.element.scrollTop = top - this.element.clientHeight / 2;
@@ -54,20 +47,19 @@ export class MoveList {
 
 /**
  * Buttons and keys for the first, previous, next and last of some steps.
- * @param {() => number} at
- * @param {(step: number) => void} go It may be given a step beyond either end.
+ * @param {(offset: number) => void} move Goes that many steps forward, or as far as there are steps.
  */
-export function stepper(at, go) {
+export function stepper(move) {
   /** @type {[string, string, string, () => void][]} */
   const steps = [
-    ["Home", "First", "«", () => go(0)],
-    ["ArrowLeft", "Back", "‹", () => go(at() - 1)],
-    ["ArrowRight", "Forward", "›", () => go(at() + 1)],
-    ["End", "Last", "»", () => go(Infinity)],
+    ["Home", "First", "«", () => move(-Infinity)],
+    ["ArrowLeft", "Back", "‹", () => move(-1)],
+    ["ArrowRight", "Forward", "›", () => move(1)],
+    ["End", "Last", "»", () => move(Infinity)],
   ];
   const buttons = steps.map(([, name, sign, action]) => button(sign, action, { "aria-label": name, title: name }));
   return {
-    element: html("div", { class: "stepper" }, buttons),
+    element: html("div.stepper", buttons),
     keys: Object.fromEntries(steps.map(([key, , , action]) => [key, action])),
   };
 }
