@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use plyforge_core::{InputError, Score, Seat};
+use plyforge_core::{InputError, Result, Score, Seat};
 use plyforge_plugin::{Callback, Chooser};
 use plyforge_registry::{AnyGame, Callbacks};
 use plyforge_search::AnyPosition;
@@ -103,7 +103,7 @@ impl Callback for Function {
         self.inner.call(evaluate).unwrap_or(0.0)
     }
 
-    fn run_search(&self, search: &mut dyn FnMut()) -> Result<(), InputError> {
+    fn run_search(&self, search: &mut dyn FnMut()) -> Result<()> {
         let in_python = &self.inner.task.in_python;
         // Python sets up and tears down a thread's state at each call, unless it is kept like this.
         let outcome = self.inner.call(|py| {

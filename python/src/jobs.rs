@@ -18,7 +18,8 @@ use plyforge_api::{Context, Notice, parse};
 use plyforge_arena::ratings::{Sheet, Sprt};
 use plyforge_arena::{Format, Shard, Standings};
 use plyforge_cluster::WorkerContext;
-use plyforge_core::{Error, InputError, printable, quoted};
+use plyforge_core::{Error, InputError, Result, printable};
+use plyforge_files::quoted_path;
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_protocols::Protocol;
 use plyforge_search::AnyPosition;
@@ -225,7 +226,7 @@ pub fn rate(session: Session, results: Results, keywords: Keywords) -> PyResult<
     session.run(move |context, _| {
         let (sheet, source) = match results {
             Results::File(path) => {
-                (Sheet::read(Lines::open(&path, context.encoding)?, header)?, quoted(&path.to_string_lossy()))
+                (Sheet::read(Lines::open(&path, context.encoding)?, header)?, quoted_path(&path))
             }
             Results::Games(games) => (Sheet::of_games(&games)?, "the list".to_owned()),
         };
@@ -256,7 +257,7 @@ pub fn train(session: Session, game: &Game, settings: &str, keywords: Keywords) 
     })
 }
 
-fn train_settings(json: &str) -> Result<TrainSettings, InputError> {
+fn train_settings(json: &str) -> Result<TrainSettings> {
     let invalid = |error: serde_json::Error| InputError::new(error.to_string());
     let settings: Map<String, Value> = serde_json::from_str(json).map_err(invalid)?;
     // Each is read alone first, so that an error names it.

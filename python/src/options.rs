@@ -1,6 +1,6 @@
 //! A function's keyword arguments, as the values of a job's options.
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, Result, quoted};
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -21,7 +21,7 @@ impl<'py> Keywords<'py> {
     }
 
     /// A number or a text, within the limits that `parse` sets for every front end.
-    pub fn parsed<T>(&self, name: &str, parse: fn(&str) -> Result<T, InputError>) -> PyResult<Option<T>> {
+    pub fn parsed<T>(&self, name: &str, parse: fn(&str) -> Result<T>) -> PyResult<Option<T>> {
         let Some(value) = self.get(name)? else { return Ok(None) };
         let text = value.str()?.to_string();
         let name_it = |error: InputError| error.at(format!("invalid value {} for {name}", quoted(&text)));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plyforge_analysis::{Replayed, SavedGame};
-use plyforge_core::InputError;
+use plyforge_core::{Result, bail};
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_records::Record;
 use pyo3::prelude::*;
@@ -66,17 +66,17 @@ pub fn write_records(games: Vec<PlayedGame>, format: &str) -> PyResult<String> {
 }
 
 /// The record of a game.
-pub fn record_of((state, players, payoffs, tags): PlayedGame) -> Result<Record, InputError> {
+pub fn record_of((state, players, payoffs, tags): PlayedGame) -> Result<Record> {
     let state = state.get();
     let game = state.rules();
     if payoffs.as_ref().is_some_and(|it| it.len() != game.seats() || !it.iter().all(|it| it.is_finite())) {
-        return Err(InputError::new("payoffs are a number for each seat"));
+        bail!("payoffs are a number for each seat");
     }
     let is_word = |name: &str| {
         !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     };
     if let Some((name, _)) = tags.iter().find(|(name, _)| !is_word(name)) {
-        return Err(InputError::new(format!("a tag's name is a word, not {}", plyforge_core::quoted(name))));
+        bail!("a tag's name is a word, not {}", plyforge_core::quoted(name));
     }
     let mut record = Record::default();
     for (name, value) in payoffs.map(|payoffs| Record::payoffs_tag(&payoffs)).into_iter().chain(tags) {

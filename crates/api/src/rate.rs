@@ -28,7 +28,7 @@ pub struct Rating {
 
 /// Everybody's rating.
 #[derive(Clone, Debug, Serialize)]
-pub struct Rated {
+pub struct RateAnswer {
     /// The players, in the order in which they first appear.
     pub players: Vec<Rating>,
     /// The neighbours in the ranking that the games do not tell apart.
@@ -36,7 +36,7 @@ pub struct Rated {
 }
 
 /// Rates the good rows of a sheet, which errors call `source`. If it is stopped, the ratings are not final.
-pub fn rate(sheet: &Sheet, source: &str, options: &RateOptions, context: &Context) -> Result<Rated> {
+pub fn rate(sheet: &Sheet, source: &str, options: &RateOptions, context: &Context) -> Result<RateAnswer> {
     let Sheet { names, results, warnings, .. } = sheet;
     let prior = options.prior.unwrap_or(USUAL_PRIOR);
     ensure!(!names.is_empty(), "{source} holds no games");
@@ -61,7 +61,7 @@ pub fn rate(sheet: &Sheet, source: &str, options: &RateOptions, context: &Contex
             rating_high,
         }
     };
-    Ok(Rated {
+    Ok(RateAnswer {
         players: results.games(names.len()).into_iter().enumerate().map(rating).collect(),
         too_close: ratings.too_close().iter().map(|&(a, b)| (names[a].clone(), names[b].clone())).collect(),
     })

@@ -20,4 +20,4 @@ use plyforge_core::Error;
 pub use run::{Entrant, Tournament, TournamentWorkload};
 pub use settings::{Format, MOST_GAMES, Settings, Shard};
 pub use standings::{Forfeits, SeatResult, Standing, Standings};
-pub use store::{Merged, ResultsFile, merge};
+pub use store::{MergeAnswer, ResultsFile, merge};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use plyforge_analysis::Replayed;
-use plyforge_core::{InputError, quoted};
+use plyforge_core::InputError;
+use plyforge_files::quoted_path;
 use plyforge_registry::AnyGame;
 
 use crate::console::Console;
@@ -54,7 +55,7 @@ impl GamesFile {
         // The game may be missing because the file breaks off.
         let cause =
             last.and_then(|(last, number)| Some(format!("; its last is game {number}: {}", last.error?)));
-        let name = quoted(&file.to_string_lossy());
+        let name = quoted_path(file);
         Err(InputError::new(format!("{name} holds no{such} game{}", cause.unwrap_or_default())))
     }
 }

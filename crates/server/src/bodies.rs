@@ -11,7 +11,7 @@ use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::StreamExt;
-use plyforge_core::InputError;
+use plyforge_core::input_error;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -63,7 +63,7 @@ async fn receive(
             return Err(ApiError(StatusCode::REQUEST_TIMEOUT, "the request arrived too slowly".to_owned()));
         };
         let Some(chunk) = chunk else { return Ok((bytes, permit)) };
-        let chunk = chunk.map_err(|error| InputError::new(format!("the request cannot be read: {error}")))?;
+        let chunk = chunk.map_err(|error| input_error!("the request cannot be read: {error}"))?;
         let length = bytes.len() + chunk.len();
         if length > BODY_BYTES {
             let message = format!("the server allows a request of {} MB at most", BODY_BYTES >> 20);

@@ -5,7 +5,7 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use plyforge_core::InputError;
+use plyforge_core::{InputError, input_error};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -56,8 +56,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
     async fn from_request(request: Request, state: &S) -> Result<JsonBody<T>, ApiError> {
         let bytes =
             Bytes::from_request(request, state).await.map_err(|it| ApiError(it.status(), it.body_text()))?;
-        let invalid =
-            |error| InputError::new(format!("the request is not the JSON that this route takes: {error}"));
+        let invalid = |error| input_error!("the request is not the JSON that this route takes: {error}");
         Ok(JsonBody(serde_json::from_slice(&bytes).map_err(invalid)?))
     }
 }

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::middleware::from_fn_with_state;
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{Result, input_error, quoted};
 use plyforge_registry::PlayerSpec;
 use plyforge_search::Watch;
 
@@ -64,12 +64,12 @@ pub struct Listening {
 
 impl Listening {
     /// Binds `port` or, without one, the usual port or any free one. Then checks the files and the players.
-    pub fn new(settings: Settings, host: &str, port: Option<u16>) -> Result<Listening, InputError> {
+    pub fn new(settings: Settings, host: &str, port: Option<u16>) -> Result<Listening> {
         let bind = |port| TcpListener::bind((host.trim_matches(['[', ']']), port));
         let bound = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         let (address, listener) = bound.and_then(|it| Ok((it.local_addr()?, it))).map_err(|error| {
             let port = port.map(|port| format!(", port {port}")).unwrap_or_default();
-            InputError::new(format!("cannot listen on {}{port}: {error}", quoted(host)))
+            input_error!("cannot listen on {}{port}: {error}", quoted(host))
         })?;
         let audience = if address.ip().is_loopback() { Audience::Owner } else { Audience::Public };
         let server = Server {

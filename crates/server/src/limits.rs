@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use plyforge_core::InputError;
+use plyforge_core::{Result, input_error};
 use serde_json::{Value, json};
 
 pub const BODY_BYTES: usize = 4 << 20;
@@ -62,18 +62,18 @@ pub fn job_threads() -> usize {
 }
 
 /// Refuses an amount above its limit.
-pub fn at_most<T: PartialOrd + Display>(amount: T, limit: T, what: &str) -> Result<T, InputError> {
+pub fn at_most<T: PartialOrd + Display>(amount: T, limit: T, what: &str) -> Result<T> {
     match amount <= limit {
         true => Ok(amount),
-        false => Err(InputError::new(format!("the server allows {limit} {what} at most, not {amount}"))),
+        false => Err(input_error!("the server allows {limit} {what} at most, not {amount}")),
     }
 }
 
 /// A time that was given in seconds.
-pub fn seconds(seconds: f64, limit: Duration, what: &str) -> Result<Duration, InputError> {
+pub fn seconds(seconds: f64, limit: Duration, what: &str) -> Result<Duration> {
     Duration::try_from_secs_f64(at_most(seconds, limit.as_secs_f64(), &format!("seconds {what}"))?)
         .map(|time| time.max(Duration::from_millis(1)))
-        .map_err(|_| InputError::new(format!("{seconds} seconds {what} is less than none")))
+        .map_err(|_| input_error!("{seconds} seconds {what} is less than none"))
 }
 
 /// The limits that a page's forms keep to.

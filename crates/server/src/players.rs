@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, Spec, Turn, first_success, quoted};
+use plyforge_core::{InputError, Result, Spec, Turn, bail, ensure, first_success, quoted};
 use plyforge_registry::{AnyGame, PlayerSpec, games};
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
 
@@ -46,11 +46,11 @@ pub fn variants() -> impl Iterator<Item = AnyGame> {
 
 impl Players {
     /// Each must have a name of its own, and suit some game.
-    pub fn new(named: Vec<PlayerSpec>, audience: Audience) -> Result<Players, InputError> {
+    pub fn new(named: Vec<PlayerSpec>, audience: Audience) -> Result<Players> {
         for (index, spec) in named.iter().enumerate() {
             let name = quoted(spec.name());
             if named[..index].iter().any(|earlier| earlier.name() == spec.name()) {
-                return Err(InputError::new(format!("two players are called {name}; give one a name=")));
+                bail!("two players are called {name}; give one a name=");
             }
             spec.hash_of_files().map_err(|error| error.at(&name))?;
             let built = first_success(variants().map(|game| game.build(spec, 1)));
@@ -73,7 +73,7 @@ impl Players {
     }
 
     /// The player of that name, or else the one of that spec if a request may have it.
-    pub fn admit(&self, text: &str) -> Result<PlayerSpec, InputError> {
+    pub fn admit(&self, text: &str) -> Result<PlayerSpec> {
         if let Some(named) = self.find(text) {
             return Ok(named.clone());
         }
@@ -81,13 +81,9 @@ impl Players {
         let advice = "give that player to plyforge serve, and use its name";
         // Even reading a bot's spec looks at files.
         let mut options = Spec::parse(text)?;
-        if options.name() == "bot" {
-            return Err(InputError::new(format!("a request cannot start a program; {advice}")));
-        }
+        ensure!(options.name() != "bot", "a request cannot start a program; {advice}");
         let spec = PlayerSpec::parse(text)?;
-        if !spec.files()?.is_empty() {
-            return Err(InputError::new(format!("a request cannot name a file; {advice}")));
-        }
+        ensure!(spec.files()?.is_empty(), "a request cannot name a file; {advice}");
         let (threads, hash) = spec.demands()?;
         at_most(threads.unwrap_or(1), 1, "thread for a player")?;
         at_most(hash.unwrap_or(0), HASH, "MB for a player")?;
@@ -97,7 +93,7 @@ impl Players {
     }
 
     /// A new player. Only the owner is told what is wrong with its files.
-    fn build(&self, game: &AnyGame, spec: &PlayerSpec) -> Result<AnyPlayer, InputError> {
+    fn build(&self, game: &AnyGame, spec: &PlayerSpec) -> Result<AnyPlayer> {
         game.build(spec, 1).map_err(|error| {
             if spec.bot().is_some() || spec.files().is_ok_and(|files| files.is_empty()) {
                 return error;
@@ -114,7 +110,7 @@ impl Players {
         spec: &PlayerSpec,
         seed: u64,
         request: &Request,
-    ) -> Result<Analysis<String>, InputError> {
+    ) -> Result<Analysis<String>> {
         let key = (spec.name().to_owned(), position.game_spec(), seed, position.viewpoint().index());
         let kept = lock(&self.idle).extract_if(.., |idle| idle.key == key).next();
         let mut player = kept.map(|idle| Ok(idle.player)).unwrap_or_else(|| {

@@ -1,6 +1,6 @@
 //! The position that a request is about.
 
-use plyforge_core::InputError;
+use plyforge_core::Result;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 use serde::Deserialize;
@@ -16,13 +16,13 @@ pub struct PositionRequest {
 }
 
 /// The game that a request names.
-pub fn game(spec: &str) -> Result<AnyGame, InputError> {
+pub fn game(spec: &str) -> Result<AnyGame> {
     at_most(spec.len(), SPEC_BYTES, "bytes in a spec").and_then(|_| AnyGame::new(spec))
 }
 
 impl PositionRequest {
     /// The game and the position. The moves may go on past a draw that nobody claimed.
-    pub fn open(&self) -> Result<(AnyGame, AnyPosition), InputError> {
+    pub fn open(&self) -> Result<(AnyGame, AnyPosition)> {
         let game = game(&self.game)?;
         let text = self.position.as_deref().map(str::trim).filter(|text| !text.is_empty());
         at_most(text.map_or(0, str::len), POSITION_BYTES, "bytes in a position")?;

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use plyforge_arena::report::Archive;
-use plyforge_core::{InputError, first_success, quoted};
+use plyforge_core::{InputError, Result, first_success, input_error, quoted};
 use plyforge_files::text;
 use plyforge_registry::AnyGame;
 use plyforge_registry::book::Reader;
@@ -47,15 +47,15 @@ fn short_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-fn open_book(path: &Path) -> Option<Result<(String, Arc<Reader>), InputError>> {
+fn open_book(path: &Path) -> Option<Result<(String, Arc<Reader>)>> {
     let open = |game: AnyGame| Ok((game.spec().to_owned(), Arc::new(Reader::open(&game, Some(path))?)));
     first_success(variants().map(open))
 }
 
 /// A training run's settings and log. A line that is still being written is left out.
-fn read_run(folder: &Path) -> Result<Value, InputError> {
+fn read_run(folder: &Path) -> Result<Value> {
     let settings = toml::from_str::<Value>(&text::read(&folder.join("settings.toml"))?).map_err(|error| {
-        InputError::new(format!("{} is not a training run: {}", quoted(&short_name(folder)), error.message()))
+        input_error!("{} is not a training run: {}", quoted(&short_name(folder)), error.message())
     })?;
     let log = text::read(&folder.join("log.jsonl")).unwrap_or_default();
     let log = Value::from_iter(log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()));
@@ -63,7 +63,7 @@ fn read_run(folder: &Path) -> Result<Value, InputError> {
 }
 
 impl FileRegistry {
-    pub fn new(results: Vec<PathBuf>, runs: Vec<PathBuf>, books: &[PathBuf]) -> Result<Self, InputError> {
+    pub fn new(results: Vec<PathBuf>, runs: Vec<PathBuf>, books: &[PathBuf]) -> Result<Self> {
         let open = |(id, path): (usize, PathBuf)| {
             let archive = Archive::open(&path).map_err(|error| InputError::new(error.to_string()))?;
             let game = archive.game.spec().to_owned();
@@ -73,7 +73,7 @@ impl FileRegistry {
         Ok(FileRegistry {
             _locks: results.iter().filter_map(|path| temporary::protect(path)).collect(),
             next_id: (results.len() + 1).into(),
-            results: Mutex::new((1..).zip(results).map(open).collect::<Result<_, InputError>>()?),
+            results: Mutex::new((1..).zip(results).map(open).collect::<Result<_>>()?),
             runs,
             books: Mutex::new(books.iter().filter_map(|path| open_book(path)).collect::<Result<_, _>>()?),
         })

@@ -7,7 +7,7 @@ use plyforge_registry::AnyGame;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
 use serde::Serialize;
 
-use super::Findings;
+use super::SearchResult;
 use crate::Context;
 
 /// The first answer comes after this long. Each round after that is longer by `GROWTH`.
@@ -18,7 +18,7 @@ const GROWTH: f64 = 2.5;
 #[derive(Serialize)]
 pub struct BoardAnalysis {
     #[serde(flatten)]
-    findings: Findings,
+    result: SearchResult,
     /// The score from -1 to 1, for a bar or a graph.
     lead: Option<f64>,
     /// The expected line as people write it.
@@ -33,7 +33,7 @@ impl BoardAnalysis {
             position.play(name).ok().map(|()| label)
         };
         BoardAnalysis {
-            findings: Findings::new(game, position, analysis),
+            result: SearchResult::new(game, position, analysis),
             lead: analysis.verdict.map(|verdict| game.plugin.unit.lead(verdict.assessment())),
             pv_labels: analysis.pv.iter().scan(position.clone(), label).collect(),
         }

@@ -1,8 +1,8 @@
 //! Choosing a move and explaining it.
 
-mod findings;
 mod live;
 mod projection;
+mod result;
 
 use plyforge_core::{Result, bail, cores, input_error};
 use plyforge_registry::AnyGame;
@@ -10,9 +10,9 @@ use plyforge_search::trace::TraceNode;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, DepthRow, Request, seat_to_choose};
 use serde::{Serialize, Serializer};
 
-pub use self::findings::Findings;
 pub use self::live::{BoardAnalysis, analyse_for};
 pub use self::projection::Projection;
+pub use self::result::SearchResult;
 use crate::position::Subject;
 use crate::{Context, parse};
 
@@ -78,7 +78,7 @@ impl Serialize for Trace {
 
 /// One player's analysis of a position.
 #[derive(Clone, Debug, Serialize)]
-pub struct Analysed {
+pub struct AnalyseAnswer {
     /// The position.
     #[serde(flatten)]
     pub subject: Subject,
@@ -87,7 +87,7 @@ pub struct Analysed {
     pub player: Option<String>,
     /// The move and the reasons for it.
     #[serde(flatten)]
-    pub findings: Findings,
+    pub result: SearchResult,
     /// If a projection was asked for: the projection, unless the search had too few depths for one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Option<Projection>>,
@@ -113,14 +113,21 @@ pub fn analyse(
     options: &AnalyseOptions,
     context: &Context,
     on_depth: &dyn Fn(&DepthRow<String>),
-) -> Result<Analysed> {
+) -> Result<AnalyseAnswer> {
     if options.trace_depth.is_some() && options.trace.is_none() {
         bail!("a depth for the trace needs the trace itself");
     }
     let subject = Subject::new(position, None);
     if subject.over {
-        let findings = Findings::of_finished(position);
-        return Ok(Analysed { subject, player: None, findings, estimate: None, trace: None, search: None });
+        let result = SearchResult::of_finished(position);
+        return Ok(AnalyseAnswer {
+            subject,
+            player: None,
+            result,
+            estimate: None,
+            trace: None,
+            search: None,
+        });
     }
     seat_to_choose(position.turn()).map_err(|error| input_error!("{error} with --roll"))?;
     let mut request = Request::watched(&context.watch);
@@ -135,10 +142,10 @@ pub fn analyse(
     }
     // No search is deeper than the game is long.
     let depth = options.estimate.map(|depth| depth.min(position.moves_left().unwrap_or(depth)));
-    Ok(Analysed {
+    Ok(AnalyseAnswer {
         subject,
         player: Some(player.name().to_owned()),
-        findings: Findings::new(game, position, &search),
+        result: SearchResult::new(game, position, &search),
         estimate: depth.map(|depth| Projection::from_rows(&search.depths, depth)),
         trace: search.trace.take().zip(options.trace).map(|(root, format)| Trace(root, format)),
         search: Some(search),

@@ -1,20 +1,20 @@
 //! What each move of a game lost.
 
-mod losses;
+mod answer;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plyforge_analysis::review::Review;
 use plyforge_analysis::{Replayed, words};
-use plyforge_arena::report::{Reviewed, review_html};
+use plyforge_arena::report::{ReviewReport, review_html};
 use plyforge_core::{Result, Seat};
 use plyforge_files::{Draft, Mark};
 use plyforge_registry::AnyGame;
 use plyforge_search::{AnyPlayer, AnyPosition};
 use serde::Serialize;
 
-use self::losses::{Annotation, Losses};
+use self::answer::{Annotation, ReviewAnswer};
 use crate::outputs::{Force, marked_draft};
 use crate::{Context, Error, parse};
 
@@ -62,7 +62,7 @@ impl ReviewOptions {
 #[derive(Serialize)]
 pub struct BoardReview {
     #[serde(flatten)]
-    losses: Losses,
+    answer: ReviewAnswer,
     /// The turning point, in a sentence.
     summary: String,
 }
@@ -78,13 +78,13 @@ pub fn review_position(
     on_move: &dyn Fn(usize),
 ) -> Result<BoardReview> {
     let review = Review::new(game, last, opening_plies, &mut options.player(game)?, &context.watch, on_move)?;
-    let mut losses = Losses::new(&review, &game.seat_names());
-    let reviewed = Reviewed { heading: String::new(), names: game.seat_names(), review };
-    for (row, choice) in losses.moves.iter_mut().zip(&reviewed.review.choices) {
+    let mut answer = ReviewAnswer::new(&review, &game.seat_names());
+    let report = ReviewReport { heading: String::new(), names: game.seat_names(), review };
+    for (row, choice) in answer.moves.iter_mut().zip(&report.review.choices) {
         let lead = game.plugin.unit.lead(choice.played.1);
-        row.annotation = Some(Annotation { lead, comment: reviewed.comment(choice) });
+        row.annotation = Some(Annotation { lead, comment: report.comment(choice) });
     }
-    Ok(BoardReview { losses, summary: reviewed.turning_point() })
+    Ok(BoardReview { answer, summary: report.turning_point() })
 }
 
 /// The review of a recorded game.
@@ -95,10 +95,10 @@ pub struct RecordReview {
     /// How it ended.
     pub payoffs: Option<Vec<f64>>,
     #[serde(flatten)]
-    losses: Losses,
+    answer: ReviewAnswer,
     /// The same, for writing as sentences and tables.
     #[serde(skip)]
-    pub reviewed: Reviewed,
+    pub report: ReviewReport,
 }
 
 /// Reviews a recorded game, which has been replayed without an error.
@@ -116,8 +116,8 @@ pub fn review_record(
     Ok(RecordReview {
         number,
         payoffs: replayed.payoffs().map(|payoffs| payoffs.as_slice().to_vec()),
-        losses: Losses::new(&review, &names),
-        reviewed: Reviewed { heading: words::played_game(replayed, number), names, review },
+        answer: ReviewAnswer::new(&review, &names),
+        report: ReviewReport { heading: words::played_game(replayed, number), names, review },
     })
 }
 
@@ -138,7 +138,7 @@ pub struct ReviewPage {
     draft: Draft,
     mark: Mark,
     title: String,
-    reviews: Vec<Reviewed>,
+    reviews: Vec<ReviewReport>,
 }
 
 impl ReviewPage {
@@ -153,7 +153,7 @@ impl ReviewPage {
 
     /// Adds the review of a game.
     pub fn add(&mut self, replayed: &Replayed, review: &RecordReview) {
-        self.reviews.push(review.reviewed.clone().with_public_names(&replayed.names()));
+        self.reviews.push(review.report.clone().with_public_names(&replayed.names()));
     }
 
     /// Writes the page, unless it has no review.

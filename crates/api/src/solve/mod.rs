@@ -50,7 +50,7 @@ pub struct Bounds {
 
 /// A position's exact value for the side to move.
 #[derive(Clone, Debug, Serialize)]
-pub struct Solved {
+pub struct SolveAnswer {
     /// The position.
     #[serde(flatten)]
     pub subject: Subject,
@@ -95,12 +95,12 @@ impl Solver {
         position: &AnyPosition,
         line: Option<usize>,
         upcoming: &Upcoming,
-    ) -> Result<Result<Solved>, Error> {
+    ) -> Result<Result<SolveAnswer>, Error> {
         Ok(self.0.solve(position, line, upcoming)?.map(|solution| {
             let score = solution.score();
             let Solution { lower, upper, best, nodes, seconds, .. } = solution;
             let bounds = score.is_none().then_some(Bounds { lower, upper });
-            Solved { subject: Subject::new(position, line), score, best, nodes, seconds, bounds }
+            SolveAnswer { subject: Subject::new(position, line), score, best, nodes, seconds, bounds }
         }))
     }
 }
@@ -111,7 +111,7 @@ pub fn solve_all(
     positions: Vec<AnyPosition>,
     options: &SolveOptions,
     context: &Context,
-) -> Result<Vec<Solved>, Error> {
+) -> Result<Vec<SolveAnswer>, Error> {
     let mut solver = Solver::new(game, options, context)?;
     let is_one = positions.len() == 1;
     let entries =

@@ -17,7 +17,7 @@ use plyforge_search::Watch;
 pub use self::export::{Export, GameRecord};
 pub use self::html::html;
 pub use self::public_names::public_names;
-pub use self::review::{Reviewed, review_html};
+pub use self::review::{ReviewReport, review_html};
 pub use self::tables::{Cell, TABLES, Table};
 pub use self::words::{conclusions, too_close, warnings};
 use crate::openings::OpeningLengths;

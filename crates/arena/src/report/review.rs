@@ -13,7 +13,7 @@ use super::tables::{Cell, Table, count, rounded, text};
 
 /// A review, with the heading and the names that it is shown with.
 #[derive(Clone)]
-pub struct Reviewed {
+pub struct ReviewReport {
     /// Which game it is, and how it ended.
     pub heading: String,
     /// What each seat's player is called.
@@ -22,10 +22,10 @@ pub struct Reviewed {
     pub review: Review,
 }
 
-impl Reviewed {
+impl ReviewReport {
     /// The same review for a page, in which these players have their [`public_names`].
     #[must_use]
-    pub fn with_public_names(mut self, players: &[&str]) -> Reviewed {
+    pub fn with_public_names(mut self, players: &[&str]) -> ReviewReport {
         let players = Vec::from_iter(players.iter().map(|&name| name.to_owned()));
         for (private, public) in players.iter().zip(public_names(&players)) {
             self.heading = self.heading.replace(private, &public);
@@ -162,7 +162,7 @@ impl Reviewed {
 }
 
 /// The reviews as one page, which has no script and loads nothing.
-pub fn review_html(title: &str, mark: &str, reviews: &[Reviewed]) -> String {
+pub fn review_html(title: &str, mark: &str, reviews: &[ReviewReport]) -> String {
     let body = html! {
         @for review in reviews {
             h2 { (review.heading) }

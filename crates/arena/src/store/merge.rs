@@ -11,7 +11,7 @@ use crate::openings::OpeningLengths;
 
 /// What a merge did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Merged {
+pub struct MergeAnswer {
     /// The games that were added.
     pub added: u64,
     /// Those that were there already, and were left as they were.
@@ -23,7 +23,7 @@ pub struct Merged {
 }
 
 /// Adds the games of `sources` to `target`, which is made if need be: all of them, or on an error none.
-pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<Merged, Error> {
+pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<MergeAnswer, Error> {
     let is_target = |source: &&PathBuf| {
         source.canonicalize().ok().is_some_and(|it| target.canonicalize().ok() == Some(it))
     };
@@ -42,7 +42,7 @@ pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<Mer
     let whole = whole.ok_or_else(|| input_error!("there is nothing to merge"))?;
 
     let store = file.open()?;
-    let mut merged = Merged { planned: whole.number("planned").unwrap_or(0), ..Merged::default() };
+    let mut merged = MergeAnswer { planned: whole.number("planned").unwrap_or(0), ..MergeAnswer::default() };
     let mut seconds: f64 = store.header()?.and_then(|header| header.number("seconds")).unwrap_or(0.0);
     store.write_header(&whole, &[])?;
     for path in sources {

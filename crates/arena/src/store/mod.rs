@@ -17,7 +17,7 @@ use plyforge_files::quoted_path;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub use self::file::ResultsFile;
-pub use self::merge::{Merged, merge};
+pub use self::merge::{MergeAnswer, merge};
 pub(crate) use self::roster::{Member, enrol};
 use crate::Error;
 

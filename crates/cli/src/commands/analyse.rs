@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use anyhow::Result;
-use plyforge_api::analyse::{AnalyseOptions, Analysed, TraceFormat, USUAL_PLAYER, analyse, player};
+use plyforge_api::analyse::{AnalyseAnswer, AnalyseOptions, TraceFormat, USUAL_PLAYER, analyse, player};
 use plyforge_api::{Context, drawing};
 use plyforge_core::{Turn, printable};
 use plyforge_registry::AnyGame;
@@ -51,7 +51,7 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     /// Analyses without printing anything meanwhile.
-    fn analyse(&self, player: &mut AnyPlayer, position: &AnyPosition) -> Result<Analysed> {
+    fn analyse(&self, player: &mut AnyPlayer, position: &AnyPosition) -> Result<AnalyseAnswer> {
         Ok(analyse(self.game, position, player, &self.options, &self.context, &|_| ())?)
     }
 
@@ -113,16 +113,16 @@ impl Printer<'_> {
     }
 
     /// All that follows the table of depths.
-    fn conclusion(&self, side: &str, analysed: &Analysed) -> Result<()> {
-        let Analysed { findings, estimate, trace, search, .. } = analysed;
+    fn conclusion(&self, side: &str, analysed: &AnalyseAnswer) -> Result<()> {
+        let AnalyseAnswer { result, estimate, trace, search, .. } = analysed;
         let (Some(search), sides) = (search, self.game.seat_names()) else { return Ok(()) };
         let tree = |text: String| format!("The searched tree, with scores for {side}:\n{}", text.trim_end());
         let parts = [
             (!search.moves.is_empty()).then(|| text::moves(side, self.game.plugin.unit, &search.moves)),
             trace.as_ref().map(|trace| tree(trace.write())),
             Some(text::conclusion(side, search)),
-            (!findings.scores.is_empty()).then(|| text::scores(&sides, &findings.scores)),
-            findings.chances.as_ref().map(|chances| text::chances(&sides, chances)),
+            (!result.scores.is_empty()).then(|| text::scores(&sides, &result.scores)),
+            result.chances.as_ref().map(|chances| text::chances(&sides, chances)),
             estimate.map(text::estimate),
         ];
         parts.iter().flatten().try_for_each(|part| self.console.print(part))

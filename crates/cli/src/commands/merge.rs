@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use plyforge_api::outputs::Force;
-use plyforge_arena::{Merged, merge};
-use serde_json::json;
+use plyforge_arena::{MergeAnswer, merge};
 
 use crate::console::{Console, Status};
 
@@ -20,9 +19,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let Merged { added, repeated, games, planned } =
-        merge(&arguments.target, &arguments.sources, arguments.force.outputs())?;
-    let answer = json!({ "games": games, "added": added, "repeated": repeated, "planned": planned });
+    let answer = merge(&arguments.target, &arguments.sources, arguments.force.outputs())?;
+    let MergeAnswer { added, repeated, games, planned } = answer;
     let text =
         format!("{added} games added, and {repeated} were there already: {games} of the {planned} planned.");
     console.answer(answer, || text)?;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use plyforge_api::rate::{RateOptions, Rated, Rating, rate};
+use plyforge_api::rate::{RateAnswer, RateOptions, Rating, rate};
 use plyforge_arena::ratings::Sheet;
 use plyforge_arena::report::too_close;
-use plyforge_core::{printable, quoted};
-use plyforge_files::text;
+use plyforge_core::printable;
+use plyforge_files::{quoted_path, text};
 
 use crate::console::{Console, Status};
 use crate::input::report;
@@ -27,7 +27,7 @@ pub struct Arguments {
 pub fn run(Arguments { file, options, header }: &Arguments, console: &Console) -> anyhow::Result<Status> {
     let sheet = Sheet::read(text::Lines::open(file, console.encoding)?, *header)?;
     sheet.errors.iter().try_for_each(|(line, error)| report(console, *line, error))?;
-    let source = quoted(&file.to_string_lossy());
+    let source = quoted_path(file);
     let rated = console.working("rating", || rate(&sheet, &source, options, &console.context()))?;
     if console.watch.is_stopped() {
         return Ok(console.finish());
@@ -36,7 +36,7 @@ pub fn run(Arguments { file, options, header }: &Arguments, console: &Console) -
     Ok(if sheet.errors.is_empty() { Status::Done } else { Status::BadInput })
 }
 
-fn as_text(rated: &Rated) -> String {
+fn as_text(rated: &RateAnswer) -> String {
     let mut players = Vec::from_iter(&rated.players);
     players.sort_by_key(|&player| (player.rank, &player.name));
     let line = |player: &Rating| {

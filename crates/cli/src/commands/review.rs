@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use plyforge_api::outputs::Force;
 use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
-use plyforge_arena::report::{Cell, Reviewed, Table};
+use plyforge_arena::report::{Cell, ReviewReport, Table};
 use plyforge_core::printable;
 use plyforge_registry::AnyGame;
 use serde_json::json;
@@ -45,7 +45,7 @@ pub fn run(Arguments { games, options, html, force }: Arguments, console: &Conso
         let review = console
             .working(&format!("game {number}"), || review_record(&replayed, number, &options, &context))?;
         if !console.watch.is_stopped() {
-            console.answer(&review, || as_text(&review.reviewed))?;
+            console.answer(&review, || as_text(&review.report))?;
             page.iter_mut().for_each(|page| page.add(&replayed, &review));
         }
     }
@@ -53,7 +53,7 @@ pub fn run(Arguments { games, options, html, force }: Arguments, console: &Conso
     Ok(status.max(console.finish()))
 }
 
-fn as_text(reviewed: &Reviewed) -> String {
+fn as_text(reviewed: &ReviewReport) -> String {
     let show = |sides, it: Table| {
         table(sides, it.rows.iter().map(|row| row.iter().map(Cell::text).map(str::to_owned).collect()))
     };

@@ -1,7 +1,7 @@
 //! `plyforge solve`.
 
 use plyforge_api::drawing;
-use plyforge_api::solve::{Bounds, SolveOptions, Solved, Solver};
+use plyforge_api::solve::{Bounds, SolveAnswer, SolveOptions, Solver};
 use plyforge_core::Turn;
 use plyforge_search::{AnyPosition, Outcome};
 
@@ -34,7 +34,7 @@ pub fn run(Arguments { positions, options, ray }: &Arguments, console: &Console)
     })
 }
 
-fn sentence(side: &str, solved: &Solved, position: &AnyPosition) -> String {
+fn sentence(side: &str, solved: &SolveAnswer, position: &AnyPosition) -> String {
     let cost = format!("{} nodes, {}", count(solved.nodes), time(solved.seconds));
     let score = solved.score.unwrap_or_default();
     let value = match solved.bounds {

@@ -3,7 +3,7 @@
 use axum::extract::State;
 use plyforge_api::board::board;
 use plyforge_api::position::Subject;
-use plyforge_core::{InputError, Seat};
+use plyforge_core::{Result, Seat, input_error};
 use plyforge_plugin::Token;
 use serde::Deserialize;
 use serde_json::json;
@@ -52,11 +52,11 @@ pub async fn arrange(JsonBody(Arrangement { game, pieces, to_move }): JsonBody<A
         let game = position_request::game(&game)?;
         let seat = |index: usize| match index < game.seats() {
             true => Ok(Seat::new(index)),
-            false => Err(InputError::new(format!("there is no seat {index}"))),
+            false => Err(input_error!("there is no seat {index}")),
         };
         at_most(pieces.len(), MOST_PIECES, "pieces")?;
         let token = |it: Piece| Ok(Token { spot: it.spot, seat: seat(it.seat)?, kind: it.kind });
-        let tokens = pieces.into_iter().map(token).collect::<Result<Vec<_>, InputError>>()?;
+        let tokens = pieces.into_iter().map(token).collect::<Result<Vec<_>>>()?;
         Ok(json!(Subject::new(&game.plugin.board.arrange(&tokens, seat(to_move)?)?, None)))
     })
     .await

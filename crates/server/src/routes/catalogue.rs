@@ -2,7 +2,7 @@
 
 use axum::extract::State;
 use plyforge_api::json::merged;
-use plyforge_core::{About, InputError};
+use plyforge_core::{About, Result};
 use plyforge_registry::{AnyGame, games};
 use plyforge_search::STRONGEST_LEVEL;
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use crate::limits;
 use crate::state::Shared;
 use crate::work::{Answer, run_short};
 
-fn game(about: &About) -> Result<Value, InputError> {
+fn game(about: &About) -> Result<Value> {
     let option = |&(name, values): &(&str, &[&str])| {
         let help = about.options.iter().find(|it| it.0 == name).map(|it| it.1);
         json!({ "name": name, "values": values, "help": help })

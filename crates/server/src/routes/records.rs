@@ -9,7 +9,7 @@ use plyforge_api::Context;
 use plyforge_api::json::merged;
 use plyforge_api::records::{self, ExportOptions};
 use plyforge_api::review::{ReviewOptions, review_position};
-use plyforge_core::InputError;
+use plyforge_core::{InputError, ensure};
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_search::Watch;
 use serde::Deserialize;
@@ -61,9 +61,7 @@ pub async fn review(State(server): Shared, JsonBody(request): JsonBody<ReviewReq
         let on_move = |left| send_line(json!({ "done": false, "left": left }));
         let context = Context::new(watch, drop);
         let review = review_position(&game, &position, request.opening_plies, &options, &context, &on_move)?;
-        if watch.is_stopped() {
-            return Err(InputError::new("the review ran out of its hour; give each move less time").into());
-        }
+        ensure!(!watch.is_stopped(), "the review ran out of its hour; give each move less time");
         Ok(merged([json!(review), json!({ "done": true })]))
     };
     server.jobs.stream(JOB_TIME, work).await

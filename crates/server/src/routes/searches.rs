@@ -7,7 +7,7 @@ use axum::extract::State;
 use plyforge_api::Context;
 use plyforge_api::analyse::{BoardAnalysis, TRACING_PLAYERS, analyse_for};
 use plyforge_api::json::merged;
-use plyforge_core::{InputError, Rng, Spec};
+use plyforge_core::{InputError, Rng, Spec, input_error};
 use plyforge_registry::PlayerSpec;
 use plyforge_search::{GameClock, MAX_DEPTH, Request, Watch};
 use serde::Deserialize;
@@ -68,7 +68,7 @@ pub async fn trace(State(server): Shared, JsonBody(body): JsonBody<SearchRequest
         request.explain = true;
         let seed = body.seed.unwrap_or(0);
         let analysis = shared.players.choose((&game, &position), &spec, seed, &request)?;
-        let no_trace = || InputError::new(format!("this player keeps no trace here; {TRACING_PLAYERS}"));
+        let no_trace = || input_error!("this player keeps no trace here; {TRACING_PLAYERS}");
         let trace = analysis.trace.as_ref().ok_or_else(no_trace)?.json();
         let analysis = json!(BoardAnalysis::new(&game, &position, &analysis));
         Ok(merged([analysis, json!({ "stopped": watch.nodes() >= TRACE_NODES, "trace": trace })]))

@@ -10,7 +10,7 @@ use plyforge_analysis::SavedGame;
 use plyforge_api::outputs::Force;
 use plyforge_api::position::PositionOptions;
 use plyforge_core::{InputError, Rng, Spec, quoted};
-use plyforge_files::text;
+use plyforge_files::{quoted_path, text};
 use plyforge_registry::{AnyGame, PlayerSpec};
 
 use self::game::TerminalGame;
@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments, console: &Console) -> anyhow::Result<Status> {
     let record = arguments.resume.as_deref().map(read).transpose()?;
     let (game, mut saved) = match arguments.resume.as_ref().zip(record.as_ref()) {
         Some((path, record)) => {
-            SavedGame::read(&game, record).map_err(|error| error.at(quoted(&path.to_string_lossy())))?
+            SavedGame::read(&game, record).map_err(|error| error.at(quoted_path(path)))?
         }
         None => (game.clone(), SavedGame::new(arguments.typed.read(&game)?)),
     };

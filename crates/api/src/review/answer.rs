@@ -44,16 +44,16 @@ pub struct ReviewedPlayer {
 
 /// What each move and each player lost.
 #[derive(Clone, Debug, Serialize)]
-pub struct Losses {
+pub struct ReviewAnswer {
     pub unit: &'static str,
     pub moves: Vec<ReviewedMove>,
     pub turning_point: Option<usize>,
     pub players: Vec<ReviewedPlayer>,
 }
 
-impl Losses {
+impl ReviewAnswer {
     /// Those of a game between players of these names.
-    pub fn new(review: &Review, names: &[String]) -> Losses {
+    pub fn new(review: &Review, names: &[String]) -> ReviewAnswer {
         let score = |assessment| match assessment {
             Assessment::Proven(proof) => proof.score(),
             Assessment::Estimated(estimate) => review.unit.evaluation(estimate),
@@ -78,7 +78,7 @@ impl Losses {
             name: name.clone(),
             summary: review.summary(Seat::new(seat)),
         };
-        Losses {
+        ReviewAnswer {
             unit: review.unit.name(),
             moves: review.choices.iter().map(row).collect(),
             turning_point: review.turning_point().map(|choice| choice.ply),

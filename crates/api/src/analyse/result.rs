@@ -50,7 +50,7 @@ pub struct ScoredMove {
 
 /// A chosen move and the reasons for it.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Findings {
+pub struct SearchResult {
     #[serde(rename = "move")]
     pub best: Option<String>,
     #[serde(flatten)]
@@ -68,8 +68,8 @@ pub struct Findings {
     pub moves: Vec<ScoredMove>,
 }
 
-impl Findings {
-    pub fn new(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>) -> Findings {
+impl SearchResult {
+    pub fn new(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<String>) -> SearchResult {
         let depth = |row: &DepthRow<String>| {
             let DepthRow { depth, nodes, seconds, branching, verdict, .. } = *row;
             Depth { depth, nodes, seconds, branching, score: verdict.into(), pv: row.pv.clone() }
@@ -81,7 +81,7 @@ impl Findings {
             visits: row.visits,
             wins: row.wins,
         };
-        Findings {
+        SearchResult {
             best: Some(analysis.best.clone()),
             score: analysis.verdict.map(Score::from).unwrap_or_default(),
             scores: analysis.scores.clone(),
@@ -97,8 +97,8 @@ impl Findings {
     }
 
     /// A finished game has a score and no move.
-    pub(super) fn of_finished(position: &AnyPosition) -> Findings {
+    pub(super) fn of_finished(position: &AnyPosition) -> SearchResult {
         let score = Verdict::solved(position.final_score()).into();
-        Findings { score, source: Source::Search.name(), ..Findings::default() }
+        SearchResult { score, source: Source::Search.name(), ..SearchResult::default() }
     }
 }
