@@ -36,13 +36,13 @@ class Session:
         self._logged = time.monotonic()
 
     def on_message(self, kind: str, text: str) -> None:
-        """Takes a checkpoint, a warning, a remark or a note of progress."""
+        """Takes a checkpoint, a warning, some information or a note of progress."""
         if kind == "checkpoint":
             if self._on_checkpoint:
                 self._on_checkpoint(text)
         elif kind == "warning":
             warn(text)
-        elif kind == "remark" or (text and time.monotonic() - self._logged > _PERIOD):
+        elif kind == "info" or (text and time.monotonic() - self._logged > _PERIOD):
             _LOG.info("%s", text)
             self._logged = time.monotonic()
 

@@ -42,7 +42,7 @@ pub struct Session<'py> {
     functions: Functions,
     cluster: Option<Py<PyAny>>,
     encoding: Option<String>,
-    /// Takes the kind and the text of each warning, remark, checkpoint and note of progress.
+    /// Takes the kind and the text of each warning, piece of information, checkpoint and note of progress.
     on_message: Bound<'py, PyAny>,
 }
 
@@ -66,7 +66,7 @@ impl Session<'_> {
             let send_notice = send.clone();
             let mut context = Context::new(&watch, move |notice| match notice {
                 Notice::Warning(text) => send_notice(("warning", printable(&text))),
-                Notice::Remark(text) => send_notice(("remark", printable(&text))),
+                Notice::Info(text) => send_notice(("info", printable(&text))),
             });
             (context.callbacks, context.cluster, context.encoding) = (callbacks, cluster, encoding);
             job(&context, &|checkpoint| send(("checkpoint", checkpoint))).map(to_json)

@@ -23,8 +23,8 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 const PANIC_MESSAGE: &str = "plyforge has failed, and has said why on standard error";
 
-/// A weak handle for each worker thread, which is dead once the thread has ended. It is `None` once Python
-/// has begun to exit, and then no more work may start.
+/// A weak handle for each worker thread. Only that thread holds the outer `Arc`, so the handle is dead once the
+/// thread has ended. The list is `None` once Python has begun to exit, and then no more work may start.
 static RUNNING: Mutex<Option<Vec<Weak<Arc<BackgroundTask>>>>> = Mutex::new(Some(Vec::new()));
 
 /// Stops all work before Python exits, so that it can store what is finished and its functions can clean up.

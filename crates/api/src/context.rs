@@ -13,7 +13,7 @@ pub enum Notice {
     /// Something may be wrong, but does not stop the work.
     Warning(String),
     /// Any other word on how the work goes.
-    Remark(String),
+    Info(String),
 }
 
 /// The surroundings of a job.
@@ -47,8 +47,8 @@ impl Context {
         (self.listener)(Notice::Warning(text.to_owned()));
     }
 
-    /// Gives a [`Notice::Remark`].
-    pub fn remark(&self, text: &str) {
-        (self.listener)(Notice::Remark(text.to_owned()));
+    /// Gives a [`Notice::Info`].
+    pub fn inform(&self, text: &str) {
+        (self.listener)(Notice::Info(text.to_owned()));
     }
 }

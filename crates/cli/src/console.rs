@@ -73,7 +73,7 @@ impl Console {
         let console = self.clone();
         let mut context = Context::new(&self.watch, move |notice| match notice {
             Notice::Warning(text) => console.warn(&text),
-            Notice::Remark(text) => console.tell(&printable(&text)),
+            Notice::Info(text) => console.tell(&printable(&text)),
         });
         context.encoding = self.encoding;
         context

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use plyforge_analysis::Replayed;
-use plyforge_core::InputError;
+use plyforge_core::{InputError, input_error};
 use plyforge_files::quoted_path;
 use plyforge_registry::AnyGame;
 
@@ -39,7 +39,7 @@ impl GamesFile {
         };
         let advise = |error| match game.start().play_text(&file.to_string_lossy()) {
             Ok(()) => {
-                InputError::new(format!("{error}; put the moves in a file, or pipe them in and write -"))
+                input_error!("{error}; put the moves in a file, or pipe them in and write -")
             }
             Err(_) => error,
         };
@@ -56,6 +56,6 @@ impl GamesFile {
         let cause =
             last.and_then(|(last, number)| Some(format!("; its last is game {number}: {}", last.error?)));
         let name = quoted_path(file);
-        Err(InputError::new(format!("{name} holds no{such} game{}", cause.unwrap_or_default())))
+        Err(input_error!("{name} holds no{such} game{}", cause.unwrap_or_default()))
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use plyforge_analysis::{Entry, PositionFile};
 use plyforge_api::position::PositionOptions;
 use plyforge_api::solve::Upcoming;
-use plyforge_core::InputError;
+use plyforge_core::{InputError, input_error};
 use plyforge_files::text::Lines;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
@@ -92,7 +92,7 @@ impl Positions {
 
 fn open(game: &AnyGame, path: &Path, console: &Console) -> Result<PositionFile, InputError> {
     let advise = |error| match game.position(&path.to_string_lossy()) {
-        Ok(_) => InputError::new(format!("{error}; to give a position, write --position before it")),
+        Ok(_) => input_error!("{error}; to give a position, write --position before it"),
         Err(_) => error,
     };
     Ok(PositionFile::new(game, Lines::open(path, console.encoding).map_err(advise)?))

@@ -46,9 +46,10 @@ const LARGEST_FILE: usize = 64 << 20;
 /// ```
 pub struct Lines {
     source: BufReader<Box<dyn Read + Send>>,
-    /// The encoding, if it is named or marked.
+    /// The encoding, once it is named, marked or guessed.
     known: Option<&'static Encoding>,
-    guessed: Option<&'static Encoding>,
+    /// Whether the user has named an encoding. Only then may bytes fail to fit it.
+    is_named: bool,
     name: String,
     after_carriage_return: bool,
     failed: bool,
@@ -83,14 +84,8 @@ impl Lines {
                 BufReader::new(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(wide)).build(source)));
             known = Some(UTF_8);
         }
-        Ok(Lines {
-            source,
-            known,
-            guessed: None,
-            name: name.to_owned(),
-            after_carriage_return: false,
-            failed: false,
-        })
+        let (name, is_named) = (name.to_owned(), encoding.is_some());
+        Ok(Lines { source, known, is_named, name, after_carriage_return: false, failed: false })
     }
 
     /// The lines of a text that is already here.
@@ -115,17 +110,13 @@ impl Lines {
             detector.feed(&[line, b"\n", self.source.buffer()].concat(), false);
             detector.guess(None, Utf8Detection::Allow)
         };
-        let encoding = if line.is_ascii() {
-            UTF_8
-        } else {
-            self.known.unwrap_or_else(|| *self.guessed.get_or_insert_with(guess))
-        };
+        let encoding = if line.is_ascii() { UTF_8 } else { *self.known.get_or_insert_with(guess) };
         let (text, is_malformed) = encoding.decode_without_bom_handling(line);
-        if is_malformed && self.known.is_none() {
-            let name = encoding.name();
-            return Err(io::Error::other(format!(
-                "it begins as {name} and goes on otherwise; name one --encoding"
-            )));
+        // Any bytes fit an encoding such as Latin-1, so there a line of UTF-8 would be garbled without notice.
+        let is_garbled = encoding.is_single_byte() && str::from_utf8(line).is_ok();
+        if (is_malformed || is_garbled) && !self.is_named {
+            let message = format!("only a part of it is {}; name one --encoding", encoding.name());
+            return Err(io::Error::other(message));
         }
         // Joined files have byte-order marks in the middle, and DOS ended a file with Ctrl-Z.
         Ok(text.replace(['\u{feff}', '\u{1a}'], ""))
@@ -221,9 +212,14 @@ mod tests {
 
     #[test]
     fn a_change_of_encoding_is_an_error_unless_one_is_named() {
-        let file = ["é\n".as_bytes(), "plain\n".repeat(BUFFER).as_bytes(), b"\xe9"].concat();
-        assert!(lines(file.clone(), None).unwrap_err().to_string().contains("begins as UTF-8"));
-        assert_eq!(lines(file, Some("utf-8")).unwrap().last().unwrap(), "\u{fffd}");
+        let (utf8, latin1) = ("Jürgen\n".as_bytes(), &b"Jos\xe9 N\xfa\xf1ez\n"[..]);
+        for between in [String::new(), "plain\n".repeat(BUFFER)] {
+            for (first, last) in [(utf8, latin1), (latin1, utf8), ("\u{feff}".as_bytes(), latin1)] {
+                let file = [first, between.as_bytes(), last].concat();
+                assert!(lines(file.clone(), None).unwrap_err().to_string().contains("name one --encoding"));
+                assert!(lines(file, Some("utf-8")).unwrap().concat().contains("Jos\u{fffd} N"));
+            }
+        }
     }
 
     #[test]

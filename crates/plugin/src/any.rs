@@ -6,7 +6,7 @@ use std::sync::Arc;
 use plyforge_core::{Inputs, Position, Result, Seat, Spec, mix};
 use plyforge_records::{Archive, Format};
 use plyforge_search::net::{ModelSignature, encoding};
-use plyforge_search::solve::{Exact, SolverSettings};
+use plyforge_search::solve::{ExactSolver, SolverSettings};
 use plyforge_search::{AnyPlayer, AnyPosition, AnySolver, Playable, Unit};
 use plyforge_selfplay::{Learning, NetworkGames, Settings};
 
@@ -106,8 +106,8 @@ impl<G: Playable> AnyRules for Plugin<G> {
     }
 
     fn solver(&self, settings: &SolverSettings) -> Result<AnySolver> {
-        let mut exact = Exact::new(&self.game, settings.hash)?;
-        exact.special = (self.solver)(&self.game, settings)?;
+        let mut exact = ExactSolver::new(&self.game, settings.hash)?;
+        exact.game_solver = (self.solver)(&self.game, settings)?;
         exact.tables = self.endgames.clone();
         Ok(AnySolver::erase(&self.game, exact))
     }

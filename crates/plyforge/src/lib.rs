@@ -34,7 +34,7 @@ pub use plyforge_core::{
 pub use plyforge_plugin::{AnyPlugin, BoardUi, Plugin, PositionLines, Scene, Spot, Token, Way};
 pub use plyforge_registry::{AnyGame, register};
 pub use plyforge_search::solve::Solution;
-use plyforge_search::solve::{Exact, Goal};
+use plyforge_search::solve::{ExactSolver, Goal};
 pub use plyforge_search::trace::TraceNode;
 pub use plyforge_search::{
     Analysis, AnyPlayer, AnyPosition, AnySolver, DepthRow, Evaluation, GameClock, MoveRow, Outcome, Playable,
@@ -74,7 +74,7 @@ pub fn player<G: Playable>(game: &G, spec: &str) -> Result<Box<dyn Player<G>>, I
 /// # Ok::<(), plyforge::InputError>(())
 /// ```
 pub fn solve<G: Playable>(position: &Position<G>) -> Result<Solution<G::Move>, InputError> {
-    Exact::new(position.game(), 256)?.solve(position, Goal::Score, &plyforge_search::Clock::unlimited())
+    ExactSolver::new(position.game(), 256)?.solve(position, Goal::Score, &plyforge_search::Clock::unlimited())
 }
 
 /// Runs the `plyforge` command with this program's arguments. It knows the games that have been [`register`]ed.

@@ -42,7 +42,7 @@ pub(super) struct Candidates {
     /// The played move, and then the others from the best to the worst by the search.
     moves: Vec<Candidate>,
     /// What is proven of the position.
-    pub position: Option<Proof>,
+    pub position_proof: Option<Proof>,
 }
 
 /// The played move beside the best one, which may be the same.
@@ -55,14 +55,14 @@ impl Candidates {
     /// Passes proofs from the moves to the position, and back.
     fn share_proofs(&mut self) {
         let from_moves = Proof::of_best(self.moves.iter().map(|candidate| candidate.proof));
-        self.position = self.position.into_iter().chain(from_moves).reduce(Proof::and);
-        if let Some(position) = self.position {
+        self.position_proof = self.position_proof.into_iter().chain(from_moves).reduce(Proof::and);
+        if let Some(position) = self.position_proof {
             self.moves.iter_mut().for_each(|candidate| candidate.proof = position.of_move(candidate.proof));
         }
     }
 
     fn is_position_exact(&self) -> bool {
-        self.position.is_some_and(Proof::is_exact)
+        self.position_proof.is_some_and(Proof::is_exact)
     }
 
     /// The move that the played one loses most against, unless the played one has no score.
@@ -80,7 +80,7 @@ impl Candidates {
             let Some(theirs) = rival.assessment().filter(|&theirs| is_better(theirs, known)) else {
                 continue;
             };
-            if self.is_position_exact() && rival.proof != self.position {
+            if self.is_position_exact() && rival.proof != self.position_proof {
                 continue;
             }
             let are_both_proven = rival.proof.is_some() && played.proof.is_some();
@@ -138,13 +138,13 @@ impl<'a> Analyst<'a> {
         };
         let mut candidates = Candidates {
             moves: names.into_iter().map(candidate).collect(),
-            position: analysis.verdict.map(Verdict::assessment).and_then(Assessment::proof),
+            position_proof: analysis.verdict.map(Verdict::assessment).and_then(Assessment::proof),
         };
         if let Some(proof) = hindsight {
             candidates.moves[0].learn(Assessment::Proven(proof));
         }
         candidates.share_proofs();
-        if candidates.position.or(candidates.moves[0].proof).is_some() {
+        if candidates.position_proof.or(candidates.moves[0].proof).is_some() {
             self.solve_the_rest(position, &mut candidates, analysis.nodes)?;
         }
         if candidates.moves[0].assessment().is_none()
@@ -163,9 +163,9 @@ impl<'a> Analyst<'a> {
         candidates: &mut Candidates,
         nodes: u64,
     ) -> Result<()> {
-        // Where the whole tree had to be solved, the played move is a smaller task of the same kind.
+        // If the whole tree of the position was solved, that of each move can be too, so it gets no node limit.
         // That does not hold after a quick win, which is found at any stage of a game.
-        let is_within_reach = candidates.position.is_some_and(|proof| match self.game.plugin.unit {
+        let is_within_reach = candidates.position_proof.is_some_and(|proof| match self.game.plugin.unit {
             Unit::Score { .. } => proof.is_exact(),
             _ => proof.outcome() == Outcome::Draw,
         });

@@ -8,7 +8,7 @@ use plyforge_search::{AnyPlayer, AnyPosition, Assessment, Outcome, Proof, Unit, 
 
 use self::candidates::Analyst;
 
-/// The least that a mistake loses. A blunder loses twice as much. Where luck has a say, every edge is small.
+/// The least that a mistake loses. A blunder loses twice as much. Games with dice have a lower threshold.
 pub fn least_mistake(unit: Unit) -> f64 {
     match unit {
         Unit::Score { scale } => scale / 4.0,
@@ -95,7 +95,8 @@ impl Review {
             let Some(comparison) = candidates.compare(unit) else {
                 bail!("{} gives move {ply} no score", player.name());
             };
-            proven = if game.seats() == 2 { candidates.position.map(|proof| (seat, proof)) } else { None };
+            proven =
+                if game.seats() == 2 { candidates.position_proof.map(|proof| (seat, proof)) } else { None };
             let lost = unit.loss(comparison.best.1, comparison.played);
             let judgement = match lost / least_mistake(unit) {
                 2.0.. => Some("blunder"),
@@ -105,7 +106,7 @@ impl Review {
             choices.push(Choice {
                 ply,
                 seat,
-                exact: comparison.played.is_exact() && candidates.position.is_some_and(Proof::is_exact),
+                exact: comparison.played.is_exact() && candidates.position_proof.is_some_and(Proof::is_exact),
                 played: (played, comparison.played),
                 best: comparison.best,
                 lost,

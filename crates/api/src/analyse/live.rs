@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use plyforge_core::Result;
 use plyforge_registry::AnyGame;
-use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition};
 use serde::Serialize;
 
-use super::SearchResult;
+use super::{AnalyseOptions, SearchResult};
 use crate::Context;
 
 /// The first answer comes after this long. Each round after that is longer by `GROWTH`.
@@ -40,19 +40,19 @@ impl BoardAnalysis {
     }
 }
 
-/// Scores every move again and again for longer, until the time is up or all are exact. The player's tables make up
+/// Analyses again and again for longer, until the time is up or every move is exact. The player's tables make up
 /// for what is repeated. `on_round` is shown each result but the last.
 pub fn analyse_for(
     time: Duration,
     game: &AnyGame,
     position: &AnyPosition,
     player: &mut AnyPlayer,
+    options: &AnalyseOptions,
     context: &Context,
     on_round: &dyn Fn(BoardAnalysis),
 ) -> Result<BoardAnalysis> {
     let (started, mut round) = (Instant::now(), FIRST_ROUND.min(time));
-    let mut request = Request::watched(&context.watch);
-    (request.all_moves, request.explain) = (true, true);
+    let mut request = options.request(context);
     loop {
         request.time = Some(round);
         let analysis = player.choose(position, &request)?;

@@ -37,9 +37,19 @@ pub struct AnalyseOptions {
     /// Cut the written tree off this many moves from the root
     #[arg(long, value_name = "PLIES", requires = "trace", value_parser = parse::plies)]
     pub trace_depth: Option<u32>,
-    /// Seeds the player's random choices. The default is 0, so that an analysis repeats.
+    /// Seeds the player's random choices. The default is 0, so that every run gives the same analysis.
     #[arg(skip)]
     pub seed: Option<u64>,
+}
+
+impl AnalyseOptions {
+    /// What these options ask of a player.
+    fn request(&self, context: &Context) -> Request<'static> {
+        let mut request = Request::watched(&context.watch);
+        (request.explain, request.all_moves) = (true, self.all_moves);
+        request.trace = self.trace.map(|_| self.trace_depth.unwrap_or(u32::MAX));
+        request
+    }
 }
 
 /// How a searched tree is written.
@@ -120,21 +130,13 @@ pub fn analyse(
     let subject = Subject::new(position, None);
     if subject.over {
         let result = SearchResult::of_finished(position);
-        return Ok(AnalyseAnswer {
-            subject,
-            player: None,
-            result,
-            estimate: None,
-            trace: None,
-            search: None,
-        });
+        let answer =
+            AnalyseAnswer { subject, result, player: None, estimate: None, trace: None, search: None };
+        return Ok(answer);
     }
     seat_to_choose(position.turn()).map_err(|error| input_error!("{error} with --roll"))?;
-    let mut request = Request::watched(&context.watch);
-    request.explain = true;
-    request.all_moves = options.all_moves;
+    let mut request = options.request(context);
     request.on_depth = Some(on_depth);
-    request.trace = options.trace.map(|_| options.trace_depth.unwrap_or(u32::MAX));
     player.new_game(options.seed.unwrap_or(0));
     let mut search = player.choose(position, &request)?;
     if request.trace.is_some() && search.trace.is_none() {

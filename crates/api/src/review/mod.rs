@@ -27,7 +27,7 @@ pub struct ReviewOptions {
     /// The time for each move [default: 500ms, unless there is a --depth]
     #[arg(long, value_name = "TIME", value_parser = parse::time)]
     pub time: Option<Duration>,
-    /// The moves to look ahead. With this alone, a review repeats
+    /// The moves to look ahead. Without --time, the result is the same on every run
     #[arg(long, value_name = "N", value_parser = parse::depth)]
     pub depth: Option<u32>,
     /// Threads to search with [default: one for each core, or one with --depth]

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use plyforge_core::Result;
 use plyforge_search::{AnyPosition, AnySolver, Watch};
 
-use super::pool::{Answer, Line, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
+use super::pool::{Answer, Index, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
 use crate::Error;
 
 /// With fewer positions waiting for each thread, most threads would end up waiting for the hardest.
@@ -20,27 +20,27 @@ pub struct LocalPool {
     settings: SolveSettings,
     position_solver: PositionSolver,
     /// The one solver of all the threads, until each takes positions of its own.
-    together: Option<AnySolver>,
+    shared_solver: Option<AnySolver>,
     assignments: Sender<Assignment>,
     open_assignments: Arc<Mutex<Receiver<Assignment>>>,
-    /// The line of each assignment that is handed out, and where its answer comes.
-    handed_out: VecDeque<(Line, Receiver<Answer>)>,
+    /// The index of each assignment that is handed out, and where its answer comes.
+    handed_out: VecDeque<(Index, Receiver<Answer>)>,
 }
 
 impl SolverPool for LocalPool {
-    fn solve(&mut self, position: &AnyPosition, line: Line, upcoming: &Upcoming) -> Result<Answer, Error> {
-        if let Some(solver) = &mut self.together {
+    fn solve(&mut self, position: &AnyPosition, index: Index, upcoming: &Upcoming) -> Result<Answer, Error> {
+        if let Some(solver) = &mut self.shared_solver {
             if self.settings.threads == 1 || upcoming.len() < MANY * self.settings.threads.min(32) {
                 return Ok(self.position_solver.solve(solver, position));
             }
-            // This is no fault of the line's, and the later lines have nobody to answer them.
+            // If the workers cannot start, the whole job fails, and not only this position.
             self.start_workers().map_err(|error| Error::Failed(error.to_string()))?;
         }
         if self.handed_out.is_empty() {
-            self.hand_out(position, line);
+            self.hand_out(position, index);
         }
         let last = self.handed_out.back().and_then(|assignment| assignment.0);
-        not_yet_started(upcoming, last).for_each(|(position, line)| self.hand_out(position, line));
+        not_yet_started(upcoming, last).for_each(|(position, index)| self.hand_out(position, index));
         let answer = self.handed_out.pop_front().and_then(|assignment| assignment.1.recv().ok());
         answer.ok_or_else(|| Error::Failed("a solver's thread has failed".to_owned()))
     }
@@ -51,7 +51,7 @@ impl LocalPool {
         let position_solver = PositionSolver::new(&settings, watch)?;
         let (assignments, open_assignments) = channel();
         Ok(LocalPool {
-            together: Some(position_solver.game.solver(settings.threads, settings.hash)?),
+            shared_solver: Some(position_solver.game.solver(settings.threads, settings.hash)?),
             settings,
             position_solver,
             assignments,
@@ -60,16 +60,16 @@ impl LocalPool {
         })
     }
 
-    fn hand_out(&mut self, position: &AnyPosition, line: Line) {
+    fn hand_out(&mut self, position: &AnyPosition, index: Index) {
         let (sender, answer) = channel();
         // The pool itself holds the other end.
         let _ = self.assignments.send((position.clone(), sender));
-        self.handed_out.push_back((line, answer));
+        self.handed_out.push_back((index, answer));
     }
 
     /// Starts a solver on each thread. They end with the pool.
     fn start_workers(&mut self) -> Result<(), Error> {
-        self.together = None;
+        self.shared_solver = None;
         for _ in 0..self.settings.threads {
             let position_solver = self.position_solver.clone();
             let assignments = self.open_assignments.clone();

@@ -16,8 +16,8 @@ use crate::Error;
 /// The entries of a file after the one that is being answered.
 pub type Upcoming = VecDeque<Result<Entry>>;
 
-/// The line of a file that a position is on, if it is from a file.
-pub type Line = Option<usize>;
+/// A position's line in a file or its place in a list, unless it came alone.
+pub type Index = Option<usize>;
 
 /// The solution of a position, or what is wrong with that position.
 pub type Answer = Result<Solution<String>>;
@@ -34,7 +34,7 @@ pub struct SolveSettings {
 
 pub trait SolverPool {
     /// Solves a position. It has to be asked about the `upcoming` ones next, in their order.
-    fn solve(&mut self, position: &AnyPosition, line: Line, upcoming: &Upcoming) -> Result<Answer, Error>;
+    fn solve(&mut self, position: &AnyPosition, index: Index, upcoming: &Upcoming) -> Result<Answer, Error>;
 }
 
 /// Answers one position: from the book if it can, and else with the solver that it is given.
@@ -66,8 +66,8 @@ impl PositionSolver {
     }
 }
 
-/// The upcoming positions that lie after the `last` line, with their lines.
-pub fn not_yet_started(upcoming: &Upcoming, last: Line) -> impl Iterator<Item = (&AnyPosition, Line)> {
+/// The upcoming positions that lie after the `last` index, with their indices.
+pub fn not_yet_started(upcoming: &Upcoming, last: Index) -> impl Iterator<Item = (&AnyPosition, Index)> {
     let first = upcoming.partition_point(|entry| entry.as_ref().is_ok_and(|entry| Some(entry.line) <= last));
     let entries = upcoming.range(first..).flatten();
     entries.filter_map(|entry| Some((entry.position.as_ref().ok()?, Some(entry.line))))

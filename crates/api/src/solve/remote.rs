@@ -9,7 +9,7 @@ use plyforge_search::solve::Solution;
 use plyforge_search::{AnyPosition, Watch};
 use serde::{Deserialize, Serialize};
 
-use super::pool::{Answer, Line, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
+use super::pool::{Answer, Index, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
 
 /// The work of solving positions on a cluster.
 #[derive(Serialize, Deserialize)]
@@ -17,8 +17,8 @@ pub struct SolveWorkload(SolveSettings);
 
 impl Workload for SolveWorkload {
     const KIND: &str = "solving";
-    type Part = Vec<(Line, PackedPosition)>;
-    type Answer = Vec<(Line, Result<Solution<String>, String>)>;
+    type Part = Vec<(Index, PackedPosition)>;
+    type Answer = Vec<(Index, Result<Solution<String>, String>)>;
 
     fn run(self, positions: Self::Part, worker: &WorkerContext) -> Result<Self::Answer> {
         let position_solver = PositionSolver::new(&self.0, worker.watch)?;
@@ -26,7 +26,7 @@ impl Workload for SolveWorkload {
         let mut solve = |packed: PackedPosition| {
             position_solver.solve(&mut solver, &packed.unpack(&position_solver.game)?)
         };
-        let answer = |(line, packed)| (line, solve(packed).map_err(|error: InputError| error.to_string()));
+        let answer = |(index, packed)| (index, solve(packed).map_err(|error: InputError| error.to_string()));
         Ok(positions.into_iter().map(answer).collect())
     }
 }
@@ -34,10 +34,10 @@ impl Workload for SolveWorkload {
 pub struct ClusterPool {
     scheduler: TaskScheduler<SolveWorkload>,
     watch: Watch,
-    /// The last line that has been taken on, and those that no task has yet.
-    last: Line,
-    waiting: VecDeque<(Line, PackedPosition)>,
-    answers: BTreeMap<Line, Result<Solution<String>, String>>,
+    /// The last index that has been taken on, and those that no task has yet.
+    last: Index,
+    waiting: VecDeque<(Index, PackedPosition)>,
+    answers: BTreeMap<Index, Result<Solution<String>, String>>,
 }
 
 impl ClusterPool {
@@ -52,20 +52,20 @@ impl ClusterPool {
         })
     }
 
-    fn take_on(&mut self, position: &AnyPosition, line: Line) {
-        self.waiting.push_back((line, PackedPosition::of(position)));
-        self.last = line;
+    fn take_on(&mut self, position: &AnyPosition, index: Index) {
+        self.waiting.push_back((index, PackedPosition::of(position)));
+        self.last = index;
     }
 }
 
 impl SolverPool for ClusterPool {
-    fn solve(&mut self, position: &AnyPosition, line: Line, upcoming: &Upcoming) -> Result<Answer, Error> {
-        if line.is_none() || line > self.last {
-            self.take_on(position, line);
+    fn solve(&mut self, position: &AnyPosition, index: Index, upcoming: &Upcoming) -> Result<Answer, Error> {
+        if index.is_none() || index > self.last {
+            self.take_on(position, index);
         }
-        not_yet_started(upcoming, self.last).for_each(|(position, line)| self.take_on(position, line));
+        not_yet_started(upcoming, self.last).for_each(|(position, index)| self.take_on(position, index));
         loop {
-            if let Some(answer) = self.answers.remove(&line) {
+            if let Some(answer) = self.answers.remove(&index) {
                 return Ok(answer.map_err(InputError::new));
             }
             if self.watch.is_stopped() {

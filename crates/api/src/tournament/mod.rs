@@ -106,7 +106,7 @@ fn openings(
 fn open_log(path: &Path, outputs: &mut Outputs, context: &Context) -> Result<Log> {
     if path == Path::new("-") {
         let context = context.clone();
-        return Ok(Log::new(move |line| context.remark(line)));
+        return Ok(Log::new(move |line| context.inform(line)));
     }
     let refusal = |error| input_error!("cannot log to {}: {error}", quoted_path(path));
     let has_log =

@@ -89,7 +89,7 @@ pub fn train(
         && options.shards.is_empty()
         && let Some(last) = run.log.last()
     {
-        context.remark("This run has spent its budget; a larger --time or --games takes it further.");
+        context.inform("This run has spent its budget; a larger --time or --games takes it further.");
         show(last);
     } else {
         let resumed = run.log.last().map(|last| format!(", going on after {} games", last.games));
@@ -97,7 +97,7 @@ pub fn train(
         let opening = format!("Learning {game} by {method} with seed {seed}{}.", resumed.unwrap_or_default());
         options.thread_pool(context)?.install(|| {
             run.begin(&source, options.gpu)?;
-            context.remark(&opening);
+            context.inform(&opening);
             run.train(&source, options.gpu, &context.watch, &show)
         })?;
     }
@@ -106,7 +106,7 @@ pub fn train(
         let quote = if path.contains(',') { "\"" } else { "" };
         let player = if run.settings.method == Method::Patterns { "best:eval=patterns," } else { "net:" };
         let spec = format!("{player}model={quote}{path}{quote}");
-        context.remark(&format!("It plays as {spec}; its curves are in {}.", curves.display()));
+        context.inform(&format!("It plays as {spec}; its curves are in {}.", curves.display()));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use plyforge_core::Result;
 
 use super::{AnyPosition, another_game};
-use crate::solve::{Exact, Goal, Solution};
+use crate::solve::{ExactSolver, Goal, Solution};
 use crate::{Clock, Limits, Playable, Watch};
 
 type Solve = dyn FnMut(&AnyPosition, Goal, &Clock) -> Result<Solution<String>> + Send;
@@ -14,7 +14,7 @@ pub struct AnySolver(Box<Solve>);
 impl AnySolver {
     /// The same solver without its types.
     #[doc(hidden)]
-    pub fn erase<G: Playable>(game: &G, mut solver: Exact<G>) -> AnySolver {
+    pub fn erase<G: Playable>(game: &G, mut solver: ExactSolver<G>) -> AnySolver {
         let spec = game.spec();
         AnySolver(Box::new(move |position, goal, clock| {
             if position.game_spec() != spec {

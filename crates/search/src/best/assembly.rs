@@ -64,7 +64,7 @@ impl<G: Playable> BestSettings<'_, G> {
     /// The game's own selective search at the high levels, if the evaluation has one. Otherwise the tuned search.
     pub fn selective_search(&self) -> Result<Box<dyn MoveSearch<G>>> {
         let mut search = self.search()?;
-        if Level::new(self.level).uses_solver {
+        if Level::new(self.level).is_high {
             search.selective = self.evaluation.clone().selective(self.game)?;
         }
         Ok(Box::new(search))
@@ -84,12 +84,13 @@ impl<G: Playable> BestSettings<'_, G> {
         solver: MakeSolver<G>,
         search: Box<dyn MoveSearch<G>>,
     ) -> Result<Box<dyn MoveSearch<G>>> {
-        if !Level::new(self.level).uses_solver {
+        if !Level::new(self.level).is_high {
             return Ok(search);
         }
         let left =
             |hash: usize| hash.saturating_sub(hash.div_ceil(4) * (1 + usize::from(self.network.is_some())));
-        let hash = self.usable_hash().map_or(self.search_settings().table_bytes() >> 19, left).max(1);
+        let search_megabytes = self.search_settings().table_bytes() as f64 / f64::from(1 << 20);
+        let hash = self.usable_hash().map_or((2.0 * search_megabytes) as usize, left).max(1);
         Ok(match solver(self.game, &SolverSettings { threads: self.threads, hash })? {
             Some(solver) => Box::new(SolverFirst { solver, threads: self.threads, search, rng: Rng::new(0) }),
             None => search,
@@ -98,7 +99,7 @@ impl<G: Playable> BestSettings<'_, G> {
 
     /// At the high levels, endgame tables wherever they hold the position or come near it. Elsewhere `search` alone.
     pub fn tables_before(&self, tables: Arc<dyn Endgames<G>>, search: Tuned<G>) -> Box<dyn MoveSearch<G>> {
-        if Level::new(self.level).uses_solver {
+        if Level::new(self.level).is_high {
             Box::new(TablesFirst { tables, search })
         } else {
             Box::new(search)

@@ -22,7 +22,7 @@ impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
         let MoveTask { position, request, ref limits, .. } = task;
         let (tables, search) = (&*self.tables, &mut self.search);
         // A game against the clock goes on without the tables until they are there. Anything else waits
-        // for them, and so repeats from its seed.
+        // for them, so that the same seed gives the same result.
         let distance = tables.distance(position.state());
         let can_wait = limits.time.is_none() || request.explain && distance == 0;
         let unlimited = Clock::start(&Limits::default(), &request.watch);

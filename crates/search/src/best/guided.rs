@@ -17,7 +17,7 @@ pub(super) struct Guided<G: Playable> {
 impl<G: Playable> MoveSearch<G> for Guided<G> {
     fn choose_among(&mut self, task: MoveTask<G>) -> Analysis<G::Move> {
         let MoveTask { position, request, ref limits, ref moves } = task;
-        // Depths and nodes are the tuned search's.
+        // A limit of depth or nodes is meant for the tuned search, so the network is left out.
         if limits.depth.is_some() || limits.nodes.is_some() {
             return self.search.search(task, None);
         }

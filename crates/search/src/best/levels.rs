@@ -13,7 +13,8 @@ pub(super) struct Level {
     pub limits: Limits,
     /// The share of moves chosen at random from those that are not seen to lose.
     pub mistakes: f64,
-    pub uses_solver: bool,
+    /// Whether it uses a solver, endgame tables or a selective search, if the game has one.
+    pub is_high: bool,
 }
 
 impl Level {
@@ -30,13 +31,13 @@ impl Level {
             9 => (None, Some(1_500_000), 0.0),
             _ => (None, None, 0.0),
         };
-        Level { limits: Limits { depth, time: None, nodes }, mistakes, uses_solver: level >= 8 }
+        Level { limits: Limits { depth, time: None, nodes }, mistakes, is_high: level >= 8 }
     }
 
     /// The same level for a game with chance. There a careless move is any move, and one ply is already strong.
     pub(super) fn with_chance(level: usize) -> Level {
         let mistakes = [0.9, 0.7, 0.55, 0.4, 0.28, 0.17, 0.08].get(level.max(1) - 1).copied().unwrap_or(0.0);
         let depth = (level < STRONGEST_LEVEL).then_some(if level == STRONGEST_LEVEL - 1 { 2 } else { 1 });
-        Level { limits: Limits { depth, ..Limits::default() }, mistakes, uses_solver: false }
+        Level { limits: Limits { depth, ..Limits::default() }, mistakes, is_high: false }
     }
 }

@@ -26,7 +26,7 @@ impl<G: Hints> MoveSearch<G> for SolverFirst<G> {
         let clock = Clock::start(&solver_share(limits), &task.request.watch);
         let solution = self.solver.solve(state, Goal::Score, &clock);
         let mut analysis = match solution.best.zip(solution.score()) {
-            Some((best, score)) => self.elaborate(&task, best, score, &clock),
+            Some((best, score)) => self.explain_solution(&task, best, score, &clock),
             None => self.choose_unsolved(MoveTask { limits: rest(limits, &clock), ..task }, &solution),
         };
         analysis.bound_moves();
@@ -53,13 +53,13 @@ impl<G: Hints> SolverFirst<G> {
 
     /// Chooses by the search, but heeds what the solver proved before its time ran out.
     fn choose_unsolved(&mut self, mut task: MoveTask<G>, solution: &Solution<G::Move>) -> Analysis<G::Move> {
-        // Where a loss has a size, the least of them may be among those that are proven.
-        let drops = (1..task.moves.len()).contains(&solution.losing.len())
+        // If the margin of a loss counts, the losing moves stay: one of them may lose least.
+        let skips_losses = (1..task.moves.len()).contains(&solution.losing.len())
             && !task.request.all_moves
             && !task.position.game().margin_can_grow();
-        task.moves.retain(|mv| !(drops && solution.losing.contains(mv)));
+        task.moves.retain(|mv| !(skips_losses && solution.losing.contains(mv)));
         let mut analysis = self.search.choose_among(task);
-        if drops
+        if skips_losses
             && let Some(verdict) = analysis.verdict.as_mut().filter(|it| it.outcome == Some(Outcome::Loss))
         {
             // A move that was dropped may lose more slowly.
@@ -81,7 +81,7 @@ impl<G: Hints> SolverFirst<G> {
     }
 
     /// Turns a finished solution into an analysis, adding what the request and the clock allow.
-    fn elaborate(
+    fn explain_solution(
         &mut self,
         task: &MoveTask<G>,
         best: G::Move,

@@ -59,15 +59,18 @@ impl<G: Playable> Net<G> {
             search.simulate(evenly.then(|| (meter.nodes() % count) as usize));
         }
         drop(meter);
-        let mut analysis = self.report(position, request);
+        let mut analysis = self.report(position, request, evenly);
         (analysis.nodes, analysis.seconds) = (clock.nodes(), clock.seconds());
         analysis
     }
 
-    fn report(&self, position: &Position<G>, request: &Request) -> Analysis<G::Move> {
+    fn report(&self, position: &Position<G>, request: &Request, evenly: bool) -> Analysis<G::Move> {
         let (search, game) = (&self.search, position.game());
-        let (order, seat) = (search.ranking(), game.viewpoint(position.state()));
+        let (mut order, seat) = (search.ranking(), game.viewpoint(position.state()));
         let worth = |branch: &Branch<G::Move>| f64::from(search.evaluator.worth(branch.probabilities, seat));
+        if evenly {
+            order.rank_by(|&a, &b| worth(&search.branches()[b]).total_cmp(&worth(&search.branches()[a])));
+        }
         let best = &search.branches()[order[0]];
         let mut analysis = Analysis::of(best.mv);
         (analysis.verdict, analysis.scores) =

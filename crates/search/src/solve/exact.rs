@@ -8,19 +8,19 @@ use super::{Endgames, GenericSolver, Goal, Solution, Solver, endgames};
 use crate::{Clock, Playable, Stopped};
 
 /// The exact values of a game's positions, from its own solver if it has one.
-pub struct Exact<G: Playable> {
+pub struct ExactSolver<G: Playable> {
     /// The game's own solver.
-    pub special: Option<Box<dyn Solver<G>>>,
+    pub game_solver: Option<Box<dyn Solver<G>>>,
     /// Its endgame tables.
     pub tables: Option<Arc<dyn Endgames<G>>>,
     generic: GenericSolver<G>,
 }
 
-impl<G: Playable> Exact<G> {
+impl<G: Playable> ExactSolver<G> {
     /// The generic solver alone, unless its table of `hash` megabytes does not fit in memory.
     pub fn new(game: &G, hash: usize) -> Result<Self> {
         crate::memory::check(hash)?;
-        Ok(Exact { special: None, tables: None, generic: GenericSolver::new(game.clone(), hash) })
+        Ok(ExactSolver { game_solver: None, tables: None, generic: GenericSolver::new(game.clone(), hash) })
     }
 
     /// Solves a position, which may be over. [`Goal::Outcome`] gives 1, 0 or -1.
@@ -43,7 +43,7 @@ impl<G: Playable> Exact<G> {
             };
             bail!("only the endgame tables can solve this game, and they hold {}; {ADVICE}", tables.scope());
         }
-        let solution = match (position.turn(), &mut self.special) {
+        let solution = match (position.turn(), &mut self.game_solver) {
             (Turn::Over(_), _) => {
                 let score = game.final_score(state, game.viewpoint(state), 0).points();
                 Solution::new(score, score, None)

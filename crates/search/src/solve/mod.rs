@@ -10,7 +10,7 @@ mod split;
 mod table;
 
 pub use self::endgames::{Endgames, Ending};
-pub use self::exact::Exact;
+pub use self::exact::ExactSolver;
 pub use self::generic::GenericSolver;
 pub use self::narrowing::{Narrowing, Prover};
 pub use self::solver::{Goal, MakeSolver, Solution, Solver, SolverSettings};

@@ -280,11 +280,11 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
         }
         self.stack.truncate(start);
 
-        // Step 6: remember the result, unless a deeper one is known. A complete bound that did not answer
-        // would keep out every later result, so it gives way.
+        // Step 6: remember the result, unless a deeper one is known. A `COMPLETE` entry that gave no cutoff is
+        // overwritten, as it would otherwise keep out every later result.
         let depth = if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { depth };
-        let is_news = entry.is_none_or(|it| it.depth <= depth || it.depth == COMPLETE);
-        if is_news && let Some(table) = self.shared.table {
+        let should_store = entry.is_none_or(|it| it.depth <= depth || it.depth == COMPLETE);
+        if should_store && let Some(table) = self.shared.table {
             let (at_least, at_most) = (best > first_alpha, best < frame.beta);
             table.put(
                 counted_key,

@@ -39,7 +39,7 @@ pub trait DepthSearch<M> {
     /// is always completed.
     fn root(&mut self, moves: &mut [M], depth: u32, all_moves: bool) -> Deepened<M>;
 
-    /// The best that was known of a depth when it was interrupted, if that is news.
+    /// The best line of a depth that was interrupted, if it has beaten the previous depth's move.
     fn improvement(&mut self) -> Option<(Score, Vec<M>)>;
 
     /// Whether any move has been searched less deeply than the others.

@@ -102,9 +102,8 @@ pub async fn tournament(State(server): Shared, JsonBody(plan): JsonBody<Tourname
             ..TournamentRequest::default()
         };
         let noted = notes.clone();
-        let context = Context::new(watch, move |(Notice::Warning(note) | Notice::Remark(note))| {
-            lock(&noted).push(note)
-        });
+        let context =
+            Context::new(watch, move |(Notice::Warning(note) | Notice::Info(note))| lock(&noted).push(note));
         let play = || plyforge_api::tournament::tournament(&game, request, &context);
         let too_soon = || InputError::new("the tournament was stopped before it began");
         let standings = while_polling(send_standings, play).map_err(failed)?.ok_or_else(too_soon)?;

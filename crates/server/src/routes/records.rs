@@ -47,7 +47,7 @@ pub struct ReviewRequest {
     opening_plies: usize,
 }
 
-/// Reviews the moves that led to the position. It streams a line as each move is begun, and then the review.
+/// Reviews the moves that led to the position. It streams a line before each choice is analysed, and then the review.
 pub async fn review(State(server): Shared, JsonBody(request): JsonBody<ReviewRequest>) -> Streamed {
     let options = ReviewOptions {
         time: Some(limits::seconds(request.time.unwrap_or(0.2), MOVE_TIME, "for a move")?),

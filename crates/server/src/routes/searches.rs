@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::extract::State;
 
 use plyforge_api::Context;
-use plyforge_api::analyse::{BoardAnalysis, TRACING_PLAYERS, analyse_for};
+use plyforge_api::analyse::{AnalyseOptions, BoardAnalysis, TRACING_PLAYERS, analyse_for};
 use plyforge_api::json::merged;
 use plyforge_core::{InputError, Rng, Spec, input_error};
 use plyforge_registry::PlayerSpec;
@@ -87,13 +87,13 @@ pub async fn analyse(State(server): Shared, JsonBody(body): JsonBody<AnalyseRequ
     let time = limits::seconds(body.time.unwrap_or(10.0), ANALYSIS_TIME, "for an analysis")?;
     let work = move |watch: &Watch, send_line: SendLine| {
         let (game, position) = body.position.open()?;
-
         let spec = PlayerSpec::parse(&format!("best:book=no,hash={},time={}ms", HASH / 2, time.as_millis()))?;
         let mut player = game.build(&spec, limits::job_threads())?;
         let line = |result: BoardAnalysis, done: bool| merged([json!(result), json!({ "done": done })]);
         let on_round = |result| send_line(line(result, false));
-        let last = analyse_for(time, &game, &position, &mut player, &Context::new(watch, drop), &on_round)?;
-        Ok(line(last, true))
+        let (options, context) =
+            (AnalyseOptions { all_moves: true, ..Default::default() }, Context::new(watch, drop));
+        Ok(line(analyse_for(time, &game, &position, &mut player, &options, &context, &on_round)?, true))
     };
     server.jobs.stream(time + MOVE_TIME, work).await
 }

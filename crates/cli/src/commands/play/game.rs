@@ -7,7 +7,7 @@ use anyhow::Result;
 use plyforge_analysis::SavedGame;
 use plyforge_api::drawing;
 use plyforge_api::position::{Subject, WithMoves};
-use plyforge_core::{InputError, Rng, Seat, Turn, printable};
+use plyforge_core::{InputError, Rng, Seat, Turn, bail, ensure, input_error, printable};
 use plyforge_registry::AnyGame;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request, Verdict};
 use serde_json::json;
@@ -169,14 +169,12 @@ impl TerminalGame<'_> {
                 return Ok(Step::Changed);
             }
         }
-        Err(InputError::new("there is no move of yours to take back").into())
+        bail!("there is no move of yours to take back")
     }
 
     fn hint(&mut self) -> Result<()> {
         let position = &self.saved.position;
-        if position.turn() == Turn::Chance {
-            return Err(InputError::new("type the roll first").into());
-        }
+        ensure!(position.turn() != Turn::Chance, "type the roll first");
         let Analysis { best, verdict, .. } = think(self.console, &mut self.adviser, position)?;
         let side = self.game.seat_name(position.viewpoint());
         self.say(&format!("Hint: {best}{}.", score_remark(&side, verdict)))
@@ -185,7 +183,7 @@ impl TerminalGame<'_> {
     fn save(&mut self, name: &str) -> Result<()> {
         let path = if name.is_empty() { self.files.usual() } else { PathBuf::from(name) };
         let written = self.files.write(&path, &self.saved.write(&self.game));
-        written.map_err(|error| InputError::new(format!("{error:#}")))?;
+        written.map_err(|error| input_error!("{error:#}"))?;
         self.say(&format!("Saved in {}; --resume goes on from it.", printable(&path.to_string_lossy())))
     }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use plyforge_analysis::SavedGame;
 use plyforge_api::outputs::Force;
 use plyforge_api::position::PositionOptions;
-use plyforge_core::{InputError, Rng, Spec, quoted};
+use plyforge_core::{InputError, Rng, Spec, bail, ensure, quoted};
 use plyforge_files::{quoted_path, text};
 use plyforge_registry::{AnyGame, PlayerSpec};
 
@@ -60,9 +60,7 @@ pub fn run(arguments: Arguments, console: &Console) -> anyhow::Result<Status> {
     if arguments.players.is_empty()
         && let Some(spec) = saved.players.iter().find(is_bot)
     {
-        let message =
-            format!("a saved game cannot start a program; to run {}, name the players", quoted(spec));
-        return Err(InputError::new(message).into());
+        bail!("a saved game cannot start a program; to run {}, name the players", quoted(spec));
     }
     if saved.players.is_empty() || !arguments.players.is_empty() {
         saved.players = fill_seats(arguments.players, game.seats())?;
@@ -91,9 +89,7 @@ pub fn run(arguments: Arguments, console: &Console) -> anyhow::Result<Status> {
 
 /// A person takes the first seat unless all are given, and the last program named takes the rest.
 fn fill_seats(mut players: Vec<String>, seats: usize) -> Result<Vec<String>, InputError> {
-    if players.len() > seats {
-        return Err(InputError::new(format!("this game has {seats} seats, not {}", players.len())));
-    }
+    ensure!(players.len() <= seats, "this game has {seats} seats, not {}", players.len());
     let people = players.iter().map(|spec| Ok(PlayerSpec::parse(spec)?.is_human()));
     let people = people.collect::<Result<Vec<_>, InputError>>()?;
     let filler =

@@ -6,7 +6,7 @@ use plyforge_api::parse;
 use plyforge_api::tournament::{Bots, TournamentOptions};
 use plyforge_arena::MOST_GAMES;
 use plyforge_arena::ratings::Sprt;
-use plyforge_core::{InputError, quoted};
+use plyforge_core::{InputError, ensure, quoted};
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_protocols::Protocol;
 use serde::Deserialize;
@@ -122,9 +122,8 @@ fn read<T>(key: &str, text: Option<String>, parse: fn(&str) -> Result<T>) -> Res
 }
 
 fn fill_in(arguments: &mut TournamentArguments, file: Description) -> Result<()> {
-    if file.games.is_some_and(|games| !(1..=MOST_GAMES).contains(&games)) {
-        return Err(InputError::new(format!("games must be from 1 to {MOST_GAMES}")));
-    }
+    let is_in_range = |games| (1..=MOST_GAMES).contains(&games);
+    ensure!(file.games.is_none_or(is_in_range), "games must be from 1 to {MOST_GAMES}");
     let TournamentArguments { game, players, bots, gauntlet, options, .. } = arguments;
     (*game, *gauntlet) = (file.game, *gauntlet || file.gauntlet);
     players.splice(0..0, file.players);

@@ -102,7 +102,7 @@ mod tests {
     use plyforge_core::simd::Level;
     use plyforge_core::{Game, Position, Rng, Turn};
     use plyforge_search::Clock;
-    use plyforge_search::solve::{Exact, Goal};
+    use plyforge_search::solve::{ExactSolver, Goal};
 
     use super::*;
     use crate::board::each;
@@ -167,7 +167,7 @@ mod tests {
     #[test]
     fn a_win_that_a_count_forestalls_is_solved_as_a_draw() {
         let (game, mut rng, mut known, mut forestalled) = (ready(2), Rng::new(2), HashMap::new(), 0);
-        let mut solver = Exact::new(&game, 1).unwrap();
+        let mut solver = ExactSolver::new(&game, 1).unwrap();
         solver.tables = Some(std::sync::Arc::new(game.clone()));
         for index in 0..12_000 {
             let mut state = random_state(&game, [2, 1], &mut rng);
