@@ -57,7 +57,8 @@ def rust_imports(source):
 
 def script_imports(paths, pattern, target):
     return {
-        path: {(target(path, name), name) for name in re.findall(pattern, path.read_text(), re.M)} for path in paths
+        path: {(target(path, name), name) for name in re.findall(pattern, path.read_text(), re.MULTILINE)}
+        for path in paths
     }
 
 
