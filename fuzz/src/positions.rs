@@ -10,7 +10,8 @@ use crate::{EVERY_GAME, accepted, pick, random_game, seed};
 /// A position that is accepted can be written, read again, drawn and played on.
 pub fn check(input: &[u8]) {
     let (game, text) = pick(&EVERY_GAME, input);
-    let entries = PositionFile::new(game, Lines::of(text).unwrap()).map_while(accepted);
+    let lines = accepted(Lines::of(text));
+    let entries = lines.into_iter().flat_map(|lines| PositionFile::new(game, lines)).map_while(accepted);
     entries.take(20).filter_map(|entry| accepted(entry.position)).for_each(|it| check_position(game, &it));
     let (text, mut position) = (String::from_utf8_lossy(text), game.start());
     accepted(PositionFile::read_one(game, &text)).inspect(|position| check_position(game, position));

@@ -16,7 +16,7 @@ pub fn check(input: &[u8]) {
             accepted(Replayed::all(game, path, None)).into_iter().flatten().for_each(rewrite)
         });
     }
-    accepted(Replayed::all_in(game, Lines::of(file).unwrap()))
+    accepted(Lines::of(file).and_then(|lines| Replayed::all_in(game, lines)))
         .into_iter()
         .flatten()
         .take(5)
