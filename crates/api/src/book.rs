@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
-use plyforge_analysis::book::{Counting, Tallied, grow, solve, tally};
+use plyforge_analysis::book::{Counting, Tallied, check_searchable, grow, solve, tally};
 use plyforge_core::{Error, InputError, Result, ensure};
 use plyforge_files::Draft;
 use plyforge_records::book::{Book, Origin};
@@ -31,11 +31,11 @@ pub struct BookOptions {
     /// Leave out the positions that fewer games reached
     #[arg(long, value_name = "N", requires = "files")]
     pub min_games: Option<u32>,
-    /// Who analyses [default: best]
-    #[arg(long, short, value_name = "PLAYER", conflicts_with = "files")]
+    /// Who analyses, led by the lines in any files [default: best, if there are no files]
+    #[arg(long, short, value_name = "PLAYER")]
     pub player: Option<String>,
     /// The positions in which it scores every move [default: 200]
-    #[arg(long, value_name = "N", conflicts_with = "files", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
     pub positions: Option<usize>,
     /// Solve for perfect play from the start, going on from the book's file if it is there
     #[arg(long, conflicts_with_all = ["files", "player", "positions"])]
@@ -65,6 +65,7 @@ pub fn build(
     on_skipped: &dyn Fn(InputError),
 ) -> Result<Option<BookAnswer>, Error> {
     let BookOptions { files, out, plies, min_games, player, positions, solve: solves, force } = options;
+    let searches = files.is_empty() || player.is_some() || positions.is_some();
     let (player, watch) = (PlayerSpec::parse(player.as_deref().unwrap_or("best"))?, &context.watch);
     // The solver's books are a kind of their own: they take hours, and --solve goes on from one.
     let origin = if *solves { "the solver" } else { "records or a search" };
@@ -84,8 +85,6 @@ pub fn build(
             }
         };
         (solve(game, has_own.then_some(out), watch, &mut checkpoint)?, None)
-    } else if files.is_empty() {
-        (grow(game, &player, positions.unwrap_or(200), watch)?, None)
     } else {
         let complain = &|error| {
             on_skipped(error);
@@ -93,11 +92,19 @@ pub fn build(
         };
         let (plies, least_games) = (plies.unwrap_or(24) as usize, min_games.unwrap_or(1));
         let counting = Counting { files, encoding: context.encoding, plies, least_games, watch, complain };
-        let Tallied { book, games } = tally(game, &counting)?;
-        (book, Some(games))
+        if searches {
+            check_searchable(game)?;
+        }
+        let Tallied { book: played, games } = tally(game, &counting)?;
+        ensure!(files.is_empty() || games > 0 || watch.is_stopped(), "there is nothing to put in the book");
+        let book =
+            if searches { grow(game, &player, positions.unwrap_or(200), &played, watch)? } else { played };
+        (book, (!files.is_empty()).then_some(games))
     };
     // A search that is cut short has still made a book, but it is no match for one that is there.
-    if watch.is_stopped() && (games.is_some() || out.exists() && !solves || book.positions() == 0) {
+    if watch.is_stopped()
+        && (!searches || out.exists() && !solves || book.entries().iter().all(|it| it.1.games == 0))
+    {
         return Ok(None);
     }
     ensure!(book.positions() != 0, "there is nothing to put in the book");

@@ -1,6 +1,7 @@
 //! A book from a player's own search, by drop-out expansion (Lincke, "Strategies for the Automatic
 //! Construction of Opening Books", 2000). The next position to be analysed is the one that costs least
-//! to reach, where each move costs a little and a worse move more, so good lines go deepest.
+//! to reach, where each move costs a little and a worse move more, so good lines go deepest. Given
+//! records, a move that people often play is cheap as well, whatever it is worth.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -19,15 +20,32 @@ const BATCH_SHARE: f64 = 1.0 / 16.0;
 /// What a move costs to follow, and what losing the evaluation's whole scale by it adds.
 const STEP: f64 = 100.0;
 const DROP: f64 = 1600.0;
+/// What a move costs that all the recorded games play, and what each halving of their share adds.
+const PLAYED_STEP: f64 = 20.0;
+const HALVING: f64 = 60.0;
+/// A move of fewer games than this is not a line that people play.
+const FEWEST_GAMES: u32 = 2;
 
-/// Analyses every move of this many positions, or of as many as `watch` allows.
-pub fn grow(game: &AnyGame, player: &PlayerSpec, positions: usize, watch: &Watch) -> Result<Book> {
-    let start = game.start();
-    if game.seats() != 2 || start.has_chance() {
-        bail!("a book from a search needs two players and no chance; build this game's from records");
+/// Refuses a game that cannot have a book from a search.
+pub fn check_searchable(game: &AnyGame) -> Result<()> {
+    if game.seats() != 2 || game.start().has_chance() {
+        bail!("a book from a search needs two players and no chance; build this game's from records alone");
     }
-    let mut graph = Graph { game, nodes: Vec::new(), indices: HashMap::new() };
-    graph.add(&start, (0, 0), Seat::FIRST, 0.0)?;
+    Ok(())
+}
+
+/// Analyses every move of this many positions, or of as many as `watch` allows. `played` is a book from records,
+/// which may be empty.
+pub fn grow(
+    game: &AnyGame,
+    player: &PlayerSpec,
+    positions: usize,
+    played: &Book,
+    watch: &Watch,
+) -> Result<Book> {
+    check_searchable(game)?;
+    let mut graph = Graph { game, played, nodes: Vec::new(), indices: HashMap::new() };
+    graph.add(&game.start(), (0, 0), Seat::FIRST, 0.0)?;
     let mut done = 0;
     while !watch.is_stopped() {
         let size = BATCH.min(1 + done / 4).max((done as f64 * BATCH_SHARE) as usize);
@@ -87,6 +105,7 @@ struct Node {
 /// The positions so far. The first is the start.
 struct Graph<'a> {
     game: &'a AnyGame,
+    played: &'a Book,
     nodes: Vec<Node>,
     indices: HashMap<u64, usize>,
 }
@@ -138,6 +157,13 @@ impl Graph<'_> {
         self.nodes[index].value = values.fold(f64::NEG_INFINITY, f64::max);
     }
 
+    /// What a move costs by how often the records have it, if they do.
+    fn step_by_games(&self, parent: usize, child: usize) -> Option<f64> {
+        let games = |index: usize| Some(self.played.get(self.nodes[index].key)?.games);
+        let (before, after) = (games(parent)?, games(child).filter(|&games| games >= FEWEST_GAMES)?);
+        Some(PLAYED_STEP + HALVING * (f64::from(before) / f64::from(after)).log2().max(0.0))
+    }
+
     /// The positions yet to be analysed that cost least to reach.
     fn cheapest(&self, count: usize) -> Vec<usize> {
         let scale = self.game.plugin.unit.scale();
@@ -153,7 +179,9 @@ impl Graph<'_> {
             }
             found.extend(node.children.is_empty().then_some(index));
             for &child in &node.children {
-                let step = STEP + DROP * (node.value - self.worth(index, child)).max(0.0) / scale;
+                let by_value = STEP + DROP * (node.value - self.worth(index, child)).max(0.0) / scale;
+                let step =
+                    self.step_by_games(index, child).map_or(by_value, |by_games| by_games.min(by_value));
                 queue.push(Reverse((cost + step as u64, self.nodes[child].key, child)));
             }
         }

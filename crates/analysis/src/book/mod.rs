@@ -4,6 +4,6 @@ mod grow;
 mod solved;
 mod tally;
 
-pub use self::grow::grow;
+pub use self::grow::{check_searchable, grow};
 pub use self::solved::solve;
 pub use self::tally::{Counting, Tallied, tally};

@@ -148,3 +148,39 @@ fn scoring_every_move_does_not_lose_the_books_proof() {
         found["moves"][0]["move"] == found["move"] && found["moves"][6].is_object() && found["exact"] == true
     );
 }
+
+#[test]
+fn records_lead_a_search_down_a_bad_line_that_it_would_not_follow_alone() {
+    let (work, search) = (WorkFolder::new(), "-p alphabeta:depth=3 --positions 12 --out book");
+    work.write("games.txt", &"f5 f4 g3 g6 d3\n".repeat(2));
+    let moves_after_the_line = || rows(&work.answer("book show othello book --moves f5f4g3g6d3")).len();
+    work.answer(&format!("book build othello {search}"));
+    assert_eq!(moves_after_the_line(), 0);
+    assert_eq!(work.answer(&format!("book build othello games.txt {search}"))["games"], 2);
+    assert_eq!(
+        moves_after_the_line(),
+        work.answer("moves othello --moves f5f4g3g6d3")["moves"].as_array().unwrap().len()
+    );
+    assert_eq!(work.answer("book show othello book")["origin"], "search");
+}
+
+#[test]
+fn a_side_gives_up_at_most_two_discs_in_all_by_its_moves_from_othello_s_own_book() {
+    let game = AnyGame::new("othello").unwrap();
+    let (mut player, work, mut most) = (game.player("best:depth=1").unwrap(), WorkFolder::new(), 0.0_f64);
+    for seed in 0..4 {
+        let (mut position, mut line, mut given_up) = (game.start(), String::new(), [0.0; 2]);
+        player.new_game(seed);
+        for ply in 0..12 {
+            let page = rows(&work.answer(&format!("book show othello --moves={line}")));
+            let Some(best) = page.first() else { break };
+            let mv = player.choose(&position, &Request::default()).unwrap().best;
+            given_up[ply % 2] += best[2].as_f64().unwrap()
+                - page.iter().find(|row| row[0] == mv).unwrap()[2].as_f64().unwrap();
+            position.play(&mv).unwrap();
+            line += &mv;
+        }
+        most = most.max(given_up[0]).max(given_up[1]);
+    }
+    assert!(0.0 < most && most <= 2.001, "{most}");
+}

@@ -6,7 +6,7 @@ use plyforge_search::{Analysis, AnyPlayer, AnyPosition, ErasedPlayer, Request, S
 
 use super::Reader;
 
-/// A searched move is as good as the best if it is no further behind than this part of the evaluation's scale.
+/// For variety, the searched moves of one game may together give up this part of the evaluation's scale.
 const MARGIN: f64 = 1.0 / 8.0;
 /// A move of the records is played if it has at least this part of the points of the one that has most.
 const LEAST_SHARE: f64 = 0.05;
@@ -22,9 +22,22 @@ impl BookFirst {
         BookFirst { reader, player, rng: Rng::new(0) }
     }
 
-    /// Draws a move: evenly among the best, or by the points that each has earned.
-    fn draw(&mut self, mut moves: Vec<(String, u64, Entry)>) -> Option<(String, u64, Entry)> {
-        let (origin, scale) = (self.reader.book.origin, self.reader.game.plugin.unit.scale());
+    /// How much the side to move has given up by its earlier moves in the book.
+    fn given_up(&self, position: &AnyPosition) -> Result<f64> {
+        let mut total = 0.0;
+        for ply in (0..position.plies()).filter(|&ply| position.state_at(ply).turn() == position.turn()) {
+            let played = self.reader.game.plugin.rules.book_key(&position.state_at(ply + 1))?;
+            let moves = self.reader.moves(&position.state_at(ply))?;
+            if let Some(chosen) = moves.iter().find(|it| it.1 == played) {
+                total += moves.iter().map(|it| f64::from(it.2.score - chosen.2.score)).fold(0.0, f64::max);
+            }
+        }
+        Ok(total)
+    }
+
+    /// Draws a move: evenly among those within `margin` of the best, or by the points that each has earned.
+    fn draw(&mut self, mut moves: Vec<(String, u64, Entry)>, margin: f64) -> Option<(String, u64, Entry)> {
+        let origin = self.reader.book.origin;
         let merit = |entry: &Entry| match origin {
             Origin::Search | Origin::Solver => f64::from(entry.score),
             Origin::Records => {
@@ -33,7 +46,7 @@ impl BookFirst {
         };
         let most = moves.iter().map(|it| merit(&it.2)).reduce(f64::max)?;
         let weight = |entry: &Entry| match origin {
-            Origin::Search => f64::from(most - merit(entry) <= MARGIN * scale),
+            Origin::Search => f64::from(most - merit(entry) <= margin),
             Origin::Solver => 1.0,
             Origin::Records => merit(entry) * f64::from(merit(entry) >= LEAST_SHARE * most),
         };
@@ -48,7 +61,12 @@ impl BookFirst {
 
 impl ErasedPlayer for BookFirst {
     fn choose(&mut self, position: &AnyPosition, request: &Request) -> Result<Analysis<String>> {
-        let Some((mv, _, entry)) = self.draw(self.reader.moves(position)?) else {
+        let (moves, mut margin) =
+            (self.reader.moves(position)?, MARGIN * self.reader.game.plugin.unit.scale());
+        if self.reader.book.origin == Origin::Search && !moves.is_empty() {
+            margin = (margin - self.given_up(position)?).max(0.0);
+        }
+        let Some((mv, _, entry)) = self.draw(moves, margin) else {
             return self.player.choose(position, request);
         };
         let mut analysis = Analysis::of(mv.clone());
