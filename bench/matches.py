@@ -73,16 +73,26 @@ def command(name: str) -> str:
     return "cmd=" + " ".join(f'"{word}"' for word in peer(name))
 
 
-def ntest(bench: Bench) -> Iterator[Row]:
-    """Othello against NTest at depth 10. Two short matches find the time a move that stays below NTest's in all."""
-    bot, milliseconds = f"protocol=nboard,depth=10,{command('ntest')}", 5.0
-    for _ in range(2):
-        own, other = against(bench, "othello", milliseconds, bot, 30)["players"]
-        milliseconds *= 0.93 * other["think_seconds"] / own["think_seconds"]
+def against_ntest(bench: Bench, depth: int, milliseconds: float) -> Row:
+    """Two short matches correct a first guess at the time a move that stays below NTest's in all."""
+    bot = f"protocol=nboard,depth={depth},{command('ntest')}"
+    for games in (8, 24):
+        own, other = against(bench, "othello", milliseconds, bot, games)["players"]
+        milliseconds *= 0.9 * other["think_seconds"] / own["think_seconds"]
     answer = against(bench, "othello", milliseconds, bot)
     own, other = answer["players"]
     times = f"{milliseconds:.1f} ms a move, {own['think_seconds']:.0f} s against {other['think_seconds']:.0f} s"
-    yield Row(times, tally(answer), own["score"] >= 0.5 and own["think_seconds"] <= other["think_seconds"])
+    return Row(times, tally(answer), own["score"] >= 0.65 and own["think_seconds"] <= other["think_seconds"])
+
+
+def ntest(bench: Bench) -> Iterator[Row]:
+    """Othello against NTest at depth 10."""
+    yield against_ntest(bench, 10, 10)
+
+
+def ntest_deep(bench: Bench) -> Iterator[Row]:
+    """Othello against NTest at depth 14."""
+    yield against_ntest(bench, 14, 50)
 
 
 def rhino(bench: Bench) -> Iterator[Row]:

@@ -17,11 +17,12 @@ from pathlib import Path
 from archives import archives
 from growth import growth
 from harness import HERE, OPEN_SPIEL, Answer, Bench, Row, from_pypi, peer
-from matches import dame, learned, levels, ntest, parts, rhino, scan
+from matches import dame, learned, levels, ntest, ntest_deep, parts, rhino, scan
 from networks import az_kimble, net_backgammon, net_connect4, net_kimble
+from othello_solver import othello, othello_fresh, othello_hard
 from package import ray, stepping
 from serving import page
-from solvers import boards, connect4, connect4_hard, empty_board, footprint, othello, othello_hard, perfect, repeats
+from solvers import boards, connect4, connect4_hard, empty_board, footprint, perfect, repeats
 
 
 def mcts(bench: Bench) -> Iterator[Row]:
@@ -179,8 +180,8 @@ SELF_CONTAINED = [
     stepping,
     ray,
 ]
-SOLVERS = [connect4, connect4_hard, boards, othello, othello_hard, repeats, footprint]
-ON_TEST_SETS = [*SOLVERS, perft, wthor, archives, net_connect4, net_backgammon, ntest, rhino, dame, scan]
+SOLVERS = [connect4, connect4_hard, boards, othello, othello_fresh, othello_hard, repeats, footprint]
+ON_TEST_SETS = [*SOLVERS, perft, wthor, archives, net_connect4, net_backgammon, ntest, ntest_deep, rhino, dame, scan]
 PARTS = {part.__name__: part for part in ON_TEST_SETS + SELF_CONTAINED}
 
 

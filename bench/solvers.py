@@ -50,11 +50,13 @@ class Runner:
         return f"{self.name} {seconds:.3g} s, {self.nodes:,} nodes"
 
 
-def ours(bench: Bench, game: str, work: list[Problem], threads: int = 1, simd: str = "") -> Runner:
+def ours(
+    bench: Bench, game: str, work: list[Problem], threads: int = 1, simd: str = "", megabytes: int = HASH
+) -> Runner:
     """Without the book."""
 
     def solve(text: str) -> tuple[list[int], float, int]:
-        options = ["--no-book", f"--threads={threads}", f"--hash={HASH}", *(["-"] if text.strip() else [])]
+        options = ["--no-book", f"--threads={threads}", f"--hash={megabytes}", *(["-"] if text.strip() else [])]
         answers = bench.run("solve", game, *options, text=text, simd=simd)
         return [it["score"] for it in answers], sum(it["seconds"] for it in answers), sum(it["nodes"] for it in answers)
 
@@ -72,6 +74,12 @@ def theirs(name: str, work: list[Problem]) -> Runner | None:
         return [int(score) for score in scores], float(seconds), int(nodes)
 
     return Runner(name, work, solve) if command else None
+
+
+def vector_paths(bench: Bench) -> list[str]:
+    """Those that this processor can run, slowest first."""
+    paths = ["portable", "avx2", "avx512"]
+    return paths[: paths.index(bench.run("bench")[0]["simd"]) + 1]
 
 
 def race(bench: Bench, title: str, game: str, work: list[Problem], targets: dict[str, float]) -> Row:
@@ -98,38 +106,13 @@ def connect4_hard(bench: Bench) -> Iterator[Row]:
         yield race(bench, title, "connect4", work, {"steininger": 1.25})
 
 
-def othello(bench: Bench) -> Iterator[Row]:
-    """The FFO endgames, against Zebra."""
-    yield race(bench, "FFO 20-39", "othello", problems(bench, "othello/endgames/fforum-20-39.obf", 20), {"zebra": 1})
-    work = problems(bench, FFO_40, 10)
-    fastest, paths = bench.run("bench")[0]["simd"], ["portable", "avx2", "avx512"]
-    runners = [ours(bench, "othello", work, simd=path) for path in paths[: paths.index(fastest) + 1]]
-    pair, zebra = ours(bench, "othello", work, 2), theirs("zebra", work)
-    two, *seconds = bench.medians(pair, *runners, *([zebra] if zebra else []))
-    other = seconds.pop() if zebra else 0.0
-    yield Row("FFO 40-49", zebra.cost(other) if zebra else "bench/peers.toml has no zebra", bool(zebra))
-    for runner, own in zip(runners, seconds, strict=True):
-        target = 0.8 if runner.name == "portable" else 1.7 if runner.name == fastest else 0
-        gain = seconds[0] / own
-        result = f"{runner.cost(own)}: {other / own:.2f} times Zebra, {gain:.2f} times portable"
-        yield Row("FFO 40-49", result, other / own >= target and (runner.name == "portable" or gain >= 1.3))
-    yield Row("FFO 40-49, two threads", f"{pair.cost(two)}: {seconds[-1] / two:.2f} times", seconds[-1] / two >= 1.6)
-
-
-def othello_hard(bench: Bench) -> Iterator[Row]:
-    """The rest of FFO 40-59, on two threads, once."""
-    runner = ours(bench, "othello", problems(bench, FFO_40, 20)[10:], 2)
-    yield Row("FFO 50-59", runner.cost(runner()))
-
-
 def empty_board(bench: Bench) -> Iterator[Row]:
     """Connect Four's empty board on each vector path, and on two threads."""
-    fastest, paths = bench.run("bench")[0]["simd"], ["portable", "avx2", "avx512"]
-    runners = [ours(bench, "connect4", EMPTY_BOARD, simd=path) for path in paths[: paths.index(fastest) + 1]]
+    runners = [ours(bench, "connect4", EMPTY_BOARD, simd=path) for path in vector_paths(bench)]
     pair = ours(bench, "connect4", EMPTY_BOARD, 2)
     two, *seconds = bench.medians(pair, *runners)
     yield from (Row("one thread", runner.cost(own)) for runner, own in zip(runners, seconds, strict=True))
-    yield Row("two threads", f"{pair.cost(two)}: {seconds[-1] / two:.2f} times", seconds[-1] / two >= 1.6)
+    yield Row("two threads", f"{pair.cost(two)}: {seconds[-1] / two:.2f} times", seconds[-1] / two >= 1.7)
 
 
 def repeats(bench: Bench) -> Iterator[Row]:

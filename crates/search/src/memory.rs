@@ -96,13 +96,19 @@ impl Deref for SharedMemory {
 /// Starts fetching a line that will soon be read.
 #[inline(always)]
 pub fn prefetch(line: &Line) {
+    prefetch_address(line);
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(load(&line[0]));
+}
+
+/// Starts fetching the cache line in which a value begins, where the processor has an instruction for that.
+#[inline(always)]
+pub fn prefetch_address<T>(_value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing, and SSE is part of x86-64.
     unsafe {
-        std::arch::x86_64::_mm_prefetch(line.as_ptr().cast(), std::arch::x86_64::_MM_HINT_T0);
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    std::hint::black_box(load(&line[0]));
 }
 
 /// Reads a word of a table, in no particular order with other threads' writes.

@@ -7,9 +7,11 @@ mod board_ui;
 mod encoding;
 mod evaluation;
 mod hints;
+mod indices;
 mod kernel;
 mod midgame;
 mod names;
+mod nnue;
 mod notation;
 mod patterns;
 mod plugin;
@@ -22,6 +24,7 @@ use plyforge_core::simd::Level;
 use plyforge_core::{About, Result, Spec};
 
 use crate::board::Board;
+pub use crate::nnue::{Example, fit_nnue, play_nnue_games};
 pub use crate::plugin::{open, open_on};
 pub use crate::rules::{Move, Othello, State};
 
@@ -35,6 +38,7 @@ pub const ABOUT: About = About {
     position: "the squares from a1 as X, O and -, a space, and X or O to move; a move is f5 or pass",
     score: "the final difference in discs, with empty squares counted for the winner",
     evaluations: &[
+        ("nnue", "in discs: a small network, the game's own or model=FILE; for the standard game only"),
         ("patterns", "in discs: learned tables, the game's own or model=FILE; for the standard game only"),
         (
             "mix",
@@ -48,7 +52,7 @@ pub const ABOUT: About = About {
 };
 
 impl Othello {
-    /// Whether these are the rules that the patterns and the book are for.
+    /// Whether these are the rules that the network, the patterns and the book are for.
     fn is_standard(&self) -> bool {
         self.board.size == 8 && self.passes
     }

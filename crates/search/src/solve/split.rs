@@ -36,6 +36,14 @@ impl SolverThreads {
         self.0.as_ref().and_then(ThreadPool::current_thread_index).unwrap_or(0)
     }
 
+    /// Runs `work` once on each thread, which it is told the index of.
+    pub fn on_each(&self, work: &(dyn Fn(usize) + Sync)) {
+        match &self.0 {
+            Some(pool) => drop(pool.broadcast(|thread| work(thread.index()))),
+            None => work(0),
+        }
+    }
+
     /// Whether to share the moves after one that took `nodes`. Less would not repay waking a thread.
     #[inline(always)]
     pub fn should_split(&self, nodes: u64) -> bool {

@@ -4,7 +4,7 @@
 use crate::board::{Board, around, count};
 use crate::kernel::Kernel;
 use crate::solver::Discs;
-use crate::stability::SafeLines;
+use crate::stability;
 
 pub(crate) type Weights = [f32; 9];
 
@@ -38,8 +38,8 @@ pub(crate) fn evaluate(
     // Without a corner, next to nothing is stable.
     let mut stable_discs = 0;
     if board.corners & !empty != 0 {
-        let lines = SafeLines::new(board, own | other);
-        stable_discs = lines.stable(own) | lines.stable(other);
+        stable_discs =
+            stability::stable(board, own, own | other) | stability::stable(board, other, own | other);
     }
     // A move is worth more to the side that has few, and one that takes a corner counts double.
     let freedom = |moves: u64| 4.0 * ((count(moves) + count(moves & board.corners)) as f32 + 1.0).sqrt();

@@ -12,6 +12,7 @@ use plyforge_search::{Playable, SharedEvaluation, patterns};
 
 use crate::board::{count, each};
 use crate::kernel::Kernel;
+use crate::nnue::Nnue;
 use crate::solver::Discs;
 use crate::{ABOUT, Othello, State};
 
@@ -22,7 +23,14 @@ impl Playable for Othello {
     }
 
     fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
-        let weights = match name.unwrap_or(if self.is_standard() { "patterns" } else { "mix" }) {
+        // `train` makes pattern tables, so those are what a `model` names unless `eval` says otherwise.
+        let usual = match (self.is_standard(), spec.clone().text("model")) {
+            (true, None) => "nnue",
+            (true, Some(_)) => "patterns",
+            (false, _) => "mix",
+        };
+        let weights = match name.unwrap_or(usual) {
+            "nnue" => return Ok(Nnue::open(self, spec)?),
             "patterns" => return Ok(patterns::open(self, spec)?),
             "discs" => Weights::Discs(read_weights(spec, [("disc", 1.0)])?[0]),
             "mobility" => Weights::Mobility(read_weights(spec, [("move", 1.0)])?[0]),
@@ -89,7 +97,7 @@ mod tests {
     #[test]
     fn the_description_gives_the_default_weights() {
         for (defaults, (_, text)) in
-            [&mix::DEFAULTS[..], &squares::DEFAULTS[..]].into_iter().zip(&ABOUT.evaluations[1..])
+            [&mix::DEFAULTS[..], &squares::DEFAULTS[..]].into_iter().zip(&ABOUT.evaluations[2..])
         {
             let listed: Vec<String> =
                 defaults.iter().map(|(name, weight)| format!("{name}={weight}")).collect();

@@ -5,6 +5,7 @@ use std::arch::x86_64::*;
 
 use plyforge_core::simd::Avx2;
 
+use super::x86_lanes::Four;
 use super::{Kernel, rays};
 use crate::board::INNER_COLUMNS;
 
@@ -93,7 +94,25 @@ fn flips(own: u64, other: u64, square: u32) -> u64 {
     union(_mm256_or_si256(up, down))
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn least_key(keys: &[u16; 16], ignored: &[u16; 16], floor: u16) -> u16 {
+    // SAFETY: each array is as long as a vector.
+    let (keys, ignored) =
+        unsafe { (_mm256_loadu_si256(keys.as_ptr().cast()), _mm256_loadu_si256(ignored.as_ptr().cast())) };
+    let above = _mm256_or_si256(_mm256_sub_epi16(keys, _mm256_set1_epi16(floor as i16)), ignored);
+    let eight = _mm_min_epu16(_mm256_castsi256_si128(above), _mm256_extracti128_si256::<1>(above));
+    (_mm_cvtsi128_si32(_mm_minpos_epu16(eight)) as u16).wrapping_add(floor)
+}
+
 impl Kernel for Avx2 {
+    type Lanes = Four;
+
+    #[inline(always)]
+    fn splat(self, bits: u64) -> Four {
+        Four::new(self, bits)
+    }
+
     #[inline(always)]
     fn moves(self, own: u64, other: u64) -> u64 {
         // SAFETY: the token proves that the processor has AVX2.
@@ -104,6 +123,12 @@ impl Kernel for Avx2 {
     fn flips(self, own: u64, other: u64, square: u32) -> u64 {
         // SAFETY: the token proves that the processor has AVX2.
         unsafe { flips(own, other, square) }
+    }
+
+    #[inline(always)]
+    fn least_key(self, keys: &[u16; 16], ignored: &[u16; 16], floor: u16) -> u16 {
+        // SAFETY: the token proves that the processor has AVX2.
+        unsafe { least_key(keys, ignored, floor) }
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use plyforge_core::simd::Avx512;
 
 use super::Kernel;
 use super::avx2::{self, four_rays, union};
+use super::x86_lanes::Eight;
 
 #[inline]
 #[target_feature(enable = "avx2,avx512f,avx512vl,avx512cd")]
@@ -30,6 +31,13 @@ fn flips(own: u64, other: u64, square: u32) -> u64 {
 }
 
 impl Kernel for Avx512 {
+    type Lanes = Eight;
+
+    #[inline(always)]
+    fn splat(self, bits: u64) -> Eight {
+        Eight::new(self, bits)
+    }
+
     /// The AVX2 code, which the compiler shortens with three-input logic once it is inlined here.
     #[inline(always)]
     fn moves(self, own: u64, other: u64) -> u64 {
@@ -41,6 +49,12 @@ impl Kernel for Avx512 {
     fn flips(self, own: u64, other: u64, square: u32) -> u64 {
         // SAFETY: the token proves that the processor has AVX2 and AVX-512 F, VL and CD.
         unsafe { flips(own, other, square) }
+    }
+
+    #[inline(always)]
+    fn least_key(self, keys: &[u16; 16], ignored: &[u16; 16], floor: u16) -> u16 {
+        // SAFETY: the token proves that the processor has AVX2.
+        unsafe { avx2::least_key(keys, ignored, floor) }
     }
 
     #[inline(always)]

@@ -1,24 +1,64 @@
 //! The two operations that Othello spends its time in, for each vector path: finding the legal
 //! moves, and the discs that a move flips.
 
+/// Defines methods whose bodies call intrinsics.
+#[cfg(target_arch = "x86_64")]
+macro_rules! unsafe_methods {
+    ($($visibility:vis fn $name:ident($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        #[allow(unused_unsafe)]
+        $visibility fn $name($($parameters)*) $(-> $result)? {
+            // SAFETY: each method takes a token, or a vector that was made from one, which proves that the processor
+            // has the instructions.
+            // Loads and stores stay within the arrays that they are given.
+            unsafe { $body }
+        }
+    )*};
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod lanes;
 mod last;
+mod network;
+mod one_lane;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86_lanes;
 
 use plyforge_core::simd::Simd;
 
+pub(crate) use self::lanes::{Lanes, MOST_LANES};
 pub(crate) use self::last::last_flips;
+use self::network::NetworkKernel;
+pub(crate) use self::network::{INPUTS, OutputWeights, Row, UNITS, VIEWS};
+pub(crate) use self::one_lane::One;
 
 /// The kernels of one path. They are fast only inside [`Simd::run`].
-pub(crate) trait Kernel: Simd {
+pub(crate) trait Kernel: Simd + NetworkKernel {
+    /// As many boards as fit in its widest register.
+    type Lanes: Lanes;
+
+    /// The same bits in every lane.
+    fn splat(self, bits: u64) -> Self::Lanes;
+
     /// The squares of the 8x8 board where the owner of `own` can move.
     fn moves(self, own: u64, other: u64) -> u64;
 
     /// The discs that a move on an empty square flips: none if it is not legal.
     fn flips(self, own: u64, other: u64, square: u32) -> u64;
+
+    /// The least of the keys that are at least `floor`, among those where `ignored` is zero. Keys have 15 bits, and
+    /// the other places of `ignored` have all 16 set.
+    #[inline(always)]
+    fn least_key(self, keys: &[u16; 16], ignored: &[u16; 16], floor: u16) -> u16 {
+        let above = keys.iter().zip(ignored).map(|(key, ignored)| key.wrapping_sub(floor) | ignored);
+        above.fold(u16::MAX, u16::min).wrapping_add(floor)
+    }
 
     /// The bit number of the `n`th square, from 0.
     #[inline(always)]
@@ -93,6 +133,64 @@ mod tests {
                         assert_eq!(kernel.flips(own, other, square), flips, "{}", level.name());
                         assert_eq!(kernel.nth(!taken, n as u32), square, "{}", level.name());
                     }
+                });
+            }
+        }
+    }
+
+    /// The rows that a function of three columns gives, a vector at a time.
+    fn by_lanes<L: Lanes>(
+        like: L,
+        rows: &[[u64; 3]; MOST_LANES],
+        function: impl Fn([L; 3]) -> L,
+    ) -> Vec<u64> {
+        let vector = |rows: &[[u64; 3]]| {
+            let column =
+                |index: usize| like.load(&std::array::from_fn(|lane| rows[lane % rows.len()][index]));
+            let mut found = [0; MOST_LANES];
+            function([0, 1, 2].map(column)).store(&mut found);
+            found.into_iter().take(L::COUNT)
+        };
+        rows.chunks(L::COUNT).flat_map(vector).collect()
+    }
+
+    fn last_flips_of<L: Lanes>([own, _, square]: [L; 3]) -> [L; 2] {
+        own.last_flips(!own ^ own.splat(1).shift_up(square), square)
+    }
+
+    #[test]
+    fn each_lane_of_every_path_agrees_with_the_rule() {
+        let mut rng = Rng::new(2);
+        for round in 0..4000 {
+            // The mover's discs, the taken squares, and an empty one.
+            let rows: [[u64; 3]; MOST_LANES] = std::array::from_fn(|_| {
+                let square = rng.below(64) as u64;
+                let taken = (0..=round % 4).fold(0, |taken, _| taken | rng.bits()) & !(1 << square);
+                [(0..=round % 3).fold(taken, |own, _| own & rng.bits()), taken, square]
+            });
+            let expected = |function: &dyn Fn(u64, u64, u32) -> u64| {
+                rows.map(|[own, taken, square]| function(own, taken, square as u32))
+            };
+            let rest = |own: u64, square: u32| !own ^ 1 << square;
+            for level in Level::available() {
+                with_simd!(level, kernel => {
+                    let like = kernel.splat(0);
+                    assert_eq!(
+                        by_lanes(like, &rows, |[own, taken, _]| own.moves(own ^ taken)),
+                        expected(&|own, taken, _| kernel.moves(own, own ^ taken))
+                    );
+                    assert_eq!(
+                        by_lanes(like, &rows, |[own, taken, square]| own.flips(own ^ taken, square)),
+                        expected(&|own, taken, square| flips_by_walking(own, own ^ taken, square))
+                    );
+                    assert_eq!(
+                        by_lanes(like, &rows, |columns| last_flips_of(columns)[0]),
+                        expected(&|own, _, square| flips_by_walking(own, rest(own, square), square).count_ones().into())
+                    );
+                    assert_eq!(
+                        by_lanes(like, &rows, |columns| last_flips_of(columns)[1]),
+                        expected(&|own, _, square| flips_by_walking(rest(own, square), own, square).count_ones().into())
+                    );
                 });
             }
         }

@@ -4,10 +4,17 @@ use std::hint::select_unpredictable as select;
 
 use plyforge_core::simd::Portable;
 
-use super::{Kernel, rays};
+use super::{Kernel, One, rays};
 use crate::board::INNER_COLUMNS;
 
 impl Kernel for Portable {
+    type Lanes = One;
+
+    #[inline(always)]
+    fn splat(self, bits: u64) -> One {
+        One(bits)
+    }
+
     #[inline(always)]
     fn moves(self, own: u64, other: u64) -> u64 {
         let inner = other & INNER_COLUMNS;

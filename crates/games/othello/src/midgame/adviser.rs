@@ -1,58 +1,77 @@
 //! The selective search, used to order the exact solver's moves. It changes how long a solve takes, and never
 //! the result.
 
-use plyforge_core::Result;
-use plyforge_search::solve::Goal;
-use plyforge_search::{Meter, Stopped, TranspositionTable};
+use std::sync::OnceLock;
 
+use plyforge_core::Result;
+use plyforge_search::solve::{Goal, SolverThreads};
+use plyforge_search::{Clock, Meter, Stopped, TranspositionTable};
+
+use super::DISC;
+use super::node::Shared;
 use super::probcut::Margins;
-use super::{Midgame, Node, SHORT, Search, empties, key};
+use super::search::{SHORT, Search, empties, key};
 use crate::Othello;
 use crate::kernel::Kernel;
-use crate::patterns::{DISC, Indices, PatternEvaluation};
-use crate::solver::{Adviser, Candidate, Discs, Finisher};
+use crate::nnue::Nnue;
+use crate::solver::{Adviser, Candidate, Discs, Finisher, REACH};
 
 /// A guess deepens until it is this many moves short of the end, and then searches all the way.
-const LEAP: i32 = 8;
+const LAST_GAP: i32 = 8;
 /// From this depth on, a lead of this many discs is so likely to win that the guess stops there.
-const CLEAR: (i32, i32) = (6, 16);
+const CLEAR_DEPTH: i32 = 6;
+const CLEAR_LEAD: i32 = 16;
 /// The move of a search that stopped further than this from the end is not worth trying before the others are ranked.
-const TRUSTED: i32 = 6;
-/// Values further than this many discs from the threshold are all alike.
-const REACH: i32 = 20;
-/// What a disc adds to a move's rank.
-const WEIGHT: i32 = 6;
+const LARGEST_TRUSTED_GAP: i32 = 10;
+
+/// How much of the usual margins of Multi-ProbCut a guess keeps. The larger the problem, the more a good guess is worth.
+fn caution(empties: i32) -> f32 {
+    (0.55 + 0.06 * (empties - 20) as f32).clamp(0.5, 1.2)
+}
 
 /// The final score that is nearest to a value.
 fn even(value: i32) -> i32 {
     (value + DISC).div_euclid(2 * DISC) * 2
 }
 
+struct HaltOnDrop<'a>(&'a Clock);
+
+impl Drop for HaltOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.halt();
+    }
+}
+
 pub(crate) struct SelectiveAdviser<K> {
-    midgame: Midgame<K>,
+    midgame: Shared<K, Nnue>,
     table: TranspositionTable,
 }
 
 impl<K: Kernel> SelectiveAdviser<K> {
     /// An adviser for the standard game, with a table of this size.
     pub(crate) fn new(game: &Othello, kernel: K, bytes: usize) -> Result<Self> {
-        let (evaluation, finisher) = (PatternEvaluation::shipped(game)?, Finisher::new(game, kernel)?);
-        let margins = Margins::new(&evaluation.tables.spreads);
-        let midgame = Midgame { kernel, finisher, evaluation, margins };
+        let (estimator, finisher) = (Nnue::shipped(), Finisher::new(game, kernel)?);
+        let margins = Margins::new(&estimator.spreads, 1.0);
+        let midgame = Shared { kernel, finisher, estimator, margins };
         Ok(SelectiveAdviser { midgame, table: TranspositionTable::new(bytes)? })
     }
-}
 
-impl<K: Kernel> Adviser for SelectiveAdviser<K> {
     /// Deepens iteratively, and at last searches selectively to the end.
-    fn guess(&mut self, discs: Discs, moves: u64, goal: Goal, meter: &mut Meter) -> Result<i32, Stopped> {
-        self.table.new_search();
-        let node = Node { indices: Indices::of(discs.own, discs.other), discs, moves };
-        let mut search = Search { shared: &self.midgame, table: &self.table, meter };
+    fn deepen(
+        &self,
+        discs: Discs,
+        moves: u64,
+        goal: Goal,
+        thread: usize,
+        meter: &mut Meter,
+    ) -> Result<i32, Stopped> {
+        let node = self.midgame.node(discs, moves);
+        let mut search = Search::new(&self.midgame, &self.table, meter);
+        search.helper = thread;
         let (empties, mut value) = (empties(discs), 0);
-        for depth in (2 + empties % 2..=empties - LEAP).step_by(2) {
+        for depth in (2 + empties % 2..=empties - LAST_GAP).step_by(2) {
             value = search.value(&node, depth as u32, -65 * DISC, 65 * DISC)?;
-            let is_clear = goal == Goal::Outcome && depth >= CLEAR.0 && value.abs() >= CLEAR.1 * DISC;
+            let is_clear = goal == Goal::Outcome && depth >= CLEAR_DEPTH && value.abs() >= CLEAR_LEAD * DISC;
             if is_clear || value.abs() >= 64 * DISC {
                 return Ok(even(value));
             }
@@ -77,13 +96,43 @@ impl<K: Kernel> Adviser for SelectiveAdviser<K> {
         }
         Ok(score)
     }
+}
+
+impl<K: Kernel> Adviser for SelectiveAdviser<K> {
+    /// The first thread's search gives the answer. The others help it through the table.
+    fn guess(
+        &mut self,
+        discs: Discs,
+        moves: u64,
+        goal: Goal,
+        threads: &SolverThreads,
+        clock: &Clock,
+    ) -> Result<i32, Stopped> {
+        self.table.new_search();
+        self.midgame.margins = Margins::new(&self.midgame.estimator.spreads, caution(empties(discs)));
+        let (helpers, answer) = (Clock::unlimited(), OnceLock::new());
+        threads.on_each(&|thread| {
+            // The first thread to leave, for whatever reason, stops the helpers.
+            let _stop = HaltOnDrop(&helpers);
+            let meter = &mut if thread == 0 { clock } else { &helpers }.meter();
+            let guess = self.deepen(discs, moves, goal, thread, meter);
+            if thread == 0 {
+                answer.get_or_init(|| guess);
+            }
+        });
+        clock.meter().add(helpers.nodes());
+        answer.into_inner().expect("there is a first thread")
+    }
 
     fn table_move(&self, discs: Discs, moves: u64) -> Option<u8> {
-        let entry = self.table.get(key(discs)).filter(|it| i32::from(it.depth) + TRUSTED >= empties(discs));
+        let entry = self
+            .table
+            .get(key(discs))
+            .filter(|it| i32::from(it.depth) + LARGEST_TRUSTED_GAP >= empties(discs));
         entry?.best.filter(|square| moves >> (square % 64) & 1 == 1).map(|square| square as u8)
     }
 
-    fn rank_moves(
+    fn value_moves(
         &self,
         discs: Discs,
         candidates: &mut [Candidate],
@@ -92,15 +141,19 @@ impl<K: Kernel> Adviser for SelectiveAdviser<K> {
         meter: &mut Meter,
     ) -> Result<(), Stopped> {
         let (low, high) = ((threshold - REACH) * DISC, (threshold + REACH) * DISC);
-        let mut search = Search { shared: &self.midgame, table: &self.table, meter };
+        let mut search = Search::new(&self.midgame, &self.table, meter);
         self.midgame.kernel.run(
             #[inline(always)]
             move || {
-                let indices = Indices::of(discs.own, discs.other);
-                for Candidate { child, replies, rank, square } in candidates {
-                    let indices = indices.after((*square).into(), discs.other ^ child.own);
-                    let node = Node { indices, discs: *child, moves: *replies };
-                    *rank += (-search.value(&node, depth, -high, -low)?).clamp(low, high) * WEIGHT / DISC;
+                let node = search.shared.node(discs, 0);
+                for Candidate { child, replies, value, square, .. } in candidates {
+                    let mut child = search.shared.child_with(&node, (*square).into(), *child, *replies);
+                    child.estimate = search.shared.estimate(&child);
+                    *value = if depth == 0 {
+                        -child.estimate
+                    } else {
+                        -search.value(&child, depth, -high, -low)?
+                    };
                 }
                 Ok(())
             },

@@ -2,7 +2,7 @@
 //! Othello", 1997). A shallow value predicts a deep one within a spread that is measured for each depth
 //! and part of the game. Where it lies several spreads outside the window, the deep search is spared.
 
-use crate::patterns::DISC;
+use super::DISC;
 
 /// Spreads are measured up to this depth. Deeper searches use the spread of this one.
 pub(super) const DEEPEST: usize = 10;
@@ -27,14 +27,14 @@ pub(super) fn part(empties: i32) -> usize {
 pub(super) struct Margins([[[i32; DEEPEST + 1]; PARTS]; CONFIDENCE.len()]);
 
 impl Margins {
-    /// From the spreads in discs, a row of depths for each part.
-    pub(super) fn new(spreads: &[f32]) -> Margins {
+    /// From the spreads in discs, a row of depths for each part. `caution` scales them all.
+    pub(super) fn new(spreads: &[f32], caution: f32) -> Margins {
         let spread = |part, depth| {
             spreads.get(part * (DEEPEST + 1) + depth).map_or(0.0, |it: &f32| it.clamp(0.0, 64.0))
         };
         Margins(CONFIDENCE.map(|confidence| {
             std::array::from_fn(|part| {
-                std::array::from_fn(|depth| (confidence * spread(part, depth) * DISC as f32) as i32)
+                std::array::from_fn(|depth| (caution * confidence * spread(part, depth) * DISC as f32) as i32)
             })
         }))
     }

@@ -7,8 +7,8 @@ use plyforge_search::{Clock, TranspositionTable};
 use rayon::prelude::*;
 
 use super::probcut::{DEEPEST, PARTS, part, shallow};
+use super::{DISC, Estimator};
 use crate::board::count;
-use crate::patterns::{DISC, PatternEvaluation};
 use crate::{Othello, State};
 
 /// With fewer positions, a part's spreads are not known, and nothing is cut there.
@@ -19,7 +19,7 @@ const LOPSIDED: i32 = 30 * DISC;
 /// The root mean square difference between each depth's value and its shallow depth's, in searches that cut nothing.
 pub(crate) fn measure_spreads(
     game: &Othello,
-    evaluation: &Arc<PatternEvaluation>,
+    evaluation: &Arc<impl Estimator>,
     states: &[State],
 ) -> Result<Vec<f32>> {
     let values = |state: &State| {

@@ -1,20 +1,16 @@
-//! The sum of the patterns' weights, which the selective search is built on.
+//! The sum of the patterns' weights.
 
-use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use plyforge_core::{Result, Spec};
 use plyforge_eval::Tables;
-use plyforge_search::patterns::open;
 
-use super::shapes::{FEATURES, Indices, MARGIN, SLOTS};
-use crate::Othello;
+use super::shapes::{FEATURES, MARGIN, SLOTS, STEPS, slots};
 use crate::board::count;
+use crate::indices::{Indices, Steps};
 use crate::kernel::Kernel;
+use crate::midgame::{DISC, Estimator};
 use crate::solver::Discs;
 
-/// The value of one disc.
-pub(crate) const DISC: i32 = 256;
 /// A stage of the game, which has its own weights, spans this many empty squares.
 const STAGE: usize = 4;
 const STAGES: usize = 64 / STAGE;
@@ -47,12 +43,6 @@ pub(crate) struct PatternEvaluation {
 }
 
 impl PatternEvaluation {
-    /// The evaluation with the tables that come with the game. All players share it.
-    pub(crate) fn shipped(game: &Othello) -> Result<Arc<PatternEvaluation>> {
-        let learned: Arc<dyn Any + Send + Sync> = open(game, &mut Spec::parse("patterns")?)?;
-        Ok(learned.downcast().expect("Othello has one kind of learned evaluation"))
-    }
-
     #[cold]
     fn interpolate(&self, stage: usize) -> Box<Stage> {
         let (weights, (features, patterns)) = (self.tables.at(phase(stage)), &*FEATURES);
@@ -62,14 +52,18 @@ impl PatternEvaluation {
         slots.resize(size_of::<Stage>() / 2, 0);
         slots.try_into().expect("it has a stage's length")
     }
+}
 
-    /// The value for the side to move, which has `moves`. It stays below the value of a wipe-out.
+impl Estimator for PatternEvaluation {
+    const STEPS: &Steps = &STEPS;
+
     #[inline(always)]
-    pub(crate) fn value(&self, kernel: impl Kernel, discs: Discs, moves: u64, indices: &Indices) -> i32 {
+    fn estimate(&self, kernel: impl Kernel, discs: Discs, moves: u64, indices: &Indices) -> i32 {
         let Discs { own, other } = discs;
         let stage = stage_of(own, other);
         let (weights, mut sum) = (&**self.stages[stage].get_or_init(|| self.interpolate(stage)), 0);
-        indices.slots(
+        slots(
+            indices,
             #[inline(always)]
             |slot| sum += i32::from(weights[slot]),
         );

@@ -12,10 +12,11 @@ use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, Patterns};
 use plyforge_search::{Evaluation, Selective};
 
+pub(crate) use self::evaluation::PatternEvaluation;
 use self::evaluation::{COUNTS, counts, phase, stage_of};
-pub(crate) use self::evaluation::{DISC, PatternEvaluation};
-pub(crate) use self::shapes::Indices;
-use self::shapes::{FEATURES, MARGIN};
+use self::shapes::{FEATURES, MARGIN, STEPS, slots};
+use crate::indices::Indices;
+use crate::midgame::{DISC, Estimator};
 use crate::solver::Discs;
 use crate::{Othello, State, midgame};
 
@@ -23,7 +24,7 @@ impl Evaluation<Othello> for PatternEvaluation {
     fn evaluate(&self, game: &Othello, &State { own, other, moves, seat: mover }: &State, seat: Seat) -> f64 {
         let value = with_simd!(game.simd, kernel => kernel.run(
             #[inline(always)]
-            || self.value(kernel, Discs { own, other }, moves, &Indices::of(own, other))
+            || self.estimate(kernel, Discs { own, other }, moves, &Indices::of(&STEPS, own, other))
         ));
         f64::from(if seat == mover { value } else { -value }) / f64::from(DISC)
     }
@@ -51,7 +52,7 @@ impl Patterns for Othello {
         with_simd!(self.simd, kernel => kernel.run(
             #[inline(always)]
             || {
-                Indices::of(own, other).slots(|slot| found.set(features[slot - MARGIN] as usize, 1.0));
+                slots(&Indices::of(&STEPS, own, other), |slot| found.set(features[slot - MARGIN] as usize, 1.0));
                 counts(kernel, own, other, moves).into_iter().for_each(|place| found.set(patterns + place, 1.0));
             }
         ));
@@ -87,10 +88,10 @@ mod tests {
     fn numbers_that_follow_the_moves_are_those_of_the_position() {
         for position in (0..20).map(random_game) {
             for (pair, &mv) in position.states().windows(2).zip(position.moves()) {
-                let [before, after] = [0, 1].map(|it| Indices::of(pair[it].own, pair[it].other));
+                let [before, after] = [0, 1].map(|it| Indices::of(&STEPS, pair[it].own, pair[it].other));
                 let flips = pair[0].other & pair[1].other;
                 assert_eq!(
-                    if mv == Move::PASS { before.passed() } else { before.after(mv.0.into(), flips) },
+                    if mv == Move::PASS { before.passed() } else { before.after(&STEPS, mv.0.into(), flips) },
                     after
                 );
             }

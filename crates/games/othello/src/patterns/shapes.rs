@@ -1,13 +1,10 @@
-//! The patterns' squares, and the index that says what stands on them.
-//!
-//! A square is a digit of balanced ternary: 1 for the side to move, -1 for the other and 0 if it is
-//! empty. A move therefore adds a few constants to each index, and a change of sides negates it.
+//! The patterns' squares, and where the weights for their contents are.
 
 use std::sync::LazyLock;
 
 use plyforge_core::square_symmetry;
 
-use crate::board::each;
+use crate::indices::{Indices, Steps};
 
 /// One of each family of patterns, as bit numbers. The board's symmetries give the others.
 const SHAPES: [&[usize]; 11] = [
@@ -26,8 +23,6 @@ const SHAPES: [&[usize]; 11] = [
 
 /// The patterns on the board.
 pub(crate) const PATTERNS: usize = 46;
-/// The same, filled up to whole vectors.
-const LANES: usize = 48;
 
 const fn contents(shape: usize) -> usize {
     3usize.pow(SHAPES[shape].len() as u32)
@@ -55,14 +50,13 @@ const fn image(shape: usize, symmetry: usize) -> u64 {
 }
 
 struct Geometry {
-    /// What a disc of the side to move adds to each pattern's index, by its square.
-    steps: [Indices; 64],
+    steps: Steps,
     /// The slot of each pattern when its index is 0.
     empty_slots: [usize; PATTERNS],
 }
 
 const GEOMETRY: Geometry = {
-    let mut it = Geometry { steps: [Indices([0; LANES]); 64], empty_slots: [0; PATTERNS] };
+    let mut it = Geometry { steps: [Indices::ZERO; 64], empty_slots: [0; PATTERNS] };
     let (mut lane, mut index) = (0, 0);
     while index < 8 * SHAPES.len() {
         let (shape, symmetry, mut first) = (index / 8, index % 8, 0);
@@ -84,56 +78,19 @@ const GEOMETRY: Geometry = {
     it
 };
 
-static STEPS: [Indices; 64] = GEOMETRY.steps;
+pub(super) static STEPS: Steps = GEOMETRY.steps;
 
-/// Each pattern's index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(32))]
-pub(crate) struct Indices([i16; LANES]);
-
-impl Indices {
-    #[inline(always)]
-    fn plus(mut self, squares: u64, times: i16) -> Indices {
-        for square in each(squares) {
-            for (index, step) in self.0.iter_mut().zip(STEPS[square as usize % 64].0) {
-                *index = index.wrapping_add(step.wrapping_mul(times));
-            }
-        }
-        self
+/// Visits the slot of each pattern's contents, plus [`MARGIN`].
+#[inline(always)]
+pub(super) fn slots(indices: &Indices, mut visit: impl FnMut(usize)) {
+    // Written out, each empty slot becomes part of an instruction. As a loop this is half as fast.
+    macro_rules! visit {
+        ($($lane:literal)*) => {$(
+            visit(const { MARGIN + GEOMETRY.empty_slots[$lane] }.wrapping_add_signed(indices.0[$lane].into()));
+        )*};
     }
-
-    #[inline(always)]
-    pub(crate) fn of(own: u64, other: u64) -> Indices {
-        Indices([0; LANES]).plus(own, 1).plus(other, -1)
-    }
-
-    /// As the other side sees them.
-    #[inline(always)]
-    pub(crate) fn passed(mut self) -> Indices {
-        for index in &mut self.0 {
-            *index = index.wrapping_neg();
-        }
-        self
-    }
-
-    /// After a move, as the next to move sees them.
-    #[inline(always)]
-    pub(crate) fn after(self, square: u32, flips: u64) -> Indices {
-        self.plus(1 << square, 1).plus(flips, 2).passed()
-    }
-
-    /// Visits the slot of each pattern's contents, plus [`MARGIN`].
-    #[inline(always)]
-    pub(crate) fn slots(&self, mut visit: impl FnMut(usize)) {
-        // Written out, each empty slot becomes part of an instruction. As a loop this is half as fast.
-        macro_rules! visit {
-            ($($lane:literal)*) => {$(
-                visit(const { MARGIN + GEOMETRY.empty_slots[$lane] }.wrapping_add_signed(self.0[$lane].into()));
-            )*};
-        }
-        visit!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22);
-        visit!(23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45);
-    }
+    visit!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22);
+    visit!(23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45);
 }
 
 /// The feature of each slot, and the number of features. Contents that mirror each other share one.

@@ -1,38 +1,45 @@
-//! A small alpha-beta search with the `mix` evaluation, which the solver asks where to look first if it has no
-//! adviser: in the variants, and for a small problem. It changes how long a solve takes, and never the result.
+//! A small alpha-beta search with the `mix` evaluation. It advises the solver where the network cannot: in the
+//! variants, and for a problem too small to repay reading the network.
 
-use plyforge_search::{Meter, Stopped};
+use plyforge_search::solve::{Goal, SolverThreads};
+use plyforge_search::{Clock, Meter, Stopped};
 
-use super::ordering::Candidates;
-use super::shallow::{Discs, Rules};
-use crate::board::each;
+use super::adviser::{Adviser, REACH};
+use super::ordering::{Candidate, Candidates};
+use super::rules::{Discs, Rules};
+use crate::board::{count, each};
 use crate::evaluation::mix;
 use crate::kernel::Kernel;
+use crate::midgame::DISC;
 
-/// What a disc of the look-ahead's value counts for. The root wants the best move, not a quick one.
-const DISC: f32 = 6.0;
-const DISC_AT_ROOT: f32 = 64.0;
-/// Values further than this from the threshold are all alike.
-const REACH: f32 = 36.0;
-
-impl Candidates {
-    /// Adds to each rank the move's value in a search of `depth` more moves. Values far from the
-    /// `threshold` are not told apart.
-    #[inline(always)]
-    pub(super) fn look_ahead<K: Kernel>(
+impl<K: Kernel> Adviser for Rules<K> {
+    fn guess(
         &mut self,
-        rules: &Rules<K>,
+        discs: Discs,
+        _: u64,
+        _: Goal,
+        _: &SolverThreads,
+        clock: &Clock,
+    ) -> Result<i32, Stopped> {
+        let depth = (count(self.empty(discs)) as u32 / 3).clamp(1, 8);
+        Ok((self.value(discs, depth, (f32::MIN, f32::MAX), &mut clock.meter())? / 2.0).round() as i32 * 2)
+    }
+
+    fn table_move(&self, _: Discs, _: u64) -> Option<u8> {
+        None
+    }
+
+    fn value_moves(
+        &self,
+        _: Discs,
+        candidates: &mut [Candidate],
         depth: u32,
-        threshold: Option<i32>,
+        threshold: i32,
         meter: &mut Meter,
     ) -> Result<(), Stopped> {
-        let (low, high, weight) = match threshold {
-            Some(threshold) => (threshold as f32 - REACH, threshold as f32 + REACH, DISC),
-            None => (-1e3, 1e3, DISC_AT_ROOT),
-        };
-        for candidate in &mut self.0 {
-            let value = -rules.value(candidate.child, depth, (-high, -low), meter)?;
-            candidate.rank += (value.clamp(low, high) * weight) as i32;
+        let window = ((-threshold - REACH) as f32, (-threshold + REACH) as f32);
+        for candidate in candidates {
+            candidate.value = (-self.value(candidate.child, depth, window, meter)? * DISC as f32) as i32;
         }
         Ok(())
     }
@@ -41,13 +48,7 @@ impl Candidates {
 impl<K: Kernel> Rules<K> {
     /// The value in discs, `depth` moves ahead, if it lies inside the window, and otherwise a bound.
     #[inline(always)]
-    pub(super) fn value(
-        &self,
-        discs: Discs,
-        depth: u32,
-        window: (f32, f32),
-        meter: &mut Meter,
-    ) -> Result<f32, Stopped> {
+    fn value(&self, discs: Discs, depth: u32, window: (f32, f32), meter: &mut Meter) -> Result<f32, Stopped> {
         self.kernel.run(
             #[inline(always)]
             move || self.node(discs, depth, window, meter),

@@ -3,17 +3,17 @@
 
 use arrayvec::ArrayVec;
 
-use super::shallow::{Discs, Rules};
+use super::rules::{Discs, Rules};
 use crate::board::{around, count, each};
 use crate::kernel::Kernel;
 
 // The move-ordering weights, fitted to the node counts of endgames from our own games.
 const REPLY: i32 = -16;
-const CORNER_REPLY: i32 = -16;
+const CORNER_REPLY: i32 = -12;
 const FRONTIER: i32 = -2;
 const CORNER: i32 = 10;
 const X_SQUARE: i32 = -8;
-const ODD_QUADRANT: i32 = 8;
+const ODD_QUADRANT: i32 = 6;
 
 /// A move, with the position after it.
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ pub(crate) struct Candidate {
     pub replies: u64,
     /// Higher is searched sooner.
     pub rank: i32,
+    /// What an adviser expects the move to score, in steps of [`DISC`](crate::midgame::DISC).
+    pub value: i32,
     pub square: u8,
 }
 
@@ -50,8 +52,17 @@ impl Candidates {
                 + CORNER * has(board.corners)
                 + X_SQUARE * has(risky & !board.rim)
                 + ODD_QUADRANT * has(odd);
-            self.0.push(Candidate { child, replies, rank, square: square as u8 });
+            self.0.push(Candidate { child, replies, rank, value: 0, square: square as u8 });
         }
+    }
+
+    /// Ranks a move above all the others.
+    #[inline(always)]
+    pub(super) fn put_first(&mut self, square: u8) {
+        self.0
+            .iter_mut()
+            .filter(|candidate| candidate.square == square)
+            .for_each(|first| first.rank = 1 << 16);
     }
 
     /// Removes the best-ranked move.

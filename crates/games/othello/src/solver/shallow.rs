@@ -1,76 +1,30 @@
-//! The last few empty squares, where nearly all nodes are.
+//! The search of one position with a few empty squares.
 //!
 //! Each function is a null-window search: it returns a lower bound of at least `threshold`,
 //! or an upper bound below it.
 
-use crate::board::{Board, count};
-use crate::kernel::{Kernel, last_flips};
+use super::rules::{Discs, Rules, WORST};
+use crate::board::count;
+use crate::kernel::{Kernel, Lanes, One, last_flips};
 
-/// Below every score.
-pub(super) const WORST: i32 = -127;
-
-/// A position without its colours: `own` is to move.
-#[derive(Clone, Copy)]
-pub(crate) struct Discs {
-    pub own: u64,
-    pub other: u64,
+/// The quadrants that have an odd number of empty squares, for a board in each lane. Moving there tends to get the
+/// last move there.
+#[inline(always)]
+pub(super) fn odd_quadrants_in_lanes<L: Lanes>(mut empty: L) -> L {
+    // Fold each quadrant into its first bit, and spread that bit over the quadrant again.
+    for step in [1, 2, 8, 16] {
+        empty = empty ^ empty >> step;
+    }
+    empty.within(0x0000_0011_0000_0011).times(0x0f0f_0f0f)
 }
 
-impl Discs {
-    #[inline(always)]
-    pub(crate) fn passed(self) -> Discs {
-        Discs { own: self.other, other: self.own }
-    }
-
-    #[inline(always)]
-    pub(crate) fn after(self, square: u32, flips: u64) -> Discs {
-        Discs { own: self.other ^ flips, other: self.own | flips | 1 << square }
-    }
-
-    #[inline(always)]
-    pub(super) fn key(self) -> [u64; 2] {
-        [self.own, self.other]
-    }
-}
-
-/// The quadrants that have an odd number of empties. Moving there tends to get the last move there.
+/// The same for one board.
 #[inline(always)]
 pub(super) fn odd_quadrants(empty: u64) -> u64 {
-    // Fold each quadrant into its first bit, and spread that bit over the quadrant again.
-    let folded = [1, 2, 8, 16].into_iter().fold(empty, |bits, step| bits ^ bits >> step);
-    (folded & 0x0000_0011_0000_0011).wrapping_mul(0x0f0f_0f0f)
-}
-
-/// The rules, bound to one vector path.
-pub(crate) struct Rules<K> {
-    pub kernel: K,
-    pub board: Board,
-    pub passes: bool,
+    odd_quadrants_in_lanes(One(empty)).0
 }
 
 impl<K: Kernel> Rules<K> {
-    #[inline(always)]
-    pub(super) fn empty(&self, discs: Discs) -> u64 {
-        self.board.squares ^ discs.own ^ discs.other
-    }
-
-    #[inline(always)]
-    pub(crate) fn moves(&self, discs: Discs) -> u64 {
-        self.kernel.moves(discs.own, discs.other) & self.board.squares
-    }
-
-    #[inline(always)]
-    pub(super) fn play(&self, discs: Discs, square: u32) -> Discs {
-        discs.after(square, self.kernel.flips(discs.own, discs.other, square))
-    }
-
-    /// For a side without a move: the final score if that ends the game, and `None` if it passes.
-    #[inline(always)]
-    pub(crate) fn ending(&self, discs: Discs) -> Option<i32> {
-        (!self.passes || self.moves(discs.passed()) == 0)
-            .then(|| self.board.final_margin(discs.own, discs.other))
-    }
-
     /// Any number of empties, though it is only fast for a few. Also returns the nodes visited.
     #[inline(always)]
     pub(super) fn few(&self, discs: Discs, threshold: i32) -> (i32, u32) {
@@ -119,6 +73,17 @@ impl<K: Kernel> Rules<K> {
         match if self.passes { self.either(discs.passed(), a, b, 1 - threshold) } else { (WORST, 0) } {
             (WORST, _) => (self.board.final_margin(discs.own, discs.other), 1),
             (best, nodes) => (-best, nodes + 1),
+        }
+    }
+
+    /// The same, if the side to move is known to have no move.
+    #[inline(always)]
+    pub(super) fn pass_with_two_left(&self, discs: Discs, threshold: i32) -> i32 {
+        let empty = self.empty(discs);
+        let (a, b) = (empty.trailing_zeros(), 63 - empty.leading_zeros());
+        match if self.passes { self.either(discs.passed(), a, b, 1 - threshold).0 } else { WORST } {
+            WORST => self.board.final_margin(discs.own, discs.other),
+            best => -best,
         }
     }
 
