@@ -50,6 +50,7 @@ pub(crate) trait Lanes:
     /// As [`Kernel::flips`](super::Kernel::flips), for the owner of `self`.
     fn flips(self, other: Self, square: Self) -> Self;
     /// How many discs the owner of `self` would flip by moving to the only empty square, and how many `other` would.
+    /// The second is unspecified unless the first is zero.
     fn last_flips(self, other: Self, square: Self) -> [Self; 2];
 
     /// The lowest bit of each lane.

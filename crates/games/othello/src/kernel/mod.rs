@@ -188,8 +188,8 @@ mod tests {
                         expected(&|own, _, square| flips_by_walking(own, rest(own, square), square).count_ones().into())
                     );
                     assert_eq!(
-                        by_lanes(like, &rows, |columns| last_flips_of(columns)[1]),
-                        expected(&|own, _, square| flips_by_walking(rest(own, square), own, square).count_ones().into())
+                        by_lanes(like, &rows, |columns| last_flips_of(columns)[0].if_zero(last_flips_of(columns)[1], like)),
+                        expected(&|own, _, square| { let passes = flips_by_walking(own, rest(own, square), square) == 0; u64::from(passes) * u64::from(flips_by_walking(rest(own, square), own, square).count_ones()) })
                     );
                 });
             }

@@ -38,7 +38,7 @@ pub(crate) trait NetworkKernel: Copy {
 
 impl NetworkKernel for Portable {
     type Sum = Row;
-    type Output = [i32; 4];
+    type Output = i32;
 
     #[inline(always)]
     fn load(self, row: &Row) -> Row {
@@ -53,25 +53,25 @@ impl NetworkKernel for Portable {
         sum
     }
 
+    /// In a function of its own, this loop and the additions before it are vectorised by the compiler.
+    #[inline(never)]
+    fn output(self, sum: Row, weights: &OutputWeights) -> i32 {
+        let products: [i16; UNITS] =
+            std::array::from_fn(|unit| i16::from(sum[unit]).max(0) * i16::from(sum[UNITS + unit]));
+        let weights: [i16; UNITS] = std::array::from_fn(|unit| weights[unit / 2]);
+        let terms =
+            products.iter().zip(&weights).map(|(&product, &weight)| i32::from(product) * i32::from(weight));
+        terms.fold(0, i32::wrapping_add)
+    }
+
     #[inline(always)]
-    fn output(self, sum: Row, weights: &OutputWeights) -> [i32; 4] {
-        let mut output = [0_i32; 4];
-        for (pair, &weight) in weights.iter().enumerate() {
-            let product = |unit: usize| i16::from(sum[unit].max(0)) * i16::from(sum[UNITS + unit]);
-            let term = i32::from(product(2 * pair) + product(2 * pair + 1)) * i32::from(weight);
-            output[pair % 4] = output[pair % 4].wrapping_add(term);
-        }
+    fn combine(self, a: i32, b: i32) -> i32 {
+        a.wrapping_add(b)
+    }
+
+    #[inline(always)]
+    fn total(self, output: i32) -> i32 {
         output
-    }
-
-    #[inline(always)]
-    fn combine(self, a: [i32; 4], b: [i32; 4]) -> [i32; 4] {
-        std::array::from_fn(|part| a[part].wrapping_add(b[part]))
-    }
-
-    #[inline(always)]
-    fn total(self, output: [i32; 4]) -> i32 {
-        output.into_iter().fold(0, i32::wrapping_add)
     }
 }
 

@@ -66,7 +66,8 @@ impl Lanes for One {
         fn moves(self, other: One) -> One { One(Portable.moves(self.0, other.0)) }
         fn flips(self, other: One, square: One) -> One { One(Portable.flips(self.0, other.0, square.0 as u32)) }
         fn last_flips(self, other: One, square: One) -> [One; 2] {
-            [One(last_flips(self.0, square.0 as u32) as u64), One(last_flips(other.0, square.0 as u32) as u64)]
+            let by_own = last_flips(self.0, square.0 as u32);
+            [One(by_own as u64), One(if by_own == 0 { last_flips(other.0, square.0 as u32) as u64 } else { 0 })]
         }
     }
 }

@@ -25,7 +25,7 @@ use crate::board::count;
 use crate::kernel::Kernel;
 
 /// A thread with fewer leaves than this takes on another task.
-const FEW_LEAVES: usize = 16;
+const FEW_LEAVES: usize = 32;
 
 /// What all threads of a search have in common.
 pub(super) struct Context<'a, K> {

@@ -19,7 +19,7 @@ const KNOWN_MOVE_FAILS: u8 = 100;
 /// The fewest empty squares at which the adviser's table is asked for a move.
 const TABLE_MOVE_EMPTIES: i32 = 13;
 /// The fewest empty squares of a position that is offered to another thread.
-const SMALLEST_TASK: i32 = 14;
+const SMALLEST_TASK: i32 = 12;
 /// The positions that one walk can recognise when it meets them again.
 const MARKS: usize = 1 << 12;
 
