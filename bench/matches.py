@@ -36,7 +36,7 @@ def levels(bench: Bench) -> Iterator[Row]:
 
 def parts(bench: Bench) -> Iterator[Row]:
     """What each default evaluation is worth at an equal depth, and each part of the search at equal nodes."""
-    for game, names in {"connect4": ["lines"], "othello": ["mix", "squares", "mobility", "discs"]}.items():
+    for game, names in {"connect4": ["lines"], "othello": ["patterns", "mix", "squares", "mobility", "discs"]}.items():
         for name in names:
             yield contest(bench, game, "alphabeta:depth=4", f"alphabeta:depth=4,eval={name}", 1000)
     for game in ("draughts", "chess"):
@@ -45,7 +45,9 @@ def parts(bench: Bench) -> Iterator[Row]:
 
 
 def learned(bench: Bench) -> Iterator[Row]:
-    """Each rule set's patterns against its hand-made evaluation, at equal time, by a sequential test."""
+    """At equal time: Othello's network against its patterns, and then each draughts rule set's patterns against its
+    hand-made evaluation, by a sequential test."""
+    yield contest(bench, "othello", "best:time=2ms,book=no", "best:time=2ms,eval=patterns", 400)
     players = [f"alphabeta:time=1ms,eval={name}" for name in ("patterns", "positional")]
     for rules in ("international", "brazilian", "english", "russian", "pool"):
         [answer] = bench.run("match", f"draughts:rules={rules}", *players, "--sprt=0,10", SEED)

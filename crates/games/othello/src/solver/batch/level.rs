@@ -8,6 +8,10 @@ use crate::board::{Board, LEFT_EDGE, RIGHT_EDGE};
 use crate::kernel::{Kernel, Lanes};
 use crate::solver::rules::{Discs, Rules};
 
+/// The most empty squares of a batch's positions.
+pub(crate) const MOST_EMPTIES: usize = 10;
+/// The positions of a full batch. More would be no quicker, and would see fewer of each other's results in the table.
+pub(super) const FULL: usize = 200;
 /// The rows of a level.
 pub(super) const CAPACITY: usize = 256;
 

@@ -19,6 +19,7 @@ macro_rules! step {
     }};
 }
 
+mod children;
 mod column;
 mod last_two;
 mod level;
@@ -27,17 +28,14 @@ mod recent;
 mod settle;
 mod unranked;
 
-use self::level::{Level, SCORE, TARGET, Words, find_moves};
-use self::ranked::Children;
+use self::children::Children;
+pub(super) use self::level::MOST_EMPTIES;
+use self::level::{FULL, Level, SCORE, TARGET, Words, find_moves};
 use self::recent::Recent;
 use super::rules::{Discs, Rules};
 use crate::board::Board;
 use crate::kernel::Kernel;
 
-/// The most empty squares of a batch's positions.
-pub(super) const MOST_EMPTIES: usize = 10;
-/// The positions of a full batch. More would be no quicker, and would see fewer of each other's results in the table.
-const FULL: usize = 200;
 /// The fewest empty squares at which moves are ranked by their replies.
 const RANKED: usize = 7;
 /// The fewest at which transpositions are looked for.

@@ -2,15 +2,11 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::column::{Column, SPARE, rows, vectors};
-use super::level::{CAPACITY, Level, PASSED, ROW, SCORE, TARGET, find_moves, neighbours};
-use super::{FULL, MOST_EMPTIES, Search};
-use crate::kernel::{Kernel, Lanes, MOST_LANES};
-
-/// The rows for the moves of a level.
-const MOVES: usize = (FULL * MOST_EMPTIES + WINDOW).next_power_of_two();
-/// The keys that are compared at once, which are more than the moves of one position.
-const WINDOW: usize = 16;
+use super::Search;
+use super::children::{Children, MOVES, WINDOW};
+use super::column::{rows, vectors};
+use super::level::{CAPACITY, FULL, Level, MOST_EMPTIES, PASSED, ROW, SCORE, TARGET, find_moves, neighbours};
+use crate::kernel::{Kernel, Lanes};
 
 /// A round of few positions is slow, and those whose best moves have failed will likely need all the others. So
 /// after this many rounds, up to this many positions search the rest of their moves at once.
@@ -37,74 +33,6 @@ static LATER: [[u16; WINDOW]; WINDOW] = {
     }
     later
 };
-
-/// A position whose search goes on.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Parent {
-    tag: u64,
-    /// The row of its first child.
-    first: u16,
-    /// The children with lower keys have been searched.
-    floor: u16,
-    moves: u8,
-    /// Those not yet searched.
-    left: u8,
-}
-
-/// The positions after each move of a level, with those of one parent next to each other.
-#[derive(Clone)]
-pub(super) struct Children {
-    own: Column<{ MOVES + SPARE }>,
-    other: Column<{ MOVES + SPARE }>,
-    replies: Column<{ MOVES + SPARE }>,
-    /// A child's cost, and then the low bits of its row.
-    keys: [u16; MOVES + WINDOW],
-    parents: [Parent; CAPACITY],
-    /// By the parents' rows of arrival.
-    best: [u8; CAPACITY],
-    /// For each row of the next level, its parent's.
-    parent_rows: [u16; CAPACITY],
-}
-
-impl Children {
-    pub const EMPTY: Children = Children {
-        own: Column::EMPTY,
-        other: Column::EMPTY,
-        replies: Column::EMPTY,
-        keys: [0; _],
-        parents: [Parent { tag: 0, first: 0, floor: 0, moves: 0, left: 0 }; _],
-        best: [0; _],
-        parent_rows: [0; _],
-    };
-
-    /// Lists the moves of the first `open` rows: each as its parent's discs, and its square in place of the replies.
-    /// Returns their number.
-    #[inline(always)]
-    fn list(&mut self, level: &Level, open: usize) -> usize {
-        let mut listed = 0;
-        for row in 0..open {
-            let (mut moves, tag) = (level.moves[row], level.tags[row]);
-            let count = moves.count_ones() as u8;
-            self.parents[row % CAPACITY] =
-                Parent { tag, first: listed as u16, floor: 0, moves: count, left: count };
-            self.best[(tag & ROW) as usize % CAPACITY] = 0;
-            // Writing a whole vector is quicker than counting. The next parent overwrites what is too much.
-            let mut at = listed;
-            while moves != 0 {
-                *self.own.words(at) = [level.own[row]; MOST_LANES];
-                *self.other.words(at) = [level.other[row]; MOST_LANES];
-                for square in self.replies.words(at) {
-                    *square = moves.trailing_zeros().into();
-                    moves &= moves.wrapping_sub(1);
-                }
-                at += MOST_LANES;
-            }
-            listed += usize::from(count);
-        }
-        listed
-    }
-}
 
 impl<K: Kernel> Search<'_, K> {
     #[inline(always)]

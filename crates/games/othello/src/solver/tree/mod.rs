@@ -5,6 +5,7 @@
 //! walk down the tree gathers the leaves of all these lines into one batch. A walk up passes their scores on, and
 //! drops whatever a cutoff has made needless.
 
+mod context;
 mod nodes;
 mod ranking;
 mod tasks;
@@ -13,27 +14,19 @@ mod walk;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use plyforge_core::Result;
-use plyforge_search::solve::{ExactTable, SolverThreads};
-use plyforge_search::{Clock, Stopped};
+use plyforge_search::Stopped;
+use plyforge_search::solve::SolverThreads;
 
+pub(super) use self::context::Context;
 use self::nodes::{Choice, Id};
 use self::tasks::{Task, TaskQueue};
 use self::walk::{Tree, Walk};
-use super::adviser::Adviser;
-use super::rules::{Discs, Rules};
+use super::rules::Discs;
 use crate::board::count;
 use crate::kernel::Kernel;
 
 /// A thread with fewer leaves than this takes on another task.
 const FEW_LEAVES: usize = 32;
-
-/// What all threads of a search have in common.
-pub(super) struct Context<'a, K> {
-    pub rules: Rules<K>,
-    pub table: &'a ExactTable,
-    pub adviser: &'a dyn Adviser,
-    pub clock: &'a Clock,
-}
 
 /// The threads, each with a tree that is made when it is first needed.
 pub(super) struct Workers {

@@ -2,7 +2,7 @@
 
 use plyforge_search::{Meter, Stopped};
 
-use super::Context;
+use super::context::Context;
 use super::nodes::{Choice, Node};
 use crate::kernel::Kernel;
 use crate::midgame::DISC;

@@ -4,7 +4,7 @@ use plyforge_core::mix;
 use plyforge_search::solve::Bounds;
 use plyforge_search::{Meter, Stopped};
 
-use super::Context;
+use super::context::Context;
 use super::nodes::{Choice, Id, Nodes, Phase};
 use super::tasks::{Task, TaskQueue};
 use crate::kernel::Kernel;
