@@ -10,7 +10,7 @@ use plyforge_search::{Clock, Meter, Stopped, TranspositionTable};
 use super::DISC;
 use super::node::Shared;
 use super::probcut::Margins;
-use super::search::{SHORT, Search, empties, key};
+use super::search::{SHORT, Search, empties};
 use crate::Othello;
 use crate::kernel::Kernel;
 use crate::nnue::Nnue;
@@ -127,7 +127,7 @@ impl<K: Kernel> Adviser for SelectiveAdviser<K> {
     fn table_move(&self, discs: Discs, moves: u64) -> Option<u8> {
         let entry = self
             .table
-            .get(key(discs))
+            .get(discs.hash())
             .filter(|it| i32::from(it.depth) + LARGEST_TRUSTED_GAP >= empties(discs));
         entry?.best.filter(|square| moves >> (square % 64) & 1 == 1).map(|square| square as u8)
     }

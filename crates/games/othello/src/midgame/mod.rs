@@ -20,7 +20,7 @@ pub(crate) use self::adviser::SelectiveAdviser;
 pub(crate) use self::estimator::{DISC, Estimator};
 use self::node::Shared;
 use self::probcut::{CONFIDENCE, Margins};
-use self::search::{Search, empties, is_solved, key, overshoot};
+use self::search::{Search, empties, is_solved, overshoot};
 pub(crate) use self::spreads::measure_spreads;
 use crate::kernel::Kernel;
 use crate::solver::{Discs, Finisher};
@@ -66,7 +66,7 @@ impl<K: Kernel, E: Estimator> Selective<Othello> for Shared<K, E> {
         if moves == 0 {
             return Some(Move::PASS);
         }
-        let square = table.get(key(Discs { own, other }))?.best?;
+        let square = table.get(Discs { own, other }.hash())?.best?;
         (moves >> (square % 64) & 1 == 1).then_some(Move(square as u8))
     }
 

@@ -30,11 +30,6 @@ pub(super) fn empties(discs: Discs) -> i32 {
     count(!(discs.own | discs.other))
 }
 
-#[inline(always)]
-pub(super) fn key(discs: Discs) -> u64 {
-    mix(discs.own.wrapping_add(mix(discs.other)))
-}
-
 /// How far `depth` exceeds the first depth that reaches the end of the game.
 #[inline(always)]
 pub(super) fn overshoot(empties: i32, depth: u32) -> i32 {
@@ -161,7 +156,7 @@ impl<'a, 'm, K: Kernel, E: Estimator> Search<'a, 'm, K, E> {
     fn evaluated_child(&mut self, node: &Node, square: u32, depth: u32) -> Node {
         let mut child = self.shared.child(node, square);
         if depth > 2 {
-            self.table.prefetch(key(child.discs));
+            self.table.prefetch(child.discs.hash());
         }
         self.meter.add(1);
         child.estimate = self.shared.evaluate(&child);
@@ -185,7 +180,7 @@ impl<'a, 'm, K: Kernel, E: Estimator> Search<'a, 'm, K, E> {
         self.meter.tick()?;
         // Step 1: off the principal line, the table or a shallow search may answer. Near the horizon the search
         // is quicker than the table.
-        let (key, mut alpha, is_null) = (key(node.discs), first_alpha, beta == first_alpha + 1);
+        let (key, mut alpha, is_null) = (node.discs.hash(), first_alpha, beta == first_alpha + 1);
         let is_shallow = shallow(depth) < 2 && node.estimate != UNKNOWN;
         if is_null
             && is_shallow

@@ -1,5 +1,7 @@
 //! The rules, in the form that the solver and the selective search use.
 
+use plyforge_core::mix;
+
 use crate::Othello;
 use crate::board::{Board, count};
 use crate::kernel::Kernel;
@@ -29,6 +31,11 @@ impl Discs {
     #[inline(always)]
     pub(super) fn key(self) -> [u64; 2] {
         [self.own, self.other]
+    }
+
+    #[inline(always)]
+    pub(crate) fn hash(self) -> u64 {
+        mix(self.own.wrapping_add(mix(self.other)))
     }
 }
 

@@ -14,7 +14,8 @@ use crate::solver::shallow::odd_quadrants;
 const WEIGHT: i32 = 6;
 /// Moves are valued by the evaluation alone up to this many empty squares, and one move deeper for each three more.
 const MOST_EMPTIES_WITHOUT_SEARCH: i32 = 17;
-/// All the moves of a node are expected to fail (it is an all-node) if the move that led to it fails less often than this, in 255ths.
+/// All the moves of a node are expected to fail (it is an all-node) if the move that led to it fails less often than
+/// this, in 255ths.
 const ALL_NODE_CHANCE: u8 = 20;
 /// A value has to miss the threshold by this many discs for the outcome to be all but certain.
 const DECISIVE_MARGIN: f32 = 12.0;

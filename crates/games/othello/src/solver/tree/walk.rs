@@ -1,6 +1,5 @@
 //! The two walks over a thread's tree: down, to fill a batch with leaves, and up, to use their scores.
 
-use plyforge_core::mix;
 use plyforge_search::solve::Bounds;
 use plyforge_search::{Meter, Stopped};
 
@@ -156,7 +155,7 @@ impl<K: Kernel> Walk<'_, K> {
         // Step 2: a transposition waits until the table has its answer, and a leaf joins the batch.
         let Tree { nodes, batch, leaves, marks, walks, .. } = &mut *self.tree;
         let node = &mut nodes[id];
-        let mark = mix(node.discs.own.wrapping_add(mix(node.discs.other))) ^ *walks;
+        let mark = node.discs.hash() ^ *walks;
         if std::mem::replace(&mut marks[(mark >> 32) as usize % MARKS], mark) == mark {
             node.phase = Phase::Repeated;
             return Ok(None);
