@@ -43,6 +43,11 @@ class Bench:
     package: Path
     corpus: Path
     repeats: int
+    scale: float = 1.0
+
+    def sample(self, full: int) -> int:
+        """The size of a sample that is `full` unless a smaller run is asked for."""
+        return max(1, round(full * self.scale))
 
     def run(self, *arguments: str, text: str = "", simd: str = "") -> list[Answer]:
         """The JSON Lines of a command."""

@@ -6,8 +6,18 @@ from collections.abc import Iterator
 from harness import SEED, Answer, Bench, Row, from_pypi, installed, peer
 
 DAME = "dame-rs==0.2.0"
-OTHELLO_OPENINGS = "othello/openings/xot-small.txt"
-DRAUGHTS_OPENINGS = "draughts/openings/intl_3move_uniq.fen"
+RUSSIAN = "draughts:rules=russian"
+OPENINGS = {
+    "othello": "othello/openings/xot-small.txt",
+    "draughts": "draughts/openings/intl_3move_uniq.fen",
+    RUSSIAN: "draughts/openings/150russian_and_brazilian.json",
+    "checkers": "draughts/openings/3move_english.json",
+}
+# Each pair of chess games begins with random moves.
+CHESS_START = "--random-plies=4"
+# These end a game once both players agree on its result. Both have to count in pawns, or in men.
+CHESS_ADJUDICATION = ("--adjudicate-win=4,4", "--adjudicate-draw=0.1,8,30")
+DRAUGHTS_ADJUDICATION = ("--adjudicate-win=3,4", "--adjudicate-draw=0.08,8,30")
 
 
 def tally(answer: Answer) -> str:
@@ -45,27 +55,33 @@ def parts(bench: Bench) -> Iterator[Row]:
 
 
 def learned(bench: Bench) -> Iterator[Row]:
-    """At equal time: Othello's network against its patterns, and then each draughts rule set's patterns against its
-    hand-made evaluation, by a sequential test."""
+    """At equal time: each network of Othello and draughts against its patterns, and each draughts rule set's patterns
+    against its hand-made evaluation, by a sequential test."""
     yield contest(bench, "othello", "best:time=2ms,book=no", "best:time=2ms,eval=patterns", 400)
     players = [f"alphabeta:time=1ms,eval={name}" for name in ("patterns", "positional")]
     for rules in ("international", "brazilian", "english", "russian", "pool"):
+        yield contest(bench, f"draughts:rules={rules}", "best:time=2ms", "best:time=2ms,eval=patterns", 300)
         [answer] = bench.run("match", f"draughts:rules={rules}", *players, "--sprt=0,10", SEED)
         yield Row(rules, tally(answer), answer["sprt"]["accepted"] == "H1")
 
 
-def against(bench: Bench, game: str, milliseconds: float, bot: str, games: int = 400) -> Answer:
-    """A match of `best`, on one thread and without its book, against a program that must not forfeit.
-
-    The wide margin keeps a stall of the machine from costing the other program a game.
-    """
-    openings = bench.corpus / (OTHELLO_OPENINGS if game == "othello" else DRAUGHTS_OPENINGS)
-    players = [f"best:time={milliseconds:.2f}ms,book=no", f"bot:margin=5s,{bot}"]
-    [answer] = bench.run("match", game, *players, f"--games={games}", f"--openings={openings}", SEED)
+def without_forfeits(answer: Answer) -> Answer:
+    """The answer of a match, which counts only if every game was decided on the board."""
     if any(player["forfeits"] for player in answer["players"]):
         faults = [player["faults"] for player in answer["players"]]
         raise RuntimeError(f"the score of {tally(answer)} includes forfeits: {faults}")
     return answer
+
+
+def against(bench: Bench, game: str, milliseconds: float, bot: str, *rules: str, games: int = 400) -> Answer:
+    """A match of `best`, on one thread and without its book, against a program that must not forfeit.
+
+    The wide margin keeps a stall of the machine from costing the other program a game.
+    """
+    start = f"--openings={bench.corpus / OPENINGS[game]}" if game in OPENINGS else CHESS_START
+    players = [f"best:time={milliseconds:.2f}ms,book=no", f"bot:margin=5s,{bot}"]
+    [answer] = bench.run("match", game, *players, f"--games={games}", start, *rules, SEED)
+    return without_forfeits(answer)
 
 
 def command(name: str) -> str:
@@ -79,7 +95,7 @@ def against_ntest(bench: Bench, depth: int, milliseconds: float) -> Row:
     """Two short matches correct a first guess at the time a move that stays below NTest's in all."""
     bot = f"protocol=nboard,depth={depth},{command('ntest')}"
     for games in (8, 24):
-        own, other = against(bench, "othello", milliseconds, bot, games)["players"]
+        own, other = against(bench, "othello", milliseconds, bot, games=games)["players"]
         milliseconds *= 0.9 * other["think_seconds"] / own["think_seconds"]
     answer = against(bench, "othello", milliseconds, bot)
     own, other = answer["players"]
@@ -111,5 +127,35 @@ def dame(bench: Bench) -> Iterator[Row]:
 
 def scan(bench: Bench) -> Iterator[Row]:
     """International draughts against Scan 2.0."""
-    answer = against(bench, "draughts", 100, f"protocol=hub,time=100ms,{command('scan')}")
-    yield Row("100 ms a move", tally(answer), answer["players"][0]["score"] >= 0.4)
+    answer = against(bench, "draughts", 100, f"protocol=hub,time=100ms,{command('scan')}", *DRAUGHTS_ADJUDICATION)
+    yield Row("100 ms a move", tally(answer), answer["players"][0]["score"] >= 0.5)
+
+
+def kestog(bench: Bench) -> Iterator[Row]:
+    """Russian draughts against KestoG 1.4."""
+    answer = against(bench, RUSSIAN, 100, f"protocol=hub,time=100ms,{command('kestog')}", *DRAUGHTS_ADJUDICATION)
+    yield Row("100 ms a move", tally(answer), answer["players"][0]["score"] >= 0.55)
+
+
+def guinn(bench: Bench) -> Iterator[Row]:
+    """English draughts against GuiNN Checkers 2.06."""
+    answer = against(bench, "checkers", 100, f"protocol=hub,time=100ms,{command('guinn')}", *DRAUGHTS_ADJUDICATION)
+    yield Row("100 ms a move", tally(answer), answer["players"][0]["score"] >= 0.5)
+
+
+def glaurung(bench: Bench) -> Iterator[Row]:
+    """Chess against Glaurung 2.2."""
+    options = "options=Threads=1;OwnBook=false;Ponder=false"
+    bot = f'protocol=uci,time=100ms,{options},cmd="{installed("glaurung")}"'
+    answer = against(bench, "chess", 100, bot, *CHESS_ADJUDICATION)
+    yield Row("100 ms a move", tally(answer), answer["players"][0]["score"] >= 0.58)
+
+
+def chess_threads(bench: Bench) -> Iterator[Row]:
+    """Chess on two threads against chess on one, a game at a time."""
+    players = [f"best:time=100ms,book=no,threads={threads}" for threads in (2, 1)]
+    rules = ["--games=400", "--threads=1", CHESS_START, *CHESS_ADJUDICATION, SEED]
+    [answer] = bench.run("match", "chess", *players, *rules)
+    elo = without_forfeits(answer)["elo"]
+    gain = f"{elo['difference']:+.0f} Elo ({elo['low']:+.0f} to {elo['high']:+.0f})"
+    yield Row("100 ms a move", f"{tally(answer)}; {gain}", elo["difference"] >= 40)

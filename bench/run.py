@@ -15,14 +15,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from archives import archives
+from backgammon import cube, error_rates, imports, match_play, match_wins, review_speed
 from growth import growth
 from harness import HERE, OPEN_SPIEL, Answer, Bench, Row, from_pypi, peer
-from matches import dame, learned, levels, ntest, ntest_deep, parts, rhino, scan
+from kimble_solution import kimble_fair, kimble_pop_o_matic
+from matches import chess_threads, dame, glaurung, guinn, kestog, learned, levels, ntest, ntest_deep, parts, rhino, scan
 from networks import az_kimble, net_backgammon, net_connect4, net_kimble
+from openings import connect4_columns
 from othello_solver import othello, othello_fresh, othello_hard
 from package import ray, stepping
+from python_rules import kalah, net_kalah
 from serving import page
 from solvers import boards, connect4, connect4_hard, empty_board, footprint, perfect, repeats
+from tables import draughts_tables
 
 
 def mcts(bench: Bench) -> Iterator[Row]:
@@ -165,6 +170,12 @@ def wthor(bench: Bench) -> Iterator[Row]:
 
 SELF_CONTAINED = [
     empty_board,
+    connect4_columns,
+    draughts_tables,
+    kimble_fair,
+    kimble_pop_o_matic,
+    glaurung,
+    chess_threads,
     perfect,
     mcts,
     arena,
@@ -179,9 +190,31 @@ SELF_CONTAINED = [
     az_kimble,
     stepping,
     ray,
+    kalah,
+    net_kalah,
+    cube,
+    match_play,
+    match_wins,
+    imports,
 ]
 SOLVERS = [connect4, connect4_hard, boards, othello, othello_fresh, othello_hard, repeats, footprint]
-ON_TEST_SETS = [*SOLVERS, perft, wthor, archives, net_connect4, net_backgammon, ntest, ntest_deep, rhino, dame, scan]
+ON_TEST_SETS = [
+    *SOLVERS,
+    perft,
+    wthor,
+    archives,
+    net_connect4,
+    net_backgammon,
+    ntest,
+    ntest_deep,
+    rhino,
+    dame,
+    scan,
+    kestog,
+    guinn,
+    error_rates,
+    review_speed,
+]
 PARTS = {part.__name__: part for part in ON_TEST_SETS + SELF_CONTAINED}
 
 
@@ -193,17 +226,19 @@ def main() -> int:
     parser.add_argument("--binary", type=Path, help="the program to measure (default: a fresh release build)")
     parser.add_argument("--wheel", type=Path, help="the Python package to measure (default: a fresh build)")
     parser.add_argument("--repeats", type=int, default=5, help="runs behind each ratio (default: 5)")
+    parser.add_argument("--scale", type=float, default=1.0, help="the share of the backgammon samples to run")
     options = parser.parse_args()
     names = options.parts or list(PARTS)
     if unknown := set(names) - set(PARTS):
         parser.error(f"unknown part {min(unknown)}; choose from {', '.join(PARTS)}")
     if options.corpus is None and any(PARTS[name] in ON_TEST_SETS for name in names):
         parser.error("give the folder of the test sets with --corpus or PLYFORGE_CORPUS")
-    if options.binary is None and any(PARTS[name] not in (stepping, ray) for name in names):
+    if options.binary is None and any(PARTS[name] not in (stepping, ray, kalah, net_kalah) for name in names):
         subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=HERE.parent, check=True)
     binary = options.binary or HERE.parent / "target" / "release" / "plyforge"
     package = options.wheel or HERE.parent
-    bench, passed = Bench(binary.resolve(), package.resolve(), options.corpus or Path(), max(options.repeats, 1)), True
+    corpus, passed = options.corpus or Path(), True
+    bench = Bench(binary.resolve(), package.resolve(), corpus, max(options.repeats, 1), options.scale)
     for name in names:
         print(f"\n| {name} | result |\n|---|---|")
         try:

@@ -1,4 +1,4 @@
-"""The page: how soon it shows, and how its server bears many players."""
+"""The page: how soon it shows, how it bears large files, and how its server bears many players."""
 
 import http.client
 import json
@@ -6,19 +6,23 @@ import random
 import re
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from harness import HERE, Answer, Bench, Row
+from harness import HERE, SEED, Answer, Bench, Row
 
 GAMES = ["connect4", "othello", "draughts", "chess", "backgammon", "kimble", "tictactoe"]
 CLIENTS = 50
 SECONDS = 30
 # Longer than the server keeps a thread that has no work.
 REST = 12
+BROWSER = HERE.parent / "crates" / "server" / "browser"
+LISTED = 10_000
 
 
 def play(host: str, client: int) -> tuple[list[float], int]:
@@ -51,11 +55,42 @@ def play(host: str, client: int) -> tuple[list[float], int]:
     return times, searches
 
 
+def study(bench: Bench) -> Iterator[Row]:
+    """Opening large files in Analyse, and stepping through a game with many variations."""
+
+    def measure(*task: str | Path) -> list[float]:
+        times: list[float] = json.loads(
+            subprocess.check_output(["node", BROWSER / "study-speed.js", bench.binary, *task])
+        )
+        return times
+
+    def listing(file: Path) -> float:
+        return measure("list", file)[0]
+
+    with tempfile.TemporaryDirectory() as folder:
+        for game, ending in [("chess", "pgn"), ("draughts", "pdn")]:
+            results, file = Path(folder, f"{game}.db"), Path(folder, f"games.{ending}")
+            # Games end after 40 moves, which is about as long as people's are.
+            players = [f"alphabeta:depth=1,name={name}" for name in ("One", "Two")]
+            options = [f"--games={LISTED}", "--random-plies=8", "--adjudicate-draw=1000,1,40", f"--db={results}"]
+            bench.run("match", game, *players, *options, SEED)
+            with file.open("w") as output:
+                subprocess.run([bench.binary, "replay", game, results, "--to", ending], stdout=output, check=True)
+            [seconds] = bench.medians(partial(listing, file))
+            what = f"listing {LISTED:,} games of {game}, {file.stat().st_size / 1e6:.1f} MB"
+            yield Row(what, f"{seconds:.2f} s", seconds <= 2)
+    steps = measure("step")
+    slow = statistics.quantiles(steps, n=100)[-1]
+    result = f"{statistics.median(steps):.0f} ms; {slow:.0f} ms at the 99th percentile, and {max(steps):.0f} ms at most"
+    yield Row(f"each of {len(steps):,} steps through a game's variations", result, slow < 50)
+
+
 def page(bench: Bench) -> Iterator[Row]:
-    """The first board, and fifty clients at once: once so that every game's weights are loaded, and then again."""
-    script = HERE.parent / "crates" / "server" / "browser" / "first-board.js"
+    """The first board, the study board, and fifty clients at once: to load every game's weights, and then again."""
+    script = BROWSER / "first-board.js"
     [seconds] = bench.medians(lambda: float(subprocess.check_output(["node", script, bench.binary])))
     yield Row("the first board", f"{seconds:.2f} s", seconds <= 1)
+    yield from study(bench)
 
     command = [str(bench.binary), "serve", "--port=0", "--no-open", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, ThreadPoolExecutor(CLIENTS) as pool:

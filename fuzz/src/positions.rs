@@ -7,6 +7,13 @@ use plyforge_search::AnyPosition;
 
 use crate::{EVERY_GAME, accepted, pick, random_game, seed};
 
+/// Backgammon with the cube.
+const IDS: [&str; 3] = [
+    "XGID=-b---BD-B---eE---c-e----B-:1:1:1:D:1:3:0:5:10",
+    "XGID=-BB-------------------aab-:0:0:-1:00:2:1:3:0:6",
+    "Position ID: 4HPwATDgc/ABMA\nMatch ID: QYkqASAAIAAA",
+];
+
 /// A position that is accepted can be written, read again, drawn and played on.
 pub fn check(input: &[u8]) {
     let (game, text) = pick(&EVERY_GAME, input);
@@ -38,5 +45,11 @@ pub fn seeds() -> Vec<Vec<u8>> {
     };
     let chance = r#"min [{"chance":[[0.25,[1,2]],[0.75,-3.5]]},4]"#;
     let trees = (0..EVERY_GAME.len()).filter(|&index| EVERY_GAME[index].position(chance).is_ok());
-    EVERY_GAME.iter().enumerate().flat_map(of_game).chain(trees.map(|index| seed(index, chance))).collect()
+    let trees = trees.map(|index| seed(index, chance));
+    let with_the_cube = IDS.iter().flat_map(|&id| {
+        (0..EVERY_GAME.len())
+            .filter(move |&index| EVERY_GAME[index].position(id).is_ok())
+            .map(move |index| seed(index, id))
+    });
+    EVERY_GAME.iter().enumerate().flat_map(of_game).chain(trees).chain(with_the_cube).collect()
 }

@@ -1,6 +1,6 @@
 //! Files of games, in every format.
 
-use plyforge_analysis::{Replayed, SavedGame};
+use plyforge_analysis::{Expected, GameFile, Replayed, SavedGame};
 use plyforge_files::text::Lines;
 
 use crate::{EVERY_GAME, accepted, pick, random_game, seed, with_file};
@@ -8,17 +8,27 @@ use crate::{EVERY_GAME, accepted, pick, random_game, seed, with_file};
 /// How a file of WTHOR's begins: the century, the day, two games, their year and the board's size.
 const WTHOR: [u8; 16] = [20, 26, 1, 1, 2, 0, 0, 0, 0, 0, 0xea, 7, 8, 0, 22, 0];
 
+/// Games of backgammon with the cube: a match with an illegal play, a beaver, and a position that is set up.
+const WITH_THE_CUBE: [&str; 3] = [
+    "5 point match\n Game 1\n A : 2     B : 1\n 1) 31: 8/5 6/4     Doubles => 2\n 2) Takes     42: 8/2\n Wins 4 points",
+    "; [Jacoby \"On\"]\n0 point match\n Game 1\n 1) 31: 8/4     Doubles => 2\n 2) Beavers => 4     42: 8/2",
+    "(;GM[6]MI[length:3][ws:1][bs:0]RE[B+2R];CP[b];CV[2];PL[B]AW[f][f]AB[s][s][x];B[double];W[take];B[21xzst])",
+];
+
 /// A game that is accepted has the same moves after it has been written in any format that can hold it.
 pub fn check(input: &[u8]) {
     let (game, file) = pick(&EVERY_GAME, input);
     if file.first() == Some(&WTHOR[0]) {
         with_file("wtb", file, |path| {
-            accepted(Replayed::all(game, path, None)).into_iter().flatten().for_each(rewrite)
+            accepted(GameFile::open(path, Expected::Game(game), None))
+                .into_iter()
+                .flat_map(GameFile::replayed)
+                .for_each(rewrite)
         });
     }
-    accepted(Lines::of(file).and_then(|lines| Replayed::all_in(game, lines)))
+    accepted(Lines::of(file).and_then(|lines| GameFile::of_lines(lines, Expected::Any(Some(game)))))
         .into_iter()
-        .flatten()
+        .flat_map(GameFile::replayed)
         .take(5)
         .for_each(rewrite);
     accepted(SavedGame::read(game, &String::from_utf8_lossy(file)));
@@ -30,7 +40,9 @@ fn rewrite(replayed: Replayed) {
         return;
     }
     for text in game.formats().filter_map(|format| accepted((format.writer)()(&record))) {
-        let again = Vec::from_iter(Replayed::all_in(&game, Lines::of(&*text).unwrap()).unwrap());
+        let again = Vec::from_iter(
+            GameFile::of_lines(Lines::of(&*text).unwrap(), Expected::Game(&game)).unwrap().replayed(),
+        );
         // Some formats leave out a pass or a roll at the very end.
         let is_same = |again: &Replayed| {
             let (ours, theirs) = (position.move_names(), again.position.move_names());
@@ -53,10 +65,17 @@ pub fn seeds() -> Vec<Vec<u8>> {
             let text = String::from_iter(records.iter().flat_map((format.writer)()));
             seeds.extend([
                 seed(index, text.replacen(" 2.", " {a note} (1... x) $1 2.", 1)),
+                seed(index, text.replacen(" 2.", "!? {[%clk 0:01:00]} (1... -- ; x\n) += 2.", 1)),
                 seed(index, text),
             ]);
         }
         seeds.push(seed(index, format!("Games\n{}\n{}", records[0].moves, records[1].moves)));
+        let (moves, seats) = (records[1].moves.names(), game.seat_names().join(","));
+        seeds.push(seed(index, format!("id,{seats},result,moves\n1,Ann,Bo,1-0,\"{}\"", moves.join(", "))));
+        seeds.push(seed(index, format!(r#"{{"players": ["Ann", "Bo"], "moves": {moves:?}}}"#)));
+        seeds.extend(
+            WITH_THE_CUBE.iter().filter(|_| game.spec() == "backgammon").map(|text| seed(index, text)),
+        );
         seeds.extend(
             (game.spec() == "othello").then(|| seed(index, [&WTHOR[..], &squares, &squares].concat())),
         );

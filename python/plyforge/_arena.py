@@ -1,24 +1,24 @@
-"""Matches, tournaments and ratings."""
+"""Matches, tournaments, tuning and ratings."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from . import _native
-from ._arguments import Path, Time, duration, game_of, several, states_of
+from ._arguments import GameLike, Path, Time, duration, game_of, several, states_of
 from ._errors import InputError
 from ._native import Game, State
 from ._players import PlayerLike, PlayerSpecs
 from ._reading import read
 from ._session import Session
-from .results import Ratings, Standings
+from .results import Ratings, Standings, Tuning
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Options(TypedDict, total=False):
-    """The command's options, with `openings` also as a list and `sprt` as numbers."""
+class Conditions(TypedDict, total=False):
+    """The options of every command that plays games, with `openings` also as a list and adjudication as numbers."""
 
     games: int | None
     openings: Path | Iterable[State | str] | None
@@ -26,24 +26,31 @@ class Options(TypedDict, total=False):
     random_plies: int | None
     time: Time | None
     clock: str | float | None
+    adjudicate_win: str | Sequence[float] | None
+    adjudicate_draw: str | Sequence[float] | None
     threads: int | None
+    log: Path | None
+    force: bool
+    seed: int | None
+
+
+class Options(Conditions, total=False):
+    """The options of a match or a tournament, with `sprt` also as numbers."""
+
     sprt: bool | Sequence[float] | None
     db: Path | None
     replace: str | Iterable[str] | None
     shard: str | None
-    log: Path | None
-    force: bool
-    seed: int | None
     ray: str | None
 
 
-def match(game: Game | str, *players: PlayerLike | Iterable[PlayerLike], **options: "Unpack[Options]") -> Standings:
+def match(game: GameLike, *players: PlayerLike | Iterable[PlayerLike], **options: "Unpack[Options]") -> Standings:
     """Plays `games` games at one table, with a player for each seat, in every seating."""
     return _play("match", game, players, options, {"is_match": True})
 
 
 def tournament(
-    game: Game | str,
+    game: GameLike,
     *players: PlayerLike | Iterable[PlayerLike],
     gauntlet: bool = False,
     bots: Path | Iterable[Path] | None = None,
@@ -57,30 +64,59 @@ def tournament(
     return _play("tournament", game, players, options, own)
 
 
-def _play(command: str, game: Game | str, players: Iterable[Any], shared: Options, own: dict[str, Any]) -> Standings:
-    if unknown := shared.keys() - Options.__annotations__:
-        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
+def _play(command: str, game: GameLike, players: Iterable[Any], shared: Options, own: dict[str, Any]) -> Standings:
+    _check_keywords(command, shared, Options)
     if shared.get("threads") is not None and shared.get("ray") is not None:
         raise InputError("give threads or ray, not both")
-    game, player_specs, states = game_of(game), PlayerSpecs(), None
+    game, player_specs = game_of(game), PlayerSpecs()
     if any(isinstance(entry, Mapping) for entry in players):
         raise TypeError("players are a list; to name one, write Player(spec, name=...)")
     specs = [player_specs.add(player) for entry in players for player in several(entry)]
-    options = {**own, **shared, "time": duration(shared.get("time")), "replace": several(shared.get("replace"))}
-    if isinstance(sprt := shared.get("sprt"), tuple | list):
-        options["sprt"] = ",".join(map(str, sprt))
-    if isinstance(log := options.get("log"), bool):
+    states, options = _for_native(game, player_specs, {**own, **shared, "replace": several(shared.get("replace"))})
+    session = Session(player_specs, shared.get("ray"), encoding=shared.get("encoding"), game=game)
+    return read(Standings, _native.tournament(session, game, specs, states, options))
+
+
+def tune(
+    game: GameLike,
+    player: PlayerLike,
+    option: str | Iterable[str],
+    *,
+    rate: float | None = None,
+    state: Path | None = None,
+    **conditions: "Unpack[Conditions]",
+) -> Tuning:
+    """Fits a player's numeric options by SPSA. `option` is one such as "c=1.4:0.1..4", or a list of them."""
+    _check_keywords("tune", conditions, Conditions)
+    game, player_specs = game_of(game), PlayerSpecs()
+    spec, own = player_specs.add(player), {"option": several(option), "rate": rate, "state": state}
+    states, options = _for_native(game, player_specs, {**own, **conditions})
+    session = Session(player_specs, encoding=conditions.get("encoding"))
+    return read(Tuning, _native.tune(session, game, spec, states, options))
+
+
+def _check_keywords(command: str, given: Mapping[str, object], known: type) -> None:
+    if unknown := given.keys() - known.__annotations__:
+        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
+
+
+def _for_native(game: Game, players: PlayerSpecs, given: dict[str, Any]) -> tuple[list[State] | None, dict[str, Any]]:
+    """The openings, if they are a list, and the options as the native code reads them."""
+    states, options = None, {**given, "time": duration(given.get("time"))}
+    for name in ("sprt", "adjudicate_win", "adjudicate_draw"):
+        if isinstance(numbers := given.get(name), tuple | list):
+            options[name] = ",".join(map(str, numbers))
+    if isinstance(log := given.get("log"), bool):
         options["log"] = "-" if log else None
-    openings = shared.get("openings")
+    openings = given.get("openings")
     if openings is not None and not isinstance(openings, str | os.PathLike):
         states, options["openings"] = states_of(game, list(openings)), None
         if not states:
             raise InputError("there are no openings in the list")
-    if player_specs.callbacks and shared.get("threads") is None and shared.get("ray") is None:
+    if players.callbacks and given.get("threads") is None and given.get("ray") is None:
         # Threads would only take turns at the GIL, and the function may not be written for them.
         options["threads"] = 1
-    session = Session(player_specs, shared.get("ray"), encoding=shared.get("encoding"))
-    return read(Standings, _native.tournament(session, game, specs, states, options))
+    return states, options
 
 
 def report(
@@ -89,10 +125,19 @@ def report(
     name: str | Iterable[str] | None = None,
     html: Path | None = None,
     export: Path | None = None,
+    feedback: Path | None = None,
+    depth: int | None = None,
+    rules: GameLike | None = None,
     force: bool = False,
 ) -> Standings:
-    """The standings of a results file, or of one player's games. It can also write a page, and the games."""
-    options = {"name": several(name), "html": html, "export": export, "force": force}
+    """The standings of a results file, or of one player's games. It can also write a page, the games and feedback.
+
+    `rules` gives the file's game, if that is written in Python.
+    """
+    if rules is not None:
+        game_of(rules)
+    outputs = {"html": html, "export": export, "feedback": feedback}
+    options = {**outputs, "name": several(name), "depth": depth, "force": force}
     return read(Standings, _native.report(Session(), db, options))
 
 

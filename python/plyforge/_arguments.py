@@ -7,14 +7,18 @@ from typing import Any, TypeAlias
 
 from ._errors import InputError
 from ._native import Game, State
+from ._rules import Rules
 
 Path: TypeAlias = str | os.PathLike[str]
+GameLike: TypeAlias = Game | Path | Rules | type[Rules]
 Time: TypeAlias = str | float | timedelta
 
 
-def game_of(game: Game | str) -> Game:
-    """A game, or the one that a spec names."""
-    return game if isinstance(game, Game) else Game(game)
+def game_of(game: GameLike) -> Game:
+    """A game, or the one that a spec, a class of rules or its file gives."""
+    game = game if isinstance(game, Game) else Game(game)
+    game._make_current()
+    return game
 
 
 def state_of(game: Game, position: State | str) -> State:
@@ -23,6 +27,8 @@ def state_of(game: Game, position: State | str) -> State:
         return game.state(position)
     if not isinstance(position, State):
         raise TypeError(f"a position is a str or a State, not {position!r}")
+    if position.game != game and position.game.spec == game.spec:
+        raise InputError(f"the state is one of another version of {game.spec}; give its own game, state.game")
     if position.game != game:
         raise InputError(f"the state is one of {position.game.spec}, not of {game.spec}")
     return position

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from ._errors import InputError
 from ._fingerprint import fingerprint
-from ._native import Engine, State, forget_threads, shut_down
+from ._native import Engine, Game, State, forget_threads, shut_down
 
 atexit.register(shut_down)
 if hasattr(os, "register_at_fork"):
@@ -23,7 +23,7 @@ class Seat:
     """A function's place in one game. The players that it calls there begin afresh, from the game's seed."""
 
     seeds: random.Random
-    engines: dict[tuple[object, str], Engine] = field(default_factory=dict)
+    engines: dict[tuple[object, Game], Engine] = field(default_factory=dict)
 
 
 class _Current(threading.local):

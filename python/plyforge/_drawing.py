@@ -17,7 +17,14 @@ _COLOURS = {
     "blue": "#3d8bf2",
     "green": "#34b15c",
 }
-_GROUNDS = {"felt": "#1f7a4d", "rack": "#2456b8", "marks": "#f8f6f0", "ring": "#e9dcc6", "points": "#2c5d46"}
+_GROUNDS = {
+    "felt": "#1f7a4d",
+    "rack": "#2456b8",
+    "marks": "#f8f6f0",
+    "ring": "#e9dcc6",
+    "points": "#2c5d46",
+    "cells": "none",
+}
 _SQUARES = {"light": "#ecd9b9", "dark": "#b58863"}
 _CHESSMEN = dict(zip(["king", "queen", "rook", "bishop", "knight", "pawn"], "♚♛♜♝♞♟", strict=True))
 _INK = "#e9dcc6"
@@ -68,7 +75,11 @@ def _ground(scene: Scene) -> Iterator[str]:
     for index, spot in enumerate(scene["spots"]):
         x, y, label = spot["x"], spot["y"], spot["label"]
         square = {"x": x - 0.5, "y": y - 0.5, "width": 1, "height": 1}
-        if look == "points":
+        if look == "points" and spot["kind"] in ("cube", "button"):
+            if spot["kind"] == "cube" and label:
+                yield _shape("rect", x=x - 0.4, y=y - 0.4, width=0.8, height=0.8, rx=0.12, fill="#fffdf8")
+                yield _text(label, x, y, min(0.5, 1.1 / len(label)), "#232428")
+        elif look == "points":
             way = _growth(spot, scene)
             if spot["kind"] == "point":
                 corners = f"M{x - 0.48:g} {y - way / 2:g}h.96l-.48 {4.7 * way:g}z"
@@ -78,6 +89,9 @@ def _ground(scene: Scene) -> Iterator[str]:
             rim = _COLOURS.get(spot["colour"], "#0004")
             yield _shape("circle", cx=x, cy=y, r=0.4, fill="#fffdf8", stroke=rim, stroke_width=0.07)
             yield _text(label, x, y, fill="#777")
+        elif look == "cells":
+            yield _shape("rect", "", **square, fill=_SQUARES["light"], stroke="#0006", stroke_width=0.03)
+            yield _text(label, x, y, min(0.45, 1.5 / max(len(label), 1)), "#232428")
         elif look in _GROUNDS:
             yield _shape("rect", "", **square, fill="none", stroke="#0006", stroke_width=0.03)
         else:

@@ -13,6 +13,12 @@ class InputError(PlyforgeError, ValueError):
     __module__ = "plyforge"
 
 
+class RulesError(InputError):
+    """A game's `Rules` have raised an exception, which is this one's cause, or have broken a law."""
+
+    __module__ = "plyforge"
+
+
 class PlyforgeWarning(UserWarning):
     """Something that does not stop the work."""
 

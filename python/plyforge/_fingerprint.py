@@ -113,11 +113,12 @@ def _is_users_module(name: str) -> bool:
     if file is None:
         # A notebook has no file, and nor has a package without an `__init__.py`.
         return name == "__main__" or hasattr(sys.modules.get(name), "__path__")
-    return name.partition(".")[0] != __package__ and not _is_installed(file)
+    return name.partition(".")[0] != __package__ and not is_installed(file)
 
 
 @functools.cache
-def _is_installed(file: str) -> bool:
+def is_installed(file: str) -> bool:
+    """Whether a source file is Python's own, or of an installed library."""
     path = Path(file)
     return path.is_relative_to(sysconfig.get_path("stdlib")) or bool({"site-packages", "dist-packages"} & {*path.parts})
 

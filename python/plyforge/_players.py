@@ -55,7 +55,7 @@ class Player:
             self._begin()
         seat = current.seat or self._seat
         # An engine that is at work is not there for another thread, and one that has raised is not put back.
-        key = (self if current.seat else None, state.game.spec)
+        key = (self if current.seat else None, state.game)
         engine = seat.engines.pop(key, None)
         if engine is None:
             player_specs = PlayerSpecs()

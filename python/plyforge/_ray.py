@@ -2,11 +2,12 @@
 
 import logging
 import os
+import pickle
 import re
 import signal
 import socket
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -27,8 +28,8 @@ _RECOUNT = 1
 _connected: str | None = None
 
 
-def connect(address: str, callbacks: Mapping[str, Callback]) -> "Cluster":
-    """Joins a running cluster. It never starts one, as `ray.init` might."""
+def connect(address: str, callbacks: Mapping[str, Callback], games: Sequence[_native.Game] = ()) -> "Cluster":
+    """Joins a running cluster, whose tasks need these functions and games. It never starts one, as `ray.init` might."""
     global _connected
     try:
         import ray
@@ -55,7 +56,7 @@ def connect(address: str, callbacks: Mapping[str, Callback]) -> "Cluster":
         except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
             raise PlyforgeError(f"cannot join the Ray cluster at {address}: {error}") from None
         _connected = address
-    return Cluster(ray, callbacks)
+    return Cluster(ray, callbacks, games)
 
 
 def _check_reachable(address: str) -> None:
@@ -73,22 +74,25 @@ def _check_reachable(address: str) -> None:
         raise PlyforgeError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
 
 
-def _perform(job: bytes, part: bytes, callbacks: Mapping[str, Callback], folder: str | None) -> bytes:
+def _perform(job: bytes, part: bytes, callbacks: Mapping[str, Callback], games: bytes, folder: str | None) -> bytes:
     """One task, on a worker. Paths in specs are from the folder that the work was started in."""
     if folder and os.path.isdir(folder):
         os.chdir(folder)
     # Ray cancels a task by Ctrl-C, which the workers of a node that was started in the background ignore.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Unpickling a game that is written in Python opens it, and the job then finds it by its spec.
+    pickle.loads(games)
     return _native.perform(job, part, callbacks)
 
 
 class Cluster:
     """A cluster that has been joined, and the functions that its tasks need."""
 
-    def __init__(self, ray: Any, callbacks: Mapping[str, Callback]) -> None:
+    def __init__(self, ray: Any, callbacks: Mapping[str, Callback], games: Sequence[_native.Game]) -> None:
         self._ray = ray
         self._callbacks = ray.put(dict(callbacks))
+        self._games = ray.put(ray.cloudpickle.dumps(list(games)))
         # A folder that Ray has copied to the workers is already theirs.
         self._folder = None if ray.get_runtime_context().runtime_env.get("working_dir") else os.getcwd()
 
@@ -100,7 +104,7 @@ class Cluster:
         if most == 0:
             logging.getLogger("plyforge").warning("the Ray cluster has no cores yet; waiting for a node that has")
         task = self._ray.remote(num_cpus=cores, max_retries=_RETRIES)(_perform)
-        shared = {"job": self._ray.put(job), "callbacks": self._callbacks, "folder": self._folder}
+        shared = {"job": self._ray.put(job), "callbacks": self._callbacks, "games": self._games, "folder": self._folder}
         return Tasks(self._ray, task, shared, cores)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from . import _ray
 from ._errors import PlyforgeWarning
+from ._native import Game
 from ._players import PlayerSpecs
 
 _LOG = logging.getLogger("plyforge")
@@ -27,11 +28,12 @@ class Session:
         ray: str | None = None,
         on_checkpoint: Callable[[str], None] | None = None,
         encoding: str | None = None,
+        game: Game | None = None,
     ) -> None:
         self.encoding = encoding
         self.functions = player_specs.callbacks if player_specs else {}
         # Ray is reached from this thread, because it wants to handle signals.
-        self.cluster = None if ray is None else _ray.connect(str(ray), self.functions)
+        self.cluster = None if ray is None else _ray.connect(str(ray), self.functions, [game] if game else [])
         self._on_checkpoint = on_checkpoint
         self._logged = time.monotonic()
 

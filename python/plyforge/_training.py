@@ -4,8 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 
 from . import _native
-from ._arguments import Path, Time, duration, game_of, several
-from ._native import Game
+from ._arguments import GameLike, Path, Time, duration, game_of, several
 from ._players import PlayerLike, PlayerSpecs
 from ._reading import read
 from ._session import Session
@@ -13,13 +12,14 @@ from .results import Checkpoint
 
 
 def train(
-    game: Game | str,
+    game: GameLike,
     *,
     method: str | None = None,
     out: Path | None = None,
     time: Time | None = None,
     games: int | None = None,
     against: PlayerLike | None = None,
+    teacher: PlayerLike | None = None,
     opponent: PlayerLike | Iterable[PlayerLike] | None = None,
     opponents: PlayerLike | Iterable[PlayerLike] | None = None,
     threads: int | None = None,
@@ -44,6 +44,7 @@ def train(
         "time": duration(time),
         "games": games,
         "against": None if against is None else player_specs.add(against),
+        "teacher": None if teacher is None else player_specs.add(teacher),
         "opponents": [player_specs.add(player) for player in several(opponent) + several(opponents)] or None,
     }
     options = {
@@ -64,5 +65,6 @@ def train(
 
     # NumPy's numbers become Python's.
     as_json = json.dumps(run_settings, default=lambda number: number.item())
-    _native.train(Session(player_specs, ray, keep), game_of(game), as_json, options)
+    game = game_of(game)
+    _native.train(Session(player_specs, ray, keep, game=game), game, as_json, options)
     return checkpoints[-1]

@@ -8,17 +8,18 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils import OrderEnforcingWrapper
 
-from ._arguments import game_of
+from ._arguments import GameLike, game_of
 from ._errors import InputError
-from ._native import Game, State
+from ._native import State
 
 __all__ = ["Environment", "env"]
 
 # The largest inputs count pieces, of which no side has more on one place.
 _LARGEST_INPUT = 15
+_LARGEST_FLOAT = float(np.finfo(np.float32).max)
 
 
-def env(game: Game | str, *, render_mode: str | None = None) -> AECEnv:
+def env(game: GameLike, *, render_mode: str | None = None) -> AECEnv:
     """The environment of a game, wrapped so that it refuses calls out of order."""
     return OrderEnforcingWrapper(Environment(game, render_mode=render_mode))
 
@@ -29,7 +30,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     An observation has the state's encoding, as the side to move sees it, and the agent's `action_mask`.
     """
 
-    def __init__(self, game: Game | str, *, render_mode: str | None = None) -> None:
+    def __init__(self, game: GameLike, *, render_mode: str | None = None) -> None:
         super().__init__()
         self.game = game = game_of(game)
         self.metadata = {"name": game.spec, "render_modes": ["ansi", "human"], "is_parallelizable": False}
@@ -38,9 +39,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(len(game.seats))]
         self.action_spaces = {agent: spaces.Discrete(game.actions) for agent in self.possible_agents}
+        # A game that is written in Python may give any numbers.
+        least, most = (0, _LARGEST_INPUT) if game.rules is None else (-_LARGEST_FLOAT, _LARGEST_FLOAT)
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, _LARGEST_INPUT, (game.inputs,), np.float32),
+                observation=spaces.Box(least, most, (game.inputs,), np.float32),
                 action_mask=spaces.Box(0, 1, (game.actions,), np.int8),
             )
             for agent in self.possible_agents

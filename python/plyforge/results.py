@@ -7,8 +7,10 @@ from typing import Any
 __all__ = [
     "About",
     "Analysis",
+    "Chances",
     "Checkpoint",
     "Choice",
+    "CubeEquities",
     "DepthRow",
     "Difference",
     "Forfeits",
@@ -16,6 +18,7 @@ __all__ = [
     "Rating",
     "Ratings",
     "Review",
+    "Rollout",
     "SeatResult",
     "SequentialTest",
     "Solution",
@@ -23,6 +26,8 @@ __all__ = [
     "Standings",
     "Summary",
     "Trial",
+    "TunedOption",
+    "Tuning",
 ]
 
 
@@ -41,6 +46,14 @@ class About:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SolvedMove:
+    """A move's exact value, for the side that is to move before it."""
+
+    move: str
+    score: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class Solution:
     """A position's exact value for the side to move, and a move that gets it."""
 
@@ -49,6 +62,45 @@ class Solution:
     move: str | None
     nodes: int
     seconds: float
+    chances: list[float] | None = None
+    moves: list[SolvedMove] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableListing:
+    """What the cache holds of one game's endgame tables."""
+
+    game: str
+    pieces: int | None
+    parts: int
+    missing: int
+    positions: int
+    bytes: int
+    error: float
+    folder: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableEstimate:
+    """What it will take to build the parts that a table lacks. `disk` and `memory` are in bytes."""
+
+    game: str
+    pieces: int
+    parts: int
+    positions: int
+    disk: int
+    memory: int
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableCheck:
+    """How many of a table's positions were compared with their successors, and how many were wrong."""
+
+    game: str
+    pieces: int
+    positions: int
+    wrong: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +123,36 @@ class DepthRow(_Verdict):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Chances:
+    """How a game of backgammon is expected to end. Wins include gammons, and gammons include backgammons."""
+
+    win: float
+    gammon: float
+    backgammon: float
+    lose_gammon: float
+    lose_backgammon: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class CubeEquities:
+    """The doubler's normalised equities."""
+
+    no_double: float
+    take: float
+    drop: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rollout:
+    """The trials behind a score. Each margin is half the width of a 95% interval."""
+
+    trials: int
+    margin: float | None
+    no_double_margin: float | None
+    take_margin: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class MoveRow(_Verdict):
     """What a search thinks of one move."""
 
@@ -78,6 +160,9 @@ class MoveRow(_Verdict):
     estimate: float | None
     visits: int | None
     wins: float | None
+    pv: list[str] | None
+    chances: Chances | None
+    rollout: Rollout | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +173,12 @@ class Analysis(_Verdict):
     player: str | None
     move: str | None
     scores: list[float] | None
-    chances: list[float] | None
+    chances: list[float] | Chances | None
+    cube: CubeEquities | None
+    proper_action: str | None
+    match_win: float | None
+    rollout: Rollout | None
+    facts: dict[str, Any] | None = field(repr=False)
     source: str
     depth: int
     nodes: int
@@ -105,6 +195,10 @@ class Choice:
 
     ply: int
     seat: int
+    position: str
+    move_number: int
+    phase: str
+    decision: str | None
     move: str
     score: float
     best: str
@@ -119,7 +213,7 @@ class Choice:
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """How one player of a reviewed game did."""
+    """How one player of a reviewed game did. Only backgammon has the fields from `checker_decisions` on."""
 
     name: str
     choices: int
@@ -127,6 +221,13 @@ class Summary:
     mistakes: int
     blunders: int
     lost: float
+    checker_decisions: int | None
+    cube_decisions: int | None
+    checker_rate: float | None
+    cube_rate: float | None
+    error_rate: float | None
+    pr: float | None
+    luck: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,6 +239,138 @@ class Review:
     turning_point: int | None
     players: list[Summary]
     moves: list[Choice] = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PhaseSummary:
+    """A player's choices in one phase of the games."""
+
+    choices: int
+    best_moves: int
+    mistakes: int
+    blunders: int
+    lost: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Phases:
+    """A player's choices, by the phase of the game."""
+
+    opening: PhaseSummary
+    middlegame: PhaseSummary
+    endgame: PhaseSummary
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorstMove:
+    """A move that lost much, with its game and the position that it was made in."""
+
+    file: str
+    number: int
+    ply: int
+    move_number: int
+    position: str
+    move: str
+    best: str
+    lost: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerTotals(Summary):
+    """How one player did in all the reviewed games."""
+
+    games: int
+    phases: Phases = field(repr=False)
+    worst: list[WorstMove] = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Totals:
+    """What each player lost in all the reviewed games."""
+
+    unit: str
+    games: int
+    players: list[PlayerTotals]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewedGame:
+    """A game of a file, with its review."""
+
+    file: str
+    number: int
+    review: Review
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reviews:
+    """The reviews of many games. `text` has the annotated games, if a format was asked for."""
+
+    summary: Totals
+    games: list[ReviewedGame] = field(repr=False)
+    text: str | None = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundGame:
+    """A game that reaches the position after `ply` moves."""
+
+    file: str
+    number: int
+    ply: int
+    players: list[str]
+    payoffs: list[float] | None
+    tags: dict[str, str] = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found:
+    """The games that were found. `text` has them as a file, if a format was asked for."""
+
+    games: list[FoundGame]
+    text: str | None = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameResults:
+    """How some games ended for the side that is to move in a position."""
+
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EngineValue:
+    """What the engine makes of a move."""
+
+    score: float | None
+    exact: bool
+    outcome: str | None
+    estimate: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExploredMove(GameResults):
+    """A move with its games. The moves that are `alike` lead to a mirror image, and are counted with it."""
+
+    move: str
+    label: str
+    alike: list[str]
+    engine: EngineValue | None
+    name: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exploration(GameResults):
+    """What some games say of a position."""
+
+    position: str
+    name: str | None
+    best: str | None
+    moves: list[ExploredMove] = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -229,6 +462,8 @@ class Standings:
     games: int
     distinct_games: int
     distinct_games_exact: bool = field(repr=False)
+    adjudicated_wins: int = field(repr=False)
+    adjudicated_draws: int = field(repr=False)
     seconds: float
     seed: int
     mean_length: float
@@ -239,9 +474,40 @@ class Standings:
     seats: list[SeatResult] = field(repr=False)
     lengths: list[int] = field(repr=False)
     legal_moves: list[float] = field(repr=False)
+    skipped: list[str] | None = None
 
     def __str__(self) -> str:
         return _table(self.players)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TunedOption:
+    """An option as it was given, and the value that tuning found for it."""
+
+    name: str
+    start: float
+    min: float
+    max: float
+    perturbation: float
+    whole: bool
+    value: float
+    unrounded: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    """Where a tuning run has come to. `player` is the spec with the tuned values."""
+
+    player: str
+    options: list[TunedOption]
+    games: int
+    planned: int
+    decisive_pairs: int
+    forfeits: int
+    adjudicated: int
+    rate: float
+    seconds: float
+    seed: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ use plyforge_plugin::AnyBatch;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList};
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, guarded};
 use crate::game::{Game, State};
 
 /// Many games, stepped at once by action indices. It rolls the dice itself, and a game that ends begins again.
@@ -27,10 +27,10 @@ impl Batch {
         py: Python<'py>,
         columns: usize,
         fill: impl FnOnce(&mut [T]) + Send,
-    ) -> Bound<'py, PyArray2<T>> {
+    ) -> PyResult<Bound<'py, PyArray2<T>>> {
         let mut table = Array2::from_elem((self.size, columns), T::default());
-        py.detach(|| table.as_slice_mut().map(fill));
-        table.into_pyarray(py)
+        guarded(|| Ok(py.detach(|| table.as_slice_mut().map(fill))))?;
+        Ok(table.into_pyarray(py))
     }
 }
 
@@ -44,8 +44,8 @@ impl Batch {
         let size = usize::try_from(size).ok().filter(|&size| size > 0);
         let size = size.ok_or_else(|| InputError::new("a batch has at least one game")).or_raise()?;
         let game = Game::from_argument(game)?;
-        let games =
-            game.get().any.plugin.encoding.batch(size, seed.unwrap_or_else(Rng::fresh_seed)).or_raise()?;
+        let seed = seed.unwrap_or_else(Rng::fresh_seed);
+        let games = guarded(|| game.get().any.plugin.encoding.batch(size, seed).or_raise())?;
         Ok(Batch { game, size, games })
     }
 
@@ -64,19 +64,19 @@ impl Batch {
         }
         let (mut payoffs, mut ended) =
             (Array2::zeros((self.size, self.game.get().any.seats())), vec![false; self.size]);
-        py.detach(|| self.games.step(&actions, payoffs.as_slice_mut().unwrap_or_default(), &mut ended))
-            .or_raise()?;
+        let step = || self.games.step(&actions, payoffs.as_slice_mut().unwrap_or_default(), &mut ended);
+        guarded(|| py.detach(step).or_raise())?;
         Ok((payoffs.into_pyarray(py), ended.into_pyarray(py)))
     }
 
     /// For each game, whether each action index is legal.
     fn action_mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<bool>>> {
-        Ok(self.table(py, self.game.get().shape()?[1], |masks| self.games.action_masks(masks)))
+        self.table(py, self.game.get().shape()?[1], |masks| self.games.action_masks(masks))
     }
 
     /// For each game, the inputs of a network, as the side to move sees them.
     fn encode<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        Ok(self.table(py, self.game.get().shape()?[0], |inputs| self.games.encode(inputs)))
+        self.table(py, self.game.get().shape()?[0], |inputs| self.games.encode(inputs))
     }
 
     /// For each game, the seat to move.

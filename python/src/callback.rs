@@ -7,13 +7,15 @@ use plyforge_core::{InputError, Result, Score, Seat};
 use plyforge_plugin::{Callback, Chooser};
 use plyforge_registry::{AnyGame, Callbacks};
 use plyforge_search::AnyPosition;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use send_wrapper::SendWrapper;
 
 use crate::errors::OrRaise;
 use crate::finalization::call_or_park;
 use crate::game::{Game, State};
-use crate::task::{BackgroundTask, lock};
+use crate::lock::lock;
+use crate::task::BackgroundTask;
 
 /// For each spec that has a function, a `Callback` of `plyforge._callbacks`.
 pub type Functions = BTreeMap<String, Py<PyAny>>;
@@ -82,7 +84,7 @@ impl Callback for Function {
                     Some(chooser) => chooser,
                     None => chooser.insert(inner.callback.call_method1(py, "begin", (seed,))?),
                 };
-                let arguments = (state(py, &game, position)?,).into_pyobject(py)?;
+                let arguments = [state(py, &game, position)?.into_bound_py_any(py)?];
                 call_or_park(chooser.bind(py), &arguments)?.extract()
             };
             inner.call(choose).ok_or_else(failure)
@@ -91,7 +93,8 @@ impl Callback for Function {
 
     fn evaluate(&self, position: AnyPosition, seat: Seat) -> f64 {
         let evaluate = |py: Python| {
-            let arguments = (state(py, &self.game, position)?, seat.index()).into_pyobject(py)?;
+            let state = state(py, &self.game, position)?;
+            let arguments = [state.into_bound_py_any(py)?, seat.index().into_bound_py_any(py)?];
             let value = call_or_park(self.inner.function.bind(py), &arguments)?;
             match value.extract::<f64>() {
                 Ok(number) if !number.is_nan() => {

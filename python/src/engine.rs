@@ -7,9 +7,10 @@ use plyforge_search::{AnyPlayer, Request};
 use pyo3::prelude::*;
 
 use crate::callback::{Functions, callbacks};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, guarded};
 use crate::game::{Game, State};
-use crate::task::{BackgroundTask, lock};
+use crate::lock::lock;
+use crate::task::BackgroundTask;
 
 /// A player of one game, which keeps its tables and its random numbers from move to move.
 #[pyclass(frozen, module = "plyforge._native")]
@@ -22,6 +23,7 @@ pub struct Engine {
 impl Engine {
     #[new]
     fn new(py: Python, game: &Game, spec: &str, functions: Functions, seed: u64) -> PyResult<Engine> {
+        game.any.make_current(None);
         let task = Arc::<BackgroundTask>::default();
         let callbacks = callbacks(py, functions, &task)?;
         let build = || {
@@ -29,7 +31,7 @@ impl Engine {
             player.new_game(seed);
             Ok::<_, InputError>(player)
         };
-        Ok(Engine { player: Arc::new(Mutex::new(py.detach(build).or_raise()?)), task })
+        Ok(Engine { player: Arc::new(Mutex::new(guarded(|| py.detach(build).or_raise())?)), task })
     }
 
     /// One thread at a time may ask, and none may again after an exception.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use plyforge_analysis::Replayed;
 use plyforge_api::analyse::{AnalyseOptions, TraceFormat, USUAL_PLAYER};
+use plyforge_api::conditions::Conditions;
 use plyforge_api::json::whole_numbers;
 use plyforge_api::outputs::Force;
 use plyforge_api::rate::RateOptions;
@@ -14,23 +15,25 @@ use plyforge_api::review::{ReviewOptions, ReviewPage, review_record};
 use plyforge_api::solve::{SolveOptions, solve_all};
 use plyforge_api::tournament::{Bots, TournamentOptions, TournamentRequest, USUAL_SPRT};
 use plyforge_api::train::{TrainOptions, TrainSettings, write_shard};
+use plyforge_api::tune::TuneOptions;
 use plyforge_api::{Context, Notice, parse};
 use plyforge_arena::ratings::{Sheet, Sprt};
-use plyforge_arena::{Format, Shard, Standings};
+use plyforge_arena::tune::Parameter;
+use plyforge_arena::{DrawRule, Format, Shard, Standings, WinRule};
 use plyforge_cluster::WorkerContext;
 use plyforge_core::{Error, InputError, Result, printable};
 use plyforge_files::quoted_path;
-use plyforge_files::text::{Lines, TextEncoding};
+use plyforge_files::text::TextEncoding;
 use plyforge_protocols::Protocol;
 use plyforge_search::AnyPosition;
 use pyo3::prelude::*;
-use pyo3::types::PyBool;
+use pyo3::types::{PyBool, PyString};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::callback::{Functions, callbacks};
 use crate::cluster::{cluster, connector};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, guarded, rules_failure};
 use crate::game::{Game, State};
 use crate::options::Keywords;
 use crate::records::{PlayedGame, record_of};
@@ -53,7 +56,7 @@ fn to_json(answer: impl Serialize) -> String {
 impl Session<'_> {
     /// Runs a job on a thread of its own, and returns its answer as JSON. The job's second argument sends a
     /// checkpoint of training to Python.
-    fn run<T: Serialize>(
+    pub(crate) fn run<T: Serialize>(
         self,
         job: impl FnOnce(&Context, &(dyn Fn(String) + Sync)) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<String> {
@@ -93,9 +96,11 @@ pub fn games() -> String {
 #[pyfunction]
 pub fn analyse(session: Session, state: &State, keywords: Keywords) -> PyResult<String> {
     let (game, position) = (state.rules().clone(), state.position.clone());
+    game.make_current(None);
     let spec = keywords.value("player")?.unwrap_or(USUAL_PLAYER.to_owned());
     let options = AnalyseOptions {
         all_moves: keywords.flag("all_moves")?,
+        lines: keywords.parsed("lines", parse::lines)?,
         estimate: None,
         trace: keywords.flag("trace")?.then_some(TraceFormat::Json),
         trace_depth: keywords.parsed("trace_depth", parse::plies)?,
@@ -115,6 +120,7 @@ pub fn solve(session: Session, game: &Game, states: Vec<Py<State>>, keywords: Ke
         hash: keywords.parsed("hash", parse::megabytes)?,
         weak: keywords.flag("weak")?,
         no_book: keywords.flag("no_book")?,
+        all_moves: keywords.flag("all_moves")?,
     };
     session.run(move |context, _| solve_all(&game, positions, &options, context))
 }
@@ -122,7 +128,8 @@ pub fn solve(session: Session, game: &Game, states: Vec<Py<State>>, keywords: Ke
 #[pyfunction]
 pub fn review(session: Session, played: PlayedGame, keywords: Keywords) -> PyResult<String> {
     let game = played.0.get().rules().clone();
-    let record = record_of(played).or_raise()?;
+    game.make_current(None);
+    let record = guarded(|| record_of(played).or_raise())?;
     let (html, force) = (keywords.value::<PathBuf>("html")?, Force { force: keywords.flag("force")? });
     let options = ReviewOptions {
         time: keywords.parsed("time", parse::time)?,
@@ -146,6 +153,20 @@ pub fn review(session: Session, played: PlayedGame, keywords: Keywords) -> PyRes
     })
 }
 
+fn conditions(keywords: &Keywords) -> PyResult<Conditions> {
+    Ok(Conditions {
+        openings: keywords.value("openings")?,
+        random_plies: keywords.parsed("random_plies", parse::plies)?,
+        position: Default::default(),
+        time: keywords.parsed("time", parse::time)?,
+        clock: keywords.parsed("clock", parse::clock)?,
+        threads: keywords.parsed("threads", parse::threads)?,
+        adjudicate_win: keywords.parsed("adjudicate_win", WinRule::parse)?,
+        adjudicate_draw: keywords.parsed("adjudicate_draw", DrawRule::parse)?,
+        log: keywords.value("log")?,
+    })
+}
+
 #[pyfunction]
 pub fn tournament(
     session: Session,
@@ -163,17 +184,11 @@ pub fn tournament(
     };
     let options = TournamentOptions {
         games: keywords.parsed("games", parse::games)?,
-        openings: keywords.value("openings")?,
-        random_plies: keywords.parsed("random_plies", parse::plies)?,
-        position: Default::default(),
-        time: keywords.parsed("time", parse::time)?,
-        clock: keywords.parsed("clock", parse::clock)?,
-        threads: keywords.parsed("threads", parse::threads)?,
+        conditions: conditions(&keywords)?,
         sprt,
         db: keywords.value("db")?,
         replace: keywords.value("replace")?.unwrap_or_default(),
         shard: keywords.parsed("shard", Shard::parse)?,
-        log: keywords.value("log")?,
         force: Force { force: keywords.flag("force")? },
         seed: keywords.parsed("seed", parse::seed)?,
     };
@@ -198,10 +213,33 @@ pub fn tournament(
 }
 
 #[pyfunction]
+pub fn tune(
+    session: Session,
+    game: &Game,
+    player: String,
+    openings: Option<Vec<Py<State>>>,
+    keywords: Keywords,
+) -> PyResult<String> {
+    let (game, openings) = (game.any.clone(), openings.as_deref().map(positions));
+    let options = TuneOptions {
+        parameters: keywords.each_parsed("option", Parameter::parse)?,
+        games: keywords.parsed("games", parse::games)?,
+        rate: keywords.parsed("rate", parse::rate)?,
+        state: keywords.value("state")?,
+        conditions: conditions(&keywords)?,
+        force: Force { force: keywords.flag("force")? },
+        seed: keywords.parsed("seed", parse::seed)?,
+    };
+    session.run(move |context, _| plyforge_api::tune::tune(&game, &player, openings, options, context))
+}
+
+#[pyfunction]
 pub fn report(session: Session, db: PathBuf, keywords: Keywords) -> PyResult<String> {
     let options = ReportOptions {
         html: keywords.value("html")?,
         export: keywords.value("export")?,
+        feedback: keywords.value("feedback")?,
+        depth: keywords.parsed("depth", parse::depth)?,
         numbers: Vec::new(),
         names: keywords.value("name")?.unwrap_or_default(),
         force: Force { force: keywords.flag("force")? },
@@ -226,7 +264,7 @@ pub fn rate(session: Session, results: Results, keywords: Keywords) -> PyResult<
     session.run(move |context, _| {
         let (sheet, source) = match results {
             Results::File(path) => {
-                (Sheet::read(Lines::open(&path, context.encoding)?, header)?, quoted_path(&path))
+                (plyforge_api::results_sheet::read(&path, header, context)?, quoted_path(&path))
             }
             Results::Games(games) => (Sheet::of_games(&games)?, "the list".to_owned()),
         };
@@ -271,7 +309,12 @@ fn train_settings(json: &str) -> Result<TrainSettings> {
 /// Runs the `plyforge` command in the terminal, and gives its exit status.
 #[pyfunction]
 pub fn main(py: Python, words: Vec<OsString>, connect: Py<PyAny>) -> u8 {
-    py.detach(|| plyforge_cli::main(words, Some(connector(connect))))
+    let open_rules = |file: &str| {
+        Python::attach(|py| {
+            Game::of_rules(PyString::new(py, file).as_any()).map_err(|it| rules_failure(py, it))
+        })
+    };
+    py.detach(|| plyforge_cli::main_with_rules(words, Some(connector(connect)), &open_rules))
 }
 
 /// Does a task on a worker of a cluster.

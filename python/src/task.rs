@@ -3,15 +3,18 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::channel;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use plyforge_core::Error;
+use plyforge_plugin::catch_rules_failure;
 use plyforge_search::Watch;
 use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, PlyforgeError};
+use crate::lock::lock;
+use crate::rules::stuck_threads;
 
 /// The calling thread looks for signals this often.
 const POLL: Duration = Duration::from_millis(20);
@@ -51,10 +54,6 @@ pub fn forget_threads() {
     }
 }
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// What the threads of one piece of work share.
 #[derive(Debug, Default)]
 pub struct BackgroundTask {
@@ -92,7 +91,7 @@ impl BackgroundTask {
     }
 
     fn interrupt_functions(&self, py: Python) -> PyResult<()> {
-        let threads = lock(&self.in_python).clone();
+        let threads = [lock(&self.in_python).clone(), stuck_threads()].concat();
         py.import("plyforge._interruption")?.call_method1("interrupt", (threads,)).map(drop)
     }
 
@@ -117,7 +116,8 @@ impl BackgroundTask {
         let work = move || {
             let _handle = handle;
             let panicked = |_| Err(Error::Failed(PANIC_MESSAGE.to_owned()));
-            let result = catch_unwind(AssertUnwindSafe(|| work(send))).unwrap_or_else(panicked);
+            let result = catch_unwind(AssertUnwindSafe(|| catch_rules_failure(|| work(send))?))
+                .unwrap_or_else(panicked);
             let _ = sender.send(Event::Ended(result));
         };
         let started = std::thread::Builder::new().stack_size(16 << 20).spawn(work);

@@ -86,6 +86,27 @@ def test_a_sequential_test_takes_its_bounds_as_numbers():
     assert (standings.sprt.elo0, standings.sprt.accepted) == (-5, "H1")
 
 
+def test_adjudication_takes_its_rule_as_numbers():
+    standings = plyforge.match("othello", "greedy", "minimax:depth=2", games=2, seed=1, adjudicate_win=(0.01, 1))
+    assert standings.adjudicated_wins == 2
+
+
+def test_tuning_is_the_commands_and_its_state_file_gives_it_back(command):
+    options = ["c=1.4:0.1..4", "sims=5:1..50"]
+    tuning = plyforge.tune("tictactoe", "mcts", options, games=40, seed=3, state="run.json")
+    words = [f"--option={option}" for option in options]
+    assert_same(tuning, command("tune", "tictactoe", "mcts", *words, "--games=40", "--seed=3")[0])
+    assert plyforge.tune("tictactoe", "mcts", options, state=Path("run.json")) == tuning
+    with pytest.raises(InputError, match="for option: the start"):
+        plyforge.tune("tictactoe", "mcts", "c=9:0..4")
+
+
+def test_a_search_with_a_python_evaluation_is_tuned():
+    player = plyforge.Player("alphabeta", eval=lambda state, seat: 0)
+    tuning = plyforge.tune("tictactoe", player, "depth=1:1..4", games=200, rate=0.2, seed=1)
+    assert tuning.options[0].value > 1
+
+
 def test_an_option_that_does_not_exist_is_refused():
     with pytest.raises(TypeError, match="'gmes'"):
         plyforge.match("connect4", "random", "random", gmes=3)
@@ -166,3 +187,13 @@ def test_a_bad_record_is_raised_unless_it_is_asked_for():
 def test_a_review_finds_the_move_that_lost():
     review = plyforge.review(Game("tictactoe").state(moves="b2 b1 a1 c3 a3 a2 c1"), depth=9)
     assert [(choice.ply, choice.move) for choice in review.moves if choice.judgement] == [(review.turning_point, "b1")]
+
+
+def test_functions_get_feedback_and_built_in_players_are_only_baselines():
+    def leftmost(state):
+        return state.legal_moves()[0]
+
+    level = plyforge.Player("greedy", eval=lambda state, seat: 0, name="level")
+    plyforge.tournament("tictactoe", leftmost, level, "random", games=6, seed=1, db="class.db")
+    plyforge.report("class.db", feedback="out", depth=2)
+    assert sorted(path.name for path in Path("out").iterdir()) == ["leftmost.html", "level.html", "marks.csv"]

@@ -18,7 +18,7 @@ PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"], "/
 # These build or measure the whole project.
 NOT_RUN = ("cargo ", "scripts/", "bench/")
 # Other people's programs, without which an example is passed over.
-PROGRAMS = ["stockfish", "gtp-rhino", "curl"]
+PROGRAMS = ["stockfish", "gtp-rhino", "gnubg", "curl"]
 # A server's address, or a line of progress, which only work of some seconds gives. Such work is then stopped.
 IS_UNDER_WAY = re.compile(r"http://127\.0\.0\.1:\d+|(^|, )\d+ s$")
 

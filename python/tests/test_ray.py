@@ -58,6 +58,27 @@ def test_the_command_plays_exactly_the_local_games(cluster, command):
     assert games("there.db") == games("here.db")
 
 
+def test_a_game_that_is_written_in_python_travels_as_a_file_and_as_a_class(cluster, command):
+    class Countdown(plyforge.Rules):
+        def start(self):
+            return 30, 0
+
+        def turn(self, state):
+            return state[1] if state[0] > 0 else [(-1, 1), (1, -1)][state[1]]
+
+        def moves(self, state):
+            return [1, 2, 3]
+
+        def play(self, state, move):
+            return state[0] - move, 1 - state[1]
+
+    for db, ray in (("there.db", cluster.address), ("here.db", None)):
+        plyforge.match(Countdown, "random", "greedy", games=20, seed=1, db=db, ray=ray)
+    assert games("there.db") == games("here.db")
+    words = ["match", str(Path(__file__).parents[2] / "examples/kalah.py"), "random", "greedy", "--seed=1"]
+    assert command(*words, "--ray", cluster.address)[0]["lengths"] == command(*words)[0]["lengths"]
+
+
 @pytest.mark.parametrize("settings", [{}, {"RAY_AUTH_TOKEN": "0" * 64}, {"RAY_AUTH_MODE": "disabled"}], ids=str)
 def test_a_client_without_the_token_is_refused(cluster, command, monkeypatch, tmp_path, settings):
     monkeypatch.setenv("HOME", str(tmp_path))

@@ -9,7 +9,7 @@ use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 use serde_json::Value;
 
-use crate::{Entry, PositionFile, Replayed};
+use crate::{Entry, Expected, GameFile, PositionFile, Replayed};
 
 /// An opening or what is wrong with it, and where in its file it is.
 type Found = (String, Result<AnyPosition>);
@@ -23,12 +23,12 @@ pub fn read_openings(
     let name = quoted_path(path);
     let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
     let found = match game.format_of(path).map_err(|error| error.at(&name))? {
-        Some(_) => from_games(Replayed::all(game, path, encoding)?),
+        Some(_) => from_games(GameFile::open(path, Expected::Game(game), encoding)?.replayed()),
         None if is_json => {
             from_json(game, &Lines::open(path, encoding)?.whole()?).map_err(|error| error.at(&name))?
         }
         None => {
-            let found = |Entry { line, position }| (format!("line {line}"), position);
+            let found = |Entry { line, position, .. }| (format!("line {line}"), position);
             PositionFile::new(game, Lines::open(path, encoding)?)
                 .map(|entry| entry.map(found))
                 .collect::<Result<_, _>>()?

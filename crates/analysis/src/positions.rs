@@ -5,8 +5,11 @@ use std::iter::Peekable;
 use plyforge_core::{InputError, Result, input_error, quoted};
 use plyforge_files::table;
 use plyforge_files::text::Lines;
+use plyforge_records::columns;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
+
+use crate::setup;
 
 /// One position of a file, or what is wrong with it.
 #[derive(Debug)]
@@ -15,10 +18,20 @@ pub struct Entry {
     pub line: usize,
     /// The position.
     pub position: Result<AnyPosition>,
+    /// The rules of this position and those after it, where a file of games changes to another variant.
+    pub new_rules: Option<AnyGame>,
+}
+
+impl Entry {
+    /// One under the same rules as the entry before it.
+    pub fn new(line: usize, position: Result<AnyPosition>) -> Entry {
+        Entry { line, position, new_rules: None }
+    }
 }
 
 /// What a header may call the column of positions.
-const HEADINGS: [&str; 8] = ["position", "positions", "fen", "board", "moves", "opening", "sequence", "tree"];
+const HEADINGS: [&str; 9] =
+    ["position", "positions", "fen", "board", "transcript", "moves", "opening", "sequence", "tree"];
 /// The most lines of titles above the first position.
 const MOST_TITLES: usize = 3;
 /// The most that one position may take if it has several lines.
@@ -55,7 +68,8 @@ impl PositionFile {
     /// Reads a position that was typed on its own. Its end is dropped only after a semicolon, since
     /// a last word could as well be a move as an answer.
     pub fn read_one(game: &AnyGame, text: &str) -> Result<AnyPosition> {
-        game.position(if text.contains(';') { game.plugin.lines.strip_answer(text) } else { text })
+        let text = if text.contains(';') { game.plugin.lines.strip_answer(text) } else { text };
+        game.position(text).or_else(|error| setup::position_after(game, text).ok_or(error))
     }
 
     /// The next line that holds anything, which stays to be read.
@@ -74,7 +88,10 @@ impl PositionFile {
     fn read_header(&mut self, text: &str) -> bool {
         let separator = table::separator([text].into_iter());
         let cells = table::cells(text.trim_end(), separator.unwrap_or(b' '));
-        let place = |heading: &&str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
+        let place = |heading: &&str| {
+            let names = [heading.to_string(), format!("game{heading}")];
+            cells.iter().position(|cell| names.contains(&columns::plain(cell)))
+        };
         // Words that are set apart by spaces say nothing of where a position ends.
         let column = HEADINGS.iter().find_map(place).filter(|&column| separator.is_some() || column == 0);
         let is_header = column.is_some() && !text.contains(|letter: char| letter.is_ascii_digit());
@@ -92,7 +109,7 @@ impl PositionFile {
 
     fn read_cell(&self, text: &str, (separator, column): (u8, usize)) -> Result<AnyPosition> {
         match table::cells(text, separator).get(column).filter(|cell| !cell.is_empty()) {
-            Some(cell) => self.game.position(cell),
+            Some(cell) => self.read_position(cell),
             None => Err(input_error!("column {} holds no position", column + 1)),
         }
     }
@@ -122,10 +139,20 @@ impl PositionFile {
         } else {
             self.has_answers |= position != whole;
         }
-        Ok(match position {
-            "" => Err(InputError::new("there is no position on this line")),
-            text => self.game.position(text),
-        })
+        if position.is_empty() {
+            return Ok(Err(InputError::new("there is no position on this line")));
+        }
+        let found = self.read_position(position);
+        let may_go_on = found.as_ref().map_or(true, |found| found.plies() == 0 && position != whole);
+        Ok(may_go_on.then(|| setup::position_after(&self.game, whole)).flatten().map_or(found, Ok))
+    }
+
+    fn read_position(&self, text: &str) -> Result<AnyPosition> {
+        let position = self.game.position(text)?;
+        if let Some(warning) = self.game.plugin.records.position_warning(text) {
+            (self.warn)(&format!("line {}: {warning}", self.line));
+        }
+        Ok(position)
     }
 
     fn read_entry(&mut self) -> Result<Option<Entry>> {
@@ -152,7 +179,7 @@ impl PositionFile {
                     continue;
                 }
             }
-            return Ok(Some(Entry { line, position }));
+            return Ok(Some(Entry::new(line, position)));
         }
     }
 }

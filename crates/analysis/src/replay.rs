@@ -1,18 +1,12 @@
 //! Checking a file of games against the rules.
 
-use std::path::Path;
-
 use plyforge_core::{InputError, Payoffs, Result, Turn};
-use plyforge_files::text::{Lines, TextEncoding};
-use plyforge_records::{Record, Stream};
+use plyforge_records::{Line, Record};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 
-use crate::SavedGame;
-use crate::saved::play_moves;
-
-/// A game without tags is wrapped over no more lines than this.
-const MOST_LINES: usize = 200;
+use crate::saved::{first_position, tags_with};
+use crate::setup;
 
 /// One game of a file, as far as it could be played.
 pub struct Replayed {
@@ -20,57 +14,75 @@ pub struct Replayed {
     pub game: AnyGame,
     /// The last position that was reached, with its moves.
     pub position: AnyPosition,
-    /// Its tags and its warnings, and those moves as we write them.
+    /// Its tags and its warnings, and the tree of those moves.
     pub record: Record,
     /// What is wrong with it.
     pub error: Option<InputError>,
 }
 
 impl Replayed {
-    /// The games of a file, in whichever of the game's formats it is.
-    pub fn all<'a>(
-        game: &'a AnyGame,
-        path: &Path,
-        encoding: Option<TextEncoding>,
-    ) -> Result<impl Iterator<Item = Replayed> + use<'a>> {
-        Ok(unwrapped(game, game.read_file(path, encoding)?).map(|record| Replayed::new(game, record)))
-    }
-
-    /// The games of a text, in whichever of the game's formats it is.
-    pub fn all_in<'a>(game: &'a AnyGame, text: Lines) -> Result<impl Iterator<Item = Replayed> + use<'a>> {
-        Ok(unwrapped(game, game.read_lines(text)?).map(|record| Replayed::new(game, record)))
-    }
-
-    /// How many games a text has, without playing them.
-    pub fn count_in(game: &AnyGame, text: Lines) -> Result<usize> {
-        Ok(unwrapped(game, game.read_lines(text)?).count())
-    }
-
-    /// Plays the moves of a record, or keeps the reason why there is none.
+    /// Plays a record's moves and checks its variations, or keeps the reason why there is no record.
     pub fn new(game: &AnyGame, record: Result<Record>) -> Replayed {
-        let mut replayed =
-            Replayed { game: game.clone(), position: game.start(), record: Record::default(), error: None };
-        replayed.error = record.and_then(|record| replayed.play(record)).err();
+        Replayed::main_line(game, record).with_tree()
+    }
+
+    /// Plays only the main line, which is much quicker. The record's moves stay as they were written until
+    /// [`with_tree`](Replayed::with_tree).
+    pub fn main_line(game: &AnyGame, record: Result<Record>) -> Replayed {
+        let (record, error) =
+            record.map_or_else(|error| (Record::default(), Some(error)), |record| (record, None));
+        let mut replayed = Replayed { game: game.clone(), position: game.start(), record, error };
+        if replayed.error.is_none() {
+            replayed.error = replayed.play().err();
+        }
         replayed
     }
 
-    fn play(&mut self, given: Record) -> Result<()> {
-        (self.record.tags, self.record.warnings) = (given.tags.clone(), given.warnings.clone());
-        let (game, first) = SavedGame::before_moves(&self.game, &given)?;
-        (self.game, self.position) = (game, first.position);
-        let played = play_moves(&mut self.position, &given);
+    /// The same game, with a checked tree for its record's moves.
+    #[must_use]
+    pub fn with_tree(mut self) -> Replayed {
+        match self.game.plugin.records.check(&self.position, std::mem::take(&mut self.record.moves)) {
+            Ok((moves, warning)) => {
+                self.record.moves = moves;
+                self.record.warnings.extend(warning);
+            }
+            Err(error) => _ = self.error.get_or_insert(error),
+        }
+        self
+    }
 
-        let mut ours = SavedGame::new(self.position.clone()).record_with(&self.game, given.tags);
-        ours.warnings = std::mem::take(&mut self.record.warnings);
+    fn play(&mut self) -> Result<()> {
+        let record = &mut self.record;
+        (self.game, self.position) =
+            first_position(&self.game, record).inspect_err(|_| record.moves = Line::default())?;
+        let rules = &self.game.plugin.records;
+        record.warnings.extend(record.tag("Position").and_then(|text| rules.position_warning(text)));
+        let mut played = rules.play(&mut self.position, record);
+        if played.is_err()
+            && self.position.plies() == 0
+            && record.tag("Position").is_none()
+            && let Some(first) = record.moves.moves.first_mut()
+            && let Some((board, moves)) = setup::split(&self.game, &first.text)
+        {
+            (self.position, first.text) = (board, moves.to_owned());
+            played = rules.play(&mut self.position, record);
+        }
+
+        record.tags = tags_with(&self.game, &self.position, std::mem::take(&mut record.tags));
+        record.places.clear();
         if let Ok(Some(place)) = &played {
-            ours.warnings.push(format!("{place}: the game goes on past a draw by the rules"));
+            record.warnings.push(format!("{place}: the game goes on past a draw by the rules"));
         }
-        if contradicts(&ours, &self.position) {
+        if contradicts(record, &self.position) {
             let last = self.position.text();
-            ours.warnings.push(format!("the recorded result is not that of the last position, {last}"));
+            record.warnings.push(format!("the recorded result is not that of the last position, {last}"));
         }
-        self.record = ours;
         played.map(drop)
+    }
+
+    /// Whether it begins in another position than the usual one.
+    pub fn is_set_up(&self) -> bool {
+        self.game.plugin.records.setup(&self.position).is_some()
     }
 
     /// How it ended: as its record says or, if that does not say, by the rules.
@@ -111,21 +123,6 @@ fn contradicts(record: &Record, position: &AnyPosition) -> bool {
         && position.moves_past_draws().is_empty()
         && !is_lost_on_time
         && record.tag("Komi").is_none()
-}
-
-/// Without tags each line is a game, unless some line is none and all of them together are one.
-fn unwrapped(game: &AnyGame, mut records: Stream) -> Stream {
-    let first = Vec::from_iter(records.by_ref().take(MOST_LINES + 1));
-    let lines = first.iter().map(|record| record.as_ref().ok().filter(|it| it.tags.is_empty()));
-    let is_legal = |record: &Record| Replayed::new(game, Ok(record.clone())).error.is_none();
-    if let Some(lines) = lines.collect::<Option<Vec<_>>>().filter(|it| (2..=MOST_LINES).contains(&it.len())) {
-        let warning =
-            format!("its {} lines are read as one game, since they are no games alone", lines.len());
-        let moves = Vec::from_iter(lines.iter().map(|line| line.moves.as_str())).join(" ");
-        let whole = Record { moves, warnings: vec![warning], ..Record::default() };
-        if is_legal(&whole) && !lines.into_iter().all(is_legal) {
-            return Box::new(std::iter::once(Ok(whole)));
-        }
-    }
-    Box::new(first.into_iter().chain(records))
+        // A game of a match is recorded with its points, and the match itself pays 1.
+        && record.tag("MatchScore").and(record.tag("MatchLength")).is_none()
 }

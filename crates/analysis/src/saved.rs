@@ -1,8 +1,8 @@
 //! The record that `play` saves and resumes.
 
-use plyforge_core::{Result, Turn, bail, ensure, input_error, quoted};
+use plyforge_core::{InputError, Payoffs, Result, Turn, bail, ensure, input_error, quoted};
 use plyforge_files::text::Lines;
-use plyforge_records::Record;
+use plyforge_records::{Line, Record};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 
@@ -30,41 +30,18 @@ impl SavedGame {
 
     /// The record.
     pub fn record(&self, game: &AnyGame) -> Record {
-        let first = self.position.first();
-        let mut tags = vec![("Game".to_owned(), game.spec().to_owned())];
-        tags.extend((1..).map(|seat| format!("Player{seat}")).zip(self.players.iter().cloned()));
-        tags.extend(self.real_dice.then(|| ("Dice".to_owned(), "real".to_owned())));
-        if first.text() != game.start().text() {
-            tags.push(("Position".to_owned(), first.text()));
-        }
-        if let Turn::Over(payoffs) = self.position.turn() {
-            tags.push(Record::payoffs_tag(payoffs.as_slice()));
-        }
-        let moves = self.position.move_names();
-        let separator = if moves.iter().any(|name| name.contains(' ')) { ", " } else { " " };
-        Record { tags, moves: moves.join(separator), ..Record::default() }
+        self.record_with(game, Vec::new())
     }
 
-    /// The record, with the tags that another record of the same game has. A result among them stands,
-    /// whatever the last position says, and so does the lack of one where a draw was left unclaimed.
-    pub fn record_with(&self, game: &AnyGame, tags: Vec<(String, String)>) -> Record {
-        let mut record = self.record(game);
-        let mut given = Record { tags, ..Record::default() };
-        let recorded = given.payoffs().filter(|payoffs| payoffs.len() == game.seats());
-        let is_unclaimed = recorded.is_none()
-            && given.tags.contains(&Record::no_result_tag())
-            && record.payoffs().is_some()
-            && !self.position.moves_past_draws().is_empty();
-        if is_unclaimed || recorded.is_some() && recorded != record.payoffs() {
-            record.tags.retain(|(name, _)| name != "Payoffs");
-        }
-        if !is_unclaimed {
-            given.tags.retain(|tag| *tag != Record::no_result_tag());
-        }
-        // Ours has a position unless that is the usual start.
-        given.tags.retain(|(name, _)| record.tag(name).is_none() && !name.eq_ignore_ascii_case("Position"));
-        record.tags.extend(given.tags);
-        record
+    /// The record, with the tags that another record of the same game has.
+    pub fn record_with(&self, game: &AnyGame, given: Vec<(String, String)>) -> Record {
+        let mut own =
+            Vec::from_iter((1..).map(|seat| format!("Player{seat}")).zip(self.players.iter().cloned()));
+        own.extend(self.real_dice.then(|| ("Dice".to_owned(), "real".to_owned())));
+        let mut tags = tags_with(game, &self.position, given);
+        tags.retain(|(name, _)| !own.iter().any(|own| own.0.eq_ignore_ascii_case(name)));
+        tags.splice(1..1, own);
+        Record { tags, moves: Line::of(self.position.move_names()), ..Record::default() }
     }
 
     /// Reads a record of `game`, in any of its formats. If the game's spec has no options, the
@@ -81,18 +58,9 @@ impl SavedGame {
             }
             first => first.unwrap_or(Ok(Record::default()))?,
         };
-        ensure!(record != Record::default(), "there is no game in it");
-        let (game, mut saved) = SavedGame::before_moves(game, &record)?;
-        play_moves(&mut saved.position, &record)?;
-        Ok((game, saved))
-    }
-
-    /// The game that a record's tags describe.
-    pub(crate) fn before_moves(game: &AnyGame, record: &Record) -> Result<(AnyGame, SavedGame)> {
-        let game = record.tag("Game").map_or(Ok(game.clone()), |spec| variant(game, spec))?;
-        let first =
-            record.tag("Position").map(|text| game.position(text).map_err(|error| error.at("Position")));
-        let position = first.unwrap_or_else(|| Ok(game.start()))?;
+        ensure!(!record.is_empty(), "there is no game in it");
+        let (game, mut position) = first_position(game, &record)?;
+        game.plugin.records.play(&mut position, &record)?;
         let players = (1..=game.seats()).map(|seat| record.tag(&format!("Player{seat}")).map(str::to_owned));
         let players = players.collect::<Option<_>>().unwrap_or_default();
         let real_dice = record.tag("Dice").is_some_and(|dice| dice.eq_ignore_ascii_case("real"));
@@ -100,24 +68,59 @@ impl SavedGame {
     }
 }
 
-/// Plays a record's moves as far as they are legal. If they go past a draw by rule, as people's do
-/// who leave it unclaimed, it says where.
-pub(crate) fn play_moves(position: &mut AnyPosition, record: &Record) -> Result<Option<String>> {
-    let mut past_draw = None;
-    for (index, name) in position.split_moves(&record.moves).into_iter().enumerate() {
-        let place = || record.places.get(index).cloned().unwrap_or_else(|| format!("move {}", index + 1));
-        if position.play_on(name).map_err(|error| error.at(place()))? {
-            past_draw.get_or_insert_with(place);
-        }
-    }
-    Ok(past_draw)
+/// The tags of a game, and then the given ones. A result among those stands, whatever the last position says, and so
+/// does the lack of one where a draw was left unclaimed.
+pub(crate) fn tags_with(
+    game: &AnyGame,
+    position: &AnyPosition,
+    given: Vec<(String, String)>,
+) -> Vec<(String, String)> {
+    let mut given = Record { tags: given, ..Record::default() };
+    let mut own = Record { tags: Vec::with_capacity(given.tags.len() + 3), ..Record::default() };
+    own.tags.push(("Game".to_owned(), game.spec().to_owned()));
+    own.tags.extend(game.plugin.records.setup(position).map(|first| ("Position".to_owned(), first)));
+    let on_board = if let Turn::Over(payoffs) = position.turn() { Some(payoffs) } else { None };
+    let (recorded, no_result) =
+        (given.payoffs().filter(|it| it.len() == game.seats()), Record::no_result_tag());
+    let is_unclaimed = recorded.is_none()
+        && given.tags.contains(&no_result)
+        && on_board.is_some()
+        && !position.moves_past_draws().is_empty();
+    let stands =
+        |payoffs: &Payoffs| !is_unclaimed && recorded.as_ref().is_none_or(|it| it == payoffs.as_slice());
+    own.tags.extend(on_board.filter(stands).map(|payoffs| Record::payoffs_tag(payoffs.as_slice())));
+    given.tags.retain(|tag| {
+        (is_unclaimed || *tag != no_result)
+            && own.tag(&tag.0).is_none()
+            && !tag.0.eq_ignore_ascii_case("Position")
+    });
+    own.tags.extend(given.tags);
+    own.tags
 }
 
+/// The rules and the position that a record's tags describe.
+pub(crate) fn first_position(game: &AnyGame, record: &Record) -> Result<(AnyGame, AnyPosition)> {
+    let at_line = |error: InputError| {
+        if record.line > 0 { input_error!("{error} (line {})", record.line) } else { error }
+    };
+    let game = record.tag("Game").map_or(Ok(game.clone()), |spec| variant(game, spec)).map_err(at_line)?;
+    let first =
+        record.tag("Position").map(|text| game.position(text).map_err(|error| at_line(error.at("Position"))));
+    let position = first.unwrap_or_else(|| Ok(game.start()))?;
+    Ok((game, position))
+}
+
+/// A record opens only the game that was asked for, or one that is registered.
 fn variant(asked: &AnyGame, recorded: &str) -> Result<AnyGame> {
-    let game = AnyGame::new(recorded)?;
-    let plain = AnyGame::new(recorded.split(':').next().unwrap_or_default())?;
-    if *asked == game || !asked.has_options && *asked == plain {
-        return Ok(game);
+    if recorded == asked.spec() {
+        return Ok(asked.clone());
+    }
+    let name = AnyGame::registered_name(recorded);
+    if name.is_some() {
+        let game = AnyGame::new(recorded)?;
+        if *asked == game || !asked.has_options && name == Some(asked.spec()) {
+            return Ok(game);
+        }
     }
     Err(input_error!("it is a game of {}, not {}", quoted(recorded), quoted(asked.spec())))
 }

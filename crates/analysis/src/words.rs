@@ -1,6 +1,8 @@
 //! How a game stands, in a sentence.
 
-use plyforge_core::{Payoffs, Seat, Turn, printable};
+use std::collections::HashSet;
+
+use plyforge_core::{InputError, Payoffs, Seat, Turn, printable};
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 
@@ -25,7 +27,8 @@ pub fn turn(game: &AnyGame, turn: Turn) -> String {
     }
 }
 
-fn result(game: &AnyGame, payoffs: Payoffs) -> String {
+/// Who won.
+pub(crate) fn result(game: &AnyGame, payoffs: Payoffs) -> String {
     let first = (0..game.seats()).map(Seat::new).filter(|&seat| payoffs.share(seat) > 0.0);
     match &first.map(|seat| game.seat_name(seat)).collect::<Vec<_>>()[..] {
         [winner] if game.plugin.counts_points => match payoffs[Seat::FIRST].abs() {
@@ -53,8 +56,38 @@ pub fn played_game(replayed: &Replayed, number: u64) -> String {
     let game = &replayed.game;
     let player = |(seat, name)| format!(" {}: {name}.", game.seat_name(Seat::new(seat)));
     let seats = String::from_iter(replayed.names().into_iter().enumerate().map(player));
-    let ending = turn(game, replayed.turn());
+    let mut ending = turn(game, replayed.turn());
+    if replayed.record.is_adjudicated() {
+        ending += " It was adjudicated.";
+    }
     let score = replayed.record.tag("Score").map(|score| format!(" Score: {score}.")).unwrap_or_default();
     let notes = replayed.record.tag("Notes").map(|notes| format!(" Notes: {notes}.")).unwrap_or_default();
     printable(&format!("Game {number}.{seats} {} moves. {ending}{score}{notes}", replayed.position.plies()))
+}
+
+/// The line that an error's message begins with, if it begins with one, and the error without it.
+pub fn split_line(error: InputError) -> (Option<usize>, InputError) {
+    let message = error.to_string();
+    let parts = message.strip_prefix("line ").and_then(|rest| rest.split_once([':', ',']));
+    match parts.map(|(line, rest)| (line.parse(), rest)) {
+        Some((Ok(line), rest)) => (Some(line), InputError::new(rest.trim_start())),
+        _ => (None, error),
+    }
+}
+
+/// So many warnings are remembered.
+const REMEMBERED: usize = 1000;
+
+/// The warnings that have been given, so that one about a whole file is not repeated for each game.
+#[derive(Default)]
+pub struct SeenWarnings(HashSet<String>);
+
+impl SeenWarnings {
+    /// Those of a game that are new.
+    pub fn new_in<'a>(&mut self, replayed: &'a Replayed) -> Vec<&'a str> {
+        let mut is_new = |warning: &&String| {
+            !self.0.contains(*warning) && (self.0.len() >= REMEMBERED || self.0.insert((*warning).clone()))
+        };
+        replayed.record.warnings.iter().filter(&mut is_new).map(String::as_str).collect()
+    }
 }

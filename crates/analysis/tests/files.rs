@@ -1,6 +1,6 @@
 //! Files of positions and of games.
 
-use plyforge_analysis::{PositionFile, Replayed, SavedGame};
+use plyforge_analysis::{Expected, GameFile, PositionFile, Replayed, SavedGame};
 use plyforge_core::{InputError, Rng};
 use plyforge_files::text::Lines;
 use plyforge_registry::AnyGame;
@@ -87,10 +87,14 @@ fn a_position_that_never_ends_is_refused() {
     assert!(error.to_string().starts_with("line 1: a position of several lines has at most"), "{error}");
 }
 
+fn games_of(game: &AnyGame, lines: Lines) -> impl Iterator<Item = Replayed> + use<> {
+    GameFile::of_lines(lines, Expected::Game(game)).unwrap().replayed()
+}
+
 /// Each game's moves, warnings and error.
 fn replay(game: &AnyGame, text: &str) -> Vec<String> {
     let describe = |it: Replayed| format!("{} {:?} {:?}", it.record.moves, it.record.warnings, it.error);
-    Replayed::all_in(game, Lines::of(text).unwrap()).unwrap().map(describe).collect()
+    games_of(game, Lines::of(text).unwrap()).map(describe).collect()
 }
 
 #[test]
@@ -109,12 +113,11 @@ fn a_file_of_many_passages_gives_every_game_once_and_the_right_line_in_every_for
             assert!(expected.len() == 3 && many.len() == 3 * copies, "{spec}, {}", format.name);
             assert!(many.chunks(3).all(|games| games == expected), "{spec}, {}", format.name);
 
-            let fault = if format.name == "ggf" {
-                "(;GM[Othello]"
-            } else if format.name == "mat" {
-                "Game 9\n{"
-            } else {
-                "{"
+            let fault = match format.name {
+                "ggf" => "(;GM[Othello]",
+                "sgf" => "(;GM[6]",
+                "mat" => "Game 9\n{",
+                _ => "{",
             };
             let broken = few.repeat(copies) + fault;
             let last = replay(&game, &broken).pop().unwrap();
@@ -128,8 +131,8 @@ fn the_games_of_an_endless_file_come_as_they_are_read() {
     let mut bytes = b"[Event \"a\"]\n1. e4 e5 *\n".iter().copied().cycle();
     let endless = Endless(move |buffer: &mut [u8]| buffer.fill_with(|| bytes.next().unwrap()));
     let game = AnyGame::new("chess").unwrap();
-    let mut games = Replayed::all_in(&game, Lines::new(endless, "it", None).unwrap()).unwrap();
-    assert_eq!(games.nth(20_000).unwrap().record.moves, "e2e4 e7e5");
+    let mut games = games_of(&game, Lines::new(endless, "it", None).unwrap());
+    assert_eq!(games.nth(20_000).unwrap().record.moves.text(), "e2e4 e7e5");
 }
 
 struct Endless<F>(F);
@@ -167,9 +170,9 @@ fn a_transcript_may_come_from_any_spreadsheet() {
     for text in
         ["Club,,,\n,,,\nf5-d6,Ann,Bo,40-24\n,,,", "f5d6;Ann;Bo;40-24;", "\"f5d6\",\"Ann\",\"Bo\",\"40-24\""]
     {
-        let games = Vec::from_iter(Replayed::all_in(&game, Lines::of(text).unwrap()).unwrap());
+        let games = Vec::from_iter(games_of(&game, Lines::of(text).unwrap()));
         assert!(
-            matches!(&games[..], [it] if it.record.moves == "f5 d6" && it.names() == ["Ann", "Bo"]),
+            matches!(&games[..], [it] if it.record.moves.text() == "f5 d6" && it.names() == ["Ann", "Bo"]),
             "{text}"
         );
     }

@@ -56,6 +56,10 @@ impl Host for Engine {
         self.game.position(text)
     }
 
+    fn position_warning(&self, text: &str) -> Option<String> {
+        self.game.plugin.records.position_warning(text)
+    }
+
     fn new_game(&mut self, seed: Option<u64>) {
         self.seed = seed.unwrap_or(self.seed.wrapping_add(1));
         self.player.new_game(self.seed);

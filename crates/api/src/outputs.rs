@@ -17,7 +17,7 @@ pub struct Force {
 impl Force {
     /// The files of a job that has this option.
     pub fn outputs(self) -> Outputs {
-        Outputs::new(self.force)
+        Outputs::new(self.force).reading(plyforge_registry::rules_files())
     }
 }
 

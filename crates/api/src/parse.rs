@@ -19,6 +19,11 @@ pub fn threads(text: &str) -> Result<usize> {
     whole_number(text, 1..=MAX_THREADS)
 }
 
+/// A number of best lines.
+pub fn lines(text: &str) -> Result<usize> {
+    whole_number(text, 1..=10_000)
+}
+
 /// A number of moves, which may be none.
 pub fn plies(text: &str) -> Result<u32> {
     whole_number(text, 0..=MAX_DEPTH)
@@ -48,6 +53,12 @@ pub fn seed(text: &str) -> Result<u64> {
 pub fn prior(text: &str) -> Result<f64> {
     let prior = text.parse().ok().filter(|prior| *prior == 0.0 || (1e-4..=1e6).contains(prior));
     prior.ok_or_else(|| InputError::new("a prior is 0, or from 0.0001 to 1000000"))
+}
+
+/// The final learning rate of tuning.
+pub fn rate(text: &str) -> Result<f64> {
+    let rate = text.parse().ok().filter(|rate| 0.0 < *rate && *rate <= 1.0);
+    rate.ok_or_else(|| InputError::new("a rate is above 0 and at most 1, such as 0.002"))
 }
 
 /// A time of at least a millisecond, with its unit.

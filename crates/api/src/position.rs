@@ -26,6 +26,11 @@ impl PositionOptions {
         self.position.is_some() || self.moves.is_some() || self.roll.is_some()
     }
 
+    /// What has to be put right in the position's text.
+    pub fn warning(&self, game: &AnyGame) -> Option<String> {
+        game.plugin.records.position_warning(self.position.as_deref()?)
+    }
+
     /// The position that they give.
     pub fn read(&self, game: &AnyGame) -> Result<AnyPosition> {
         let read = |text| PositionFile::read_one(game, text).map_err(|error| error.at("--position"));
@@ -34,6 +39,9 @@ impl PositionOptions {
         if let Some(roll) = &self.roll {
             while position.must_pass() {
                 position.play(&position.legal_moves()[0])?;
+            }
+            if let Some(implied) = position.implied_move() {
+                position.play(&implied)?;
             }
             ensure!(position.turn() == Turn::Chance, "--roll: there is nothing to roll in this position");
             position.play(roll).map_err(|error| error.at("--roll"))?;
@@ -56,6 +64,9 @@ pub struct Subject {
     pub payoffs: Option<Vec<f64>>,
     /// The seat to move, unless it is the turn of chance or the game is over.
     pub to_move: Option<usize>,
+    /// What its game says of it besides the board, such as the cube and the score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facts: Option<serde_json::Value>,
 }
 
 impl Subject {
@@ -66,7 +77,14 @@ impl Subject {
             Turn::Chance => (None, None),
             Turn::Over(payoffs) => (None, Some(payoffs.as_slice().to_vec())),
         };
-        Subject { line, position: position.text(), over: payoffs.is_some(), payoffs, to_move }
+        Subject {
+            line,
+            position: position.text(),
+            over: payoffs.is_some(),
+            payoffs,
+            to_move,
+            facts: position.facts(),
+        }
     }
 }
 

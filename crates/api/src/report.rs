@@ -1,24 +1,35 @@
-//! The standings of a results file, as an answer, as a page and as exported games.
+//! The standings of a results file, as an answer, as a page, as exported games and as feedback.
+
+mod feedback;
 
 use std::path::{Path, PathBuf};
 
 use plyforge_arena::Standings;
-use plyforge_arena::report::{Archive, Export, GameRecord, Selection, html};
+use plyforge_arena::report::{Archive, Export, GameRecord, Pairings, Selection, html};
+use plyforge_core::ensure;
 use plyforge_files::Mark;
 use plyforge_registry::AnyGame;
 
+use self::feedback::FeedbackFolder;
 use crate::outputs::{Force, marked_draft};
-use crate::{Context, Error};
+use crate::records::LeftOut;
+use crate::{Context, Error, parse};
 
 #[derive(clap::Args, Clone, Default)]
 #[allow(missing_docs)]
 pub struct ReportOptions {
-    /// Write the report, with charts, as one page
+    /// Write the report, with charts and games, as one page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
     /// Write the games: as rows to a .csv, as JSON Lines to a .json or .jsonl, in the game's format to a .ggf, .transcript, .pdn, .pgn or .mat, and otherwise as records
     #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
+    /// Write a page for each entrant, and marks.csv, into this folder
+    #[arg(long, value_name = "DIR")]
+    pub feedback: Option<PathBuf>,
+    /// The moves that the feedback's review looks ahead [default: up to 6, or 2 with chance]
+    #[arg(long, value_name = "N", value_parser = parse::depth)]
+    pub depth: Option<u32>,
     /// Only this game, counted from 1, which is shown in full
     #[arg(long = "game", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub numbers: Vec<u64>,
@@ -36,6 +47,15 @@ pub fn report(
     context: &Context,
     on_game: &mut dyn FnMut(&AnyGame, &GameRecord),
 ) -> Result<Standings, Error> {
+    let is_whole = options.numbers.is_empty() && options.names.is_empty();
+    ensure!(
+        is_whole || options.feedback.is_none(),
+        "--feedback is about all the games; leave out --game and --name"
+    );
+    ensure!(
+        options.depth.is_none() || options.feedback.is_some(),
+        "--depth is for the review that --feedback makes"
+    );
     let archive = Archive::open(db)?;
     let game = &archive.game;
     let mut outputs = options.force.outputs().reading([db]);
@@ -50,21 +70,32 @@ pub fn report(
         draft.write(heading)?;
         export = Some((format, draft));
     }
+    let claim_folder = |folder| FeedbackFolder::claim(folder, &archive, &mut outputs);
+    let mut feedback = options.feedback.as_deref().map(claim_folder).transpose()?;
+    let mut pairings = Pairings::default();
+    let mut left_out = LeftOut::default();
 
     let selection = Selection { numbers: options.numbers.clone(), names: options.names.clone() };
     let standings = archive.read(&selection, &context.watch, &mut |record| {
         on_game(game, record);
+        if page.is_some() {
+            pairings.add(record);
+        }
+        feedback.iter_mut().for_each(|feedback| feedback.add(record));
         let Some((format, draft)) = &mut export else { return Ok(()) };
-        Ok(draft.write(&format.write(record)?)?)
+        Ok(draft.write(&format.write(record, |parts| left_out.add(parts))?)?)
     })?;
-    export.map_or(Ok(()), |(_, draft)| draft.finish())?;
+    if let Some((format, draft)) = export {
+        draft.finish()?;
+        left_out.warning(format.format_name()).inspect(|warning| context.warn(warning));
+    }
+    let title = format!("{}: {}", db.file_stem().unwrap_or_default().display(), game.spec());
     if let Some(mut page) = page {
-        let title = format!("{}: {}", db.file_stem().unwrap_or_default().display(), game.spec());
-        page.write(html(&title, &page_mark.text(), &standings, &archive.settings()))?;
+        page.write(html(&title, &page_mark.text(), &standings, &archive.settings(), &pairings))?;
         page.finish()?;
     }
+    feedback.map_or(Ok(()), |feedback| feedback.finish(&title, &standings, options.depth, context))?;
 
-    let is_whole = selection.numbers.is_empty() && selection.names.is_empty();
     if let Some(planned) = archive.planned().filter(|&planned| is_whole && standings.games < planned) {
         context.warn(&format!("the file has {} of the {planned} games that were planned", standings.games));
     }

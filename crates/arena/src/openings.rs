@@ -29,6 +29,15 @@ impl Openings {
         if positions.is_empty() || positions.iter().any(|position| matches!(position.turn(), Turn::Over(_))) {
             bail!("games need openings in which the game is not over");
         }
+        // A results file holds only legal moves, and a record of backgammon may have others.
+        for position in positions.iter().filter(|position| position.has_chance()) {
+            let mut again = position.first();
+            position
+                .move_names()
+                .iter()
+                .try_for_each(|name| again.play(name))
+                .map_err(|error| error.at("an opening"))?;
+        }
         let first = |position: &AnyPosition| position.first().text();
         let mut starts: Vec<String> = positions.iter().map(first).collect();
         starts.sort_unstable();

@@ -42,6 +42,15 @@ impl Line {
     }
 }
 
+/// The move that a seat thought longest about in a game, or the turn at which it forfeited after thinking longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SlowestMove {
+    pub seat: Seat,
+    /// The moves before it.
+    pub ply: u32,
+    pub microseconds: u64,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Played {
     pub id: GameId,
@@ -51,10 +60,14 @@ pub struct Played {
     pub payoffs: Payoffs,
     /// By seat, in microseconds.
     pub thinking: [u64; MAX_SEATS],
+    /// Those of the bots, and of any other player that was not quick throughout.
+    pub slowest: Vec<SlowestMove>,
     /// The index of the state that it began in.
     pub start: u32,
     pub line: Line,
     pub forfeit: Option<Box<(Seat, Fault)>>,
+    /// Whether the players' scores ended it, and not the rules.
+    pub is_adjudicated: bool,
 }
 
 impl Played {

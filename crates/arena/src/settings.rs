@@ -6,10 +6,12 @@ use std::time::Duration;
 use plyforge_cluster::Cluster;
 use plyforge_core::{Result, input_error, quoted};
 use plyforge_protocols::Log;
+use plyforge_registry::AnyGame;
 use plyforge_search::{GameClock, Watch};
 
-use crate::ResultsFile;
 use crate::ratings::Sprt;
+use crate::store::{ADJUDICATION, RULES, Values};
+use crate::{Adjudication, ResultsFile, Submission};
 
 /// A game's identity has 31 bits for its round.
 pub const MOST_GAMES: u64 = 2_000_000_000;
@@ -67,6 +69,8 @@ pub struct Settings {
     pub time: Option<Duration>,
     /// Each player's clock at the start of a game.
     pub clock: Option<GameClock>,
+    /// When a game is ended by its players' scores.
+    pub adjudication: Adjudication,
     /// The games played at once. The default fills the cores.
     pub threads: Option<usize>,
     /// A test that ends the run when it is decided.
@@ -75,6 +79,8 @@ pub struct Settings {
     pub file: Option<ResultsFile>,
     /// The players whose games in that file are thrown away.
     pub replace: Vec<String>,
+    /// What was handed in, whether or not it plays.
+    pub submissions: Vec<Submission>,
     /// The part of the games that this run plays.
     pub shard: Option<Shard>,
     /// Where the games are played, if not here.
@@ -83,6 +89,26 @@ pub struct Settings {
     pub log: Option<Log>,
     /// Follows or stops the run.
     pub watch: Watch,
+}
+
+impl Settings {
+    /// The conditions of play as a file stores them. A run that resumes the file has to have the same.
+    pub(crate) fn conditions(&self, game: &AnyGame, openings: &str, plies: u32, seed: u64) -> Values {
+        let seconds = |time: Duration| format!("{}s", time.as_secs_f64());
+        let clock = self.clock.map(|clock| format!("{}+{}", seconds(clock.left), seconds(clock.increment)));
+        let values = [
+            ("game", Some(game.spec().to_owned())),
+            (RULES, game.plugin.interpreted.as_ref().map(|it| it.fingerprint.clone())),
+            ("seed", Some(seed.to_string())),
+            ("list of openings", Some(openings.to_owned())),
+            ("number of random plies", Some(plies.to_string())),
+            ("time", self.time.map(seconds)),
+            ("clock", clock),
+            (ADJUDICATION[0], self.adjudication.win.map(|rule| rule.to_string())),
+            (ADJUDICATION[1], self.adjudication.draw.map(|rule| rule.to_string())),
+        ];
+        values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    }
 }
 
 #[cfg(test)]

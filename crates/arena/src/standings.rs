@@ -17,6 +17,10 @@ pub struct Standings {
     pub distinct_games: u64,
     /// Whether that is a count. Above 131,072 it is an estimate, good to about 0.3%.
     pub distinct_games_exact: bool,
+    /// The games that were adjudicated as won, by either player.
+    pub adjudicated_wins: u64,
+    /// Those that were adjudicated as drawn.
+    pub adjudicated_draws: u64,
     /// The time that the games took.
     pub seconds: f64,
     /// The seed that repeats them.
@@ -29,6 +33,9 @@ pub struct Standings {
     pub legal_moves: Vec<f64>,
     /// The players, in the order given.
     pub players: Vec<Standing>,
+    /// The names of the submissions that did not start, and so are not among the players.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
     /// The seats, in order.
     pub seats: Vec<SeatResult>,
     /// The neighbours in the ranking that the games do not tell apart, by name.
@@ -97,6 +104,7 @@ pub struct SeatResult {
 pub(crate) struct Heading {
     /// The players to show: their numbers in the roster, and their names.
     pub players: Vec<(u16, String)>,
+    pub skipped: Vec<String>,
     pub seats: Vec<String>,
     pub seed: u64,
     pub seconds: f64,
@@ -112,7 +120,7 @@ impl Standings {
     /// The standings of the `selected` games, or else of all. Ranks and ratings always come from the whole
     /// tournament. Players that are in none of the selected games are left out, unless that is everybody.
     pub(crate) fn of_selection(mut whole: Tally, selected: Option<Tally>, heading: Heading) -> Standings {
-        let Heading { players, seats, seed, seconds, sprt, counts_points } = heading;
+        let Heading { players, skipped, seats, seed, seconds, sprt, counts_points } = heading;
         let (numbers, names): (Vec<u16>, Vec<String>) = players.into_iter().unzip();
         whole.distinct.flush();
         whole.results.limit_tables(whole.distinct.most_by_table());
@@ -173,11 +181,14 @@ impl Standings {
             games: tally.games,
             distinct_games: distinct.min(tally.games),
             distinct_games_exact,
+            adjudicated_wins: tally.adjudicated_wins,
+            adjudicated_draws: tally.adjudicated_draws,
             seconds,
             seed,
             mean_length: turns / tally.games.max(1) as f64,
             legal_moves: tally.turns_by_moves.iter().map(|&count| count as f64 / turns).collect(),
             players: shown.iter().zip(results.against(shown.len())).map(standing).collect(),
+            skipped: if is_whole { skipped } else { Vec::new() },
             seats: seats.iter().zip(&tally.seats).map(seat).collect(),
             too_close: too_close.into_iter().map(|(a, b)| (names[a].clone(), names[b].clone())).collect(),
             elo,

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use plyforge_core::MAX_SEATS;
+use plyforge_core::{MAX_SEATS, Seat};
 use plyforge_protocols::Cause;
 use serde::Serialize;
 
@@ -55,6 +55,8 @@ pub struct Forfeits {
 #[derive(Default)]
 pub(crate) struct Tally {
     pub games: u64,
+    pub adjudicated_wins: u64,
+    pub adjudicated_draws: u64,
     pub distinct: Distinct,
     pub players: Vec<Totals>,
     pub seats: Vec<Totals>,
@@ -95,6 +97,11 @@ impl Tally {
 
     pub(crate) fn add(&mut self, played: &Played) {
         self.games += 1;
+        if played.is_adjudicated {
+            let is_draw = played.payoffs[Seat::FIRST] == 0.0;
+            self.adjudicated_draws += u64::from(is_draw);
+            self.adjudicated_wins += u64::from(!is_draw);
+        }
         self.distinct
             .add(played.fingerprint(), PlayerSet::of(played.seats().map(|(_, player)| player as u16)));
         count(&mut self.games_by_length, played.line.choices.len());

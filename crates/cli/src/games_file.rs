@@ -1,61 +1,79 @@
-//! A file of games and the choice among them, which the commands share.
-
-use std::path::PathBuf;
+//! What the commands that read files of games share: their arguments, and how they report on the games.
 
 use plyforge_analysis::Replayed;
-use plyforge_core::{InputError, input_error};
-use plyforge_files::quoted_path;
+use plyforge_analysis::words::SeenWarnings;
+use plyforge_api::collection::{Fault, GamePlace, GameSelection};
+use plyforge_api::records::Conversion;
+use plyforge_core::{InputError, printable};
+use plyforge_records::Record;
 use plyforge_registry::AnyGame;
+use serde_json::json;
 
-use crate::console::Console;
+use crate::console::{Console, Status};
 
 #[derive(clap::Args)]
-pub struct GamesFile {
+pub struct GamesFiles {
     /// The game, such as othello
     pub game: String,
-    /// A file of games; - is standard input
-    pub file: PathBuf,
-    /// Only this game, counted from 1
-    #[arg(long = "game", id = "number", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    numbers: Vec<u64>,
-    /// Only this player's games
-    #[arg(long = "name", value_name = "PLAYER")]
-    names: Vec<String>,
+    #[command(flatten)]
+    pub selection: GameSelection,
 }
 
-impl GamesFile {
-    /// The games that are wanted, each with its number in the file.
-    pub fn read<'a>(
-        &'a self,
-        game: &'a AnyGame,
-        console: &Console,
-    ) -> Result<impl Iterator<Item = (Replayed, u64)>, InputError> {
-        let GamesFile { file, numbers, names, .. } = self;
-        let is_wanted = move |(replayed, number): &(Replayed, u64)| {
-            (numbers.is_empty() || numbers.contains(number))
-                // A game that cannot be read may be anybody's.
-                && (replayed.record.tags.is_empty() && replayed.error.is_some()
-                    || names.iter().all(|name| replayed.names().contains(&name.as_str())))
-        };
-        let advise = |error| match game.start().play_text(&file.to_string_lossy()) {
-            Ok(()) => {
-                input_error!("{error}; put the moves in a file, or pipe them in and write -")
-            }
-            Err(_) => error,
-        };
-        let mut rest = Replayed::all(game, file, console.encoding).map_err(advise)?.zip(1..);
-        let mut last = None;
-        for found in rest.by_ref() {
-            if is_wanted(&found) {
-                return Ok(std::iter::once(found).chain(rest.filter(is_wanted)));
-            }
-            last = Some(found);
+/// Tells of warnings and faults, and writes the games if a format was asked for.
+pub struct Reporter<'a> {
+    console: &'a Console,
+    conversion: Option<Conversion>,
+    warnings: SeenWarnings,
+    status: Status,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(
+        game: &AnyGame,
+        format: Option<&str>,
+        console: &'a Console,
+    ) -> Result<Reporter<'a>, InputError> {
+        let conversion = format.map(|format| Conversion::new(game, format)).transpose()?;
+        Ok(Reporter { console, conversion, warnings: SeenWarnings::default(), status: Status::Done })
+    }
+
+    /// Gives a game's warnings, but for those that another game has had.
+    pub fn warn(&mut self, place: &GamePlace, replayed: &Replayed) {
+        for warning in self.warnings.new_in(replayed) {
+            self.console.warn(&format!("{place}, {warning}"));
         }
-        let such = if numbers.is_empty() && names.is_empty() { "" } else { " such" };
-        // The game may be missing because the file breaks off.
-        let cause =
-            last.and_then(|(last, number)| Some(format!("; its last is game {number}: {}", last.error?)));
-        let name = quoted_path(file);
-        Err(input_error!("{name} holds no{such} game{}", cause.unwrap_or_default()))
+    }
+
+    /// Tells of a fault on standard error.
+    pub fn tell(&mut self, fault: &Fault) {
+        self.status = Status::BadInput;
+        self.console.tell(&printable(&format!("error: {fault}")));
+    }
+
+    /// The same, except that in JSON a damaged game has a line in place of its answer.
+    pub fn fault(&mut self, fault: &Fault) -> anyhow::Result<()> {
+        let (Fault::Game(place, _), true) = (fault, self.console.json) else {
+            self.tell(fault);
+            return Ok(());
+        };
+        self.status = Status::BadInput;
+        let line = json!({ "file": place.file, "number": place.number, "error": fault.to_string() });
+        self.console.print(&line.to_string())
+    }
+
+    /// Writes a game in the format that was asked for.
+    pub fn write(&mut self, place: &GamePlace, record: &Record) -> anyhow::Result<()> {
+        match self.conversion.as_mut().map(|conversion| conversion.write(record)).transpose() {
+            Ok(text) => self.console.write(&text.unwrap_or_default()),
+            Err(error) => self.fault(&Fault::Game(place.clone(), error)),
+        }
+    }
+
+    /// Says what the format left out, and gives the exit status.
+    pub fn finish(self) -> Status {
+        if let Some(warning) = self.conversion.and_then(|conversion| conversion.warning()) {
+            self.console.warn(&warning);
+        }
+        self.status.max(self.console.finish())
     }
 }

@@ -1,9 +1,10 @@
 //! The ways of giving positions, which the commands share.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use plyforge_analysis::{Entry, PositionFile};
+use plyforge_analysis::{Entries, Entry, read_positions};
 use plyforge_api::position::PositionOptions;
 use plyforge_api::solve::Upcoming;
 use plyforge_core::{InputError, input_error};
@@ -20,7 +21,7 @@ use crate::read_ahead::ReadAhead;
 pub struct Positions {
     /// The game, such as connect4 or othello:size=6
     game: String,
-    /// A file of positions, one a line; - is standard input
+    /// A file of positions, one a line, or of games or problems; - is standard input
     #[arg(conflicts_with_all = ["position", "moves", "roll"])]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -28,40 +29,54 @@ pub struct Positions {
     /// For a tree: what all its leaves lie within, which lets chance nodes be cut
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
     bounds: Option<String>,
+    /// The file's positions, from when it is opened until they are answered.
+    #[arg(skip)]
+    entries: RefCell<Option<Entries>>,
 }
 
 impl Positions {
-    pub fn game(&self) -> Result<AnyGame, InputError> {
+    /// Opens the file, if there is one, and gives the game. A file of games may give that its options.
+    pub fn open(&self, console: &Console) -> Result<AnyGame, InputError> {
         let joint = if self.game.contains(':') { ',' } else { ':' };
-        match &self.bounds {
-            Some(bounds) => AnyGame::new(&format!("{}{joint}bounds=\"{bounds}\"", self.game)),
-            None => AnyGame::new(&self.game),
-        }
+        let game = match &self.bounds {
+            Some(bounds) => AnyGame::new(&format!("{}{joint}bounds=\"{bounds}\"", self.game))?,
+            None => AnyGame::new(&self.game)?,
+        };
+        let Some(path) = &self.file else { return Ok(game) };
+        let warner = console.clone();
+        let (game, entries) =
+            read_positions(&game, open(&game, path, console)?, move |text| warner.warn(text))?;
+        self.entries.replace(Some(entries));
+        Ok(game)
     }
 
-    /// Calls `answer` with each position, its line if it is from a file, and the later positions that have
-    /// arrived. A bad line of a file is reported in its place, and the others are still answered.
+    /// Calls `answer` with each position, its rules, its line if it is from a file, and the later positions under
+    /// those rules that have arrived. A bad line of a file is reported in its place, and the others are
+    /// still answered.
     pub fn answer_each(
         &self,
         game: &AnyGame,
         console: &Console,
-        mut answer: impl FnMut(&AnyPosition, Option<usize>, &Upcoming) -> anyhow::Result<()>,
+        mut answer: impl FnMut(&AnyPosition, &AnyGame, Option<usize>, &Upcoming) -> anyhow::Result<()>,
     ) -> anyhow::Result<Status> {
-        let Some(path) = &self.file else {
+        let Some((path, file)) = self.file.as_ref().zip(self.entries.take()) else {
             let position = self.typed.read(game)?;
-            console.working("", || answer(&position, None, &Upcoming::new()))?;
+            self.typed.warning(game).inspect(|warning| console.warn(warning));
+            console.working("", || answer(&position, game, None, &Upcoming::new()))?;
             return Ok(console.finish());
         };
-        let warner = console.clone();
-        let file = open(game, path, console)?.warning(move |warning| warner.warn(warning));
         let is_regular_file = path.is_file() && path.as_os_str() != "-";
         let mut entries = ReadAhead::new(file, is_regular_file)?;
         let mut answer_all = || {
             let (mut status, mut is_empty) = (Status::Done, true);
+            let mut rules = game.clone();
             while let Some(entry) = entries.next() {
-                let Entry { line, position } = entry?;
+                let Entry { line, position, new_rules } = entry?;
+                if let Some(new_rules) = new_rules {
+                    rules = new_rules;
+                }
                 is_empty = false;
-                let attempt = || answer(&position?, Some(line), &entries.upcoming);
+                let attempt = || answer(&position?, &rules, Some(line), &entries.upcoming);
                 // Standard input may keep us waiting, and waiting is not work.
                 let answered = if is_regular_file {
                     console.label(&format!("line {line}"));
@@ -90,12 +105,12 @@ impl Positions {
     }
 }
 
-fn open(game: &AnyGame, path: &Path, console: &Console) -> Result<PositionFile, InputError> {
+fn open(game: &AnyGame, path: &Path, console: &Console) -> Result<Lines, InputError> {
     let advise = |error| match game.position(&path.to_string_lossy()) {
         Ok(_) => input_error!("{error}; to give a position, write --position before it"),
         Err(_) => error,
     };
-    Ok(PositionFile::new(game, Lines::open(path, console.encoding).map_err(advise)?))
+    Lines::open(path, console.encoding).map_err(advise)
 }
 
 /// Tells of a bad line of a file, in its place.

@@ -13,7 +13,10 @@ const AHEAD: usize = 1024;
 pub struct ReadAhead {
     arrivals: Receiver<Result<Entry, InputError>>,
     reader: Option<JoinHandle<Option<()>>>,
+    /// The next entries, as far as they are under the same rules.
     pub upcoming: Upcoming,
+    /// The entry after those, if it has other rules.
+    held: Option<Entry>,
     /// Whether the rest can be waited for, which is not so with a pipe.
     is_regular_file: bool,
 }
@@ -27,7 +30,13 @@ impl ReadAhead {
         // It is joined only at the end of the file, since it may wait for standard input for ever.
         let reader =
             std::thread::Builder::new().spawn(move || file.try_for_each(|entry| sender.send(entry).ok()))?;
-        Ok(ReadAhead { arrivals, reader: Some(reader), upcoming: Upcoming::new(), is_regular_file })
+        Ok(ReadAhead {
+            arrivals,
+            reader: Some(reader),
+            upcoming: Upcoming::new(),
+            held: None,
+            is_regular_file,
+        })
     }
 }
 
@@ -35,13 +44,22 @@ impl Iterator for ReadAhead {
     type Item = Result<Entry, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Some(next) = self.upcoming.pop_front().or_else(|| self.arrivals.recv().ok()) else {
+        let next = self.upcoming.pop_front().or_else(|| self.held.take().map(Ok));
+        let Some(next) = next.or_else(|| self.arrivals.recv().ok()) else {
             let failed = self.reader.take()?.join().is_err();
             return failed.then(|| Err(InputError::new("the rest of the file could not be read")));
         };
         let arrival =
             || if self.is_regular_file { self.arrivals.recv().ok() } else { self.arrivals.try_recv().ok() };
-        self.upcoming.extend(std::iter::from_fn(arrival).take(AHEAD - self.upcoming.len()));
+        while self.held.is_none()
+            && self.upcoming.len() < AHEAD
+            && let Some(entry) = arrival()
+        {
+            match entry {
+                Ok(entry) if entry.new_rules.is_some() => self.held = Some(entry),
+                entry => self.upcoming.push_back(entry),
+            }
+        }
         Some(next)
     }
 }

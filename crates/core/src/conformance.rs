@@ -101,6 +101,9 @@ fn check_text<G: Notation + Hints>(game: &G, state: &G::State) {
 fn check_moves<G: Notation + Hints>(game: &G, state: &G::State, turn: Turn, seed: u64) {
     let moves = game.legal_moves(state);
     game.noisy_moves(state, |mv| assert!(moves.contains(&mv), "noisy moves are legal: {state:?}"));
+    if let Some(passed) = game.null_move(state).filter(|_| matches!(turn, Turn::Seat(_))) {
+        assert_ne!(game.viewpoint(&passed), game.viewpoint(state), "a null move passes the turn: {state:?}");
+    }
     assert_eq!(game.count_moves(state), moves.len(), "moves are counted as listed: {state:?}");
     for (index, &mv) in moves.iter().enumerate() {
         assert!(!moves[..index].contains(&mv), "moves are distinct: {state:?}");

@@ -38,6 +38,17 @@ pub trait Encoding<G: Game = Self>: Send + Sync {
     /// Adds the state's inputs, as its [viewpoint](Game::viewpoint) sees them.
     fn encode(&self, state: &G::State, inputs: &mut Inputs);
 
+    /// The number of inputs of an NNUE.
+    fn nnue_inputs(&self) -> usize {
+        self.inputs()
+    }
+
+    /// Adds the inputs of an NNUE, as the side to move sees the state and as its opponent does. The two share their
+    /// weights, so fewer games are needed if both are given.
+    fn encode_for_nnue(&self, state: &G::State, [own, _other]: &mut [Inputs; 2]) {
+        self.encode(state, own);
+    }
+
     /// The number of action indices.
     fn actions(&self) -> usize;
 

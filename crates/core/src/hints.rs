@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{Game, Score, Seat, Turn, mix};
+use crate::{Game, Score, Seat, Selectivity, Turn, mix};
 
 /// What the tuned search does where its depth runs out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub trait Hints: Game {
     }
 
     /// A number that is the same for "the same move" in different states, such as its square. The
-    /// search remembers which of them cut off.
+    /// search remembers which of them cut off, and tells 384 of them apart.
     #[inline]
     fn move_slot(&self, _state: &Self::State, _mv: Self::Move) -> usize {
         0
@@ -51,10 +51,27 @@ pub trait Hints: Game {
     #[inline]
     fn noisy_moves(&self, _state: &Self::State, _visit: impl FnMut(Self::Move)) {}
 
-    /// Whether this move is dull enough to be searched less deeply when it comes late in the order.
+    /// Whether this move is quiet enough to be searched less deeply, or skipped, when it comes late in the order.
     #[inline]
     fn may_reduce(&self, _state: &Self::State, _mv: Self::Move) -> bool {
         false
+    }
+
+    /// The steps of the tuned search that suit the game, with their margins. By default it only reduces late moves.
+    fn selectivity(&self) -> Selectivity {
+        Selectivity::default()
+    }
+
+    /// The same state with the other side to move, if having to move is surely no disadvantage here.
+    #[inline]
+    fn null_move(&self, _state: &Self::State) -> Option<Self::State> {
+        None
+    }
+
+    /// What a move loses in the captures that follow on its square, in the evaluation's unit, or else 0.
+    #[inline]
+    fn exchange_loss(&self, _state: &Self::State, _mv: Self::Move) -> f32 {
+        0.0
     }
 
     /// The margin for ProbCut, in the evaluation's unit. A search of this depth is skipped if one of two

@@ -32,6 +32,21 @@ pub trait Notation: Game {
         None
     }
 
+    /// A legal move that a list of moves may leave out, such as the choice not to double before a roll.
+    fn implied_move(&self, _state: &Self::State) -> Option<Self::Move> {
+        None
+    }
+
+    /// A move that is not among the legal ones, but that people have made and gone on from. Only records may have it.
+    fn read_irregular_move(&self, _state: &Self::State, _text: &str) -> Option<Self::Move> {
+        None
+    }
+
+    /// What programs need to know of a state besides its board, such as a match's score, as a JSON object.
+    fn facts(&self, _state: &Self::State) -> Option<serde_json::Value> {
+        None
+    }
+
     /// Splits a list of moves: at commas if it has any, and otherwise at spaces.
     fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
         if text.contains(',') {

@@ -114,8 +114,23 @@ impl<G: Game> Position<G> {
     #[inline]
     pub fn play(&mut self, mv: G::Move) {
         debug_assert!(self.moves_past_draws().contains(&mv), "{mv:?} is not legal");
+        self.play_recorded(mv);
+    }
+
+    /// Plays a move of a record, which may be one that [`Notation::read_irregular_move`] gave.
+    #[doc(hidden)]
+    #[inline]
+    pub fn play_recorded(&mut self, mv: G::Move) {
         self.states.push(self.game.play(self.state(), mv));
         self.moves.push(mv);
+    }
+
+    /// Makes room for so many more moves.
+    #[doc(hidden)]
+    #[inline]
+    pub fn reserve(&mut self, moves: usize) {
+        self.states.reserve(moves);
+        self.moves.reserve(moves);
     }
 
     /// Plays chance's moves for as long as it has the turn, and gives the turn that follows.
@@ -188,7 +203,11 @@ impl<G: Notation> Position<G> {
             self.play(self.game.read_move(self.state(), word)?);
             return Ok(true);
         }
-        self.play_word(word).map(|()| false)
+        match self.game.read_irregular_move(self.state(), word) {
+            Some(mv) => self.check_length().map(|()| self.play_recorded(mv))?,
+            None => self.play_word(word)?,
+        }
+        Ok(false)
     }
 
     fn check_length(&self) -> Result<()> {
@@ -210,7 +229,11 @@ impl<G: Notation> Position<G> {
                     return Ok(());
                 }
                 Err(_) if self.game.is_pass(legal[0]) && passes < self.game.seats() => self.play(legal[0]),
-                Err(error) => return Err(error),
+                Err(error) => {
+                    let is_left_out =
+                        |&mv: &G::Move| self.game.read_move(&self.game.play(self.state(), mv), word).is_ok();
+                    self.play(self.game.implied_move(self.state()).filter(is_left_out).ok_or(error)?);
+                }
             }
             passes += 1;
         }

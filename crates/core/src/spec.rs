@@ -75,6 +75,14 @@ impl Spec {
         Ok(())
     }
 
+    /// Gives an option this value, whether or not it had one.
+    #[doc(hidden)]
+    pub fn set(&mut self, key: &str, value: String) {
+        let key = key.to_lowercase();
+        self.options.retain(|(given, _)| *given != key);
+        self.options.push((key, value));
+    }
+
     /// The part before the colon, in lower case.
     pub fn name(&self) -> &str {
         &self.name
@@ -91,7 +99,11 @@ impl Spec {
 
     /// Takes a whole number, which may be written `1_000_000` or `1e6`.
     pub fn number(&mut self, key: &'static str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
-        let wanted = format!("a whole number from {} to {}", range.start(), range.end());
+        let wanted = match range.end() {
+            // So large a limit is only that of the number's type, and tells the user nothing.
+            most if *most >= 1 << 53 => format!("a whole number from {} up", range.start()),
+            most => format!("a whole number from {} to {most}", range.start()),
+        };
         self.take(key, wanted, |text| {
             let number = text.replace('_', "").parse::<f64>().ok()?;
             (number >= 0.0 && number.fract() == 0.0 && range.contains(&(number as u64)))

@@ -74,6 +74,15 @@ impl Scale {
         Value(if score.0 < 0.0 { -size } else { size })
     }
 
+    /// An estimate that is raised by so many points.
+    #[inline(always)]
+    pub fn shifted(self, value: Value, points: f32) -> Value {
+        match self {
+            Scale::Steps(steps) => Value(value.0 + (points * steps as f32) as i64),
+            Scale::Exact => self.value(Score::estimate(self.score(value).0 + f64::from(points))),
+        }
+    }
+
     /// The score of a value.
     #[inline(always)]
     pub fn score(self, Value(value): Value) -> Score {

@@ -120,6 +120,12 @@ impl Contents {
         file
     }
 
+    /// Whether a file says that it holds a `kind`.
+    pub fn holds(file: &[u8], kind: &str) -> bool {
+        let notes = SafeTensors::read_metadata(file).ok().and_then(|(_, header)| header.metadata().clone());
+        notes.is_some_and(|notes| notes.get("format") == Some(&format!("plyforge {kind}")))
+    }
+
     /// Reads a file that has to hold a `kind`.
     pub fn read(file: &[u8], kind: &str) -> Result<Contents> {
         let broken = |_| InputError::new("the file is cut short, damaged, or not in the safetensors format");

@@ -4,10 +4,12 @@
 
 mod file;
 mod network;
+mod nnue;
 mod tables;
 mod weights;
 
 pub use file::{Array, Contents, Purpose, read_file};
 pub use network::{Activations, Network};
+pub use nnue::{NNUE_WIDTH, Nnue, Row};
 pub use tables::{MAX_KNOTS, Tables};
 pub use weights::{Layer, MAX_OUTCOMES, Weights};

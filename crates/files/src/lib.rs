@@ -1,12 +1,13 @@
 //! Reading users' files, and writing files without losing any.
 //!
-//! [`text`] turns bytes into lines, and [`table`] splits those into cells.
+//! [`text`] turns bytes into lines, and [`table`] splits those into cells. [`kind`] says what a binary file is.
 //! [`Outputs`] holds the rule for which files may be replaced, a [`Mark`] lets it recognise our own, and a
 //! [`Draft`] replaces a file whole or not at all.
 //!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod draft;
+pub mod kind;
 mod mark;
 mod outputs;
 pub mod table;

@@ -12,6 +12,8 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use plyforge_core::{InputError, Result, bail, ensure, input_error, quoted};
 
+use crate::kind;
+
 /// A text's encoding.
 #[derive(Clone, Copy, Debug)]
 pub struct TextEncoding(&'static Encoding);
@@ -58,11 +60,8 @@ pub struct Lines {
 impl Lines {
     /// The lines of a file, or of standard input if the path is `-`.
     pub fn open(path: &Path, encoding: Option<TextEncoding>) -> Result<Lines> {
-        if path == Path::new("-") {
-            return Lines::new(io::stdin(), "standard input", encoding);
-        }
-        let name = quoted(&path.to_string_lossy());
-        Lines::new(File::open(path).map_err(|error| unreadable(&name, &error))?, &name, encoding)
+        let (reader, name) = open_bytes(path)?;
+        Lines::new(reader, &name, encoding)
     }
 
     /// The lines from any reader. Errors call it `name`.
@@ -75,6 +74,9 @@ impl Lines {
         let start = source.fill_buf().map_err(|error| unreadable(name, &error))?;
         let mut known = Encoding::for_bom(start).map(|found| found.0).or(encoding.map(|named| named.0));
         if known.is_none() && start.iter().take(2).any(|&byte| byte == 0) {
+            if let Some(kind) = kind::by_signature(start) {
+                bail!("{name} is not text: it is {kind}");
+            }
             let advice = "if it is UTF-16 without a byte-order mark, give --encoding utf-16le or utf-16be";
             bail!("{name} is not text; {advice}");
         }
@@ -93,6 +95,30 @@ impl Lines {
         Lines::new(io::Cursor::new(text.into()), "the text", None)
     }
 
+    /// What errors call the text.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The start of the text, as far as it has arrived, which stays to be read. A binary file is refused.
+    pub fn beginning(&mut self) -> Result<String> {
+        let start = self.source.fill_buf().map_err(|error| unreadable(&self.name, &error))?;
+        if let Some(kind) = kind::binary(start) {
+            bail!("{} is not text: it is {kind}", self.name);
+        }
+        let encoding =
+            self.known.unwrap_or_else(|| if str::from_utf8(start).is_ok() { UTF_8 } else { guess(start) });
+        let text = encoding.decode_without_bom_handling(start).0;
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], ""))
+    }
+
+    /// The same lines, once all of their [beginning](Lines::beginning) has arrived.
+    pub fn with_whole_beginning(mut self) -> Result<Lines> {
+        let (_, source) = head_of(self.source, &self.name)?;
+        self.source = BufReader::with_capacity(BUFFER, source);
+        Ok(self)
+    }
+
     /// All the rest, its lines ended by LF.
     pub fn whole(mut self) -> Result<String> {
         let mut text = String::new();
@@ -105,11 +131,7 @@ impl Lines {
     }
 
     fn decode(&mut self, line: &[u8]) -> io::Result<String> {
-        let guess = || {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&[line, b"\n", self.source.buffer()].concat(), false);
-            detector.guess(None, Utf8Detection::Allow)
-        };
+        let guess = || guess(&[line, b"\n", self.source.buffer()].concat());
         let encoding = if line.is_ascii() { UTF_8 } else { *self.known.get_or_insert_with(guess) };
         let (text, is_malformed) = encoding.decode_without_bom_handling(line);
         // Any bytes fit an encoding such as Latin-1, so there a line of UTF-8 would be garbled without notice.
@@ -162,6 +184,33 @@ impl Iterator for Lines {
         self.failed = line.is_err();
         Some(line.map_err(|error| unreadable(&self.name, &error)))
     }
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, false);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// The bytes of a file.
+pub type Bytes = Box<dyn Read + Send>;
+
+/// The bytes of a file, or of standard input if the path is `-`, and what errors call it.
+pub fn open_bytes(path: &Path) -> Result<(Bytes, String)> {
+    if path == Path::new("-") {
+        return Ok((Box::new(io::stdin()), "standard input".to_owned()));
+    }
+    let name = quoted(&path.to_string_lossy());
+    Ok((Box::new(File::open(path).map_err(|error| unreadable(&name, &error))?), name))
+}
+
+/// The first 64 KB of a file that errors call `name`, and all its bytes again.
+pub fn head_of(mut reader: impl Read + Send + 'static, name: &str) -> Result<(Vec<u8>, Bytes)> {
+    let mut head = Vec::new();
+    reader.by_ref().take(BUFFER as u64).read_to_end(&mut head).map_err(|error| unreadable(name, &error))?;
+    // A terminal would wait for a second end of its input.
+    let rest = reader.take(if head.len() < BUFFER { 0 } else { u64::MAX });
+    Ok((head.clone(), Box::new(io::Cursor::new(head).chain(rest))))
 }
 
 /// A whole file, its lines ended by LF.

@@ -4,16 +4,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plyforge_core::{Inputs, Position, Result, Seat, Spec, mix};
-use plyforge_records::{Archive, Format};
+use plyforge_records::{Archive, Format, RecordRules};
 use plyforge_search::net::{ModelSignature, encoding};
 use plyforge_search::solve::{ExactSolver, SolverSettings};
-use plyforge_search::{AnyPlayer, AnyPosition, AnySolver, Playable, Unit};
-use plyforge_selfplay::{Learning, NetworkGames, Settings};
+use plyforge_search::tablebase::Tablebase;
+use plyforge_search::{AnyPlayer, AnyPosition, AnySolver, BoxedPlayer, Playable, Unit};
+use plyforge_selfplay::{Learning, Method, NetworkGames, Settings};
 
 use crate::batch::{AnyBatch, Batch};
 use crate::board::ui::{AnyBoard, Board};
-use crate::players::PlayerBuilder;
-use crate::{Callback, Plugin, PositionLines};
+use crate::network_guard::NetworkGuard;
+use crate::options::threads;
+use crate::players::{BestParts, PlayerBuilder};
+use crate::{AnyReviewer, Callback, Interpreted, Plugin, PositionLines};
 
 /// Makes the plugin for the rules that a spec's options describe. It takes the options that it knows.
 pub type Open = fn(&mut Spec) -> Result<AnyPlugin>;
@@ -28,15 +31,27 @@ pub struct AnyPlugin {
     pub unit: Unit,
     pub counts_points: bool,
     pub has_one_winner: bool,
+    pub analyses_before_rolls: bool,
+    pub reviewer: Option<AnyReviewer>,
     pub opening_plies: u32,
     pub formats: &'static [Format],
     pub archives: &'static [Archive],
+    pub records: Box<dyn RecordRules>,
     pub book: Option<&'static [u8]>,
     pub named_openings: &'static [(&'static str, &'static str)],
+    pub tablebase: Option<Arc<dyn Tablebase>>,
+    pub interpreted: Option<Interpreted>,
     pub lines: Arc<dyn PositionLines>,
     pub board: Box<dyn AnyBoard>,
     pub rules: Box<dyn AnyRules>,
     pub encoding: Arc<dyn AnyEncoding>,
+}
+
+impl AnyPlugin {
+    /// The threads to work with: those that are asked for, or else one if more could only take turns.
+    pub fn threads(&self, asked: Option<usize>) -> Option<usize> {
+        asked.or(self.interpreted.as_ref().map(|_| 1))
+    }
 }
 
 impl<G: Playable> From<Plugin<G>> for AnyPlugin {
@@ -49,11 +64,18 @@ impl<G: Playable> From<Plugin<G>> for AnyPlugin {
             unit: Unit::of(&game),
             counts_points: game.counts_points(),
             has_one_winner: plugin.has_one_winner,
+            analyses_before_rolls: plugin.analyses_before_rolls,
+            reviewer: plugin.reviewer.clone().map(|reviewer| -> AnyReviewer {
+                Box::new(move |played, task| reviewer.review(played.typed()?, task))
+            }),
             opening_plies: game.opening_plies(),
             formats: plugin.formats,
             archives: plugin.archives,
+            records: Box::new(plugin.conventions.clone()),
             book: plugin.book,
             named_openings: plugin.named_openings,
+            tablebase: plugin.tablebase.clone(),
+            interpreted: plugin.interpreted.clone(),
             lines: plugin.lines.clone(),
             board: Box::new(Board { game: game.clone(), ui: plugin.board_ui.clone() }),
             rules: Box::new(plugin),
@@ -82,8 +104,14 @@ pub trait AnyRules: Send + Sync {
     /// A position's key in a book: the least hash of the texts of its symmetric images. Stored books depend on it.
     fn book_key(&self, position: &AnyPosition) -> Result<u64>;
 
-    /// Begins to learn pattern tables, from those of a checkpoint or from empty ones.
-    fn learn_patterns(&self, settings: &Settings, checkpoint: Option<&Path>) -> Result<Box<dyn Learning>>;
+    /// The size of a complete book of so many moves, if the game can have one.
+    fn book_places(&self, plies: u32) -> Option<usize>;
+
+    /// A position's place in a complete book of so many moves, if it has one.
+    fn book_place(&self, position: &AnyPosition, plies: u32) -> Option<usize>;
+
+    /// Begins to learn pattern tables or an NNUE, from a checkpoint or from nothing.
+    fn learn_evaluation(&self, settings: &Settings, checkpoint: Option<&Path>) -> Result<Box<dyn Learning>>;
 }
 
 impl<G: Playable> AnyRules for Plugin<G> {
@@ -96,19 +124,33 @@ impl<G: Playable> AnyRules for Plugin<G> {
         name: &str,
         spec: &mut Spec,
         callback: Option<&Arc<dyn Callback>>,
-        cores: usize,
+        mut cores: usize,
     ) -> Result<Option<AnyPlayer>> {
-        let player = match (PlayerBuilder { game: &self.game, spec, callback }).build(self.best, cores)? {
-            None => (self.own_player)(spec)?,
-            common => common,
+        if self.interpreted.is_some() {
+            threads(spec)?;
+            cores = 1;
+        }
+        let parts = BestParts { assemble: self.best, lower_levels_evaluation: self.lower_levels_evaluation };
+        let mut builder = PlayerBuilder { game: &self.game, spec, callback, has_model: false };
+        let player = match (builder.build(&parts, cores)?, self.network_misfit) {
+            (Some(player), Some(misfit)) if builder.has_model => {
+                Some(Box::new(NetworkGuard { player, misfit }) as BoxedPlayer<G>)
+            }
+            (None, _) => (self.own_player)(spec)?,
+            (common, _) => common,
+        };
+        let player = match &self.interpreted {
+            Some(interpreted) => player.map(|player| interpreted.holding(player)),
+            None => player,
         };
         Ok(player.map(|player| AnyPlayer::erase(&self.game, name, player)))
     }
 
     fn solver(&self, settings: &SolverSettings) -> Result<AnySolver> {
-        let mut exact = ExactSolver::new(&self.game, settings.hash)?;
+        let overhead = if self.interpreted.is_some() { Interpreted::STATE_OVERHEAD } else { 1 };
+        let mut exact = ExactSolver::new(&self.game, settings.hash.div_ceil(overhead))?;
         exact.game_solver = (self.solver)(&self.game, settings)?;
-        exact.tables = self.endgames.clone();
+        (exact.tables, exact.values) = (self.endgames.clone(), self.values.clone());
         Ok(AnySolver::erase(&self.game, exact))
     }
 
@@ -124,8 +166,19 @@ impl<G: Playable> AnyRules for Plugin<G> {
         Ok(images.map(|image| hash(&image)).fold(hash(state), u64::min))
     }
 
-    fn learn_patterns(&self, settings: &Settings, checkpoint: Option<&Path>) -> Result<Box<dyn Learning>> {
-        (self.learn_patterns)(&self.game, self.solver, settings, checkpoint)
+    fn book_places(&self, plies: u32) -> Option<usize> {
+        self.opening_index.as_ref()?.places(plies)
+    }
+
+    fn book_place(&self, position: &AnyPosition, plies: u32) -> Option<usize> {
+        self.opening_index.as_ref()?.place(position.typed::<G>().ok()?.state(), plies)
+    }
+
+    fn learn_evaluation(&self, settings: &Settings, checkpoint: Option<&Path>) -> Result<Box<dyn Learning>> {
+        match settings.method {
+            Method::Patterns => (self.learn_patterns)(&self.game, self.solver, checkpoint),
+            _ => (self.learn_nnue)(&self.game, self.solver, settings, checkpoint),
+        }
     }
 }
 

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plyforge_core::{Position, Result, Spec};
+use plyforge_core::{Position, Result, Selectivity, Spec};
 use plyforge_search::net::{Model, Net, USUAL_TREE};
 use plyforge_search::{
     Algorithm, AnyPosition, BestSettings, BoxedPlayer, Expectimax, ExpectimaxSettings, Greedy, Limits, Mcts,
     MctsSettings, Playable, Pruning, Random, STRONGEST_LEVEL, SharedEvaluation, Techniques, Textbook, Tuned,
-    TunedSettings, memory,
+    TunedSettings, memory, nnue,
 };
 
 use crate::callback::{CALLBACK, Callback, missing_callback};
@@ -17,16 +17,24 @@ use crate::options::{evaluation_name, hash, least_of_sims_and_nodes, limits, thr
 /// Puts a game's `best` together.
 pub type AssembleBest<G> = fn(&BestSettings<G>) -> Result<BoxedPlayer<G>>;
 
+/// What a game brings to its `best`.
+pub(crate) struct BestParts<G> {
+    pub assemble: AssembleBest<G>,
+    pub lower_levels_evaluation: Option<&'static str>,
+}
+
 /// Builds one player, and takes the options that it uses out of the spec.
 pub(crate) struct PlayerBuilder<'a, G> {
     pub game: &'a G,
     pub spec: &'a mut Spec,
     pub callback: Option<&'a Arc<dyn Callback>>,
+    /// Whether the spec has asked for a network.
+    pub has_model: bool,
 }
 
 impl<G: Playable> PlayerBuilder<'_, G> {
     /// The player, if the spec names one that every game has. `best` may take `cores` threads.
-    pub fn build(&mut self, best: AssembleBest<G>, cores: usize) -> Result<Option<BoxedPlayer<G>>> {
+    pub fn build(&mut self, parts: &BestParts<G>, cores: usize) -> Result<Option<BoxedPlayer<G>>> {
         Ok(Some(match self.spec.name() {
             "random" => Box::new(Random::default()),
             "greedy" => Box::new(Greedy::new(self.evaluation()?)),
@@ -35,7 +43,7 @@ impl<G: Playable> PlayerBuilder<'_, G> {
             "expectimax" => self.expectimax()?,
             "mcts" => self.mcts()?,
             "net" => self.net()?,
-            "best" => self.best(best, cores)?,
+            "best" => self.best(parts, cores)?,
             _ => return Ok(None),
         }))
     }
@@ -63,6 +71,7 @@ impl<G: Playable> PlayerBuilder<'_, G> {
                 quiescence: self.spec.flag("quiesce")?.unwrap_or(true),
                 reductions: self.spec.flag("reduce")?.unwrap_or(true),
             },
+            selectivity: self.game.selectivity().with_options(self.spec)?,
             varied: false,
         };
         Ok(Box::new(Tuned::new(self.evaluation()?, settings)?))
@@ -106,7 +115,7 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         Ok(Box::new(Net::new(self.game, self.model()?, limits, exploration, megabytes)))
     }
 
-    fn best(&mut self, assemble: AssembleBest<G>, cores: usize) -> Result<BoxedPlayer<G>> {
+    fn best(&mut self, parts: &BestParts<G>, cores: usize) -> Result<BoxedPlayer<G>> {
         let level =
             self.spec.number("level", 1..=STRONGEST_LEVEL as u64)?.map_or(STRONGEST_LEVEL, |it| it as usize);
         let limits = Limits { nodes: least_of_sims_and_nodes(self.spec)?, ..limits(self.spec)? };
@@ -119,17 +128,42 @@ impl<G: Playable> PlayerBuilder<'_, G> {
         let threads = threads(self.spec)?.unwrap_or(usual_threads);
         let hash = hash(self.spec, 1)?;
         memory::check(hash.unwrap_or(0))?;
-        let evaluation = self.evaluation()?;
-        assemble(&BestSettings { game: self.game, level, limits, threads, hash, evaluation, network })
+        // The lower levels are meant to be beaten, and to stay as they are when the strongest improves.
+        let is_strongest = level == STRONGEST_LEVEL;
+        let selectivity = if is_strongest { self.game.selectivity() } else { Selectivity::default() };
+        let selectivity = selectivity.with_options(self.spec)?;
+        let has_evaluation = ["eval", "model"].into_iter().any(|key| self.spec.clone().text(key).is_some());
+        if !is_strongest
+            && !has_evaluation
+            && let Some(name) = parts.lower_levels_evaluation
+        {
+            self.spec.set("eval", name.to_owned());
+        }
+        let (game, evaluation) = (self.game, self.evaluation()?);
+        (parts.assemble)(&BestSettings {
+            game,
+            level,
+            limits,
+            threads,
+            hash,
+            evaluation,
+            selectivity,
+            network,
+            has_evaluation,
+        })
     }
 
     fn model(&mut self) -> Result<Arc<Model>> {
+        self.has_model = true;
         Model::open(self.game, self.spec.text("model").as_deref().map(Path::new)).map(Arc::new)
     }
 
     fn evaluation(&mut self) -> Result<SharedEvaluation<G>> {
         match evaluation_name(self.spec)?.as_deref() {
             Some("net") => Ok(self.model()?),
+            Some("nnue") if let Some(path) = self.spec.text("model") => {
+                nnue::open(self.game, Path::new(&path))
+            }
             Some(CALLBACK) => {
                 let callback = self.callback.ok_or_else(missing_callback)?.clone();
                 Ok(Arc::new(move |game: &G, state: &G::State, seat| {

@@ -29,7 +29,7 @@ pub use plyforge_arena::ratings::Difference;
 pub use plyforge_arena::{Forfeits, Match, SeatResult, Standing, Standings};
 pub use plyforge_core::{
     About, BoardView, Encoding, Game, Hints, Horizon, InputError, Inputs, Moves, Notation, Payoffs, Piece,
-    Position, Rng, Score, Seat, Spec, Tint, Turn, perft,
+    Position, Rng, Score, Seat, Selectivity, Spec, Tint, Turn, perft,
 };
 pub use plyforge_plugin::{AnyPlugin, BoardUi, Plugin, PositionLines, Scene, Spot, Token, Way};
 pub use plyforge_registry::{AnyGame, register};

@@ -31,6 +31,8 @@ fn main() {
     };
     let trials = vec![
         trial("gtp_rhino_plays_100_games_without_a_forfeit", rhino, rhino_plays),
+        trial("gnubg_plays_at_any_score_without_a_forfeit", gnubg.clone(), gnubg_plays),
+        trial("gnubg_imports_our_matches_with_their_scores", gnubg.clone(), gnubg_imports_matches),
         trial("gnubg_imports_100_of_our_games_without_a_warning", gnubg, gnubg_imports),
         trial("dame_plays_50_games_without_a_forfeit", dame, |path| {
             engine_plays("draughts", "hub", path, " hub")
@@ -86,6 +88,71 @@ fn choix_agrees(python: &Path) {
     }
 }
 
+/// It is asked about last rolls, in which the right action depends on whose score and whose cube it takes for its own.
+fn gnubg_plays(gnubg: &Path) {
+    let bot = format!("bot:protocol=gnubg,depth=1,cmd={}", gnubg.display());
+    // The first board has 27 winning rolls, and the second 19.
+    for (board, fields, action) in [
+        ("------A", "0:0:1:D:0:5:0:7", "take"),
+        ("------A", "0:0:1:D:5:0:0:7", "drop"),
+        ("--A--A-", "0:0:1:00:0:0:0:0", "double"),
+        ("--A--A-", "1:1:1:00:4:0:0:7", "roll"),
+        ("--A--A-", "1:1:1:00:0:4:0:7", "double"),
+    ] {
+        let position = format!("XGID={board}-----------------a-:{fields}:10");
+        for player in ["best", &bot] {
+            let found = answer(&["analyse", "backgammon", "--position", &position, "-p", player]);
+            assert_eq!(found["move"], action, "{player} at {fields}");
+        }
+    }
+    for game in ["backgammon", "backgammon:beavers=yes,jacoby=yes", "backgammon:match=3"] {
+        let standings = answer(&["match", game, &bot, "random", "--games", "4", "--seed", "1"]);
+        assert_eq!(
+            [&standings["players"][0]["wins"], &standings["players"][0]["forfeits"]],
+            [4, 0],
+            "{standings}"
+        );
+    }
+}
+
+/// What it says to some commands, in lower case, which must be no complaint.
+fn tell_gnubg(gnubg: &Path, home: &Path, commands: String) -> String {
+    let mut command = Command::new(gnubg);
+    command.args(["-t", "-q"]).env("HOME", home).env("LC_ALL", "C");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let run = common::finish(&mut command, commands);
+    let said = (run.out + &run.errors).to_lowercase();
+    assert!(
+        !["warning", "invalid", "illegal", "error", "unrecogni"].iter().any(|word| said.contains(word)),
+        "{said}"
+    );
+    said
+}
+
+fn gnubg_imports_matches(gnubg: &Path) {
+    let folder = tempfile::tempdir().unwrap();
+    let [db, file] = ["r.db", "match"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let players = ["best:level=9,name=a", "best:level=6,name=b"];
+    answer(
+        &[&["match", "backgammon:match=7", "--games", "10", "--seed", "1", "--db", &db][..], &players]
+            .concat(),
+    );
+    for game in answers(&["replay", "backgammon", &db], "") {
+        let facts =
+            answer(&["moves", "backgammon", "--position", game["position"].as_str().unwrap()])["facts"]
+                .take();
+        let [white, black] = [0, 1]
+            .map(|seat| format!("{} {}", game["players"][seat].as_str().unwrap(), facts["score"][seat]));
+        for (format, load) in [("mat", "import mat"), ("sgf", "load match")] {
+            let arguments =
+                ["replay", "backgammon", &db, "--game", &game["number"].to_string(), "--to", format];
+            std::fs::write(&file, common::finish(&mut common::plyforge(&arguments), "").out).unwrap();
+            let said = tell_gnubg(gnubg, folder.path(), format!("{load} {file}\nshow score\n"));
+            assert!(said.contains(&format!("is: {white}, {black} (match to 7")), "{format}: {said}");
+        }
+    }
+}
+
 /// It writes the games out again, and those have to be the ones that we played.
 fn gnubg_imports(gnubg: &Path) {
     let folder = tempfile::tempdir().unwrap();
@@ -93,15 +160,7 @@ fn gnubg_imports(gnubg: &Path) {
         ["r.db", "ours.mat", "theirs.mat"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
     answer(&["match", "backgammon", "best:level=6", "best:level=3", "--games", "100", "--db", &db]);
     answer(&["report", &db, "--export", &ours]);
-    let mut command = Command::new(gnubg);
-    command.args(["-t", "-q"]).env("HOME", folder.path()).env("LC_ALL", "C");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let run = common::finish(&mut command, format!("import mat {ours}\nexport match mat {theirs}\n"));
-    let said = (run.out + &run.errors).to_lowercase();
-    assert!(
-        !["warning", "invalid", "illegal", "error", "unrecogni"].iter().any(|word| said.contains(word)),
-        "{said}"
-    );
+    tell_gnubg(gnubg, folder.path(), format!("import mat {ours}\nexport match mat {theirs}\n"));
     let games = |path: &str| {
         Vec::from_iter(
             answers(&["replay", "backgammon", path], "")

@@ -109,7 +109,7 @@ fn a_tiny_run_of_each_method_gives_a_player_of_every_game() {
 fn patterns_learn_each_game_that_has_them() {
     let draughts =
         ["international", "brazilian", "english", "russian", "pool"].map(|it| format!("draughts:rules={it}"));
-    for game in draughts.iter().map(String::as_str).chain(["othello"]) {
+    for game in draughts.iter().map(String::as_str).chain(["othello", "chess"]) {
         let (work, options) =
             (WorkFolder::new(), "--games 300 --round 60 --depth 2 --exact 6 --trials 0 --seed 1");
         let last = train(&work, &format!("{game} --method patterns --out run {options}")).pop().unwrap();
@@ -130,7 +130,84 @@ fn a_seed_repeats_patterns_and_they_serve_no_other_rules() {
     assert!(weights(&work, "1") == weights(&work, "3"));
     let refusal = work.refusal("analyse warcaby -p best:eval=patterns,model=1/latest.safetensors");
     assert!(refusal.contains("'1/latest.safetensors': the file is for the game"), "{refusal}");
-    assert!(work.refusal("train chess --method patterns").contains("chess has no patterns"));
+    assert!(work.refusal("train connect4 --method patterns").contains("connect4 has no patterns"));
+}
+
+#[test]
+fn an_nnue_learns_games_with_and_without_sums_that_follow_the_moves() {
+    for (game, games) in [("chess", 300), ("connect4", 3000), ("checkers", 1500), ("othello", 600)] {
+        let (work, options) =
+            (WorkFolder::new(), "--method nnue --round 30 --depth 2 --batch 64 --trials 0 --seed 1");
+        train(&work, &format!("{game} --out run --games {games} {options}"));
+        train(&work, &format!("{game} --out raw --games 1 {options}"));
+        let [trained, raw] =
+            ["run", "raw"].map(|it| format!("alphabeta:depth=2,eval=nnue,model={it}/latest.safetensors"));
+        let found = work.answer(&format!("match {game} {trained} {raw} --games 100 --seed 1"));
+        assert!(found["players"][0]["score"].as_f64() > Some(0.65), "{game}: {found}");
+    }
+}
+
+#[test]
+fn a_seed_repeats_an_nnue_and_it_serves_no_other_game() {
+    let work = WorkFolder::new();
+    for threads in [1, 3] {
+        train(
+            &work,
+            &format!(
+                "chess --games 60 --round 30 --depth 1 --trials 0 --seed 1 --threads {threads} --out {threads}"
+            ),
+        );
+    }
+    assert!(weights(&work, "1") == weights(&work, "3"));
+    let refusal = work.refusal("analyse othello -p best:eval=nnue,model=1/latest.safetensors");
+    assert!(refusal.contains("'1/latest.safetensors': the file is for the game"), "{refusal}");
+    assert!(work.refusal("train kimble --method nnue").contains("two players and no chance"));
+}
+
+#[test]
+fn tables_learn_what_their_teacher_thinks_and_a_teacher_needs_scores() {
+    let work = WorkFolder::new();
+    // One teacher wants pieces, and the other wants to be rid of them.
+    for (out, man) in [("greedy", 1), ("generous", -1)] {
+        let teacher = format!("alphabeta:depth=1,eval=material,man={man}");
+        train(
+            &work,
+            &format!(
+                "checkers --method patterns --teacher {teacher} --games 200 --round 50 --trials 0 --seed 1 --out {out}"
+            ),
+        );
+    }
+    let [greedy, generous] = ["greedy", "generous"].map(|out| {
+        let player = format!("greedy:model={out}/latest.safetensors");
+        work.answer(&format!("analyse checkers --position B:W27-32:B1-12 -p {player}"))["score"]
+            .as_f64()
+            .unwrap()
+    });
+    assert!(greedy > generous + 0.1, "{greedy} and {generous}");
+    assert!(
+        work.run("train checkers --method patterns --teacher random --games 20")
+            .errors
+            .contains("gives no score")
+    );
+    assert!(work.refusal("train checkers --teacher best").contains("--teacher is for"));
+}
+
+#[test]
+fn td_learns_a_teachers_payoffs_whatever_the_games_results_are() {
+    let work = WorkFolder::new();
+    // One teacher wants pieces out of the base, and the other wants them in it.
+    let [eager, reluctant] = [100, -100].map(|out| {
+        let teacher = format!("expectimax:depth=1,out={out}");
+        let settings = format!("--teacher {teacher} --games 400 --trials 0 --seed 1 --out=run{out}");
+        train(&work, &format!("kimble:players=2 --method td {settings}"));
+        let player = format!("net:model=run{out}/latest.safetensors");
+        let found =
+            work.answer(&format!("analyse kimble:players=2 --position 3,9/-~red~rolled=1 -p {player}"));
+        found["score"].as_f64().unwrap()
+    });
+    assert!(eager > reluctant + 0.5, "{eager} and {reluctant}");
+    let refused = work.run("train backgammon --method td --teacher greedy --games 4").errors;
+    assert!(refused.contains("every win counts the same"), "{refused}");
 }
 
 #[test]
@@ -189,6 +266,27 @@ fn shards_carry_games_from_one_process_to_another() {
         assert!(run.status == Some(2) && run.errors.contains(message), "{}", run.errors);
     }
     assert!(!work.path("runs").exists());
+}
+
+#[test]
+fn an_evaluation_learns_from_a_shard_that_another_method_wrote_if_the_labels_agree() {
+    let work = WorkFolder::new();
+    let teacher = "--teacher alphabeta:depth=2,eval=patterns --seed 1";
+    work.answer(&format!("train checkers --method patterns {teacher} --games 1010 --write-shard a"));
+    let last =
+        train(&work, "checkers --method nnue --out run --games 1010 --batch 64 --shards a --trials 0").pop();
+    assert_eq!(last.unwrap()["games"], 1010);
+    let found = work.answer("match checkers alphabeta:depth=2,eval=nnue,model=run/latest.safetensors alphabeta:depth=2,eval=material --games 200 --seed 1");
+    assert!(found["players"][0]["score"].as_f64() > Some(0.65), "{found}");
+    work.answer("train othello --method patterns --depth 1 --games 1 --write-shard b");
+    for (line, message) in [
+        ("warcaby --method nnue --shards a", "'a': the file is for the game"),
+        ("othello --method nnue --shards b", "its labels are 'scores', and this method learns payoffs"),
+        ("checkers --shards a", "but a 'shard of positions'"),
+    ] {
+        let refusal = work.refusal(&format!("train {line}"));
+        assert!(refusal.contains(message), "{refusal}");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use plyforge_core::{InputError, Seat};
 use plyforge_search::{AnyPosition, GameClock};
 
 use crate::process::Process;
+use crate::range::DeclaredRange;
 use crate::{Cause, Fault};
 
 /// A line or a move from a bot, or the fault for which it forfeits.
@@ -57,6 +58,11 @@ impl MoveLimits {
     }
 }
 
+/// Reads a number from a bot as a score.
+pub(crate) fn read_score(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|score: &f64| score.is_finite())
+}
+
 /// Our side of one game's conversation with a bot.
 pub(crate) trait Client: Send {
     /// Sets the bot up for a game, and waits until it is ready.
@@ -64,6 +70,17 @@ pub(crate) trait Client: Send {
 
     /// The name of the bot's move, which may not be legal. It is never asked for a forced pass.
     fn ask(&mut self, process: &mut Process, position: &AnyPosition, limits: MoveLimits) -> Answer;
+
+    /// The score that came with the last move, for the side that made it. A win or a loss that the bot has
+    /// announced as certain is infinite.
+    fn score(&self) -> Option<f64> {
+        None
+    }
+
+    /// The ranges that the bot declared for its settings in the handshake.
+    fn ranges(&self) -> &[DeclaredRange] {
+        &[]
+    }
 
     /// Says that the game is over, and returns whether the bot is expected to exit by itself.
     fn end_game(&mut self, process: &mut Process, _: &AnyPosition) -> bool {

@@ -30,6 +30,11 @@ pub trait Host: Send {
     /// Reads a position of the game.
     fn position(&self, text: &str) -> Result<AnyPosition>;
 
+    /// What was put right in reading such a position.
+    fn position_warning(&self, _text: &str) -> Option<String> {
+        None
+    }
+
     /// Forgets every earlier search, and takes the other program's seed if it gives one.
     fn new_game(&mut self, seed: Option<u64>);
 

@@ -8,7 +8,7 @@ use plyforge_files::text::Lines;
 use plyforge_search::AnyPosition;
 
 use crate::client::Client;
-use crate::{Host, classroom, gtp, hub, nboard, own, uci};
+use crate::{Host, classroom, gnubg, gtp, hub, nboard, own, uci};
 
 /// A protocol in which programs play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,9 +28,11 @@ pub enum Protocol {
     Hub,
     /// The Universal Chess Interface.
     Uci,
+    /// GNU Backgammon's interface for external players.
+    Gnubg,
 }
 
-const NAMES: [(Protocol, &str); 7] = [
+const NAMES: [(Protocol, &str); 8] = [
     (Protocol::Plyforge, "plyforge"),
     (Protocol::Shape, "shape"),
     (Protocol::Toronto, "toronto"),
@@ -38,9 +40,15 @@ const NAMES: [(Protocol, &str); 7] = [
     (Protocol::Nboard, "nboard"),
     (Protocol::Hub, "hub"),
     (Protocol::Uci, "uci"),
+    (Protocol::Gnubg, "gnubg"),
 ];
 
 impl Protocol {
+    /// Every protocol, ours first.
+    pub fn all() -> impl Iterator<Item = Protocol> {
+        NAMES.into_iter().map(|known| known.0)
+    }
+
     /// The protocol with this name.
     pub fn named(name: &str) -> Result<Protocol> {
         let found = NAMES.iter().find(|known| known.1.eq_ignore_ascii_case(name.trim()));
@@ -58,6 +66,7 @@ impl Protocol {
             Protocol::Plyforge => return Ok(()),
             Protocol::Hub => "draughts",
             Protocol::Uci => "chess",
+            Protocol::Gnubg => "backgammon",
             _ => "Othello",
         };
         if spec.split(':').next().is_some_and(|name| name.eq_ignore_ascii_case(game)) {
@@ -76,7 +85,13 @@ impl Protocol {
         Ok(())
     }
 
-    pub(crate) fn is_classroom(self) -> bool {
+    /// Whether its engines have settings of their own, which a spec gives as `options`.
+    pub fn has_settings(self) -> bool {
+        matches!(self, Protocol::Hub | Protocol::Uci)
+    }
+
+    /// Whether it is one of the two of the Othello courses.
+    pub fn is_classroom(self) -> bool {
         matches!(self, Protocol::Shape | Protocol::Toronto)
     }
 
@@ -85,15 +100,21 @@ impl Protocol {
         Duration::from_secs(if self == Protocol::Shape { 5 } else { 10 })
     }
 
+    /// What its programs are started with, after their own arguments.
+    pub(crate) fn arguments(self) -> &'static [&'static str] {
+        if self == Protocol::Gnubg { &gnubg::ARGUMENTS } else { &[] }
+    }
+
     pub(crate) fn client(self, switches: [bool; 3]) -> Box<dyn Client> {
         match self {
-            Protocol::Plyforge => Box::new(own::client::OwnClient),
+            Protocol::Plyforge => Box::new(own::client::OwnClient::default()),
             Protocol::Shape => Box::new(classroom::client::ClassroomClient { toronto: None }),
             Protocol::Toronto => Box::new(classroom::client::ClassroomClient { toronto: Some(switches) }),
             Protocol::Gtp => Box::new(gtp::client::GtpClient::default()),
             Protocol::Nboard => Box::new(nboard::client::NboardClient::default()),
             Protocol::Hub => Box::new(hub::client::HubClient::default()),
             Protocol::Uci => Box::new(uci::client::UciClient::default()),
+            Protocol::Gnubg => Box::new(gnubg::GnubgClient::default()),
         }
     }
 
@@ -122,6 +143,7 @@ impl Protocol {
                 Protocol::Nboard => nboard::server::serve(host, open()?, say),
                 Protocol::Hub => hub::server::serve(host, open()?, say),
                 Protocol::Uci => uci::server::serve(host, open()?, say),
+                Protocol::Gnubg => bail!("the gnubg protocol is only for running GNU Backgammon as a bot"),
             }
         });
         failure.map(|()| served)

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use plyforge_core::{Result, Turn};
 use plyforge_files::text::Lines;
-use plyforge_search::{Analysis, AnyPosition, DepthRow, GameClock, Request, Verdict, Watch};
+use plyforge_search::{Analysis, AnyPosition, DepthRow, GameClock, MoveRow, Request, Verdict, Watch};
 
 use crate::host::{Host, Say};
 
@@ -37,9 +37,17 @@ pub(crate) struct SearchLimits {
     pub ponders: bool,
     /// The moves to choose among, unless it is all of them.
     pub only: Vec<String>,
+    /// The number of best lines to report, if it is more than one.
+    pub lines: Option<usize>,
 }
 
 impl SearchLimits {
+    /// The clock, if it alone limits the time. The player then shares it out itself.
+    fn game_clock(&self) -> Option<GameClock> {
+        let is_alone = self.time.is_none() && self.moves_to_go.is_none();
+        if is_alone { self.left.map(|left| GameClock::new(left, self.increment)) } else { None }
+    }
+
     fn budget(&self, is_forced: bool) -> Option<Duration> {
         let from_clock = self.left.map(|left| match self.moves_to_go {
             Some(moves) => (left / moves.saturating_add(1) + self.increment).min(left / 5 * 4),
@@ -63,6 +71,22 @@ pub(crate) struct Progress<'a> {
     pub nodes: u64,
     pub seconds: f64,
     pub pv: &'a [String],
+    /// The line's place from 1, if several are reported.
+    pub place: Option<usize>,
+}
+
+impl Progress<'_> {
+    /// Reports this line, and then the best of the other `moves` if more lines are wanted.
+    fn report(self, moves: &[MoveRow<String>], limits: &SearchLimits, dialect: &Dialect, say: Say) {
+        say(&(dialect.progress)(&Progress { place: limits.lines.and(Some(1)), ..self }));
+        let is_wanted = |row: &&MoveRow<String>| {
+            self.pv.first() != Some(&row.mv) && (limits.only.is_empty() || limits.only.contains(&row.mv))
+        };
+        for (row, place) in moves.iter().filter(is_wanted).zip(2..=limits.lines.unwrap_or(1)) {
+            let pv = if row.pv.is_empty() { std::slice::from_ref(&row.mv) } else { &row.pv };
+            say(&(dialect.progress)(&Progress { verdict: row.verdict, pv, place: Some(place), ..self }));
+        }
+    }
 }
 
 /// One protocol's words for a search.
@@ -150,12 +174,17 @@ impl Inbox {
             };
             let mut request = Request::default();
             (request.watch, request.depth, request.nodes) = (watch.clone(), limits.depth, limits.nodes);
-            request.time = if limits.is_infinite || limits.ponders { Some(FOR_EVER) } else { budget };
+            match limits.game_clock() {
+                _ if limits.is_infinite || limits.ponders => request.time = Some(FOR_EVER),
+                Some(clock) if moves.len() > 1 => request.clock = Some(clock),
+                _ => request.time = budget,
+            }
             request.explain = limits.is_infinite;
             request.score_forced_move = true;
             request.root_moves = &limits.only;
             // A player that searches the other moves too has to say which of these is best.
-            request.all_moves = !limits.only.is_empty();
+            request.all_moves = !limits.only.is_empty() || limits.lines.is_some();
+            request.lines = limits.lines;
             request.on_depth = Some(&on_depth);
             let found = match limits.only.first().or(moves.first()) {
                 None => Ok(None),
@@ -168,11 +197,12 @@ impl Inbox {
             scope.spawn(search);
             self.listen(limits, budget, &watch, dialect, say)
         })?;
-        let Some(Analysis { best, verdict, depth, nodes, seconds, pv, .. }) = analysis else {
+        let Some(Analysis { best, verdict, depth, nodes, seconds, pv, moves, .. }) = analysis else {
             return Ok(Vec::new());
         };
         let pv = if pv.first() == Some(&best) { pv } else { vec![best] };
-        say(&(dialect.progress)(&Progress { depth, verdict, nodes, seconds, pv: &pv }));
+        Progress { depth, verdict, nodes, seconds, pv: &pv, place: None }
+            .report(&moves, limits, dialect, say);
         Ok(pv)
     }
 
@@ -209,10 +239,11 @@ impl Inbox {
                     watch.stop();
                 }
                 Some(Event::Done(found)) => answer = Some(found),
-                Some(Event::Depth(DepthRow { depth, verdict, pv, .. })) => {
+                Some(Event::Depth(DepthRow { depth, verdict, pv, moves, .. })) => {
                     let (nodes, seconds) = (watch.nodes(), started.elapsed().as_secs_f64());
-                    let progress = Progress { depth, verdict: Some(verdict), nodes, seconds, pv: &pv };
-                    say(&(dialect.progress)(&progress));
+                    let progress =
+                        Progress { depth, verdict: Some(verdict), nodes, seconds, pv: &pv, place: None };
+                    progress.report(&moves, limits, dialect, say);
                 }
                 Some(Event::Line(Some(Ok(line)))) => {
                     // Behind a search that waits, a line is meant for that one.

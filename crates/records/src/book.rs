@@ -52,6 +52,37 @@ impl Entry {
     }
 }
 
+/// The exact score of every position up to some number of moves, under the places that the game gives them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExactScores {
+    /// That number of moves.
+    pub plies: u32,
+    /// 128 more than the score for the side to move, or 0 where that is not known.
+    bytes: Vec<u8>,
+}
+
+impl ExactScores {
+    /// With none known yet.
+    pub fn new(plies: u32, places: usize) -> ExactScores {
+        ExactScores { plies, bytes: vec![0; places] }
+    }
+
+    /// The number of its places.
+    pub fn places(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// The score at a place, if it is known.
+    pub fn get(&self, place: usize) -> Option<f64> {
+        self.bytes.get(place).filter(|&&byte| byte > 0).map(|&byte| f64::from(byte) - 128.0)
+    }
+
+    /// Sets the score at a place, which is a whole number between -128 and 128.
+    pub fn set(&mut self, place: usize, score: f64) {
+        self.bytes[place] = (score + 128.0) as u8;
+    }
+}
+
 /// A book.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Book {
@@ -60,6 +91,8 @@ pub struct Book {
     notes: BTreeMap<String, String>,
     /// In the order of their keys.
     entries: Vec<(u64, Entry)>,
+    /// A complete book has these in place of entries.
+    pub exact: Option<ExactScores>,
 }
 
 fn purpose(game: &str) -> Purpose {
@@ -72,12 +105,20 @@ impl Book {
         let mut notes = purpose(game).notes();
         notes.extend([("origin".to_owned(), origin.name().to_owned()), ("recipe".to_owned(), recipe)]);
         entries.sort_unstable_by_key(|entry| entry.0);
-        Book { origin, notes, entries }
+        Book { origin, notes, entries, exact: None }
+    }
+
+    /// The complete book with these scores.
+    pub fn complete(game: &str, scores: ExactScores) -> Book {
+        let mut book = Book::new(game, Origin::Solver, "every position".to_owned(), Vec::new());
+        book.notes.insert("plies".to_owned(), scores.plies.to_string());
+        Book { exact: Some(scores), ..book }
     }
 
     /// The number of its positions.
     pub fn positions(&self) -> usize {
         self.entries.len()
+            + self.exact.iter().flat_map(|exact| &exact.bytes).filter(|&&byte| byte > 0).count()
     }
 
     /// Its entries, each under its key.
@@ -95,7 +136,11 @@ impl Book {
         let count = self.entries.len();
         let keys = self.entries.iter().flat_map(|&(key, _)| [key as u32, (key >> 32) as u32]);
         let games = self.entries.iter().flat_map(|(_, entry)| [entry.games, entry.results]);
-        Contents { notes: self.notes.clone(), ..Contents::default() }
+        let mut contents = Contents { notes: self.notes.clone(), ..Contents::default() };
+        if let Some(exact) = &self.exact {
+            contents = contents.with("exact", &[exact.places()], Array::Bytes(exact.bytes.clone()));
+        }
+        contents
             .with("keys", &[count, 2], Array::Counts(keys.collect()))
             .with("games", &[count, 2], Array::Counts(games.collect()))
             .with("scores", &[count], Array::Reals(self.entries.iter().map(|it| it.1.score).collect()))
@@ -114,8 +159,12 @@ impl Book {
         let entries =
             Vec::from_iter(keys.as_chunks().0.iter().zip(games.as_chunks().0).zip(&scores).map(entry));
         let fits = [keys.len(), games.len()] == [2 * scores.len(); 2] && entries.is_sorted_by_key(|it| it.0);
+        let exact = match contents.tensors.remove("exact") {
+            Some((_, Array::Bytes(bytes))) => Some(ExactScores { plies: contents.note("plies")?, bytes }),
+            _ => None,
+        };
         match Origin::named(&contents.note::<String>("origin")?) {
-            Some(origin) if fits => Ok(Book { origin, notes: contents.notes, entries }),
+            Some(origin) if fits => Ok(Book { origin, notes: contents.notes, entries, exact }),
             _ => Err(InputError::new("the file is damaged: its parts do not fit together")),
         }
     }

@@ -1,10 +1,11 @@
 //! Other programs' formats, as translations to and from our own records.
 
+use std::io::Read;
 use std::path::Path;
 
 use plyforge_core::Result;
 
-use crate::record::split_tag;
+use crate::tag::split_tag;
 use crate::{Games, Passage, Record};
 
 /// The games of a file, as they are read. If the file cannot be read further, the last says why.
@@ -30,7 +31,8 @@ impl LineBreak<'_> {
     }
 }
 
-/// Gives the text of each game of a file in turn, and with the first whatever the file begins with.
+/// Gives the text of each game of a file in turn, and with the first whatever the file begins with. The
+/// records' moves have been [checked](crate::RecordRules::check).
 pub type Writer = Box<dyn FnMut(&Record) -> Result<String>>;
 
 /// A format for games.
@@ -44,6 +46,8 @@ pub struct Format {
     pub begins_game: fn(&LineBreak) -> bool,
     /// Begins a file.
     pub writer: fn() -> Writer,
+    /// The parts of a record that its writer leaves out, such as `comments` or `the tag Event`.
+    pub left_out: fn(&Record) -> Vec<String>,
 }
 
 /// A format that is not text, and is only read.
@@ -51,8 +55,10 @@ pub struct Format {
 pub struct Archive {
     /// Its files' ending.
     pub ending: &'static str,
-    /// Reads a file, and any others that belong to it.
-    pub read: fn(&Path) -> Result<Stream>,
+    /// Whether a file that begins with these bytes is in it.
+    pub recognises: fn(&[u8]) -> bool,
+    /// Reads a file. If that has a path, others beside it may belong to it.
+    pub read: fn(Box<dyn Read + Send>, Option<&Path>) -> Result<Stream>,
 }
 
 /// Our own, which takes any text.
@@ -61,4 +67,5 @@ pub const RECORDS: Format = Format {
     read: |_, passage| Some(Record::parse_all(passage)),
     begins_game: |line_break| line_break.first_tag.is_none() || line_break.is_before_tags(),
     writer: || Box::new(|record| Ok(format!("{record}\n"))),
+    left_out: |_| Vec::new(),
 };

@@ -1,5 +1,11 @@
 //! The part of a file that a format reads at one time.
 
+use std::any::Any;
+use std::cell::RefCell;
+
+/// What a format remembers of one passage for the next, such as the header of a match that goes on.
+pub type Memory = RefCell<Option<Box<dyn Any + Send>>>;
+
 /// Some whole games of a file.
 #[derive(Clone, Copy, Debug)]
 pub struct Passage<'a> {
@@ -11,11 +17,15 @@ pub struct Passage<'a> {
     pub is_last: bool,
     /// How the file begins, which decides the format of all of it.
     pub beginning: &'a str,
+    /// Whether a game of this name exists. A `Game` tag that names none is another program's.
+    pub is_game: fn(&str) -> bool,
+    /// The same for all passages of a file, if it has several.
+    pub memory: Option<&'a Memory>,
 }
 
 impl<'a> From<&'a str> for Passage<'a> {
     fn from(text: &'a str) -> Passage<'a> {
-        Passage { text, line: 1, is_last: true, beginning: text }
+        Passage { text, line: 1, is_last: true, beginning: text, is_game: |_| true, memory: None }
     }
 }
 

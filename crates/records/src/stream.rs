@@ -3,7 +3,8 @@
 use plyforge_core::{InputError, Result, bail};
 use plyforge_files::text::Lines;
 
-use crate::record::split_tag;
+use crate::passage::Memory;
+use crate::tag::split_tag;
 use crate::{Format, Games, LineBreak, Passage, RECORDS, Stream};
 
 /// A passage ends at the first game that begins after so many bytes.
@@ -11,18 +12,21 @@ const PASSAGE: usize = 128 << 10;
 /// A file in which no game begins for so long is refused.
 const LONGEST_GAME: usize = 16 << 20;
 
-/// The games of a file, in the first of the formats that takes it, or else in our own.
-pub fn read_games(lines: Lines, spec: &str, formats: &[Format]) -> Result<Stream> {
+/// The games of a file, in the first of the formats that takes it, or else in our own. `is_game` knows the
+/// names of the games.
+pub fn read_games(lines: Lines, spec: &str, formats: &[Format], is_game: fn(&str) -> bool) -> Result<Stream> {
     let mut splitter = Splitter { lines, held: String::new(), line: 1, has_ended: false };
     splitter.fill()?;
     let (beginning, spec) = (splitter.held.clone(), spec.to_owned());
-    let found = formats.iter().find_map(|format| Some((*format, (format.read)(&spec, (*beginning).into())?)));
+    let first = Passage { is_game, ..Passage::from(&*beginning) };
+    let found = formats.iter().find_map(|format| Some((*format, (format.read)(&spec, first)?)));
     let format = match found {
         Some((_, games)) if splitter.has_ended => return Ok(Box::new(games.into_iter())),
         found => found.map_or(RECORDS, |found| found.0),
     };
     let first_tag = beginning.lines().find_map(|line| split_tag(line.trim())).map(|tag| tag.name.to_owned());
     let mut is_done = false;
+    let memory = Memory::default();
     let next_games = move || -> Option<Games> {
         if is_done {
             return None;
@@ -30,7 +34,8 @@ pub fn read_games(lines: Lines, spec: &str, formats: &[Format]) -> Result<Stream
         let line = splitter.line;
         let (text, failure) = splitter.cut(&format, first_tag.as_deref());
         is_done = splitter.has_ended || failure.is_some();
-        let passage = Passage { text: &text, line, is_last: is_done, beginning: &beginning };
+        let memory = Some(&memory);
+        let passage = Passage { text: &text, line, is_last: is_done, beginning: &beginning, is_game, memory };
         let mut games = (format.read)(&spec, passage).unwrap_or_default();
         if let Some(failure) = failure {
             // The game that was being read is not whole, unless any line ends one.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use plyforge_core::{InputError, Result, input_error};
-use plyforge_files::text::{Lines, TextEncoding};
-use plyforge_records::{Format, RECORDS, Stream, read_games};
+use plyforge_files::text::Lines;
+use plyforge_records::{Format, GameTable, RECORDS, Stream, json, read_games};
 
 use crate::{AnyGame, games};
 
@@ -12,11 +12,10 @@ fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
-/// Refuses a file with an ending that the game does not have, if other games do. `endings` lists a game's.
-fn refuse_others(path: &Path, endings: fn(&AnyGame) -> Vec<&'static str>) -> Result<()> {
-    let owns = |name: &&str| {
-        AnyGame::new(name).is_ok_and(|game| endings(&game).iter().any(|it| has_ending(path, it)))
-    };
+/// Refuses a file with an ending that the game does not have, if other games do.
+fn refuse_others(path: &Path) -> Result<()> {
+    let owns =
+        |name: &&str| AnyGame::new(name).is_ok_and(|game| game.formats().any(|it| has_ending(path, it.name)));
     let owners = Vec::from_iter(games().iter().map(|about| about.name).filter(owns));
     if owners.is_empty() {
         return Ok(());
@@ -46,24 +45,34 @@ impl AnyGame {
     /// Its format that a file's ending names. One that only another game has is an error.
     pub fn format_of(&self, path: &Path) -> Result<Option<Format>> {
         match self.formats().find(|format| has_ending(path, format.name)) {
-            None => refuse_others(path, |game| game.formats().map(|it| it.name).collect()).map(|()| None),
+            None => refuse_others(path).map(|()| None),
             found => Ok(found),
         }
     }
 
-    /// The games of a file, in whichever of its formats that is.
-    pub fn read_file(&self, path: &Path, encoding: Option<TextEncoding>) -> Result<Stream> {
-        if let Some(archive) = self.plugin.archives.iter().find(|archive| has_ending(path, archive.ending)) {
-            return (archive.read)(path);
-        }
-        refuse_others(path, |game| game.plugin.archives.iter().map(|it| it.ending).collect())?;
-        self.read_lines(Lines::open(path, encoding)?)
-    }
-
-    /// The games of a text, in whichever of its formats that is.
+    /// The games of a text, in whichever of its formats that is: JSON, a table with a header, or the game's own.
     pub fn read_lines(&self, lines: Lines) -> Result<Stream> {
+        let mut lines = lines.with_whole_beginning()?;
+        let beginning = lines.beginning()?;
+        if json::is_json(&beginning) {
+            return json::read_games(lines, &beginning, self.plugin.records.json_reader());
+        }
+        if let Some(table) = GameTable::find(&beginning, &self.plugin.seat_names) {
+            return Ok(table.games(lines));
+        }
         // A spec that spells out the default options still rules out others.
         let mark = if self.has_options && !self.spec().contains(':') { ":" } else { "" };
-        read_games(lines, &format!("{}{mark}", self.spec()), &Vec::from_iter(self.formats()))
+        let is_game = |spec: &str| AnyGame::registered_name(spec).is_some();
+        read_games(lines, &format!("{}{mark}", self.spec()), &Vec::from_iter(self.formats()), is_game)
+    }
+
+    /// The name of the registered game that a spec is for, whatever its options.
+    pub fn registered_name(spec: &str) -> Option<&'static str> {
+        let name = spec.split(':').next().unwrap_or_default().trim();
+        let is_called = |known: &str| known.eq_ignore_ascii_case(name);
+        let found = games()
+            .into_iter()
+            .find(|it| is_called(it.name) || it.aliases.iter().any(|alias| is_called(alias.0)));
+        found.map(|about| about.name)
     }
 }

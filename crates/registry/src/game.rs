@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use plyforge_core::{MAX_THREADS, Result, Seat};
+use plyforge_core::{About, MAX_THREADS, Result, Seat};
 use plyforge_plugin::AnyPlugin;
 use plyforge_search::solve::SolverSettings;
 use plyforge_search::{Analysis, AnyPosition, AnySolver};
 
-use crate::games::open;
+use crate::games::{open, provide};
 
 /// A game that a spec names: one of plyforge's own, or one that has been registered.
 ///
@@ -30,7 +30,24 @@ pub struct AnyGame {
 impl AnyGame {
     /// The game that a spec such as `othello:size=6` names.
     pub fn new(spec: &str) -> Result<AnyGame> {
-        Ok(AnyGame { has_options: spec.contains(':'), ..AnyGame::of(open(spec)?) })
+        let plugin = open(spec)?;
+        Ok(AnyGame { has_options: spec.contains(':') && plugin.interpreted.is_none(), plugin })
+    }
+
+    /// The game of an interpreted plugin, which its spec names from now on.
+    #[doc(hidden)]
+    pub fn provide(about: About, plugin: AnyPlugin) -> AnyGame {
+        let game = AnyGame::of(plugin);
+        provide(&game.plugin, Some(about), None);
+        game
+    }
+
+    /// Has its spec, and the path of any `file` that holds it, name this version of an interpreted game.
+    #[doc(hidden)]
+    pub fn make_current(&self, file: Option<&str>) {
+        if self.plugin.interpreted.is_some() {
+            provide(&self.plugin, None, file);
+        }
     }
 
     /// The game of a plugin, which need not be registered.
@@ -52,14 +69,19 @@ impl AnyGame {
     /// Each seat's chance of winning by an analysis for `mover`, in a game whose scores tell that.
     #[doc(hidden)]
     pub fn chances(&self, mover: Seat, analysis: &Analysis<String>) -> Option<Vec<f64>> {
+        self.chances_of(mover, analysis.verdict?.score, &analysis.scores)
+    }
+
+    /// The same from the mover's expected payoff or, with more than two seats, from each seat's.
+    #[doc(hidden)]
+    pub fn chances_of(&self, mover: Seat, score: f64, scores: &[f64]) -> Option<Vec<f64>> {
         if !self.plugin.has_one_winner {
             return None;
         }
-        let score = analysis.verdict?.score;
         let payoffs = match (self.seats(), mover) {
             (2, Seat::FIRST) => &[score, -score][..],
             (2, _) => &[-score, score],
-            _ => &analysis.scores,
+            _ => scores,
         };
         (!payoffs.is_empty())
             .then(|| payoffs.iter().map(|payoff| ((1.0 + payoff) / 2.0).clamp(0.0, 1.0)).collect())
@@ -101,10 +123,11 @@ impl AnyGame {
     }
 }
 
-/// Games are equal if their rules are, however their specs were written.
+/// Games are equal if their rules are, however their specs were written. An interpreted game's can be edited.
 impl PartialEq for AnyGame {
     fn eq(&self, other: &AnyGame) -> bool {
-        self.spec() == other.spec()
+        let is_edited = self.plugin.interpreted.is_some() && !Arc::ptr_eq(&self.plugin, &other.plugin);
+        self.spec() == other.spec() && !is_edited
     }
 }
 

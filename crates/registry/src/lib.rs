@@ -10,5 +10,6 @@ mod player_spec;
 mod players;
 
 pub use game::AnyGame;
-pub use games::{games, register};
+pub use games::{free_name, games, is_rules_file, register, rules_files};
 pub use player_spec::{Callbacks, PLAYER_OPTIONS, PLAYERS, PlayerSpec};
+pub use plyforge_plugin::catch_rules_failure;

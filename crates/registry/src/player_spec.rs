@@ -32,7 +32,7 @@ pub const PLAYERS: &[(&str, &str)] = &[
     ("best", "the strongest for the game; level=1 to 10"),
     (
         "bot",
-        "an outside program: protocol=plyforge, shape, toronto, gtp, nboard, hub or uci; dir=; cmd= comes last",
+        "an outside program: protocol=plyforge, shape, toronto, gtp, nboard, hub, uci or gnubg; dir=; cmd= comes last",
     ),
 ];
 
@@ -45,7 +45,7 @@ pub const PLAYER_OPTIONS: &[(&str, &str)] = &[
     ("eval", "an evaluation; its weights follow as options, or come from file=FILE"),
     ("threads", "threads to search with"),
     ("hash", "megabytes for tables and trees"),
-    ("book", "an opening book's file, or no"),
+    ("book", "an opening book's file, no, or exact for the game's own if that has exact scores"),
     ("name", "what reports call the player"),
 ];
 
@@ -105,7 +105,7 @@ impl PlayerSpec {
         }
         let spec = &mut self.spec.clone();
         evaluation_name(spec)?;
-        let book = spec.text("book").filter(|name| !is_no_book(name));
+        let book = spec.text("book").filter(|name| !is_no_book(name) && !is_exact_book(name));
         Ok([spec.text("file"), spec.text("model"), book].into_iter().flatten().map(PathBuf::from).collect())
     }
 
@@ -148,6 +148,11 @@ impl PlayerSpec {
 
 pub(crate) fn is_no_book(name: &str) -> bool {
     name.eq_ignore_ascii_case("no")
+}
+
+/// Whether a `book` option asks for the game's own book only if that gives the exact score of every move.
+pub(crate) fn is_exact_book(name: &str) -> bool {
+    name.eq_ignore_ascii_case("exact")
 }
 
 /// The players of every game.

@@ -11,7 +11,7 @@ use plyforge_search::{
 };
 
 use crate::book::{BookFirst, Reader};
-use crate::player_spec::is_no_book;
+use crate::player_spec::{is_exact_book, is_no_book};
 use crate::{AnyGame, PlayerSpec, games};
 
 impl AnyGame {
@@ -40,6 +40,7 @@ impl AnyGame {
         }
         let book = match spec.text("book") {
             Some(name) if is_no_book(&name) => None,
+            Some(name) if is_exact_book(&name) => Reader::open_complete(self),
             Some(path) => Some(Reader::open(self, Some(Path::new(&path)))?),
             None if self.plugin.book.is_some() && has_own_book(spec) => Some(Reader::open(self, None)?),
             None => None,

@@ -7,7 +7,7 @@ use plyforge_plugin::Token;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 
-const GAMES: [&str; 13] = [
+const GAMES: [&str; 15] = [
     "tictactoe",
     "connect4",
     "connect4:width=9,height=9",
@@ -21,6 +21,8 @@ const GAMES: [&str; 13] = [
     "kimble:players=3",
     "kimble:players=2",
     "backgammon",
+    "backgammon:beavers=yes",
+    "backgammon:match=5",
 ];
 
 fn each_choice(mut check: impl FnMut(&AnyGame, &AnyPosition, &mut Rng)) {
@@ -54,7 +56,7 @@ fn every_move_has_a_way_and_any_offered_pick_leads_to_a_move() {
         }
         assert!(entry.next.is_empty(), "{position:?}: {picks:?} begins another way");
         assert!(entry.made.len() == 1 || game.spec() == "chess", "{position:?}: {picks:?}");
-        if game.spec() == "backgammon" {
+        if game.spec().starts_with("backgammon") {
             let mut after = position.clone();
             after.play(&position.legal_moves()[entry.made[0]]).unwrap();
             assert_eq!(tokens(game, position, &picks), tokens(game, &after, &[]));

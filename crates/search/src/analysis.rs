@@ -3,7 +3,7 @@
 use plyforge_core::{Notation, Score, write_line};
 
 use crate::trace::TraceNode;
-use crate::{Assessment, Estimate, Outcome, Proof, Unit};
+use crate::{Assessment, Details, Estimate, Outcome, Proof, Unit};
 
 /// Where a move came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,11 @@ impl Verdict {
     /// The value with perfect play.
     pub fn solved(score: f64) -> Verdict {
         Verdict::proven(Proof::exact(score), None)
+    }
+
+    /// The expected payoff with perfect play, in a game whose outcome is still left to chance.
+    pub(crate) fn average(payoff: f64) -> Verdict {
+        Verdict { exact: true, ..Verdict::payoff(payoff) }
     }
 
     /// An opinion that is an expected payoff.
@@ -109,6 +114,8 @@ pub struct DepthRow<M> {
     pub verdict: Verdict,
     /// Its best line.
     pub pv: Vec<M>,
+    /// A row for each move that it scored on request, best first.
+    pub moves: Vec<MoveRow<M>>,
 }
 
 /// What is known about one of the moves.
@@ -123,13 +130,23 @@ pub struct MoveRow<M> {
     pub visits: Option<u64>,
     /// From MCTS: how many of those were won, a draw counting a half.
     pub wins: Option<f64>,
+    /// From the tuned search: its expected line, from the move on.
+    pub pv: Vec<M>,
+    /// What its game says of it besides, in one line.
+    pub details: Option<Details>,
 }
 
 impl<M> MoveRow<M> {
     /// A move with its score.
     #[doc(hidden)]
     pub fn scored(mv: M, verdict: Verdict) -> MoveRow<M> {
-        MoveRow { mv, verdict: Some(verdict), visits: None, wins: None }
+        MoveRow { mv, verdict: Some(verdict), visits: None, wins: None, pv: Vec::new(), details: None }
+    }
+
+    fn map_lines<N>(&self, convert: &dyn Fn(&[M]) -> Vec<N>) -> MoveRow<N> {
+        let MoveRow { ref mv, verdict, visits, wins, ref pv, ref details } = *self;
+        let mv = convert(std::slice::from_ref(mv)).remove(0);
+        MoveRow { mv, verdict, visits, wins, pv: convert(pv), details: details.clone() }
     }
 }
 
@@ -159,6 +176,8 @@ pub struct Analysis<M> {
     pub moves: Vec<MoveRow<M>>,
     /// The searched tree, on request.
     pub trace: Option<Box<TraceNode>>,
+    /// What its game says of the position besides, on request.
+    pub details: Option<Details>,
 }
 
 impl<M> Analysis<M> {
@@ -176,6 +195,7 @@ impl<M> Analysis<M> {
             depths: Vec::new(),
             moves: Vec::new(),
             trace: None,
+            details: None,
         }
     }
 
@@ -231,13 +251,12 @@ impl<M> Analysis<M> {
     /// The same analysis with its moves in another form. `convert` is given lines from the analysed position.
     pub(crate) fn map_lines<N>(self, convert: &dyn Fn(&[M]) -> Vec<N>) -> Analysis<N> {
         let one = |mv: &M| convert(std::slice::from_ref(mv)).remove(0);
-        let row = |&MoveRow { ref mv, verdict, visits, wins }| MoveRow { mv: one(mv), verdict, visits, wins };
-        let Analysis { verdict, scores, source, depth, nodes, seconds, trace, .. } = self;
+        let Analysis { verdict, scores, source, depth, nodes, seconds, trace, details, .. } = self;
         let best = one(&self.best);
         let pv = if self.pv.is_empty() { vec![one(&self.best)] } else { convert(&self.pv) };
-        let depths = self.depths.iter().map(|row| row.with_line(convert(&row.pv))).collect();
-        let moves = self.moves.iter().map(row).collect();
-        Analysis { best, verdict, scores, source, depth, nodes, seconds, pv, depths, moves, trace }
+        let depths = self.depths.iter().map(|row| row.map_lines(convert)).collect();
+        let moves = self.moves.iter().map(|row| row.map_lines(convert)).collect();
+        Analysis { best, verdict, scores, source, depth, nodes, seconds, pv, depths, moves, trace, details }
     }
 }
 
@@ -250,8 +269,9 @@ impl Analysis<String> {
 }
 
 impl<M> DepthRow<M> {
-    pub(crate) fn with_line<N>(&self, pv: Vec<N>) -> DepthRow<N> {
+    pub(crate) fn map_lines<N>(&self, convert: &dyn Fn(&[M]) -> Vec<N>) -> DepthRow<N> {
         let DepthRow { depth, nodes, seconds, branching, verdict, .. } = *self;
-        DepthRow { depth, nodes, seconds, branching, verdict, pv }
+        let moves = self.moves.iter().map(|row| row.map_lines(convert)).collect();
+        DepthRow { depth, nodes, seconds, branching, verdict, pv: convert(&self.pv), moves }
     }
 }

@@ -218,6 +218,12 @@ impl Unit {
         }
     }
 
+    /// The result that an assessment proves. An exact average over rolls that are still to come proves none.
+    pub fn proven_outcome(self, assessment: Assessment) -> Option<Outcome> {
+        let is_average = |proof: &Proof| self == Unit::Payoff && proof.score().fract() != 0.0;
+        assessment.proof().filter(|proof| !is_average(proof)).map(Proof::outcome)
+    }
+
     /// An assessment as a lead from -1 to 1, for a bar or a graph.
     pub fn lead(self, assessment: Assessment) -> f64 {
         match self {

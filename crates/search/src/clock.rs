@@ -131,9 +131,17 @@ pub struct Clock {
 impl Clock {
     /// Starts the clock.
     pub fn start(limits: &Limits, watch: &Watch) -> Clock {
-        let started = running_time::now();
         // Unwinding, joining threads and a busy machine all take time after the deadline.
-        let reserve = |time: Duration| (time / 4).min(Duration::from_millis(4)) + time / 100;
+        Clock::with_reserve(limits, watch, |time| (time / 4).min(Duration::from_millis(4)) + time / 100)
+    }
+
+    /// The same for a search that ends at once when it is stopped, and so can use nearly the whole time.
+    pub(crate) fn for_prompt_search(limits: &Limits, watch: &Watch) -> Clock {
+        Clock::with_reserve(limits, watch, |time| (time / 16).min(Duration::from_millis(1)) + time / 200)
+    }
+
+    fn with_reserve(limits: &Limits, watch: &Watch, reserve: fn(Duration) -> Duration) -> Clock {
+        let started = running_time::now();
         Clock {
             started,
             deadline: limits.time.map(|time| started + (time - reserve(time))),
@@ -308,9 +316,11 @@ mod tests {
     #[test]
     fn the_deadline_comes_before_the_time_is_up() {
         for time in [1, 100, 5000].map(Duration::from_millis) {
-            let clock = Clock::start(&Limits { time: Some(time), ..Limits::default() }, &Watch::default());
-            let allowed = clock.deadline.unwrap() - clock.started;
-            assert!(time / 2 < allowed && allowed < time);
+            let limits = Limits { time: Some(time), ..Limits::default() };
+            let [usual, prompt] = [Clock::start, Clock::for_prompt_search]
+                .map(|start| start(&limits, &Watch::default()))
+                .map(|clock| clock.deadline.unwrap() - clock.started);
+            assert!(time / 2 < usual && usual < prompt && time * 9 / 10 < prompt && prompt < time);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Iterative deepening's bookkeeping: searching to depth 1, 2, 3 and so on leaves an answer ready
 //! whenever time runs out (Slate and Atkin, "Chess 4.5", 1977).
+#![allow(missing_docs)]
 
 use plyforge_core::{Hints, Notation, Position, Score, write_line};
 
@@ -8,12 +9,14 @@ use crate::trace::TraceNode;
 use crate::{Analysis, Clock, DepthRow, MAX_DEPTH, MoveRow, Request, Stopped, Verdict};
 
 /// A move's score at some depth.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Scored<M> {
     pub mv: M,
     pub score: Score,
     /// Whether every line that was needed ran to the end of the game.
     pub complete: bool,
+    /// Its best line, unless the search keeps none.
+    pub pv: Vec<M>,
 }
 
 /// What the search of one depth found.
@@ -30,7 +33,7 @@ pub struct Iteration<M> {
 pub type Deepened<M> = Result<Iteration<M>, Stopped>;
 
 /// The analysis so far.
-pub(crate) struct Deepening<'a, G: Hints + Notation> {
+pub struct Deepening<'a, G: Hints + Notation> {
     position: &'a Position<G>,
     request: &'a Request<'a>,
     clock: &'a Clock,
@@ -40,13 +43,13 @@ pub(crate) struct Deepening<'a, G: Hints + Notation> {
 }
 
 impl<'a, G: Hints + Notation> Deepening<'a, G> {
-    pub(crate) fn new(position: &'a Position<G>, request: &'a Request<'a>, clock: &'a Clock) -> Self {
+    pub fn new(position: &'a Position<G>, request: &'a Request<'a>, clock: &'a Clock) -> Self {
         let analysis = Analysis::of(position.legal_moves()[0]);
         Deepening { position, request, clock, averages: false, analysis }
     }
 
     /// Takes a completed depth, and says whether a deeper one could tell anything new.
-    pub(crate) fn record(&mut self, depth: u32, mut found: Iteration<G::Move>) -> bool {
+    pub fn record(&mut self, depth: u32, mut found: Iteration<G::Move>) -> bool {
         let (game, averages) = (self.position.game(), self.averages);
         // A win within the depth searched needs no deeper search, unless that could widen its margin.
         let verdict = |score: Score, complete: bool| {
@@ -61,6 +64,11 @@ impl<'a, G: Hints + Notation> Deepening<'a, G> {
         let analysis = &mut self.analysis;
         let (nodes, seconds) = (self.clock.nodes(), self.clock.seconds());
         let own_nodes = nodes - analysis.nodes;
+        found.moves.rank_by(|a, b| b.score.partial_cmp(&a.score).unwrap_or(std::cmp::Ordering::Equal));
+        let scored = |it: Scored<G::Move>| MoveRow {
+            pv: it.pv,
+            ..MoveRow::scored(it.mv, verdict(it.score, it.complete))
+        };
         let row = DepthRow {
             depth,
             nodes: own_nodes,
@@ -68,16 +76,15 @@ impl<'a, G: Hints + Notation> Deepening<'a, G> {
             branching: analysis.depths.last().map(|last| own_nodes as f64 / last.nodes.max(1) as f64),
             verdict: verdict(found.score, found.complete),
             pv: found.pv.clone(),
+            moves: found.moves.into_iter().map(scored).collect(),
         };
         if let Some(on_depth) = self.request.on_depth {
-            on_depth(&row.with_line(write_line(game, self.position.state(), &row.pv)));
+            on_depth(&row.map_lines(&|line| write_line(game, self.position.state(), line)));
         }
         if self.request.explain {
             self.clock.watch().set_note(format!("depth {depth} done"));
         }
-        found.moves.rank_by(|a, b| b.score.partial_cmp(&a.score).unwrap_or(std::cmp::Ordering::Equal));
-        analysis.moves =
-            found.moves.iter().map(|it| MoveRow::scored(it.mv, verdict(it.score, it.complete))).collect();
+        analysis.moves = row.moves.clone();
         (analysis.best, analysis.verdict, analysis.pv) = (found.pv[0], Some(row.verdict), found.pv);
         (analysis.depth, analysis.nodes, analysis.seconds) = (depth, nodes, seconds);
         analysis.trace = found.trace.map(Box::new);
@@ -87,7 +94,7 @@ impl<'a, G: Hints + Notation> Deepening<'a, G> {
         !settled
     }
 
-    pub(crate) fn finish(mut self) -> Analysis<G::Move> {
+    pub fn finish(mut self) -> Analysis<G::Move> {
         (self.analysis.nodes, self.analysis.seconds) = (self.clock.nodes(), self.clock.seconds());
         self.analysis
     }

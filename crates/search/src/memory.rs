@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::MmapMut;
+use memmap2::{Mmap, MmapMut};
 use plyforge_core::{Result, input_error};
 
 /// One cache line.
@@ -91,6 +91,12 @@ impl Deref for SharedMemory {
         // lines after `offset`. Any bytes are valid atomics, and shared access is only through them.
         unsafe { std::slice::from_raw_parts(self.map.as_ptr().add(self.offset).cast(), self.lines) }
     }
+}
+
+/// A file's bytes, which the system reads as they are touched. The file has to be one that is only ever replaced.
+pub(crate) fn map_file(file: &std::fs::File) -> std::io::Result<Mmap> {
+    // SAFETY: plyforge never writes to a finished table, and renaming another over it leaves this map as it is.
+    unsafe { Mmap::map(file) }
 }
 
 /// Starts fetching a line that will soon be read.

@@ -20,10 +20,11 @@ pub struct Layout {
     pub features: usize,
     /// The phases at which each has a weight.
     pub knots: usize,
-    /// A stored weight's steps to a point of value.
+    /// A stored weight's steps to a sum of 1.
     pub resolution: f32,
-    /// Whether the value is the final score that is expected. If not, its `tanh` is the payoff.
-    pub is_final_score: bool,
+    /// If the `tanh` of the weights' sum is the expected payoff: the points of evaluation for a sum of 1. Otherwise the
+    /// sum is the expected final score.
+    pub unit: Option<f64>,
 }
 
 /// A game's patterns.
@@ -64,7 +65,8 @@ pub fn purpose<G: Patterns>(game: &G) -> Result<Purpose> {
     Ok(Purpose { game: game.spec(), encoding: layout(game)?.version })
 }
 
-fn read<G: Patterns>(game: &G, file: &[u8]) -> Result<Tables> {
+/// The tables in a file, if they are for this game.
+pub fn read<G: Patterns>(game: &G, file: &[u8]) -> Result<Tables> {
     let (tables, layout) = (Tables::read(file)?, layout(game)?);
     purpose(game)?.check(&tables.notes)?;
     if (tables.knots, tables.weights.len()) != (layout.knots, layout.features * layout.knots) {
@@ -73,8 +75,7 @@ fn read<G: Patterns>(game: &G, file: &[u8]) -> Result<Tables> {
     Ok(tables)
 }
 
-/// The tables in a file, if they are for this game.
-pub fn load<G: Patterns>(game: &G, path: &Path) -> Result<Tables> {
+fn load<G: Patterns>(game: &G, path: &Path) -> Result<Tables> {
     read_file(path)
         .and_then(|file| read(game, &file))
         .map_err(|error| error.at(quoted(&path.to_string_lossy())))

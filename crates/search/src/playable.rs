@@ -22,6 +22,18 @@ pub trait Playable: Notation + Hints {
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         None
     }
+
+    /// The points of evaluation for an NNUE's output of 1, which stands for an expected payoff of `tanh(1)`.
+    #[doc(hidden)]
+    fn nnue_unit(&self) -> f64 {
+        self.evaluation_scale().unwrap_or(1.0)
+    }
+
+    /// The game's own evaluation with the NNUE in this file, if it has one that follows the moves.
+    #[doc(hidden)]
+    fn nnue(&self, _file: &[u8]) -> Result<Option<SharedEvaluation<Self>>> {
+        Ok(None)
+    }
 }
 
 impl Playable for plyforge_core::toys::Ring {}

@@ -47,6 +47,9 @@ pub struct Request<'a> {
     pub explain: bool,
     /// Score every move, not only the best.
     pub all_moves: bool,
+    /// With `all_moves`, only this many of the best moves are wanted. The tuned search then scores no others, and
+    /// other players may.
+    pub lines: Option<usize>,
     /// Search a forced move like any other, for the sake of its score.
     pub score_forced_move: bool,
     /// The names of the only moves to choose among, unless it is empty. The tuned search keeps to them,
@@ -79,7 +82,8 @@ impl Request<'_> {
     }
 
     /// A player's limits for this move: its own, tightened, or a second if that leaves none.
-    pub(crate) fn limits(&self, own: Limits) -> Limits {
+    #[doc(hidden)]
+    pub fn limits(&self, own: Limits) -> Limits {
         self.limits_over(MOVES_AHEAD, own)
     }
 

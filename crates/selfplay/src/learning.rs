@@ -19,8 +19,8 @@ pub type PlayRemotely<'a> = dyn FnMut(Vec<u8>, Range<u64>, u64) -> Result<Vec<Ve
 pub struct Round<'a> {
     /// The run's settings.
     pub settings: &'a Settings,
-    /// The player that the learner plays against, unless it plays itself.
-    pub against: Option<&'a MakePlayer<'a>>,
+    /// Makes the [other player](Settings::other_player), unless the learner plays alone.
+    pub other_player: Option<&'a MakePlayer<'a>>,
     /// Stops the searches of other players.
     pub watch: &'a Watch,
     /// Once this is true, games and steps are given up.
@@ -76,7 +76,7 @@ pub trait Learning: Send {
     /// Takes on the weights that a round's games are played with.
     fn adopt(&mut self, weights: &[u8]) -> Result<()>;
 
-    /// Plays these games without learning from them. For a network, their examples' bytes are a shard's file.
+    /// Plays these games without learning from them. The bytes are a shard's file.
     fn play_to_bytes(&self, round: &Round, games: Range<u64>) -> Result<(RoundResult, Vec<u8>)>;
 }
 
@@ -97,7 +97,7 @@ pub fn overflow() -> Error {
 
 /// Why a game of training was not played to its end.
 pub(crate) enum Unfinished {
-    /// The run is over, so the game is given up.
+    /// The game is given up: the run is over, or a side has resigned.
     Abandoned,
     Failed(InputError),
 }

@@ -20,12 +20,19 @@ pub enum Method {
     Td,
     /// Tables of patterns, taught by the searches and the endings of games that they play.
     Patterns,
+    /// A small network that follows the moves, taught in the same way.
+    Nnue,
 }
 
 impl Method {
     /// Its name.
     pub fn name(self) -> &'static str {
-        ["alphazero", "td", "patterns"][self as usize]
+        ["alphazero", "td", "patterns", "nnue"][self as usize]
+    }
+
+    /// Whether it makes an evaluation for the tuned search, and not a network for `net`.
+    pub fn makes_evaluation(self) -> bool {
+        matches!(self, Method::Patterns | Method::Nnue)
     }
 }
 
@@ -42,6 +49,7 @@ pub struct Settings {
     pub time: Option<String>,
     pub games: Option<u64>,
     pub against: Option<String>,
+    pub teacher: Option<String>,
     pub width: usize,
     pub layers: usize,
     pub depth: u32,
@@ -75,6 +83,15 @@ impl Settings {
         if self.time.is_none() && self.games.is_none() {
             bail!("a run needs a budget: give --time or --games");
         }
+        if self.method.makes_evaluation() && self.against.is_some() {
+            bail!("--against is for the methods alphazero and td");
+        }
+        if self.method == Method::AlphaZero && self.teacher.is_some() {
+            bail!("--teacher is for the methods patterns, nnue and td");
+        }
+        if self.against.is_some() && self.teacher.is_some() {
+            bail!("give --against or --teacher, not both");
+        }
         self.seed.parse::<u64>().map_err(|_| InputError::new("seed must be a whole number"))?;
         within("games", self.games.unwrap_or(1), 1..=1 << 40)?;
         within("width", self.width, 1..=2048)?;
@@ -94,6 +111,11 @@ impl Settings {
         within("trials", self.trials, 0..=1_000_000)
     }
 
+    /// The spec of the player that takes part in its games besides the learner: its opponent or its teacher.
+    pub fn other_player(&self) -> Option<&String> {
+        self.against.as_ref().or(self.teacher.as_ref())
+    }
+
     /// The seed of the games.
     pub fn seed(&self) -> u64 {
         self.seed.parse().unwrap_or(0)
@@ -105,9 +127,10 @@ impl Settings {
     }
 
     /// The lambda of the game with this number. A new player's estimates say nothing, and results would
-    /// be slow to seep back through them, so the first games begin near 1.
+    /// be slow to seep back through them, so without a teacher the first games begin near 1.
     pub(crate) fn lambda_of(&self, game: u64) -> f32 {
-        self.lambda.max(0.98 - game as f64 / 10_000.0) as f32
+        let at_first = if self.teacher.is_some() { 0.0 } else { 0.98 - game as f64 / 10_000.0 };
+        self.lambda.max(at_first) as f32
     }
 
     fn duration(&self) -> Option<Duration> {

@@ -1,30 +1,7 @@
 import { expect } from "@playwright/test";
 
+import { begin, beginAt } from "./playing.js";
 import { MARKUP, moves, pick, press, spot, status, test } from "./served.js";
-
-/** Begins a game through the form. A seat's player is an entry of its list, or a level. */
-async function begin(page, title, seats, options = {}, speed = "4") {
-  await page.goto("/");
-  await page.getByLabel("Speed").fill(speed);
-  await press(page, "New game");
-  await press(page, title);
-  for (const [name, value] of Object.entries(options))
-    await page.locator("dialog").getByLabel(name).selectOption(value);
-  for (const [side, player] of Object.entries(seats)) {
-    await expect(page.getByRole("button", { name: "Start", exact: true })).toBeEnabled();
-    await page.getByLabel(side, { exact: true }).selectOption(typeof player === "number" ? "best" : player);
-    if (typeof player === "number") await page.getByLabel(`Level of ${side}`).fill(String(player));
-  }
-  await press(page, "Start");
-  await expect(page.locator("section h1")).toContainText(title);
-}
-
-/** Two people at a position. */
-async function beginAt(page, game, position) {
-  await page.goto(`/#/play?${new URLSearchParams({ game, position })}`);
-  for (const list of [0, 1]) await page.locator(".seating select").nth(list).selectOption("human");
-  await press(page, "Start");
-}
 
 /** Clicks whatever the board offers, until the game is over. */
 async function clickToTheEnd(page) {
@@ -62,7 +39,7 @@ for (const [title, seats, options] of [
   test(`a game of ${title} ${options?.Rules ?? ""} is finished by clicking`, async ({ page }) => {
     await begin(page, title, seats, options);
     expect(await clickToTheEnd(page)).toBeGreaterThan(1);
-    await expect(page.getByRole("button", { name: "Play again" })).toBeVisible();
+    await expect(page.getByRole("button", { name: "Play again" })).toBeEnabled();
   });
 }
 
@@ -76,7 +53,7 @@ test("a game survives a reload, and has undo, a hint and resignation", async ({ 
   await expect(moves(page)).toHaveCount(0);
   await press(page, "Hint");
   await expect(status(page)).toHaveText("Hint: 4");
-  await press(page, "Resign");
+  for (const name of ["Resign", "Red resigns"]) await press(page, name);
   await expect(status(page)).toHaveText("Red resigned: Yellow wins.");
   await expect(page.locator(".table .open")).toHaveCount(0);
 });
@@ -98,6 +75,7 @@ test("a pawn is dragged to the last rank and becomes what is chosen", async ({ p
   await page.mouse.up();
   await press(page, "rook");
   await expect(moves(page)).toHaveText(["a8=R+"]);
+  await expect(page.locator(".targets :focus")).toHaveCount(1);
 });
 
 test("a backgammon turn is made a checker at a time, and can be taken back", async ({ page }) => {
@@ -106,6 +84,15 @@ test("a backgammon turn is made a checker at a time, and can be taken back", asy
   await press(page, "Take back");
   await pick(page, "point 6", "point 5", "point 8", "point 5");
   await expect(moves(page)).toHaveText(["8/5 6/5"]);
+});
+
+test("a double is offered and taken with the buttons on the board", async ({ page }) => {
+  await beginAt(page, "backgammon", "XGID=-b---BD-B---eE---c-e----B-:1:1:1:00:1:3:0:5:10");
+  await expect(page.locator(".table .cube-face")).toHaveText("2");
+  await pick(page, "double");
+  await pick(page, "take");
+  await expect(moves(page)).toContainText(["double", "take"]);
+  await expect(page.locator(".table .cube-face")).toHaveText("4");
 });
 
 test("moves are made with the arrow keys, and by typing", async ({ page }) => {
@@ -152,6 +139,7 @@ test("a clock that runs out loses the game", async ({ page }) => {
   await expect(status(page)).toHaveText("White to move.");
   await page.clock.fastForward("01:01");
   await expect(status(page)).toHaveText("White ran out of time: Black wins.");
+  await expect(page.locator(".seat:is(.winner, .mover)")).toHaveText(/Black/);
 });
 
 test.describe("on a phone", () => {
@@ -164,6 +152,8 @@ test.describe("on a phone", () => {
     for (const [address, sign] of [
       ["play", ".moves"],
       ["analyse?game=backgammon&moves=31", ".note"],
+      ["games", ".game-list a"],
+      ["practice", ".task"],
       ["learn", ".node"],
       ["arena?results=1", ".games a"],
     ]) {
@@ -182,7 +172,7 @@ test("a tab that has changed nothing leaves a newer game alone", async ({ page, 
   await pick(page, "column 4");
   await expect(moves(page)).toHaveCount(2);
   await idle.getByRole("link", { name: "Learn" }).click();
-  await expect(idle.locator(".story")).not.toBeEmpty();
+  await expect(idle.locator(".story").first()).not.toBeEmpty();
   await idle.goto("/");
   await expect(moves(idle)).toHaveCount(2);
 });

@@ -16,7 +16,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::error::ApiError;
-use crate::limits::{self, BODY_BYTES, BUFFER_BYTES, READ_TIMEOUT};
+use crate::limits::{self, BUFFER_BYTES, READ_TIMEOUT};
 
 /// The memory for large bodies, with a permit for each byte.
 #[derive(Clone)]
@@ -42,16 +42,17 @@ pub async fn limit(
 ) -> Result<Response, ApiError> {
     let (head, body) = request.into_parts();
     // A request that waits for a thread still holds what it sent, so the permit is kept until it is answered.
-    let (bytes, _permit) = receive(body, &budgets.requests).await?;
+    let (bytes, _permit) = receive(body, limits::body_bytes(head.uri.path()), &budgets.requests).await?;
     let response = next.run(Request::from_parts(head, Body::from(bytes))).await;
     charge(response, budgets.answers).await
 }
 
 async fn receive(
     body: Body,
+    limit: usize,
     budget: &Arc<Semaphore>,
 ) -> Result<(Vec<u8>, Option<OwnedSemaphorePermit>), ApiError> {
-    let most = body.size_hint().upper().unwrap_or(u64::MAX).min(BODY_BYTES as u64) as usize;
+    let most = body.size_hint().upper().unwrap_or(u64::MAX).min(limit as u64) as usize;
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
     let mut permit = None;
@@ -65,8 +66,8 @@ async fn receive(
         let Some(chunk) = chunk else { return Ok((bytes, permit)) };
         let chunk = chunk.map_err(|error| input_error!("the request cannot be read: {error}"))?;
         let length = bytes.len() + chunk.len();
-        if length > BODY_BYTES {
-            let message = format!("the server allows a request of {} MB at most", BODY_BYTES >> 20);
+        if length > limit {
+            let message = format!("the server allows a request of {} MB at most", limit >> 20);
             return Err(ApiError(StatusCode::PAYLOAD_TOO_LARGE, message));
         }
         if length > BUFFER_BYTES && permit.is_none() {

@@ -56,7 +56,11 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
     async fn from_request(request: Request, state: &S) -> Result<JsonBody<T>, ApiError> {
         let bytes =
             Bytes::from_request(request, state).await.map_err(|it| ApiError(it.status(), it.body_text()))?;
-        let invalid = |error| input_error!("the request is not the JSON that this route takes: {error}");
-        Ok(JsonBody(serde_json::from_slice(&bytes).map_err(invalid)?))
+        Ok(JsonBody(parse_json(&bytes)?))
     }
+}
+
+pub fn parse_json<T: DeserializeOwned>(body: &[u8]) -> Result<T, InputError> {
+    serde_json::from_slice(body)
+        .map_err(|error| input_error!("the request is not the JSON that this route takes: {error}"))
 }

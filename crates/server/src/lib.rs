@@ -6,12 +6,14 @@ mod audience;
 mod bodies;
 mod connections;
 mod error;
+mod game_files;
 mod guard;
 mod limits;
 mod page;
 mod players;
 mod position_request;
 mod registry;
+mod results;
 mod routes;
 mod state;
 mod temporary;
@@ -25,11 +27,13 @@ use std::time::Duration;
 
 use axum::middleware::from_fn_with_state;
 use plyforge_core::{Result, input_error, quoted};
+use plyforge_files::text::TextEncoding;
 use plyforge_registry::PlayerSpec;
 use plyforge_search::Watch;
 
 use crate::audience::Audience;
 use crate::bodies::Budgets;
+use crate::game_files::GameFiles;
 use crate::guard::Hosts;
 use crate::players::Players;
 use crate::registry::FileRegistry;
@@ -52,6 +56,12 @@ pub struct Settings {
     pub runs: Vec<PathBuf>,
     /// Opening books.
     pub books: Vec<PathBuf>,
+    /// Files of games, for the opening explorer.
+    pub games: Vec<PathBuf>,
+    /// Their encoding, if the user has named one.
+    pub encoding: Option<TextEncoding>,
+    /// Where the page's tournaments are kept, if not in the usual place.
+    pub tournaments: Option<PathBuf>,
 }
 
 /// A server that has its address.
@@ -72,16 +82,19 @@ impl Listening {
             input_error!("cannot listen on {}{port}: {error}", quoted(host))
         })?;
         let audience = if address.ip().is_loopback() { Audience::Owner } else { Audience::Public };
+        let folder = settings.tournaments.or_else(|| results::usual_folder(audience));
         let server = Server {
             audience,
             players: Players::new(settings.players, audience)?,
-            registry: FileRegistry::new(settings.results, settings.runs, &settings.books)?,
+            registry: FileRegistry::new(settings.results, settings.runs, &settings.books, folder)?,
+            games: GameFiles::new(settings.games, settings.encoding)?,
             moves: Pool::new("moves", limits::WAITING_MOVES, limits::MOVE_QUEUE_TIMEOUT),
             jobs: Pool::new(
                 "analyses, reviews and tournaments",
                 limits::WAITING_JOBS,
                 limits::JOB_QUEUE_TIMEOUT,
             ),
+            tournaments: Pool::new("tournaments", limits::WAITING_JOBS, limits::JOB_QUEUE_TIMEOUT),
         };
         Ok(Listening { server: Arc::new(server), listener, address, hosts: Hosts::new(host, address.ip()) })
     }

@@ -7,6 +7,8 @@ use plyforge_core::{Result, input_error};
 use serde_json::{Value, json};
 
 pub const BODY_BYTES: usize = 4 << 20;
+/// For the routes that take many games.
+pub const GAMES_BYTES: usize = 64 << 20;
 pub const POSITION_BYTES: usize = 64 << 10;
 pub const SPEC_BYTES: usize = 1 << 10;
 pub const MOVES: usize = 5_000;
@@ -20,11 +22,20 @@ pub const HASH: usize = 256;
 pub const TRACE_NODES: u64 = 20_000;
 /// Of one file.
 pub const RECORDS: usize = 2_000;
+/// Of a file that is read for the study board.
+pub const STUDY_GAMES: usize = 200_000;
+/// The games of the server's own files that one search gives.
+pub const FOUND_GAMES: usize = 200;
 pub const TOURNAMENT_GAMES: u64 = 200_000;
 /// Players given on the command line are not counted.
 pub const TOURNAMENT_SPECS: usize = 12;
 pub const TOURNAMENT_PLAYERS: usize = 200;
-pub const KEPT_TOURNAMENTS: usize = 8;
+/// Of those that last only as long as their request, the oldest then gives way.
+pub const STREAMED_TOURNAMENTS: usize = 8;
+/// Of those that go on by themselves, no more are then started.
+pub const KEPT_TOURNAMENTS: usize = 500;
+/// Nor are any once those in temporary folders, as visitors' are, take so much room.
+pub const TEMPORARY_BYTES: u64 = 1 << 30;
 
 /// A browser opens up to six. Most systems allow a process 1,024 open files.
 pub const CONNECTIONS: usize = 512;
@@ -50,6 +61,11 @@ pub const MOVE_QUEUE_TIMEOUT: Duration = Duration::from_secs(60);
 pub const WAITING_JOBS: usize = 16;
 /// This is long enough for a running job to stop, if its page has just been closed.
 pub const JOB_QUEUE_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// The most bytes of a request to this path.
+pub fn body_bytes(path: &str) -> usize {
+    if path.starts_with("/api/v1/study/") { GAMES_BYTES } else { BODY_BYTES }
+}
 
 /// How many jobs each pool runs at once.
 pub fn at_once() -> usize {
@@ -80,6 +96,7 @@ pub fn seconds(seconds: f64, limit: Duration, what: &str) -> Result<Duration> {
 pub fn json() -> Value {
     json!({
         "body_bytes": BODY_BYTES,
+        "games_bytes": GAMES_BYTES,
         "moves": MOVES,
         "move_seconds": MOVE_TIME.as_secs(),
         "analysis_seconds": ANALYSIS_TIME.as_secs(),

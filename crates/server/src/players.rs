@@ -3,6 +3,8 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use plyforge_api::Context;
+use plyforge_api::players::try_out;
 use plyforge_core::{InputError, Result, Spec, Turn, bail, ensure, first_success, quoted};
 use plyforge_registry::{AnyGame, PlayerSpec, games};
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
@@ -93,13 +95,19 @@ impl Players {
     }
 
     /// A new player. Only the owner is told what is wrong with its files.
-    fn build(&self, game: &AnyGame, spec: &PlayerSpec) -> Result<AnyPlayer> {
+    pub fn build(&self, game: &AnyGame, spec: &PlayerSpec) -> Result<AnyPlayer> {
         game.build(spec, 1).map_err(|error| {
             if spec.bot().is_some() || spec.files().is_ok_and(|files| files.is_empty()) {
                 return error;
             }
             self.audience.summary(error, &format!("{} cannot play {}", quoted(spec.name()), game.spec()))
         })
+    }
+
+    /// Says why the player of this name or spec cannot play a game, if it cannot.
+    pub fn check(&self, game: &AnyGame, text: &str, context: &Context) -> Result<()> {
+        let spec = self.admit(text)?;
+        try_out(game, &spec, self.build(game, &spec)?, context)
     }
 
     /// A player's move. A built-in player is made anew for each move, and seeded by `seed` and the ply.

@@ -10,7 +10,9 @@ use axum::body::Body;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
+use plyforge_core::InputError;
 use plyforge_search::Watch;
+use serde::Serialize;
 use serde_json::Value;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::{JoinError, JoinHandle, spawn_blocking};
@@ -26,15 +28,18 @@ pub type Streamed = Result<Response, ApiError>;
 /// Sends a line of progress to the client. The line is dropped if the client has fallen behind.
 pub type SendLine<'a> = &'a (dyn Fn(Value) + Sync);
 
-type WorkResult = Result<Value, ApiError>;
+type WorkResult<T = Value> = Result<T, ApiError>;
 
 /// Locks a mutex, even if a job has panicked while it held it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn panicked(_: JoinError) -> ApiError {
-    ApiError(StatusCode::INTERNAL_SERVER_ERROR, "the server failed".to_owned())
+/// Rules that are written in Python unwind with their error.
+fn panicked(error: JoinError) -> ApiError {
+    let failure = error.try_into_panic().ok().and_then(|payload| payload.downcast::<InputError>().ok());
+    let message = failure.map_or("the server failed".to_owned(), |error| error.to_string());
+    ApiError(StatusCode::INTERNAL_SERVER_ERROR, message)
 }
 
 /// Runs work that is too short to need a time limit or a place in a [`Pool`].
@@ -43,19 +48,19 @@ pub async fn run_short(work: impl FnOnce() -> WorkResult + Send + 'static) -> An
 }
 
 /// Work that has begun. Dropping this stops it.
-struct RunningJob {
+pub struct RunningJob<T = Value> {
     watch: Watch,
     timer: JoinHandle<()>,
-    task: JoinHandle<WorkResult>,
+    task: JoinHandle<WorkResult<T>>,
 }
 
-impl RunningJob {
-    async fn result(mut self) -> WorkResult {
+impl<T> RunningJob<T> {
+    pub async fn result(mut self) -> WorkResult<T> {
         (&mut self.task).await.map_err(panicked)?
     }
 }
 
-impl Drop for RunningJob {
+impl<T> Drop for RunningJob<T> {
     fn drop(&mut self) {
         self.watch.stop();
         self.timer.abort();
@@ -78,9 +83,13 @@ impl Pool {
     }
 
     /// Waits for a turn, and starts the work with a watch that stops after `time`.
-    async fn start<W>(&self, time: Duration, work: W) -> Result<RunningJob, ApiError>
+    pub async fn start<T: Send + 'static, W>(
+        &self,
+        time: Duration,
+        work: W,
+    ) -> Result<RunningJob<T>, ApiError>
     where
-        W: FnOnce(&Watch) -> WorkResult + Send + 'static,
+        W: FnOnce(&Watch) -> WorkResult<T> + Send + 'static,
     {
         let (most, what) = (limits::at_once(), self.what);
         let busy = || ApiError::busy(format!("the server is busy: it works on {most} {what} at once"));
@@ -107,6 +116,15 @@ impl Pool {
         work: impl FnOnce(&Watch) -> WorkResult + Send + 'static,
     ) -> Answer {
         self.start(time, work).await?.result().await.map(Json)
+    }
+
+    /// The same for a result that may be large, which is written on the work's own thread.
+    pub async fn answer_large<T: Serialize>(
+        &self,
+        time: Duration,
+        work: impl FnOnce(&Watch) -> WorkResult<T> + Send + 'static,
+    ) -> Result<Response, ApiError> {
+        self.start(time, |watch| Ok(Json(work(watch)?).into_response())).await?.result().await
     }
 
     /// Answers with JSON Lines: first the lines of progress that the work sends, and last its result.

@@ -24,8 +24,22 @@ const KEPT_POSITIONS = 200;
 async function send(route, body, signal) {
   const sent = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(`api/v1/${route}`, { ...sent, signal }).catch(unreachable);
-  if (!response.ok) throw new ApiError((await response.json()).error, response.status);
-  return response;
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => undefined);
+  signal?.throwIfAborted();
+  throw typeof refusal?.error === "string" ? new ApiError(refusal.error, response.status) : garbled();
+}
+
+/** The error for an answer that plyforge cannot have sent, such as a proxy's page. */
+const garbled = () => new ApiError("The server's answer cannot be read. Is plyforge still running?", 0);
+
+/** @param {string} text */
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw garbled();
+  }
 }
 
 /**
@@ -44,13 +58,17 @@ function unreachable(error) {
  * @returns {Promise<any>}
  */
 export async function call(route, body, signal) {
-  const answer = await (await send(route, body, signal)).json().catch(unreachable);
+  const text = await (await send(route, body, signal)).text().catch(unreachable);
   signal?.throwIfAborted();
-  return answer;
+  return parse(text);
 }
 
+/** Gets a file. */
+export const file = async (/** @type {string} */ route) =>
+  (await send(route, undefined, undefined)).blob().catch(unreachable);
+
 /**
- * Posts a request that is answered in JSON Lines, and yields each line as it arrives.
+ * Posts a request that is answered in JSON Lines, and yields each line as it arrives, up to the one that is `done`.
  * @param {string} route
  * @param {object} body
  * @param {AbortSignal} signal
@@ -60,13 +78,14 @@ export async function* stream(route, body, signal) {
   const reader = (await send(route, body, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; reader;) {
     const { value, done } = await reader.read().catch(unreachable);
-    if (done) return;
+    if (done) throw garbled();
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines.map((text) => JSON.parse(text))) {
+    for (const line of lines.map(parse)) {
       signal.throwIfAborted();
       if (line.error) throw new ApiError(line.error);
       yield line;
+      if (line.done) return;
     }
   }
 }
@@ -90,12 +109,25 @@ export async function position(request, signal, picks = []) {
   return found;
 }
 
+/**
+ * The position after those of the moves that are legal. Its `problem` says what is wrong with the next one.
+ * @param {PositionRequest} request
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Position>}
+ */
+export const positionWhileLegal = (request, signal) => call("position", { ...request, while_legal: true }, signal);
+
 /** The position that a game starts in, or the one that a text gives. */
 export const start = (/** @type {string} */ game, text = "") => position({ game, position: text, moves: [] });
 
 /** Aborts a request when the next one of its kind begins. */
 export class Aborter {
   #controller = new AbortController();
+
+  /** That of the request that is under way. */
+  get signal() {
+    return this.#controller.signal;
+  }
 
   /** Aborts the request that is under way, and returns the signal for the next one. */
   restart() {

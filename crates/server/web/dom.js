@@ -120,6 +120,63 @@ export function row(cells, attributes = {}) {
   return html("tr", attributes, data);
 }
 
+/**
+ * Gives a box a text, and leaves its cursor alone if it has that text already.
+ * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} box
+ * @param {string} text
+ */
+export function setValue(box, text) {
+  if (box.value !== text) box.value = text;
+}
+
+/**
+ * Scrolls a list, and nothing around it, until an item is in sight.
+ * @param {HTMLElement} list It has to be the item's offset parent.
+ * @param {Element | null | undefined} item Without one, the list goes to its top.
+ */
+export function scrollWithin(list, item) {
+  const middle = item instanceof HTMLElement ? item.offsetTop + item.offsetHeight / 2 : 0;
+  list.scrollTop = middle - list.clientHeight / 2;
+}
+
+/**
+ * Has the browser save a file.
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * Asks a question in a dialog.
+ * @param {string} question
+ * @param {string[]} answers
+ * @returns {Promise<number | undefined>} The index of the answer, unless the user cancels.
+ */
+export function ask(question, answers) {
+  return new Promise((resolve) => {
+    // The second half of the double click that opened the dialog is no answer.
+    const choose = (/** @type {string} */ value) => (/** @type {MouseEvent} */ event) =>
+      event.detail <= 1 && dialog.close(value);
+    const choices = answers.map((answer, index) => button(answer, choose(String(index)), { class: "primary" }));
+    const buttons = html("div.buttons.end", button("Cancel", choose(""), { autofocus: true }), choices);
+    const onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue ? Number(dialog.returnValue) : undefined);
+    };
+    const dialog = html(
+      "dialog.question",
+      { "aria-label": question, onclose },
+      html("form", html("p", question), buttons),
+    );
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}
+
 /** What the pointer is held down on. @type {Node | null} */
 let pressed = null;
 /** The redraws that wait for the pointer to be released. @type {Map<Element, (Child | Child[])[]>} */

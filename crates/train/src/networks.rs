@@ -54,10 +54,10 @@ pub(crate) fn learning(
     settings: &Settings,
     checkpoint: Option<&Path>,
 ) -> Result<Box<dyn Learning>> {
-    match settings.method {
-        Method::Patterns => game.plugin.rules.learn_patterns(settings, checkpoint),
-        _ => Ok(Box::new(NetworkLearning::new(game.plugin.encoding.clone(), settings, checkpoint)?)),
+    if settings.method.makes_evaluation() {
+        return game.plugin.rules.learn_evaluation(settings, checkpoint);
     }
+    Ok(Box::new(NetworkLearning::new(game.plugin.encoding.clone(), settings, checkpoint)?))
 }
 
 struct NetworkLearning {

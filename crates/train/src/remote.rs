@@ -17,7 +17,7 @@ use crate::networks::learning;
 #[derive(Serialize, Deserialize)]
 pub struct SelfPlayWorkload {
     settings: Settings,
-    against: Option<PackedPlayer>,
+    other_player: Option<PackedPlayer>,
     weights: Vec<u8>,
 }
 
@@ -29,8 +29,8 @@ impl Workload for SelfPlayWorkload {
 
     fn run(self, games: Range<u64>, worker: &WorkerContext) -> Result<Self::Answer> {
         let game = AnyGame::new(&self.settings.game)?;
-        let against = self.against.map(|player| player.unpack(worker)).transpose()?;
-        let against = against.map(|spec| {
+        let other_player = self.other_player.map(|player| player.unpack(worker)).transpose()?;
+        let other_player = other_player.map(|spec| {
             let game = game.clone();
             move || game.build(&spec, 1)
         });
@@ -38,7 +38,7 @@ impl Workload for SelfPlayWorkload {
         learning.adopt(&self.weights)?;
         let round = Round {
             settings: &self.settings,
-            against: against.as_ref().map(|make| make as _),
+            other_player: other_player.as_ref().map(|make| make as _),
             watch: worker.watch,
             is_over: &|| worker.watch.is_stopped(),
         };
@@ -52,7 +52,7 @@ impl Workload for SelfPlayWorkload {
 /// The cluster that plays a run's games.
 pub(crate) struct RemoteSelfPlay {
     pub cluster: Arc<dyn Cluster>,
-    pub against: Option<PlayerSpec>,
+    pub other_player: Option<PlayerSpec>,
     pub throughput: Throughput,
 }
 
@@ -65,8 +65,8 @@ impl RemoteSelfPlay {
         mut games: Range<u64>,
         batch: u64,
     ) -> Result<Vec<Vec<u8>>, Error> {
-        let against = self.against.as_ref().map(PackedPlayer::of).transpose()?;
-        let workload = SelfPlayWorkload { settings: round.settings.clone(), against, weights };
+        let other_player = self.other_player.as_ref().map(PackedPlayer::of).transpose()?;
+        let workload = SelfPlayWorkload { settings: round.settings.clone(), other_player, weights };
         let (mut scheduler, mut answers) =
             (TaskScheduler::open(&self.cluster, &workload, 1)?, BTreeMap::new());
         scheduler.throughput = self.throughput;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use plyforge_cluster::{Cluster, Throughput};
-use plyforge_core::{Error, InputError, Result, Rng, bail};
+use plyforge_core::{Error, InputError, Result, Rng};
 use plyforge_files::Draft;
 use plyforge_registry::{AnyGame, Callbacks, PlayerSpec};
 use plyforge_search::{Request, Watch};
-use plyforge_selfplay::{GameSource, Learning, Method, Round, Settings, Snapshot};
+use plyforge_selfplay::{GameSource, Learning, Round, Settings, Snapshot};
 
 use crate::networks::learning;
 use crate::remote::RemoteSelfPlay;
@@ -39,8 +39,8 @@ pub struct Run {
     /// Its checkpoints so far.
     pub log: Vec<Entry>,
     game: AnyGame,
-    /// The player that it learns against, and those that rate its checkpoints.
-    against: Option<PlayerSpec>,
+    /// Its opponent or teacher, and those that rate its checkpoints.
+    other_player: Option<PlayerSpec>,
     opponents: Vec<PlayerSpec>,
     learning: Box<dyn Learning>,
 }
@@ -73,8 +73,8 @@ impl Run {
         let learning = learning(&game, &settings, checkpoint.as_deref())?;
         let player = |spec: &String| checked_player(&game, spec, callbacks);
         let opponents = settings.opponents.iter().map(player).collect::<Result<_, _>>()?;
-        let against = settings.against.as_ref().map(player).transpose()?;
-        Ok(Run { settings, folder, log, game, against, opponents, learning })
+        let other_player = settings.other_player().map(player).transpose()?;
+        Ok(Run { settings, folder, log, game, other_player, opponents, learning })
     }
 
     /// Whether its budget is spent.
@@ -109,7 +109,7 @@ impl Run {
         let mut remote = match source {
             Source::Cluster(cluster) => Some(RemoteSelfPlay {
                 cluster: cluster.clone(),
-                against: self.against.clone(),
+                other_player: self.other_player.clone(),
                 throughput: Throughput::default(),
             }),
             _ => None,
@@ -120,9 +120,9 @@ impl Run {
         let seconds = || first.seconds + started.elapsed().as_secs_f64();
         let is_stopped = || watch.is_stopped();
         let is_late = || is_stopped() || settings.progress(0, seconds()) >= 1.0;
-        let against = self.against.as_ref().map(|spec| || self.game.build(spec, 1));
-        let against = against.as_ref().map(|make| make as _);
-        let until_stopped = Round { settings: &settings, against, watch, is_over: &is_stopped };
+        let other_player = self.other_player.as_ref().map(|spec| || self.game.build(spec, 1));
+        let other_player = other_player.as_ref().map(|make| make as _);
+        let until_stopped = Round { settings: &settings, other_player, watch, is_over: &is_stopped };
         let mut now = first.clone();
         let round =
             if shards.is_some() { until_stopped } else { Round { is_over: &is_late, ..until_stopped } };
@@ -185,14 +185,11 @@ impl Run {
 /// Plays `games` with a run's latest network, or as many as `watch` allows, and writes them to a new
 /// file instead of learning from them. Gives the numbers of games and of examples.
 pub fn write_shard(run: &mut Run, games: u64, mut draft: Draft, watch: &Watch) -> Result<(u64, u64), Error> {
-    if run.settings.method == Method::Patterns {
-        bail!("--write-shard is for networks, not for --method patterns");
-    }
     let first = run.log.last().map_or(0, |last| last.games);
-    let against = run.against.as_ref().map(|spec| || run.game.build(spec, 1));
+    let other_player = run.other_player.as_ref().map(|spec| || run.game.build(spec, 1));
     let round = Round {
         settings: &run.settings,
-        against: against.as_ref().map(|make| make as _),
+        other_player: other_player.as_ref().map(|make| make as _),
         watch,
         is_over: &|| watch.is_stopped(),
     };

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 /// The version of a run's folder.
 const FORMAT: u32 = 1;
-/// A run cannot go on with others of these. Patterns are bound by only the first two.
+/// A run cannot go on with others of these. Evaluations are bound by only the first two.
 const FIXED: [&str; 4] = ["game", "method", "width", "layers"];
 
 /// Lays settings over others. A budget of either kind takes the place of both.
@@ -49,7 +49,7 @@ pub(crate) fn combine(game: &str, recipe: &str, stored: Option<Table>, given: &T
         }
     };
     overlay(&mut all, &given);
-    all.retain(|name, value| (name, value.as_str()) != ("against", Some("self")));
+    all.retain(|name, value| !matches!((name, value.as_str()), ("against" | "teacher", Some("self"))));
     let settings: Settings = all
         .try_into()
         .map_err(|error: toml::de::Error| InputError::new(error.to_string().trim().replace('\n', " ")))?;
@@ -60,13 +60,14 @@ fn check_stored(stored: &Table, given: &Table) -> Result<()> {
     if stored.get("format") != Some(&FORMAT.into()) {
         bail!("the run is not of format {FORMAT}, which this plyforge reads");
     }
-    let has_network = stored.get("method").and_then(Value::as_str) != Some(Method::Patterns.name());
+    let has_network =
+        !stored.get("method").and_then(|it| it.clone().try_into().ok()).is_some_and(Method::makes_evaluation);
     for &name in &FIXED[..if has_network { FIXED.len() } else { 2 }] {
         if let Some((old, new)) = stored.get(name).zip(given.get(name)).filter(|(old, new)| old != new) {
             bail!("the run's {name} is {old}, not {new}; give another folder with --out");
         }
     }
-    for (name, option) in [("against", "--against"), ("opponents", "--opponent")] {
+    for (name, option) in [("against", "--against"), ("teacher", "--teacher"), ("opponents", "--opponent")] {
         let specs = if given.contains_key(name) { None } else { stored.get(name) }.into_iter();
         let mut specs = specs
             .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice))

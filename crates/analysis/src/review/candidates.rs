@@ -13,6 +13,8 @@ use plyforge_search::{
 
 /// The solver gets as many nodes at a turn as the search has taken, and at least these.
 const LEAST_SOLVER_NODES: u64 = 100_000;
+/// The same for rules that an interpreter runs, whose nodes are far slower.
+const LEAST_INTERPRETED_NODES: u64 = 2_000;
 const SOLVER_MEGABYTES: usize = 16;
 
 /// A legal move, with the search's estimate of it, or a proof, or both.
@@ -20,6 +22,8 @@ struct Candidate {
     name: String,
     estimate: Option<Estimate>,
     proof: Option<Proof>,
+    /// The play that the search expects, from this move on.
+    line: Vec<String>,
 }
 
 impl Candidate {
@@ -59,6 +63,15 @@ impl Candidates {
         if let Some(position) = self.position_proof {
             self.moves.iter_mut().for_each(|candidate| candidate.proof = position.of_move(candidate.proof));
         }
+    }
+
+    /// The play that the search expects, from this move on.
+    pub fn line_of(&self, name: &str) -> Vec<String> {
+        self.moves
+            .iter()
+            .find(|candidate| candidate.name == name)
+            .map(|it| it.line.clone())
+            .unwrap_or_default()
     }
 
     fn is_position_exact(&self) -> bool {
@@ -132,7 +145,10 @@ impl<'a> Analyst<'a> {
         names.sort_by_cached_key(|name| (name != played, rank(name).unwrap_or(usize::MAX)));
         let candidate = |name: String| {
             let verdict = rank(&name).and_then(|rank| analysis.moves[rank].verdict);
-            let mut candidate = Candidate { name, estimate: None, proof: None };
+            let of_row = rank(&name).map(|rank| &analysis.moves[rank].pv);
+            let line = of_row.into_iter().chain([&analysis.pv]).find(|line| line.first() == Some(&name));
+            let line = line.map_or_else(|| vec![name.clone()], Vec::clone);
+            let mut candidate = Candidate { name, estimate: None, proof: None, line };
             verdict.into_iter().for_each(|verdict| candidate.learn(verdict.assessment()));
             candidate
         };
@@ -169,7 +185,10 @@ impl<'a> Analyst<'a> {
             Unit::Score { .. } => proof.is_exact(),
             _ => proof.outcome() == Outcome::Draw,
         });
-        let nodes = (!is_within_reach).then_some(nodes.max(LEAST_SOLVER_NODES));
+        let nodes = match self.game.plugin.interpreted {
+            Some(_) => Some(nodes.max(LEAST_INTERPRETED_NODES)),
+            None => (!is_within_reach).then_some(nodes.max(LEAST_SOLVER_NODES)),
+        };
         let clock = Clock::start(&Limits { nodes, ..Limits::default() }, &self.request.watch);
         for index in 0..candidates.moves.len() {
             if index > 0 && candidates.is_position_exact() {

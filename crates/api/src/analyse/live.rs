@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use plyforge_core::Result;
 use plyforge_registry::AnyGame;
-use plyforge_search::{Analysis, AnyPlayer, AnyPosition};
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Details, MoveRow};
 use serde::Serialize;
 
 use super::{AnalyseOptions, SearchResult};
@@ -13,6 +13,8 @@ use crate::Context;
 /// The first answer comes after this long. Each round after that is longer by `GROWTH`.
 const FIRST_ROUND: Duration = Duration::from_millis(40);
 const GROWTH: f64 = 2.5;
+/// So many moves have their lines written out.
+const LINES: usize = 5;
 
 /// What a search found, with what a board shows of it.
 #[derive(Serialize)]
@@ -23,6 +25,13 @@ pub struct BoardAnalysis {
     lead: Option<f64>,
     /// The expected line as people write it.
     pv_labels: Vec<String>,
+    /// The same for each of the best few `moves`.
+    lines: Vec<Vec<String>>,
+    /// The game's own fields, apart from those that every game has, and the same as lines of text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<Details>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    remarks: Vec<String>,
 }
 
 impl BoardAnalysis {
@@ -32,10 +41,21 @@ impl BoardAnalysis {
             let label = game.plugin.board.label(position, name);
             position.play(name).ok().map(|()| label)
         };
+        let labels = |line: &[String]| Vec::from_iter(line.iter().scan(position.clone(), label));
+        let line = |row: &MoveRow<String>| match &row.pv[..] {
+            [] if row.mv == analysis.best && !analysis.pv.is_empty() => labels(&analysis.pv),
+            [] => labels(std::slice::from_ref(&row.mv)),
+            line => labels(line),
+        };
+        let mut result = SearchResult::new(game, position, analysis);
+        let details = result.details.take();
         BoardAnalysis {
-            result: SearchResult::new(game, position, analysis),
+            result,
+            remarks: details.iter().flat_map(|details| details.text().lines()).map(str::to_owned).collect(),
+            details,
             lead: analysis.verdict.map(|verdict| game.plugin.unit.lead(verdict.assessment())),
-            pv_labels: analysis.pv.iter().scan(position.clone(), label).collect(),
+            pv_labels: labels(&analysis.pv),
+            lines: analysis.moves.iter().take(LINES).map(line).collect(),
         }
     }
 }

@@ -4,7 +4,7 @@ mod live;
 mod projection;
 mod result;
 
-use plyforge_core::{Result, bail, cores, input_error};
+use plyforge_core::{Result, Turn, bail, cores, input_error};
 use plyforge_registry::AnyGame;
 use plyforge_search::trace::TraceNode;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, DepthRow, Request, seat_to_choose};
@@ -28,6 +28,9 @@ pub struct AnalyseOptions {
     /// Score every move, not only the best
     #[arg(long, alias = "all")]
     pub all_moves: bool,
+    /// Score the best N moves, each with its line
+    #[arg(long, value_name = "N", conflicts_with = "all_moves", value_parser = parse::lines)]
+    pub lines: Option<usize>,
     /// Project the nodes and the time of this depth from the measured branching factor
     #[arg(long, value_name = "DEPTH", value_parser = parse::depth)]
     pub estimate: Option<u32>,
@@ -46,7 +49,8 @@ impl AnalyseOptions {
     /// What these options ask of a player.
     fn request(&self, context: &Context) -> Request<'static> {
         let mut request = Request::watched(&context.watch);
-        (request.explain, request.all_moves) = (true, self.all_moves);
+        (request.explain, request.all_moves) = (true, self.all_moves || self.lines.is_some());
+        request.lines = self.lines;
         request.trace = self.trace.map(|_| self.trace_depth.unwrap_or(u32::MAX));
         request
     }
@@ -127,6 +131,9 @@ pub fn analyse(
     if options.trace_depth.is_some() && options.trace.is_none() {
         bail!("a depth for the trace needs the trace itself");
     }
+    if options.lines.is_some() && options.all_moves {
+        bail!("ask for all the moves or for a number of lines, not both");
+    }
     let subject = Subject::new(position, None);
     if subject.over {
         let result = SearchResult::of_finished(position);
@@ -134,11 +141,25 @@ pub fn analyse(
             AnalyseAnswer { subject, result, player: None, estimate: None, trace: None, search: None };
         return Ok(answer);
     }
-    seat_to_choose(position.turn()).map_err(|error| input_error!("{error} with --roll"))?;
+    let needs_roll = seat_to_choose(position.turn()).err().map(|error| input_error!("{error} with --roll"));
+    if let Some(error) = needs_roll.clone().filter(|_| !game.plugin.analyses_before_rolls) {
+        return Err(error);
+    }
+    // Before a roll there is no move, and so no line.
+    let on_depth = &|row: &DepthRow<String>| {
+        let mut row = row.clone();
+        row.pv.retain(|_| position.turn() != Turn::Chance);
+        on_depth(&row);
+    };
     let mut request = options.request(context);
     request.on_depth = Some(on_depth);
     player.new_game(options.seed.unwrap_or(0));
-    let mut search = player.choose(position, &request)?;
+    let mut search = player.choose(position, &request).map_err(|error| needs_roll.unwrap_or(error))?;
+    if position.turn() == Turn::Chance {
+        (search.pv, search.moves) = (Vec::new(), Vec::new());
+        search.depths.iter_mut().for_each(|row| row.pv.clear());
+    }
+    search.moves.truncate(options.lines.unwrap_or(usize::MAX));
     if request.trace.is_some() && search.trace.is_none() {
         context.warn(&format!("{} has no tree to trace here; {TRACING_PLAYERS}", player.name()));
     }

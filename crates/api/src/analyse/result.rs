@@ -1,8 +1,9 @@
 //! What a search found, in the form that users' programs read. `docs/commands.md` explains the fields.
 #![allow(missing_docs)]
 
+use plyforge_core::Turn;
 use plyforge_registry::AnyGame;
-use plyforge_search::{Analysis, AnyPosition, DepthRow, MoveRow, Outcome, Source, Verdict};
+use plyforge_search::{Analysis, AnyPosition, DepthRow, Details, MoveRow, Outcome, Source, Verdict};
 use serde::Serialize;
 
 /// A score, and what is certain about it.
@@ -46,6 +47,10 @@ pub struct ScoredMove {
     pub visits: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wins: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pv: Vec<String>,
+    #[serde(flatten)]
+    pub details: Option<Details>,
 }
 
 /// A chosen move and the reasons for it.
@@ -59,6 +64,9 @@ pub struct SearchResult {
     pub scores: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chances: Option<Vec<f64>>,
+    /// The game's own fields.
+    #[serde(flatten)]
+    pub details: Option<Details>,
     pub source: &'static str,
     pub depth: u32,
     pub nodes: u64,
@@ -80,9 +88,12 @@ impl SearchResult {
             estimate: row.verdict.filter(|it| it.assessment().proof().is_none()).map(|it| it.score),
             visits: row.visits,
             wins: row.wins,
+            pv: row.pv.clone(),
+            details: row.details.clone(),
         };
         SearchResult {
-            best: Some(analysis.best.clone()),
+            best: (position.turn() != Turn::Chance).then(|| analysis.best.clone()),
+            details: analysis.details.clone(),
             score: analysis.verdict.map(Score::from).unwrap_or_default(),
             scores: analysis.scores.clone(),
             chances: game.chances(position.viewpoint(), analysis),

@@ -30,6 +30,7 @@ pub struct SolveSettings {
     pub hash: usize,
     pub is_weak: bool,
     pub uses_book: bool,
+    pub all_moves: bool,
 }
 
 pub trait SolverPool {
@@ -42,6 +43,7 @@ pub trait SolverPool {
 pub struct PositionSolver {
     pub game: AnyGame,
     is_weak: bool,
+    all_moves: bool,
     /// Answers before any solver does.
     book: Option<Arc<Reader>>,
     watch: Watch,
@@ -51,10 +53,36 @@ impl PositionSolver {
     pub fn new(settings: &SolveSettings, watch: &Watch) -> Result<PositionSolver> {
         let game = AnyGame::new(&settings.game)?;
         let book = settings.uses_book.then(|| Reader::open(&game, None).ok().map(Arc::new)).flatten();
-        Ok(PositionSolver { game, is_weak: settings.is_weak, book, watch: watch.clone() })
+        Ok(PositionSolver {
+            game,
+            is_weak: settings.is_weak,
+            all_moves: settings.all_moves,
+            book,
+            watch: watch.clone(),
+        })
     }
 
     pub fn solve(&self, solver: &mut AnySolver, position: &AnyPosition) -> Answer {
+        let (mut moves, mut nodes, mut seconds) = (Vec::new(), 0, 0.0);
+        let successors = if self.all_moves { position.successors() } else { Vec::new() };
+        for (mv, after) in position.legal_moves().into_iter().zip(successors) {
+            let solution = match self.book.as_ref().and_then(|book| book.exact_score(&after)) {
+                Some(score) if self.is_weak => Solution::new(score, score, None).signs(),
+                Some(score) => Solution::new(score, score, None),
+                None => self.solve_alone(solver, &after)?,
+            };
+            let is_own = after.viewpoint() == position.viewpoint();
+            moves.push((mv, solution.score().map(|score| if is_own { score } else { 0.0 - score })));
+            (nodes, seconds) = (nodes + solution.nodes, seconds + solution.seconds);
+        }
+        // After its moves, the position itself is in the solver's table.
+        let mut solution = self.solve_alone(solver, position)?;
+        (solution.moves, solution.nodes, solution.seconds) =
+            (moves, solution.nodes + nodes, solution.seconds + seconds);
+        Ok(solution)
+    }
+
+    fn solve_alone(&self, solver: &mut AnySolver, position: &AnyPosition) -> Answer {
         if let Some(known) = self.book.as_ref().and_then(|book| book.solution(position)) {
             return Ok(if self.is_weak { known.signs() } else { known });
         }

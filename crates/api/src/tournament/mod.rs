@@ -1,17 +1,15 @@
 //! Matches and tournaments.
 
+mod admission;
 mod bots;
 mod options;
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use plyforge_analysis::read_openings;
-use plyforge_arena::{Entrant, Format, ResultsFile, Settings, Standings, Tournament};
-use plyforge_core::{InputError, Result, input_error};
-use plyforge_files::{Outputs, is_standard_stream, quoted_path};
-use plyforge_protocols::Log;
+use plyforge_arena::{
+    Entrant, Format, ResultsFile, Settings, Standings, Submission, Tournament, roster_names,
+};
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::AnyPosition;
 
@@ -47,73 +45,45 @@ pub fn tournament(
 ) -> Result<Option<Standings>, Error> {
     let TournamentRequest { format, players, skips_handshakes, bots, openings: given, description, options } =
         request;
-    let openings = if given.is_some() { given } else { openings(game, &options, context)? };
+    let conditions = &options.conditions;
+    let openings = if given.is_some() { given } else { conditions.read_openings(game, context)? };
     let mut outputs =
-        options.force.outputs().reading(description).reading(&options.openings).reading(bots.files()?);
+        options.force.outputs().reading(description).reading(&conditions.openings).reading(bots.files()?);
     for spec in &players {
         outputs = outputs.reading(spec.files()?);
     }
     let file = options.db.as_deref().map(|path| ResultsFile::claim(&mut outputs, path)).transpose()?;
-    let log = options.log.as_deref().map(|path| open_log(path, &mut outputs, context)).transpose()?;
+    let settings = conditions.settings(&mut outputs, context)?;
 
     let start = openings.iter().flatten().next().cloned().unwrap_or_else(|| game.start());
-    let found = bots.enter(&start, log.as_ref(), context)?;
+    let mut stored = match &file {
+        Some(file) if !bots.patterns.is_empty() => file.specs()?,
+        _ => BTreeMap::new(),
+    };
+    stored.retain(|name, _| !options.replace.contains(name));
+    let (found, mut submissions) = bots.enter(&start, &settings, &stored, context)?;
     if context.watch.is_stopped() && !bots.patterns.is_empty() {
         return Ok(None);
     }
-    let named = players.into_iter().map(|spec| Entrant::Spec(spec.into(), skips_handshakes));
-    let entrants = named.chain(found.into_iter().map(|spec| Entrant::Spec(spec.into(), true))).collect();
+    let named = players.iter().cloned().map(|spec| Entrant::Spec(spec.into(), skips_handshakes));
+    let entrants =
+        Vec::from_iter(named.chain(found.into_iter().map(|spec| Entrant::Spec(spec.into(), true))));
+    // Feedback finds a player's submission by its name, which is another in the roster if two players share it.
+    let mut names = roster_names(&entrants);
+    let playing = submissions.iter_mut().filter(|it| it.failures.is_empty());
+    playing.zip(names.split_off(players.len())).for_each(|(submission, name)| submission.name = name);
+    submissions.extend(players.iter().zip(names).filter_map(|(spec, name)| submission(spec, name)));
 
-    let TournamentOptions { games, random_plies, time, clock, threads, sprt, shard, replace, seed, .. } =
-        options;
-    let (cluster, watch) = (context.cluster.clone(), context.watch.clone());
-    let settings = Settings {
-        format,
-        games,
-        seed,
-        random_plies,
-        time,
-        clock,
-        threads,
-        sprt,
-        file,
-        replace,
-        shard,
-        cluster,
-        log,
-        watch,
-    };
+    let TournamentOptions { games, sprt, shard, replace, seed, .. } = options;
+    let cluster = context.cluster.clone();
+    let settings =
+        Settings { format, games, seed, sprt, file, replace, shard, cluster, submissions, ..settings };
     let tournament = Tournament { game: game.clone(), entrants, openings, settings };
     tournament.run(&|warning| context.warn(warning)).map(Some)
 }
 
-fn openings(
-    game: &AnyGame,
-    TournamentOptions { openings, position, .. }: &TournamentOptions,
-    context: &Context,
-) -> Result<Option<Vec<AnyPosition>>> {
-    match openings.as_deref() {
-        Some(path) if path != Path::new("none") && position.is_given() => {
-            Err(InputError::new("give --openings or a position, not both"))
-        }
-        Some(path) if path != Path::new("none") => read_openings(game, path, context.encoding).map(Some),
-        None if !position.is_given() => Ok(None),
-        _ => Ok(Some(vec![position.read(game)?])),
-    }
-}
-
-/// A log that cannot be written does not stop the games.
-fn open_log(path: &Path, outputs: &mut Outputs, context: &Context) -> Result<Log> {
-    if path == Path::new("-") {
-        let context = context.clone();
-        return Ok(Log::new(move |line| context.inform(line)));
-    }
-    let refusal = |error| input_error!("cannot log to {}: {error}", quoted_path(path));
-    let has_log =
-        outputs.claim(path, "a log of bots", |path| is_standard_stream(path) || Log::is_one(path))?;
-    let file = File::options().create(true).append(true).open(path).map_err(refusal)?;
-    if !has_log && path.is_file() {
-        file.set_len(0).map_err(refusal)?;
-    }
-    Ok(Log::new(move |line| drop((&file).write_all(format!("{line}\n").as_bytes()))))
+/// A script that is entered by its spec is somebody's work too, whose lines nobody else's feedback may show.
+fn submission(spec: &PlayerSpec, name: String) -> Option<Submission> {
+    let path = spec.bot()?.script()?.canonicalize().ok()?.to_string_lossy().into_owned();
+    Some(Submission { name, path, failures: Vec::new() })
 }

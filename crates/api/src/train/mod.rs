@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use plyforge_core::{Rng, bail, cores, input_error};
 use plyforge_files::Draft;
-use plyforge_selfplay::Method;
 use plyforge_train::{Entry, Folder, Run, Source};
 use serde::Serialize;
 
@@ -103,8 +102,13 @@ pub fn train(
     }
     if !run.log.is_empty() {
         let (path, curves) = (latest.to_string_lossy(), run.folder.file("curves.svg"));
+        let method = run.settings.method;
         let quote = if path.contains(',') { "\"" } else { "" };
-        let player = if run.settings.method == Method::Patterns { "best:eval=patterns," } else { "net:" };
+        let player = if method.makes_evaluation() {
+            format!("best:eval={},", method.name())
+        } else {
+            "net:".to_owned()
+        };
         let spec = format!("{player}model={quote}{path}{quote}");
         context.inform(&format!("It plays as {spec}; its curves are in {}.", curves.display()));
     }

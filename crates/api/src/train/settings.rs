@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct TrainSettings {
     /// How to learn
-    #[arg(long, value_name = "M", value_parser = ["alphazero", "td", "patterns"])]
+    #[arg(long, value_name = "M", value_parser = ["alphazero", "td", "patterns", "nnue"])]
     pub method: Option<String>,
     /// The time for the whole run, such as 10m
     #[arg(long, value_name = "TIME")]
@@ -19,13 +19,16 @@ pub struct TrainSettings {
     /// Learn against this player instead of by self-play, which is called self
     #[arg(long, value_name = "PLAYER")]
     pub against: Option<String>,
+    /// For patterns, nnue and td, learn from this player's scores instead of by self-play, which is called self
+    #[arg(long, value_name = "PLAYER")]
+    pub teacher: Option<String>,
     /// The units in each hidden layer
     #[arg(long, value_name = "N")]
     pub width: Option<u32>,
     /// The hidden layers
     #[arg(long, value_name = "N")]
     pub layers: Option<u32>,
-    /// For patterns, the moves that each search looks ahead
+    /// For patterns and nnue, the moves that each search looks ahead
     #[arg(long, value_name = "N")]
     pub depth: Option<u32>,
     /// For alphazero, the simulations for each move
@@ -37,13 +40,13 @@ pub struct TrainSettings {
     /// From 0, to learn values from the next estimate, to 1, from the final result alone
     #[arg(long, value_name = "X")]
     pub lambda: Option<f64>,
-    /// The share of moves that are drawn by chance: any move for td and patterns, and by the search's policy for alphazero
+    /// The share of moves that are drawn by chance: by the search's policy for alphazero, and otherwise any move
     #[arg(long, value_name = "X")]
     pub explore: Option<f64>,
     /// The most random moves that begin a game
     #[arg(long, value_name = "N")]
     pub random_plies: Option<u32>,
-    /// For patterns, the moves from the end at which the solver takes over
+    /// For patterns and nnue, the moves from the end at which the solver takes over
     #[arg(long, value_name = "N")]
     pub exact: Option<u32>,
     /// For td, learn from the average over the next roll instead of the roll that came

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::iter::repeat;
 
-use plyforge_core::{InputError, Result, ensure, input_error, quoted};
+use plyforge_analysis::{ResultColumns, names};
+use plyforge_core::{InputError, Result, ensure, quoted};
 use plyforge_files::table;
 use plyforge_files::text::Lines;
 
@@ -21,11 +22,6 @@ const MOST_ERRORS: usize = 10_000;
 /// A cell like these is a result in a column of its own, and no name.
 const SCORES: [&str; 9] = ["1-0", "0-1", "1/2-1/2", "½-½", "0.5-0.5", "0.5", "2-0", "0-2", "1-1"];
 
-/// Headings of columns that would otherwise be rated as players.
-const OTHER_COLUMNS: [&str; 12] = [
-    "result", "score", "date", "time", "round", "event", "game", "id", "notes", "remarks", "comment",
-    "comments",
-];
 const ONLY_NAMES: &str = "a row holds only names, the winner first";
 
 /// What a file holds.
@@ -72,13 +68,6 @@ fn is_date(cell: &str) -> bool {
         && parts.iter().any(|part| part.len() == 4)
 }
 
-fn check_header(cells: &[String]) -> Result<()> {
-    match cells.iter().find(|cell| OTHER_COLUMNS.contains(&&*cell.to_lowercase())) {
-        Some(cell) => Err(input_error!("the column {} holds no names; {ONLY_NAMES}", quoted(cell))),
-        None => Ok(()),
-    }
-}
-
 impl Sheet {
     /// Reads a file, and holds only its totals. With `header`, its first row of several cells is not a game.
     pub fn read(lines: Lines, header: bool) -> Result<Sheet> {
@@ -87,6 +76,11 @@ impl Sheet {
         let sample = Vec::from_iter(rows.by_ref().take(SAMPLE));
         let separator =
             table::separator(sample.iter().filter_map(|row| row.0.as_deref().ok())).unwrap_or(b',');
+        let cells = |row: &(Result<String>, usize)| Some(table::cells(row.0.as_ref().ok()?, separator));
+        let sample_rows = Vec::from_iter(sample.iter().filter_map(cells));
+        let header =
+            header || sample_rows.iter().take(MOST_TITLES + 1).any(|row| ResultColumns::is_header(row));
+        let (mut columns, mut unfinished) = (ResultColumns::default(), 0);
         let mut sheet = Sheet::default();
         let mut titles = Vec::new();
         let mut first_row = None;
@@ -94,28 +88,30 @@ impl Sheet {
         // Line by line, so that a quote that is not closed spoils no more than its own row.
         for (line, number) in sample.into_iter().chain(rows) {
             let line = line?;
-            let mut cells = table::cells(&line, separator);
-            cells.retain(|cell| !cell.is_empty());
+            let all = table::cells(&line, separator);
+            let cells = Vec::from_iter(all.iter().filter(|cell| !cell.is_empty()).cloned());
             let row = match line.matches('"').count() % 2 {
                 1 => Err(InputError::new("a double quote is not closed on its line")),
-                _ => finishers(cells.iter().map(|cell| tied_names(cell))),
+                _ => match columns.places(&all, tied_names) {
+                    Ok(None) => {
+                        unfinished += 1;
+                        continue;
+                    }
+                    places => places.and_then(|places| finishers(places.into_iter().flatten())),
+                },
             };
             is_at_top &= titles.len() < MOST_TITLES && cells.len() == 1 && tied_names(&cells[0]).len() == 1;
             match row {
                 _ if cells.is_empty() => {}
                 Err(error) if is_at_top => titles.push((number, cells[0].clone(), error)),
                 _ if std::mem::take(&mut awaits_header) => {
-                    check_header(&cells).map_err(|error| error.at(format!("line {number}")))?
+                    columns = ResultColumns::of_header(&all, &sample_rows)
                 }
                 Ok(finishers) => {
                     first_row.get_or_insert(finishers.len());
                     sheet.add(&finishers)?;
                 }
-                Err(error) if sheet.errors.len() == MOST_ERRORS => {
-                    let place = format!("more than {MOST_ERRORS} rows are bad; line {number}");
-                    return Err(error.at(place));
-                }
-                Err(error) => sheet.errors.push((number, error)),
+                Err(error) => sheet.add_error(number, error)?,
             }
         }
         // A name that stands alone is a game with a player missing, wherever it is.
@@ -127,7 +123,35 @@ impl Sheet {
             }
         }
         sheet.warn(if header { 0 } else { first_row.unwrap_or(0) });
+        sheet.warnings.extend(columns.warnings(if header { &[] } else { &sample_rows }));
+        sheet.warnings.extend(
+            (unfinished > 0).then(|| format!("games without a result are passed over: {unfinished}")),
+        );
         Ok(sheet)
+    }
+
+    /// Whether a text begins with a header that names two sides and their result.
+    pub fn has_result_column(beginning: &str) -> bool {
+        let is_header = |line| {
+            table::separator([line].into_iter())
+                .is_some_and(|it| ResultColumns::is_header(&table::cells(line, it)))
+        };
+        beginning.lines().filter(|line| !table::is_empty_row(line)).take(MOST_TITLES + 1).any(is_header)
+    }
+
+    /// Adds a game, given each player's payoff.
+    pub fn add_game(&mut self, names: &[String], payoffs: &[f64]) -> Result<()> {
+        let place = |payoff: &f64| payoffs.iter().filter(|&other| other > payoff).count();
+        self.add(&Vec::from_iter(payoffs.iter().map(place).zip(names.iter().map(String::as_str))))
+    }
+
+    /// Notes a bad row, unless there are too many.
+    pub fn add_error(&mut self, line: usize, error: InputError) -> Result<()> {
+        if self.errors.len() == MOST_ERRORS {
+            return Err(error.at(format!("more than {MOST_ERRORS} rows are bad; line {line}")));
+        }
+        self.errors.push((line, error));
+        Ok(())
     }
 
     /// Takes games that need no reading: for each, the names in each place.
@@ -143,8 +167,8 @@ impl Sheet {
 
     fn add(&mut self, finishers: &[(usize, &str)]) -> Result<()> {
         self.results.add(finishers.iter().map(|&(place, name)| {
-            let number = self.numbers.entry(name.to_owned()).or_insert_with(|| {
-                self.names.push(name.to_owned());
+            let number = self.numbers.entry(names::composed(name)).or_insert_with_key(|name| {
+                self.names.push(name.clone());
                 self.names.len() - 1
             });
             (place, *number)
@@ -153,7 +177,8 @@ impl Sheet {
         Ok(())
     }
 
-    fn warn(&mut self, first_row: usize) {
+    /// Adds the warnings about the whole sheet, given the names in a first row that may be a header.
+    pub fn warn(&mut self, first_row: usize) {
         let games = self.results.games(self.names.len());
         if first_row > 0 && games[..first_row].iter().all(|&games| games == 1) && games.len() > first_row {
             self.warnings.push(
@@ -190,7 +215,7 @@ fn finishers<'a>(places: impl Iterator<Item = Vec<&'a str>>) -> Result<Vec<(usiz
             _ if is_date(name) || table::is_formula_error(name) => {
                 format!("{} is no name; {ONLY_NAMES}", quoted(name))
             }
-            _ if !seen.insert(name) => format!("{} is in this game twice", quoted(name)),
+            _ if !seen.insert(names::composed(name)) => format!("{} is in this game twice", quoted(name)),
             _ => continue,
         };
         return Err(InputError::new(problem));
@@ -253,8 +278,7 @@ mod tests {
     #[test]
     fn a_column_of_results_or_dates_is_not_rated() {
         assert_eq!(read("Ann,Bo,1\n2026-01-02,Ann,Bo\n#N/A,Bo\n1,2,3\n", false).errors.len(), 3);
-        let error = Sheet::read(Lines::of("Winner,Loser,Remarks\nAnn,Bo,close").unwrap(), true).unwrap_err();
-        assert!(error.to_string().starts_with("line 1: the column 'Remarks'"));
+        assert_eq!(read("Winner,Loser,Remarks\nAnn,Bo,close", true).names, ["Ann", "Bo"]);
     }
 
     #[test]

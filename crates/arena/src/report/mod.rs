@@ -1,30 +1,37 @@
 //! What a results file or a review holds, for people and for other programs.
 
+mod boards;
 mod charts;
 mod export;
+mod feedback;
 mod html;
+mod pairings;
 mod public_names;
 mod review;
+mod shown_game;
 mod tables;
 mod words;
 
 use std::path::Path;
 
-use plyforge_core::{InputError, Seat, bail, quoted};
+use plyforge_core::{InputError, Seat, bail, input_error, quoted};
 use plyforge_registry::AnyGame;
 use plyforge_search::Watch;
 
 pub use self::export::{Export, GameRecord};
+pub use self::feedback::Feedback;
 pub use self::html::html;
+pub use self::pairings::Pairings;
 pub use self::public_names::public_names;
-pub use self::review::{ReviewReport, review_html};
+pub use self::review::{ReviewReport, TotalsReport, review_html};
+pub use self::shown_game::ShownGame;
 pub use self::tables::{Cell, TABLES, Table};
 pub use self::words::{conclusions, too_close, warnings};
 use crate::openings::OpeningLengths;
 use crate::played::{Replayer, replayer};
 use crate::ratings::Sprt;
 use crate::standings::Heading;
-use crate::store::{Header, Store};
+use crate::store::{Header, RULES, Store, skipped};
 use crate::tally::Tally;
 use crate::{Error, Standings};
 
@@ -53,7 +60,16 @@ impl Archive {
         let (spec, whose) = (header.settings.get("game").map_or("", String::as_str), |error: InputError| {
             error.at(&store.name)
         });
-        let game = AnyGame::new(spec).map_err(whose)?;
+        let rules = header.settings.get(RULES);
+        // A results file may be anybody's, so it does not say which file to run.
+        let game = AnyGame::new(spec).map_err(|error| match rules {
+            Some(_) => input_error!("{} is written in Python; give its file with --rules", quoted(spec)),
+            None => error,
+        });
+        let game = game.map_err(whose)?;
+        if rules != game.plugin.interpreted.as_ref().map(|it| &it.fingerprint) {
+            bail!("{} was played under other rules than {} has now", store.name, quoted(spec));
+        }
         let replayer = replayer(&game, &header.starts).map_err(whose)?;
         Ok(Archive { game, store, header, replayer })
     }
@@ -124,6 +140,7 @@ impl Archive {
 
         let heading = Heading {
             players,
+            skipped: skipped(&self.header.submissions()),
             seats: (0..seats).map(|seat| self.game.seat_name(Seat::new(seat))).collect(),
             counts_points: self.game.plugin.counts_points,
             seed: self.header.number("seed").unwrap_or(0),

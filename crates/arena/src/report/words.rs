@@ -27,6 +27,10 @@ pub fn conclusions(standings: &Standings) -> Vec<String> {
     let mut lines = vec![format!(
         "{games} games, {about}{distinct_games} distinct, of {mean_length:.1} turns on average; {seconds:.2} s; seed {seed}."
     )];
+    let (wins, draws) = (standings.adjudicated_wins, standings.adjudicated_draws);
+    if wins + draws > 0 {
+        lines.push(format!("Adjudication ended {} of them: {wins} won and {draws} drawn.", wins + draws));
+    }
     if let (Some(Difference { difference, low, high, pairs }), [first, second]) =
         (standings.elo, &players[..])
     {
@@ -45,6 +49,9 @@ pub fn conclusions(standings: &Standings) -> Vec<String> {
         lines.push(format!("Sequential test: {verdict} (LLR {llr:.2}, bounds {lower:.2} and {upper:.2})."));
     }
     lines.extend(too_close(&standings.too_close));
+    if !standings.skipped.is_empty() {
+        lines.push(format!("Did not start, and played no games: {}.", standings.skipped.join("; ")));
+    }
     lines
 }
 

@@ -10,7 +10,7 @@ use crate::tally::Tally;
 use crate::{Error, Settings};
 
 /// A run that is killed loses the games of about this long.
-const COMMIT_PERIOD: Duration = Duration::from_millis(250);
+pub(crate) const COMMIT_PERIOD: Duration = Duration::from_millis(250);
 
 /// Games, and their places in the order of play.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use crate::store::Member;
 
 /// What a player takes while it plays.
 #[derive(Clone, Copy)]
-pub(super) struct Resources {
+pub(crate) struct Resources {
     pub threads: usize,
     pub hash: usize,
     pub is_bot: bool,
@@ -53,7 +53,7 @@ impl Entrant {
         if let Entrant::Spec(spec, _) = self { Some(spec) } else { None }
     }
 
-    pub(super) fn needs(&self) -> Resources {
+    pub(crate) fn needs(&self) -> Resources {
         // A bad number is reported when the player is built.
         let (threads, hash) = self.spec().and_then(|spec| spec.demands().ok()).unwrap_or_default();
         let bot = self.spec().and_then(PlayerSpec::bot);
@@ -75,15 +75,26 @@ impl Entrant {
     }
 }
 
-/// The entrants as a results file knows them. A name that is taken gets a number.
+/// The names that a player may get in a results file: its own, and then that with a number.
+pub fn numbered_names(name: &str) -> impl Iterator<Item = String> {
+    [name.to_owned()].into_iter().chain((2..).map(move |count| format!("{name} ({count})")))
+}
+
+/// What a results file calls these entrants. A name that is taken gets a number.
+pub fn roster_names(entrants: &[Entrant]) -> Vec<String> {
+    let mut names = Vec::new();
+    for entrant in entrants {
+        names.extend(numbered_names(entrant.name()).find(|name| !names.contains(name)));
+    }
+    names
+}
+
+/// The entrants as a results file knows them.
 pub(super) fn members(entrants: &[Entrant], hashed: bool) -> Result<Vec<Member>> {
     let mut members: Vec<Member> = Vec::new();
-    for entrant in entrants {
-        let mut names = [entrant.name().to_owned()]
-            .into_iter()
-            .chain((2..).map(|count| format!("{} ({count})", entrant.name())));
+    for (entrant, name) in entrants.iter().zip(roster_names(entrants)) {
         members.push(Member {
-            name: names.find(|name| members.iter().all(|member| member.name != *name)).unwrap_or_default(),
+            name,
             spec: entrant.spec().map_or("", PlayerSpec::text).to_owned(),
             hash: match entrant.spec() {
                 Some(spec) if hashed => spec.hash_of_files()?,

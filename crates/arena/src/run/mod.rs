@@ -11,19 +11,23 @@ use std::sync::Arc;
 
 use plyforge_cluster::{Cluster, TaskScheduler};
 use plyforge_core::{InputError, Result, quoted};
+use plyforge_protocols::Cause;
 use plyforge_registry::AnyGame;
-use plyforge_search::AnyPosition;
 use plyforge_search::running_time::PauseDetector;
+use plyforge_search::{AnyPosition, Request};
 
+pub(crate) use self::collector::COMMIT_PERIOD;
 use self::collector::Collector;
-pub use self::entrant::Entrant;
+pub use self::entrant::{Entrant, numbered_names, roster_names};
 use self::entrant::{Resources, Seated};
+
 use self::plan::{Plan, Terms, Warn};
-use self::referee::Referee;
+pub(crate) use self::referee::Referee;
 pub use self::remote::TournamentWorkload;
-use self::workers::WorkerPool;
+pub(crate) use self::workers::WorkerPool;
 use crate::openings::Openings;
 use crate::standings::Heading;
+use crate::store::skipped;
 use crate::{Error, Settings, Standings};
 
 /// Where the games are played.
@@ -48,16 +52,21 @@ impl Tournament {
     /// Plays the games that the results file, if there is one, does not have yet.
     pub fn run(&self, warn: &dyn Fn(&str)) -> Result<Standings, Error> {
         let (game, settings) = (&self.game, &self.settings);
+        settings.adjudication.check_game(game)?;
         let mut openings = Openings::new(game, self.openings.as_deref(), settings.random_plies)?;
         let members = entrant::members(&self.entrants, settings.file.is_some())?;
         let needs = Vec::from_iter(self.entrants.iter().map(Entrant::needs));
         let executor = match &settings.cluster {
             Some(cluster) => Executor::Cluster(cluster),
-            None => Executor::Local(WorkerPool::new(&needs, game.seats(), settings.threads, warn)?),
+            None => Executor::Local(WorkerPool::new(
+                &needs,
+                game.seats(),
+                game.plugin.threads(settings.threads),
+                warn,
+            )?),
         };
         let terms = Terms {
-            game: game.spec().to_owned(),
-            seats: game.seats(),
+            game,
             openings: openings.fingerprint(),
             plies: openings.plies,
             starts: &openings.starts,
@@ -92,16 +101,20 @@ impl Tournament {
         let (tally, seconds) = played.and(finished)?;
         let players = plan.order.iter().copied().zip(members.into_iter().map(|member| member.name)).collect();
         let (seats, counts_points) = (game.seat_names(), game.plugin.counts_points);
+        let skipped = skipped(&settings.submissions);
         let heading =
-            Heading { players, seats, seed: plan.seed, seconds, sprt: settings.sprt, counts_points };
+            Heading { players, skipped, seats, seed: plan.seed, seconds, sprt: settings.sprt, counts_points };
         Ok(Standings::new(tally, heading))
     }
 
-    /// Refuses a player that cannot play at all, and warns of a bot that fails its handshake.
+    /// Refuses a player that cannot play at all, and warns of a bot that fails its handshake. A classroom bot is
+    /// not told the time, so it is also asked for a move.
     fn check_entrants(&self, warn: Warn) -> Result<()> {
         let start = [self.game.start()];
         let openings = self.openings.as_deref().unwrap_or(&start);
-        let Settings { log, watch, .. } = &self.settings;
+        let Settings { log, watch, time, clock, .. } = &self.settings;
+        let mut request = Request::watched(watch);
+        (request.time, request.clock) = (*time, *clock);
         for entrant in &self.entrants {
             let name = quoted(entrant.name());
             let whose = |error: InputError| error.at(&name);
@@ -109,11 +122,22 @@ impl Tournament {
             openings.iter().try_for_each(|it| protocol.check_position(it)).map_err(whose)?;
             let label = format!("[handshake] {}", entrant.name());
             bot.prepare(0, Vec::new(), log.as_ref().map(|log| log.labelled(&label)));
-            if matches!(entrant, Entrant::Spec(_, false))
-                && let Err(fault) = bot.probe(&openings[0], watch).map_err(whose)?
-                && !watch.is_stopped()
-            {
-                warn(&format!("{name} fails the handshake, and will forfeit its games: {fault}"));
+            if matches!(entrant, Entrant::Spec(_, true)) {
+                continue;
+            }
+            let warning = match bot.probe(&openings[0], watch).map_err(whose)? {
+                Err(fault) => format!("fails the handshake, and will forfeit its games: {fault}"),
+                Ok(()) if protocol.is_classroom() => match bot.try_move(&openings[0], &request) {
+                    Err(fault) if fault.cause == Cause::Time => {
+                        let advice = if bot.can_be_given_a_depth() { "; give it a depth=" } else { "" };
+                        format!("may search without limit, and lose on time: in a trial, {fault}{advice}")
+                    }
+                    _ => continue,
+                },
+                Ok(()) => continue,
+            };
+            if !watch.is_stopped() {
+                warn(&format!("{name} {warning}"));
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use plyforge_registry::AnyGame;
 use crate::openings::OpeningLengths;
 use crate::played::replayer;
 use crate::schedule::{Schedule, ScheduledGame};
-use crate::store::{GAUNTLET, Header, Member, Store, Values, enrol};
+use crate::store::{GAUNTLET, Header, Member, Store, Values, check_settings, enrol};
 use crate::tally::Tally;
 use crate::{Error, Format, MOST_GAMES, ResultsFile, Settings, Shard};
 
@@ -22,8 +22,7 @@ pub(super) type Warn<'a> = &'a dyn Fn(&str);
 
 /// What the plan needs to know of the game and its openings.
 pub(super) struct Terms<'a> {
-    pub game: String,
-    pub seats: usize,
+    pub game: &'a AnyGame,
     pub openings: String,
     pub plies: u32,
     pub starts: &'a [String],
@@ -67,18 +66,9 @@ fn binding_settings(settings: &Settings, format: Format, terms: &Terms, seed: u6
         // A match is a round robin of one table, and can grow into a larger one.
         Format::Match | Format::RoundRobin => "round robin".to_owned(),
     };
-    let seconds = |time: std::time::Duration| format!("{}s", time.as_secs_f64());
-    let clock = settings.clock.map(|clock| format!("{}+{}", seconds(clock.left), seconds(clock.increment)));
-    let values = [
-        ("game", Some(terms.game.clone())),
-        ("format", Some(format)),
-        ("seed", Some(seed.to_string())),
-        ("list of openings", Some(terms.openings.clone())),
-        ("number of random plies", Some(terms.plies.to_string())),
-        ("time", settings.time.map(seconds)),
-        ("clock", clock),
-    ];
-    values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    let mut values = settings.conditions(terms.game, &terms.openings, terms.plies, seed);
+    values.insert("format".to_owned(), format);
+    values
 }
 
 fn check_options(settings: &Settings, seats: usize, players: usize) -> Result<(), Error> {
@@ -104,7 +94,7 @@ impl Plan {
         check_entrants: &dyn Fn() -> Result<()>,
         warn: Warn,
     ) -> Result<Plan, Error> {
-        check_options(settings, terms.seats, members.len())?;
+        check_options(settings, terms.game.seats(), members.len())?;
         let existing = settings.file.as_ref().map(ResultsFile::resume).transpose()?.flatten();
         let earlier = existing.as_ref().map(Store::header).transpose()?.flatten();
         let name = existing.as_ref().map_or(String::new(), |store| store.name.clone());
@@ -116,7 +106,7 @@ impl Plan {
             format => format,
         };
         let binding = binding_settings(settings, format, terms, seed, &members[0]);
-        if let Some(Err(why)) = earlier.as_ref().map(|earlier| earlier.check_settings(&binding)) {
+        if let Some(Err(why)) = earlier.as_ref().map(|earlier| check_settings(&earlier.settings, &binding)) {
             bail!("{name} {why}; use the same ones, or another file");
         }
 
@@ -127,7 +117,7 @@ impl Plan {
                 Some(_) => error.at(&name),
                 None => error,
             })?;
-        let schedule = Schedule::new(format, terms.seats, &enrolment.order)?;
+        let schedule = Schedule::new(format, terms.game.seats(), &enrolment.order)?;
         check_entrants()?;
         for member in &header.roster {
             if member.version != members[0].version && !member.withdrawn {
@@ -141,6 +131,7 @@ impl Plan {
         };
         let games = count_games(&mut header, settings, schedule.round(), stored, warn);
         header.notes.insert(OpeningLengths::NOTE.to_owned(), (terms.lengths)(seed));
+        header.set_submissions(&settings.submissions);
         header.notes.insert("first player".to_owned(), members[0].name.clone());
 
         let store = existing.map(Ok).or_else(|| settings.file.as_ref().map(ResultsFile::open)).transpose()?;
@@ -148,7 +139,7 @@ impl Plan {
             store.write_header(&header, &enrolment.discarded)?;
             store.commit(header.number("seconds").unwrap_or(0.0))?;
         }
-        Ok(Plan { header, order: enrolment.order, seed, games, store, schedule, seats: terms.seats })
+        Ok(Plan { header, order: enrolment.order, seed, games, store, schedule, seats: terms.game.seats() })
     }
 
     /// Adds up the games of the file, and strikes them off the schedule.

@@ -15,7 +15,7 @@ use super::referee::Referee;
 use crate::openings::Openings;
 use crate::played::Played;
 use crate::schedule::ScheduledGame;
-use crate::{Error, Settings};
+use crate::{Adjudication, Error, Settings};
 
 /// The work of playing a tournament's games: all that a referee knows.
 #[derive(Serialize, Deserialize)]
@@ -28,6 +28,7 @@ pub struct TournamentWorkload {
     seed: u64,
     time: Option<Duration>,
     clock: Option<(Duration, Duration)>,
+    adjudication: Adjudication,
 }
 
 impl TournamentWorkload {
@@ -45,6 +46,7 @@ impl TournamentWorkload {
             seed: referee.seed,
             time: referee.settings.time,
             clock: referee.settings.clock.map(|clock| (clock.left, clock.increment)),
+            adjudication: referee.settings.adjudication,
         })
     }
 }
@@ -67,6 +69,7 @@ impl Workload for TournamentWorkload {
         let settings = Settings {
             time: self.time,
             clock: self.clock.map(|(left, increment)| GameClock::new(left, increment)),
+            adjudication: self.adjudication,
             watch: worker.watch.clone(),
             ..Settings::default()
         };

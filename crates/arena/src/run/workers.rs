@@ -21,10 +21,10 @@ const BATCH: usize = 512;
 const BATCH_TIME: Duration = Duration::from_millis(20);
 
 /// Plays a game. One that is stopped is no game, and gives `None`.
-pub(super) type GamePlayer<'a> = Box<dyn FnMut(&ScheduledGame) -> Result<Option<Played>> + 'a>;
+pub(crate) type GamePlayer<'a> = Box<dyn FnMut(&ScheduledGame) -> Result<Option<Played>> + 'a>;
 
-pub(super) struct WorkerPool {
-    threads: usize,
+pub(crate) struct WorkerPool {
+    pub threads: usize,
     /// The cores that one game may need.
     width: usize,
     /// None, if there are too few to go round.
@@ -32,7 +32,7 @@ pub(super) struct WorkerPool {
 }
 
 impl WorkerPool {
-    pub(super) fn new(
+    pub(crate) fn new(
         needs: &[Resources],
         seats: usize,
         threads: Option<usize>,
@@ -58,7 +58,7 @@ impl WorkerPool {
     }
 
     /// The cores for the bots of one worker.
-    pub(super) fn cores_of(&self, slot: usize) -> &[usize] {
+    pub(crate) fn cores_of(&self, slot: usize) -> &[usize] {
         self.cores.chunks_exact(self.width).nth(slot).unwrap_or_default()
     }
 

@@ -1,5 +1,6 @@
 //! Choosing the file that games are stored in.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -33,6 +34,13 @@ impl ResultsFile {
     /// Whether there are results in it already.
     pub(crate) fn has_results(&self) -> bool {
         is_results_file(&self.path)
+    }
+
+    /// The specs of the players that have games in it, by name.
+    pub fn specs(&self) -> Result<BTreeMap<String, String>, Error> {
+        let header = self.resume()?.map(|store| store.header()).transpose()?.flatten();
+        let members = header.unwrap_or_default().roster.into_iter().filter(|member| !member.withdrawn);
+        Ok(members.map(|member| (member.name, member.spec)).collect())
     }
 
     /// The results that are there already, opened for writing.

@@ -1,13 +1,13 @@
 //! Writing and reading the games of a results file.
 
-use plyforge_core::{MAX_SEATS, Payoffs, Seat};
+use plyforge_core::{MAX_SEATS, Payoffs, Seat, Turn};
 use plyforge_protocols::{Cause, Fault};
 use plyforge_search::AnyPosition;
-use rusqlite::Row;
+use rusqlite::{Connection, Row};
 
-use super::{Header, Store};
+use super::{ADJUDICATION, Header, Store};
 use crate::Error;
-use crate::played::{Line, Played, Replayer};
+use crate::played::{Line, Played, Replayer, SlowestMove};
 use crate::schedule::GameId;
 
 /// The index of `player0`, and the number of columns that a seat has.
@@ -40,6 +40,10 @@ impl Store {
                     let values = (game.id.0 as i64, seat.index() as u8, cause.name(), detail, errors);
                     connection.execute("REPLACE INTO forfeits VALUES (?, ?, ?, ?, ?)", values)?;
                 }
+                for SlowestMove { seat, ply, microseconds } in game.slowest.iter().filter(|_| is_new) {
+                    let values = (game.id.0 as i64, seat.index() as u8, ply, *microseconds as i64);
+                    connection.prepare_cached("REPLACE INTO slowest VALUES (?, ?, ?, ?)")?.execute(values)?;
+                }
                 added += u64::from(is_new);
             }
             Ok(added)
@@ -71,10 +75,16 @@ impl Store {
     ) -> Result<(), Error> {
         const QUERY: &str =
             "SELECT * FROM games LEFT JOIN forfeits ON game = id WHERE id > ? ORDER BY id LIMIT ?";
+        let has_times = self.attempt(|connection| connection.table_exists(None, "slowest"))?;
         let mut last = -1;
         loop {
-            let page: Vec<Played> = self.attempt(|connection| {
-                connection.prepare_cached(QUERY)?.query_map((last, PAGE), read_game)?.collect()
+            let page = self.attempt(|connection| {
+                let mut query = connection.prepare_cached(QUERY)?;
+                let mut page = query.query_map((last, PAGE), read_game)?.collect::<Result<Vec<_>, _>>()?;
+                if has_times {
+                    read_slowest_moves(connection, &mut page)?;
+                }
+                Ok(page)
             })?;
             let Some(end) = page.last() else { return Ok(()) };
             last = end.id.0 as i64;
@@ -82,7 +92,8 @@ impl Store {
         }
     }
 
-    /// Visits each game with its number and its last position, having checked it against the rules.
+    /// Visits each game with its number and its last position, having checked it against the rules. A game that
+    /// stops before its end without a forfeit was adjudicated.
     pub(crate) fn each_game(
         &self,
         header: &Header,
@@ -90,18 +101,39 @@ impl Store {
         mut visit: impl FnMut(&Played, &AnyPosition) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut number = 0;
+        let adjudicates = ADJUDICATION.iter().any(|&key| header.settings.contains_key(key));
         self.each_page(|page| {
             page.into_iter().try_for_each(|mut game| {
                 number += 1;
                 game.number = Some(number);
                 let is_seated = game.seats().all(|(_, player)| player < header.roster.len());
                 match replayer(&mut game) {
-                    Some(position) if is_seated => visit(&game, &position),
+                    Some(position) if is_seated => {
+                        let is_cut_short = !matches!(position.turn(), Turn::Over(_));
+                        game.is_adjudicated = adjudicates && is_cut_short && game.forfeit.is_none();
+                        visit(&game, &position)
+                    }
                     _ => Err(self.refuse(format!("is damaged: game {number} is impossible"))),
                 }
             })
         })
     }
+}
+
+/// Gives these games, which are in the order of their identities, their slowest moves.
+fn read_slowest_moves(connection: &Connection, games: &mut [Played]) -> rusqlite::Result<()> {
+    let Some((first, last)) = games.first().zip(games.last()) else { return Ok(()) };
+    let mut query = connection.prepare_cached("SELECT * FROM slowest WHERE game BETWEEN ? AND ?")?;
+    for row in query.query_map((first.id.0 as i64, last.id.0 as i64), |row| row.try_into())? {
+        let (id, seat, ply, microseconds): (i64, u8, u32, i64) = row?;
+        if let Ok(index) = games.binary_search_by_key(&id, |game| game.id.0 as i64)
+            && usize::from(seat) < games[index].payoffs.as_slice().len()
+        {
+            let (seat, microseconds) = (Seat::new(seat.into()), microseconds.max(0) as u64);
+            games[index].slowest.push(SlowestMove { seat, ply, microseconds });
+        }
+    }
+    Ok(())
 }
 
 fn read_game(row: &Row) -> rusqlite::Result<Played> {
@@ -128,8 +160,10 @@ fn read_game(row: &Row) -> rusqlite::Result<Played> {
         players,
         payoffs: Payoffs::new(&payoffs[..seats]),
         thinking,
+        slowest: Vec::new(),
         start: row.get(1)?,
         line: Line { bytes: row.get_ref(2)?.as_blob()?.into(), ..Line::default() },
         forfeit: row.get::<_, Option<u8>>(FORFEIT)?.map(forfeit).transpose()?,
+        is_adjudicated: false,
     })
 }

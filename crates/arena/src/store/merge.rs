@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plyforge_core::{input_error, quoted};
 use plyforge_files::Outputs;
 
-use super::{Header, ResultsFile, Store};
+use super::{Header, ResultsFile, Store, check_settings};
 use crate::Error;
 use crate::openings::OpeningLengths;
 
@@ -71,7 +71,7 @@ pub fn merge(target: &Path, sources: &[PathBuf], outputs: Outputs) -> Result<Mer
 
 /// The header of both. One may have late entries that the other lacks.
 fn join(whole: Header, part: Header) -> Result<Header, String> {
-    part.check_settings(&whole.settings)?;
+    check_settings(&part.settings, &whole.settings)?;
     for (known, member) in whole.roster.iter().zip(&part.roster) {
         let name = quoted(&member.name);
         if known.name != member.name {

@@ -6,23 +6,30 @@ mod file;
 mod games;
 mod merge;
 mod roster;
+mod submissions;
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use plyforge_core::{bail, input_error, quoted};
+use plyforge_core::{input_error, quoted};
 use plyforge_files::quoted_path;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub use self::file::ResultsFile;
 pub use self::merge::{MergeAnswer, merge};
 pub(crate) use self::roster::{Member, enrol};
+pub(crate) use self::submissions::skipped;
+pub use self::submissions::{FailedStart, Submission};
 use crate::Error;
+use crate::lock::Lock;
 
 /// The format of a gauntlet is this, and then its first player's name.
 pub(crate) const GAUNTLET: &str = "gauntlet of ";
+/// The names of the settings that hold the rules of adjudication, for a win and for a draw.
+pub(crate) const ADJUDICATION: [&str; 2] = ["win adjudication", "draw adjudication"];
+/// The name of the setting that holds the fingerprint of an interpreted game's rules.
+pub(crate) const RULES: &str = "version of the rules";
 /// "plyf", which marks the file as ours.
 const APPLICATION: i32 = 0x706c_7966;
 const FORMAT: i32 = 1;
@@ -32,6 +39,16 @@ const SCHEMA: &str = include_str!("schema.sql");
 const BUSY_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub(crate) type Values = BTreeMap<String, String>;
+
+/// Refuses settings other than those that are stored, and names the first that differs.
+pub(crate) fn check_settings(stored: &Values, given: &Values) -> Result<(), String> {
+    let value =
+        |values: &Values, key: &String| values.get(key).map_or("none".to_owned(), |value| quoted(value));
+    let mut keys = stored.keys().chain(given.keys());
+    let Some(key) = keys.find(|&key| stored.get(key) != given.get(key)) else { return Ok(()) };
+    let [stored, given] = [stored, given].map(|values| value(values, key));
+    Err(format!("has other settings: its {key} is {stored}, not {given}"))
+}
 
 /// All that a file holds besides its games.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,16 +62,6 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// Refuses settings other than these, and names the first that differs.
-    pub(crate) fn check_settings(&self, other: &Values) -> Result<(), String> {
-        let value =
-            |values: &Values, key: &String| values.get(key).map_or("none".to_owned(), |value| quoted(value));
-        let mut keys = self.settings.keys().chain(other.keys());
-        let Some(key) = keys.find(|&key| self.settings.get(key) != other.get(key)) else { return Ok(()) };
-        let [stored, given] = [&self.settings, other].map(|values| value(values, key));
-        Err(format!("has other settings: its {key} is {stored}, not {given}"))
-    }
-
     pub(crate) fn number<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
         self.settings.get(key).or(self.notes.get(key))?.parse().ok()
     }
@@ -67,35 +74,11 @@ pub(crate) struct Store {
     _lock: Option<Lock>,
 }
 
-/// Keeps a second run away. It is a file of its own, since SQLite's locks and ours could clash on one.
-struct Lock(PathBuf, File);
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // Ours is empty, so one that holds something only happens to have its name.
-        if self.1.metadata().is_ok_and(|found| found.len() == 0) {
-            let _ = std::fs::remove_file(&self.0);
-        }
-        let _ = self.1.unlock();
-    }
-}
-
 impl Store {
     /// Opens a file for writing, and makes it if need be.
     fn open(path: &Path) -> Result<Store, Error> {
-        let name = quoted_path(path);
-        let mut lock = path.canonicalize().unwrap_or(path.into()).into_os_string();
-        lock.push("-lock");
-        let file =
-            File::options().create(true).append(true).open(&lock).map_err(|error| match error.kind() {
-                std::io::ErrorKind::StorageFull => Error::Failed(format!("cannot write {name}: {error}")),
-                _ => input_error!("cannot write {name}: {error}").into(),
-            })?;
-        // A file system without locks leaves the user to keep runs apart.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing {name}; give each shard a file of its own");
-        }
-        Store::connect(path, OpenFlags::SQLITE_OPEN_CREATE, Some(Lock(lock.into(), file)))
+        let lock = Lock::take(path, "give each shard a file of its own")?;
+        Store::connect(path, OpenFlags::SQLITE_OPEN_CREATE, Some(lock))
     }
 
     /// Opens a file that has to exist, and returns its header too.
@@ -190,7 +173,12 @@ impl Store {
             for player in discarded {
                 connection
                     .execute("DELETE FROM games WHERE ? IN (player0, player1, player2, player3)", [player])?;
-                connection.execute("DELETE FROM forfeits WHERE game NOT IN (SELECT id FROM games)", [])?;
+                for table in ["forfeits", "slowest"] {
+                    connection.execute(
+                        &format!("DELETE FROM {table} WHERE game NOT IN (SELECT id FROM games)"),
+                        [],
+                    )?;
+                }
             }
             Ok(())
         })

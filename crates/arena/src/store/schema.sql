@@ -26,3 +26,11 @@ CREATE TABLE IF NOT EXISTS forfeits (
     detail TEXT NOT NULL,
     errors TEXT NOT NULL -- the end of the bot's error output
 );
+-- A seat's slowest move in a game. A built-in player's is left out if it took less than a millisecond.
+CREATE TABLE IF NOT EXISTS slowest (
+    game INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    ply INTEGER NOT NULL, -- the moves before it
+    microseconds INTEGER NOT NULL,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;

@@ -7,7 +7,7 @@ use plyforge_api::analyse::{AnalyseAnswer, AnalyseOptions, TraceFormat, USUAL_PL
 use plyforge_api::{Context, drawing};
 use plyforge_core::{Turn, printable};
 use plyforge_registry::AnyGame;
-use plyforge_search::{AnyPlayer, AnyPosition, DepthRow, Verdict};
+use plyforge_search::{AnyPlayer, AnyPosition, DepthRow, Details, Verdict};
 
 use crate::console::{Console, Status};
 use crate::input::Positions;
@@ -24,18 +24,26 @@ pub struct Arguments {
     options: AnalyseOptions,
 }
 
-pub fn run(Arguments { positions, players, options }: Arguments, console: &Console) -> Result<Status> {
-    let (game, context) = (positions.game()?, console.context());
-    let mut players =
-        players.iter().map(|spec| player(&game, spec, &context)).collect::<Result<Vec<_>, _>>()?;
+pub fn run(Arguments { positions, players: specs, options }: Arguments, console: &Console) -> Result<Status> {
+    let (game, context) = (positions.open(console)?, console.context());
+    let players_of = |game: &AnyGame, context: &Context| {
+        specs.iter().map(|spec| player(game, spec, context)).collect::<Result<Vec<_>, _>>()
+    };
+    let mut players = players_of(&game, &context)?;
     let only_traces = options.trace.is_some_and(|format| format != TraceFormat::Text);
-    let printer =
-        Printer { game: &game, options: AnalyseOptions { seed: console.seed, ..options }, context, console };
-    let status = positions.answer_each(&game, console, |position, line, _| match position.turn() {
-        // `analyse` refuses a position that needs a roll, and this form prints nothing before it.
-        turn if console.json || turn == Turn::Chance => printer.json(&mut players, position, line),
-        _ if only_traces => printer.traces(&mut players, position),
-        _ => printer.text(&mut players, position, line),
+    let options = AnalyseOptions { seed: console.seed, ..options };
+    let mut printer = Printer { game: game.clone(), options, context, console };
+    let status = positions.answer_each(&game, console, |position, rules, line, _| {
+        if *rules != printer.game {
+            players = players_of(rules, &printer.context)?;
+            printer.game = rules.clone();
+        }
+        match position.turn() {
+            _ if console.json => printer.json(&mut players, position, line),
+            Turn::Chance => printer.before_roll(&mut players, position, line),
+            _ if only_traces => printer.traces(&mut players, position),
+            _ => printer.text(&mut players, position, line),
+        }
     })?;
     // Ctrl-C is one way to end an analysis, and its answer stands.
     Ok(if positions.is_file() || players.len() > 1 { status } else { Status::Done })
@@ -43,7 +51,7 @@ pub fn run(Arguments { positions, players, options }: Arguments, console: &Conso
 
 /// Prints the players' analyses of a position, in one of three forms.
 struct Printer<'a> {
-    game: &'a AnyGame,
+    game: AnyGame,
     options: AnalyseOptions,
     context: Context,
     console: &'a Console,
@@ -52,7 +60,7 @@ struct Printer<'a> {
 impl Printer<'_> {
     /// Analyses without printing anything meanwhile.
     fn analyse(&self, player: &mut AnyPlayer, position: &AnyPosition) -> Result<AnalyseAnswer> {
-        Ok(analyse(self.game, position, player, &self.options, &self.context, &|_| ())?)
+        Ok(analyse(&self.game, position, player, &self.options, &self.context, &|_| ())?)
     }
 
     fn json(&self, players: &mut [AnyPlayer], position: &AnyPosition, line: Option<usize>) -> Result<()> {
@@ -65,6 +73,28 @@ impl Printer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Most games and players refuse a position that needs a roll, so nothing is printed before they have answered.
+    fn before_roll(
+        &self,
+        players: &mut [AnyPlayer],
+        position: &AnyPosition,
+        line: Option<usize>,
+    ) -> Result<()> {
+        let answers =
+            players.iter_mut().map(|player| self.analyse(player, position)).collect::<Result<Vec<_>>>()?;
+        self.board(position, line)?;
+        for AnalyseAnswer { player, result, .. } in answers {
+            let details = result.details.as_ref().map_or("", Details::text);
+            self.console.print(&format!("\n{}\n{details}", printable(&player.unwrap_or_default())))?;
+        }
+        Ok(())
+    }
+
+    fn board(&self, position: &AnyPosition, line: Option<usize>) -> Result<()> {
+        let number = line.map(|line| format!("\nLine {line}\n")).unwrap_or_default();
+        self.console.print(&(number + &drawing::position(&self.game, position)))
     }
 
     fn traces(&self, players: &mut [AnyPlayer], position: &AnyPosition) -> Result<()> {
@@ -82,8 +112,7 @@ impl Printer<'_> {
     fn text(&self, players: &mut [AnyPlayer], position: &AnyPosition, line: Option<usize>) -> Result<()> {
         let (console, unit) = (self.console, self.game.plugin.unit);
         let side = &self.game.seat_name(position.viewpoint());
-        let number = line.map(|line| format!("\nLine {line}\n")).unwrap_or_default();
-        console.print(&(number + &drawing::position(self.game, position)))?;
+        self.board(position, line)?;
         if let Turn::Over(_) = position.turn() {
             let verdict = Verdict::solved(position.final_score());
             return console.print(&format!("Score: {}", text::score_for(side, verdict)));
@@ -98,7 +127,7 @@ impl Printer<'_> {
                     console.watch.stop();
                 }
             };
-            let analysed = analyse(self.game, position, player, &self.options, &self.context, &on_depth)?;
+            let analysed = analyse(&self.game, position, player, &self.options, &self.context, &on_depth)?;
             self.conclusion(side, &analysed)?;
             // A search that was cut short is not fit for comparing.
             if console.watch.is_stopped() {
@@ -118,11 +147,14 @@ impl Printer<'_> {
         let (Some(search), sides) = (search, self.game.seat_names()) else { return Ok(()) };
         let tree = |text: String| format!("The searched tree, with scores for {side}:\n{}", text.trim_end());
         let parts = [
-            (!search.moves.is_empty()).then(|| text::moves(side, self.game.plugin.unit, &search.moves)),
+            (!search.moves.is_empty()).then(|| {
+                text::moves(side, self.game.plugin.unit, &search.moves, self.options.lines.is_some())
+            }),
             trace.as_ref().map(|trace| tree(trace.write())),
             Some(text::conclusion(side, search)),
             (!result.scores.is_empty()).then(|| text::scores(&sides, &result.scores)),
             result.chances.as_ref().map(|chances| text::chances(&sides, chances)),
+            result.details.as_ref().map(|details| details.text().to_owned()),
             estimate.map(text::estimate),
         ];
         parts.iter().flatten().try_for_each(|part| self.console.print(part))

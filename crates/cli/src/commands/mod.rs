@@ -6,6 +6,8 @@ pub mod book;
 pub mod completions;
 pub mod depths;
 pub mod engine;
+pub mod explore;
+pub mod find;
 pub mod games;
 pub mod merge;
 pub mod moves;
@@ -18,6 +20,8 @@ pub mod report;
 pub mod review;
 pub mod serve;
 pub mod solve;
+pub mod tables;
 pub mod tournament;
 #[cfg(feature = "train")]
 pub mod train;
+pub mod tune;

@@ -9,9 +9,9 @@ use crate::console::{Console, Status};
 use crate::input::Positions;
 
 pub fn run(positions: &Positions, console: &Console) -> anyhow::Result<Status> {
-    let game = positions.game()?;
-    positions.answer_each(&game, console, |position, line, _| {
-        console.answer(moves(position, line), || as_text(&game, position, line))
+    let game = positions.open(console)?;
+    positions.answer_each(&game, console, |position, game, line, _| {
+        console.answer(moves(position, line), || as_text(game, position, line))
     })
 }
 

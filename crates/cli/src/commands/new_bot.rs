@@ -23,8 +23,9 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { game, file, force }: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let game = AnyGame::new(game)?.spec().to_owned();
-    let (source, name) = (TEMPLATE.replace("{GAME}", &game), file.to_string_lossy());
+    let opened = AnyGame::new(game)?;
+    let game = if opened.plugin.interpreted.is_some() { game } else { opened.spec() };
+    let (source, name) = (TEMPLATE.replace("{GAME}", opened.spec()), file.to_string_lossy());
     if file == Path::new("-") {
         return console.write(&source).map(|()| Status::Done);
     }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use plyforge_api::rate::{RateAnswer, RateOptions, Rating, rate};
-use plyforge_arena::ratings::Sheet;
+use plyforge_api::results_sheet;
 use plyforge_arena::report::too_close;
 use plyforge_core::printable;
-use plyforge_files::{quoted_path, text};
+use plyforge_files::quoted_path;
 
 use crate::console::{Console, Status};
 use crate::input::report;
@@ -14,8 +14,8 @@ use crate::show::table::{headed, row};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A game a row: names in finishing order, and a tie as A=B; - is standard input
-    #[arg(value_name = "FILE.csv")]
+    /// A file of games, a White,Black,Result table, or rows of names in finishing order with a tie as A=B; - is standard input
+    #[arg(value_name = "FILE")]
     file: PathBuf,
     #[command(flatten)]
     options: RateOptions,
@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, options, header }: &Arguments, console: &Console) -> anyhow::Result<Status> {
-    let sheet = Sheet::read(text::Lines::open(file, console.encoding)?, *header)?;
+    let sheet = results_sheet::read(file, *header, &console.context())?;
     sheet.errors.iter().try_for_each(|(line, error)| report(console, *line, error))?;
     let source = quoted_path(file);
     let rated = console.working("rating", || rate(&sheet, &source, options, &console.context()))?;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
+use plyforge_analysis::words;
 use plyforge_api::drawing;
 use plyforge_api::json::merged;
 use plyforge_api::report::{ReportOptions, report};
 use plyforge_arena::report::{GameRecord, TABLES};
-use plyforge_core::printable;
+use plyforge_core::{Turn, printable};
 use plyforge_registry::AnyGame;
 use serde_json::json;
 
@@ -43,7 +44,7 @@ pub fn run(Arguments { db, csv, options }: &Arguments, console: &Console) -> any
         }
         None => standings::print(console, &result, &TABLES.map(|table| table.0))?,
     }
-    Ok(Status::Done)
+    Ok(console.finish())
 }
 
 fn in_full(game: &AnyGame, record: &GameRecord) -> String {
@@ -58,6 +59,9 @@ fn in_full(game: &AnyGame, record: &GameRecord) -> String {
         let side = game.seat_name(*seat);
         lines.push(printable(&format!("{side} forfeits ({}): {}", fault.cause.name(), fault.detail)));
         lines.extend(fault.errors.lines().map(|line| format!("  {}", printable(line))));
+    }
+    if let Some(payoffs) = record.adjudication() {
+        lines.push(format!("{} It was adjudicated.", words::turn(game, Turn::Over(payoffs))));
     }
     lines.join("\n")
 }

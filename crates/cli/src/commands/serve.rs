@@ -36,13 +36,21 @@ pub struct Arguments {
     /// An opening book to show in its game, in place of the game's own
     #[arg(long = "book", value_name = "FILE")]
     books: Vec<PathBuf>,
+    /// Files of games, for the opening explorer
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    games: Vec<PathBuf>,
+    /// The folder that keeps the page's tournaments [default: plyforge/tournaments in your data folder]
+    #[arg(long, value_name = "DIR")]
+    tournaments: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments, console: &Console) -> anyhow::Result<Status> {
-    let Arguments { host, port, no_open, players, bots, results, runs, books } = arguments;
+    let Arguments { host, port, no_open, players, bots, results, runs, books, games, tournaments } =
+        arguments;
     let mut players = players.iter().map(|spec| PlayerSpec::parse(spec)).collect::<Result<Vec<_>, _>>()?;
     players.extend(console.working("shaking hands", || bots.offer(&console.context()))?);
-    let settings = Settings { players, results, runs, books };
+    let encoding = console.context().encoding;
+    let settings = Settings { players, results, runs, books, games, encoding, tournaments };
     let server = Listening::new(settings, host.as_deref().unwrap_or("127.0.0.1"), port)?;
     let url = server.url();
     if !server.is_private() {

@@ -3,7 +3,7 @@
 use plyforge_api::analyse::Projection;
 use plyforge_search::{Analysis, Assessment, DepthRow, Estimate, MoveRow, Outcome, Source, Unit, Verdict};
 
-use super::numbers::{count, hundredths, large, signed, time};
+use super::numbers::{average, count, hundredths, large, signed, time};
 use super::table::{headed, row};
 
 /// A score for a table whose heading names the side. A proof has a number only if that is exact.
@@ -15,7 +15,7 @@ fn score(verdict: Option<Verdict>) -> String {
             format!("{} ({result})", signed(proof.score()))
         }
         (Assessment::Proven(_), Some(result)) => result,
-        (Assessment::Proven(proof), None) => signed(proof.score()),
+        (Assessment::Proven(proof), None) => average(proof.score()),
     }
 }
 
@@ -61,8 +61,13 @@ fn depth_line([depth, nodes, time, branching, score, line]: [&str; 6]) -> String
     format!("{depth:>5}  {nodes:>13}  {time:>8}  {branching:>9}  {score:>16}  {line}")
 }
 
-/// A row for each move. Proofs and estimates in different units have a column each.
-pub fn moves(side: &str, unit: Unit, rows: &[MoveRow<String>]) -> String {
+/// A row for each move, with its line if `shows_lines`. Proofs and estimates in different units have a column each.
+pub fn moves(side: &str, unit: Unit, rows: &[MoveRow<String>], shows_lines: bool) -> String {
+    // A game's own account of a move begins with its score.
+    let described = rows.iter().map(|row| Some(row![row.mv, row.details.as_ref()?.text()]));
+    if let Some(described) = described.collect::<Option<Vec<_>>>() {
+        return headed("<<", row!["move", format!("score for {side}")], described);
+    }
     let assessments = || rows.iter().filter_map(|row| row.verdict).map(Verdict::assessment);
     let is_mixed = matches!(unit, Unit::Outcome { .. })
         && assessments().any(|it| it.proof().is_some())
@@ -74,6 +79,9 @@ pub fn moves(side: &str, unit: Unit, rows: &[MoveRow<String>]) -> String {
     if rows.iter().any(|row| row.visits.is_some()) {
         heading.extend(row!["visits", "wins", "won"]);
     }
+    let shows_lines = shows_lines && rows.iter().any(|row| !row.pv.is_empty());
+    let alignment = format!("<{}<", ">".repeat(heading.len() - 1));
+    heading.extend(shows_lines.then(|| "line".to_owned()));
     let line = |row: &MoveRow<String>| {
         let mut cells = match row.verdict.map(Verdict::assessment) {
             Some(Assessment::Estimated(_)) if is_mixed => row![row.mv, "", score(row.verdict)],
@@ -85,9 +93,10 @@ pub fn moves(side: &str, unit: Unit, rows: &[MoveRow<String>]) -> String {
                 if visits > 0 { format!("{:.1}%", 100.0 * wins / visits as f64) } else { "-".to_owned() };
             cells.extend(row![count(visits), count(wins.round() as u64), share]);
         }
+        cells.extend(shows_lines.then(|| row.pv.join(" ")));
         cells
     };
-    headed("<", heading, rows.iter().map(line))
+    headed(&alignment, heading, rows.iter().map(line))
 }
 
 /// The move, its score and its cost.

@@ -31,6 +31,11 @@ pub fn signed(points: f64) -> String {
     if points == 0.0 { "0".to_owned() } else { format!("{points:+}") }
 }
 
+/// An exact average over rolls, with its sign and up to four decimals.
+pub fn average(payoff: f64) -> String {
+    signed((payoff * 1e4).round() / 1e4)
+}
+
 /// A number rounded to two decimals.
 pub fn hundredths(number: f64) -> f64 {
     (number * 100.0).round() / 100.0

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use plyforge_core::{Result, bail, ensure};
+
 pub(crate) const CHECKERS: u8 = 15;
 pub(crate) const OFF: u8 = 0;
 /// A point is `BAR - point` to the opponent.
@@ -62,6 +64,30 @@ impl Side {
     pub(crate) fn pips(&self) -> u32 {
         self.0.iter().zip(0..).map(|(&count, point)| u32::from(count) * point).sum()
     }
+}
+
+/// Whether a checker has still to pass one of the other side's.
+#[inline]
+pub(crate) fn have_contact(own: &Side, other: &Side) -> bool {
+    own.with(1).checked_ilog2() > Some(mirrored(other.with(1)).trailing_zeros())
+}
+
+/// Refuses checkers that cannot stand so, and counts those that are missing as borne off.
+pub(crate) fn completed(mut sides: [Side; 2]) -> Result<[Side; 2]> {
+    for side in &mut sides {
+        let count: u32 = (1..=BAR).map(|point| u32::from(side[point])).sum();
+        ensure!(count <= CHECKERS.into(), "impossible position: a side has more than 15 checkers");
+        side[OFF] = CHECKERS - count as u8;
+    }
+    let [own, other] = sides;
+    if let Some(point) = each(own.with(1) & mirrored(other.with(1)) & POINTS).next() {
+        bail!("impossible position: both sides are on the mover's point {point}");
+    }
+    ensure!(
+        own[OFF] < CHECKERS,
+        "impossible position: the side to move has already borne all its checkers off"
+    );
+    Ok(sides)
 }
 
 /// The same points as the opponent counts them. The bar becomes point 0.

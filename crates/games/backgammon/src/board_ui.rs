@@ -1,18 +1,23 @@
 //! The board on the page. A turn is made a checker at a time, in any order that the rules allow.
 //!
-//! The first 26 spots are White's points, from off to the bar. Black's bar and off follow.
+//! The first 26 spots are White's points, from off to the bar. Black's bar and off follow. With the cube, the cube
+//! and a button for each cube action come after those.
 
 use std::collections::HashMap;
 
-use plyforge_core::{Notation, Seat, Tint};
+use plyforge_core::{Game, Notation, Seat, Tint};
 use plyforge_plugin::{BoardUi, Scene, Spot, Token, Way};
 
 use crate::board::{BAR, CHECKERS, OFF, POINTS, Side, each, mirrored};
-use crate::notation::SIDES;
+use crate::ids::position_id;
 use crate::plays::{Play, sources};
-use crate::{Backgammon, Move, State, id};
+use crate::rules::Backgammon;
+use crate::state::{Move, Stage, State};
+use crate::view::{SIDES, points};
 
 const SIZE: [f64; 2] = [14.3, 11.4];
+/// The spot of the first button, which follows that of the cube.
+const BUTTONS: usize = BAR as usize + 4;
 
 fn spot_of(seat: Seat, point: u8) -> usize {
     usize::from(match point {
@@ -43,6 +48,38 @@ fn spot(index: u8, mover: Seat) -> Spot {
     }
     let (owner, _, tint) = SIDES[usize::from(index > BAR)];
     Spot { name: format!("{owner}'s {kind}"), at, kind, label: String::new(), tint: Some(tint) }
+}
+
+/// The cube, on the bar at its owner's end or else on offer, and three places for buttons between the home boards.
+fn cube_spots(game: &Backgammon, state: &State) -> Vec<Spot> {
+    let (cube, middle) = (state.stakes.cube, SIZE[1] / 2.0);
+    let (value, at) = match (state.stage, cube.owner) {
+        (Stage::Doubled, _) => (2 * cube.value(), [3.0, middle]),
+        (_, None) => (cube.value(), [6.5, middle]),
+        (_, Some(owner)) => (cube.value(), [6.5, if owner == Seat::FIRST { SIZE[1] - 0.4 } else { 0.4 }]),
+    };
+    let label = if state.stakes.is_crawford { String::new() } else { value.to_string() };
+    let actions = if is_cube_decision(state) { game.legal_moves(state).into_vec() } else { Vec::new() };
+    let button = |index: usize| {
+        let name = actions.get(index).map(|&mv| game.write_move(state, mv)).unwrap_or_default();
+        let left = 10.32 - actions.len() as f64 + 2.0 * index as f64;
+        Spot { label: name.clone(), name, at: [left.min(SIZE[0] - 1.0), middle], kind: "button", tint: None }
+    };
+    [Spot { at, kind: "cube", label, ..Spot::default() }].into_iter().chain((0..3).map(button)).collect()
+}
+
+fn is_cube_decision(state: &State) -> bool {
+    matches!(state.stage, Stage::MayDouble | Stage::Doubled)
+}
+
+/// A side's pips and, in a match, its score.
+fn tally(state: &State, seat: Seat) -> String {
+    let pips = format!("{} pips", state.sides()[seat.index()].pips());
+    let Some(length) = state.stakes.scoring.length() else { return pips };
+    let is_crawford =
+        state.stakes.is_crawford && state.result().is_none() && state.stakes.away(seat) == Some(1);
+    let note = if is_crawford { ", Crawford" } else { "" };
+    format!("{} of {}{note} · {pips}", state.score()[seat.index()], points(length.into()))
 }
 
 /// Marks the dice that a checker's step takes: its own number, a sum or, to bear off, a larger one.
@@ -117,21 +154,26 @@ impl BoardUi<Backgammon> for Backgammon {
                 move |point| std::iter::repeat_n(spot_of(seat, point), sides[seat.index()][point].into());
             (OFF..=BAR).flat_map(stack).map(move |spot| Token { spot, seat, kind: "checker".into() })
         };
+        let cube = state.stakes.has_cube().then(|| cube_spots(self, state));
+        let moved = State { own, other, ..*state };
         Scene {
             look: "points",
             size: SIZE,
-            spots: (0..BAR + 3).map(|index| spot(index, mover)).collect(),
+            spots: (0..BAR + 3).map(|index| spot(index, mover)).chain(cube.into_iter().flatten()).collect(),
             tokens: [Seat::FIRST, Seat::SECOND].into_iter().flat_map(checkers).collect(),
             kinds: &["checker"],
             tints: vec![Tint::White, Tint::Black],
             near: Some(Seat::FIRST),
             dice,
-            tallies: sides.map(|side| format!("{} pips", side.pips())).into(),
+            tallies: [Seat::FIRST, Seat::SECOND].map(|seat| tally(&moved, seat)).into(),
             ..Scene::default()
         }
     }
 
     fn ways(&self, state: &State, moves: &[Move]) -> Option<Vec<Vec<Way>>> {
+        if is_cube_decision(state) {
+            return Some((BUTTONS..).take(moves.len()).map(|button| vec![vec![button]]).collect());
+        }
         let blots = mirrored(state.other.with(1)) & POINTS;
         let result = |play: Play| (play.moved(state.own), play.hits(blots));
         let plays =
@@ -151,6 +193,6 @@ impl BoardUi<Backgammon> for Backgammon {
             points.take(usize::from(CHECKERS) + 1).for_each(|point| side[point] += 1);
             side
         });
-        format!("{} {}", id::write(&own, &other), self.seat_name(mover))
+        format!("{} {}", position_id::write(&own, &other), self.seat_name(mover))
     }
 }

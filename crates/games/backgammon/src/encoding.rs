@@ -4,7 +4,8 @@
 use plyforge_core::{Encoding, Inputs, Payoffs};
 
 use crate::board::{BAR, CHECKERS, HOME, OFF, POINTS, Side, each, mirrored};
-use crate::{Backgammon, Move, State};
+use crate::rules::Backgammon;
+use crate::state::{Move, State};
 
 /// Off, the points and the bar.
 const PLACES: usize = BAR as usize + 1;
@@ -102,6 +103,10 @@ impl Encoding for Backgammon {
                 ([a, b, ..], [first, rest]) if first > rest => a * PLACES + b,
                 ([a, b, ..], _) => b * PLACES + a,
             },
+            // No network sees the cube, so these only have to differ within a state.
+            Move::NoDouble | Move::Take | Move::Illegal(_) => 0,
+            Move::Double | Move::Drop => 1,
+            Move::Beaver | Move::Raccoon => 2,
         }
     }
 

@@ -1,5 +1,5 @@
 //! `shape`: the race, with each side's points, blockade and blots priced in pips. The lead is turned
-//! into a chance to win, and that into points with an allowance for gammons.
+//! into a chance to win, and that into points with an allowance for gammons, the cube and the score.
 
 use std::sync::Arc;
 
@@ -7,8 +7,12 @@ use plyforge_core::{Encoding, Result, Seat, Spec};
 use plyforge_files::read_weights;
 use plyforge_search::{Playable, SharedEvaluation};
 
-use crate::board::{BAR, HOME, OFF, POINTS, Side, each, mirrored};
-use crate::{ABOUT, Backgammon, State};
+use crate::about::ABOUT;
+use crate::board::{BAR, HOME, OFF, POINTS, Side, each, have_contact, mirrored};
+use crate::equity::{Chances, Valuation, cube_efficiency, valuation};
+use crate::rules::Backgammon;
+use crate::stakes::Scoring;
+use crate::state::{Stage, State};
 
 type Weights = [f32; 7];
 
@@ -35,7 +39,7 @@ const ROLL: f32 = 8.17;
 impl Playable for Backgammon {
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
-        Some(self)
+        if self.scoring == Scoring::Cubeless { Some(self) } else { None }
     }
 
     fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
@@ -44,8 +48,8 @@ impl Playable for Backgammon {
         }
         let weights = read_weights(spec, WEIGHTS)?;
         Ok(Arc::new(move |_: &Backgammon, state: &State, seat: Seat| {
-            let for_mover = equity(&weights, &state.own, &state.other);
-            f64::from(if seat == state.seat { for_mover } else { -for_mover })
+            let for_mover = value(&weights, state);
+            if seat == state.seat { for_mover } else { -for_mover }
         }))
     }
 }
@@ -100,16 +104,36 @@ fn logistic(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-/// The expected points of the side that rolls next.
-fn equity(weights: &Weights, own: &Side, other: &Side) -> f32 {
+/// The expected payoff of the side on roll.
+fn value(weights: &Weights, state: &State) -> f64 {
+    let State { own, other, seat, .. } = state;
+    let [wins, gammons, gammons_lost] = chances(weights, own, other);
+    if !state.stakes.has_cube() {
+        return f64::from(wins * (1.0 + gammons) - (1.0 - wins) * (1.0 + gammons_lost));
+    }
+    let valuation = valuation(state.stakes);
+    let chances = Chances::new(wins, wins * gammons, (1.0 - wins) * gammons_lost);
+    let no_double = |valuation: &Valuation| valuation.no_double(*seat, &chances, cube_efficiency(own, other));
+    match (state.stage, state.margin_lost()) {
+        (_, Some(margin)) => -valuation.win(seat.opponent(), margin),
+        (Stage::Opening, _) => valuation.before_game(*seat),
+        (Stage::MayDouble, _) => valuation.with_best_action(*seat, no_double),
+        (Stage::Doubled, _) => {
+            valuation.cube_values(*seat, 0.0, no_double(&valuation.doubled_by(*seat))).double()
+        }
+        (Stage::Dropped, _) => valuation.win(*seat, 1),
+        (Stage::Dice, _) => no_double(&valuation),
+    }
+}
+
+/// For the side that rolls next: its chance to win, and the share of gammons in its wins and in its losses.
+fn chances(weights: &Weights, own: &Side, other: &Side) -> [f32; 3] {
     let (mine, theirs) = (race_length(own), race_length(other));
-    let in_contact = own.with(1).checked_ilog2() > Some(mirrored(other.with(1)).trailing_zeros());
     // A race is the less certain the longer it is, and contact makes it far less so.
     let (mut lead, mut scale, mut doubt) = (theirs - mine + ROLL / 2.0, 0.85 * (mine + theirs).sqrt(), 0.03);
-    if in_contact {
+    if have_contact(own, other) {
         lead += assets(weights, own, other, 0.3) - assets(weights, other, own, 1.0);
         (scale, doubt) = (scale + 28.0, 0.4);
     }
-    let wins = logistic(lead / scale);
-    wins * (1.0 + gammon_risk(other, own, doubt)) - (1.0 - wins) * (1.0 + gammon_risk(own, other, doubt))
+    [logistic(lead / scale), gammon_risk(other, own, doubt), gammon_risk(own, other, doubt)]
 }

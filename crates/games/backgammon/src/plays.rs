@@ -37,6 +37,31 @@ impl Play {
     }
 }
 
+/// Up to four steps that the roll did not allow, each from a point to a point, and then zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct IllegalPlay(pub(crate) [[u8; 2]; 4]);
+
+impl IllegalPlay {
+    pub(crate) fn steps(self) -> impl Iterator<Item = (u8, u8)> {
+        self.0.into_iter().take_while(|step| step[0] != 0).map(|[from, to]| (from, to))
+    }
+
+    /// Both sides after it, unless a step has no checker to move or ends on a closed point.
+    pub(crate) fn apply(self, mut own: Side, mut other: Side) -> Option<[Side; 2]> {
+        for (from, to) in self.steps() {
+            let defenders = if to == OFF { 0 } else { other[BAR - to] };
+            if own[from] == 0 || defenders > 1 {
+                return None;
+            }
+            own.shift(from, to);
+            if defenders == 1 {
+                other.shift(BAR - to, BAR);
+            }
+        }
+        Some([own, other])
+    }
+}
+
 struct Generator<'a> {
     own: Side,
     /// The points that the opponent has not closed.
@@ -150,7 +175,7 @@ mod tests {
     use plyforge_core::{Game, Position};
 
     use super::*;
-    use crate::Backgammon;
+    use crate::rules::PLAIN;
 
     /// The rule book, step by step: each end, with the pips of the dice that it used.
     fn ends(
@@ -178,8 +203,7 @@ mod tests {
 
     #[test]
     fn the_plays_are_the_different_results_of_the_rule_book() {
-        for state in (0..300).flat_map(|seed| random_game(&Position::new(Backgammon), seed).states().to_vec())
-        {
+        for state in (0..300).flat_map(|seed| random_game(&Position::new(PLAIN), seed).states().to_vec()) {
             let Some([high, low]) = state.dice else { continue };
             let mut found = Vec::new();
             let orders =
@@ -188,10 +212,10 @@ mod tests {
             let most = found.iter().map(|end| end.0).max();
             let expected: HashSet<_> =
                 found.iter().filter(|end| Some(end.0) == most).map(|end| (end.1, end.2)).collect();
-            let results: Vec<_> = Backgammon
+            let results: Vec<_> = PLAIN
                 .legal_moves(&state)
                 .iter()
-                .map(|&mv| Backgammon.play(&state, mv))
+                .map(|&mv| PLAIN.play(&state, mv))
                 .map(|it| (it.other, it.own))
                 .collect();
             assert!(results.len() == expected.len() && HashSet::from_iter(results) == expected, "{state:?}");

@@ -5,16 +5,30 @@ use std::sync::Arc;
 use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
-use crate::Backgammon;
-use crate::mat::MAT;
+use crate::conventions::conventions;
+use crate::engine::{MatchReviewer, best, rollout_player};
+use crate::position_text::IdLines;
+use crate::records::{MAT, SGF};
+use crate::rules::Backgammon;
+use crate::stakes::Scoring;
+
+const NETWORK_MISFIT: &str =
+    "a network alone knows neither the cube nor the score; best knows both, and best:depth=1 does not search";
 
 /// The game that a spec's options describe.
-pub fn open(_: &mut Spec) -> Result<AnyPlugin> {
+pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
+    let game = Backgammon { scoring: Scoring::of_spec(spec)? };
     let plugin = Plugin {
-        board_ui: Some(Arc::new(Backgammon)),
-        formats: &[MAT],
-        best: |best| best.for_chance(),
-        ..Plugin::new(Backgammon)
+        board_ui: Some(Arc::new(game)),
+        lines: Arc::new(IdLines),
+        formats: &[SGF, MAT],
+        conventions: conventions(game.scoring),
+        analyses_before_rolls: true,
+        reviewer: Some(Arc::new(MatchReviewer)),
+        network_misfit: Some(|state| state.stakes.has_cube().then_some(NETWORK_MISFIT)),
+        best,
+        own_player: rollout_player,
+        ..Plugin::new(game)
     };
     Ok(plugin.into())
 }

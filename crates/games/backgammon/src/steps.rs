@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Game, Result, bail, quoted};
+use plyforge_core::{Result, bail, quoted};
 
 use crate::board::{BAR, OFF, POINTS, mirrored};
-use crate::plays::Play;
-use crate::{Backgammon, Move, State};
+use crate::plays::{IllegalPlay, Play};
+use crate::state::{Move, State};
 
+/// What the name of an illegal play begins with.
+pub(crate) const ILLEGAL: &str = "illegal:";
 const PASSES: [&str; 3] = ["pass", "cannot move", "can't move"];
 
 fn point_name(point: u8) -> String {
@@ -54,6 +56,15 @@ struct Written {
     change: [i32; 26],
     landings: u32,
     stars: u32,
+    steps: Vec<[u8; 2]>,
+}
+
+impl Written {
+    /// Whether it leaves the mover's checkers where the play does.
+    fn moves_like(&self, state: &State, play: Play) -> bool {
+        let own = play.moved(state.own);
+        (0..=BAR).map(|point| i32::from(own[point]) - i32::from(state.own[point])).eq(self.change)
+    }
 }
 
 fn read_point(name: &str) -> Option<u8> {
@@ -79,6 +90,7 @@ fn parse(text: &str) -> Option<Written> {
             written.change[usize::from(to)] += count;
             written.landings |= 1 << to;
             written.stars |= u32::from(name.ends_with('*')) << to;
+            written.steps.extend(std::iter::repeat_n([from, to], count as usize));
             from = to;
         }
     }
@@ -92,12 +104,9 @@ pub(crate) fn read(state: &State, [high, low]: [u8; 2], text: &str) -> Result<Mo
         _ => bail!("{} is not a play such as 8/5 6/5, bar/20* or 6/off(2)", quoted(text)),
     };
     let blots = mirrored(state.other.with(1)) & POINTS;
-    let legal = Vec::from_iter(Backgammon.legal_moves(state).into_iter().filter_map(Move::play));
-    let fits = |play: &Play| {
-        let (own, meant) = (play.moved(state.own), written.stars | written.landings & blots);
-        let change = (0..=BAR).map(|point| i32::from(own[point]) - i32::from(state.own[point]));
-        change.eq(written.change) && meant & !play.hits(blots) == 0
-    };
+    let legal = state.with_plays([high, low], |plays| plays.to_vec());
+    let meant = written.stars | written.landings & blots;
+    let fits = |play: &Play| written.moves_like(state, *play) && meant & !play.hits(blots) == 0;
     let fitting = Vec::from_iter(legal.iter().copied().filter(fits));
     let names =
         |plays: &[Play]| Vec::from_iter(plays.iter().take(12).map(|&play| write(state, play))).join(", ");
@@ -111,6 +120,23 @@ pub(crate) fn read(state: &State, [high, low]: [u8; 2], text: &str) -> Result<Mo
     }
 }
 
+pub(crate) fn write_illegal(play: IllegalPlay) -> String {
+    let steps =
+        Vec::from_iter(play.steps().map(|(from, to)| format!("{}/{}", point_name(from), point_name(to))));
+    ILLEGAL.to_owned() + &if steps.is_empty() { PASSES[0].to_owned() } else { steps.join(" ") }
+}
+
+/// The steps of a text, if they can be made on the board and no legal play moves the checkers so.
+pub(crate) fn read_illegal(state: &State, text: &str) -> Option<IllegalPlay> {
+    let mut written = parse(&text.trim().to_lowercase()).filter(|_| !text.trim().is_empty())?;
+    written.steps.sort_unstable_by_key(|&step| Reverse(step));
+    let mut play = IllegalPlay::default();
+    play.0.get_mut(..written.steps.len())?.copy_from_slice(&written.steps);
+    let is_legal =
+        state.with_plays(state.dice?, |plays| plays.iter().any(|&it| written.moves_like(state, it)));
+    (!is_legal && play.apply(state.own, state.other).is_some()).then_some(play)
+}
+
 #[cfg(test)]
 mod tests {
     use plyforge_core::{Notation, Position};
@@ -118,11 +144,12 @@ mod tests {
     use plyforge_core::InputError;
 
     use super::*;
+    use crate::rules::PLAIN;
 
     fn meaning(moves: &str, play: &str) -> Result<String, InputError> {
-        let mut position = Position::new(Backgammon);
+        let mut position = Position::new(PLAIN);
         position.play_text(moves).unwrap();
-        Backgammon.read_move(position.state(), play).map(|mv| Backgammon.write_move(position.state(), mv))
+        PLAIN.read_move(position.state(), play).map(|mv| PLAIN.write_move(position.state(), mv))
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The board on the page, where moves are shown in SAN.
 
-use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
+use cozy_chess::{Board, Color};
 use plyforge_core::{Notation, Piece, Seat, Tint};
 use plyforge_plugin::{BoardUi, Scene, Token};
 
@@ -10,6 +10,9 @@ use crate::Chess;
 const KINDS: [&str; 6] = ["king", "queen", "rook", "bishop", "knight", "pawn"];
 const LETTERS: &str = "kqrbnp";
 const WORTH: [i32; 6] = [0, 9, 5, 3, 3, 1];
+/// Each castling right, with its letter in a FEN.
+const CASTLINGS: [(&str, char); 4] =
+    [("White O-O", 'K'), ("White O-O-O", 'Q'), ("Black O-O", 'k'), ("Black O-O-O", 'q')];
 
 fn index(token: &Token) -> usize {
     KINDS.iter().position(|kind| *kind == token.kind).unwrap_or(0)
@@ -50,6 +53,20 @@ impl BoardUi<Chess> for Chess {
         let rights = Some(String::from_iter(rights.map(|right| right.0))).filter(|it| !it.is_empty());
         let ranks = Vec::from_iter(letters.chunks(8).map(rank)).join("/");
         format!("{ranks} {} {}", ["w", "b"][mover.index()], rights.as_deref().unwrap_or("-"))
+    }
+
+    fn rights(&self, board: &Board) -> Vec<(&'static str, bool)> {
+        let files =
+            Color::ALL.map(|side| board.castle_rights(side)).into_iter().flat_map(|it| [it.short, it.long]);
+        CASTLINGS.iter().zip(files).map(|(castling, file)| (castling.0, file.is_some())).collect()
+    }
+
+    fn revoke(&self, text: String, rights: &[String]) -> String {
+        let Some((board, letters)) = text.rsplit_once(' ') else { return text };
+        let is_revoked =
+            |letter| CASTLINGS.iter().any(|it| it.1 == letter && rights.iter().any(|name| name == it.0));
+        let kept = letters.replace(is_revoked, "");
+        format!("{board} {}", if kept.is_empty() { "-" } else { &kept })
     }
 
     fn label(&self, board: &Board, name: &str) -> Option<String> {

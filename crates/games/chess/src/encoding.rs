@@ -1,10 +1,32 @@
 //! Chess for a network, mirrored so that the side to move plays upward.
 
-use cozy_chess::{BitBoard, Board, Move, Piece, Rank, Square};
+use cozy_chess::{BitBoard, Board, Color, File, Move, Piece, Rank, Square};
 use plyforge_core::{Encoding, Inputs};
 
 use crate::Chess;
 use crate::rules::{FIFTY_MOVES, en_passant};
+
+/// How one side of an NNUE sees the board: it plays upward, with its king on the left half.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct View {
+    colour: usize,
+    /// The bits of a square's number that it flips.
+    flips: usize,
+}
+
+impl View {
+    #[inline(always)]
+    pub fn of(board: &Board, colour: Color) -> View {
+        let is_mirrored = board.king(colour).file() >= File::E;
+        View { colour: colour as usize, flips: 56 * colour as usize + 7 * usize::from(is_mirrored) }
+    }
+
+    /// The input for a piece, whose kind and colour are given by their numbers.
+    #[inline(always)]
+    pub fn input(self, piece: usize, colour: usize, square: Square) -> usize {
+        64 * (Piece::NUM * (colour ^ self.colour) + piece) + (square as usize ^ self.flips)
+    }
+}
 
 impl Encoding for Chess {
     /// Each side's six kinds of piece; the rooks that may castle, with the en passant
@@ -26,6 +48,22 @@ impl Encoding for Chess {
             inputs.set_each(squares.0, |bit| 64 * plane + Square::index(bit).relative_to(side) as usize);
         }
         inputs.set(13 * 64, f32::from(board.halfmove_clock()) / f32::from(FIFTY_MOVES));
+    }
+
+    fn nnue_inputs(&self) -> usize {
+        2 * Piece::NUM * 64
+    }
+
+    fn encode_for_nnue(&self, board: &Board, [own, other]: &mut [Inputs; 2]) {
+        let views = [board.side_to_move(), !board.side_to_move()].map(|colour| View::of(board, colour));
+        for colour in Color::ALL {
+            for piece in Piece::ALL {
+                for square in board.colored_pieces(colour, piece) {
+                    own.set(views[0].input(piece as usize, colour as usize, square), 1.0);
+                    other.set(views[1].input(piece as usize, colour as usize, square), 1.0);
+                }
+            }
+        }
     }
 
     /// One for each first and last square, and one for each promotion to less than a queen.

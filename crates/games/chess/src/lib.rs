@@ -3,16 +3,19 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod board_ui;
+mod conventions;
 mod encoding;
 mod epd;
 mod evaluation;
 mod exchange;
 mod fen;
 mod hints;
+mod names;
 mod notation;
 mod pgn;
 mod plugin;
 mod rules;
+mod threats;
 mod written;
 
 use plyforge_core::About;
@@ -26,6 +29,8 @@ pub const ABOUT: About = About {
     summary: "Chess",
     position: "a FEN; a move is g1f3 or Nf3",
     evaluations: &[
+        ("nnue", "in pawns: a small network, the game's own or model=FILE"),
+        ("patterns", "in pawns: learned piece-square tables, model=FILE"),
         (
             "squares",
             "in pawns: pawn=1, knight=3.25, bishop=3.25, rook=5, queen=9, and place=1 for where they stand",

@@ -3,9 +3,9 @@
 use cozy_chess::Board;
 use cozy_chess::util::display_san_move;
 use plyforge_core::{Game, Notation, Result, input_error, quoted};
-use plyforge_records::{Format, Games, Passage, PortableGame, Record, Scoresheet};
+use plyforge_records::{Format, Games, Mark, Passage, PortableGame, Record, Scoresheet, respelled};
 
-use crate::Chess;
+use crate::{Chess, fen};
 
 const PLAYERS: [&str; 2] = ["White", "Black"];
 
@@ -15,23 +15,25 @@ pub const PGN: Format = Format {
     read: |_, passage| read_all(passage),
     begins_game: PortableGame::begins,
     writer: || Box::new(write),
+    left_out: |_| Vec::new(),
 };
 
 fn read_all(passage: Passage) -> Option<Games> {
     let mut games = PortableGame::read_all(passage, &[])?;
+    games.iter_mut().flatten().for_each(PortableGame::take_closing_result);
     if let Some(Ok(last)) = games.last_mut()
         && passage.is_last
         && !last.is_closed()
         && last.tag("Result").is_some_and(|result| result.contains('-'))
     {
-        let line = last.words.last().map_or(last.line, |word| word.line);
+        let line = last.moves.moves.last().map_or(last.line, |word| word.place.line);
         last.warn(line, "no result follows the moves, so the file may be cut short");
     }
     Some(games.into_iter().map(|game| read(game?)).collect())
 }
 
 /// The moves that both sides have made.
-fn plies(board: &Board) -> usize {
+pub(crate) fn plies(board: &Board) -> usize {
     2 * usize::from(board.fullmove_number() - 1) + board.side_to_move() as usize
 }
 
@@ -44,18 +46,26 @@ fn read(mut game: PortableGame) -> Result<Record> {
     }
     let first = game.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(|fen| Chess.read_position(fen));
     let first = first.transpose().map_err(|error| game.at_tag("FEN", error))?;
+    if let Some(warning) = game.tag("FEN").and_then(fen::warning) {
+        game.warn(game.line, &warning);
+    }
+    // A check that stands apart from its move is written with the move, and a star is an early end of the moves.
+    game.moves.change_lines(&mut |line| {
+        for node in &mut line.moves {
+            let marks = std::mem::take(&mut node.annotations.marks);
+            let marks = marks.iter().map(|mark| mark.text().trim_end_matches('*'));
+            let marks = marks.filter(|mark| !["+", "++", "#"].contains(mark));
+            node.annotations.marks = marks.filter_map(Mark::parse).collect();
+        }
+    });
     game.drop_bare_numbers(first.as_ref().map_or(0, plies));
     Ok(game.into_record(Chess.spec(), first.map(|board| board.to_string()), PLAYERS))
 }
 
 fn write(record: &Record) -> Result<String> {
     let first = record.tag("Position").map_or(Ok(Chess.start()), |fen| Chess.read_position(fen))?;
-    let (mut board, mut moves) = (first.clone(), Vec::new());
-    for name in Chess.split_moves(&record.moves) {
-        let mv = Chess.read_move(&board, name)?;
-        moves.push(display_san_move(&board, mv).to_string());
-        board = Chess.play(&board, mv);
-    }
+    let moves =
+        respelled(&Chess, &first, &record.moves, |board, mv| display_san_move(board, mv).to_string())?;
     let setup = vec![("SetUp", "1".into()), ("FEN", first.to_string())];
     let sheet = Scoresheet {
         players: PLAYERS,
@@ -63,6 +73,7 @@ fn write(record: &Record) -> Result<String> {
         tags: if first == Chess.start() { Vec::new() } else { setup },
         first_ply: plies(&first),
         moves,
+        line_comment: ';',
         ends_with_result: true,
     };
     Ok(sheet.write(record))
@@ -71,6 +82,7 @@ fn write(record: &Record) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use plyforge_core::conformance::random_game;
+    use plyforge_records::Line;
 
     use super::*;
     use crate::tests::position;
@@ -81,10 +93,10 @@ mod tests {
             let played = random_game(&position(fen, ""), seed);
             let tags = vec![("Position".to_owned(), played.states()[0].to_string())];
             let text =
-                write(&Record { tags, moves: played.move_names().join(" "), ..Record::default() }).unwrap();
+                write(&Record { tags, moves: Line::of(played.move_names()), ..Record::default() }).unwrap();
             let record = (PGN.read)("chess", text.as_str().into()).unwrap().remove(0).unwrap();
             assert_eq!(
-                position(record.tag("Position").unwrap_or_default(), &record.moves).states(),
+                position(record.tag("Position").unwrap_or_default(), &record.moves.text()).states(),
                 played.states()
             );
         }
@@ -106,7 +118,7 @@ mod tests {
             ("[FEN \"k7/8/8/8/8/8/8/K6R b - - 0 30\"] 30 Kb7 31 Rh2 Kb6 *", "Kb7 Rh2 Kb6"),
         ] {
             let record = read_all(text.into()).unwrap().remove(0).unwrap();
-            assert_eq!((&record.moves[..], record.warnings), (moves, vec![]));
+            assert_eq!((&*record.moves.text(), record.warnings), (moves, vec![]));
         }
     }
 

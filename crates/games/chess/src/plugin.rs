@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cozy_chess::Board;
 use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
+use plyforge_selfplay::learn_patterns;
 
 use crate::Chess;
 use crate::pgn::PGN;
@@ -15,8 +16,12 @@ pub fn open(_: &mut Spec) -> Result<AnyPlugin> {
         board_ui: Some(Arc::new(Chess)),
         lines: Arc::new(Chess),
         formats: &[PGN],
+        conventions: crate::conventions::conventions(),
+        named_openings: crate::names::OPENINGS,
         book_text,
         best: |best| Ok(best.with_mistakes(Box::new(best.search()?))),
+        lower_levels_evaluation: Some("squares"),
+        learn_patterns,
         ..Plugin::new(Chess)
     };
     Ok(plugin.into())

@@ -14,6 +14,12 @@ pub(crate) fn seat(colour: Color) -> Seat {
     Seat::new(colour as usize)
 }
 
+/// The number of the kind of piece on a square, found without a branch.
+#[inline(always)]
+pub(crate) fn kind_on(board: &Board, square: Square) -> usize {
+    Piece::ALL.into_iter().map(|piece| piece as usize * usize::from(board.pieces(piece).has(square))).sum()
+}
+
 /// Whether no series of moves can end in mate: kings with one knight, or with bishops of one colour.
 fn is_dead(board: &Board) -> bool {
     let (others, bishops) = (board.occupied() ^ board.pieces(Piece::King), board.pieces(Piece::Bishop));

@@ -10,6 +10,7 @@ mod evaluation;
 mod hints;
 mod lanes;
 mod notation;
+mod opening_index;
 mod plugin;
 mod rules;
 mod solver;

@@ -31,6 +31,22 @@ impl<B: Board> ConnectFour<B> {
         Vec::from_iter((0..self.board.height() as usize).map(row)).join("/")
     }
 
+    /// The rows of a board that is listed as in data sets for machine learning: `x`, `o` or `b` for a blank on each
+    /// square, column by column from the bottom. An answer may follow.
+    fn rows_of_cells(&self, text: &str) -> Option<String> {
+        let owner = |cell: &str| match cell.trim_matches('"') {
+            "x" | "X" => Some(Some(Seat::FIRST)),
+            "o" | "O" => Some(Some(Seat::SECOND)),
+            "b" | "B" => Some(None),
+            _ => None,
+        };
+        let owners =
+            Vec::from_iter(text.split(is_separator).filter(|cell| !cell.is_empty()).map_while(owner));
+        let height = self.board.height() as usize;
+        (owners.len() == self.area())
+            .then(|| self.write_rows(|row, column| owners[(column + 1) * height - 1 - row]))
+    }
+
     /// Each player's stones.
     fn read_rows(&self, text: &str) -> Result<[B::Bits; 2]> {
         let (width, height) = (self.board.width(), self.board.height());
@@ -111,6 +127,9 @@ impl<B: Board> Notation for ConnectFour<B> {
     }
 
     fn read_position(&self, text: &str) -> Result<Self::State> {
+        if let Some(rows) = self.rows_of_cells(text) {
+            return self.read_position(&rows);
+        }
         let (rows, asked) = text.split_once(':').map_or((text, None), |(rows, asked)| (rows, Some(asked)));
         let stones = self.read_rows(rows)?;
         let seat = self.side_to_move(stones, asked)?;
@@ -140,7 +159,8 @@ impl<B: Board> Notation for ConnectFour<B> {
         let low = letters().filter(|letter| matches!(letter, '0'..='2')).count();
         let too_many =
             low > 2 * self.board.height() as usize && (text.contains('0') || low == letters().count());
-        !(text.contains(['/', ':']) || too_many && low + 4 > letters().count().min(self.area()))
+        let is_rows = text.contains(['/', ':']) || too_many && low + 4 > letters().count().min(self.area());
+        !is_rows && self.rows_of_cells(text).is_none()
     }
 
     fn spec(&self) -> String {
@@ -166,6 +186,9 @@ impl<B: Board> Notation for ConnectFour<B> {
 impl<B: Board> PositionLines for ConnectFour<B> {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split('#').next().unwrap_or(line).trim();
+        if self.rows_of_cells(line).is_some() {
+            return line;
+        }
         let first = line.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or(line);
         if self.is_move_list(line) && self.is_move_list(first) {
             return moves_before_answer(line.split(';').next().unwrap_or(line), self.area());

@@ -6,6 +6,7 @@ use plyforge_core::simd::Level;
 use plyforge_core::{Result, Spec};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
+use crate::opening_index::Openings;
 use crate::{Board, ConnectFour, Variant, solver};
 
 /// The game that a spec's options describe.
@@ -27,6 +28,7 @@ fn plugin<B: Board>(game: ConnectFour<B>) -> AnyPlugin {
         board_ui: Some(Arc::new(game.clone())),
         lines: Arc::new(game.clone()),
         book: B::IS_STANDARD.then_some(include_bytes!("../learned/7x6-book.safetensors")),
+        opening_index: Some(Arc::new(Openings::new(game.board))),
         best: |best| Ok(best.with_mistakes(best.solver_before(solver::new, best.guided_search()?)?)),
         solver: solver::new,
         ..Plugin::new(game)

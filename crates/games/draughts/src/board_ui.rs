@@ -60,6 +60,14 @@ impl BoardUi<Draughts> for Draughts {
         Some(moves.iter().map(routes).collect())
     }
 
+    fn obligation(&self, moves: &[Move]) -> Option<&'static str> {
+        match moves.first()?.captured().count_ones() {
+            0 => None,
+            2.. if self.variant().must_take_most => Some("You must capture, and take the most pieces."),
+            _ => Some("You must capture."),
+        }
+    }
+
     fn arrange(&self, tokens: &[Token], mover: Seat) -> String {
         let name =
             |token: &Token| fen::piece_name(self.variant(), self.square_of(token.spot), token.kind == "king");

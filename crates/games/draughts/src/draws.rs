@@ -30,6 +30,11 @@ impl Countdown {
         self.quiet.min(self.ending).min(self.diagonal)
     }
 
+    /// Whether each count has at least as many moves left as the other's.
+    pub fn is_as_long_as(self, other: Countdown) -> bool {
+        self.quiet >= other.quiet && self.ending >= other.ending && self.diagonal >= other.diagonal
+    }
+
     /// The moves since a man moved or a piece was taken.
     #[inline(always)]
     pub fn reversible(self, variant: &Variant) -> u8 {

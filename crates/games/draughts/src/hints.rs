@@ -1,6 +1,6 @@
 //! What draughts tells a search.
 
-use plyforge_core::{Hints, Horizon, mix};
+use plyforge_core::{Hints, Horizon, Selectivity, mix};
 
 use crate::variant::with_rules;
 use crate::{Draughts, Move, State, generator};
@@ -37,6 +37,20 @@ impl Hints for Draughts {
     #[inline]
     fn may_reduce(&self, state: &State, mv: Move) -> bool {
         mv.captured() == 0 && !state.crowns(self.variant(), mv)
+    }
+
+    fn selectivity(&self) -> Selectivity {
+        Selectivity {
+            aspiration: 0.07,
+            reduction: 1.1,
+            reduction_growth: 0.24,
+            reduction_cut: 0.45,
+            reduction_worsening: 0.37,
+            reduction_history: 0.85,
+            singular: 0.015,
+            continuation: 1.1,
+            ..Selectivity::default()
+        }
     }
 
     #[inline]

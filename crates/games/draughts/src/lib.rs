@@ -4,6 +4,7 @@
 
 mod board;
 mod board_ui;
+mod conventions;
 mod draws;
 mod encoding;
 mod endgames;
@@ -41,8 +42,9 @@ pub const ABOUT: About = About {
     options: &[("rules", RULES)],
     choices: &[("rules", &["international", "brazilian", "english", "russian", "pool"])],
     position: "a FEN such as W:W31-50:B1-20; a move is 32-28, 28x19 or c3-d4",
-    score: "1, 0 or -1, for up to four pieces",
+    score: "1, 0 or -1, for up to four pieces, or more after tables build",
     evaluations: &[
+        ("nnue", "tanh of it is the expected payoff: a learned network, the game's own or model=FILE"),
         ("patterns", "tanh of it is the expected payoff: learned tables, the game's own or model=FILE"),
         (
             "positional",

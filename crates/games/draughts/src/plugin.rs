@@ -8,6 +8,8 @@ use plyforge_plugin::{AnyPlugin, Plugin};
 use plyforge_selfplay::learn_patterns;
 
 use crate::Draughts;
+use crate::endgames::EndgameTables;
+use crate::evaluation::learn_nnue;
 use crate::pdn::PDN;
 
 /// The game that a spec's options describe.
@@ -18,13 +20,21 @@ pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
 /// The same on a given vector path.
 pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin> {
     let game = Draughts::from_spec(spec, simd)?;
+    let tables = Arc::new(EndgameTables::new(&game));
     let plugin = Plugin {
         board_ui: Some(Arc::new(game.clone())),
         lines: Arc::new(game.clone()),
         formats: &[PDN],
-        best: |best| Ok(best.with_mistakes(best.tables_before(Arc::new(best.game.clone()), best.search()?))),
-        endgames: Some(Arc::new(game.clone())),
+        conventions: crate::conventions::conventions(),
+        best: |best| {
+            Ok(best
+                .with_mistakes(best.tables_before(Arc::new(EndgameTables::new(best.game)), best.search()?)))
+        },
+        endgames: Some(tables.clone()),
+        tablebase: Some(tables),
+        lower_levels_evaluation: Some("patterns"),
         learn_patterns,
+        learn_nnue,
         ..Plugin::new(game)
     };
     Ok(plugin.into())

@@ -10,6 +10,7 @@ mod notation;
 mod plugin;
 mod priorities;
 mod rules;
+mod tablebase;
 
 use plyforge_core::{About, Hints};
 
@@ -27,7 +28,7 @@ pub const ABOUT: About = About {
     ],
     choices: &[("players", &["4", "3", "2"]), ("die", &["popomatic", "fair"]), ("mine", &["no", "yes"])],
     position: "each side's squares from its own start, who is to move, and the die: 1,9/-/30/- blue rolled=3; a move is 9-12, enter or pass, and a roll 6",
-    score: "none; an analysis gives the expected payoff, 1 for winning and -1 for not",
+    score: "the expected payoff, 1 for winning and -1 for not; solving needs two players, and the table from tables build",
     evaluations: &[(
         "race",
         "progress, less what may be captured: out=20, home=8, lead=0.5, risk=0.6, spread=30",

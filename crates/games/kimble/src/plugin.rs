@@ -8,6 +8,7 @@ use plyforge_plugin::{AnyPlugin, Plugin};
 use crate::Kimble;
 use crate::die::Die;
 use crate::priorities::Priorities;
+use crate::tablebase::WinningChances;
 
 /// The game that a spec's options describe.
 pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
@@ -19,11 +20,14 @@ pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
     })?;
     let game =
         Kimble { players, die: die.unwrap_or(Die::PopOMatic), mine: spec.flag("mine")?.unwrap_or(false) };
+    let table = Arc::new(WinningChances::new(game));
     let plugin = Plugin {
         board_ui: Some(Arc::new(game)),
         lines: Arc::new(game),
         has_one_winner: true,
-        best: |best| best.for_chance(),
+        best: |best| Ok(best.values_before(Arc::new(WinningChances::new(*best.game)), best.for_chance()?)),
+        values: Some(table.clone()),
+        tablebase: Some(table),
         own_player: |spec| Ok(Priorities::read(spec)?.map(|player| Box::new(player) as _)),
         ..Plugin::new(game)
     };

@@ -4,6 +4,7 @@
 
 mod board;
 mod board_ui;
+mod conventions;
 mod encoding;
 mod evaluation;
 mod hints;

@@ -4,7 +4,7 @@
 //! Boards pasted from other programs are read too: in rows, with coordinates around them, and with
 //! other letters for the discs.
 
-use plyforge_core::{BoardView, Game, Notation, Piece, Result, Seat, Tint, bail, illegal_move, quoted};
+use plyforge_core::{BoardView, Notation, Piece, Result, Seat, Tint, bail, illegal_move, quoted};
 use plyforge_plugin::PositionLines;
 
 use crate::board::{CENTRE, count};
@@ -30,6 +30,25 @@ fn read_side(word: &str) -> Option<Seat> {
     }
 }
 
+/// Whether the text begins as Edax's FEN does, which is that of chess with a pawn for each disc.
+fn is_fen(text: &str) -> bool {
+    let ranks = text.split_whitespace().next().unwrap_or_default();
+    ranks.contains('/')
+        && ranks.contains(['p', 'P'])
+        && ranks.chars().all(|letter| "pP/12345678".contains(letter))
+}
+
+/// Such a FEN as OBF. It has the last row first, and small letters for Black.
+fn board_of_fen(text: &str) -> Option<String> {
+    let mut fields = is_fen(text).then(|| text.split_whitespace())?;
+    let squares = |letter: char| match letter.to_digit(10) {
+        Some(empties) => "-".repeat(empties as usize),
+        None => if letter == 'p' { "X" } else { "O" }.to_owned(),
+    };
+    let board = String::from_iter(fields.next()?.rsplit('/').flat_map(str::chars).map(squares));
+    Some(format!("{board} {}", fields.next().unwrap_or_default()))
+}
+
 /// The length of the move that the text begins with, if it begins with one.
 fn move_length(text: &str) -> Option<usize> {
     let square = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..]).then_some(2);
@@ -46,6 +65,12 @@ fn without_number(word: &str) -> &str {
 }
 
 fn split_moves(text: &str) -> Vec<&str> {
+    // Large archives have nothing but squares.
+    if let (squares, []) = text.as_bytes().as_chunks()
+        && squares.iter().all(|square| matches!(square, [b'a'..=b'h', b'1'..=b'8']))
+    {
+        return (0..squares.len()).map(|index| &text[2 * index..2 * index + 2]).collect();
+    }
     let mut moves = Vec::new();
     for mut word in text.split(|letter: char| letter.is_whitespace() || letter == ',').map(without_number) {
         while !word.is_empty() {
@@ -125,6 +150,9 @@ impl Notation for Othello {
     }
 
     fn read_position(&self, text: &str) -> Result<State> {
+        if let Some(board) = board_of_fen(text) {
+            return self.read_position(&board);
+        }
         let ((squares, side, after), size) = (self.split_board(text), self.board.size);
         let mut discs = [0, 0];
         for (index, &letter) in squares.iter().enumerate().take(size * size) {
@@ -161,7 +189,7 @@ impl Notation for Othello {
             _ => text.eq_ignore_ascii_case("pass").then_some(Move::PASS),
         };
         named
-            .filter(|mv| self.legal_moves(state).contains(mv))
+            .filter(|&mv| if mv == Move::PASS { state.moves == 0 } else { state.moves >> mv.0 & 1 == 1 })
             .ok_or_else(|| illegal_move(self, state, text, self.why_illegal(state, text)))
     }
 
@@ -181,7 +209,8 @@ impl Notation for Othello {
 
     fn is_move_list(&self, text: &str) -> bool {
         let first = text.split_whitespace().next().unwrap_or_default();
-        matches!(without_number(first).as_bytes(), [] | [b'a'..=b'z' | b'A'..=b'Z', b'1'..=b'9', ..])
+        !is_fen(text)
+            && matches!(without_number(first).as_bytes(), [] | [b'a'..=b'z' | b'A'..=b'Z', b'1'..=b'9', ..])
     }
 
     fn spec(&self) -> String {
@@ -208,6 +237,9 @@ impl Notation for Othello {
 impl PositionLines for Othello {
     fn strip_answer<'a>(&self, line: &'a str) -> &'a str {
         let line = line.split(';').next().unwrap_or(line).trim_end();
+        if is_fen(line) {
+            return line;
+        }
         if self.is_move_list(line) {
             let scored =
                 line.rsplit_once(char::is_whitespace).filter(|(_, score)| score.parse::<f64>().is_ok());
@@ -218,6 +250,9 @@ impl PositionLines for Othello {
     }
 
     fn is_unfinished_board(&self, lines: &str) -> bool {
+        if is_fen(lines) {
+            return false;
+        }
         let (squares, side, _) = self.split_board(lines);
         let in_rows = lines.lines().all(|line| self.continues_board(line));
         // The rows, the coordinates and the rules between them take no more lines than this.

@@ -24,6 +24,7 @@ pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin> {
         lines: Arc::new(game.clone()),
         formats: &[GGF, TRANSCRIPT, PGN],
         archives: &[WTHOR],
+        conventions: crate::conventions::conventions(),
         book: game.is_standard().then_some(include_bytes!("../learned/book.safetensors")),
         named_openings: if game.board.size == 8 { OPENINGS } else { &[] },
         best: |best| Ok(best.with_mistakes(best.solver_before(solver::new, best.selective_search()?)?)),

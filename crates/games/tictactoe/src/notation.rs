@@ -6,7 +6,7 @@ use plyforge_plugin::PositionLines;
 use crate::{Square, State, TicTacToe};
 
 fn is_square(letter: char) -> bool {
-    !letter.is_whitespace() && !matches!(letter, '/' | '|' | ',')
+    !letter.is_whitespace() && !matches!(letter, '/' | '|' | ',' | '"')
 }
 
 fn owner(state: &State, square: usize) -> Option<usize> {
@@ -32,7 +32,7 @@ impl Notation for TicTacToe {
             match letter.to_ascii_lowercase() {
                 'x' => state.marks[0] |= 1 << square,
                 'o' => state.marks[1] |= 1 << square,
-                '.' | '-' | '_' => {}
+                '.' | '-' | '_' | 'b' => {}
                 _ => bail!("square {} is {}, not x, o or '.'", square + 1, quoted(&letter.to_string())),
             }
         }

@@ -40,7 +40,7 @@ pub struct Scene {
     pub look: &'static str,
     /// Its width and height, in squares.
     pub size: [f64; 2],
-    /// The same in every position of a game, but for their labels.
+    /// The same in every position of a game, but for their labels, and for a doubling cube and its buttons.
     pub spots: Vec<Spot>,
     /// The pieces.
     pub tokens: Vec<Token>,

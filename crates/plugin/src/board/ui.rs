@@ -25,6 +25,21 @@ pub trait BoardUi<G: Game>: Send + Sync {
     fn label(&self, _state: &G::State, _name: &str) -> Option<String> {
         None
     }
+
+    /// A sentence on the rule that leaves the mover only these `moves`, if a beginner could miss it.
+    fn obligation(&self, _moves: &[G::Move]) -> Option<&'static str> {
+        None
+    }
+
+    /// The rights that the pieces do not show, such as castling, each with whether it stands.
+    fn rights(&self, _state: &G::State) -> Vec<(&'static str, bool)> {
+        Vec::new()
+    }
+
+    /// The text that [`arrange`](Self::arrange) has given, without these [`rights`](Self::rights).
+    fn revoke(&self, text: String, _rights: &[String]) -> String {
+        text
+    }
 }
 
 /// A position, with a move entered in part.
@@ -38,6 +53,12 @@ pub struct PartialMove {
     pub next: Vec<usize>,
     /// The indices of the legal moves that the picks make. There are several where a choice is left, as in a promotion.
     pub made: Vec<usize>,
+    /// For each legal move that the picks can still become, the fewest spots that complete it.
+    pub rests: Vec<Option<Way>>,
+    /// See [`BoardUi::obligation`].
+    pub obligation: Option<&'static str>,
+    /// See [`BoardUi::rights`].
+    pub rights: Vec<(&'static str, bool)>,
 }
 
 /// A game's board, without the game's types.
@@ -46,7 +67,12 @@ pub trait AnyBoard: Send + Sync {
     fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove>;
 
     /// The position that has these pieces and this seat to move.
-    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition>;
+    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition> {
+        self.arrange_without(tokens, mover, &[])
+    }
+
+    /// The same without some of the rights that the pieces allow.
+    fn arrange_without(&self, tokens: &[Token], mover: Seat, rights: &[String]) -> Result<AnyPosition>;
 
     /// What people call a legal move.
     fn label(&self, position: &AnyPosition, name: &str) -> String;
@@ -68,10 +94,12 @@ impl<G: Playable> AnyBoard for Board<G> {
         });
         let entry =
             follow(&ways, picks).ok_or_else(|| InputError::new("no legal move begins with those picks"))?;
-        Ok(PartialMove { scene: scene(picks), ..entry })
+        let obligation = ui.as_ref().and_then(|ui| ui.obligation(&moves));
+        let rights = ui.as_ref().map(|ui| ui.rights(state)).unwrap_or_default();
+        Ok(PartialMove { scene: scene(picks), obligation, rights, ..entry })
     }
 
-    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition> {
+    fn arrange_without(&self, tokens: &[Token], mover: Seat, rights: &[String]) -> Result<AnyPosition> {
         let no_ui = || input_error!("a position of {} has to be typed", quoted(&self.game.spec()));
         let ui = self.ui.as_ref().ok_or_else(no_ui)?;
         let scene = ui.scene(&self.game.start(), &[]);
@@ -82,7 +110,8 @@ impl<G: Playable> AnyBoard for Board<G> {
         if let Some(token) = tokens.iter().find(|token| !fits(token)) {
             bail!("no {} can stand on spot {}", quoted(&token.kind), token.spot);
         }
-        Position::parse(self.game.clone(), &ui.arrange(tokens, mover)).map(AnyPosition::erase)
+        Position::parse(self.game.clone(), &ui.revoke(ui.arrange(tokens, mover), rights))
+            .map(AnyPosition::erase)
     }
 
     fn label(&self, position: &AnyPosition, name: &str) -> String {
@@ -105,6 +134,8 @@ fn follow(ways: &[Vec<Way>], picks: &[usize]) -> Option<PartialMove> {
     for (index, ways) in ways.iter().enumerate() {
         entry.paths.push(ways.iter().min_by_key(|way| way.len()).cloned().unwrap_or_default());
         entry.made.extend(ways.iter().any(|way| way == picks).then_some(index));
+        let rests = ways.iter().filter_map(|way| way.strip_prefix(picks));
+        entry.rests.push(rests.min_by_key(|rest| rest.len()).map(Way::from));
         entry.next.extend(ways.iter().filter_map(|way| way.strip_prefix(picks)?.first()));
     }
     entry.next.sort_unstable();

@@ -7,7 +7,9 @@ mod work_folder;
 
 #[cfg(target_os = "linux")]
 mod accidents;
+mod adjudication;
 mod bots;
+mod classroom;
 mod engine_scores;
 mod engines;
 mod fairness;
@@ -15,6 +17,7 @@ mod nboard;
 mod ratings;
 mod reports;
 mod resuming;
+mod tuning;
 
 use serde_json::Value;
 

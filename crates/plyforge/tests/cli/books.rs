@@ -115,6 +115,32 @@ fn a_book_from_the_solver_goes_on_from_its_file_and_replaces_no_other_kind() {
 }
 
 #[test]
+fn a_complete_book_has_every_move_of_every_early_position_as_the_solver_finds_it() {
+    const GAME: &str = "connect4:width=5,height=4";
+    let (work, build) = (WorkFolder::new(), format!("book build {GAME} --solve --out book"));
+    work.answer(&format!("{build} --plies 8"));
+    let by_move = |found: &Value| {
+        let score = |row: &Value| (row["move"].to_string(), row["score"].as_f64().unwrap() as i32);
+        std::collections::BTreeMap::from_iter(found["moves"].as_array().unwrap().iter().map(score))
+    };
+    for moves in ["1", "55", "1111", "2413", "121212", "5432154"] {
+        let solved = work.answer(&format!("solve {GAME} --moves {moves} --all-moves"));
+        let analysed =
+            work.answer(&format!("analyse {GAME} --moves {moves} --all-moves -p random:book=book"));
+        assert_eq!(
+            by_move(&work.answer(&format!("book show {GAME} book --moves {moves}"))),
+            by_move(&solved)
+        );
+        assert_eq!((by_move(&analysed), &analysed["score"]), (by_move(&solved), &solved["score"]));
+    }
+    assert!(rows(&work.answer(&format!("book show {GAME} book --moves 54321543"))).is_empty());
+    for other in ["", " --plies 7"] {
+        assert!(work.refusal(&format!("{build}{other}")).contains("--force"));
+    }
+    assert!(work.refusal("book build othello --solve --plies 2 --out new").contains("cannot have a book"));
+}
+
+#[test]
 fn best_keeps_connect_fours_win_with_every_move_from_its_book_and_its_solver() {
     let game = AnyGame::new("connect4").unwrap();
     let [mut best, mut other] =

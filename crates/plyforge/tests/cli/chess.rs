@@ -56,7 +56,7 @@ fn pgn_goes_to_our_records_and_back() {
     let record = text(&words("replay chess - --to record"), pgn);
     assert!(
         text(&words("replay chess - --to pgn"), &record)
-            .ends_with("[Result \"0-1\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n")
+            .ends_with("[Result \"0-1\"]\n\n1. f3 {bad} 1... e5 2. g4?? (2. e4) 2... Qh4# 0-1\n\n")
     );
     let [game] = answers(&words("replay chess -"), pgn).try_into().unwrap();
     assert_eq!(json!([game["moves"], game["payoffs"]]), json!([["f2f3", "e7e5", "g2g4", "d8h4"], [-1, 1]]));

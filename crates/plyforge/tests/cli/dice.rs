@@ -10,7 +10,7 @@ const MATCH: &str = "; [Site \"here\"]\n3 point match\n\n Game 1\n Ann : 0      
   1)                             31: 8/5 6/5
   2) 65: 24/18 18/13             Doubles => 2
   3) Drops                       Wins 1 point\n\n Game 2\n Ann : 0                    Bo: 1
-  1) 21: 13/11 6/5               42: 8/4 6/5\n\n Game 3\n Ann : 0                    Bo: 1
+  1) 21: 13/11 6/5               42: 9/5 6/4\n\n Game 3\n Ann : 0                    Bo: 1
   1) 61: 13/7 8/7                44:\n";
 
 #[test]
@@ -128,19 +128,22 @@ fn best_beats_lower_levels_and_a_backgammon_match_counts_points() {
 }
 
 #[test]
-fn a_dropped_game_ends_and_an_illegal_play_spoils_only_its_game() {
+fn a_dropped_game_ends_and_an_impossible_play_spoils_only_its_game() {
     let run = finish(&mut plyforge(&words("replay backgammon - --json")), MATCH);
     let games = run.json();
     assert_eq!(
         [&games[0]["payoffs"], &games[0]["moves"], &games[0]["players"]],
-        [&json!([-1, 1]), &json!(["31", "8/5 6/5", "65", "24/13"]), &json!(["Ann", "Bo"])]
+        [
+            &json!([-1, 1]),
+            &json!(["13", "8/5 6/5", "roll", "65", "24/13", "double", "drop"]),
+            &json!(["Ann", "Bo"])
+        ]
     );
-    assert_eq!(games[0]["tags"]["Notes"], "move 2: Bo doubles => 2; move 3: Ann drops");
     assert!(
         games[1]["error"]
             .as_str()
             .unwrap()
-            .starts_with("game 2, move 1 of Bo (line 12): '8/4 6/5' is not a legal play of 42")
+            .starts_with("game 2, move 1 of Bo (line 12): '9/5 6/4' is not a legal play of 42")
     );
     assert_eq!((run.status, &games[2]["over"], &games[2]["error"]), (Some(2), &json!(false), &json!(null)));
 }

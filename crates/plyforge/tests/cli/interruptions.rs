@@ -47,6 +47,12 @@ fn an_interrupted_match_gives_the_games_that_were_finished() {
 }
 
 #[test]
+fn an_interrupted_tuning_run_gives_the_values_that_it_has_reached() {
+    let (status, found) = interrupted("tune tictactoe mcts:sims=10 --option c=1.4:0..4 --games 1000000000");
+    assert!(status == Some(1) && found["games"].as_u64() > Some(0) && found["player"].is_string());
+}
+
+#[test]
 fn ctrl_c_at_the_prompt_prints_the_moves() {
     let mut child = plyforge(&words("play connect4 --moves 45")).spawn().unwrap();
     let (_keyboard, mut out) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()));

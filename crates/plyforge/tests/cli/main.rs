@@ -6,6 +6,9 @@ mod common;
 mod work_folder;
 
 mod analyse;
+mod annotations;
+mod backgammon;
+mod backgammon_records;
 mod bad_input;
 mod books;
 mod cases;
@@ -14,6 +17,7 @@ mod commands;
 mod dice;
 mod draughts;
 mod files;
+mod finding;
 #[cfg(unix)]
 mod interruptions;
 mod networks;
@@ -24,11 +28,15 @@ mod proofs;
 mod public_server;
 mod recorded_results;
 mod review;
+mod saved_files;
+mod selective;
 mod serve;
 mod served;
 mod slow_clients;
 mod solving;
 #[cfg(unix)]
+mod study;
+mod tables;
 mod termination;
 
 use common::{finish, plyforge};

@@ -154,6 +154,7 @@ fn an_export_in_each_format_is_replaced_until_somebody_adds_to_it() {
         ("draughts:rules=pool", &["pdn"]),
         ("chess", &["pgn"]),
         ("backgammon", &["mat"]),
+        ("backgammon:match=3", &["mat", "sgf"]),
     ] {
         let work = WorkFolder::new();
         work.answer(&format!("match {game} random random --games 2 --db cup.db"));

@@ -148,5 +148,5 @@ fn kimble_gives_each_side_s_chance_of_winning() {
         assert!((2.0 * own - 1.0 - found["score"].as_f64().unwrap()).abs() < 1e-6, "{found}");
         assert!(text(&line, "").contains(&format!("Chance of winning: Red {:.1}%", 100.0 * chances[0])));
     }
-    assert!(answer(&words("analyse backgammon --roll 31 -p best:depth=1"))["chances"].is_null());
+    assert!(answer(&words("analyse tictactoe -p best:depth=1"))["chances"].is_null());
 }

@@ -88,3 +88,87 @@ fn a_move_gets_the_exact_value_that_was_found_after_it() {
     );
     assert!(moves.iter().all(|choice| choice["best"] != choice["move"] || choice["lost"] == 0));
 }
+
+/// O throws away a draw with b1 in the first game, and X wins. The second is played well.
+fn two_files() -> WorkFolder {
+    let work = WorkFolder::new();
+    work.write("a.txt", "[Name1 \"Ann Lee\"]\n[Name2 \"Bo\"]\nb2 b1 {mine} $!? ( a1 ) a1 c3 a3 a2 c1\n");
+    work.write("b.txt", "[Name1 \"bo\"]\n[Name2 \"Lee, Ann\"]\nb2 a1 c3\n");
+    work
+}
+
+#[test]
+fn the_summary_adds_up_each_player_s_games_by_phase_and_has_their_worst_positions() {
+    let work = two_files();
+    let summary = work.answer("review tictactoe a.txt b.txt --depth 9 --summary");
+    let games = work.run("review tictactoe a.txt b.txt --depth 9 --json").json();
+    let [ann, bo] = [0, 1].map(|place| &summary["players"][place]);
+    assert_eq!(json!([ann["name"], ann["games"], ann["lost"], ann["worst"]]), json!(["Ann Lee", 2, 0, []]));
+    let choices =
+        [&games[0]["players"][1], &games[1]["players"][0]].map(|it| it["choices"].as_u64().unwrap());
+    assert_eq!(json!([bo["choices"], bo["lost"], bo["blunders"]]), json!([choices[0] + choices[1], 1, 1]));
+    assert_eq!([&bo["phases"]["opening"]["lost"], &bo["phases"]["middlegame"]["lost"]], [1, 0]);
+    let worst = ["file", "number", "ply", "position", "move"].map(|key| &bo["worst"][0][key]);
+    assert_eq!(json!(worst), json!(["a.txt", 1, 2, "....x....", "b1"]));
+    assert_eq!([&games[0]["file"], &games[0]["moves"][1]["position"]], ["a.txt", "....x...."]);
+    assert!(work.run("review tictactoe a.txt b.txt --depth 9").out.contains("Worst moves"));
+}
+
+#[test]
+fn a_results_file_is_reviewed_without_its_openings() {
+    let work = WorkFolder::new();
+    work.answer("match tictactoe best random --games 4 --random-plies 1 --seed 1 --db games.db");
+    let summary = work.answer("review tictactoe games.db --depth 9 --summary");
+    let best = summary["players"].as_array().unwrap().iter().find(|it| it["name"] == "best").unwrap();
+    assert_eq!([&best["games"], &best["lost"]], [4, 0]);
+    assert_eq!(work.answer("review tictactoe games.db --depth 9 --game 1")["moves"][0]["ply"], 2);
+}
+
+#[test]
+fn the_review_is_written_beside_the_author_s_own_notes_and_only_once() {
+    let work = WorkFolder::new();
+    let fen = "[FEN \"6k1/5ppp/8/8/8/8/r7/1R4K1 b - - 0 30\"]";
+    work.write("a.pgn", &format!("{fen}\n30... Ra3 {{careless}} (30... h6 $1) 31. Rb8# 1-0"));
+    let once = work.run("review chess a.pgn --depth 3 --to pgn").out;
+    work.write("b.pgn", &once);
+    let node = work.answer("replay chess b.pgn")["tree"]["moves"][0].take();
+    assert_eq!(json!([node["marks"], node["comments"][0]]), json!([["??"], "careless"]));
+    assert!(node["comments"][1].as_str().unwrap().contains("blunder"), "{node}");
+    assert_eq!(node["variations"][0], json!({ "moves": [{ "move": "h7h6", "marks": ["$1"] }] }));
+    let best = work.answer("review chess a.pgn --depth 3")["moves"][0]["best"].take();
+    assert!(node["variations"].as_array().unwrap().iter().any(|line| line["moves"][0]["move"] == best));
+    assert_eq!(work.run("review chess b.pgn --depth 3 --to pgn").out, once);
+
+    let text = work.run("review chess a.pgn --depth 3").out;
+    assert!(
+        text.contains("losses are in pawns") && text.contains("is move 30...: Black played Ra3"),
+        "{text}"
+    );
+    let marked = two_files().run("review tictactoe a.txt --depth 9 --to record").out;
+    assert!(marked.contains("b1 $!? {mine}") && !marked.contains("??"), "{marked}");
+}
+
+#[test]
+fn passes_and_rolls_have_no_move_numbers() {
+    let work = WorkFolder::new();
+    let last = |game: &str, moves: &str| {
+        work.write("game.txt", moves);
+        let review = work.answer(&format!("review {game} game.txt --depth 1"));
+        let last = review["moves"].as_array().unwrap().last().unwrap();
+        json!([last["ply"], last["move_number"]])
+    };
+    assert_eq!(last("othello", "d3c3b3b2f5a3a1c1 e3"), json!([10, 9]));
+    assert_eq!(last("backgammon", "31, 8/5 6/5, 42, 8/4 6/4, 61, 13/7 8/7"), json!([6, 2]));
+}
+
+#[test]
+fn the_page_draws_a_board_for_each_mistake() {
+    let work = two_files();
+    work.run("review tictactoe a.txt b.txt --depth 9 --html page.html");
+    let page = work.read("page.html");
+    let count = |part: &str| page.matches(part).count();
+    assert_eq!(
+        ["<figure>", "class=\"piece", "class=\"played\"", "class=\"better\"", "Worst moves"].map(count),
+        [1; 5]
+    );
+}

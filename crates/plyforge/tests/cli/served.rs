@@ -25,8 +25,9 @@ impl Served {
         Served::start(work, work.command(format!("serve --port 0 --no-open --json {options}").trim()))
     }
 
-    /// Runs a command that serves with `--json`. Its temporary files go into the test's folder.
+    /// Runs a command that serves with `--json`. Its temporary files and tournaments go into the test's folder.
     pub fn start(work: &WorkFolder, mut command: Command) -> Served {
+        command.env("XDG_DATA_HOME", work.path("data"));
         let (mut process, mut line) = (command.env("TMPDIR", work.path("")).spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();

@@ -111,3 +111,27 @@ fn an_early_wipe_out_in_othello_is_seen_at_once() {
         assert!(found["score"] == score && found["nodes"].as_u64() < Some(10_000_000), "{found}");
     }
 }
+
+#[test]
+fn the_value_of_each_move_is_that_of_the_position_after_it() {
+    for (game, start) in [
+        ("tictactoe", "--moves=a1"),
+        ("connect4", "--moves=4444443333335"),
+        ("othello:size=4", "--moves=a2"),
+        ("checkers", "--position=B:WK29,9:BK4,K5"),
+    ] {
+        for goal in ["--threads=1", "--weak"] {
+            let solved = answer(&["solve", game, start, goal, "--all-moves"]);
+            let (position, rows) =
+                (solved["position"].as_str().unwrap(), solved["moves"].as_array().unwrap());
+            assert_eq!(rows.len(), answer(&["moves", game, start])["moves"].as_array().unwrap().len());
+            let score = |found: &serde_json::Value| found["score"].as_i64().unwrap();
+            for row in rows {
+                let after =
+                    ["solve", game, goal, "--position", position, "--moves", row["move"].as_str().unwrap()];
+                assert_eq!(score(row), -score(&answer(&after)), "{game}: {row}");
+            }
+            assert_eq!(rows.iter().map(score).max(), Some(score(&solved)), "{game}");
+        }
+    }
+}

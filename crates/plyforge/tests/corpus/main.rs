@@ -1,6 +1,7 @@
 //! Published answers, from the folder that `PLYFORGE_CORPUS` names. Without it these tests are
 //! ignored. They take a sample of the slow sets; the benchmark checks them whole.
 
+mod annotated;
 #[path = "../common/mod.rs"]
 mod common;
 mod draughts;
@@ -41,6 +42,12 @@ fn main() {
         ),
         trial("a_match_reads_the_xot_openings", "othello/openings/xot-small.txt", Box::new(openings)),
         trial("every_wthor_game_replays_into_a_book", "othello/wthor", Box::new(othello::wthor)),
+        trial(
+            "the_perpendicular_opening_is_found_in_89_713_games",
+            "othello/wthor",
+            Box::new(othello::perpendicular),
+        ),
+        trial("every_game_keeps_its_annotations", "", Box::new(annotated::come_back)),
         trial("real_ggf_and_pgn_files_replay", "othello/games", Box::new(othello::text_forms)),
         trial(
             "murakami_lost_by_120_discs_to_264",
@@ -178,14 +185,19 @@ fn matches(folder: &Path) {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().unwrap() == "mat");
-    let mut errors = 0;
+    let mut warnings = 0;
     for path in files {
         let games = finish(plyforge(&["replay", "backgammon", "--json"]).arg(&path), "").json();
         assert_eq!(games.len(), std::fs::read_to_string(&path).unwrap().matches(" Game ").count());
-        assert!(games.iter().all(|game| game["over"] == true || game["error"].is_string()), "{path:?}");
-        errors += games.iter().filter(|game| game["error"].is_string()).count();
+        assert!(games.iter().all(|game| game["over"] == true && game["error"].is_null()), "{path:?}");
+        warnings += games.iter().filter(|game| game["warnings"][0].is_string()).count();
     }
-    assert_eq!(errors, 1);
+    assert_eq!(warnings, 1);
+    // A gammon is worthless to the side that bears off in the last game.
+    let path = folder.join("5nqfGw9bWG3deTaU.mat");
+    let review = answer(&["review", "backgammon", path.to_str().unwrap(), "--game", "6"]);
+    let safe = review["moves"].as_array().unwrap().iter().rfind(|row| row["move"] == "4/off 2/1").unwrap();
+    assert!(safe["lost"].as_f64().unwrap() < 0.001, "{safe}");
 }
 
 fn chess_perft(path: &Path) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::common::{answer, answers};
+use crate::common::{answer, answers, finish, plyforge};
 
 fn replay(path: &Path) -> Vec<Value> {
     answers(&["replay", "othello", path.to_str().unwrap()], "")
@@ -45,4 +45,11 @@ pub fn murakami(path: &Path) {
         totals = [totals[0] + discs(&game)[seat], totals[1] + discs(&game)[1 - seat]];
     }
     assert_eq!(totals, [120, 264]);
+}
+
+pub fn perpendicular(folder: &Path) {
+    let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let files = files.filter(|path| path.extension().unwrap() == "wtb");
+    let run = finish(plyforge(&["find", "othello", "--moves", "f5d6", "--json"]).args(files), "");
+    assert_eq!((run.status, run.out.lines().count()), (Some(0), 89_713), "{}", run.errors);
 }

@@ -69,6 +69,15 @@ fn results_files_give_their_moves_and_take_more_games() {
 }
 
 #[test]
+fn a_results_file_has_no_adjudicated_games_and_takes_none() {
+    let work = format_1();
+    let standings = work.answer("report chess.db");
+    assert_eq!([&standings["adjudicated_wins"], &standings["adjudicated_draws"]], [0, 0]);
+    let refusal = work.refusal("match chess random greedy --db chess.db --adjudicate-win 5,2");
+    assert!(refusal.contains("its win adjudication is none"), "{refusal}");
+}
+
+#[test]
 fn a_network_and_a_table_of_patterns_give_the_values_that_they_gave() {
     for (command, score) in [
         ("tictactoe --moves b2 -p net:model=tictactoe.safetensors", 0.000_983_45),
@@ -87,6 +96,13 @@ fn a_book_has_its_games_and_scores() {
     let moves = &format_1().answer("book show othello othello.book --moves f5")["moves"];
     let row = |place: usize| json!([moves[place]["move"], moves[place]["games"], moves[place]["score"]]);
     assert_eq!([row(0), row(1)], [json!(["d6", 2, 0]), json!(["f6", 1, 1])]);
+}
+
+#[test]
+fn an_interrupted_tuning_run_goes_on_to_its_end() {
+    let line = "tune tictactoe mcts --option sims=20:1..400 --option c=1.4:0.1..4 --state tuning.json";
+    let answer = format_1().answer(line);
+    assert_eq!([&answer["games"], &answer["seed"]], [200, 1]);
 }
 
 #[test]

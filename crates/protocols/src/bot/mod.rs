@@ -9,9 +9,11 @@ use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use plyforge_core::{InputError, Result, Seat, Spec, input_error, parse_duration, quoted};
+use plyforge_core::{InputError, Result, Rng, Seat, Spec, Turn, input_error, parse_duration, quoted};
 use plyforge_files::quoted_path;
-use plyforge_search::{Analysis, AnyPosition, ErasedPlayer, MAX_DEPTH, Request, Watch, seat_to_choose};
+use plyforge_search::{
+    Analysis, AnyPosition, ErasedPlayer, GameClock, MAX_DEPTH, Request, Watch, seat_to_choose,
+};
 
 use self::command::CommandLine;
 use crate::client::{Client, GameSetup, MoveLimits};
@@ -21,6 +23,8 @@ use crate::{Cause, Fault, Log, Protocol};
 const START_UP: Duration = Duration::from_secs(10);
 const MARGIN: Duration = Duration::from_millis(250);
 const MEGABYTES: u64 = 2048;
+/// The options that only a Toronto bot has.
+const SWITCHES: [&str; 3] = ["minimax", "caching", "ordering"];
 /// A bot whose protocol has it exit after a game gets this long to do so.
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 /// A classroom bot has to run for this long, which tells it from a script that prints a line and ends.
@@ -53,16 +57,38 @@ impl BotSpec {
         Ok(BotSpec { command: CommandLine::read(&text, folder, bot.protocol.is_classroom())?, ..bot })
     }
 
-    /// Refuses options that many bots are to share, if they are wrong or are each bot's own.
-    pub fn check_options(options: &str) -> Result<()> {
-        BotSpec::without_command(&mut Spec::parse(&format!("bot:{options}"))?).map(drop)
+    /// Refuses options that many bots are to share, if they are wrong or are each bot's own. If the bots' protocol is
+    /// not known, an option may be one that only some protocols have.
+    pub fn check_options(protocol: Option<Protocol>, options: &str) -> Result<()> {
+        let check =
+            |options: &str| BotSpec::without_command(&mut Spec::parse(&format!("bot:{options}"))?).map(drop);
+        match protocol {
+            Some(protocol) => check(&format!("protocol={},{options}", protocol.name())),
+            None => Protocol::all().try_for_each(|it| check(&BotSpec::shared_options(it, options, None)?)),
+        }
+    }
+
+    /// What the spec of one of many bots begins with: its protocol, and those of the options that this protocol has.
+    /// It has this depth, unless the options give one.
+    pub fn shared_options(protocol: Protocol, options: &str, depth: Option<u32>) -> Result<String> {
+        let mut spec = Spec::parse(&format!("bot:protocol={},{options}", protocol.name()))?;
+        if protocol != Protocol::Toronto {
+            SWITCHES.into_iter().for_each(|key| drop(spec.text(key)));
+        }
+        if !protocol.has_settings() {
+            spec.text("options");
+        }
+        if let Some(depth) = spec.text("depth").or(depth.map(|depth| depth.to_string())) {
+            spec.set("depth", depth);
+        }
+        Ok(format!("{},", spec.to_string().trim_start_matches("bot:")))
     }
 
     fn without_command(spec: &mut Spec) -> Result<BotSpec> {
         let protocol =
             spec.text("protocol").map_or(Ok(Protocol::default()), |name| Protocol::named(&name))?;
         let mut switches = [false; 3];
-        for (switch, key) in switches.iter_mut().zip(["minimax", "caching", "ordering"]) {
+        for (switch, key) in switches.iter_mut().zip(SWITCHES) {
             *switch = protocol == Protocol::Toronto && spec.flag(key)? == Some(true);
         }
         let margin = spec.take("margin", "a time with its unit, such as 250ms", parse_duration)?;
@@ -75,7 +101,7 @@ impl BotSpec {
             depth: spec.number("depth", 1..=MAX_DEPTH.into())?.map(|depth| depth as u32),
             threads: spec.number("threads", 1..=1024)?.unwrap_or(1) as usize,
             megabytes: spec.number("memory", 16..=1 << 24)?.unwrap_or(MEGABYTES),
-            options: if matches!(protocol, Protocol::Hub | Protocol::Uci) {
+            options: if protocol.has_settings() {
                 spec.take("options", "written name=value;name=value", read_options)?.unwrap_or_default()
             } else {
                 Vec::new()
@@ -87,6 +113,11 @@ impl BotSpec {
     /// What reports call it if it has no `name`: its script or its program.
     pub fn label(&self) -> String {
         self.command.label()
+    }
+
+    /// Its script, if it is one.
+    pub fn script(&self) -> Option<PathBuf> {
+        self.command.script()
     }
 
     /// The files that make the bot what it is: its program or scripts, their modules and their weights.
@@ -155,8 +186,9 @@ impl Bot {
     fn launch(&mut self, position: &AnyPosition, seat: Seat, watch: &Watch) -> io::Result<Result<(), Fault>> {
         let spec = &self.spec;
         self.running = None;
-        let mut process =
-            Process::start(spec.command.build(), spec.megabytes, &self.cores, self.log.clone())?;
+        let mut command = spec.command.build();
+        command.args(spec.protocol.arguments());
+        let mut process = Process::start(command, spec.megabytes, &self.cores, self.log.clone())?;
         let mut client = spec.protocol.client(spec.switches);
         process.allow(START_UP, Duration::ZERO, watch);
         let BotSpec { depth, threads, ref options, .. } = *spec;
@@ -178,6 +210,17 @@ impl Bot {
             }
             _ => started,
         })
+    }
+
+    /// Refuses a bot that fails its handshake, or is given a setting outside the range that it declares.
+    pub fn check_settings(&mut self, position: &AnyPosition, watch: &Watch) -> Result<()> {
+        let started = self.begin(position, Seat::FIRST, watch)?;
+        started.map_err(|fault| input_error!("it fails the handshake: {fault}"))?;
+        let running = self.running.take();
+        for range in running.iter().flat_map(|running| running.client.ranges()) {
+            self.spec.options.iter().try_for_each(|(name, value)| range.check(name, value))?;
+        }
+        Ok(())
     }
 
     /// The bot's move, which is legal. After a fault its process is gone.
@@ -210,18 +253,35 @@ impl Bot {
         self.spent
     }
 
-    /// Whether it answers with a legal move, which tells a bot from another script that waits for input.
-    pub fn makes_a_move(&mut self, position: &AnyPosition, watch: &Watch) -> bool {
-        let started = self.launch(position, position.viewpoint(), watch);
-        let (Ok(Ok(())), Some(Running { mut process, mut client, .. })) = (started, self.running.take())
-        else {
-            return false;
-        };
-        let (time, limit) = (self.spec.time, self.spec.time.unwrap_or(self.spec.protocol.usual_time()));
-        process.allow(limit, self.spec.margin, watch);
-        client
-            .ask(&mut process, position, MoveLimits { time, clock: None, limit })
-            .is_ok_and(|name| position.clone().play(&name).is_ok())
+    /// The score that it gave with its last answer, for its own side. An announced win or loss is infinite.
+    pub fn score(&self) -> Option<f64> {
+        self.running.as_ref()?.client.score()
+    }
+
+    /// The time that it can spend on each move of a game.
+    pub fn time_for_a_move(&self, request: &Request) -> Duration {
+        let limits = [self.spec.time, request.time, request.clock.map(GameClock::budget)];
+        limits.into_iter().flatten().min().unwrap_or(self.spec.protocol.usual_time())
+    }
+
+    /// Whether it has no depth, and its protocol then lets it search for ever.
+    pub fn can_be_given_a_depth(&self) -> bool {
+        self.spec.depth.is_none() && matches!(self.spec.protocol, Protocol::Plyforge | Protocol::Toronto)
+    }
+
+    /// Starts it, asks it for one move, and ends it again. That tells a bot from another script that waits for
+    /// input, and from one that searches without limit.
+    pub fn try_move(&mut self, position: &AnyPosition, request: &Request) -> Result<(), Fault> {
+        let mut position = position.clone();
+        let Turn::Seat(seat) = position.play_rolls(&mut Rng::new(0)) else { return Ok(()) };
+        // Nobody should wait for a whole clock to run out.
+        let mut trial = Request::watched(&request.watch);
+        trial.time = request.time.into_iter().chain(request.clock.map(|clock| 2 * clock.budget())).min();
+        let started = self.launch(&position, seat, &request.watch);
+        started.map_err(|error| Fault::new(Cause::Crash, self.cannot_start(&error).to_string()))??;
+        let answer = self.ask(&position, &trial);
+        self.running = None;
+        answer.map(drop)
     }
 
     /// Tells the bot how the game ended, and ends its process.

@@ -2,3 +2,6 @@
 
 pub(crate) mod client;
 pub(crate) mod server;
+
+/// The game that the courses play.
+pub const COURSE_RULES: &str = "othello:passes=no";

@@ -4,13 +4,16 @@ use plyforge_core::Game;
 use plyforge_search::{AnyPosition, GameClock};
 
 use super::{Message, draughts, write_moves};
-use crate::client::{Answer, Client, GameSetup, MoveLimits};
+use crate::client::{Answer, Client, GameSetup, MoveLimits, read_score};
 use crate::process::Process;
+use crate::range::DeclaredRange;
 use crate::{Cause, Fault};
 
 #[derive(Default)]
 pub(crate) struct HubClient {
     depth: Option<u32>,
+    score: Option<f64>,
+    ranges: Vec<DeclaredRange>,
 }
 
 impl Client for HubClient {
@@ -25,6 +28,8 @@ impl Client for HubClient {
                 let mut values = message.get("values").unwrap_or_default().split_whitespace();
                 has_variant |= name == "variant" && values.any(|value| value == variant);
                 declared.push(name.to_owned());
+                let ends = ["min", "max"].map(|key| message.get(key));
+                self.ranges.extend(DeclaredRange::new(name, ends, message.get("type") == Some("int")));
             }
             message.command == "wait"
         })?;
@@ -60,7 +65,22 @@ impl Client for HubClient {
         let depth = self.depth.map(|depth| format!(" depth={depth}")).unwrap_or_default();
         process.send(&format!("level{depth}{time}"));
         process.send("go think");
-        let line = process.receive_one(|line| Message::read(line).command == "done")?;
+        self.score = None;
+        let line = process.receive_one(|line| {
+            let message = Message::read(line);
+            if message.command == "info" {
+                self.score = message.get("score").and_then(read_score).or(self.score);
+            }
+            message.command == "done"
+        })?;
         Message::read(&line).get("move").map(str::to_owned).ok_or_else(|| Fault::rubbish(&line, "a move"))
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.score
+    }
+
+    fn ranges(&self) -> &[DeclaredRange] {
+        &self.ranges
     }
 }

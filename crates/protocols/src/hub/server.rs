@@ -139,7 +139,7 @@ fn translate(position: &AnyPosition, line: &[String]) -> Vec<String> {
     write_moves(&ahead, draughts(position).moves().len())
 }
 
-fn info(position: &AnyPosition, &Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
+fn info(position: &AnyPosition, &Progress { depth, verdict, nodes, seconds, pv, .. }: &Progress) -> String {
     let score = verdict.map_or(0.0, |Verdict { score, outcome, plies, .. }| match outcome {
         Some(Outcome::Win | Outcome::Loss) => (WIN - f64::from(plies.unwrap_or(0)) / 100.0).copysign(score),
         _ => score,

@@ -4,7 +4,7 @@ use plyforge_search::{AnyPosition, GameClock};
 
 use super::{ggf, read_move};
 use crate::Fault;
-use crate::client::{Answer, Client, GameSetup, MoveLimits};
+use crate::client::{Answer, Client, GameSetup, MoveLimits, read_score};
 use crate::process::Process;
 
 /// The protocol demands a depth. Today's engines reach this one in a fraction of a second.
@@ -13,6 +13,7 @@ const USUAL_DEPTH: u32 = 12;
 #[derive(Default)]
 pub(crate) struct NboardClient {
     pings: u32,
+    score: Option<f64>,
 }
 
 impl NboardClient {
@@ -39,6 +40,13 @@ impl Client for NboardClient {
         let clock = increment.map(|increment| GameClock::new(limits.limit, increment));
         self.set_game(process, &ggf::write(position, clock))?;
         process.send("go");
-        Ok(read_move(process.receive_one(|line| line.starts_with("==="))?.trim_start_matches('=')))
+        let line = process.receive_one(|line| line.starts_with("==="))?;
+        let answer = line.trim_start_matches('=').trim();
+        self.score = answer.split(['/', ' ', '\t']).nth(1).and_then(read_score);
+        Ok(read_move(answer))
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.score
     }
 }

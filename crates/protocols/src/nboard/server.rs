@@ -111,11 +111,16 @@ impl Server<'_> {
         request.depth = self.depth;
         request.on_depth = Some(&on_depth);
         (request.explain, request.all_moves) = (true, count > 1);
+        request.lines = Some(count);
         let analysis = choose(self.host, position, &mut request, following, Duration::ZERO)?;
         report(&analysis.pv, analysis.verdict.unwrap_or(Verdict::estimate(0.0)), analysis.depth);
         for row in analysis.moves.iter().filter(|row| row.mv != analysis.best).take(count.saturating_sub(1)) {
             if let Some(verdict) = row.verdict {
-                report(std::slice::from_ref(&row.mv), verdict, analysis.depth);
+                report(
+                    if row.pv.is_empty() { std::slice::from_ref(&row.mv) } else { &row.pv },
+                    verdict,
+                    analysis.depth,
+                );
             }
         }
         say.borrow_mut()("status");

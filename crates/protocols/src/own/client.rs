@@ -9,7 +9,10 @@ use crate::client::{Answer, Client, GameSetup, MoveLimits};
 use crate::process::Process;
 use crate::{Cause, Fault};
 
-pub(crate) struct OwnClient;
+#[derive(Default)]
+pub(crate) struct OwnClient {
+    score: Option<f64>,
+}
 
 /// All that a bot needs to know about a position, without any rules of its own.
 fn describe(kind: &str, position: &AnyPosition) -> Value {
@@ -29,6 +32,7 @@ fn describe(kind: &str, position: &AnyPosition) -> Value {
         "position": position.text(),
         "board": squares.as_ref().map(|rows| rows.iter().map(owners).collect::<Value>()),
         "letters": squares.as_ref().map(|rows| rows.iter().map(letters).collect::<Value>()),
+        "facts": position.facts(),
         "to_move": to_move,
         "moves": position.legal_moves(),
         "probabilities": position.probabilities(),
@@ -40,6 +44,16 @@ fn describe(kind: &str, position: &AnyPosition) -> Value {
 /// A move's name. A column is as likely to come as a number.
 fn name(mv: &Value) -> Option<String> {
     mv.as_str().map(str::to_owned).or_else(|| mv.as_u64().map(|number| number.to_string()))
+}
+
+/// The score that comes with a move. A proven `outcome` goes before the number.
+fn score(answer: &Value) -> Option<f64> {
+    match answer["outcome"].as_str() {
+        Some("win") => Some(f64::INFINITY),
+        Some("draw") => Some(0.0),
+        Some("loss") => Some(f64::NEG_INFINITY),
+        _ => answer["score"].as_f64(),
+    }
 }
 
 /// What a line of moves leads to. An illegal line gets an error as its answer, and is no forfeit.
@@ -79,6 +93,7 @@ impl Client for OwnClient {
         loop {
             let line = process.receive()?;
             let answer: Value = serde_json::from_str(&line).unwrap_or_default();
+            self.score = score(&answer);
             match (name(&answer["move"]), answer["ask"].as_array(), answer["error"].as_str()) {
                 (Some(name), ..) => return Ok(name),
                 (_, Some(moves), _) => process.send(&look_ahead(position, moves).to_string()),
@@ -88,6 +103,10 @@ impl Client for OwnClient {
                 _ => return Err(Fault::rubbish(&line, r#"{"move":...}"#)),
             }
         }
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.score
     }
 
     fn end_game(&mut self, process: &mut Process, position: &AnyPosition) -> bool {

@@ -6,7 +6,8 @@ mod output;
 #[cfg(unix)]
 mod supervisor;
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
+use std::net::TcpStream;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::thread::{Builder, sleep};
@@ -44,6 +45,8 @@ pub(crate) struct Process {
     /// When this closes, as it does even if we are killed, the supervisor ends the bot.
     lifeline: Option<io::PipeWriter>,
     input: Option<Sender<String>>,
+    /// Its standard input, which stays open while it talks over a socket.
+    idle_input: Option<Sender<String>>,
     output: Receiver<Output>,
     tail: Option<ErrorTail>,
     log: Option<Log>,
@@ -56,6 +59,18 @@ pub fn usable_cores() -> Vec<usize> {
     return supervisor::own_cores();
     #[cfg(not(target_os = "linux"))]
     Vec::new()
+}
+
+/// Starts the threads that write to a bot and read from it.
+fn converse(
+    mut sink: impl Write + Send + 'static,
+    source: impl Read + Send + 'static,
+) -> io::Result<(Option<Sender<String>>, Receiver<Output>)> {
+    let (input, to_write) = channel::<String>();
+    let (read, output) = sync_channel(64);
+    Builder::new().spawn(move || to_write.iter().try_for_each(|line| sink.write_all(line.as_bytes())))?;
+    Builder::new().spawn(move || output::read_answers(source, &read))?;
+    Ok((Some(input), output))
 }
 
 impl Process {
@@ -73,20 +88,26 @@ impl Process {
         #[cfg(not(unix))]
         let (mut child, lifeline, _) = (command.spawn()?, None, (megabytes, cores));
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (input, to_write) = channel::<String>();
-        let (read, output) = sync_channel(64);
-        let exchange = Exchange::default();
+        let (output, exchange) = (sync_channel(0).1, Exchange::default());
         // From here on, an error drops the process and so ends the bot.
-        let mut process = Process { child, lifeline, input: Some(input), output, tail: None, log, exchange };
+        let mut process =
+            Process { child, lifeline, input: None, idle_input: None, output, tail: None, log, exchange };
 
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        Builder::new()
-            .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
-        Builder::new().spawn(move || output::read_answers(stdout, &read))?;
+        (process.input, process.output) = converse(stdin, stdout)?;
         process.tail = Some(ErrorTail::read(stderr, process.log.clone())?);
         Ok(process)
+    }
+
+    /// Sends and receives over a socket from now on. What the bot still prints is passed over.
+    pub(crate) fn talk_over(&mut self, stream: TcpStream) -> io::Result<()> {
+        stream.set_nodelay(true)?;
+        let (input, output) = converse(stream.try_clone()?, stream)?;
+        self.idle_input = std::mem::replace(&mut self.input, input);
+        let printed = std::mem::replace(&mut self.output, output);
+        Builder::new().spawn(move || printed.iter().for_each(drop)).map(drop)
     }
 
     /// Starts the time for an answer. It is due in `time`, and accepted for `margin` longer.

@@ -1,6 +1,6 @@
 //! Being a UCI engine. Words that are not understood are ignored, as the protocol asks.
 
-use plyforge_core::{InputError, Result, Seat, bail};
+use plyforge_core::{InputError, Result, Seat, bail, input_error};
 use plyforge_files::text::Lines;
 use plyforge_search::{AnyPosition, Outcome, Verdict};
 
@@ -23,6 +23,9 @@ const COMMANDS: [&str; 11] = [
     "quit",
 ];
 
+/// No position has this many moves.
+const MOST_LINES: usize = 256;
+
 const DIALECT: Dialect = Dialect {
     command: |line| words(line).first().copied().unwrap_or_default(),
     ponder_hit: "ponderhit",
@@ -40,6 +43,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
     let mut inbox = Inbox::new(input);
     // After a position that could not be read there is none: no answer is better than a wrong one.
     let mut position = Some(host.start());
+    let mut lines = 1;
     let declared = settings::declare(host);
     while let Some(line) = inbox.next().transpose()? {
         let words = words(&line);
@@ -51,6 +55,7 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
                 for (Setting { name, most, .. }, value) in &declared {
                     say(&format!("option name {name} type spin default {value} min 1 max {most}"));
                 }
+                say(&format!("option name MultiPV type spin default 1 min 1 max {MOST_LINES}"));
                 say("option name Ponder type check default false");
                 say("uciok");
             }
@@ -58,16 +63,23 @@ pub(crate) fn serve(host: &mut dyn Host, input: Lines, say: Say) -> Result<()> {
             "ucinewgame" => host.new_game(None),
             "setoption" => match between(&words, "name", "value") {
                 name if name.eq_ignore_ascii_case("ponder") => {}
+                name if name.eq_ignore_ascii_case("multipv") => match between(&words, "value", "").parse() {
+                    Ok(number @ 1..=MOST_LINES) => lines = number,
+                    _ => done = Err(input_error!("MultiPV must be a whole number from 1 to {MOST_LINES}")),
+                },
                 name => done = settings::set(host, &name, &between(&words, "value", "")),
             },
             "position" => {
                 position = None;
+                if let Some(warning) = host.position_warning(&between(&words, "fen", "moves")) {
+                    say(&format!("info string warning: {warning}"));
+                }
                 done = read_position(host, &words).map(|read| position = Some(read));
             }
             "go" => {
                 let line = match &position {
                     Some(position) => {
-                        inbox.think(host, position, &read_limits(position, &words), &DIALECT, say)
+                        inbox.think(host, position, &read_limits(position, &words, lines), &DIALECT, say)
                     }
                     None => Err(InputError::new("there is no position")),
                 };
@@ -102,7 +114,7 @@ fn read_position(host: &dyn Host, words: &[&str]) -> Result<AnyPosition> {
     Ok(position)
 }
 
-fn read_limits(position: &AnyPosition, words: &[&str]) -> SearchLimits {
+fn read_limits(position: &AnyPosition, words: &[&str], lines: usize) -> SearchLimits {
     let value = |name: &str| words.iter().skip_while(|&&word| word != name).nth(1).copied();
     let time = |name| seconds(value(name)?, 1e-3);
     let count = |name| value(name)?.parse::<u32>().ok();
@@ -121,13 +133,14 @@ fn read_limits(position: &AnyPosition, words: &[&str]) -> SearchLimits {
         is_infinite: words.contains(&"infinite"),
         ponders: words.contains(&"ponder"),
         only,
+        lines: (lines > 1).then_some(lines),
     }
 }
 
 /// The centipawns that stand for a win whose length is not known. They are beyond any estimate.
 const PROVEN_WIN: i32 = 20_000;
 
-fn info(&Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
+fn info(&Progress { depth, verdict, nodes, seconds, pv, place }: &Progress) -> String {
     let score = verdict.map(|Verdict { score, outcome, plies, .. }| match (outcome, plies) {
         (Some(Outcome::Win), Some(plies)) => format!(" score mate {}", plies.div_ceil(2)),
         (Some(Outcome::Loss), Some(plies)) => format!(" score mate -{}", plies / 2),
@@ -137,5 +150,10 @@ fn info(&Progress { depth, verdict, nodes, seconds, pv }: &Progress) -> String {
     });
     let score = score.unwrap_or_default();
     let (speed, time) = ((nodes as f64 / seconds.max(1e-6)) as u64, (1000.0 * seconds) as u64);
-    format!("info depth {}{score} nodes {nodes} nps {speed} time {time} pv {}", depth.max(1), pv.join(" "))
+    let place = place.map(|place| format!(" multipv {place}")).unwrap_or_default();
+    format!(
+        "info depth {}{place}{score} nodes {nodes} nps {speed} time {time} pv {}",
+        depth.max(1),
+        pv.join(" ")
+    )
 }

@@ -1,160 +1,74 @@
 //! What chess's PGN and draughts' PDN share: tags, numbered moves, comments, variations and a result.
-//! Only a game's main line is kept.
 
+mod game;
 mod scanner;
 mod sheet;
 
-use plyforge_core::{InputError, quoted};
+use plyforge_core::Result;
 
+pub use self::game::{PortableGame, numbered_moves};
+use self::scanner::{is_result, scan};
 pub use self::sheet::Scoresheet;
-use crate::Record;
-use crate::record::find_tag;
-
-/// Tags with a meaning in our own records. Another program's get `Original` in front.
-const OUR_TAGS: [&str; 5] = ["Game", "Position", "Payoffs", "Name1", "Name2"];
-
-/// A move as it was written, or something else that stood among the moves.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Word {
-    /// Without its number and its marks.
-    pub text: String,
-    /// Its line, from 1.
-    pub line: usize,
-    /// The last move number before it.
-    pub number: Option<u32>,
-}
-
-/// One game of such a file. It knows no rules.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PortableGame {
-    /// The line that it begins on.
-    pub line: usize,
-    /// Names and values, in order.
-    pub tags: Vec<(String, String)>,
-    /// The main line.
-    pub words: Vec<Word>,
-    /// The line of each tag that has been read, by its name.
-    tag_lines: Vec<(String, usize)>,
-    /// The result that ends its moves.
-    ending: Option<String>,
-    warnings: Vec<String>,
-}
+use crate::tag::split_tag;
+use crate::title::{is_blank_or_comment, past_titles};
+use crate::{LineBreak, Passage};
 
 impl PortableGame {
-    /// The value of the first tag with this name, in any case.
-    pub fn tag(&self, name: &str) -> Option<&str> {
-        find_tag(&self.tags, name)
-    }
-
-    /// Whether a result or `*` follows its moves.
-    pub fn is_closed(&self) -> bool {
-        self.ending.is_some()
-    }
-
-    /// An error in the tag with this name, with its line.
-    pub fn at_tag(&self, name: &str, error: InputError) -> InputError {
-        let found = self.tag_lines.iter().find(|(given, _)| given.eq_ignore_ascii_case(name));
-        error.at(format!("line {}, {name}", found.map_or(self.line, |tag| tag.1)))
-    }
-
-    /// Drops the move numbers that lack their dots, given the moves that both sides made before the first.
-    pub fn drop_bare_numbers(&mut self, mut plies: usize) {
-        self.words.retain(|word| {
-            let is_move = word.text.parse() != Ok(plies / 2 + 1);
-            plies += usize::from(is_move);
-            is_move
-        });
-    }
-
-    fn moves(&self) -> String {
-        self.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
-    }
-
-    /// Notes a fault that can be read past.
-    pub fn warn(&mut self, line: usize, fault: &str) {
-        self.warnings.push(format!("line {line}: {fault}"));
-    }
-
-    /// Takes out the first tag with this name.
-    pub fn take(&mut self, name: &str) -> Option<String> {
-        let index = self.tags.iter().position(|(given, _)| given.eq_ignore_ascii_case(name))?;
-        Some(self.tags.remove(index).1)
-    }
-
-    /// Our record of it, given the game's spec, the first position unless it is the usual one, and
-    /// the tags that name the players of the two seats.
-    pub fn into_record(mut self, spec: String, position: Option<String>, players: [&str; 2]) -> Record {
-        let payoffs = self.payoffs().map(str::to_owned);
-        if payoffs.is_none() {
-            self.tags.push(Record::no_result_tag());
-        }
-        let mut name = |seat: usize| {
-            let name = self.take(players[seat]).or_else(|| self.take(&format!("P{}", seat + 1)));
-            name.filter(|name| !["", "?"].contains(&name.trim()))
+    /// The games of a text, unless that is our own records or bare lines of moves. `results` can end
+    /// a game, as those of chess do.
+    ///
+    /// ```
+    /// # use plyforge_records::PortableGame;
+    /// let games = PortableGame::read_all("1. e4 {best by test} (1. d4) 1... e5!? 1-0", &[]).unwrap();
+    /// assert_eq!(games[0].as_ref().unwrap().moves.to_string(), "e4 {best by test} ( d4 ) e5 $!?");
+    /// ```
+    pub fn read_all<'a>(
+        passage: impl Into<Passage<'a>>,
+        results: &[&str],
+    ) -> Option<Vec<Result<PortableGame>>> {
+        let passage = passage.into();
+        let (lines, _) = past_titles(passage.beginning.into());
+        let lines = lines.map(|(line, _)| line.trim()).filter(|line| !is_blank_or_comment(line));
+        let is_bare = |line: &str| {
+            !line.contains(['[', '{', '(', '.', '*', ';', '/'])
+                && line.split_whitespace().all(|word| !is_result(word, results))
         };
-        let values = [Some(spec), position, payoffs, name(0), name(1)];
-        let ours =
-            OUR_TAGS.into_iter().zip(values).filter_map(|(name, value)| Some((name.to_owned(), value?)));
-        self.tags.retain(|(name, _)| !["fen", "setup"].contains(&name.to_lowercase().as_str()));
-        for (name, _) in &mut self.tags {
-            if OUR_TAGS.iter().any(|ours| ours.eq_ignore_ascii_case(name)) {
-                name.insert_str(0, "Original");
-            }
-        }
-        let place = |word: &Word| match word.number {
-            Some(number) => format!("line {}, move {number}", word.line),
-            None => format!("line {}", word.line),
-        };
-        Record {
-            comments: Default::default(),
-            moves: self.moves(),
-            tags: ours.chain(self.tags).collect(),
-            places: self.words.iter().map(place).collect(),
-            warnings: self.warnings,
-        }
+        let is_ours = is_ours(lines.clone(), passage.is_game, results);
+        (!is_ours && !lines.clone().all(is_bare)).then(|| scan(passage, results))
     }
 
-    /// The result, from its tag or else from the end of the moves. One that means nothing to us is kept aside.
-    fn payoffs(&mut self) -> Option<&'static str> {
-        let meaning = |result: &str| match result.replace(char::is_whitespace, "").as_str() {
-            "1-0" | "2-0" => Some("1 -1"),
-            "0-1" | "0-2" => Some("-1 1"),
-            "1/2-1/2" | "½-½" | "1-1" | "1/2" => Some("0 0"),
-            _ => None,
-        };
-        let ending = self.ending.take().filter(|ending| ending != "*");
-        let tagged = self.take("Result").filter(|result| !["", "*", "?"].contains(&result.trim()));
-        let result = tagged.or(ending.clone())?;
-        if let Some(ending) = ending.filter(|ending| meaning(ending) != meaning(&result)) {
-            let fault = format!("the Result tag is {}, but the moves end with {ending}", quoted(&result));
-            self.warn(self.line, &fault);
-        }
-        if meaning(&result).is_none() {
-            self.warn(self.line, &format!("the result {} is neither a win nor a draw", quoted(&result)));
-            self.tags.push(("OriginalResult".to_owned(), result.clone()));
-        }
-        meaning(&result)
+    /// Whether a game begins at a line break: with its tags or, in a file without any, with its first move.
+    pub fn begins(line_break: &LineBreak) -> bool {
+        let follows_result = line_break.before.rsplit(' ').next().is_some_and(|word| is_result(word, &[]));
+        let is_first_move = line_break.after.starts_with("1.") && !line_break.after.starts_with("1..");
+        line_break.is_before_tags() || line_break.first_tag.is_none() && (is_first_move || follows_result)
     }
 }
 
-/// A word's move number, if it begins with one, and the rest of it.
-fn split_number(word: &str) -> (Option<u32>, &str) {
-    let rest = word.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    match rest.trim_start_matches(['.', '…']) {
-        after if after.len() < rest.len() => (word[..word.len() - rest.len()].parse().ok(), after),
-        _ => (None, word),
-    }
-}
-
-/// The moves of a list, which may be numbered: set apart by commas if it has any, and otherwise by spaces.
-///
-/// ```
-/// assert_eq!(plyforge_records::numbered_moves("1. e4 e5 2.Nf3"), ["e4", "e5", "Nf3"]);
-/// ```
-pub fn numbered_moves(text: &str) -> Vec<&str> {
-    let has_commas = text.contains(',');
-    let words = text.split(|letter: char| if has_commas { letter == ',' } else { letter.is_whitespace() });
-    words.map(|word| split_number(word.trim()).1.trim()).filter(|word| !word.is_empty()).collect()
+/// Whether these lines begin with one of our own records, which names a game's spec or a `Position`, and has no
+/// result after its moves. Other programs' `Game` tags hold a number, a title or a word such as `blitz`.
+fn is_ours<'a>(
+    lines: impl Iterator<Item = &'a str> + Clone,
+    is_game: fn(&str) -> bool,
+    results: &[&str],
+) -> bool {
+    let lines = lines.skip_while(|line| !line.starts_with('['));
+    let first_tags = lines.clone().map_while(split_tag);
+    let tags =
+        first_tags.flat_map(|tag| std::iter::successors(Some(tag), |tag| split_tag(tag.rest.trim_start())));
+    let has_our_tag = tags.enumerate().any(|(index, tag)| {
+        let name = tag.value.split(':').next().unwrap_or_default();
+        let is_spec = name
+            .starts_with(|letter: char| letter.is_lowercase() || index == 0 && letter.is_alphabetic())
+            && !name.contains(' ');
+        tag.name.eq_ignore_ascii_case("Game") && is_spec && is_game(name)
+            || index == 0 && tag.name.eq_ignore_ascii_case("Position")
+    });
+    let is_only_tags = |line: &&str| line.starts_with('[') && line.ends_with(']');
+    let moves = lines.skip_while(is_only_tags).enumerate();
+    let last_line = moves.take_while(|(index, line)| *index == 0 || split_tag(line).is_none()).last();
+    let last_word = last_line.and_then(|(_, line)| line.rsplit(' ').next());
+    has_our_tag && !last_word.is_some_and(|word| is_result(word, results))
 }
 
 #[cfg(test)]
@@ -165,16 +79,61 @@ mod tests {
     fn read(text: &str) -> Vec<String> {
         let describe = |game: PortableGame| {
             let record = game.into_record("x".to_owned(), None, ["White", "Black"]);
-            [record.moves].into_iter().chain(record.warnings).collect::<Vec<_>>().join(" | ")
+            [record.moves.text()].into_iter().chain(record.warnings).collect::<Vec<_>>().join(" | ")
         };
         let games = PortableGame::read_all(text, &[]).unwrap();
         games.into_iter().map(|game| game.map_or_else(|error| error.to_string(), describe)).collect()
     }
 
     #[test]
-    fn everything_but_the_main_line_is_passed_over() {
+    fn every_annotation_is_kept_beside_the_main_line() {
         let text = "% note\n[A \"1\"] [B \"]\\\"\"] 1.a $1 {(\n[%clk 1]} 1... b!? ; c\n2. ... (c (d {)} 1-0)) e(!) *\n{the end}";
         assert_eq!(read(text), ["a b e"]);
+        let tree = "% note\na $1 {(\n[%clk 1]} b $!?\n% c\n( c ( d {)} 1-0 ) ) e $(!) {the end}";
+        assert_eq!(trees(text), [tree]);
+    }
+
+    fn trees(text: &str) -> Vec<String> {
+        let games = PortableGame::read_all(text, &[]).unwrap();
+        games
+            .into_iter()
+            .map(|game| game.map_or_else(|it| it.to_string(), |it| it.moves.to_string()))
+            .collect()
+    }
+
+    #[test]
+    fn a_comment_between_games_goes_with_the_one_that_it_touches() {
+        let text = "[A \"1\"] 1. a 1-0 {resigns}\n\n{Chapter 2}\n[A \"2\"] 1. b *\n\n{The end}";
+        assert_eq!(trees(text), ["a {resigns}", "{Chapter 2} b {The end}"]);
+    }
+
+    #[test]
+    fn a_tree_past_the_limits_spoils_no_other_game() {
+        let nested = |depth| {
+            format!("[A \"1\"] 1. a {}{} *\n[A \"2\"] 1. b *", "(c ".repeat(depth), ")".repeat(depth))
+        };
+        assert_eq!(read(&nested(crate::MOST_LEVELS)), ["a", "b"]);
+        assert_eq!(read(&nested(100_000)), ["line 1: variations nest more than 127 deep", "b"]);
+        let large = format!("[A \"1\"] 1. a {}*\n[A \"2\"] 1. b *", "$1 ".repeat(crate::MOST_ITEMS));
+        assert_eq!(read(&large), ["line 1: a game has at most 500000 moves, comments and marks", "b"]);
+    }
+
+    #[test]
+    fn a_result_may_have_any_dash_and_decimal_halves() {
+        for (result, payoffs) in
+            [("0.5-0.5", "0 0"), ("½—½", "0 0"), ("1−0", "1 -1"), ("0‑1", "-1 1"), ("1 – 0", "1 -1")]
+        {
+            for text in [format!("1. a {result}"), format!("[Result \"{result}\"] 1. a {result}")] {
+                let game = PortableGame::read_all(&*text, &[]).unwrap().remove(0).unwrap();
+                let record = game.into_record("x".to_owned(), None, ["White", "Black"]);
+                assert_eq!(
+                    (record.tag("Payoffs"), record.moves.names()),
+                    (Some(payoffs), vec!["a"]),
+                    "{text}"
+                );
+                assert!(record.warnings.is_empty(), "{text}");
+            }
+        }
     }
 
     #[test]
@@ -265,7 +224,7 @@ mod tests {
     fn a_tag_may_be_spread_over_lines() {
         let games = PortableGame::read_all("[\nWhite\n\"A\"\n]\n1. a *", &[]).unwrap();
         let game = games[0].as_ref().unwrap();
-        assert_eq!((game.tag("White"), game.words[0].line), (Some("A"), 5));
+        assert_eq!((game.tag("White"), game.moves.moves[0].place.line), (Some("A"), 5));
     }
 
     #[test]

@@ -2,12 +2,14 @@
 
 use plyforge_core::{InputError, Result, input_error, quoted};
 
-use super::{PortableGame, Word, split_number};
-use crate::record::split_tag;
-use crate::title::{is_blank_or_comment, is_title, past_titles, title_warning};
-use crate::{LineBreak, Passage};
+use super::game::{PortableGame, split_number};
+use crate::result::{is_dash, normalised};
+use crate::tag::split_tag;
+use crate::title::{is_title, title_warning};
+use crate::tree_builder::TreeBuilder;
+use crate::{Comment, Mark, Node, Passage, Place};
 
-const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "1/2", "*"];
+const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "1/2", "*"];
 const DELIMITERS: [char; 9] = ['[', ']', '{', '}', '(', ')', ';', '$', ','];
 /// No game has more tags, so looking one up stays cheap.
 const MOST_TAGS: usize = 256;
@@ -16,8 +18,10 @@ const LASTING_TAGS: [&str; 11] =
     ["Event", "Site", "Date", "Round", "White", "Black", "P1", "P2", "Result", "GameType", "Variant"];
 const LONGEST_VALUE: usize = 255;
 
-fn is_result(word: &str, more: &[&str]) -> bool {
-    RESULTS.contains(&word) || more.contains(&word)
+pub(super) fn is_result(word: &str, more: &[&str]) -> bool {
+    let is_listed = |word: &str| RESULTS.contains(&word) || more.contains(&word);
+    let is_unusual = word.starts_with("0.5") || !word.is_ascii();
+    is_listed(word) || is_unusual && is_listed(&normalised(word))
 }
 
 /// The game that is being read.
@@ -27,9 +31,12 @@ struct CurrentGame {
     error: Option<InputError>,
     /// Whether anything has followed its tags.
     has_body: bool,
-    /// The lines of the variations that are open.
-    variations: Vec<usize>,
+    tree: TreeBuilder,
+    /// The last move number of the main line, and that of a variation.
     number: Option<u32>,
+    variation_number: Option<u32>,
+    /// A variation's move number that no move has followed yet, as it was written.
+    loose_number: String,
     last_tag_line: usize,
 }
 
@@ -38,6 +45,8 @@ struct Scanner<'a> {
     rest: &'a str,
     line: usize,
     last_word_line: usize,
+    /// The line of the last result, or the last line of the comments after it.
+    result_line: Option<usize>,
     results: &'a [&'a str],
     current: CurrentGame,
     games: Vec<Result<PortableGame>>,
@@ -49,60 +58,16 @@ struct Scanner<'a> {
     unbalanced_until: usize,
 }
 
-impl PortableGame {
-    /// The games of a text, unless that is our own records or bare lines of moves. `results` can end
-    /// a game, as those of chess do.
-    ///
-    /// ```
-    /// # use plyforge_records::PortableGame;
-    /// let games = PortableGame::read_all("1. e4 {best by test} (1. d4) 1... e5!? 1-0", &[]).unwrap();
-    /// assert_eq!(games[0].as_ref().unwrap().words[1].text, "e5");
-    /// ```
-    pub fn read_all<'a>(
-        passage: impl Into<Passage<'a>>,
-        results: &[&str],
-    ) -> Option<Vec<Result<PortableGame>>> {
-        let passage = passage.into();
-        let (lines, _) = past_titles(passage.beginning.into());
-        let lines = lines.map(|(line, _)| line).filter(|line| !is_blank_or_comment(line));
-        let is_bare = |line: &str| {
-            !line.contains(['[', '{', '(', '.', '*', ';', '/'])
-                && line.split_whitespace().all(|word| !is_result(word, results))
-        };
-        (!is_ours(lines.clone()) && !lines.clone().all(is_bare)).then(|| scan(passage, results))
-    }
-
-    /// Whether a game begins at a line break: with its tags or, in a file without any, with its first move.
-    pub fn begins(line_break: &LineBreak) -> bool {
-        let follows_result = line_break.before.rsplit(' ').next().is_some_and(|word| is_result(word, &[]));
-        let is_first_move = line_break.after.starts_with("1.") && !line_break.after.starts_with("1..");
-        line_break.is_before_tags() || line_break.first_tag.is_none() && (is_first_move || follows_result)
-    }
-}
-
-/// Whether these lines begin with one of our own records, which names a game's spec or a `Position`.
-/// Other programs' `Game` tags hold a number or a title.
-fn is_ours<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let first_tags = lines.skip_while(|line| !line.starts_with('[')).map_while(split_tag);
-    let tags =
-        first_tags.flat_map(|tag| std::iter::successors(Some(tag), |tag| split_tag(tag.rest.trim_start())));
-    tags.enumerate().any(|(index, tag)| {
-        let name = tag.value.split(':').next().unwrap_or_default();
-        let is_spec = name
-            .starts_with(|letter: char| letter.is_lowercase() || index == 0 && letter.is_alphabetic())
-            && !name.contains(' ');
-        tag.name.eq_ignore_ascii_case("Game") && is_spec
-            || index == 0 && tag.name.eq_ignore_ascii_case("Position")
-    })
-}
-
-fn scan(passage: Passage, results: &[&str]) -> Vec<Result<PortableGame>> {
+pub(super) fn scan(passage: Passage, results: &[&str]) -> Vec<Result<PortableGame>> {
     let Passage { text: rest, line, .. } = passage;
     let mut scanner = Scanner { rest, line, results, unbalanced_until: usize::MAX, ..Scanner::default() };
     while let Some(letter) = scanner.rest.chars().next() {
         scanner.read(letter);
     }
     scanner.end_game();
+    if let (Ok(left), Some(Ok(last))) = (scanner.current.tree.finish(), scanner.games.last_mut()) {
+        last.moves.last_annotations().append(left.before);
+    }
     if scanner.games.is_empty() { Vec::from_iter(scanner.title.map(Ok)) } else { scanner.games }
 }
 
@@ -119,21 +84,15 @@ impl<'a> Scanner<'a> {
         match letter {
             '[' => self.tag(),
             '{' => self.comment(),
-            ';' | '%' => _ = self.until(|letter| letter == '\n'),
+            ';' | '%' => self.line_comment(),
             '#' if self.line > self.last_word_line => _ = self.until(|letter| letter == '\n'),
-            '(' => {
-                self.current.variations.push(self.line);
-                self.pass(1);
-            }
-            ')' if self.current.variations.pop().is_some() => _ = self.pass(1),
+            '(' => self.open_bracket(),
+            ')' if self.current.tree.is_in_variation() => self.close_variation(),
             ')' | '}' | ']' => {
                 self.current.game.warn(self.line, &format!("nothing is open for this {letter} to close"));
                 self.pass(1);
             }
-            '$' => {
-                self.pass(1);
-                self.until(|letter| !letter.is_ascii_digit());
-            }
+            '$' => self.glyph(),
             '/' if self.rest.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("/FEN")) => self.setup(),
             // Files that were joined have end marks and byte order marks inside.
             ',' | '\u{1a}' | '\u{feff}' => _ = self.pass(letter.len_utf8()),
@@ -166,25 +125,89 @@ impl<'a> Scanner<'a> {
         self.current.error.get_or_insert(input_error!("line {line}: {fault}"));
     }
 
+    fn words(&self) -> &[Node] {
+        &self.current.tree.main_line().moves
+    }
+
     fn end_game(&mut self) {
-        if let Some(&line) = self.current.variations.first() {
-            self.fail(line, "a variation is not closed with )");
+        let CurrentGame { mut game, mut error, tree, number, .. } = std::mem::take(&mut self.current);
+        match tree.finish() {
+            Ok(moves) => game.moves = moves,
+            Err(fault) => _ = error.get_or_insert(fault),
         }
-        let CurrentGame { mut game, error, number, .. } = std::mem::take(&mut self.current);
-        let is_loose = game.tags.is_empty() && error.is_none();
-        let is_unnumbered = is_loose && game.words.first().is_some_and(|word| word.number.is_none());
-        let title = is_unnumbered.then(|| game.moves()).filter(|text| is_title(text));
-        if let Some(title) = title {
-            self.warnings.extend(title_warning(&title, game.line));
-            self.title.get_or_insert(game);
-        } else if is_loose && game.words.is_empty() && game.ending.is_none() && number.is_none() {
-            self.warnings.append(&mut game.warnings);
+        let (is_loose, first) = (game.tags.is_empty() && error.is_none(), game.moves.moves.first());
+        let is_unnumbered = is_loose && first.is_some_and(|word| word.place.number.is_none());
+        let title = is_unnumbered.then(|| game.moves.text()).filter(|text| is_title(text));
+        if is_loose && (title.is_some() || first.is_none() && game.ending.is_none() && number.is_none()) {
+            // The comments around a title go with the next game.
+            let mut comments = std::mem::take(&mut game.moves.before.comments);
+            comments.extend(game.moves.moves.iter().flat_map(|word| word.annotations.comments.clone()));
+            self.current.tree = TreeBuilder::after(comments);
+            match title {
+                Some(title) => {
+                    self.warnings.extend(title_warning(&title, game.line));
+                    self.title.get_or_insert(game);
+                }
+                None => self.warnings.append(&mut game.warnings),
+            }
         } else {
             self.games.push(error.map_or(Ok(game), Err));
         }
         if let Some(Ok(last)) = self.games.last_mut() {
             last.warnings.append(&mut self.warnings);
         }
+    }
+
+    /// A comment that follows a result, with no blank line between, belongs to the game that has ended.
+    fn push_comment(&mut self, comment: Comment, line: usize) {
+        let follows_result = self.current.game.line == 0 && self.result_line.is_some_and(|it| line <= it + 1);
+        match self.games.last_mut() {
+            Some(Ok(last)) if follows_result && !comment.text().is_empty() => {
+                last.moves.last_annotations().push_comment(comment);
+                self.result_line = Some(self.line);
+            }
+            _ => self.current.tree.push_comment(comment, line),
+        }
+    }
+
+    fn line_comment(&mut self) {
+        let (text, line) = self.until(|letter| letter == '\n');
+        self.push_comment(Comment::line(&text[1..]), line);
+    }
+
+    fn glyph(&mut self) {
+        let digits = self.rest[1..].find(|letter: char| !letter.is_ascii_digit());
+        let (text, line) = self.pass(digits.map_or(self.rest.len(), |digits| digits + 1));
+        Mark::parse(text).into_iter().for_each(|mark| self.current.tree.push_mark(mark, line));
+    }
+
+    /// The bracket of a variation, or of a mark such as `(!)`.
+    fn open_bracket(&mut self) {
+        let inside = self.rest[1..].find(|letter| !matches!(letter, '!' | '?')).unwrap_or(0);
+        match self.rest.get(..inside + 2).and_then(Mark::parse) {
+            Some(mark) => {
+                self.current.tree.push_mark(mark, self.line);
+                self.pass(inside + 2);
+            }
+            None => {
+                self.current.tree.open_variation(self.line);
+                self.pass(1);
+            }
+        }
+    }
+
+    fn close_variation(&mut self) {
+        let written = std::mem::take(&mut self.current.loose_number);
+        if !written.is_empty() {
+            self.push_unplayable(written.trim_end());
+        }
+        self.current.tree.close_variation();
+        self.pass(1);
+    }
+
+    fn push_unplayable(&mut self, text: &str) {
+        let place = Place { line: self.line, ..Place::default() };
+        self.current.tree.push_move(Node { is_unplayable: true, place, ..Node::new(text) });
     }
 
     fn tag(&mut self) {
@@ -257,6 +280,9 @@ impl<'a> Scanner<'a> {
             self.current.has_body = true;
         }
         self.pass(first_close.map_or(end, |at| at + 1));
+        if let Some(close) = first_close {
+            self.push_comment(Comment::new(&text[1..close]), line);
+        }
     }
 
     /// PDN's `/FEN "..."/`. After moves, it begins another game between the same players.
@@ -267,10 +293,10 @@ impl<'a> Scanner<'a> {
         let Some(fen) = text.split('"').nth(1) else {
             return self.fail(line, "a setup is written /FEN \"...\"/");
         };
-        if !self.current.variations.is_empty() {
-            return;
+        if self.current.tree.is_in_variation() {
+            return self.push_unplayable(&format!("/FEN \"{fen}\"/"));
         }
-        if !self.current.game.words.is_empty() {
+        if !self.words().is_empty() {
             let lasting = |name: &str| {
                 let value = self.current.game.tag(name).filter(|value| value.len() <= LONGEST_VALUE)?;
                 Some((name.to_owned(), value.to_owned()))
@@ -289,17 +315,24 @@ impl<'a> Scanner<'a> {
 
     /// The result that this word is or, as in `1 - 0`, begins.
     fn result(&mut self, word: &str) -> Option<String> {
-        let after = self.rest.strip_prefix(" - ").and_then(|rest| rest.split(char::is_whitespace).next());
-        let spaced = after.map(|after| format!("{word}-{after}")).filter(|it| is_result(it, self.results));
-        self.pass(spaced.as_ref().map_or(0, |result| result.len() - word.len() + 2));
-        spaced.or_else(|| Some(word.replace('–', "-")).filter(|word| is_result(word, self.results)))
+        let past_dash =
+            self.rest.strip_prefix(' ').and_then(|it| it.strip_prefix(is_dash)?.strip_prefix(' '));
+        if let Some(rest) = past_dash {
+            let second = rest.split(char::is_whitespace).next().unwrap_or_default();
+            let spaced = format!("{word}-{second}");
+            if is_result(&spaced, self.results) {
+                self.pass(self.rest.len() - rest.len() + second.len());
+                return Some(normalised(&spaced));
+            }
+        }
+        is_result(word, self.results).then(|| normalised(word))
     }
 
     /// Takes a move number. One that is too high tells of moves that are lost, and one that is too low
     /// of games that have run together.
     fn count(&mut self, number: u32, line: usize) {
-        let CurrentGame { game, number: last, .. } = &mut self.current;
-        let first = || game.tag("FEN").is_none().then_some(game.words.len() as u32 / 2);
+        let CurrentGame { game, tree, number: last, .. } = &mut self.current;
+        let first = || game.tag("FEN").is_none().then_some(tree.main_line().moves.len() as u32 / 2);
         match last.replace(number).or_else(first) {
             Some(last) if number > last.saturating_add(1) => {
                 game.warn(line, &format!("moves are missing before move {number}"));
@@ -311,30 +344,26 @@ impl<'a> Scanner<'a> {
 
     fn word(&mut self) {
         let (word, line) = self.until(|letter| letter.is_whitespace() || DELIMITERS.contains(&letter));
-        if !self.current.variations.is_empty() {
-            return;
-        }
         let begins_line = std::mem::replace(&mut self.last_word_line, line) < line;
-        let (number, text) = split_number(word);
+        let (number, text) = if is_result(word, self.results) { (None, word) } else { split_number(word) };
+        if self.current.tree.is_in_variation() {
+            return self.variation_word(word, number, text, line);
+        }
         let result = self.result(text);
         if let Some(number) = number {
             // Without tags, each line that begins again at the first move is a game.
             let is_first = number == 1 && !word.starts_with("1..");
-            if is_first
-                && begins_line
-                && self.current.game.tags.is_empty()
-                && !self.current.game.words.is_empty()
-            {
+            if is_first && begins_line && self.current.game.tags.is_empty() && !self.words().is_empty() {
                 self.end_game();
             }
             self.count(number, line);
         }
-        let is_number = |word: &Word| word.text.len() < 4 && word.text.parse::<u32>().is_ok();
-        if word == "." && !self.current.game.words.last().is_some_and(is_number) {
+        let is_number = |word: &Node| word.text.len() < 4 && word.text.parse::<u32>().is_ok();
+        if word == "." && !self.words().last().is_some_and(is_number) {
             self.current.game.warn(line, "a dot stands alone");
         }
         if let Some(result) = result {
-            let last = self.current.game.words.last().and_then(|word| word.number);
+            let last = self.words().last().and_then(|word| word.place.number);
             if let Some(number) = self.current.number.filter(|&number| Some(number) != last) {
                 self.current.game.warn(line, &format!("move {number} is missing after its number"));
             }
@@ -344,16 +373,40 @@ impl<'a> Scanner<'a> {
                 self.current.game.ending = Some(result);
                 self.end_game();
             }
+            self.result_line = Some(line);
             return;
         }
         self.begin(line);
         self.current.has_body = true;
-        // Marks of strength and of who is better are no moves, nor is the note on a capture in passing.
-        let text = text.trim_end_matches(['!', '?', '*']);
-        let is_mark =
-            text.chars().all(|letter| "#+-=/±∓⩲⩱∞".contains(letter)) && !["-", "--"].contains(&text);
-        if !is_mark && !["e.p.", "e.p", "ep"].contains(&text.trim_end_matches(['+', '#'])) {
-            self.current.game.words.push(Word { text: text.to_owned(), line, number: self.current.number });
+        let (name, marks) = Mark::split(text);
+        if is_move(name) {
+            let place = Place { line, number: self.current.number, written: String::new() };
+            self.current.tree.push_move(Node { place, ..Node::new(name) });
         }
+        marks.into_iter().for_each(|mark| self.current.tree.push_mark(mark, line));
     }
+
+    /// Brackets may hold prose as well as moves, so a word there also keeps the way that it was written.
+    fn variation_word(&mut self, word: &str, number: Option<u32>, text: &str, line: usize) {
+        let CurrentGame { tree, variation_number, loose_number, .. } = &mut self.current;
+        *variation_number = number.or(*variation_number);
+        let (name, marks) = if text == "*" { (text, Vec::new()) } else { Mark::split(text) };
+        if text.is_empty() {
+            loose_number.extend([word, " "]);
+        } else if is_move(name) {
+            let comma = if self.rest.starts_with(',') && marks.is_empty() { "," } else { "" };
+            let written = std::mem::take(loose_number) + &word[..word.len() - text.len()] + name + comma;
+            tree.push_move(Node {
+                place: Place { line, number: *variation_number, written },
+                ..Node::new(name)
+            });
+        }
+        marks.into_iter().for_each(|mark| tree.push_mark(mark, line));
+    }
+}
+
+/// Whether a word is more than a rule across the page, or the note on a capture in passing.
+fn is_move(word: &str) -> bool {
+    let is_rule = word.chars().all(|letter| "#+-=/".contains(letter)) && !["-", "--"].contains(&word);
+    !is_rule && !["e.p.", "e.p", "ep"].contains(&word.trim_end_matches(['+', '#']))
 }

@@ -1,8 +1,9 @@
 //! Writing one game as PGN or PDN.
 
-use super::OUR_TAGS;
-use crate::Record;
-use crate::record::{wrap, write_tag};
+use crate::movetext::{Syntax, WIDTH, words, wrap};
+use crate::record::OUR_TAGS;
+use crate::tag::write_tag;
+use crate::{Line, Record};
 
 /// What a game's own crate knows about writing one of its records.
 pub struct Scoresheet<'a> {
@@ -15,7 +16,9 @@ pub struct Scoresheet<'a> {
     /// The moves that both sides had made before the first.
     pub first_ply: usize,
     /// The moves, in the format's notation.
-    pub moves: Vec<String>,
+    pub moves: Line,
+    /// The sign that begins a comment which runs to the end of its line.
+    pub line_comment: char,
     /// Whether the result follows the moves, or `*` does.
     pub ends_with_result: bool,
 }
@@ -31,26 +34,35 @@ impl Scoresheet<'_> {
         let player = |colour: &'static str| {
             (colour, record.player(usize::from(self.players[1] == colour)).unwrap_or("?"))
         };
+        // A result that is neither a win nor a draw goes back into its tag.
+        let other_result = record.tag("OriginalResult").filter(|_| result == "*");
         let mut tags =
             vec![known("Event", "?"), known("Site", "?"), known("Date", "????.??.??"), known("Round", "?")];
-        tags.extend([player("White"), player("Black"), ("Result", result)]);
+        tags.extend([player("White"), player("Black"), ("Result", other_result.unwrap_or(result))]);
         tags.extend(self.tags.iter().map(|(name, value)| (*name, value.as_str())));
         let mut text: String = tags.iter().map(|(name, value)| write_tag(name, value)).collect();
-        let written = || tags.iter().map(|tag| tag.0).chain(OUR_TAGS).chain(["Player1", "Player2", "FEN"]);
+        let mut written = Vec::from_iter(tags.iter().map(|tag| tag.0).chain(OUR_TAGS));
+        written
+            .extend(["FEN", Record::FIRST_MOVE].into_iter().chain(other_result.and(Some("OriginalResult"))));
+        // A player's spec stands in for a name that is missing.
+        written.extend(
+            [("Name1", "Player1"), ("Name2", "Player2")]
+                .iter()
+                .filter(|it| record.tag(it.0).is_none())
+                .map(|it| it.1),
+        );
         for (name, value) in &record.tags {
-            if !written().any(|known| known.eq_ignore_ascii_case(name)) {
-                text += &write_tag(&identifier(name), value);
+            if !written.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+                let foreign = name
+                    .strip_prefix("Original")
+                    .filter(|name| OUR_TAGS.iter().any(|ours| ours.eq_ignore_ascii_case(name)));
+                text += &write_tag(&identifier(foreign.unwrap_or(name)), value);
             }
         }
 
-        let numbered = (self.first_ply..).zip(&self.moves).map(|(ply, name)| match ply % 2 {
-            0 => format!("{}. {name}", ply / 2 + 1),
-            _ if ply == self.first_ply => format!("{}... {name}", ply / 2 + 1),
-            _ => name.clone(),
-        });
-        let numbered =
-            numbered.enumerate().flat_map(|(index, mv)| [mv].into_iter().chain(record.comment(index)));
-        text + &wrap(numbered.chain([if self.ends_with_result { result } else { "*" }.to_owned()])) + "\n"
+        let mut words = words(&self.moves, Syntax::Portable(self.line_comment), self.first_ply);
+        words.push(if self.ends_with_result { result } else { "*" }.to_owned());
+        format!("{text}\n{}\n\n", wrap(&words, WIDTH))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use plyforge_core::{Result, Rng};
 use plyforge_records::book::{Entry, Origin};
-use plyforge_search::{Analysis, AnyPlayer, AnyPosition, ErasedPlayer, Request, Source};
+use plyforge_search::{Analysis, AnyPlayer, AnyPosition, ErasedPlayer, MoveRow, Request, Source};
 
 use super::Reader;
 
@@ -47,7 +47,7 @@ impl BookFirst {
         let most = moves.iter().map(|it| merit(&it.2)).reduce(f64::max)?;
         let weight = |entry: &Entry| match origin {
             Origin::Search => f64::from(most - merit(entry) <= margin),
-            Origin::Solver => 1.0,
+            Origin::Solver => f64::from(merit(entry) == most),
             Origin::Records => merit(entry) * f64::from(merit(entry) >= LEAST_SHARE * most),
         };
         moves.retain(|it| weight(&it.2) > 0.0);
@@ -70,7 +70,12 @@ impl ErasedPlayer for BookFirst {
             return self.player.choose(position, request);
         };
         let mut analysis = Analysis::of(mv.clone());
-        if request.all_moves {
+        if request.all_moves && self.reader.is_complete() {
+            let mut moves = self.reader.moves(position)?;
+            moves.sort_by(|a, b| b.2.score.total_cmp(&a.2.score));
+            let row = |(mv, _, entry)| MoveRow::scored(mv, self.reader.verdict(entry));
+            analysis.moves = moves.into_iter().map(row).collect();
+        } else if request.all_moves {
             // The book still chooses. The search only scores the moves.
             let searched = self.player.choose(position, request)?;
             (analysis.moves, analysis.nodes, analysis.seconds) =

@@ -73,6 +73,23 @@ impl Reader {
         Ok(Reader { game: game.clone(), book })
     }
 
+    /// The book that comes with the game, if that is complete.
+    pub(crate) fn open_complete(game: &AnyGame) -> Option<Reader> {
+        game.plugin.rules.book_places(0)?;
+        Reader::open(game, None).ok().filter(Reader::is_complete)
+    }
+
+    /// Whether it gives the exact score of every move, wherever it has any.
+    pub fn is_complete(&self) -> bool {
+        self.book.exact.is_some()
+    }
+
+    /// A position's score for the side to move, if the book is complete and has it.
+    pub fn exact_score(&self, position: &AnyPosition) -> Option<f64> {
+        let scores = self.book.exact.as_ref()?;
+        scores.get(self.game.plugin.rules.book_place(position, scores.plies)?)
+    }
+
     /// The verdict that an entry stands for, in a book that is not from records.
     pub(super) fn verdict(&self, entry: Entry) -> Verdict {
         let (stored, proven) = (f64::from(entry.score) + 0.0, PROVEN * self.game.plugin.unit.scale());
@@ -92,7 +109,15 @@ impl Reader {
             return Err(another_game());
         }
         let (rules, mut moves) = (&self.game.plugin.rules, Vec::new());
-        if let (Some(entry @ Entry { games: 1.., .. }), Turn::Seat(_)) =
+        if self.is_complete() {
+            let exact = |(name, after): (String, AnyPosition)| {
+                let score = self.exact_score(&after)?;
+                let score = if after.viewpoint() == position.viewpoint() { score } else { -score } as f32;
+                Some((name, rules.book_key(&after).ok()?, Entry { games: 0, results: 1, score }))
+            };
+            let all = position.legal_moves().into_iter().zip(position.successors()).map(exact);
+            moves = all.collect::<Option<_>>().unwrap_or_default();
+        } else if let (Some(entry @ Entry { games: 1.., .. }), Turn::Seat(_)) =
             (self.book.get(rules.book_key(position)?), position.turn())
         {
             for (name, after) in position.legal_moves().into_iter().zip(position.successors()) {
@@ -133,7 +158,8 @@ impl Reader {
         if self.book.origin != Origin::Solver {
             return None;
         }
-        let (mv, _, entry) = self.moves(position).ok()?.into_iter().next()?;
+        let (mv, _, entry) =
+            self.moves(position).ok()?.into_iter().min_by(|a, b| b.2.score.total_cmp(&a.2.score))?;
         Some(Solution::known(self.verdict(entry).score, mv))
     }
 }

@@ -141,6 +141,17 @@ erased_methods! {
         Position::legal_moves(self).first().is_some_and(|&mv| self.game().is_pass(mv))
     }
 
+    /// The legal move that a list of moves may leave out, such as the choice not to double.
+    #[doc(hidden)]
+    fn implied_move(self: &Self) -> Option<String> {
+        self.game().implied_move(self.state()).map(|mv| self.game().write_move(self.state(), mv))
+    }
+
+    /// What its game says of it besides the board, such as a match's score, as a JSON object.
+    fn facts(self: &Self) -> Option<serde_json::Value> {
+        self.game().facts(self.state())
+    }
+
     /// The moves so far.
     fn move_names(self: &Self) -> Vec<String> {
         Position::move_names(self)

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::{Game, Position, Result, Rng};
+use plyforge_core::{Game, Position, Result, Rng, Selectivity};
 
 use super::endgame::TablesFirst;
 use super::guided::Guided;
@@ -11,9 +11,10 @@ use super::levels::{Level, STRONGEST_LEVEL};
 use super::mistakes::{RandomMistakes, SafeMistakes};
 use super::move_search::MoveSearch;
 use super::solving::SolverFirst;
+use super::values::ValuesFirst;
 use crate::net::{Lookahead, Model, Net, NetworkEvaluator, USUAL_TREE};
 use crate::player::suits_minimax;
-use crate::solve::{Endgames, MakeSolver, SolverSettings};
+use crate::solve::{Endgames, MakeSolver, SolverSettings, ValueTable};
 use crate::{
     Analysis, Expectimax, ExpectimaxSettings, Limits, Mcts, MctsSettings, Playable, Player, Request,
     SharedEvaluation, Techniques, Tuned, TunedSettings,
@@ -36,8 +37,12 @@ pub struct BestSettings<'a, G> {
     pub hash: Option<usize>,
     /// The evaluation of its searches.
     pub evaluation: SharedEvaluation<G>,
+    /// The selective steps of its tuned search.
+    pub selectivity: Selectivity,
     /// The network that comes with the game, if this level and this spec use it.
     pub network: Option<Arc<Model>>,
+    /// Whether the spec names an evaluation.
+    pub has_evaluation: bool,
 }
 
 impl<G: Playable> BestSettings<'_, G> {
@@ -52,8 +57,15 @@ impl<G: Playable> BestSettings<'_, G> {
     /// The search's table gets a quarter of the memory, and so does a network's tree. A solver gets the rest.
     fn search_settings(&self) -> TunedSettings {
         let hash = self.usable_hash().map(|hash| hash.div_ceil(4));
-        let limits = self.level_limits();
-        TunedSettings { limits, threads: self.threads, hash, techniques: Techniques::default(), varied: true }
+        let (limits, techniques) = (self.level_limits(), Techniques::default());
+        TunedSettings {
+            limits,
+            threads: self.threads,
+            hash,
+            techniques,
+            selectivity: self.selectivity,
+            varied: true,
+        }
     }
 
     /// The tuned search.
@@ -103,6 +115,16 @@ impl<G: Playable> BestSettings<'_, G> {
             Box::new(TablesFirst { tables, search })
         } else {
             Box::new(search)
+        }
+    }
+
+    /// At the strongest level, and unless the spec names an evaluation, a table of expected payoffs wherever it holds
+    /// the position. Elsewhere `player`.
+    pub fn values_before(&self, table: Arc<dyn ValueTable<G>>, player: BoxedPlayer<G>) -> BoxedPlayer<G> {
+        if self.level == STRONGEST_LEVEL && self.network.is_some() {
+            Box::new(ValuesFirst { table, player })
+        } else {
+            player
         }
     }
 

@@ -12,6 +12,9 @@ const NEAR: u32 = 8;
 /// A drawn position is searched this deeply for the move that gives the other side most to get wrong.
 const DEPTH_WHEN_DRAWN: u32 = 12;
 
+/// The most nodes that a proof under the draw rules may take, if the player's only limit is a depth.
+const UNTIMED_PROOF_NODES: u64 = 500_000;
+
 pub(super) struct TablesFirst<G: Playable> {
     pub tables: Arc<dyn Endgames<G>>,
     pub search: Tuned<G>,
@@ -29,7 +32,9 @@ impl<G: Playable> MoveSearch<G> for TablesFirst<G> {
         let is_ready =
             distance <= NEAR && (tables.is_ready() || can_wait && endgames::wait(tables, &unlimited).is_ok());
 
-        let clock = Clock::start(&solver_share(limits), &request.watch);
+        let mut share = solver_share(limits);
+        share.nodes = share.nodes.or(share.time.is_none().then_some(UNTIMED_PROOF_NODES));
+        let clock = Clock::start(&share, &request.watch);
         let proof = || endgames::TableProof::new(position, tables, &clock);
         let values = (is_ready && distance == 0).then(|| proof().move_values(request.all_moves));
         let mut analysis = match values {

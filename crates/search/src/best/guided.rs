@@ -45,7 +45,7 @@ impl<G: Playable> MoveSearch<G> for Guided<G> {
         let merged = |row: &MoveRow<G::Move>| {
             let by_network = judged.moves.iter().find(|it| it.mv == row.mv).and_then(|it| it.verdict);
             let proven = row.verdict.filter(|verdict| verdict.outcome.is_some());
-            MoveRow { verdict: proven.or(by_network.map(in_unit)).or(row.verdict), ..*row }
+            MoveRow { verdict: proven.or(by_network.map(in_unit)).or(row.verdict), ..row.clone() }
         };
         let mut rows = Vec::from_iter(searched.moves.iter().map(merged));
         let value = |row: &MoveRow<G::Move>| row.verdict.map_or(f64::MIN, |it| unit.value(it.assessment()));

@@ -7,6 +7,7 @@ mod levels;
 mod mistakes;
 mod move_search;
 mod solving;
+mod values;
 
 pub use self::assembly::{BestSettings, BoxedPlayer};
 pub use self::levels::STRONGEST_LEVEL;

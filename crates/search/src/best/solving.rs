@@ -104,7 +104,8 @@ impl<G: Hints> SolverFirst<G> {
             let row = |&mv: &G::Move| {
                 let score =
                     if mv == analysis.best { Some(score) } else { self.score_of(game, state, mv, clock) };
-                MoveRow { mv, verdict: score.map(Verdict::solved), visits: None, wins: None }
+                let verdict = score.map(Verdict::solved);
+                MoveRow { mv, verdict, visits: None, wins: None, pv: Vec::new(), details: None }
             };
             analysis.moves = game.legal_moves(state).iter().map(row).collect();
             let score = |row: &MoveRow<G::Move>| row.verdict.map_or(f64::MIN, |verdict| verdict.score);

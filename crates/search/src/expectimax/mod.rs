@@ -177,6 +177,7 @@ impl<G: Playable> Expectimax<G> {
                 mv,
                 score: Score::estimate(shown(values.of(max), walk.wins > 0)),
                 complete: walk.guesses == guesses,
+                pv: Vec::new(),
             }));
             if values.of(max) > best.1.of(max) {
                 best = (mv, values);

@@ -50,10 +50,12 @@ pub(super) fn analysis<G: Playable>(trees: &[Tree<G>], seat: Seat) -> Analysis<G
     // Once every move is proven, the visits no longer matter: a draw is the best that is left.
     let all_proven = moves.iter().all(|node| node.proof != Proof::NONE);
     let row = |node: &mut Node<G::Move>| MoveRow {
+        details: None,
         mv: node.mv,
         verdict: verdict(node, seat, largest_payoff),
         visits: Some(node.visits.into()),
         wins: Some(node.wins),
+        pv: Vec::new(),
     };
     let mut analysis = Analysis::of(moves[0].mv);
     analysis.moves = moves.iter_mut().map(row).collect();

@@ -70,6 +70,7 @@ impl<G: Playable> Player<G> for Lookahead<G> {
                 mv,
                 score: Score::estimate(worth.into()),
                 complete: false,
+                pv: Vec::new(),
             };
             let rows = if request.all_moves { weighed.iter().map(row).collect() } else { Vec::new() };
             let score = Score::estimate(top.into());

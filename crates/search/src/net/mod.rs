@@ -82,6 +82,8 @@ impl<G: Playable> Net<G> {
             verdict: (branch.visits > 0).then(|| Verdict::payoff(worth(branch))),
             visits: Some(branch.visits.into()),
             wins: Some(f64::from(branch.visits) * (0.5 + 0.5 * worth(branch) / largest_payoff)),
+            pv: Vec::new(),
+            details: None,
         };
         if request.explain || request.all_moves {
             analysis.moves = order.iter().map(|&index| row(&search.branches()[index])).collect();

@@ -8,12 +8,16 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use plyforge_core::{Game, Hints, Position, Score, Turn};
+use smallvec::SmallVec;
 
 use crate::ranking::Ranking;
 use crate::{Clock, Meter, Stopped};
 
 /// What a search takes a win to be worth, in the evaluation's unit, if a count or a repetition might forestall it.
 const LIKELY_WIN: f64 = 40.0;
+
+/// A proof forgets half of what it knows at this many positions, which bounds its memory.
+const MOST_KNOWN: usize = 3 << 20;
 
 /// How a state ends for the side to move, if nothing is counted, and after how many moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,11 +39,14 @@ pub trait Endgames<G: Game = Self>: Send + Sync {
     /// Whether they can be asked. If not, they are being read or built from now on.
     fn is_ready(&self) -> bool;
 
-    /// The state's ending, if they are ready and hold it.
+    /// The state's ending, if they are ready, hold it and are not damaged there.
     fn probe(&self, state: &G::State) -> Option<Ending>;
 
     /// No count towards a draw begins with fewer moves than this.
     fn shortest_count(&self) -> u32;
+
+    /// Whether each count towards a draw has at least as many moves left in a state as in another of the same position.
+    fn has_as_long(&self, state: &G::State, other: &G::State) -> bool;
 }
 
 /// Waits for the tables, while the clock allows.
@@ -88,32 +95,34 @@ pub(crate) fn finish_line<G: Hints>(
     let mut state = line.iter().fold(root.clone(), |state, &mv| game.play(&state, mv));
     while let (Turn::Seat(_), Some(Ending::Win(_) | Ending::Loss(_))) =
         (game.turn(&state), tables.probe(&state))
+        && let Ok(mut children) = children(game, tables, &state)
     {
-        let (mv, child, _) = children(game, tables, &state).swap_remove(0);
+        let (mv, child, _) = children.swap_remove(0);
         line.push(mv);
         state = child;
     }
 }
 
-/// Each move with its state and that state's ending, the best for the mover first.
-fn children<G: Game>(
-    game: &G,
-    tables: &dyn Endgames<G>,
-    state: &G::State,
-) -> Vec<(G::Move, G::State, Ending)> {
+/// A move, the state after it, and that state's ending.
+type Child<G> = (<G as Game>::Move, <G as Game>::State, Ending);
+
+/// Each move, the best for the mover first. No move leads out of the tables, so only damage stops this.
+fn children<G: Game>(game: &G, tables: &dyn Endgames<G>, state: &G::State) -> Result<Vec<Child<G>>, Stopped> {
     let child = |mv| {
         let child = game.play(state, mv);
-        let ending = tables.probe(&child).expect("no move leads out of the tables");
-        (mv, child, ending)
+        tables.probe(&child).map(|ending| (mv, child, ending)).ok_or(Stopped)
     };
-    let mut children = Vec::from_iter(game.legal_moves(state).into_iter().map(child));
+    let mut children: Vec<_> = game.legal_moves(state).into_iter().map(child).collect::<Result<_, _>>()?;
     children.rank_by_key(|child| match child.2 {
         Ending::Loss(plies) => plies,
         Ending::Draw => u32::MAX / 2,
         Ending::Win(plies) => u32::MAX - plies,
     });
-    children
+    Ok(children)
 }
+
+/// The states of one position that have been searched, and whether the win holds in each.
+type Searched<S> = SmallVec<[(S, bool); 1]>;
 
 /// Proves the values in a position that the tables hold, under the whole rules.
 pub(crate) struct TableProof<'a, G: Hints> {
@@ -122,7 +131,8 @@ pub(crate) struct TableProof<'a, G: Hints> {
     tables: &'a dyn Endgames<G>,
     /// The positions that draw the game if they occur once more.
     repeated: Vec<&'a G::State>,
-    known: HashMap<G::State, bool>,
+    /// Under each position's key.
+    known: HashMap<u64, Searched<G::State>>,
     meter: Meter<'a>,
 }
 
@@ -137,7 +147,7 @@ impl<'a, G: Hints> TableProof<'a, G> {
     /// a quick win before a slow one. Unless `all_moves` is asked for, the list ends with the first win.
     pub(crate) fn move_values(mut self, all_moves: bool) -> Result<Vec<(G::Move, i32)>, Stopped> {
         let mut values = Vec::new();
-        for (mv, child, ending) in children(self.game, self.tables, self.root) {
+        for (mv, child, ending) in children(self.game, self.tables, self.root)? {
             let value = match ending {
                 Ending::Loss(_) => i32::from(self.holds(&child, ending)?),
                 Ending::Draw => 0,
@@ -157,7 +167,7 @@ impl<'a, G: Hints> TableProof<'a, G> {
         let (game, tables) = (self.game, self.tables);
         let (mut line, mut state) = (vec![first], game.play(self.root, first));
         while let Turn::Seat(_) = game.turn(&state) {
-            let mut moves = children(game, tables, &state).into_iter();
+            let mut moves = children(game, tables, &state).into_iter().flatten();
             let Some((mv, child, _)) =
                 moves.find(|(_, child, ending)| self.holds(child, *ending) == Ok(true))
             else {
@@ -183,19 +193,32 @@ impl<'a, G: Hints> TableProof<'a, G> {
         if !can_recur && is_in_time(self.game, self.tables, state, plies) {
             return Ok(true);
         }
-        if let Some(&known) = self.known.get(state) {
+        if let Some(known) = self.recall(state) {
             return Ok(known);
         }
         // The winner needs one move that holds, and the loser one that does not.
         let is_winner = matches!(ending, Ending::Win(_));
         let mut holds = !is_winner;
-        for (_, child, ending) in children(self.game, self.tables, state) {
+        for (_, child, ending) in children(self.game, self.tables, state)? {
             if holds == is_winner || is_winner && !matches!(ending, Ending::Loss(_)) {
                 break;
             }
             holds = self.holds(&child, ending)?;
         }
-        self.known.insert(state.clone(), holds);
+        if self.known.len() == MOST_KNOWN {
+            let kept = self.meter.nodes() % 64;
+            self.known.retain(|key, _| key >> kept & 1 == 1);
+        }
+        self.known.entry(self.game.key(state)).or_default().push((state.clone(), holds));
         Ok(holds)
+    }
+
+    /// A win that holds also holds with more moves left, and one that fails also fails with fewer.
+    fn recall(&self, state: &G::State) -> Option<bool> {
+        let settles = |(other, holds): &&(G::State, bool)| {
+            let (longer, shorter) = if *holds { (state, other) } else { (other, state) };
+            self.game.is_same_position(state, other) && self.tables.has_as_long(longer, shorter)
+        };
+        self.known.get(&self.game.key(state))?.iter().find(settles).map(|known| known.1)
     }
 }

@@ -1,6 +1,7 @@
 //! Exact solving: the interface, a solver for any small game, and the parts that the games' own
 //! solvers are built from.
 
+mod averages;
 pub(crate) mod endgames;
 mod exact;
 mod generic;
@@ -9,6 +10,7 @@ mod solver;
 mod split;
 mod table;
 
+pub use self::averages::{ValueTable, move_payoffs};
 pub use self::endgames::{Endgames, Ending};
 pub use self::exact::ExactSolver;
 pub use self::generic::GenericSolver;

@@ -35,6 +35,9 @@ pub struct Solution<M> {
     /// Moves proven to lose, some or all of them.
     #[doc(hidden)]
     pub losing: Vec<M>,
+    /// On request, each move with its value, which is none if the solver was stopped first.
+    #[doc(hidden)]
+    pub moves: Vec<(M, Option<f64>)>,
     /// The nodes visited.
     pub nodes: u64,
     /// The time taken.
@@ -45,7 +48,7 @@ impl<M> Solution<M> {
     /// One with these bounds, which has cost nothing so far.
     #[doc(hidden)]
     pub fn new(lower: f64, upper: f64, best: Option<M>) -> Solution<M> {
-        Solution { lower, upper, best, losing: Vec::new(), nodes: 0, seconds: 0.0 }
+        Solution { lower, upper, best, losing: Vec::new(), moves: Vec::new(), nodes: 0, seconds: 0.0 }
     }
 
     /// One that took no search.
@@ -70,9 +73,10 @@ impl<M> Solution<M> {
     /// The same solution with its moves in another form.
     #[doc(hidden)]
     pub fn map<N>(self, mut convert: impl FnMut(M) -> N) -> Solution<N> {
-        let Solution { lower, upper, best, losing, nodes, seconds } = self;
+        let Solution { lower, upper, best, losing, moves, nodes, seconds } = self;
+        let moves = moves.into_iter().map(|(mv, score)| (convert(mv), score)).collect();
         let (best, losing) = (best.map(&mut convert), losing.into_iter().map(convert).collect());
-        Solution { lower, upper, best, losing, nodes, seconds }
+        Solution { lower, upper, best, losing, moves, nodes, seconds }
     }
 }
 

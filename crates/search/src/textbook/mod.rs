@@ -98,7 +98,7 @@ impl<G: Playable> Textbook<G> {
                 let guesses = walk.guesses;
                 let value =
                     walk.follow(state, mv, everything(), |walk, child| search(walk, child, depth - 1))?;
-                moves.push(Scored { mv, score: value, complete: walk.guesses == guesses });
+                moves.push(Scored { mv, score: value, complete: walk.guesses == guesses, pv: Vec::new() });
                 if value > score {
                     score = value;
                     walk.prefer(mv);

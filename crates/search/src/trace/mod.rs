@@ -42,6 +42,8 @@ pub enum Kind {
     Repetition,
     /// The transposition table had the answer.
     Table,
+    /// The evaluation or a shallower search put the value so far outside the window that no move was searched.
+    Estimate,
     /// The search never came here, because the branch was cut.
     #[default]
     Cut,
@@ -109,6 +111,10 @@ pub(crate) trait Tracer<G: Game> {
     /// The search leaves the node.
     #[inline(always)]
     fn leave(&mut self, _value: Score) {}
+
+    /// Begins or ends a side search, which only decides how the node is searched, and is left out. They may be nested.
+    #[inline(always)]
+    fn set_aside(&mut self, _begins: bool) {}
 
     /// The tree, once the root has been left.
     fn take(&mut self) -> Option<TraceNode> {

@@ -25,12 +25,14 @@ pub(crate) struct Recorder<'a, G: Notation> {
     open: Vec<Open<G>>,
     kept: usize,
     finished: Option<TraceNode>,
+    /// The side searches that are under way.
+    aside: u32,
 }
 
 impl<'a, G: Notation> Recorder<'a, G> {
     pub(crate) fn new(game: &'a G, hero: Seat, deepest: u32) -> Self {
         let (deepest, bounds) = (deepest as usize, Some(everything()));
-        Recorder { game, hero, deepest, bounds, open: Vec::new(), kept: 0, finished: None }
+        Recorder { game, hero, deepest, bounds, open: Vec::new(), kept: 0, finished: None, aside: 0 }
     }
 
     pub(crate) fn within(self, bounds: Option<Interval>) -> Self {
@@ -69,6 +71,9 @@ impl<G: Notation> Open<G> {
 
 impl<G: Notation> Tracer<G> for Recorder<'_, G> {
     fn enter(&mut self, mv: Option<G::Move>, state: &G::State, window: Interval) {
+        if self.aside > 0 {
+            return;
+        }
         if mv.is_none() {
             self.open.clear();
             self.kept = 0;
@@ -91,13 +96,18 @@ impl<G: Notation> Tracer<G> for Recorder<'_, G> {
     }
 
     fn answer(&mut self, kind: Kind, range: Interval) {
-        if let Some(open) = self.open.last_mut() {
+        if self.aside == 0
+            && let Some(open) = self.open.last_mut()
+        {
             open.node.kind = kind;
             open.node.ranges.push(range);
         }
     }
 
     fn leave(&mut self, value: Score) {
+        if self.aside > 0 {
+            return;
+        }
         let Some(Open { mut node, mv, state, children, kept }) = self.open.pop() else { return };
         node.value = Some(value);
         if kept && self.open.len() < self.deepest {
@@ -117,6 +127,10 @@ impl<G: Notation> Tracer<G> for Recorder<'_, G> {
         } else {
             parent.node.omitted += 1 + node.omitted;
         }
+    }
+
+    fn set_aside(&mut self, begins: bool) {
+        self.aside = if begins { self.aside + 1 } else { self.aside - 1 };
     }
 
     fn take(&mut self) -> Option<TraceNode> {

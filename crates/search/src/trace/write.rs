@@ -10,7 +10,7 @@ use super::{Interval, Kind, TraceNode};
 impl Kind {
     /// The kind in one lower-case word.
     pub fn name(self) -> &'static str {
-        ["max", "min", "chance", "end", "horizon", "repetition", "table", "cut"][self as usize]
+        ["max", "min", "chance", "end", "horizon", "repetition", "table", "estimate", "cut"][self as usize]
     }
 }
 

@@ -17,15 +17,14 @@ pub trait Evaluator<G: Game>: Sync {
         Self::Accumulator::default()
     }
 
-    /// The accumulator of the state `after` a move, from that of the state `before` it.
+    /// Makes `next` the accumulator of the state after a move, from that of the state before it.
     #[inline(always)]
     fn update(
         &self,
-        accumulator: &Self::Accumulator,
-        _before: &G::State,
-        _after: &G::State,
-    ) -> Self::Accumulator {
-        *accumulator
+        _accumulator: &Self::Accumulator,
+        _states: (&G::State, &G::State),
+        _next: &mut Self::Accumulator,
+    ) {
     }
 
     /// How good the state is for `seat`.

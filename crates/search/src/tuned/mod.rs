@@ -1,38 +1,48 @@
-//! The tuned alpha-beta player: iterative deepening over a principal variation search, with a
-//! transposition table, move ordering, quiescence and late move reductions.
+//! The tuned alpha-beta player: iterative deepening over a principal variation search. [`node`] lists the steps of
+//! that search, and a game's [`Selectivity`] says which of them it takes.
 //!
 //! Further threads search the same position in other orders and at other depths. They help only
 //! through the table ("lazy SMP").
 
+mod candidate;
+mod depth;
 mod evaluator;
-mod ordering;
+mod frame;
+mod history;
+mod memory;
+mod move_picker;
+mod node;
+mod pruning;
 mod quiescence;
+mod root;
 mod search;
 mod selective;
 mod shared;
 mod table;
+mod time;
+mod transpositions;
 
 use std::cmp::Reverse;
 
-use plyforge_core::{Game, Moves, Position, Result, Rng, Scale, Score};
+use plyforge_core::{Game, Position, Result, Rng, Scale, Score, Selectivity};
 
 use self::evaluator::Dynamic;
 pub use self::evaluator::Evaluator;
+use self::memory::ThreadMemory;
+use self::root::{Root, RootSearch};
 use self::search::Search;
 pub use self::selective::Selective;
 use self::selective::SelectiveRoot;
+use self::shared::Shared;
 pub use self::shared::{CompiledSearch, Techniques};
-use self::shared::{DepthSearch, Shared};
 pub use self::table::{Entry, TranspositionTable};
+use self::time::TimeBudget;
 use crate::deepening::Deepening;
 use crate::player::minimax_chooser;
 use crate::ranking::Ranking;
 use crate::solve::Endgames;
 use crate::trace::Recorder;
 use crate::{Analysis, Clock, Limits, MoveTask, Playable, Player, Request, SharedEvaluation, Verdict};
-
-/// On a game's clock, no depth begins after this share of a move's time: it would seldom end.
-const LAST_START: f64 = 0.55;
 
 /// How the tuned search is set up.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +55,8 @@ pub struct TunedSettings {
     pub hash: Option<usize>,
     /// What is switched on.
     pub techniques: Techniques,
+    /// The selective steps, with their margins.
+    pub selectivity: Selectivity,
     /// Whether it draws lots among equal moves.
     pub varied: bool,
 }
@@ -68,6 +80,8 @@ pub struct Tuned<G: Game> {
     evaluation: SharedEvaluation<G>,
     settings: TunedSettings,
     table: Option<TranspositionTable>,
+    /// One for each thread, from the game's first search on.
+    memories: Vec<ThreadMemory>,
     /// The game's own search, which takes its place below the root, and keeps no trace.
     pub selective: Option<Box<dyn Selective<G>>>,
     rng: Rng,
@@ -75,12 +89,17 @@ pub struct Tuned<G: Game> {
 
 impl<G: Playable> Tuned<G> {
     /// The player, unless its table does not fit in memory.
-    pub fn new(evaluation: SharedEvaluation<G>, settings: TunedSettings) -> Result<Self> {
+    pub fn new(evaluation: SharedEvaluation<G>, mut settings: TunedSettings) -> Result<Self> {
+        if !settings.techniques.reductions {
+            let Selectivity { aspiration, continuation, evaluation_cache, .. } = settings.selectivity;
+            settings.selectivity =
+                Selectivity { aspiration, continuation, evaluation_cache, ..Selectivity::default() };
+        }
         crate::memory::check(settings.hash.unwrap_or(0))?;
         let table = (settings.hash != Some(0))
             .then(|| TranspositionTable::new(settings.table_bytes()))
             .transpose()?;
-        Ok(Tuned { evaluation, settings, table, selective: None, rng: Rng::new(0) })
+        Ok(Tuned { evaluation, settings, table, memories: Vec::new(), selective: None, rng: Rng::new(0) })
     }
 
     /// Chooses among the task's moves. Any `endgames` are ready.
@@ -89,8 +108,17 @@ impl<G: Playable> Tuned<G> {
         mut task: MoveTask<G>,
         endgames: Option<&dyn Endgames<G>>,
     ) -> Analysis<G::Move> {
-        let MoveTask { position, request, limits, ref mut moves } = task;
-        let (clock, game, state) = (Clock::start(&limits, &request.watch), position.game(), position.state());
+        let MoveTask { position, request, mut limits, ref mut moves } = task;
+        let (game, state) = (position.game(), position.state());
+        let budget = match (request.clock, request.time, limits.time) {
+            (Some(clock), None, Some(share)) => {
+                Some(TimeBudget::new(share, clock, self.settings.limits.time.is_some()))
+            }
+            _ => None,
+        };
+        limits.time = budget.map(|budget| budget.most).or(limits.time);
+        let is_prompt = self.settings.threads <= 1 && self.selective.is_none();
+        let clock = if is_prompt { Clock::for_prompt_search } else { Clock::start }(&limits, &request.watch);
         let is_wanted = |mv: &G::Move| request.root_moves.contains(&game.write_move(state, *mv));
         if !request.root_moves.is_empty() && moves.iter().any(is_wanted) {
             moves.retain(|mv| is_wanted(mv));
@@ -101,80 +129,90 @@ impl<G: Playable> Tuned<G> {
             moves.rank_by_key(|&mv| Reverse(game.promise(state, mv)));
         }
         let deepest = if task.is_forced() { 1 } else { limits.deepest() };
-        let mut moves = task.moves;
-        self.table.iter_mut().for_each(TranspositionTable::new_search);
+        let TunedSettings { techniques, selectivity, threads, .. } = self.settings;
+        // Without a table, each search stands by itself.
+        match &mut self.table {
+            Some(table) => table.new_search(),
+            None => self.memories.iter_mut().for_each(ThreadMemory::clear),
+        }
+        self.memories.resize_with(threads.max(1), || ThreadMemory::new(&selectivity));
         let table = self.table.as_ref();
-        let shared =
-            &Shared { position, table, endgames, clock: &clock, techniques: self.settings.techniques };
+        let shared = &Shared { position, table, endgames, clock: &clock, techniques, selectivity };
         let compiled = self.evaluation.compiled();
         let dynamic = Dynamic(&*self.evaluation, compiled.map_or(Scale::Exact, |it| it.table_scale()));
         let selective = self.selective.as_deref().zip(table);
-        let untraced = || -> Box<dyn DepthSearch<G::Move> + '_> {
-            match selective {
-                Some((search, table)) => Box::new(SelectiveRoot::new(game, state, search, table, &clock)),
-                None => compiled.unwrap_or(&dynamic).start(shared),
-            }
+        let root = |memory, trace: Option<u32>| {
+            let search: Box<dyn RootSearch<G::Move>> = match (selective, trace) {
+                (Some((search, table)), _) => {
+                    Box::new(SelectiveRoot::new(game, state, search, table, &clock))
+                }
+                (None, Some(plies)) => {
+                    let recorder = Recorder::new(game, game.viewpoint(state), plies);
+                    Box::new(Search::new(shared, memory, &dynamic, recorder))
+                }
+                (None, None) => compiled.unwrap_or(&dynamic).start(shared, memory),
+            };
+            Root::new(search, &task.moves, techniques.ordering)
         };
-        let is_on_clock = request.clock.is_some() && request.time.is_none();
-        let last_start = match limits.time {
-            Some(time) if is_on_clock => LAST_START * time.as_secs_f64(),
-            _ => f64::INFINITY,
-        };
-        let depths = (1..=deepest)
-            .take_while(|&depth| depth == 1 || last_start.is_infinite() || clock.seconds() < last_start);
 
         let mut deepening = Deepening::new(position, request, &clock);
+        let (first, others) = self.memories.split_first_mut().expect("there is a thread");
         std::thread::scope(|scope| {
-            for helper in 1..self.settings.threads {
-                let (moves, untraced) = (moves.clone(), &untraced);
+            for (memory, helper) in others.iter_mut().zip(1..) {
+                let root = &root;
                 // A thread that the system refuses only leaves the others more to do.
                 let _ = std::thread::Builder::new()
-                    .spawn_scoped(scope, move || help(&mut *untraced(), moves, deepest, helper));
+                    .spawn_scoped(scope, move || help(root(memory, None), deepest, helper));
             }
-            let mut search = match (request.trace, selective) {
-                (Some(plies), None) => {
-                    Box::new(Search::new(shared, &dynamic, Recorder::new(game, game.viewpoint(state), plies)))
-                }
-                _ => untraced(),
-            };
-            lead(&mut *search, &mut deepening, &mut moves, depths, request.all_moves);
+            let allows_depth =
+                |steady| budget.is_none_or(|budget| budget.allows_depth(clock.seconds(), steady));
+            lead(root(first, request.trace), &mut deepening, request, deepest, &allows_depth);
             clock.halt();
         });
         deepening.finish()
     }
 }
 
-/// The main thread's search, whose answer is the one given.
+/// The main thread's search, whose answer is the one given. `allows_depth` is told for how many depths the best move has
+/// stayed the same.
 fn lead<G: Playable>(
-    search: &mut dyn DepthSearch<G::Move>,
+    mut root: Root<G::Move>,
     deepening: &mut Deepening<G>,
-    moves: &mut [G::Move],
-    depths: impl Iterator<Item = u32>,
-    all_moves: bool,
+    request: &Request,
+    deepest: u32,
+    allows_depth: &dyn Fn(usize) -> bool,
 ) {
-    let mut has_looked_again = false;
-    for depth in depths {
-        let Ok(found) = search.root(moves, depth, all_moves) else { break };
-        // A reduced move may hide a faster win. Once a win is known nothing is reduced, so one more depth finds it.
+    let wanted = if request.all_moves { request.lines.unwrap_or(usize::MAX).max(1) } else { 1 };
+    let (mut has_looked_again, mut steady) = (false, 0);
+    for depth in 1..=deepest {
+        let Ok(mut found) = root.deepen(depth, wanted) else { break };
+        found.moves.retain(|_| request.all_moves);
+        steady = if found.pv[0] == deepening.analysis.best { steady + 1 } else { 0 };
+        // A reduced move may hide a faster win. Once a short win is known nothing is reduced, so one more depth finds it.
         let is_open = deepening.record(depth, found);
-        if !is_open && (!search.has_reduced() || std::mem::replace(&mut has_looked_again, true)) {
+        let is_done =
+            !is_open && (!root.search.has_reduced() || std::mem::replace(&mut has_looked_again, true));
+        if is_done || !allows_depth(steady) {
             break;
         }
     }
-    // The rows for every move, and a trace, describe the last whole depth: the answer stays with them.
+    // The rows for every move, and a trace, describe the last whole depth: the answer stays with them. A full account
+    // also has no use for a move whose line is not known yet.
     let analysis = &mut deepening.analysis;
-    let is_news =
-        |(_, pv): &(Score, Vec<G::Move>)| !all_moves && analysis.trace.is_none() && pv[0] != analysis.best;
-    if let Some((score, pv)) = search.improvement().filter(is_news) {
+    let is_settled = request.all_moves || analysis.trace.is_some();
+    let is_news = |(_, pv): &(Score, Vec<G::Move>)| {
+        !is_settled && pv[0] != analysis.best && (pv.len() > 1 || !request.explain)
+    };
+    if let Some((score, pv)) = root.improvement.filter(is_news) {
         (analysis.best, analysis.verdict, analysis.pv) = (pv[0], Some(Verdict::of(score, false)), pv);
     }
 }
 
-fn help<M>(search: &mut dyn DepthSearch<M>, mut moves: Moves<M>, deepest: u32, helper: usize) {
-    let count = moves.len();
+fn help<M: Copy + PartialEq>(mut root: Root<M>, deepest: u32, helper: usize) {
+    let count = root.moves.len();
     for depth in (2..=deepest).step_by(1 + helper % 2) {
-        moves[1..].rotate_left(helper % count.saturating_sub(1).max(1));
-        if search.root(&mut moves, depth, false).is_err() {
+        root.moves[1..].rotate_left(helper % count.saturating_sub(1).max(1));
+        if root.deepen(depth, 1).is_err() {
             break;
         }
     }
@@ -189,6 +227,7 @@ impl<G: Playable> Player<G> for Tuned<G> {
     fn new_game(&mut self, seed: u64) {
         self.table.iter_mut().for_each(TranspositionTable::clear);
         self.selective.iter_mut().for_each(|search| search.clear());
+        self.memories.iter_mut().for_each(ThreadMemory::clear);
         self.rng = Rng::new(seed);
     }
 }

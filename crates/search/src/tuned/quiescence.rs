@@ -4,55 +4,39 @@
 use plyforge_core::{Hints, Horizon, Value};
 
 use super::evaluator::Evaluator;
-use super::ordering::{Candidate, Frame, promote_best};
+use super::frame::Frame;
+use super::move_picker::is_noisy;
 use super::search::Search;
+use crate::Stopped;
 use crate::trace::{Kind, Tracer};
-use crate::{MAX_DEPTH, Stopped};
 
 impl<G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'_, G, E, T> {
-    /// Whether a state at the end of the depth is evaluated as it stands.
-    #[inline(always)]
-    pub(super) fn is_calm(&self, state: &G::State, ply: u32) -> bool {
-        self.game.horizon(state) == Horizon::Quiet || !self.quiesces || ply >= MAX_DEPTH
-    }
-
-    /// Whether a state's only move is a capture or a way out of check that the path has room to extend.
-    #[inline(always)]
-    pub(super) fn is_reply_free(&self, state: &G::State, frame: Frame) -> bool {
-        self.quiesces && frame.ply + frame.depth < MAX_DEPTH && self.game.horizon(state) == Horizon::Forced
-    }
-
     /// The value of a state that is not calm.
-    pub(super) fn quiesce(&mut self, state: &G::State, mut frame: Frame) -> Result<Value, Stopped> {
-        let (game, start, mut best) = (self.game, self.stack.len(), -Value::INFINITY);
-        let candidate = |mv| Candidate { mv, index: 0, rank: game.promise(state, mv) };
-        if game.horizon(state) == Horizon::Forced {
-            game.moves(state, |mv| self.stack.push(candidate(mv)));
-        } else {
-            // The side to move need not capture, so it has at least what the evaluation gives it.
-            best = self.estimate(state, frame.seat, frame.ply);
-            if best < frame.beta {
-                game.noisy_moves(state, |mv| self.stack.push(candidate(mv)));
-            }
-            if self.stack.len() == start {
-                return Ok(self.leaf(Kind::Horizon, frame.seat, best));
-            }
-            self.guesses += 1;
+    pub(super) fn quiesce(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Value, Stopped> {
+        if self.ply(frame.ply).horizon == Horizon::Forced {
+            let picker = self.list_moves(state, false, None);
+            return Ok(self.search_moves(state, frame, picker, false)?.0);
         }
-        for at in start..self.stack.len() {
-            frame.alpha = frame.alpha.max(best);
-            promote_best(&mut self.stack[at..]);
-            let mv = self.stack[at].mv;
-            let value = self.follow(state, mv, frame)?;
-            best = best.max(value);
-            if value >= frame.beta {
-                break;
-            }
-            if value > frame.alpha {
-                self.lines.extend(frame.ply, mv);
-            }
+
+        // The side to move need not capture, so it has at least what the evaluation gives it.
+        let estimate = self.estimate(state, frame.seat, frame.ply);
+        if estimate >= frame.beta {
+            return Ok(self.leaf(Kind::Horizon, frame.seat, estimate));
         }
-        self.stack.truncate(start);
-        Ok(best)
+        let probe = self.probe(state, key);
+        if let Some(value) = self.table_cutoff(state, probe, frame) {
+            return Ok(value);
+        }
+        let table_move = probe.entry.and_then(|entry| entry.best).filter(|&code| is_noisy(code));
+        let mut picker = self.list_moves(state, true, table_move);
+        if self.stack.len() == picker.start {
+            return Ok(self.leaf(Kind::Horizon, frame.seat, estimate));
+        }
+        self.guesses += 1;
+        picker.keep_to_noisy_moves();
+        let captures = Frame { alpha: frame.alpha.max(estimate), ..frame };
+        let (value, best) = self.search_moves(state, captures, picker, false)?;
+        self.store(probe, frame, value.max(estimate), best);
+        Ok(value.max(estimate))
     }
 }

@@ -1,88 +1,160 @@
-//! One thread's principal variation search (Marsland and Campbell, "Parallel Search of Strongly
-//! Ordered Game Trees", 1982).
-//!
-//! Scores are for the seat that moves at the node, and are negated only when the seat changes. In a
-//! game with neither noisy moves nor moves to reduce, a depth's score is minimax's. What is skipped
-//! gets an estimate, so a win or a loss that is found is certain.
+//! One thread's search: what it knows about the line that it is on, and the step from a node to its child.
 
-use plyforge_core::{Hints, Horizon, Scale, Score, Seat, Turn, Value, mix};
+use plyforge_core::{Hints, Horizon, Scale, Score, Seat, Selectivity, Turn, Value};
 
+use super::candidate::Candidate;
 use super::evaluator::Evaluator;
-use super::ordering::{Candidate, Frame, Ordering, promote_best};
-use super::shared::{CompiledSearch, DepthSearch, Shared};
-use super::table::{COMPLETE, Entry};
-use crate::deepening::{BestLines, Deepened, Iteration, Scored};
+use super::frame::Frame;
+use super::history::Slot;
+use super::memory::ThreadMemory;
+use super::root::{Probed, RootSearch};
+use super::shared::{CompiledSearch, Shared};
+use crate::deepening::BestLines;
 use crate::path::Path;
 use crate::solve::endgames;
-use crate::trace::{Interval, Kind, NoTrace, Tracer, everything};
-use crate::{Meter, Stopped};
+use crate::trace::{Interval, Kind, NoTrace, TraceNode, Tracer, everything};
+use crate::{MAX_DEPTH, Meter, Stopped};
 
-/// This near a draw by a count of moves, the table tells states apart by that count.
-const NEAR_DRAW: u32 = 16;
+/// What is known about a node of the line.
+#[derive(Clone, Copy)]
+pub(super) struct Ply<M> {
+    pub horizon: Horizon,
+    /// Its evaluation, once a selective step has asked for it.
+    pub estimate: Option<Value>,
+    /// The move from it that is being searched.
+    slot: Slot,
+    /// The last quiet move that cut off at this ply.
+    pub killer: Option<M>,
+}
 
 pub(super) struct Search<'a, G: Hints, E: Evaluator<G>, T> {
     pub game: &'a G,
     pub shared: &'a Shared<'a, G>,
+    pub selectivity: Selectivity,
+    /// Whether any step needs the evaluation of inner nodes.
+    pub is_selective: bool,
+    /// Whether any step skips single moves.
+    pub skips_moves: bool,
+    pub memory: &'a mut ThreadMemory,
     evaluator: &'a E,
-    /// That of each state on the path, by its ply.
-    accumulators: Box<[E::Accumulator; 256]>,
+    /// That of each state on the line, as far as any line has reached.
+    accumulators: Vec<E::Accumulator>,
+    plies: Box<[Ply<G::Move>; 256]>,
     /// The seat to move at the root.
     hero: Seat,
+    pub root_depth: u32,
     meter: Meter<'a>,
-    tracer: T,
-    path: Path,
+    pub tracer: T,
+    pub path: Path,
     pub lines: BestLines<G::Move>,
-    ordering: Ordering<G>,
-    /// The moves of every node on the path, one list after another.
+    /// The moves of every node on the line, one list after another.
     pub stack: Vec<Candidate<G::Move>>,
     /// The number of values so far that rest on a guess.
     pub guesses: u64,
-    /// A move that beat the first at a depth which was then interrupted.
-    improvement: Option<(Score, Vec<G::Move>)>,
-    /// Whether the depth is completed whatever the clock says, if need be without quiescence.
-    must_finish: bool,
     pub quiesces: bool,
-    has_reduced: bool,
+    /// Whether any move has been reduced or pruned.
+    pub has_reduced: bool,
 }
 
 impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
-    pub(super) fn new(shared: &'a Shared<'a, G>, evaluator: &'a E, tracer: T) -> Self {
-        let game = shared.position.game();
+    pub(super) fn new(
+        shared: &'a Shared<'a, G>,
+        memory: &'a mut ThreadMemory,
+        evaluator: &'a E,
+        tracer: T,
+    ) -> Self {
+        let (game, state, selectivity) =
+            (shared.position.game(), shared.position.state(), shared.selectivity);
+        let Selectivity { reverse_futility, null_move, futility, late_moves, exchange, .. } = selectivity;
+        let probcut = if game.cut_margin(MAX_DEPTH).is_some() { selectivity.probcut } else { 0.0 };
+        let steps = [
+            reverse_futility,
+            null_move,
+            probcut,
+            futility,
+            late_moves,
+            exchange,
+            selectivity.reduction_worsening,
+        ];
         Search {
             game,
             shared,
+            selectivity,
+            is_selective: shared.techniques.reductions && steps.iter().any(|&margin| margin > 0.0),
+            skips_moves: futility > 0.0 || late_moves > 0.0 || exchange > 0.0,
+            memory,
             evaluator,
-            accumulators: Box::new([evaluator.accumulator(game, shared.position.state()); 256]),
-            hero: game.viewpoint(shared.position.state()),
+            accumulators: vec![evaluator.accumulator(game, state)],
+            plies: Box::new(
+                [Ply { horizon: Horizon::Quiet, estimate: None, slot: Slot::NONE, killer: None }; 256],
+            ),
+            hero: game.viewpoint(state),
+            root_depth: 0,
             meter: shared.clock.meter(),
             tracer,
             path: Path::of(shared.position),
             lines: BestLines::new(),
-            ordering: Ordering::new(),
             stack: Vec::with_capacity(1024),
             guesses: 0,
-            improvement: None,
-            must_finish: false,
             quiesces: shared.techniques.quiescence,
             has_reduced: false,
         }
     }
 
-    /// The root's best line. The search stops where the endgame tables begin, so they give the rest of a win.
-    fn best_line(&self, score: Value) -> Vec<G::Move> {
-        let mut line = self.lines.at_root().to_vec();
-        if score.is_decided()
-            && let Some(tables) = self.shared.endgames
-        {
-            endgames::finish_line(self.game, tables, self.shared.position.state(), &mut line);
-        }
-        line
+    /// The plies wrap around, so those before the root are ones that no line reaches.
+    #[inline(always)]
+    pub(super) fn ply(&self, ply: u32) -> &Ply<G::Move> {
+        &self.plies[usize::from(ply as u8)]
     }
 
     #[inline(always)]
+    pub(super) fn ply_mut(&mut self, ply: u32) -> &mut Ply<G::Move> {
+        &mut self.plies[usize::from(ply as u8)]
+    }
+
+    /// The move that led to a node, and the one before that.
+    #[inline(always)]
+    pub(super) fn earlier_moves(&self, ply: u32) -> [Slot; 2] {
+        [self.ply(ply.wrapping_sub(1)).slot, self.ply(ply.wrapping_sub(2)).slot]
+    }
+
+    /// Whether a node's evaluation is better than it was two plies before, or one of them has none.
+    #[inline(always)]
+    pub(super) fn is_improving(&self, ply: u32) -> bool {
+        self.ply(ply)
+            .estimate
+            .zip(self.ply(ply.wrapping_sub(2)).estimate)
+            .is_none_or(|(now, then)| now > then)
+    }
+
+    /// Notes that something was left unsearched.
+    #[inline(always)]
+    pub(super) fn note_guess(&mut self) {
+        (self.has_reduced, self.guesses) = (true, self.guesses + 1);
+    }
+
+    /// Makes a search that only decides how a node is searched.
+    #[inline(always)]
+    pub(super) fn aside<R>(&mut self, search: impl FnOnce(&mut Self) -> R) -> R {
+        self.tracer.set_aside(true);
+        let result = search(self);
+        self.tracer.set_aside(false);
+        result
+    }
+
+    /// Gives up on a node's moves, and takes its value to be at least this.
+    #[inline(always)]
+    pub(super) fn assume_cut(&mut self, seat: Seat, value: Value) -> Value {
+        self.note_guess();
+        self.tracer.answer(Kind::Estimate, self.for_hero(seat, (value, Value::INFINITY)));
+        value
+    }
+
+    /// Depth 1 is completed whatever the clock says, if need be without quiescence.
+    #[inline(always)]
     fn tick(&mut self) -> Result<(), Stopped> {
         self.meter.tick().or_else(|stopped| {
-            if !self.must_finish {
+            if self.root_depth > 1 {
                 return Err(stopped);
             }
             self.quiesces = false;
@@ -91,94 +163,65 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
         })
     }
 
-    /// How much less deeply a move is searched at first: more the later it comes. While a win or a
-    /// loss is at stake every move gets its full depth, so that the fastest is found.
-    #[inline(always)]
-    fn reduction(&self, state: &G::State, mv: G::Move, frame: Frame, place: usize) -> u32 {
-        let is_late = frame.depth >= 2 && place >= if frame.principal { 3 } else { 1 };
-        if !(is_late && self.game.may_reduce(state, mv) && self.shared.techniques.reductions)
-            || frame.alpha.is_decided()
-        {
-            return 0;
-        }
-        let more = !frame.principal && place >= 4 && frame.depth >= 4;
-        1 + u32::from(more) + u32::from(more && place >= 10 && frame.depth >= 7)
-    }
-
-    /// A move after the first is expected to be worse. A null window proves that cheaply, and only a
-    /// move that turns out better is searched again for its value.
-    #[inline(always)]
-    fn try_move(
+    /// The value of the move from `state` to `child`, for the seat that makes it. `None` is a null move.
+    pub(super) fn follow(
         &mut self,
         state: &G::State,
-        mv: G::Move,
+        mv: Option<G::Move>,
+        child: &G::State,
         frame: Frame,
-        first: bool,
     ) -> Result<Value, Stopped> {
-        if frame.principal && !first && frame.depth > 1 {
-            let value =
-                self.follow(state, mv, Frame { beta: frame.alpha.next_up(), principal: false, ..frame })?;
-            if value <= frame.alpha || value >= frame.beta {
-                return Ok(value);
-            }
-        }
-        self.follow(state, mv, frame)
-    }
-
-    /// A shallower search dismisses most late moves. One that it does not is searched in full.
-    fn try_reduced(
-        &mut self,
-        state: &G::State,
-        mv: G::Move,
-        frame: Frame,
-        less: u32,
-    ) -> Result<Value, Stopped> {
-        self.has_reduced = true;
-        let shallow =
-            Frame { depth: frame.depth - less, beta: frame.alpha.next_up(), principal: false, ..frame };
-        match self.follow(state, mv, shallow)? {
-            value if value <= frame.alpha => Ok(value),
-            _ => self.try_move(state, mv, frame, false),
-        }
-    }
-
-    /// The value of a move, for the seat that makes it.
-    #[inline(always)]
-    pub(super) fn follow(&mut self, state: &G::State, mv: G::Move, frame: Frame) -> Result<Value, Stopped> {
         self.tick()?;
-        let (child, depth, ply) = (self.game.play(state, mv), frame.depth.saturating_sub(1), frame.ply + 1);
-        self.tracer.enter(Some(mv), &child, self.for_hero(frame.seat, (frame.alpha, frame.beta)));
+        let (game, depth, ply) = (self.game, frame.depth.saturating_sub(1), frame.ply + 1);
+        let horizon = game.horizon(child);
+        let is_leaf = depth == 0 && (horizon == Horizon::Quiet || !self.quiesces) || ply >= MAX_DEPTH;
+        // The table's line is on its way from memory while the child is looked at and evaluated.
+        let key = if is_leaf { 0 } else { game.key(child) };
+        if !is_leaf && let Some(table) = self.shared.table {
+            table.prefetch(key);
+        }
+        self.tracer.enter(mv, child, self.for_hero(frame.seat, (frame.alpha, frame.beta)));
         self.lines.clear(ply);
-        self.accumulators[usize::from(ply as u8)] =
-            self.evaluator.update(&self.accumulators[usize::from(frame.ply as u8)], state, &child);
-        let value = match self.game.turn(&child) {
+        let value = match game.turn(child) {
             Turn::Over(_) => {
-                self.leaf(Kind::End, frame.seat, self.value(self.game.final_score(&child, frame.seat, ply)))
+                self.leaf(Kind::End, frame.seat, self.value(game.final_score(child, frame.seat, ply)))
             }
-            _ if self.path.would_repeat(self.game, &child) => {
-                self.leaf(Kind::Repetition, frame.seat, Value::ZERO)
-            }
-            _ if let Some(value) = self.look_up(&child, frame.seat, ply) => {
+            _ if self.path.would_repeat(game, child) => self.leaf(Kind::Repetition, frame.seat, Value::ZERO),
+            _ if let Some(value) = self.look_up(child, frame.seat, ply) => {
                 self.leaf(Kind::Table, frame.seat, value)
             }
-            _ if depth == 0 && self.is_calm(&child, ply) => {
-                self.leaf(Kind::Horizon, frame.seat, self.estimate(&child, frame.seat, ply))
+            _ if is_leaf => {
+                self.update_accumulator(state, child, ply);
+                let estimate = self.estimate(child, frame.seat, ply);
+                self.leaf(Kind::Horizon, frame.seat, estimate)
             }
             turn => {
-                let key = self.game.key(&child);
-                self.path.push_key(self.game, key);
-                let value = if turn == Turn::Seat(frame.seat) {
-                    self.node(&child, key, Frame { depth, ply, ..frame })?
-                } else {
-                    let (seat, alpha, beta) = (frame.seat.opponent(), -frame.beta, -frame.alpha);
-                    -self.node(&child, key, Frame { seat, depth, ply, alpha, beta, ..frame })?
-                };
+                self.update_accumulator(state, child, ply);
+                self.ply_mut(frame.ply).slot =
+                    mv.map_or(Slot::NONE, |mv| Slot::new(frame.seat, game.move_slot(state, mv)));
+                (self.ply_mut(ply).horizon, self.ply_mut(ply).estimate) = (horizon, None);
+                let (frame, is_same_seat) = (Frame { depth, ply, ..frame }, turn == Turn::Seat(frame.seat));
+                let frame = if is_same_seat { frame } else { frame.for_opponent() };
+                self.path.push_key(game, key);
+                let value =
+                    if depth == 0 { self.quiesce(child, key, frame) } else { self.node(child, key, frame) }?;
                 self.path.pop();
-                value
+                if is_same_seat { value } else { -value }
             }
         };
         self.tracer.leave(self.for_hero(frame.seat, (value, value)).0);
         Ok(value)
+    }
+
+    #[inline(always)]
+    fn update_accumulator(&mut self, state: &G::State, child: &G::State, ply: u32) {
+        let ply = ply as usize;
+        if self.accumulators.len() == ply {
+            self.accumulators.push(self.accumulators[0]);
+        }
+        if let [accumulator, next] = &mut self.accumulators[ply - 1..=ply] {
+            self.evaluator.update(accumulator, (state, child), next);
+        }
     }
 
     /// What the endgame tables say, if they hold the state.
@@ -190,9 +233,15 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
         Some(self.value(if self.game.viewpoint(state) == seat { value } else { -value }))
     }
 
+    /// The evaluation, for `seat`, of the line's state at this ply.
     #[inline(always)]
-    pub(super) fn estimate(&self, state: &G::State, seat: Seat, ply: u32) -> Value {
-        self.evaluator.value(self.game, state, &self.accumulators[usize::from(ply as u8)], seat)
+    pub(super) fn estimate(&mut self, state: &G::State, seat: Seat, ply: u32) -> Value {
+        let (game, accumulator) = (self.game, &self.accumulators[ply as usize]);
+        self.memory.evaluation(
+            || game.key(state) ^ seat.index() as u64,
+            #[inline(always)]
+            || self.evaluator.value(game, state, accumulator, seat),
+        )
     }
 
     #[inline(always)]
@@ -201,8 +250,13 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
     }
 
     #[inline(always)]
-    fn score(&self, value: Value) -> Score {
+    pub(super) fn score(&self, value: Value) -> Score {
         self.evaluator.scale().score(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn shifted(&self, value: Value, points: f32) -> Value {
+        self.evaluator.scale().shifted(value, points)
     }
 
     #[inline(always)]
@@ -212,125 +266,8 @@ impl<'a, G: Hints, E: Evaluator<G>, T: Tracer<G>> Search<'a, G, E, T> {
         value
     }
 
-    fn node(&mut self, state: &G::State, key: u64, mut frame: Frame) -> Result<Value, Stopped> {
-        if frame.depth == 0 {
-            return self.quiesce(state, frame);
-        }
-
-        // Step 1: the table may answer. The principal line is searched anyway, to keep it whole.
-        let to_draw = self.game.moves_to_draw(state);
-        let counted_key = to_draw.filter(|&left| left < NEAR_DRAW).map_or(key, |left| key ^ mix(left.into()));
-        let entry = self.shared.table.and_then(|table| table.get(counted_key));
-        // A win found with more moves to spare may come too late here, or pass through a position that draws.
-        let may_repeat = || self.path.may_draw_by_past(self.game, state);
-        let holds = |entry: &Entry| {
-            entry.score.plies().is_none_or(|plies| !may_repeat() && to_draw.is_none_or(|left| plies <= left))
-        };
-        if let Some(value) =
-            entry.filter(|it| !frame.principal && holds(it)).and_then(|it| self.table_cutoff(it, frame))
-        {
-            return Ok(value);
-        }
-
-        // Step 2: a much shallower search may show that the side to move is far enough ahead.
-        if let Some(value) = self.probable_cut(state, key, frame)? {
-            return Ok(value);
-        }
-
-        // Step 3: list the moves, the table's first. It often cuts before the others need ranking.
-        let (start, first_alpha, guesses) = (self.stack.len(), frame.alpha, self.guesses);
-        let stack = &mut self.stack;
-        self.game
-            .moves(state, |mv| stack.push(Candidate { mv, index: (stack.len() - start) as u32, rank: 0 }));
-        let end = self.stack.len();
-        let table_move = entry
-            .and_then(|entry| entry.best)
-            .filter(|&index| self.shared.techniques.ordering && start + index < end);
-        self.stack.swap(start, start + table_move.unwrap_or(0));
-        let first_unranked = start + usize::from(table_move.is_some());
-
-        // Step 4: a forced reply costs no depth, so a combination is seen long before its end.
-        let depth = frame.depth as u8;
-        frame.depth += u32::from(end == start + 1 && self.is_reply_free(state, frame));
-
-        // Step 5: search the moves until one cuts.
-        let (mut best, mut best_index) = (-Value::INFINITY, table_move);
-        for at in start..end {
-            if self.shared.techniques.ordering && at >= first_unranked && at + 1 < end {
-                if at == first_unranked {
-                    self.ordering.rank(self.game, state, frame, &mut self.stack[at..]);
-                }
-                promote_best(&mut self.stack[at..]);
-            }
-            let Candidate { mv, index, .. } = self.stack[at];
-            let value = match self.reduction(state, mv, frame, at - start) {
-                0 => self.try_move(state, mv, frame, at == start)?,
-                less => self.try_reduced(state, mv, frame, less)?,
-            };
-            best = best.max(value);
-            if value > frame.alpha {
-                best_index = Some(index as usize);
-                if value >= frame.beta {
-                    self.ordering.learn(self.game, state, frame, &self.stack[start..=at]);
-                    break;
-                }
-                frame.alpha = value;
-                self.lines.extend(frame.ply, mv);
-            }
-        }
-        self.stack.truncate(start);
-
-        // Step 6: remember the result, unless a deeper one is known. A `COMPLETE` entry that gave no cutoff is
-        // overwritten, as it would otherwise keep out every later result.
-        let depth = if self.guesses == guesses && to_draw.is_none() { COMPLETE } else { depth };
-        let should_store = entry.is_none_or(|it| it.depth <= depth || it.depth == COMPLETE);
-        if should_store && let Some(table) = self.shared.table {
-            let (at_least, at_most) = (best > first_alpha, best < frame.beta);
-            table.put(
-                counted_key,
-                Entry { score: best.later(-(frame.ply as i32)), at_least, at_most, depth, best: best_index },
-            );
-        }
-        Ok(best)
-    }
-
-    /// ProbCut (Buro, 1995), tried where the evaluation already expects a cut. What it returns is a
-    /// guess, and so never makes a false win or loss.
     #[inline(always)]
-    fn probable_cut(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Option<Value>, Stopped> {
-        let is_apt = !T::IS_ON && self.shared.techniques.reductions && !frame.principal && frame.depth >= 3;
-        let Some(margin) = self.game.cut_margin(frame.depth) else { return Ok(None) };
-        if !is_apt
-            || frame.beta.is_decided()
-            || self.game.horizon(state) == Horizon::Forced
-            || self.estimate(state, frame.seat, frame.ply) < frame.beta
-        {
-            return Ok(None);
-        }
-        let alpha = self.value(Score::estimate(self.score(frame.beta).points() + margin));
-        let shallow = Frame { depth: frame.depth * 2 / 5, alpha, beta: alpha.next_up(), ..frame };
-        let value = self.node(state, key, shallow)?;
-        (self.has_reduced, self.guesses) = (true, self.guesses + 1);
-        Ok((value > alpha).then(|| if value.is_decided() { value } else { frame.beta }))
-    }
-
-    /// The entry's score, if it is deep enough and lies outside the window.
-    #[inline(always)]
-    fn table_cutoff(&mut self, entry: Entry, frame: Frame) -> Option<Value> {
-        let score = entry.score.later(frame.ply as i32);
-        let outside = entry.at_least && score >= frame.beta || entry.at_most && score <= frame.alpha;
-        if u32::from(entry.depth) < frame.depth || !outside {
-            return None;
-        }
-        self.guesses += u64::from(entry.depth != COMPLETE);
-        let low = if entry.at_least { score } else { -Value::INFINITY };
-        let high = if entry.at_most { score } else { Value::INFINITY };
-        self.tracer.answer(Kind::Table, self.for_hero(frame.seat, (low, high)));
-        Some(score)
-    }
-
-    #[inline(always)]
-    fn for_hero(&self, seat: Seat, (low, high): (Value, Value)) -> Interval {
+    pub(super) fn for_hero(&self, seat: Seat, (low, high): (Value, Value)) -> Interval {
         let (low, high) = (self.score(low), self.score(high));
         if seat == self.hero { (low, high) } else { (-high, -low) }
     }
@@ -341,48 +278,63 @@ impl<G: Hints, E: Evaluator<G>> CompiledSearch<G> for E {
         self.scale()
     }
 
-    fn start<'a>(&'a self, shared: &'a Shared<'a, G>) -> Box<dyn DepthSearch<G::Move> + 'a> {
-        Box::new(Search::new(shared, self, NoTrace))
+    fn start<'a>(
+        &'a self,
+        shared: &'a Shared<'a, G>,
+        memory: &'a mut ThreadMemory,
+    ) -> Box<dyn RootSearch<G::Move> + 'a> {
+        Box::new(Search::new(shared, memory, self, NoTrace))
     }
 }
 
-impl<G: Hints, E: Evaluator<G>, T: Tracer<G>> DepthSearch<G::Move> for Search<'_, G, E, T> {
-    fn root(&mut self, moves: &mut [G::Move], depth: u32, all_moves: bool) -> Deepened<G::Move> {
-        self.must_finish = depth == 1;
-        let state = self.shared.position.state();
-        let (alpha, beta) = (-Value::INFINITY, Value::INFINITY);
-        let mut frame = Frame { seat: self.hero, depth, ply: 0, alpha, beta, principal: true };
-        self.tick()?;
-        self.tracer.enter(None, state, everything());
-        self.guesses = 0;
-        let (mut score, mut scored) = (-Value::INFINITY, Vec::new());
-        for index in 0..moves.len() {
-            let (mv, guesses) = (moves[index], self.guesses);
-            let value = self.try_move(state, mv, frame, index == 0 || all_moves)?;
-            if all_moves {
-                scored.push(Scored { mv, score: self.score(value), complete: self.guesses == guesses });
-            }
-            if value > score {
-                score = value;
-                self.lines.extend(0, mv);
-                self.improvement = (index > 0).then(|| (self.score(score), self.best_line(score)));
-                if self.shared.techniques.ordering {
-                    moves[..=index].rotate_right(1);
-                }
-            }
-            if !all_moves {
-                frame.alpha = score;
-            }
-        }
-        self.improvement = None;
-        self.meter.report();
-        let (pv, score) = (self.best_line(score), self.score(score));
-        self.tracer.leave(score);
-        Ok(Iteration { score, complete: self.guesses == 0, pv, moves: scored, trace: self.tracer.take() })
+impl<G: Hints, E: Evaluator<G>, T: Tracer<G>> RootSearch<G::Move> for Search<'_, G, E, T> {
+    fn scale(&self) -> Scale {
+        self.evaluator.scale()
     }
 
-    fn improvement(&mut self) -> Option<(Score, Vec<G::Move>)> {
-        self.improvement.take()
+    fn aspiration(&self) -> f32 {
+        self.selectivity.aspiration
+    }
+
+    fn begin(&mut self, depth: u32) -> Result<(), Stopped> {
+        self.root_depth = depth;
+        self.tick()?;
+        self.tracer.enter(None, self.shared.position.state(), everything());
+        Ok(())
+    }
+
+    fn probe_move(&mut self, mv: G::Move, alpha: Value, beta: Value) -> Result<Probed, Stopped> {
+        let (state, guesses, principal) =
+            (self.shared.position.state(), self.guesses, beta != alpha.next_up());
+        let frame = Frame {
+            seat: self.hero,
+            depth: self.root_depth,
+            ply: 0,
+            alpha,
+            beta,
+            principal,
+            expects_cut: false,
+        };
+        let value = self.follow(state, Some(mv), &self.game.play(state, mv), frame)?;
+        Ok(Probed { value, complete: self.guesses == guesses })
+    }
+
+    /// The search stops where the endgame tables begin, so they give the rest of a win.
+    fn line(&mut self, mv: G::Move, value: Value) -> Vec<G::Move> {
+        self.lines.extend(0, mv);
+        let mut line = self.lines.at_root().to_vec();
+        if value.is_decided()
+            && let Some(tables) = self.shared.endgames
+        {
+            endgames::finish_line(self.game, tables, self.shared.position.state(), &mut line);
+        }
+        line
+    }
+
+    fn end(&mut self, score: Score) -> Option<TraceNode> {
+        self.meter.report();
+        self.tracer.leave(score);
+        self.tracer.take()
     }
 
     fn has_reduced(&self) -> bool {

@@ -29,7 +29,8 @@ pub struct Entry {
     pub at_most: bool,
     /// The moves looked ahead.
     pub depth: u8,
-    /// The best move, as a small number. For the tuned search, its place in the game's own order.
+    /// The best move, as a small number. For the tuned search, its place in the game's own order, or in that of
+    /// the noisy moves.
     pub best: Option<usize>,
 }
 

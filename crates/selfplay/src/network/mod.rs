@@ -3,6 +3,7 @@
 mod alphazero;
 mod returns;
 mod td;
+mod teacher;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -31,9 +32,9 @@ pub trait NetworkGames: Send + Sync {
 impl<G: Playable> NetworkGames for G {
     fn play_games(&self, round: &Round, model: &Arc<Model>, games: Range<u64>) -> Result<Examples> {
         let play_batch = |first: u64| {
-            let opponent = round.against.map(|make| make()).transpose()?;
+            let other_player = round.other_player.map(|make| make()).transpose()?;
             let search = Puct::new(NetworkEvaluator::new(self.clone(), model.clone()), USUAL_TREE);
-            let mut worker = Worker { round, search, opponent, examples: Examples::default() };
+            let mut worker = Worker { round, search, other_player, examples: Examples::default() };
             (first..games.end.min(first + GAMES_PER_BATCH)).try_for_each(|number| worker.play(number))?;
             Ok(worker.examples)
         };
@@ -51,8 +52,8 @@ impl<G: Playable> NetworkGames for G {
 struct Worker<'a, G: Playable> {
     round: &'a Round<'a>,
     search: Puct<G>,
-    /// Plays every seat but the learner's, if the games are not self-play.
-    opponent: Option<AnyPlayer>,
+    /// Scores the learner's moves if it is a teacher, and otherwise plays every other seat.
+    other_player: Option<AnyPlayer>,
     examples: Examples,
 }
 
@@ -64,16 +65,25 @@ impl<G: Playable> Worker<'_, G> {
         let (learner, mut request) = (Seat::new(number as usize % game.seats()), Request::default());
         request.watch = self.round.watch.clone();
         position.play_randomly(rng.below(settings.random_plies + 1), &mut rng);
-        self.opponent.iter_mut().for_each(|opponent| opponent.new_game(rng.bits()));
-        let mut steps = Vec::new();
+        self.other_player.iter_mut().for_each(|player| player.new_game(rng.bits()));
+        let (mut steps, mut taught) = (Vec::new(), Vec::new());
         let ending = position.play_to_end(&mut rng, |position, seat, rng| {
             if position.plies() % 8 == 1 && (self.round.is_over)() {
                 return Err(Unfinished::Abandoned);
             }
-            if seat != learner
-                && let Some(opponent) = &mut self.opponent
-            {
-                return Ok(opponent.play(position, &request).map(drop).map_err(InputError::from)?);
+            match &mut self.other_player {
+                Some(teacher) if settings.teacher.is_some() => {
+                    // A forced move teaches nothing about choosing, so few of them are kept.
+                    let is_kept = position.count_moves() > 1 || rng.below(8) == 0;
+                    if is_kept {
+                        let evaluator = &self.search.evaluator;
+                        taught.extend(teacher::targets(evaluator, teacher, position, &request.watch)?);
+                    }
+                }
+                Some(opponent) if seat != learner => {
+                    return Ok(opponent.play(position, &request).map(drop).map_err(InputError::from)?);
+                }
+                _ => {}
             }
             let position = position.typed_mut()?;
             let (mv, step) = match settings.method {
@@ -87,6 +97,11 @@ impl<G: Playable> Worker<'_, G> {
         let Some(payoffs) = Unfinished::unless_abandoned(ending)? else { return Ok(()) };
         let position = position.typed::<G>()?;
         self.examples.games += 1;
+        if settings.teacher.is_some() {
+            return taught
+                .into_iter()
+                .try_for_each(|(state, target)| self.add(&state, target, &[], &mut rng));
+        }
         let lambda = settings.lambda_of(number);
         let result = self.search.evaluator.ending(payoffs);
         for (step, targets) in steps.iter().zip(returns::targets(&steps, result, lambda)) {

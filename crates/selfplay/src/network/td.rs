@@ -25,7 +25,7 @@ pub(super) fn choose<G: Playable>(
     let unrolled =
         ply.checked_sub(1).map(|ply| &position.states()[ply]).filter(|it| game.turn(it) == Turn::Chance);
     if settings.average_rolls
-        && settings.against.is_none()
+        && settings.other_player().is_none()
         && let Some(unrolled) = unrolled
     {
         best = look_ahead(evaluator, unrolled, 1, &mut Clock::unlimited().meter()).unwrap_or(best);

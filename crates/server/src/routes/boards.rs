@@ -2,6 +2,7 @@
 
 use axum::extract::State;
 use plyforge_api::board::board;
+use plyforge_api::json::merged;
 use plyforge_api::position::Subject;
 use plyforge_core::{Result, Seat, input_error};
 use plyforge_plugin::Token;
@@ -23,12 +24,19 @@ pub struct PicksRequest {
     position: PositionRequest,
     #[serde(default)]
     picks: Vec<usize>,
+    /// Whether an illegal move only ends the moves.
+    #[serde(default)]
+    while_legal: bool,
 }
 
 pub async fn position(JsonBody(request): JsonBody<PicksRequest>) -> Answer {
     run_short(move || {
-        let (game, position) = request.position.open()?;
-        Ok(json!(board(&game, &position, &request.picks)?))
+        let (game, position, problem) = request.position.open_while_legal()?;
+        let problem = match problem {
+            Some(problem) if !request.while_legal => return Err(problem.into()),
+            problem => problem.map(|problem| json!({ "problem": problem.to_string() })),
+        };
+        Ok(merged([json!(board(&game, &position, &request.picks)?)].into_iter().chain(problem)))
     })
     .await
 }
@@ -45,9 +53,13 @@ pub struct Arrangement {
     game: String,
     pieces: Vec<Piece>,
     to_move: usize,
+    #[serde(default)]
+    without: Vec<String>,
 }
 
-pub async fn arrange(JsonBody(Arrangement { game, pieces, to_move }): JsonBody<Arrangement>) -> Answer {
+pub async fn arrange(
+    JsonBody(Arrangement { game, pieces, to_move, without }): JsonBody<Arrangement>,
+) -> Answer {
     run_short(move || {
         let game = position_request::game(&game)?;
         let seat = |index: usize| match index < game.seats() {
@@ -57,7 +69,7 @@ pub async fn arrange(JsonBody(Arrangement { game, pieces, to_move }): JsonBody<A
         at_most(pieces.len(), MOST_PIECES, "pieces")?;
         let token = |it: Piece| Ok(Token { spot: it.spot, seat: seat(it.seat)?, kind: it.kind });
         let tokens = pieces.into_iter().map(token).collect::<Result<Vec<_>>>()?;
-        Ok(json!(Subject::new(&game.plugin.board.arrange(&tokens, seat(to_move)?)?, None)))
+        Ok(json!(Subject::new(&game.plugin.board.arrange_without(&tokens, seat(to_move)?, &without)?, None)))
     })
     .await
 }

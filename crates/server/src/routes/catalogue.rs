@@ -16,12 +16,14 @@ fn game(about: &About) -> Result<Value> {
         let help = about.options.iter().find(|it| it.0 == name).map(|it| it.1);
         json!({ "name": name, "values": values, "help": help })
     };
+    let game = AnyGame::new(about.name)?;
     Ok(json!({
         "name": about.name,
         "title": about.title,
         "options": Value::from_iter(about.choices.iter().map(option)),
         "position": about.position,
-        "board": AnyGame::new(about.name)?.start().view().is_some(),
+        "board": game.start().view().is_some(),
+        "formats": Value::from_iter(game.formats().map(|format| format.name)),
         "players": Value::from_iter(about.players.iter().map(|it| it.0)),
     }))
 }
@@ -33,9 +35,10 @@ pub async fn catalogue(State(server): Shared) -> Answer {
             "games": games().iter().map(game).collect::<Result<Value, _>>()?,
             "levels": STRONGEST_LEVEL,
             "players": server.players.names(),
+            "game_files": server.games.json(),
             "limits": limits::json(),
         });
-        Ok(merged([choices, server.registry.json()]))
+        Ok(merged([choices, server.registry.json(server.audience)]))
     })
     .await
 }

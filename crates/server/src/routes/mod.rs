@@ -5,6 +5,8 @@ mod boards;
 mod catalogue;
 mod records;
 mod searches;
+mod study;
+mod tournaments;
 
 use std::sync::Arc;
 
@@ -27,10 +29,23 @@ pub fn all() -> Router<Arc<Server>> {
         .route("/move", post(searches::choose))
         .route("/analyse", post(searches::analyse))
         .route("/trace", post(searches::trace))
+        .route("/lesson", post(searches::lesson))
+        .route("/lead", post(searches::lead))
+        .route("/check", post(searches::check))
         .route("/review", post(records::review))
         .route("/import", post(records::import))
         .route("/export", post(records::export))
-        .route("/tournament", post(arena::tournament))
+        .route("/study/read", post(study::read))
+        .route("/study/paste", post(study::paste))
+        .route("/study/labels", post(study::labels))
+        .route("/study/write", post(study::write))
+        .route("/study/find", post(study::find))
+        .route("/study/explore", post(study::explore))
+        .route("/tournament", post(tournaments::stream))
+        .route("/results", post(tournaments::start))
+        .route("/results/{id}/stop", post(tournaments::stop))
+        .route("/results/{id}/delete", post(tournaments::delete))
+        .route("/results/{id}/file", get(arena::file))
         .route("/results/{id}", get(arena::standings))
         .route("/results/{id}/games", get(arena::games))
         .route("/runs/{id}", get(arena::run))

@@ -5,12 +5,13 @@ use std::io::Cursor;
 use axum::body::Bytes;
 use axum::extract::{Query, State};
 use axum::http::Uri;
+use plyforge_analysis::{Expected, GameFile};
 use plyforge_api::Context;
 use plyforge_api::json::merged;
 use plyforge_api::records::{self, ExportOptions};
-use plyforge_api::review::{ReviewOptions, review_position};
+use plyforge_api::review::{Beginning, ReviewOptions, review_position};
 use plyforge_core::{InputError, ensure};
-use plyforge_files::text::{Lines, TextEncoding};
+use plyforge_files::text::TextEncoding;
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::json;
@@ -23,18 +24,20 @@ use crate::work::{Answer, SendLine, Streamed, run_short};
 
 #[derive(Deserialize)]
 pub struct ImportQuery {
-    game: String,
+    game: Option<String>,
     encoding: Option<String>,
 }
 
 pub async fn import(State(server): Shared, uri: Uri, bytes: Bytes) -> Answer {
     let Query(ImportQuery { game, encoding }) = Query::try_from_uri(&uri)
-        .map_err(|_| InputError::new("say whose file it is, as in ?game=othello"))?;
-    let game = position_request::game(&game)?;
+        .map_err(|_| InputError::new("the query may name a game and an encoding, as in ?game=othello"))?;
+    let game = game.as_deref().map(position_request::game).transpose()?;
     let encoding = encoding.as_deref().map(TextEncoding::named).transpose()?;
-    let lines = move || Lines::new(Cursor::new(bytes.clone()), "the file", encoding);
-    let work =
-        move |watch: &Watch| Ok(json!(records::import(&game, lines, RECORDS, &Context::new(watch, drop))?));
+    let open = move || {
+        let bytes = Box::new(Cursor::new(bytes.clone()));
+        GameFile::read(bytes, "the file", None, Expected::Any(game.as_ref()), encoding)
+    };
+    let work = move |watch: &Watch| Ok(json!(records::import(open, RECORDS, &Context::new(watch, drop))?));
     server.moves.answer(MOVE_TIME, work).await
 }
 
@@ -43,8 +46,8 @@ pub struct ReviewRequest {
     #[serde(flatten)]
     position: PositionRequest,
     time: Option<f64>,
-    #[serde(default)]
-    opening_plies: usize,
+    #[serde(flatten)]
+    beginning: Beginning,
 }
 
 /// Reviews the moves that led to the position. It streams a line before each choice is analysed, and then the review.
@@ -60,7 +63,7 @@ pub async fn review(State(server): Shared, JsonBody(request): JsonBody<ReviewReq
         // The review goes from the last move to the first, so a move's number is also how many are left.
         let on_move = |left| send_line(json!({ "done": false, "left": left }));
         let context = Context::new(watch, drop);
-        let review = review_position(&game, &position, request.opening_plies, &options, &context, &on_move)?;
+        let review = review_position(&game, &position, request.beginning, &options, &context, &on_move)?;
         ensure!(!watch.is_stopped(), "the review ran out of its hour; give each move less time");
         Ok(merged([json!(review), json!({ "done": true })]))
     };

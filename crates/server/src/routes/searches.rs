@@ -7,7 +7,8 @@ use axum::extract::State;
 use plyforge_api::Context;
 use plyforge_api::analyse::{AnalyseOptions, BoardAnalysis, TRACING_PLAYERS, analyse_for};
 use plyforge_api::json::merged;
-use plyforge_core::{InputError, Rng, Spec, input_error};
+use plyforge_api::review::ReviewOptions;
+use plyforge_core::{InputError, Rng, Spec, ensure, input_error};
 use plyforge_registry::PlayerSpec;
 use plyforge_search::{GameClock, MAX_DEPTH, Request, Watch};
 use serde::Deserialize;
@@ -15,12 +16,14 @@ use serde_json::json;
 
 use crate::error::JsonBody;
 use crate::limits::{self, ANALYSIS_TIME, HASH, JOB_TIME, MOVE_TIME, TRACE_NODES};
-use crate::position_request::PositionRequest;
+use crate::position_request::{self, PositionRequest};
 use crate::state::Shared;
 use crate::work::{Answer, SendLine, Streamed};
 
 /// A bot has this long to start, besides the time for its move.
 const START_UP: Duration = Duration::from_secs(10);
+/// For the estimate of who is ahead.
+const LEAD_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Deserialize)]
 struct ClockSeconds {
@@ -76,6 +79,46 @@ pub async fn trace(State(server): Shared, JsonBody(body): JsonBody<SearchRequest
     server.moves.answer(MOVE_TIME, work).await
 }
 
+pub async fn lesson(State(server): Shared, JsonBody(body): JsonBody<SearchRequest>) -> Answer {
+    let (spec, shared) = (server.players.admit(&body.player)?, server.clone());
+    ensure!(spec.bot().is_none(), "a bot keeps no trace; {TRACING_PLAYERS}");
+    let work = move |watch: &Watch| {
+        let ((game, position), context) = (body.position.open()?, Context::new(watch, drop));
+        let new_player = || shared.players.build(&game, &spec);
+        Ok(json!(plyforge_api::lesson::lesson(&game, &position, new_player, TRACE_NODES, &context)?))
+    };
+    server.moves.answer(MOVE_TIME, work).await
+}
+
+pub async fn lead(State(server): Shared, JsonBody(body): JsonBody<PositionRequest>) -> Answer {
+    let work = move |watch: &Watch| {
+        let ((game, position), context) = (body.open()?, Context::new(watch, drop));
+        let options = ReviewOptions { time: Some(LEAD_TIME), threads: Some(1), ..ReviewOptions::default() };
+        Ok(json!({ "lead": plyforge_api::lead::lead(&game, &position, &options, &context)? }))
+    };
+    server.moves.answer(MOVE_TIME, work).await
+}
+
+#[derive(Deserialize)]
+pub struct Entries {
+    game: String,
+    players: Vec<String>,
+}
+
+pub async fn check(State(server): Shared, JsonBody(Entries { game, players }): JsonBody<Entries>) -> Answer {
+    limits::at_most(players.len(), limits::TOURNAMENT_PLAYERS, "players")?;
+    let shared = server.clone();
+    let work = move |watch: &Watch| {
+        let (game, context) = (position_request::game(&game)?, Context::new(watch, drop));
+        let problem = |player: &String| {
+            ensure!(!watch.is_stopped(), "the players take too long to check");
+            Ok(shared.players.check(&game, player, &context).err().map(|error| error.to_string()))
+        };
+        Ok(json!({ "problems": players.iter().map(problem).collect::<Result<Vec<_>, InputError>>()? }))
+    };
+    server.moves.answer(MOVE_TIME, work).await
+}
+
 #[derive(Deserialize)]
 pub struct AnalyseRequest {
     #[serde(flatten)]
@@ -87,7 +130,8 @@ pub async fn analyse(State(server): Shared, JsonBody(body): JsonBody<AnalyseRequ
     let time = limits::seconds(body.time.unwrap_or(10.0), ANALYSIS_TIME, "for an analysis")?;
     let work = move |watch: &Watch, send_line: SendLine| {
         let (game, position) = body.position.open()?;
-        let spec = PlayerSpec::parse(&format!("best:book=no,hash={},time={}ms", HASH / 2, time.as_millis()))?;
+        let spec =
+            PlayerSpec::parse(&format!("best:book=exact,hash={},time={}ms", HASH / 2, time.as_millis()))?;
         let mut player = game.build(&spec, limits::job_threads())?;
         let line = |result: BoardAnalysis, done: bool| merged([json!(result), json!({ "done": done })]);
         let on_round = |result| send_line(line(result, false));

@@ -1,138 +1,87 @@
-/** A game's review: its graph, its turning point and each player's summary. */
+/** The review of the game on the board or of its whole file: the graph, the turning point and the mistakes. */
 
-/** @import { PositionRequest, Review } from "../types.js" */
+/** @import { Entry } from "../store/library.js" */
+/** @import { Study } from "./study.js" */
 
-import * as api from "../api.js";
-import { button, fill, html, row, select, svg, table } from "../dom.js";
+import { button, fill, html, select } from "../dom.js";
+import { follow, link } from "../memory.js";
+import { Mistakes, ReviewControls } from "../parts/mistakes.js";
+import { movesOf } from "../store/library.js";
+import { choicesOf, reviewer, reviews } from "../store/reviews.js";
+import { count } from "../words.js";
+import { Graph } from "./graph.js";
 
-/** The size of the graph, and the margin inside it. */
-const [WIDTH, HEIGHT, MARGIN] = [340, 76, 5];
+const SCOPES = Object.entries({ game: "This game", file: "Every game of its file" });
 
-/** The choices of seconds for each move. */
-const TIMES = Object.entries({ 0.05: "Quick", 0.25: "Normal", 1.5: "Thorough" });
-const HEADINGS = ["Player", "Choices", "Best", "Mistakes", "Blunders", "Lost"];
-
-export class Reviewer {
-  /** @type {Review | undefined} */
-  review;
-  #time = select(TIMES, "0.25", { "aria-label": "Time for each move" });
-  #start = button("Review the game", () => this.#run());
-  #stop = button("Stop", () => this.stop(), { hidden: true });
-  #progress = html("progress", { hidden: true, "aria-label": "Reviewed" });
+export class ReviewPanel {
+  #scope = select(SCOPES, "game", { "aria-label": "What to review", onchange: () => this.#draw() });
+  #controls = new ReviewControls(() => this.#start());
+  #overview = html("div.stack.tight");
   #comment = html("p.comment", { role: "status" });
-  #cursor = svg("line.cursor", { y2: HEIGHT });
-  #controls = html("div.buttons.reviewing", this.#start, this.#time, this.#progress, this.#stop);
-  /** This goes beside the board. It holds the controls until there is a review, and then the graph. */
-  overview = html("div", this.#controls);
-  /** This goes below the board. It holds the review's summary and a row for each player. */
-  report = html("div.card", { hidden: true });
-  #reviewing = new api.Aborter();
-  /** @type {PositionRequest} */
-  #game = { game: "", position: "", moves: [] };
-  /** @type {string[]} */
-  #names = [];
+  #mistakes = new Mistakes((entry, { ply }) =>
+    entry.id === this.#study?.entry.id ? this.go(ply - 1) : follow(link("analyse", { id: entry.id, ply: ply - 1 })),
+  );
+  element = html("div.stack.tight", this.#scope, this.#controls.element, this.#overview, this.#mistakes.element);
+  /** @type {Study | undefined} */
+  #study;
+  /** @type {Entry[]} */
+  #file = [];
+  /** @type {Graph | undefined} */
+  #graph;
+  /** What it was last drawn from. @type {unknown[]} */
+  #drawn = [];
 
-  /**
-   * @param {(ply: number) => void} go Shows the position after that many moves.
-   * @param {() => void} changed Is called when a review begins, and when it is ready.
-   */
-  constructor(go, changed) {
+  /** @param {(ply: number) => void} go Shows the position after that many moves of the main line. */
+  constructor(go) {
     this.go = go;
-    this.changed = changed;
+    reviews.watch(() => this.element.isConnected && this.#draw());
   }
 
   /**
-   * @param {PositionRequest & { opening_plies?: number }} game The whole game. A review of any other game is discarded.
-   * @param {string[]} names
-   * @param {number | undefined} ply The number of moves on the board. There is none in a side line.
+   * @param {Study} study
+   * @param {Entry[]} file The games of its file.
    */
-  show(game, names, ply) {
-    if (JSON.stringify(game) !== JSON.stringify(this.#game)) {
-      this.stop();
-      this.review = undefined;
-      fill(this.overview, this.#controls);
-      this.report.hidden = true;
-    }
-    this.#game = game;
-    this.#names = names;
-    this.#start.disabled = game.moves.length === 0;
-    for (const end of ["x1", "x2"]) this.#cursor.setAttribute(end, String(ply === undefined ? -MARGIN : this.#x(ply)));
-    const comment = this.choice(ply)?.comment;
-    this.#comment.textContent = comment ? `Move ${ply}: ${comment}.` : "";
+  show(study, file) {
+    const versions = [study, study.entry, file, reviews.peek(study.entry.id)];
+    [this.#study, this.#file] = [study, file];
+    if (versions.some((version, index) => version !== this.#drawn[index])) this.#draw();
+    else this.#point(study);
+    this.#drawn = versions;
   }
 
-  /** What the review says of a move, counted from 1. */
-  choice(/** @type {number | undefined} */ ply) {
-    return this.review?.moves.find((choice) => choice.ply === ply);
+  get #games() {
+    const entry = this.#study?.entry;
+    const isFile = this.#scope.value === "file" && this.#file.length > 1;
+    return isFile ? this.#file.map((game) => (game.id === entry?.id ? entry : game)) : entry ? [entry] : [];
   }
 
-  stop() {
-    this.#reviewing.restart();
-    this.#progress.hidden = this.#stop.hidden = true;
+  #start() {
+    this.#study?.keep();
+    return reviewer.add(this.#games);
   }
 
-  async #run() {
-    const signal = this.#reviewing.restart();
-    Object.assign(this.#progress, { max: this.#game.moves.length, value: 0 });
-    this.#progress.hidden = this.#stop.hidden = false;
-    this.changed();
-    try {
-      for await (const line of api.stream("review", { ...this.#game, time: Number(this.#time.value) }, signal)) {
-        if (line.done) this.#draw((this.review = line));
-        else this.#progress.value = this.#progress.max - line.left;
-      }
-    } finally {
-      if (!signal.aborted) this.stop();
-    }
-    this.changed();
+  #draw() {
+    if (!this.#study) return;
+    const [{ entry }, games] = [this.#study, this.#games];
+    const [review, choices] = [reviews.peek(entry.id), choicesOf(entry)];
+    this.#scope.hidden = this.#file.length < 2;
+    this.#controls.show(games.length > 1 ? `Review ${count(games.length)} games` : "Review the game", games);
+    this.#graph = review && new Graph(review, choices, movesOf(entry).length, this.go);
+    const turn = review?.turning_point;
+    const summary = review?.line === entry.moves ? review.summary : "The main line has changed since this review.";
+    const showIt = turn && review.line === entry.moves && button("Show it", () => this.go(turn - 1), { class: "link" });
+    fill(this.#overview, review && [this.#graph?.element, this.#comment, html("p.turn", summary, " ", showIt || null)]);
+    this.#mistakes.show(games);
+    this.#point(this.#study);
   }
 
-  #x(/** @type {number} */ ply) {
-    return MARGIN + ((WIDTH - 2 * MARGIN) * ply) / Math.max(1, this.#game.moves.length);
-  }
-
-  /** @param {Review} review */
-  #draw(review) {
-    const rows = review.players.map(({ name, choices, best_moves, mistakes, blunders, lost }, seat) =>
-      row([this.#names[seat] || name, choices, best_moves, mistakes, blunders, lost.toFixed(2)]),
-    );
-    const turn = review.turning_point;
-    fill(this.overview, this.#graph(review), this.#comment);
-    this.report.hidden = false;
-    const summary = html("p", review.summary, " ", turn !== null && button("Show it", () => this.go(turn - 1)));
-    const players = html("div.scrolls", table(HEADINGS, rows, { class: "figures" }));
-    fill(this.report, html("h2", "Review"), summary, players, this.#controls);
-  }
-
-  /** With two players there is one line, for the first, and otherwise a line for each. */
-  #graph(/** @type {Review} */ { moves, players, turning_point }) {
-    const isDuel = players.length === 2;
-    const points = moves.map((choice) => {
-      const lead = isDuel && choice.seat === 1 ? -choice.lead : choice.lead;
-      return { ...choice, x: this.#x(choice.ply), y: HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * lead };
-    });
-    const coordinates = (/** @type {typeof points} */ some) => some.map(({ x, y }) => `${x},${y}`).join(" ");
-    const line = (/** @type {number} */ seat) => {
-      const own = points.filter((point) => isDuel || point.seat === seat);
-      return svg(`polyline.series.s${seat}`, { points: coordinates(own) });
-    };
-    const area = `${MARGIN},${HEIGHT / 2} ${coordinates(points)} ${points.at(-1)?.x ?? MARGIN},${HEIGHT / 2}`;
-    const lines = isDuel ? [svg("polygon.area", { points: area }), line(0)] : [...players.keys()].map(line);
-    const mark = (/** @type {(typeof points)[number]} */ { x, y, judgement, comment }) =>
-      svg("circle", { class: judgement, cx: x, cy: y, r: judgement === "blunder" ? 3.5 : 2.3 }, svg("title", comment));
-    const marks = points.filter(({ judgement, ply }) => judgement || ply === turning_point).map(mark);
-    const labels = isDuel
-      ? players.map(({ name }, seat) => svg("text", { x: MARGIN, y: seat ? HEIGHT - 5 : 12 }, `${name} leads`))
-      : players.map(({ name }, seat) => svg("text", { class: `s${seat}`, x: MARGIN + 50 * seat, y: 12 }, name));
-    const pick = (/** @type {MouseEvent} */ { clientX }) => {
-      const { left, width } = graph.getBoundingClientRect();
-      this.go(
-        Math.round(((((clientX - left) * WIDTH) / width - MARGIN) * this.#game.moves.length) / (WIDTH - 2 * MARGIN)),
-      );
-    };
-    const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Who led, move by move" };
-    const axis = svg("path.axis", { d: `M0 ${HEIGHT / 2}H${WIDTH}` });
-    const graph = svg("svg.chart.graph", { ...attributes, onclick: pick }, axis, lines, labels, this.#cursor, marks);
-    return graph;
+  /** @param {Study} study */
+  #point({ node, entry }) {
+    const ply = node.branch ? undefined : node.ply;
+    const choices = ply === undefined ? [] : choicesOf(entry);
+    const choice =
+      choices.find((it) => it.ply === node.ply + 1 && it.judgement) ?? choices.find((it) => it.ply === ply);
+    this.#graph?.point(ply);
+    this.#comment.textContent = choice?.comment ? `Move ${choice.number_label}: ${choice.comment}.` : "";
   }
 }

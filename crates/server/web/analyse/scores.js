@@ -1,31 +1,41 @@
-/** Every move's score as it deepens, in a table and on the board, with what the book says. */
+/** Every move's score as it deepens and the best lines, in a table and on the board, with what the book says. */
 
-/** @import { Analysis, BookPage, Move, PositionRequest, Position, ScoredMove } from "../types.js" */
+/** @import { Analysis, BookPage, Choice, Move, PositionRequest, Position, ScoredMove } from "../types.js" */
 /** @import { BoardUi } from "../board/ui.js" */
+
+/** @import { Arrow } from "../board/arrows.js" */
 
 import * as api from "../api.js";
 import { lookOf } from "../board/looks.js";
-import { button, fill, html, refill, row, table, toggle } from "../dom.js";
+import { button, fill, html, refill, row, select, table, toggle } from "../dom.js";
 import { prefer } from "../memory.js";
-import { brief, count, percent, score, signed } from "../words.js";
+import { brief, percent, plural, score, signed } from "../words.js";
 
 const USUAL_SECONDS = 15;
+/** Somebody who steps through a game has no use for a search of each position on the way. In milliseconds. */
+const SETTLING = 80;
+const ARROWS = [0, 1, 2, 3, 4, 5].map((arrows) => [String(arrows), plural(arrows, "arrow")]);
 
 export class Scores {
   #summary = html("span.quiet");
-  #deeper = button("Go deeper", () => this.#search(this.mostSeconds), { hidden: true });
-  #line = html("p.line");
+  #deeper = button("Deeper", () => this.#search(this.mostSeconds), { hidden: true });
+  #arrows = select(ARROWS, String(prefer().lines), {
+    "aria-label": "Best lines on the board",
+    onchange: () => this.#chooseArrows(),
+  });
   #chances = html("p.chances");
   #rows = html("div.scores");
   #opening = html("p.opening");
   #switch = toggle("Engine", prefer().engine, (engine) => prefer({ engine }) && this.#search());
-  #heading = html("div.heading", this.#switch, this.#summary, this.#deeper);
-  element = html("div.engine", this.#heading, this.#line, this.#chances, this.#rows, this.#opening);
+  #heading = html("div.heading", this.#switch, this.#summary, this.#deeper, this.#arrows);
+  element = html("div.engine", this.#heading, this.#chances, this.#rows, this.#opening);
   #searching = new api.Aborter();
   /** @type {{ request: PositionRequest, position: Position, analysis?: Analysis, book?: BookPage } | undefined} */
   #subject;
   /** The move under the pointer. */
   #pointed = "";
+  /** The mistake that a review found in this position. @type {Choice | undefined} */
+  #mistake;
 
   /**
    * @param {BoardUi} ui
@@ -40,14 +50,24 @@ export class Scores {
   /**
    * @param {PositionRequest} request
    * @param {Position} position
+   * @param {Choice | undefined} mistake
    */
-  async study(request, position) {
+  async show(request, position, mistake) {
+    this.#mistake = mistake;
+    if (this.#subject?.position === position) return this.#annotate();
     /** @type {{ request: PositionRequest, position: Position, book?: BookPage }} */
     const subject = { request, position };
     [this.#subject, this.#pointed] = [subject, ""];
     this.#search();
-    subject.book = await api.call("book", request);
-    this.#show();
+    await new Promise((resolve) => setTimeout(resolve, SETTLING));
+    if (subject !== this.#subject) return;
+    subject.book = await api.call("book", request).catch((error) => void api.message(error));
+    if (subject === this.#subject && (subject.book?.name || subject.book?.moves.length)) this.#show();
+  }
+
+  #chooseArrows() {
+    prefer({ lines: Number(this.#arrows.value) });
+    this.#annotate();
   }
 
   stop() {
@@ -61,13 +81,14 @@ export class Scores {
     if (!subject) return;
     subject.analysis = undefined;
     this.#show();
-    if (!prefer().engine || subject.position.to_move === null) return;
-    // Somebody who steps through a game has no use for a search of each position on the way.
-    await api.wait(80, signal);
+    if (!prefer().engine || subject.position.over) return;
+    await api.wait(SETTLING, signal);
+    if (subject.position.to_move === null)
+      return subject.position.seats.length === 2 ? this.ui.findLead(subject.request, signal) : undefined;
     try {
       for await (subject.analysis of api.stream("analyse", { ...subject.request, time: seconds }, signal)) this.#show();
     } catch (error) {
-      this.#summary.textContent = api.message(error);
+      this.#summary.title = this.#summary.textContent = api.message(error);
     }
   }
 
@@ -78,10 +99,8 @@ export class Scores {
     const depth = analysis && (analysis.source === "solver" ? "solved" : `depth ${analysis.depth}`);
     this.#summary.textContent = analysis ? `${depth} · ${brief(analysis.nodes)} nodes${analysis.done ? "" : " …"}` : "";
     this.#deeper.hidden = !analysis?.done || Boolean(isExact);
-    const line = analysis?.pv_labels.join(position.scene?.dice.length ? ", " : " ");
-    fill(this.#line, analysis && [html("b", scoreText(analysis, analysis)), " ", line]);
     const chances = analysis?.chances?.map((chance, seat) => `${position.seats[seat]} ${percent(chance)}`);
-    fill(this.#chances, chances && `Chance of winning: ${chances.join(", ")}`);
+    fill(this.#chances, chances ? `Chance of winning: ${chances.join(", ")}` : analysis?.remarks?.join("\n"));
     fill(this.#opening, book?.name && `Opening: ${book.name}`);
 
     const isRoll = position.to_move === null;
@@ -97,14 +116,20 @@ export class Scores {
       const inBook = book?.moves.find((it) => it.move === move);
       const value = analysis && scored && [scoreText(scored, analysis), certainty(scored)];
       const name = button(label, () => {}, { class: "plain", "data-key": move });
-      const cells = [name, html("span", isRoll ? percent(probability ?? 0) : value)];
+      const line = analysis?.lines[rank({ move }) - 1]?.slice(1).join(position.has_chance ? ", " : " ");
+      const more = [inBook && html("span.book", bookText(inBook, book?.origin)), line];
+      const cells = [
+        name,
+        html("span", isRoll ? percent(probability ?? 0) : value),
+        html("span", { title: line }, more),
+      ];
       const events = { onclick: () => this.ui.make(move), onpointerenter: point(move), onpointerleave: point("") };
-      return row(hasBook ? [...cells, inBook && bookText(inBook, book?.origin)] : cells, events);
+      return row(cells, events);
     };
     const rows = position.moves.toSorted((a, b) => rank(a) - rank(b)).map(moveRow);
     const measure = `${analysis?.chances ? "Chance" : "Score"} for ${position.seats[position.viewpoint]}`;
     const headings = isRoll ? ["Roll", "Chance"] : ["Move", measure];
-    if (hasBook) headings.push("Book");
+    headings.push(isRoll ? "" : hasBook ? "Book and line" : "Line");
     refill(this.#rows, rows.length > 0 && table(headings, rows));
     this.#annotate();
   }
@@ -131,14 +156,22 @@ export class Scores {
         if (analysis && !notes.has(spot) && scored.score !== null)
           notes.set(spot, { spot, text: (scored.exact ? "= " : "") + scoreText(scored, analysis), kind });
     }
-    const path = picks.length > 0 ? [] : pathOf(this.#pointed || analysis?.move);
-    board.annotate([...notes.values()], path.length > 1 || this.#pointed ? path : []);
+    // A move to a single spot has its score there, and needs no arrow. Where a move is many arrows, one move is enough.
+    const best = (analysis?.moves ?? []).slice(0, stacks ? Math.min(1, prefer().lines) : prefer().lines);
+    const paths = best.map(({ move }) => pathOf(move)).filter((path) => path.length > 1);
+    /** @type {Arrow[]} */
+    const arrows = paths.map((path, rank) => ({ path, kind: rank ? "other" : "best", weight: 0.6 ** rank }));
+    if (this.#mistake) arrows.push({ path: pathOf(this.#mistake.move), kind: "bad", weight: 0.6 });
+    if (this.#mistake && !analysis) arrows.unshift({ path: pathOf(this.#mistake.best), kind: "good" });
+    /** @type {Arrow[]} */
+    const pointed = [{ path: pathOf(this.#pointed), kind: "best" }];
+    board.annotate([...notes.values()], picks.length > 0 ? [] : this.#pointed ? pointed : arrows);
 
     const lead = position.payoffs
       ? Math.sign(position.payoffs[0])
       : analysis?.lead && (position.viewpoint === 0 ? analysis.lead : -analysis.lead);
     if (!prefer().engine || position.seats.length !== 2) this.ui.showLead(null);
-    else this.ui.showLead(lead ?? this.ui.lead ?? 0);
+    else this.ui.showLead(lead ?? this.ui.lead ?? 0, typeof lead !== "number" && position.to_move !== null);
   }
 }
 
@@ -166,5 +199,5 @@ function certainty({ exact, outcome, plies }) {
  */
 function bookText({ games, score, name }, origin) {
   const value = score !== null && (origin === "records" ? percent(score) : signed(score, origin === "solver" ? 0 : 2));
-  return [games !== null && `${count(games)} games`, value, name].filter(Boolean).join(" · ");
+  return [games !== null && plural(games, "game"), value, name].filter(Boolean).join(" · ");
 }

@@ -1,105 +1,103 @@
-/** Where a position or a game comes from, and where it goes: pasted text, a file, a download. */
+/** Where a game comes from: an empty board, a pasted text, or files. What is pasted stays until the user changes it. */
 
-/** @import { About, GameRecord } from "../types.js" */
+/** @import { Catalogue, StudyGame } from "../types.js" */
 
 import * as api from "../api.js";
-import { VERBATIM, button, field, fill, html, select } from "../dom.js";
+import { VERBATIM, button, html } from "../dom.js";
+import { follow, link, load, store } from "../memory.js";
 import { GamePicker } from "../parts/pickers.js";
-import { count, plural } from "../words.js";
-import { newRecord } from "./line.js";
+import { SOURCES, addGames } from "../store/library.js";
+import { readFiles } from "../study/files.js";
+
+const LABEL = "Position, or a game to paste";
 
 export class Source {
-  text = html("textarea", { rows: 2, ...VERBATIM, onfocus: () => this.text.select() });
-  #games = html("div");
+  #text = html("textarea", { rows: 2, "aria-label": LABEL, placeholder: LABEL, ...VERBATIM });
   #problem = html("p.problem", { role: "alert" });
-  #file = html("input", { type: "file", hidden: true, onchange: () => this.#openFile() });
+  #file = html("input", { type: "file", multiple: true, hidden: true, onchange: () => this.#openChosen() });
+  #reading = new api.Aborter();
+  /** The spec of the game on the board. */
+  #shown = "";
 
   /**
-   * @param {About[]} games
-   * @param {(record: GameRecord) => void} open
-   * @param {Node[]} actions
+   * @param {Catalogue} catalogue
+   * @param {(id: string, games: number, problems: string[]) => void} open Is told the first game that was read.
+   * @param {HTMLElement} setUp
    */
-  constructor(games, open, actions) {
+  constructor(catalogue, open, setUp) {
+    this.catalogue = catalogue;
     this.open = open;
-    this.game = new GamePicker(games, (game) => {
-      this.clear();
-      open(newRecord(game));
-    });
-    this.text.addEventListener("keydown", (event) => {
+    const games = catalogue.games.filter((about) => about.board);
+    this.game = new GamePicker(games, (game) => follow(link("analyse", { game })));
+    this.#text.value = load("paste", { text: "" }, "sessionStorage").text;
+    this.#text.addEventListener("input", () => store("paste", { text: this.#text.value }, "sessionStorage"));
+    this.#text.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey) return;
       event.preventDefault();
-      this.#read();
+      this.#readText();
     });
-    const own = [button("Load", () => this.#read()), button("Open a file…", () => this.#file.click())];
-    const buttons = html("div.buttons", own, actions, this.#file);
-    const box = field("Position, or a game to paste", this.text);
-    this.element = html("div.card", this.game.element, box, buttons, this.#problem, this.#games);
+    const buttons = [
+      button("Load", () => this.#readText()),
+      button("Open a file…", () => this.#file.click(), { title: "Or drop files anywhere on the page" }),
+      setUp,
+      button("New", () => follow(link("analyse", { game: this.game.value })), { title: "An empty board" }),
+    ];
+    this.element = html(
+      "div.card.source",
+      this.game.element,
+      this.#text,
+      html("div.tools", buttons),
+      this.#file,
+      this.#problem,
+    );
   }
 
-  /** Clears the last file's games and the error message. */
-  clear() {
-    fill(this.#games);
-    fill(this.#problem);
-  }
-
-  /** @param {unknown} error */
-  showError(error) {
-    this.#problem.textContent = api.message(error);
-  }
-
-  /** Reads the text as a position or else as a record. If both fail, the error is that of the likelier. */
-  async #read() {
-    const [game, text] = [this.game.value, this.text.value.trim()];
-    const isRecord = /^(\[\w+ +"|\(;)/.test(text) && !/^\[FEN [^\n]*$/i.test(text);
-    const asPosition = async () => {
-      const { start, played } = await api.start(game, text);
-      this.clear();
-      this.open({ ...newRecord(game, start), moves: played.map(({ move }) => move) });
-    };
-    const asRecord = (/** @type {unknown} */ error) => this.#import(new Blob([text]), error);
-    await (isRecord ? asRecord(undefined) : asPosition().catch(asRecord)).catch((error) => this.showError(error));
-  }
-
-  async #openFile() {
-    const [file] = this.#file.files ?? [];
-    if (file) await this.#import(file, undefined).catch((error) => this.showError(error));
-    this.#file.value = "";
+  /** @param {string} game */
+  show(game) {
+    if (game !== this.#shown) this.game.value = this.#shown = game;
+    this.#text.title = `A position is ${this.game.about.position}`;
   }
 
   /**
-   * @param {Blob} file
-   * @param {unknown} earlier What to throw if not even one move can be read.
+   * Shows a message beside the box, or with none clears it.
+   * @param {string} text
    */
-  async #import(file, earlier) {
-    /** @type {{ count: number, games: GameRecord[] }} */
-    const { count: all, games } = await api.call(`import?game=${encodeURIComponent(this.game.value)}`, file);
-    if (games.every((game) => game.error && game.moves.length === 0))
-      throw earlier ?? new api.ApiError(games[0].error ?? "");
-    const choose = (/** @type {number} */ index) => {
-      const { error, warnings = [] } = games[index];
-      this.#problem.textContent = [error && `The game breaks off at ${error}`, ...warnings].filter(Boolean).join("; ");
-      this.open(games[index]);
-    };
-    const title = (/** @type {GameRecord} */ { players, moves, error }, /** @type {number} */ index) => [
-      String(index),
-      `${index + 1}. ${[players.join(" – "), plural(moves.length, "move"), error && "broken"].filter(Boolean).join(", ")}`,
-    ];
-    const list = select(games.map(title), "0", { onchange: () => choose(list.selectedIndex) });
-    const part = all > games.length ? `The first ${count(games.length)} of its` : "Its";
-    fill(this.#games, all > 1 && field(`${part} ${count(all)} games`, list));
-    choose(0);
+  say(text, reveals = false) {
+    this.#problem.textContent = text;
+    if (text && reveals) this.#problem.scrollIntoView({ block: "nearest" });
   }
-}
 
-/**
- * Saves a game in its usual format.
- * @param {GameRecord} record
- * @param {(string | null)[]} comments One for each move.
- */
-export async function download({ game, start, moves, players, payoffs, unclaimed, opening_plies }, comments) {
-  const request = { game, position: start, moves, players, payoffs, unclaimed, opening_plies, comments };
-  const { format, text } = await api.call("export", request);
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  html("a", { href, download: `${game.split(":")[0]}.${format === "record" ? "txt" : format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  /** @param {File[]} files */
+  async openFiles(files) {
+    this.say("");
+    this.element.ariaBusy = "true";
+    const { entries, problems } = await readFiles(files, this.game.value, this.catalogue).finally(
+      () => (this.element.ariaBusy = null),
+    );
+    if (entries.length > 0) this.open(entries[0].id, entries.length, problems);
+    else this.say(problems.join("\n"), true);
+  }
+
+  async #openChosen() {
+    const files = [...(this.#file.files ?? [])];
+    this.#file.value = "";
+    await this.openFiles(files);
+  }
+
+  async #readText() {
+    try {
+      /** @type {{ games: StudyGame[] }} */
+      const { games } = await api.call(
+        "study/paste",
+        { game: this.game.value, text: this.#text.value },
+        this.#reading.restart(),
+      );
+      const [{ game, start, moves, nodes, tags, players }] = games;
+      const isPosition = games.length === 1 && !moves && !nodes && tags.length + players.length === 0;
+      if (isPosition) return follow(link("analyse", { game, position: start }));
+      this.open((await addGames(games, SOURCES.pasted))[0].id, games.length, []);
+    } catch (error) {
+      this.say(api.message(error), true);
+    }
+  }
 }

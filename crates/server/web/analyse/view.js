@@ -1,157 +1,258 @@
-/** Analyse: a position or a game, with scores, side lines and a review. */
+/** Analyse: a study board, with a game's whole tree, the engine, a review and the opening explorer. */
 
-/** @import { Catalogue, GameRecord, Position } from "../types.js" */
+/** @import { Catalogue, Position } from "../types.js" */
+/** @import { Entry } from "../store/library.js" */
+/** @import { MoveNode } from "../study/tree.js" */
 
 import * as api from "../api.js";
 import { BoardUi } from "../board/ui.js";
 import { button, html } from "../dom.js";
-import { link, showAddress } from "../memory.js";
-import { MoveList, stepper } from "../parts/moves.js";
+import { follow, isOwnAddress, link, load, showAddress, store } from "../memory.js";
+import { GameList, PAGE } from "../parts/games.js";
+import { stepper } from "../parts/moves.js";
+import { fileOf, library } from "../store/library.js";
+import { choicesOf, reviews } from "../store/reviews.js";
 import { leaders } from "../words.js";
-import { Editor } from "./editor.js";
-import { Line, newRecord } from "./line.js";
-import { Reviewer } from "./review.js";
+import { addressOf, blank, studyAt } from "./address.js";
+import { Editor, hasDraft } from "./editor.js";
+import { Explorer } from "./explorer.js";
+import { Notes } from "./notes.js";
+import { ReviewPanel } from "./review.js";
+import { Saving } from "./saving.js";
 import { Scores } from "./scores.js";
-import { Source, download } from "./source.js";
+import { Source } from "./source.js";
+import { Study } from "./study.js";
+import { Tabs } from "./tabs.js";
+import { Tags } from "./tags.js";
+import { Variations } from "./variations.js";
 
 export default class Analyse {
-  #line = new Line(newRecord("connect4"));
-  /** @type {Position | undefined} */
-  #position;
+  #study = new Study(blank("connect4"));
+  /** How the board was last left. */
+  #layout = load("analysis", { address: "", tab: "Review", isFlipped: false });
+  /** The games of the study's file, and the page of them that is listed. */
+  #file = { games: /** @type {Entry[]} */ ([]), page: 0 };
+  /** What is on the board. @type {{ study: Study, node: MoveNode, position: Position } | undefined} */
+  #shown;
+  /** What has to be said about the game that is being opened. @type {string[]} */
+  #problems = [];
+  /** An address with a slip stays as it was typed, until the user does something. */
+  #keepsAddress = false;
+  #opening = new api.Aborter();
   #showing = new api.Aborter();
   /** @type {Editor | undefined} */
   #editor;
 
-  #ui = new BoardUi((move) => this.#change(() => this.#line.play(move)));
-  #list = new MoveList((ply) => this.#go(ply));
-  #steps = stepper((offset) => this.#go(this.#line.ply + offset));
-  #status = html("p.status", { role: "status" });
-  #back = button("Back to the game", () => this.#change(() => this.#line.goBack()), { class: "primary", hidden: true });
-  #setUp = button("Set up", () => this.#edit());
-  #playOn = html("a.button", "Play from here");
-  #learn = html("a.button", "Watch a search");
-  #reviewer = new Reviewer(
-    (ply) => this.#change(() => this.#line.goBack(ply)),
-    () => this.#change(() => (this.#line.isClosed = true)),
-  );
+  /** Makes a change to the study, and shows the result. @type {(change: (study: Study) => unknown) => void} */
+  #change = (change) => {
+    if (this.#editor) return;
+    this.#keepsAddress = false;
+    change(this.#study);
+    this.#show();
+  };
 
-  keys = { ...this.#steps.keys, " ": () => this.#ui.roll(), Escape: () => this.#ui.cancel(), f: () => this.#ui.flip() };
+  #ui = new BoardUi((move) => this.#change((study) => study.play(move)));
+  #moves = new Variations((node) => this.#change((study) => (study.node = node)));
+  #steps = stepper((offset) => this.#change((study) => study.step(offset)));
+  #notes = new Notes(this.#change);
+  #tags = new Tags(this.#change);
+  #setUp = button("Set up", () => this.#edit());
+  #status = html("span.status", { role: "status" });
+  #review = new ReviewPanel((ply) => {
+    this.#change((study) => study.goTo(ply));
+    this.#ui.element.scrollIntoView({ block: "nearest" });
+  });
+
+  keys = {
+    ...this.#steps.keys,
+    ArrowUp: () => this.#change((study) => study.switchLine(-1)),
+    ArrowDown: () => this.#change((study) => study.switchLine(1)),
+    Delete: () => this.#change((study) => study.remove()),
+    " ": () => this.#ui.roll(),
+    Escape: () => this.#ui.cancel(),
+    f: () => this.#arrange({ isFlipped: !this.#layout.isFlipped }),
+    ...Object.fromEntries(["u", "ctrl+z"].map((key) => [key, () => this.#change((study) => study.undo())])),
+    ...Object.fromEntries(
+      ["r", "ctrl+y", "ctrl+shift+z"].map((key) => [key, () => this.#change((study) => study.redo())]),
+    ),
+  };
 
   /** @param {Catalogue} catalogue */
   constructor(catalogue) {
     this.scores = new Scores(this.#ui, catalogue.limits.analysis_seconds);
-    const actions = [this.#setUp, button("Download", () => this.#download()), this.#playOn, this.#learn];
-    const games = catalogue.games.filter((about) => about.board);
-    this.source = new Source(games, (record) => this.#open(record), actions);
-    this.#steps.element.append(button("Flip", this.keys.f, { title: "F" }));
+    this.source = new Source(catalogue, (id, games, problems) => this.#openRead(id, games, problems), this.#setUp);
+    this.explorer = new Explorer(catalogue, (move) => this.#ui.make(move));
+    this.saving = new Saving(catalogue, this.#change);
+    this.games = new GameList(catalogue, (page) => this.#change(() => (this.#file.page = page)));
+    const panels = {
+      Review: this.#review,
+      Explorer: this.explorer,
+      File: this.games,
+      Tags: this.#tags,
+      Save: this.saving,
+    };
+    const elements = Object.fromEntries(Object.entries(panels).map(([title, { element }]) => [title, element]));
+    this.tabs = new Tabs(elements, (tab) => this.#arrange({ tab }));
+    this.#ui.caption.append(this.#status);
+    this.#steps.element.append(button("Flip", this.keys.f, { title: "F" }), this.#ui.moveInput());
     this.panel = html(
       "aside.panel",
-      this.#status,
       this.scores.element,
-      this.#list.element,
-      this.#back,
-      this.#reviewer.overview,
+      this.#moves.element,
       this.#steps.element,
-      this.#ui.moveInput(),
+      this.#notes.element,
     );
-    this.below = html("div.below", this.#reviewer.report, this.source.element);
-    this.element = html("section.at-table.studying", this.#ui.element, this.panel, this.below);
+    this.side = html("div.side-panel", this.source.element, this.tabs.element);
+    this.element = html("section.at-table.studying", this.#ui.element, this.panel, this.side);
+    library.watch(() => this.element.isConnected && !this.#editor && this.#study.follow() && this.#show());
+    reviews.watch(() => this.element.isConnected && !this.#editor && this.#show());
   }
 
-  /** @param {URLSearchParams} query */
-  async enter(query) {
-    if (query.size === 0) return this.#show();
-    const line = Line.read(query);
-    this.source.clear();
+  /** @param {URLSearchParams} params */
+  async enter(params) {
+    const signal = this.#opening.restart();
+    const query = params.size > 0 || this.#shown ? params : new URLSearchParams(this.#layout.address.split("?")[1]);
+    const problems = this.#problems.splice(0);
+    this.#keepsAddress = false;
     try {
-      // A position may be given as moves, and moves in any of their spellings.
-      const { game, start, played } = await api.position(line.request(line.record.moves), this.#showing.restart());
-      const earlier = played.length - line.record.moves.length;
-      const moves = played.map(({ move }) => move);
-      Object.assign(line.record, { game, start: earlier > 0 ? "" : line.record.start && start, moves });
-      line.ply += earlier;
-      if (line.side) line.side.from += earlier;
-      await api.position(line.request(line.moves));
-      this.#line = line;
-    } finally {
-      if (this.element.isConnected) this.#show();
+      const isNew = params.size > 0 && !isOwnAddress();
+      const { study, problem, remark } =
+        query.size > 0 ? await studyAt(query, this.#study, isNew, signal) : { study: this.#study };
+      const { error, warnings = [] } = study === this.#study ? {} : study.entry;
+      study.follow();
+      problems.push(
+        ...[problem, remark, error && `The game breaks off at ${error}`].flatMap((text) => text || []),
+        ...warnings,
+      );
+      [this.#study, this.#keepsAddress] = [study, Boolean(problem)];
+    } catch (error) {
+      problems.push(api.message(error));
+      this.#keepsAddress = true;
     }
+    const { entry } = this.#study;
+    const [games] = await Promise.all([fileOf(entry), reviews.all()]);
+    signal.throwIfAborted();
+    this.#file = { games, page: Math.floor(games.findIndex(({ id }) => id === entry.id) / PAGE) };
+    this.source.say(problems.join("\n"), this.#keepsAddress);
+    if (this.#shown && this.#shown.study !== this.#study && problems.length === 0) scrollTo({ top: 0 });
+    await this.#show();
+    if (hasDraft(entry.id)) this.#edit();
   }
 
   leave() {
-    this.#showing.restart();
+    for (const work of [this.#opening, this.#showing]) work.restart();
     this.scores.stop();
+    this.explorer.stop();
     this.#stopEditing();
   }
 
-  /** @param {GameRecord} record */
-  async #open(record) {
-    const start = record.start === (await api.start(record.game)).start ? "" : record.start;
-    this.#line = new Line({ ...record, moves: [...record.moves], start });
-    if (!this.element.isConnected) return;
-    scrollTo({ top: 0 });
-    await this.#show();
+  /** @param {File[]} files */
+  openFiles(files) {
+    return this.source.openFiles(files);
   }
 
-  /** @param {number} ply */
-  #go(ply) {
-    if (!this.#editor) this.#change(() => this.#line.go(ply));
+  /**
+   * Opens the first game of a file or a paste, and lists the others.
+   * @param {string} id
+   * @param {number} games
+   * @param {string[]} problems
+   */
+  #openRead(id, games, problems) {
+    this.#problems = problems;
+    if (games > 1) this.#layout.tab = "File";
+    if (this.element.isConnected) follow(link("analyse", { id }));
   }
 
-  /** Makes a change to the line, and shows the result. @param {() => void} change */
-  #change(change) {
-    change();
-    if (this.element.isConnected && !this.#editor) this.#show();
+  /** @param {Partial<{ tab: string, isFlipped: boolean }>} changes */
+  #arrange(changes) {
+    if (this.#editor) return;
+    store("analysis", Object.assign(this.#layout, changes));
+    this.#show();
   }
 
   async #show() {
-    const line = this.#line;
-    const signal = this.#showing.restart();
-    this.#ui.close();
-    const request = line.request();
-    const { players, payoffs, moves, game, opening_plies } = line.record;
-    const endRequest = line.request(line.moves);
-    const [position, end] = await Promise.all([api.position(request, signal), api.position(endRequest, signal)]);
-    this.#position = position;
-    this.#ui.show(request, position, true, players);
-    const wholeGame = { ...line.request([...moves]), opening_plies };
-    this.#reviewer.show(wholeGame, players, line.isInGame() ? line.ply : undefined);
-    const kindOf = (/** @type {number} */ ply) => (line.isInGame(ply) ? this.#reviewer.choice(ply)?.judgement : "side");
-    this.#list.show(end.played, end.seats.length, line.ply, kindOf);
-    const isAtEnd = !line.side && line.ply === moves.length;
-    const hasOtherResult = isAtEnd && payoffs && String(payoffs) !== String(position.payoffs);
-    const winners = leaders(position.seats, payoffs ?? []);
-    const result = winners.length === 1 ? `${winners[0]} won` : "it was drawn";
-    const ending = position.over ? `By the record, ${result}.` : `The game ended here: ${result}.`;
-    this.#status.textContent = hasOtherResult ? `${position.status} ${ending}` : position.status;
-    this.#back.hidden = !line.side;
-    this.#setUp.disabled = !position.scene?.kinds.length;
-    if (this.source.game.value !== game || !this.source.text.value) this.source.game.value = game;
-    this.source.text.value = position.position;
-    this.source.text.placeholder = this.source.game.about.position;
-    this.#playOn.href = link("play", { game, position: position.position });
-    this.#learn.href = link("learn", { game, position: position.position });
-    showAddress(line.address);
-    await this.scores.study(request, position);
+    const [study, signal] = [this.#study, this.#showing.restart()];
+    // Neither the boxes nor the tabs wait for the server.
+    this.#notes.show(study);
+    this.tabs.show(this.#layout.tab);
+    if (study.node !== this.#shown?.node) this.#ui.close();
+    let problem = "";
+    try {
+      const [position] = await Promise.all([api.position(study.request, signal), study.label(signal)]);
+      this.#shown = { study, node: study.node, position };
+    } catch (error) {
+      problem = api.message(error);
+      // The place in the game goes back to what the board shows, so that the two stay in step.
+      if (this.#shown?.study === study && study.tree.nodes.includes(this.#shown.node)) study.node = this.#shown.node;
+      this.#notes.show(study);
+    }
+    const { entry, tree, node } = study;
+    const review = reviews.peek(entry.id);
+    const hasLabels = !problem || tree.nodes.every((it) => !it.parent || it.played !== undefined);
+    this.#moves.show(tree, node, { choices: choicesOf(entry), decimals: review?.decimals ?? 2 }, [
+      tree,
+      entry,
+      review,
+      hasLabels,
+    ]);
+    this.source.show(entry.game);
+    if (this.#shown?.node === node) this.#showPosition(study, this.#shown.position);
+    if (problem) this.#status.textContent = problem;
+    this.#status.classList.toggle("problem", Boolean(problem));
+    const address = addressOf(study);
+    if (!this.#keepsAddress) showAddress(address);
+    store("analysis", Object.assign(this.#layout, { address }));
   }
 
-  #download() {
-    const { record } = this.#line;
-    const comments = record.moves.map((_, index) => this.#reviewer.choice(index + 1)?.comment ?? null);
-    return download(record, comments);
+  /**
+   * @param {Study} study
+   * @param {Position} position
+   */
+  #showPosition(study, position) {
+    const [{ entry, node, request }, { tab, isFlipped }] = [study, this.#layout];
+    const result = node === study.tree.root.end ? entry.payoffs : null;
+    this.#ui.board.isFlipped = isFlipped;
+    this.#ui.show(request, position, true, { names: entry.players, payoffs: result ?? position.payoffs });
+    const winners = leaders(position.seats, result ?? []);
+    const outcome = winners.length === 1 ? `${winners[0]} won` : "it was drawn";
+    const ending = position.over ? `By the record, ${outcome}.` : `The game ended here: ${outcome}.`;
+    const hasOtherResult = result && String(result) !== String(position.payoffs);
+    this.#status.textContent = [position.status, hasOtherResult ? ending : position.obligation]
+      .filter(Boolean)
+      .join(" ");
+    this.#setUp.disabled = !position.scene?.kinds.length;
+    const mistake = node.branch
+      ? undefined
+      : choicesOf(entry).find(({ ply, judgement }) => judgement && ply === node.ply + 1);
+    this.scores.show(request, position, mistake);
+    if (tab === "Explorer") this.explorer.show(request, position);
+    else this.explorer.stop();
+    if (tab === "Review") this.#review.show(study, this.#file.games);
+    if (tab === "Tags") this.#tags.show(study, position.seats);
+    if (tab === "Save") this.saving.show(study, position);
+    if (tab === "File") this.#listFile(entry);
+  }
+
+  /** @param {Entry} open */
+  #listFile(open) {
+    const games = this.#file.games.map((game) => (game.id === open.id ? open : game));
+    const linkOf = (/** @type {Entry} */ { id }) => (id === open.id ? addressOf(this.#study) : link("analyse", { id }));
+    this.games.show(games, this.#file.page, { current: open.id, linkOf });
   }
 
   #edit() {
-    const position = this.#position;
-    if (!position?.scene) return;
+    const position = this.#shown?.position;
+    if (!position?.scene || this.#editor) return;
+    this.#showing.restart();
     this.scores.stop();
     this.#ui.showLead(null);
-    this.#editor = new Editor(this.#ui, position, position.scene, (start) => {
+    this.#status.textContent = "";
+    this.#editor = new Editor(this.#ui, this.#study.entry.id, position, position.scene, (start) => {
       this.#stopEditing();
-      return start ? this.#open(newRecord(position.game, start)) : this.#show();
+      return start ? follow(link("analyse", { game: position.game, position: start })) : this.#show();
     });
     this.panel.replaceWith(this.#editor.element);
-    this.below.hidden = true;
+    this.side.inert = true;
     scrollTo({ top: 0 });
   }
 
@@ -159,6 +260,7 @@ export default class Analyse {
     this.#editor?.element.replaceWith(this.panel);
     this.#editor = undefined;
     this.#ui.editor = undefined;
-    this.below.hidden = false;
+    this.side.inert = false;
+    this.#study.follow();
   }
 }

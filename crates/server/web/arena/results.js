@@ -4,7 +4,7 @@
 /** @import { Series } from "./chart.js" */
 
 import * as api from "../api.js";
-import { button, fill, html, refill, row, svg, table } from "../dom.js";
+import { ask, button, fill, html, refill, row, saveFile, svg, table } from "../dom.js";
 import { analysisLink } from "../memory.js";
 import { count, gameTitle, leaders, percent, plural, signed } from "../words.js";
 import { chart } from "./chart.js";
@@ -14,44 +14,65 @@ const MOMENTS = 200;
 
 export class Results {
   #heading = html("div.heading");
+  #problem = html("p.problem", { role: "alert" });
   #progress = html("progress", { "aria-label": "Games played" });
   #standings = html("div.scrolls.standings");
   #remarks = html("div.quiet");
   #chart = html("div");
   #cross = html("div.card");
   #games = html("div.card.games");
-  #overview = html("div.card", this.#heading, this.#progress, this.#standings, this.#remarks);
+  #overview = html("div.card", this.#heading, this.#problem, this.#progress, this.#standings, this.#remarks);
   element = html("div.stack", this.#overview, this.#chart, this.#cross, this.#games);
   /** @type {Standings[]} */
   #history = [];
   #listing = new api.Aborter();
-  /** Whose games are listed, and whether that list has room for more. */
-  #listed = { names: /** @type {string[]} */ ([]), skip: 0, isShort: true };
-
-  /** @param {Catalogue} catalogue */
-  constructor(catalogue) {
-    this.catalogue = catalogue;
-  }
+  /** Whose games are listed, and from which one on. */
+  #listed = { names: /** @type {string[]} */ ([]), skip: 0 };
+  /** The number of games that there were when that list was asked for. A game that ends late takes an early number. */
+  #listedAt = -1;
+  #isListing = false;
 
   /**
-   * @param {Standings} standings
-   * @param {(() => void) | undefined} stop Is given while games are being played.
+   * @param {Catalogue} catalogue
+   * @param {(query: Record<string, string | number | null>) => void} moved Is told which games the user has chosen to list.
+   * @param {() => void} deleted
    */
-  show(standings, stop) {
-    const { name, game, games, planned, players } = standings;
+  constructor(catalogue, moved, deleted) {
+    this.catalogue = catalogue;
+    this.moved = moved;
+    this.deleted = deleted;
+  }
+
+  /** Takes the list of games that an address names. */
+  place(/** @type {URLSearchParams} */ query) {
+    const names = ["player", "opponent"].flatMap((key) => query.get(key) ?? []);
+    const listed = { names, skip: Math.max(0, parseInt(query.get("skip") ?? "") || 0) };
+    if (JSON.stringify(listed) !== JSON.stringify(this.#listed)) [this.#listed, this.#listedAt] = [listed, -1];
+  }
+
+  /** @param {string} problem */
+  say(problem) {
+    this.#problem.textContent = problem;
+  }
+
+  /** @param {Standings} standings */
+  show(standings) {
+    const { game, games, planned, players, running } = standings;
+    this.say("");
     if (this.#history.length > MOMENTS) this.#history = this.#history.filter((_, index) => index % 2 === 0);
+    if (this.#history.at(-1)?.games === games) this.#history.pop();
     this.#history.push(standings);
-    const title = html("h1", `${name}: ${gameTitle(this.catalogue, game)}`);
+    const title = html("h1", `${standings.name}: ${gameTitle(this.catalogue, game)}`);
     const isUnfinished = planned && games < planned;
     const played = isUnfinished ? `${count(games)} of ${plural(planned, "game")}` : plural(games, "game");
-    const status = html("span.quiet", { role: "status" }, played);
-    refill(this.#heading, title, status, stop && button("Stop", stop, { "data-key": "stop" }));
-    this.#progress.hidden = !stop;
+    const state = running ? "Running: " : isUnfinished && !standings.given ? "Stopped: " : "";
+    refill(this.#heading, title, html("span.quiet", { role: "status" }, state + played), this.#actions(standings));
+    this.#progress.hidden = !running;
     this.#progress.max = planned ?? 1;
     this.#progress.value = games;
 
     const ranked = players.toSorted((a, b) => a.rank - b.rank || (a.name < b.name ? -1 : 1));
-    const remarks = [...(standings.notes ?? []), ...(stop ? [] : [...standings.conclusions, ...standings.warnings])];
+    const remarks = [...standings.notes, ...(running ? [] : [...standings.conclusions, ...standings.warnings])];
     const faults = ranked.flatMap(({ name, faults }) =>
       faults.map((it) => `${name} forfeited ${plural(it.count, "game")} (${it.cause})${it.detail && `: ${it.detail}`}`),
     );
@@ -71,7 +92,24 @@ export class Results {
       ),
     }));
     fill(this.#chart, settled.length > 1 && chart("Ratings as the games come in", series));
-    if (this.#listed.isShort) this.#list(this.#listed.names, this.#listed.skip);
+    if (games !== this.#listedAt && !(running && this.#isListing)) this.#list(false);
+  }
+
+  /** @param {Standings} standings */
+  #actions({ id, name, running, given, can_save }) {
+    const save = async () =>
+      saveFile(given ? name : `${name.toLowerCase().replace(" ", "-")}.db`, await api.file(`results/${id}/file`));
+    const remove = async () => {
+      if ((await ask(`Delete ${name} and its games?`, ["Delete"])) !== 0) return;
+      await api.call(`results/${id}/delete`, {});
+      this.deleted();
+    };
+    const buttons = [
+      !given && button("Stop", () => api.call(`results/${id}/stop`, {}), { "data-key": "stop", disabled: !running }),
+      can_save && button("Save", save, { "data-key": "save", title: "Save it as a results file" }),
+      !given && button("Delete", remove, { "data-key": "delete", disabled: running }),
+    ];
+    return html("div.buttons", buttons);
   }
 
   /** @param {Standing[]} ranked */
@@ -83,7 +121,7 @@ export class Results {
       const whisker = svg("path.whisker", { d: `M${across(rating_low)} 3v10m0-5H${across(rating_high)}m0-5v10` });
       const dot = svg("circle", { cx: across(rating), cy: 8, r: 3.5 });
       const bar = svg("svg.interval", { viewBox: "0 0 200 16", "aria-hidden": "true" }, whisker, dot);
-      const who = button(name, () => this.#list([name], 0, true), { class: "link", "data-key": name });
+      const who = button(name, () => this.#choose([name], 0, true), { class: "link", "data-key": name });
       const interval = `${signed(rating_low, 0)} to ${signed(rating_high, 0)}`;
       return row([rank, who, signed(rating, 0), interval, bar, percent(score), count(games)]);
     });
@@ -101,7 +139,7 @@ export class Results {
       if (own === other || ahead + level + behind === 0) return "";
       const share = (ahead + level / 2) / (ahead + level + behind);
       const attributes = { title: `+${ahead} =${level} −${behind}`, "data-key": `${own.name}\n${other.name}` };
-      const listGames = () => this.#list([own.name, other.name], 0, true);
+      const listGames = () => this.#choose([own.name, other.name], 0, true);
       const result = button(`${Math.round(100 * share)}%`, listGames, { class: "plain", ...attributes });
       result.style.setProperty("--share", `${Math.round(45 * share)}%`);
       return result;
@@ -121,24 +159,35 @@ export class Results {
    * @param {number} skip
    * @param {boolean} reveals
    */
-  async #list(names, skip, reveals = false) {
-    const { id, seats } = this.#history[this.#history.length - 1];
+  #choose(names, skip, reveals = false) {
+    this.#listed = { names, skip };
+    this.moved({ player: names[0] ?? null, opponent: names[1] ?? null, skip: skip || null });
+    return this.#list(reveals);
+  }
+
+  /** @param {boolean} reveals */
+  async #list(reveals) {
+    const [{ id, seats, games: total }, { names, skip }] = [this.#history[this.#history.length - 1], this.#listed];
+    const signal = this.#listing.restart();
     const query = new URLSearchParams({ skip: String(skip) });
     names.forEach((name, index) => query.set(index ? "opponent" : "player", name));
-    this.#listed = { names, skip, isShort: true };
+    this.#isListing = true;
     /** @type {{ game: string, games: StoredGame[], more: boolean }} */
-    const { game, games, more } = await api.call(`results/${id}/games?${query}`, undefined, this.#listing.restart());
-    this.#listed.isShort = !more;
-    const line = (/** @type {StoredGame} */ { number, forfeit, ...record }) => {
+    const { game, games, more } = await api
+      .call(`results/${id}/games?${query}`, undefined, signal)
+      .finally(() => (this.#isListing &&= signal.aborted));
+    this.#listedAt = total;
+    const line = (/** @type {StoredGame} */ { number, forfeit, adjudicated, ...record }) => {
       const winners = leaders(record.players, record.payoffs);
       const result = winners.length === record.players.length ? "Draw" : winners.join(", ");
       const open = html("a", { href: analysisLink({ ...record, game }), "data-key": number }, `Game ${count(number)}`);
-      return row([open, ...record.players, forfeit ? `${result}, by forfeit (${forfeit.cause})` : result]);
+      const cause = forfeit ? `, by forfeit (${forfeit.cause})` : adjudicated ? ", by adjudication" : "";
+      return row([open, ...record.players, result + cause]);
     };
     const turn = (/** @type {string} */ label, /** @type {number} */ to, /** @type {boolean} */ isPossible) =>
-      button(label, () => this.#list(names, to), { disabled: !isPossible, "data-key": label });
+      button(label, () => this.#choose(names, to), { disabled: !isPossible, "data-key": label });
     const title = html("h2", names.length ? `Games of ${names.join(" and ")}` : "Games");
-    const heading = html("div.heading", title, names.length > 0 && button("All games", () => this.#list([], 0)));
+    const heading = html("div.heading", title, names.length > 0 && button("All games", () => this.#choose([], 0)));
     const list = html("div.scrolls", table(["", ...seats.map(({ name }) => name), "Winner"], games.map(line)));
     const paging = [turn("Earlier", Math.max(0, skip - 25), skip > 0), turn("Later", skip + games.length, more)];
     refill(this.#games, heading, list, html("div.buttons.end", paging));

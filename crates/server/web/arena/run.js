@@ -3,7 +3,7 @@
 /** @import { Run } from "../types.js" */
 
 import { html, row, table } from "../dom.js";
-import { count, plural } from "../words.js";
+import { plural } from "../words.js";
 import { chart } from "./chart.js";
 
 /** @param {Run} run */
@@ -25,7 +25,7 @@ export function runReport({ name, settings, log }) {
   const rows = Object.entries(settings).map(([key, value]) =>
     row([key, typeof value === "object" ? JSON.stringify(value) : String(value)]),
   );
-  const length = `${count(log.at(-1)?.games ?? 0)} games, ${plural(log.length, "checkpoint")}`;
+  const length = `${plural(log.at(-1)?.games ?? 0, "game")}, ${plural(log.length, "checkpoint")}`;
   return html(
     "div.stack",
     html("div.card.heading", html("h1", name), html("span.quiet", length)),

@@ -1,8 +1,10 @@
 /** A board that knows no rules: it draws the scene that it is given, and says which spot was picked. */
 
 /** @import { Scene } from "../types.js" */
+/** @import { Arrow } from "./arrows.js" */
 
 import { fill, svg } from "../dom.js";
+import { drawArrow } from "./arrows.js";
 import { coordinates, flipped, lookOf } from "./looks.js";
 import { Pieces } from "./motion.js";
 import { die } from "./pieces.js";
@@ -43,7 +45,7 @@ export class Board {
   #scene;
   #shape = "";
   #roll = "";
-  /** What is written on it, to be written again if it is flipped. @type {[Note[], number[]]} */
+  /** What is written on it, to be written again if it is flipped. @type {[Note[], Arrow[]]} */
   #written = [[], []];
 
   /**
@@ -80,7 +82,7 @@ export class Board {
     this.#shape = shape;
     const duration = isNew || isStill || reducedMotion.matches ? 0 : this.duration;
     this.#pieces.show(scene, last, duration, dropped);
-    fill(this.#labels, this.hasCoordinates ? coordinates(scene) : []);
+    fill(this.#labels, this.hasCoordinates || look.showsText ? coordinates(scene) : []);
 
     const shade = (/** @type {string} */ kind) => (/** @type {number} */ index) => {
       const spot = scene.spots[index];
@@ -119,23 +121,14 @@ export class Board {
   /**
    * Writes on the board, until this is called again.
    * @param {Note[]} notes
-   * @param {number[]} path A move to point out.
+   * @param {Arrow[]} arrows The moves to point out, of which the first lies on top.
    */
-  annotate(notes, path = []) {
+  annotate(notes, arrows = []) {
     const scene = this.#scene;
-    this.#written = [notes, path];
+    this.#written = [notes, arrows];
     if (!scene) return;
     const { stacks } = lookOf(scene);
     const centre = (/** @type {number} */ spot) => (stacks && this.#pieces.top(spot)) || scene.spots[spot];
-    const arrow = (/** @type {number} */ index) => {
-      const [from, to] = [centre(path[index]), centre(path[index + 1])];
-      const [x, y] = [to.x - from.x, to.y - from.y];
-      const neck = Math.max(0, Math.hypot(x, y) - 0.42);
-      const transform = `translate(${from.x} ${from.y}) rotate(${(180 / Math.PI) * Math.atan2(y, x)})`;
-      return svg("path.arrow", { transform, d: `M0-.08H${neck}v-.16l.38.24-.38.24v-.16H0z` });
-    };
-    const steps = [...path.keys()].slice(0, -1).filter((index) => !stacks || index % 2 === 0);
-    const ring = path.length === 1 && svg("circle.aim", { cx: centre(path[0]).x, cy: centre(path[0]).y, r: 0.42 });
     // Text has to be legible on a board of thirteen squares, and not huge on one of three.
     const size = Math.min(1.25, Math.max(0.55, scene.width / 8));
     const write = (/** @type {Note} */ { spot, text, kind }) => {
@@ -145,6 +138,7 @@ export class Board {
       const plate = svg("rect", { x: -width / 2, y: -0.17, width, height: 0.34, rx });
       return svg("g", { class: `note ${kind}`, transform }, plate, svg("text", text));
     };
-    fill(this.#notes, steps.map(arrow), ring, notes.map(write));
+    const drawn = arrows.toReversed().map((arrow) => drawArrow(arrow, centre, Boolean(stacks)));
+    fill(this.#notes, drawn, notes.map(write));
   }
 }

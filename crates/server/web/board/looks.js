@@ -9,6 +9,7 @@ import { svg } from "../dom.js";
  * @typedef {object} Look
  * @property {(scene: Scene) => SVGElement[]} ground What is under the pieces.
  * @property {(scene: Scene) => SVGElement[]} front What is over them.
+ * @property {(spot: Spot) => SVGElement | undefined} [fitting] A spot that is itself a thing, such as a button.
  * @property {(spot: Spot, scene: Scene) => Box} box The spot's own part of the board.
  * @property {(spot: Spot, scene: Scene) => Box} [reach] Where it can be pointed at for a move, if that is more.
  * @property {(spot: Spot, level: number, count: number, scene: Scene) => number} lift How far down a stack puts a piece.
@@ -16,6 +17,7 @@ import { svg } from "../dom.js";
  * @property {(scene: Scene) => number[]} dice Where they lie.
  * @property {"turn" | "mirror" | "none"} flip
  * @property {boolean} [isRound] Whether spots are marked by circles.
+ * @property {boolean} [showsText] Whether the spots' labels are what they hold, and so are always shown.
  * @property {boolean} [falls] Whether a new piece drops from above.
  * @property {boolean} [turnsOver] Whether a piece that changes sides is seen to flip.
  * @property {boolean} [stacks] Whether spots hold many pieces, and a path is pairs of from and to.
@@ -82,6 +84,21 @@ function column(spot, scene) {
   return { x: spot.x - 0.5, y: growth(spot, scene) > 0 ? spot.y - 0.5 : spot.y + 0.5 - height, width: 1, height };
 }
 
+/** A button's spot is where its label begins. @type {Record<string, (spot: Spot) => Box>} */
+const FITTINGS = {
+  cube: ({ x, y }) => ({ x: x - 0.4, y: y - 0.4, width: 0.8, height: 0.8 }),
+  button: ({ x, y }) => ({ x: x - 0.24, y: y - 0.5, width: 1.84, height: 1 }),
+};
+
+/** The doubling cube, or a button. One without a label is not there. @param {Spot} spot */
+function fitting(spot) {
+  if (!Object.hasOwn(FITTINGS, spot.kind) || !spot.label) return undefined;
+  const box = FITTINGS[spot.kind](spot);
+  const x = spot.kind === "button" ? box.x + 1.08 : spot.x;
+  const label = svg("text", { x, y: spot.y, class: spot.label.length > 2 && "long" }, spot.label);
+  return svg("g", { class: `fitting ${spot.kind}-face` }, svg("rect", { ...box, rx: 0.14 }), label);
+}
+
 /** @param {Scene} scene */
 function points(scene) {
   const halves = [0, 7].map((x) => svg("rect.cloth", { x, width: 6, height: scene.height }));
@@ -97,6 +114,7 @@ function points(scene) {
 /** @type {Record<string, Look>} */
 const LOOKS = {
   marks: { ...GRID, ground: (scene) => [rules(scene, 0.08)], flip: "none" },
+  cells: { ...GRID, label: ({ x, y }) => [x, y], showsText: true },
   felt: { ...GRID, ground: felt, turnsOver: true },
   rack: {
     ...GRID,
@@ -111,7 +129,8 @@ const LOOKS = {
   points: {
     ...GRID,
     ground: points,
-    box: column,
+    fitting,
+    box: (spot, scene) => (Object.hasOwn(FITTINGS, spot.kind) ? FITTINGS[spot.kind](spot) : column(spot, scene)),
     lift: (spot, level, count, scene) =>
       growth(spot, scene) *
       level *
@@ -154,6 +173,8 @@ export function coordinates(scene) {
   return [
     ...scene.columns.map((label, index) => text(label, [index + 0.5, scene.height + margin])),
     ...scene.rows.map((label, index) => text(label, [-margin, index + 0.5])),
-    ...scene.spots.filter((spot) => spot.label).map((spot) => text(spot.label, look.label(spot, scene), "number")),
+    ...scene.spots
+      .filter((spot) => spot.label && !look.fitting?.(spot))
+      .map((spot) => text(spot.label, look.label(spot, scene), "number")),
   ];
 }

@@ -2,7 +2,7 @@
 
 /** @import { Piece, Scene } from "../types.js" */
 
-import { svg } from "../dom.js";
+import { fill, svg } from "../dom.js";
 import { lookOf } from "./looks.js";
 import { picture } from "./pieces.js";
 
@@ -42,7 +42,8 @@ function take(items, cost) {
 }
 
 export class Pieces {
-  element = svg("g.pieces");
+  #fittings = svg("g");
+  element = svg("g.pieces", this.#fittings);
   /** @type {Placed[]} */
   #placed = [];
 
@@ -70,6 +71,10 @@ export class Pieces {
    * @param {number} dropped The spot where a piece was put by hand, and so need not slide to.
    */
   show(scene, path, duration, dropped) {
+    fill(
+      this.#fittings,
+      scene.spots.flatMap((spot) => lookOf(scene).fitting?.(spot) ?? []),
+    );
     const key = (/** @type {Placed} */ piece) => [piece.spot, piece.seat, piece.kind, piece.level].join();
     const [before, after] = [this.#placed, place(scene)];
     const [old, now] = [before, after].map((pieces) => new Map(pieces.map((piece) => [key(piece), piece])));

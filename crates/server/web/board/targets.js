@@ -21,6 +21,8 @@ export class Targets {
   #scene;
   /** @type {number[]} */
   #open = [];
+  /** The spots that the cursor can go to. @type {number[]} */
+  #stops = [];
   #held = -1;
   #mover = -1;
   #cursor = -1;
@@ -59,6 +61,8 @@ export class Targets {
     this.#open = open;
     this.#held = held;
     this.#mover = mover;
+    // Browsers heed `touch-action` only on the whole picture, so a finger scrolls unless there is a piece to drag.
+    this.board.classList.toggle("draggable", held >= 0 || open.some((spot) => this.pieces.top(spot)?.seat === mover));
     const target = (/** @type {number} */ index) => {
       const [spot, piece] = [scene.spots[index], this.pieces.top(index)];
       const box = (mover >= 0 && look.reach?.(spot, scene)) || look.box(spot, scene);
@@ -72,27 +76,41 @@ export class Targets {
       const mark = svg("circle", { class: role, cx: spot.x, cy: y, r: piece ? 0.46 : 0.14 });
       return svg("g", attributes, svg("rect", box), isOpen && mover >= 0 && mark);
     };
-    const spots = look.reach && mover >= 0 ? open : [...scene.spots.keys()].filter((index) => scene.spots[index].name);
+    const named = [...scene.spots.keys()].filter((index) => scene.spots[index].name);
+    // Spots that are reached alike, such as those of a column, need only one target.
+    const distinct = [...new Map([...named, ...open].map((it) => [String(this.#centre(it)), it])).values()];
+    const spots = look.reach && mover >= 0 && open.length > 0 ? open : distinct;
+    // With nothing to pick, the cursor goes anywhere while it waits for the next turn.
+    this.#stops = open.length > 0 ? open : spots;
     fill(this.element, spots.map(target));
-    // With nothing to pick, the focus waits on the board for the next turn.
-    this.element.setAttribute("tabindex", "-1");
-    if (hadFocus && open.length === 0) this.element.focus({ preventScroll: true });
     this.#point(this.#nearest([0, 0]), hadFocus);
   }
 
+  /** Gives the board the keyboard's focus. */
+  focus() {
+    this.#point(this.#cursor, true);
+  }
+
+  /** Where a spot is pointed at. */
+  #centre(/** @type {number} */ index) {
+    const [scene, spot] = [this.#scene, this.#scene?.spots[index]];
+    if (!scene || !spot) return [0, 0];
+    const box = this.#mover >= 0 && lookOf(scene).reach?.(spot, scene);
+    return box ? [box.x + box.width / 2, box.y + box.height / 2] : [spot.x, spot.y];
+  }
+
   /**
-   * The open spot that lies that way from the cursor.
+   * The stop that lies that way from the cursor.
    * @param {number[]} way
    */
   #nearest([across, down]) {
-    const spots = this.#scene?.spots ?? [];
-    const from = spots[this.#cursor] ?? { x: 0, y: 0 };
+    const from = this.#centre(this.#cursor);
     const cost = (/** @type {number} */ index) => {
-      const [x, y] = [spots[index].x - from.x, spots[index].y - from.y];
+      const [x, y] = this.#centre(index).map((to, axis) => to - from[axis]);
       const isBehind = (across || down) && x * across + y * down < 0.01;
       return isBehind ? Infinity : Math.hypot(x, y) + 2 * Math.abs(x * down - y * across);
     };
-    return this.#open.filter((index) => cost(index) < Infinity).sort((a, b) => cost(a) - cost(b))[0];
+    return this.#stops.filter((index) => cost(index) < Infinity).sort((a, b) => cost(a) - cost(b))[0];
   }
 
   /**
@@ -109,9 +127,9 @@ export class Targets {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    if (this.#open.length === 0) return;
+    const isPick = (event.key === "Enter" || event.key === " ") && this.#open.length > 0;
     if (Object.hasOwn(ARROWS, event.key)) this.#point(this.#nearest(ARROWS[event.key]), true);
-    else if (event.key === "Enter" || event.key === " ") this.pick(this.#cursor, false);
+    else if (isPick) this.pick(this.#cursor, false);
     else return;
     event.preventDefault();
   }

@@ -1,10 +1,11 @@
 /** The steps of a depth-first search, read off its trace: down to a node, a cut, and back up with a value. */
 
-/** @import { Trace, TraceScore } from "../types.js" */
+/** @import { Trace } from "../types.js" */
 /** @import { Drawn, Lesson } from "./lesson.js" */
+/** @import { Numbers } from "./numbers.js" */
 
 import { plural } from "../words.js";
-import { MOST_LEAVES, leaves } from "./lesson.js";
+import { fitsWhole } from "./lesson.js";
 
 /**
  * @typedef {{ trace: Trace, parent?: Node, children: Node[], entered: number, left: number }} Node
@@ -26,31 +27,9 @@ const LEAVES = {
   end: "The game ends here, and is worth",
   horizon: "The depth has run out, so the evaluation guesses",
   repetition: "This position has occurred before, which counts as a draw:",
+  estimate: "The value seems so far outside the window that no move is searched:",
   table: "The table already knows enough about this position:",
 };
-
-/** @param {TraceScore | undefined} score */
-function short(score) {
-  const text =
-    typeof score === "number" ? String(Number(score.toFixed(Math.abs(score) >= 100 ? 0 : 2))) : (score ?? "");
-  return text
-    .replace("+inf", "∞")
-    .replace("inf", "∞")
-    .replace("-", "−")
-    .replace(/^(win|loss).*/, "$1");
-}
-
-const long = (/** @type {TraceScore | undefined} */ score) =>
-  /^(win|loss)/.test(String(score)) ? `a ${score}` : short(score);
-
-const interval = (/** @type {TraceScore[]} */ ends) => `[${ends.map(short).join(", ")}]`;
-
-/** What is known of a value, as briefly as it can be put. */
-function bounds(/** @type {TraceScore[]} */ [low, high]) {
-  if (low === high) return short(low);
-  if (high === "+inf") return low === "-inf" ? "" : `≥${short(low)}`;
-  return low === "-inf" ? `≤${short(high)}` : interval([low, high]);
-}
 
 /** @implements {Lesson} */
 export class DepthLesson {
@@ -61,20 +40,24 @@ export class DepthLesson {
   /**
    * @param {Trace} trace
    * @param {{ prunes: boolean, probes: boolean, isDuel: boolean }} search With more than two players it is max-n.
+   * @param {Numbers} numbers
    */
-  constructor(trace, search) {
+  constructor(trace, search, numbers) {
+    this.numbers = numbers;
     this.search = search;
     this.root = this.#walk(trace);
     this.length = this.#events.length;
-    this.isWhole = leaves(trace) <= MOST_LEAVES;
+    this.isWhole = fitsWhole(trace, numbers.decimals === undefined);
     const nodes = this.#events.filter(({ phase }) => phase <= VALUE).map(({ node }) => node);
     const cuts = this.#events.filter(({ node, phase }) => phase === CUT && !this.#isProbe(node));
     const cut = cuts.flatMap(({ node }) => node.children.filter(isCut)).length;
-    this.summary = `${plural(nodes.length, "node")} visited, ${plural(cut, "branch", "branches")} cut`;
+    const isCutShort = nodes.some(({ trace }) => trace.omitted);
+    /** It follows the count of the nodes. */
+    this.summary = isCutShort
+      ? `, of which the first ${plural(levels(trace), "level")} can be stepped through.`
+      : `, ${plural(cut, "branch", "branches")} cut.`;
     if (!this.search.isDuel)
-      this.summary += `. With more than two players the search is max-n, and the numbers are Max's own`;
-    const omitted = nodes.reduce((sum, { trace }) => sum + (trace.omitted ?? 0), 0);
-    if (omitted > 0) this.summary += `; ${plural(omitted, "more node")} did not fit in the trace`;
+      this.summary += " With more than two players the search is max-n, and the numbers are Max's own.";
   }
 
   /** Star2 first comes to each roll only to try one move after it. */
@@ -95,8 +78,8 @@ export class DepthLesson {
     const node = { trace, parent, children: [], entered: this.#events.length, left: this.#events.length };
     const isLeaf = trace.children.length === 0;
     if (!isCut(node)) this.#events.push({ node, phase: isLeaf ? VALUE : DOWN });
-    if (isLeaf) return node;
     node.children = trace.children.map((child) => this.#walk(child, node));
+    if (isLeaf || isCut(node)) return node;
     if (node.children.some(isCut)) this.#events.push({ node, phase: CUT });
     node.left = this.#events.push({ node, phase: UP }) - 1;
     return node;
@@ -104,7 +87,7 @@ export class DepthLesson {
 
   /** @param {number} step */
   at(step) {
-    const { node: current, phase } = this.#events[step];
+    const [{ node: current, phase }, { numbers }] = [this.#events[step], this];
     /** @type {Node[]} */
     const path = [];
     for (let node = /** @type {Node | undefined} */ (current); node; node = node.parent) path.unshift(node);
@@ -113,20 +96,28 @@ export class DepthLesson {
       const { trace, parent } = node;
       const state = step < node.entered ? "waiting" : isCut(node) ? "cut" : step < node.left ? "open" : "done";
       const range = rangeAt(node, step);
-      const known = range ? bounds(range) : "";
+      const known = range ? numbers.bounds(range) : "";
       const isOpen = this.isWhole || path.includes(node);
-      const window = this.search.prunes && isOpen && state !== "waiting" && node.children.length > 0 && trace.window;
+      const window = this.search.prunes && isOpen && node.children.length > 0 && trace.window;
+      const windows = window ? [`αβ ${numbers.interval(window)}`] : [];
+      const ranges = (trace.ranges ?? []).map((ends) => numbers.bounds(ends));
       const isExact = state === "done" && (!range || range[0] === range[1] || node.children.length === 0);
       // An interval does not fit inside a node, so it is written under it.
       const isInterval = known.startsWith("[") && !isExact;
-      const isValued = isExact || (isInterval && state === "done");
+      const isValued = isExact || state === "cut" || (isInterval && state === "done");
       return {
-        move: trace.move ?? "",
-        kind: trace.kind,
+        move: trace.label ?? "",
+        odds: numbers.odds(trace.probability),
+        kind: trace.unvisited ?? trace.kind,
+        room: [
+          numbers.short(trace.value),
+          ...windows,
+          ...ranges.map((text) => (text.startsWith("[") ? `in ${text}` : text)),
+        ],
         state,
-        value: isValued ? short(trace.value) : isInterval ? "" : known,
-        notes: [...(isInterval ? [`in ${known}`] : []), ...(window ? [`αβ ${interval(window)}`] : [])],
-        isBest: Boolean(parent && step >= parent.left && bestChild(parent) === node),
+        value: isValued ? numbers.short(trace.value) : isInterval ? "" : known,
+        notes: [...(isInterval ? [`in ${known}`] : []), ...(state === "waiting" ? [] : windows)],
+        isBest: Boolean(parent && !isCut(node) && step >= parent.left && bestChild(parent) === node),
         isCurrent: node === current,
         isOnPath: path.includes(node),
         isFolded: !isOpen && node.children.length > 0,
@@ -144,35 +135,51 @@ export class DepthLesson {
    * @param {number} step
    */
   #explain(node, phase, step) {
-    const { trace, parent, children } = node;
+    const [{ trace, parent, children }, { numbers }] = [node, this];
     const chooser = trace.kind === "min" && !this.search.isDuel ? "other" : trace.kind;
     const [who, aim] = CHOOSERS[chooser] ?? CHOOSERS.chance;
     if (phase === DOWN) {
-      return `${parent ? `After ${trace.move}, ` : "At the root, "}${who} ${aim}. ${this.search.prunes ? explainWindow(trace) : ""}`;
+      return `${parent ? `After ${trace.label}, ` : "At the root, "}${who} ${aim}. ${this.search.prunes ? explainWindow(trace, numbers) : ""}`;
     }
     const range = rangeAt(node, step);
     if (phase === CUT && range && this.#isProbe(node)) {
-      return `This was a probe. Star2 first tries one move after each roll, which here shows that the value is ${words(range)}. It comes back for the other moves only if such bounds do not settle the average.`;
+      return `This was a probe. Star2 first tries one move after each roll, which here shows that the value is ${numbers.words(range)}. It comes back for the other moves only if such bounds do not settle the average.`;
     }
     if (phase === CUT) {
-      const cut = children.filter(isCut).map((child) => child.trace.move);
-      const window = trace.window && this.search.prunes && ` With the window ${interval(trace.window)}, nothing`;
+      const cut = children.filter(isCut).map((child) => child.trace.label);
+      const window =
+        trace.window && this.search.prunes && ` With the window ${numbers.interval(trace.window)}, nothing`;
       const names = cut.length > 6 ? plural(cut.length, "move") : cut.join(", ");
-      return `${range && bounds(range) ? `The value here is already known to be ${words(range)}.` : ""}${window || " Nothing"} that is left here could change the choice above, so the search cuts ${names}.`;
+      return `${range && numbers.bounds(range) ? `The value here is already known to be ${numbers.words(range)}.` : ""}${window || " Nothing"} that is left here could change the choice above, so the search cuts ${names}.`;
     }
     const above = parent && rangeAt(parent, step);
-    const news = above && bounds(above) && step + 1 < parent.left ? ` The node above is now ${words(above)}.` : "";
+    const news =
+      above && numbers.bounds(above) && step + 1 < parent.left ? ` The node above is now ${numbers.words(above)}.` : "";
     if (trace.omitted && phase === VALUE)
-      return `After ${trace.move} come ${plural(trace.omitted, "node")} that did not fit in the trace. They give ${long(trace.value)}.`;
+      return `After ${trace.label} come ${plural(trace.omitted, "node")} that are too many to draw. They give ${numbers.long(trace.value)}.`;
     if (phase === VALUE)
-      return `${parent ? `After ${trace.move}: ` : ""}${LEAVES[trace.kind] ?? "The value is"} ${long(trace.value)}.${news}`;
+      return `${parent ? `After ${trace.label}: ` : ""}${LEAVES[trace.kind] ?? "The value is"} ${numbers.long(trace.value)}.${news}`;
     const isBound = range && range[0] !== range[1];
-    const best = bestChild(node)?.trace.move;
+    const best = bestChild(node)?.trace.label;
+    const sum = trace.kind === "chance" && !isBound && this.#sum(node);
+    if (sum)
+      return `${parent ? "Chance passes up" : "The search is over. The tree is worth"} ${sum} = ${numbers.short(trace.value)}.${news}`;
     if (!parent)
-      return `The search is over. ${who} ${best ? `plays ${best}, which is worth` : "expects"} ${long(trace.value)}.`;
-    return `${who} passes ${long(trace.value)} up${isBound ? `. That is only a bound: the true value is ${words(range)}` : best ? `, by ${best}` : ""}.${news}`;
+      return `The search is over. ${who} ${best ? `plays ${best}, which is worth` : "expects"} ${numbers.long(trace.value)}.`;
+    return `${who} passes ${numbers.long(trace.value)} up${isBound ? `. That is only a bound: the true value is ${numbers.words(range)}` : best ? `, by ${best}` : ""}.${news}`;
+  }
+
+  /** A chance node's average, written out. Where a roll was searched twice, the second value counts. */
+  #sum(/** @type {Node} */ { children }) {
+    const last = [...new Map(children.map(({ trace }) => [trace.move, trace])).values()];
+    const term = (/** @type {Trace} */ { probability, value }) =>
+      `${this.numbers.odds(probability)} × ${this.numbers.short(value).replace(/^−.*/, "($&)")}`;
+    return !children.some(isCut) && last.map(term).join(" + ");
   }
 }
+
+/** @type {(trace: Trace) => number} */
+const levels = ({ children }) => children.reduce((most, child) => Math.max(most, 1 + levels(child)), 0);
 
 /** @param {Node} node */
 function isCut({ trace }) {
@@ -195,23 +202,20 @@ function bestChild({ trace, children }) {
   return equal.find(({ trace: { ranges } }) => new Set(ranges?.at(-1)).size <= 1) ?? equal[0];
 }
 
-function words(/** @type {TraceScore[]} */ [low, high]) {
-  if (low === high) return long(low);
-  if (high === "+inf") return `at least ${long(low)}`;
-  return low === "-inf" ? `at most ${long(high)}` : `between ${long(low)} and ${long(high)}`;
-}
-
-/** @param {Trace} trace */
-function explainWindow({ window }) {
+/**
+ * @param {Trace} trace
+ * @param {Numbers} numbers
+ */
+function explainWindow({ window }, numbers) {
   if (!window) return "";
   const [alpha, beta] = window;
   if (alpha === beta)
-    return `The window ${interval(window)} is a null one: it asks only which side of ${long(alpha)} the value is on.`;
+    return `The window ${numbers.interval(window)} is a null one: it asks only which side of ${numbers.long(alpha)} the value is on.`;
   const sure = [
-    alpha !== "-inf" && `a value of ${long(alpha)} or less is no use to Max`,
-    beta !== "+inf" && `one of ${long(beta)} or more is no use to Min`,
+    alpha !== "-inf" && `a value of ${numbers.long(alpha)} or less is no use to Max`,
+    beta !== "+inf" && `one of ${numbers.long(beta)} or more is no use to Min`,
   ].filter(Boolean);
   return sure.length > 0
-    ? `Its window is ${interval(window)}: ${sure.join(", and ").replace(/^one/, "a value")}.`
+    ? `Its window is ${numbers.interval(window)}: ${sure.join(", and ").replace(/^one/, "a value")}.`
     : "Its window is still wide open.";
 }

@@ -4,7 +4,9 @@
  * A node as it looks at some step.
  * @typedef {object} Drawn
  * @property {string} move
+ * @property {string} odds Those of its move, if that is chance's.
  * @property {string} kind
+ * @property {string[]} room The texts that it has to have room for, so that the tree keeps its shape from step to step.
  * @property {string} state `waiting`, `open`, `done` or `cut`.
  * @property {string} value Written inside it.
  * @property {string[]} notes Written under it.
@@ -33,13 +35,16 @@
  * @property {(step: number) => Step} at
  */
 
-/** A tree with more leaves than this is not drawn whole. */
-export const MOST_LEAVES = 40;
+/** A tree with more leaves than this is not drawn whole, unless the user has typed it and so knows its shape. */
+const [MOST_LEAVES, MOST_TYPED_LEAVES] = [12, 64];
+
+/** @type {(trace: { children: any[] }, isTyped: boolean) => boolean} */
+export const fitsWhole = (trace, isTyped) => leaves(trace) <= (isTyped ? MOST_TYPED_LEAVES : MOST_LEAVES);
 
 /**
  * @param {{ children: any[] }} node
  * @returns {number}
  */
-export function leaves({ children }) {
+function leaves({ children }) {
   return children.reduce((sum, child) => sum + leaves(child), 0) || 1;
 }

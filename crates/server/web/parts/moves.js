@@ -2,10 +2,7 @@
 
 /** @import { Played } from "../types.js" */
 
-import { button, html, refill } from "../dom.js";
-
-/** @type {Record<string, string>} */
-const SIGNS = { mistake: "?", blunder: "??" };
+import { button, html, refill, scrollWithin } from "../dom.js";
 
 export class MoveList {
   element = html("ol.moves", { "aria-label": "Moves" });
@@ -13,35 +10,36 @@ export class MoveList {
   /** @param {(ply: number) => void} go */
   constructor(go) {
     this.go = go;
+    new ResizeObserver(() => this.#reveal()).observe(this.element);
   }
 
   /**
    * @param {Played[]} played
    * @param {number} seats
    * @param {number} ply The number of moves before the position that is shown.
-   * @param {(ply: number) => string | null | undefined} kindOf `mistake`, `blunder` or `side`.
    */
-  show(played, seats, ply, kindOf = () => null) {
+  show(played, seats, ply) {
     /** @type {HTMLElement[][][]} */
     const rounds = [];
     played.forEach(({ label, seat, roll }, index) => {
       if (index === 0 || seat < played[index - 1].seat) rounds.push(Array.from({ length: seats }, () => []));
-      const kind = kindOf(index + 1) ?? "";
       const attributes = {
-        class: `plain ${roll ? "roll" : kind}`,
+        class: `plain ${roll ? "roll" : ""}`,
         "data-key": index,
         "aria-current": index + 1 === ply && "step",
         tabindex: -1,
       };
-      rounds[rounds.length - 1][seat].push(button(label + (SIGNS[kind] ?? ""), () => this.go(index + 1), attributes));
+      rounds[rounds.length - 1][seat].push(button(label, () => this.go(index + 1), attributes));
     });
     this.element.style.setProperty("--seats", String(seats));
     const cells = (/** @type {HTMLElement[][]} */ round) => round.map((turn) => html("span", turn));
     const items = rounds.map((round) => html("li", cells(round)));
     refill(this.element, items);
-    const current = this.element.querySelector("[aria-current]");
-    const top = current instanceof HTMLElement ? current.offsetTop : 0;
-    this.element.scrollTop = top - this.element.clientHeight / 2;
+    this.#reveal();
+  }
+
+  #reveal() {
+    scrollWithin(this.element, this.element.querySelector("[aria-current]"));
   }
 }
 

@@ -42,7 +42,11 @@ export class GamePicker {
     this.#lists = this.about.options.map(({ name, values, help }) => {
       const value = unlisted.get(name)?.split("=")[1] ?? values[0];
       unlisted.delete(name);
-      return select(values, value, { name, title: help, onchange: () => this.changed(this.value) });
+      return select([...new Set([...values, value])], value, {
+        name,
+        title: help,
+        onchange: () => this.changed(this.value),
+      });
     });
     this.#others = [...unlisted.values()];
     const fields = this.#lists.map((list) => field(capital(list.name), list));

@@ -1,8 +1,11 @@
-/** The game that is being played, with its clocks. It is stored after every change. */
+/**
+ * The game that is being played, with its clocks. It is stored after every change, and every tab shows the same one.
+ * The tab that acted last is the driver, which alone has the programs move and the flags fall.
+ */
 
 /** @import { PositionRequest, Position } from "../types.js" */
 
-import { load, store } from "../memory.js";
+import { load, newId, store, storedText } from "../memory.js";
 
 /**
  * @typedef {object} Terms
@@ -11,39 +14,88 @@ import { load, store } from "../memory.js";
  * @property {string[]} seats Each one's player, or `human`.
  * @property {number} seconds On each clock at first. With none, there are no clocks.
  * @property {number} increment
+ * @typedef {{ seat: number, cause: string }} Ending
+ * @typedef {{ moves: string[], clocks: number[][], ending: Ending | null }} Undone What one Undo took off the end.
+ * @typedef {ReturnType<typeof fresh>} State
  */
 
 /** @type {Terms} */
-const FIRST_GAME = { game: "connect4", position: "", seats: ["human", "best:level=5"], seconds: 0, increment: 0 };
+export const FIRST_GAME = {
+  game: "connect4",
+  position: "",
+  seats: ["human", "best:level=5"],
+  seconds: 0,
+  increment: 0,
+};
+const THIS_TAB = newId();
 
 /** @param {Terms} terms */
 function fresh(terms) {
   return {
+    /** Its id in My games. */
+    id: newId(),
     terms,
     seed: Math.floor(Math.random() * 2 ** 32),
     moves: /** @type {string[]} */ ([]),
     /** The clocks at the start, and after each move. */
     clocks: [terms.seats.map(() => terms.seconds)],
+    /** The clock that runs, and since when. */
+    running: /** @type {{ seat: number, since: number } | null} */ (null),
     /** How it ended, if not by the rules. */
-    ending: /** @type {{ seat: number, cause: string } | null} */ (null),
+    ending: /** @type {Ending | null} */ (null),
+    undone: /** @type {Undone[]} */ ([]),
     isPaused: false,
+    /** Whether the board has been turned from the way that suits the seats. */
+    isTurned: false,
+    driver: "",
+    /** Whether My games has it as it stands. */
+    isArchived: false,
   };
 }
 
 export class Game {
-  /** @type {{ seat: number, since: number } | undefined} */
-  #running;
-  /** What was last stored. A tab that has changed nothing leaves the game of another alone. */
-  #stored = "";
+  state = load("game", fresh(FIRST_GAME));
+  /** What was stored when this tab last looked. */
+  #seen = storedText("game");
 
-  /** @param {Terms} [terms] Without any, it is the stored game. */
-  constructor(terms) {
-    this.state = terms ? fresh(terms) : load("game", fresh(FIRST_GAME));
-    if (!terms) this.#stored = JSON.stringify(this.state);
+  /** Takes over what another tab has stored, and says whether there was anything new. */
+  follow() {
+    const text = storedText("game");
+    if (text === null || text === this.#seen) return false;
+    [this.state, this.#seen] = [load("game", fresh(FIRST_GAME)), text];
+    return true;
   }
 
-  static first() {
-    return new Game(FIRST_GAME);
+  /** Changes the game, stores it, and makes this tab the driver. */
+  change(/** @type {(state: State) => void} */ change = () => {}) {
+    this.state.driver = THIS_TAB;
+    change(this.state);
+    store("game", this.state);
+    this.#seen = storedText("game");
+  }
+
+  get isDriver() {
+    return this.state.driver === THIS_TAB;
+  }
+
+  /** Takes over from any other tab. If that was closed abruptly, nobody loses by the time that has passed since. */
+  claim() {
+    this.follow();
+    this.change((state) => this.flagged !== undefined && (state.running = null));
+  }
+
+  /** Stops the clock, and leaves the game to any other tab. */
+  release() {
+    this.follow();
+    if (!this.isDriver) return;
+    this.runClock();
+    this.change((state) => (state.driver = ""));
+  }
+
+  /** @param {Terms} terms */
+  begin(terms) {
+    this.state = fresh(terms);
+    this.change();
   }
 
   /** @returns {PositionRequest} */
@@ -51,33 +103,42 @@ export class Game {
     return { game: this.state.terms.game, position: this.state.terms.position, moves: this.state.moves.slice(0, ply) };
   }
 
-  isPerson(/** @type {number} */ seat) {
-    return this.state.terms.seats[seat] === "human";
-  }
-
-  get hasPeople() {
-    return this.state.terms.seats.includes("human");
+  /** The seats that people have. */
+  get people() {
+    return [...this.state.terms.seats.keys()].filter((seat) => this.state.terms.seats[seat] === "human");
   }
 
   /** The seconds that each seat has left. */
   get clocks() {
-    const spent = (/** @type {number} */ seat) =>
-      this.#running?.seat === seat ? (performance.now() - this.#running.since) / 1000 : 0;
-    return this.state.clocks[this.state.moves.length].map((left, seat) => Math.max(0, left - spent(seat)));
+    const { running, clocks, moves } = this.state;
+    const spent = (/** @type {number} */ seat) => (running?.seat === seat ? (Date.now() - running.since) / 1000 : 0);
+    return clocks[moves.length].map((left, seat) => Math.max(0, left - Math.max(0, spent(seat))));
   }
 
-  /** Stops the clock that runs, starts this seat's if one is given, and stores the game. */
+  /** Stops the clock that runs, and starts this seat's if one is given. */
   runClock(/** @type {number | undefined} */ seat = undefined) {
-    this.state.clocks[this.state.moves.length] = this.clocks;
-    const runs = seat !== undefined && this.state.terms.seconds > 0 && this.state.moves.length > 0;
-    this.#running = runs ? { seat, since: performance.now() } : undefined;
-    if (this.#stored !== JSON.stringify(this.state)) store("game", this.state);
-    this.#stored = JSON.stringify(this.state);
+    const { terms, moves, running } = this.state;
+    const runs = seat !== undefined && terms.seconds > 0 && moves.length > 0;
+    if (running?.seat === (runs ? seat : undefined)) return;
+    this.change((state) => {
+      state.clocks[moves.length] = this.clocks;
+      state.running = runs ? { seat, since: Date.now() } : null;
+    });
   }
 
   /** The seat whose time has run out, if any. */
   get flagged() {
-    return this.#running && this.clocks[this.#running.seat] === 0 ? this.#running.seat : undefined;
+    const seat = this.state.running?.seat;
+    return seat !== undefined && this.clocks[seat] === 0 ? seat : undefined;
+  }
+
+  /** Stops the clock, and changes the course of the game. */
+  #edit(/** @type {(state: State) => void} */ change) {
+    this.runClock();
+    this.change((state) => {
+      change(state);
+      state.isArchived = false;
+    });
   }
 
   /**
@@ -85,28 +146,45 @@ export class Game {
    * @param {Position} position The one that it is made in.
    */
   play(move, position) {
-    this.runClock();
     const earns = (/** @type {number} */ seat) => seat === position.to_move && !position.must_pass;
-    this.state.clocks.push(this.clocks.map((left, seat) => left + (earns(seat) ? this.state.terms.increment : 0)));
-    this.state.moves.push(move);
-    this.runClock();
+    this.#edit((state) => {
+      state.clocks.push(this.clocks.map((left, seat) => left + (earns(seat) ? state.terms.increment : 0)));
+      state.moves.push(move);
+      state.undone = [];
+    });
+  }
+
+  /** @param {Ending} ending */
+  end(ending) {
+    this.#edit((state) => Object.assign(state, { ending, undone: [] }));
   }
 
   /**
-   * The number of moves before the last choice that a person made or, among programs, anybody. It is -1 if there was none.
+   * The number of moves that Undo leaves, or -1 if there is nothing to undo. It takes back a resignation, and
+   * otherwise the last choice that a person made or, among programs, anybody.
    * @param {Position} position
    */
-  lastChoice({ played }) {
-    return played.findLastIndex(({ seat, roll, pass }) => !roll && !pass && (this.isPerson(seat) || !this.hasPeople));
+  undoPoint({ played }) {
+    const [people, { ending, moves }] = [this.people, this.state];
+    if (ending?.cause === "resigned") return moves.length;
+    return played.findLastIndex(
+      ({ seat, roll, pass }) => !roll && !pass && (people.length === 0 || people.includes(seat)),
+    );
   }
 
   /** @param {number} ply */
-  goBackTo(ply) {
-    this.runClock();
-    this.state.moves.length = ply;
-    this.state.clocks.length = ply + 1;
-    this.state.ending = null;
-    this.runClock();
+  undoTo(ply) {
+    this.#edit((state) => {
+      state.undone.push({ moves: state.moves.splice(ply), clocks: state.clocks.splice(ply + 1), ending: state.ending });
+      [state.ending, state.isPaused] = [null, this.people.length === 0];
+    });
+  }
+
+  redo() {
+    this.#edit((state) => {
+      const { moves = [], clocks = [], ending = state.ending } = state.undone.pop() ?? {};
+      Object.assign(state, { moves: [...state.moves, ...moves], clocks: [...state.clocks, ...clocks], ending });
+    });
   }
 
   /** The payoffs of a game of two that was given up. */

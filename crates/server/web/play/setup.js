@@ -22,12 +22,14 @@ const CLOCKS = Object.entries({
 export class Setup {
   #seats = html("div.seating");
   #origin = html("p.quiet");
+  #problem = html("p.problem", { role: "alert" });
   #clock = select(CLOCKS, "0+0");
   #start = html("button.primary", "Start");
   /** @type {PlayerPicker[]} */
   #players = [];
   #position = "";
   #loading = new api.Aborter();
+  #checking = new api.Aborter();
 
   /**
    * @param {Catalogue} catalogue
@@ -48,10 +50,13 @@ export class Setup {
       });
       return tile;
     });
-    const submit = () => {
+    const submit = async () => {
       const [seconds, increment] = this.#clock.value.split("+").map(Number);
+      const terms = { game: this.game.value, position: this.#position, seats: this.#specs, seconds, increment };
+      this.#problem.textContent = await this.#objection(terms);
+      if (this.#problem.textContent || !this.element.open) return;
       this.element.close();
-      begin({ game: this.game.value, position: this.#position, seats: this.#specs, seconds, increment });
+      begin(terms);
     };
     const cancel = button("Cancel", () => this.element.close());
     const form = html(
@@ -62,6 +67,7 @@ export class Setup {
       html("div.fields", this.game.options, field("Clock", this.#clock)),
       this.#origin,
       this.#seats,
+      this.#problem,
       html("div.buttons.end", cancel, this.#start),
     );
     this.element = html("dialog", { "aria-label": "New game" }, form);
@@ -71,9 +77,26 @@ export class Setup {
     return this.#players.map((player) => player.value);
   }
 
+  /**
+   * Why the game cannot be played on these terms, if it cannot.
+   * @param {Terms} terms
+   */
+  async #objection({ game, seats }) {
+    const players = seats.filter((spec) => spec !== "human");
+    try {
+      /** @type {{ problems: (string | null)[] }} */
+      const { problems } = await api.call("check", { game, players }, this.#checking.restart());
+      return players.flatMap((spec, index) => (problems[index] ? `${spec}: ${problems[index]}` : [])).join("\n");
+    } catch (error) {
+      return api.message(error);
+    }
+  }
+
   /** @param {Terms} terms */
   async open({ game, position, seats, seconds, increment }) {
-    [this.game.value, this.#clock.value] = [game, `${seconds}+${increment}`];
+    // The game may be named in any way that the server knows, as `checkers` is.
+    this.game.value = (await api.start(game)).game;
+    [this.#clock.value, this.#problem.textContent] = [`${seconds}+${increment}`, ""];
     await this.#seat(position, seats);
     this.element.showModal();
     this.#start.focus();

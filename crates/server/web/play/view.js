@@ -1,39 +1,34 @@
 /** Play: people and programs at one board. */
 
-/** @import { Analysis, Catalogue, Position } from "../types.js" */
+/** @import { Catalogue, Position } from "../types.js" */
 /** @import { Terms } from "./game.js" */
 
 import * as api from "../api.js";
 import { BoardUi, drawRoll } from "../board/ui.js";
-import { button, field, html, refill, toggle } from "../dom.js";
-import { analysisLink, prefer, showAddress } from "../memory.js";
+import { ask, button, field, html, toggle } from "../dom.js";
+import { prefer, showAddress, watchStored } from "../memory.js";
 import { MoveList, stepper } from "../parts/moves.js";
+import { tell } from "../trouble.js";
 import { gameTitle, playerTitle } from "../words.js";
-import { Game } from "./game.js";
+import { Actions } from "./actions.js";
+import { archive } from "./archive.js";
+import { FIRST_GAME, Game } from "./game.js";
+import { findHint } from "./hint.js";
 import { Setup } from "./setup.js";
+import { clockFace, lastTurns, standing } from "./words.js";
 
 /** The least time between two moves at each speed, in milliseconds. */
 const PAUSES = [2000, 1000, 450, 150, 0];
-const ADVISER = "best:time=700ms";
-
-/** @param {number} seconds */
-function clockFace(seconds) {
-  const whole = Math.floor(seconds);
-  return seconds < 10
-    ? `0:0${(Math.floor(10 * seconds) / 10).toFixed(1)}`
-    : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-}
 
 export default class Play {
   #game = new Game();
-  /** The game that the board has been turned for. @type {Game | undefined} */
-  #seated;
   /** The position after the last move, once the server has given it. @type {Position | undefined} */
   #now;
   /** The number of moves before an earlier position that is being looked at. @type {number | undefined} */
   #viewing;
-  /** For the first seat, by the program that last moved. */
-  #lead = 0;
+  /** Whether the game cannot go on until the server answers. */
+  #isStalled = false;
+  /** What is said in place of how the game stands. */
   #remark = "";
   #turn = new api.Aborter();
   #looking = new api.Aborter();
@@ -47,61 +42,108 @@ export default class Play {
   #steps = stepper((offset) => this.#look((this.#viewing ?? this.#game.state.moves.length) + offset));
   #title = html("h1");
   #status = html("p.status", { role: "status" });
-  #actions = html("div.buttons");
-  #roller = toggle("Roll for me", prefer().rollsItself, (rollsItself) => prefer({ rollsItself }) && this.#advance());
+  #roller = toggle("Roll for me", prefer().rollsItself, (rollsItself) => prefer({ rollsItself }) && this.#act());
+  #actions = new Actions({
+    "Try again": () => this.#act(),
+    Roll: () => this.#ui.roll(),
+    Pause: () => this.#act((game) => game.change((state) => (state.isPaused = true))),
+    Resume: () => this.#act((game) => game.change((state) => (state.isPaused = false))),
+    Hint: () => this.#hint(),
+    Step: () => this.#act(undefined, true),
+    Undo: () => this.#undo(),
+    Redo: () => this.#redo(),
+    Resign: () => this.#resign(),
+    Flip: () => this.#flip(),
+    "Play again": () => this.#begin(this.#game.state.terms),
+  });
 
   keys = {
     ...this.#steps.keys,
-    " ": () => (this.#game.hasPeople ? this.#ui.roll() : this.#pause()),
+    " ": () => this.#actions.main.click(),
     Escape: () => this.#ui.cancel(),
-    f: () => this.#ui.flip(),
+    f: () => this.#flip(),
     h: () => this.#hint(),
     u: () => this.#undo(),
+    r: () => this.#redo(),
     n: () => this.#configure({ ...this.#game.state.terms, position: "" }),
   };
 
   /** @param {Catalogue} catalogue */
   constructor(catalogue) {
     this.catalogue = catalogue;
-    this.#ui.onPicks = () => this.#showLead();
+    this.#ui.onPicks = () => {
+      this.#hinting.restart();
+      this.#ui.board.annotate([]);
+      this.#say("");
+    };
     const range = { type: "range", min: 0, max: PAUSES.length - 1, value: prefer().speed };
     const speed = html("input", { ...range, oninput: () => prefer({ speed: speed.valueAsNumber }) });
     const options = html(
       "div.preferences",
       field("Speed", speed),
       toggle("Coordinates", prefer().coordinates, (coordinates) => prefer({ coordinates }) && this.#ui.draw()),
-      toggle("Who is ahead", prefer().evaluation, (evaluation) => prefer({ evaluation }) && this.#showLead()),
+      toggle("Who is ahead", prefer().evaluation, (evaluation) => prefer({ evaluation }) && this.#show()),
       this.#roller,
     );
     const heading = html("div.heading", this.#title, button("New game", this.keys.n, { class: "primary", title: "N" }));
     const moves = [this.#list.element, this.#steps.element, this.#ui.moveInput()];
-    const panel = html("aside.panel", heading, this.#status, this.#actions, moves, options);
+    const panel = html("aside.panel.playing", heading, this.#status, this.#actions.element, moves, options);
     this.element = html("section.at-table", this.#ui.element, panel);
-    addEventListener("pagehide", () => this.element.isConnected && this.#game.runClock());
-    addEventListener("pageshow", ({ persisted }) => persisted && this.element.isConnected && this.#advance());
+    const whileShown = (/** @type {() => unknown} */ act) => () => this.element.isConnected && act();
+    addEventListener(
+      "pagehide",
+      whileShown(() => this.#game.release()),
+    );
+    addEventListener("pageshow", (event) => event.persisted && whileShown(() => this.#takeOver())());
+    addEventListener(
+      "focus",
+      whileShown(() => this.#game.isDriver || this.#takeOver()),
+    );
+    watchStored(
+      "game",
+      whileShown(() => this.#game.follow() && this.#catchUp()),
+    );
   }
 
   /** @param {URLSearchParams} query With a game, it offers to play that. */
   async enter(query) {
     this.#ticker = setInterval(() => this.#tick(), 100);
-    await api.position(this.#game.request(), this.#turn.restart()).catch((error) => {
-      // A stored game that the rules refuse is no use, but one that the server cannot be asked about is kept.
-      if (error?.status !== 400) throw error;
-      this.#game = Game.first();
-    });
     const game = query.get("game");
     if (game) {
       showAddress("#/play");
       this.#configure({ ...this.#game.state.terms, game, position: query.get("position") ?? "" });
     }
-    await this.#advance();
+    await this.#takeOver();
   }
 
   leave() {
     clearInterval(this.#ticker);
     this.#setup?.element.close();
     for (const work of [this.#turn, this.#looking, this.#hinting]) work.restart();
-    this.#game.runClock();
+    this.#game.release();
+  }
+
+  #takeOver() {
+    this.#game.claim();
+    return this.#advance();
+  }
+
+  /** Shows what another tab has done, and drives the game if that tab has left it. */
+  #catchUp() {
+    if ((this.#viewing ?? 0) >= this.#game.state.moves.length) this.#viewing = undefined;
+    return this.#game.state.driver ? this.#advance() : this.#takeOver();
+  }
+
+  /**
+   * Changes the game and goes on with it. If another tab has played meanwhile, the change no longer fits and is dropped.
+   * @param {(game: Game) => void} change
+   */
+  #act(change = (game) => game.change(), isStepping = false) {
+    const course = () => JSON.stringify([this.#game.state.id, this.#game.state.moves, this.#game.state.ending]);
+    const before = course();
+    if (this.#game.follow() && course() !== before) return this.#catchUp();
+    change(this.#game);
+    return this.#advance(isStepping);
   }
 
   /** @param {Terms} terms */
@@ -112,26 +154,24 @@ export default class Play {
   }
 
   /** @param {Terms} terms */
-  #begin(terms) {
-    this.#game = new Game(terms);
+  async #begin(terms) {
+    this.#game.begin(terms);
     this.#viewing = undefined;
-    this.#lead = 0;
-    // The form gives the focus back to its button, which would take the space bar.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    return this.#advance();
+    const going = this.#advance();
+    await api.position(this.#game.request());
+    // The board is drawn by now. The form has given the focus back to its button, which would take the space bar.
+    setTimeout(() => (this.#game.people.length > 0 ? this.#ui.board.targets : this.#actions.main).focus());
+    await going;
   }
 
-  /**
-   * @param {string} move
-   * @param {boolean} isStepping
-   */
+  /** @param {string} move */
   #play(move, isStepping = false) {
-    if (this.#now) this.#game.play(move, this.#now);
-    return this.#advance(isStepping);
+    const now = this.#now;
+    return this.#act((game) => now && game.play(move, now), isStepping);
   }
 
   /**
-   * Shows the game as it stands, and makes the next move unless that is up to a person.
+   * Shows the game as it stands, and makes the next move unless that is up to a person or to another tab.
    * @param {boolean} isStepping Whether to go on, though paused, until somebody has chosen a move.
    * @returns {Promise<void>}
    */
@@ -140,132 +180,122 @@ export default class Play {
     this.#hinting.restart();
     this.#looking.restart();
     this.#now = undefined;
-    const now = await api.position(game.request(), signal).catch((error) => this.#stall(api.message(error)));
-    if (!now) return;
-    // The only person at the table sits at the bottom.
-    const people = now.seats.map((_, seat) => seat).filter((seat) => game.isPerson(seat));
-    if (this.#seated !== game)
-      this.#ui.board.isFlipped = people.length === 1 && (now.scene?.near ?? people[0]) !== people[0];
-    this.#now = now;
-    this.#remark = "";
-    this.#seated = game;
-    const goesOn = !now.over && !game.state.ending && (!game.state.isPaused || isStepping);
-    game.runClock(goesOn && !now.must_pass ? now.viewpoint : undefined);
-    // Looking at other moves may cut this short, and must not stop the game.
-    this.#show();
-    if (!goesOn || this.#awaitsPerson(now)) return;
+    try {
+      const now = await api.position(game.request(), signal);
+      [this.#now, this.#remark, this.#isStalled] = [now, "", false];
+      const goesOn = !now.over && !game.state.ending && (!game.state.isPaused || isStepping);
+      if (game.isDriver) game.runClock(goesOn && !now.must_pass ? now.viewpoint : undefined);
+      if (game.isDriver && !game.state.isArchived) this.#archive(now);
+      // Looking at other moves may cut this short, and must not stop the game.
+      this.#show();
+      if (!goesOn || this.#awaitsPerson(now) || !game.isDriver) return;
 
-    const [pause, started] = [isStepping ? 0 : PAUSES[prefer().speed], performance.now()];
-    const isRoll = now.to_move === null;
-    const move = isRoll ? drawRoll(now) : now.must_pass ? now.moves[0].move : await this.#think(now, signal);
-    signal.throwIfAborted();
-    game.runClock();
-    if (move === undefined) return this.#show();
-    await api.wait((now.must_pass ? 1.5 : 1) * pause - (performance.now() - started), signal);
-    this.#play(move, isStepping && isRoll);
+      const [pause, started] = [isStepping ? 0 : PAUSES[prefer().speed], performance.now()];
+      const isRoll = now.to_move === null;
+      const move = isRoll ? drawRoll(now) : now.must_pass ? now.moves[0].move : await this.#think(now, signal);
+      game.runClock();
+      await api.wait((now.must_pass ? 1.5 : 1) * pause - (performance.now() - started), signal);
+      this.#play(move, isStepping && isRoll);
+    } catch (error) {
+      this.#stall(error);
+    }
   }
 
-  /** The game is stored, but cannot go on until the server answers. */
-  #stall(/** @type {string} */ reason) {
-    this.#game.runClock();
-    this.#status.textContent = reason;
-    const retry = button("Try again", () => this.#advance(), { class: "primary" });
-    refill(this.#actions, retry);
+  /** @param {Position} now */
+  async #archive(now) {
+    const signal = this.#turn.signal;
+    await archive(this.#game, now);
+    if (!signal.aborted && this.#game.isDriver) this.#game.change((state) => (state.isArchived = true));
+  }
+
+  /** The game is stored, and waits for the user to try again. One that the rules refuse is of no more use here. */
+  #stall(/** @type {unknown} */ error) {
+    const reason = api.message(error);
+    if (this.#game.isDriver) this.#game.runClock();
+    const isRefused = !this.#now && error instanceof api.ApiError && error.status === 400;
+    if (isRefused && this.#game.state.terms !== FIRST_GAME) {
+      tell(`The stored game cannot go on here: ${reason}`);
+      return void this.#begin(FIRST_GAME);
+    }
+    this.#isStalled = true;
+    this.#say(reason);
   }
 
   /** @param {Position} now */
   #awaitsPerson(now) {
     const isAutomatic = now.must_pass || (now.to_move === null && prefer().rollsItself);
     const { ending, isPaused } = this.#game.state;
-    return this.#game.isPerson(now.viewpoint) && !isAutomatic && !now.over && !ending && !isPaused;
+    return this.#game.people.includes(now.viewpoint) && !isAutomatic && !now.over && !ending && !isPaused;
+  }
+
+  /** @param {Position} now */
+  #isThinking({ to_move, must_pass }) {
+    const { ending, isPaused } = this.#game.state;
+    return (
+      to_move !== null && !this.#game.people.includes(to_move) && !must_pass && !ending && !isPaused && !this.#isStalled
+    );
   }
 
   /**
-   * A program's move. If it has none, the game is paused with the reason.
+   * A program's move.
    * @param {Position} now
    * @param {AbortSignal} signal
+   * @returns {Promise<string>}
    */
   async #think({ viewpoint }, signal) {
     const { terms, seed } = this.#game.state;
     const left = Math.max(0.01, this.#game.clocks[viewpoint] - 0.3);
     const clock = terms.seconds > 0 ? { left, increment: terms.increment } : null;
     const body = { ...this.#game.request(), player: terms.seats[viewpoint], seed, clock };
-    try {
-      /** @type {Analysis} */
-      const { move, lead } = await api.call("move", body, signal);
-      if (lead !== null) this.#lead = viewpoint === 0 ? lead : -lead;
-      return move;
-    } catch (error) {
-      [this.#remark, this.#game.state.isPaused] = [api.message(error), true];
-      return undefined;
-    }
+    return (await api.call("move", body, signal)).move;
   }
 
-  /** @param {number} ply */
-  #look(ply) {
+  /** If the position cannot be had, the one that is shown stays the current one. */
+  async #look(/** @type {number} */ ply) {
     this.#viewing = ply < this.#game.state.moves.length ? Math.max(0, ply) : undefined;
-    return this.#show();
+    await this.#show().catch((error) => {
+      const shown = this.#ui.entered?.played.length ?? Infinity;
+      if (error instanceof api.ApiError) this.#viewing = shown < this.#game.state.moves.length ? shown : undefined;
+      throw error;
+    });
   }
 
   async #show() {
-    const game = this.#game;
-    const now = this.#now;
-    const signal = this.#looking.restart();
+    const [game, now, signal] = [this.#game, this.#now, this.#looking.restart()];
     if (!now) return;
     const request = game.request(this.#viewing ?? now.played.length);
     const seen = this.#viewing === undefined ? now : await api.position(request, signal);
+    const { terms, ending, isTurned } = game.state;
+    // The only person at the table sits at the bottom.
+    const [person, other] = game.people;
+    const isFar = person !== undefined && other === undefined && (now.scene?.near ?? person) !== person;
+    this.#ui.board.isFlipped = isFar !== isTurned;
     this.#ui.board.duration = Math.min(190, PAUSES[prefer().speed]);
-    this.#ui.show(request, seen, seen === now && this.#awaitsPerson(now), game.state.terms.seats.map(playerTitle));
+    const payoffs = seen === now && ending ? (game.payoffs ?? []) : seen.payoffs;
+    const seating = { names: terms.seats.map(playerTitle), payoffs, isThinking: seen === now && this.#isThinking(now) };
+    this.#ui.show(request, seen, seen === now && this.#awaitsPerson(now), seating);
     this.#ui.board.annotate([]);
+    this.#ui.caption.textContent = lastTurns(seen);
     this.#list.show(now.played, now.seats.length, request.moves.length);
     this.#title.textContent = gameTitle(this.catalogue, now.game);
-    this.#status.textContent = this.#remark || this.#describe(now);
     this.#roller.hidden = !now.has_chance;
-    this.#showLead();
-    this.#showActions(now);
+    this.#say(this.#remark);
     this.#showClocks();
+    if (prefer().evaluation && now.seats.length === 2) this.#ui.findLead(request, signal);
+    else this.#ui.showLead(null);
   }
 
-  /** @param {Position} now */
-  #describe({ seats, status, over, must_pass, viewpoint }) {
-    const { ending, isPaused } = this.#game.state;
-    if (ending)
-      return `${seats[ending.seat]} ${ending.cause}${seats.length === 2 ? `: ${seats[1 - ending.seat]} wins` : ""}.`;
-    if (this.#viewing !== undefined) return "This is an earlier position.";
-    if (over) return status;
-    return isPaused ? `Paused. ${status}` : must_pass ? `${seats[viewpoint]} cannot move.` : status;
-  }
-
-  /** @param {Position} now */
-  #showActions(now) {
-    const game = this.#game;
-    const { terms, moves, ending, isPaused } = game.state;
-    const isOver = now.over || Boolean(ending);
-    const isAsked = this.#awaitsPerson(now) && this.#viewing === undefined;
-    const isPlayed = !isOver && game.hasPeople;
-    const isWatched = !isOver && !game.hasPeople;
-    const canPause = isWatched || (isPlayed && isPaused);
-    const action = (/** @type {string} */ label, /** @type {() => void} */ act, attributes = {}) =>
-      button(label, act, { "data-key": label, ...attributes });
-    const players = terms.seats.map(playerTitle);
-    const analysis = analysisLink({ game: terms.game, start: terms.position, moves, players, payoffs: game.payoffs });
-    refill(this.#actions, [
-      isAsked && now.to_move === null && action("Roll", () => this.#ui.roll(), { class: "primary", title: "Space" }),
-      isOver && action("Play again", () => this.#begin(terms), { class: "primary" }),
-      canPause && action(isPaused ? "Resume" : "Pause", () => this.#pause(), { "data-key": "pause" }),
-      isWatched && action("Step", () => this.#advance(true), { disabled: !isPaused }),
-      action("Undo", () => this.#undo(), { disabled: game.lastChoice(now) < 0, title: "U" }),
-      isPlayed && action("Hint", () => this.#hint(), { disabled: !isAsked || now.to_move === null, title: "H" }),
-      isPlayed && action("Resign", () => this.#resign(now)),
-      action("Flip", this.keys.f, { title: "F" }),
-      html("a.button", { href: analysis, "data-key": "analyse" }, "Analyse"),
-    ]);
-  }
-
-  #showLead() {
-    const payoffs = this.#now?.payoffs;
-    const isShown = prefer().evaluation && this.#now?.seats.length === 2;
-    this.#ui.showLead(isShown ? (payoffs ? Math.sign(payoffs[0]) : this.#lead) : null);
+  /** Shows the actions, and a remark or else how the game stands. */
+  #say(/** @type {string} */ remark) {
+    const now = this.#now;
+    if (remark || !this.#isStalled) this.#remark = remark;
+    const usual =
+      this.#viewing !== undefined
+        ? "This is an earlier position."
+        : now && standing(this.#game, now, this.#isThinking(now));
+    this.#status.textContent = this.#remark || usual || "";
+    const isAsked = now !== undefined && this.#awaitsPerson(now) && this.#viewing === undefined;
+    this.#actions.show(this.#game, now, { isAsked, isStalled: this.#isStalled, isHalfMade: this.#ui.picks.length > 1 });
   }
 
   #showClocks() {
@@ -278,48 +308,58 @@ export default class Play {
 
   #tick() {
     const seat = this.#game.flagged;
-    if (seat !== undefined) this.#end(seat, "ran out of time");
+    if (seat !== undefined && this.#game.isDriver) this.#act((game) => game.end({ seat, cause: "ran out of time" }));
     else if (this.#game.state.terms.seconds > 0) this.#showClocks();
   }
 
-  /**
-   * @param {number} seat
-   * @param {string} cause
-   */
-  #end(seat, cause) {
-    this.#game.state.ending = { seat, cause };
-    this.#game.runClock();
-    return this.#advance();
+  async #resign() {
+    const [{ people, state }, seats] = [this.#game, this.#now?.seats ?? []];
+    const answers = people.map((seat) => `${seats[seat]} resigns`);
+    const answer = await ask(people.length > 1 ? "Who resigns?" : "Do you want to resign?", answers);
+    if (answer === undefined || state.id !== this.#game.state.id || this.#game.state.ending || this.#now?.over) return;
+    await this.#act((game) => game.end({ seat: people[answer], cause: "resigned" }));
   }
 
-  /** @param {Position} now */
-  #resign({ viewpoint }) {
-    const seat = this.#game.isPerson(viewpoint) ? viewpoint : this.#game.state.terms.seats.indexOf("human");
-    return this.#end(seat, "resigned");
-  }
-
-  #pause() {
-    this.#game.state.isPaused = !this.#game.state.isPaused;
-    return this.#advance();
+  #flip() {
+    this.#game.follow();
+    const wasDriver = this.#game.isDriver;
+    this.#game.change((state) => (state.isTurned = !state.isTurned));
+    return wasDriver ? this.#show() : this.#advance();
   }
 
   #undo() {
-    const ply = this.#now ? this.#game.lastChoice(this.#now) : -1;
-    if (ply < 0 || ply >= this.#game.state.moves.length) return undefined;
-    [this.#game.state.isPaused, this.#viewing] = [!this.#game.hasPeople, undefined];
-    this.#game.goBackTo(ply);
-    return this.#advance();
+    const ply = this.#now ? this.#game.undoPoint(this.#now) : -1;
+    if (this.#ui.takeBackStep() || ply < 0) return;
+    this.#viewing = undefined;
+    this.#act((game) => game.undoTo(ply));
+  }
+
+  #redo() {
+    this.#viewing = undefined;
+    if (this.#game.state.undone.length > 0) this.#act((game) => game.redo());
   }
 
   async #hint() {
-    const now = this.#now;
-    if (!now || !this.#awaitsPerson(now) || now.to_move === null || this.#viewing !== undefined) return;
-    this.#status.textContent = "Looking for a hint…";
-    /** @type {Analysis} */
-    const { move } = await api.call("move", { ...this.#game.request(), player: ADVISER }, this.#hinting.restart());
-    const best = now.moves.find((legal) => legal.move === move);
-    if (this.#viewing !== undefined) return;
-    this.#ui.board.annotate([], best?.path);
-    this.#status.textContent = `Hint: ${best?.label}`;
+    const [now, entered] = [this.#now, this.#ui.entered];
+    if (!now || !entered || !this.#awaitsPerson(now) || now.to_move === null || this.#viewing !== undefined) return;
+    // A piece that is only picked up rules nothing out.
+    const picks = this.#ui.picks;
+    if (picks.length === 1) this.#ui.cancel();
+    this.#say("Looking for a hint…");
+    try {
+      const isBegun = picks.length > 1;
+      const { label, rest } = await findHint(
+        this.#game.request(),
+        isBegun ? entered : now,
+        isBegun,
+        this.#hinting.restart(),
+      );
+      if (this.#viewing !== undefined) return this.#say("");
+      const held = isBegun && this.#ui.isHolding ? picks.slice(-1) : [];
+      this.#ui.board.annotate([], [{ path: [...held, ...(rest ?? [])], kind: "best" }]);
+      this.#say(`Hint: ${label}`);
+    } catch (error) {
+      this.#say(api.message(error));
+    }
   }
 }

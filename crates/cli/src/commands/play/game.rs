@@ -51,16 +51,16 @@ impl TerminalGame<'_> {
         }
         self.autosave()?;
         loop {
-            // With dice, most turns leave nothing to look at.
-            let position = &self.saved.position;
-            if !position.has_chance() || position.turn() != Turn::Chance && !position.must_pass() {
-                self.say(&format!("\n{}", drawing::position(&self.game, position)))?;
+            if self.is_worth_showing() {
+                self.say(&format!("\n{}", drawing::position(&self.game, &self.saved.position)))?;
             }
             let step = match self.saved.position.turn() {
                 Turn::Over(_) if has_people => self.ask("Type undo, save [FILE] or quit")?,
                 Turn::Over(_) => Step::Leave,
                 Turn::Chance => match self.rng.as_mut().and_then(|rng| self.saved.position.roll(rng)) {
                     Some(roll) => self.make(&roll, "")?,
+                    None if self.rolls_for_the_start() => self
+                        .ask(&format!("The first roll, {}'s die first", self.game.seat_name(Seat::FIRST)))?,
                     None => {
                         self.ask(&format!("{}'s roll", self.game.seat_name(self.saved.position.viewpoint())))?
                     }
@@ -77,6 +77,24 @@ impl TerminalGame<'_> {
         }
     }
 
+    /// With dice, most turns leave nothing to look at. The end of a game within a match does.
+    fn is_worth_showing(&self) -> bool {
+        let position = &self.saved.position;
+        match position.turn() {
+            _ if !position.has_chance() => true,
+            Turn::Chance => position.facts().is_some_and(|facts| !facts["result"].is_null()),
+            Turn::Seat(seat) if position.implied_move().is_some() => self.programs[seat.index()].is_none(),
+            _ => !position.must_pass(),
+        }
+    }
+
+    /// Whether the roll to come decides who moves, as at the start of a game in a match.
+    fn rolls_for_the_start(&self) -> bool {
+        let position = &self.saved.position;
+        position.facts().is_some()
+            && position.successors().windows(2).any(|it| it[0].viewpoint() != it[1].viewpoint())
+    }
+
     /// Writes the file of `--save`, if there is one.
     fn autosave(&mut self) -> Result<()> {
         let Some(path) = self.files.automatic.clone() else { return Ok(()) };
@@ -89,7 +107,7 @@ impl TerminalGame<'_> {
             return self.make(&position.legal_moves()[0], " (forced)");
         }
         let Some(program) = &mut self.programs[seat.index()] else { return self.ask(&side) };
-        let chosen = think(self.console, program, position);
+        let chosen = think(self.console, program, position, &Request::watched(&self.console.watch));
         if self.console.watch.is_stopped() {
             return Ok(Step::Leave);
         }
@@ -99,14 +117,19 @@ impl TerminalGame<'_> {
 
     /// Plays a move and announces it.
     fn make(&mut self, name: &str, remark: &str) -> Result<Step> {
+        let is_first_roll = self.saved.position.turn() == Turn::Chance && self.rolls_for_the_start();
         let position = &mut self.saved.position;
         let seat = if let Turn::Seat(seat) = position.turn() { Some(seat.index()) } else { None };
-        let mover = self.game.seat_name(position.viewpoint());
+        let (before, implied) = (position.viewpoint(), position.implied_move());
         position.play(name)?;
+        let mover = self.game.seat_name(if is_first_roll { position.viewpoint() } else { before });
         let name = position.move_names().pop().unwrap_or_default();
         let verb = if seat.is_some() { "plays" } else { "rolls" };
         let answer = json!({ "seat": seat, "move": name, "position": position.text() });
-        self.console.answer(answer, || format!("{mover} {verb} {name}{remark}."))?;
+        // The roll that follows says as much.
+        if self.console.json || implied.as_ref() != Some(&name) {
+            self.console.answer(answer, || format!("{mover} {verb} {name}{remark}."))?;
+        }
         Ok(Step::Changed)
     }
 
@@ -135,7 +158,9 @@ impl TerminalGame<'_> {
 
     fn run_command(&mut self, line: &str) -> Result<Option<Step>> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let implied = self.saved.position.implied_move();
         match word.to_lowercase().as_str() {
+            "" if let Some(implied) = &implied => return self.make(implied, "").map(Some),
             "" => {}
             "quit" | "exit" | "q" => return Ok(Some(Step::Leave)),
             "undo" | "u" => return self.undo().map(Some),
@@ -143,6 +168,11 @@ impl TerminalGame<'_> {
             "moves" => self.say(&format!("Moves: {}", self.saved.position.legal_moves().join(", ")))?,
             "hint" | "h" => self.hint()?,
             "save" => self.save(rest.trim().trim_matches('"'))?,
+            _ if let Some(implied) = implied.filter(|_| self.is_typed_roll(line)) => {
+                self.make(&implied, "")?;
+                return self.make(line, "").map(Some);
+            }
+            "double" if self.saved.position.turn() == Turn::Chance => return self.make(line, "").map(Some),
             _ if word.len() > 2
                 && word.chars().all(char::is_alphabetic)
                 && self.saved.position.clone().play(line).is_err() =>
@@ -152,6 +182,14 @@ impl TerminalGame<'_> {
             _ => return self.make(line, "").map(Some),
         }
         Ok(None)
+    }
+
+    /// Whether a line is a roll of real dice that comes without the choice not to double before it.
+    fn is_typed_roll(&self, line: &str) -> bool {
+        let mut position = self.saved.position.clone();
+        self.rng.is_none()
+            && position.play_text(line).is_ok()
+            && position.plies() == self.saved.position.plies() + 2
     }
 
     /// Goes back to the last choice that a person had.
@@ -175,9 +213,13 @@ impl TerminalGame<'_> {
     fn hint(&mut self) -> Result<()> {
         let position = &self.saved.position;
         ensure!(position.turn() != Turn::Chance, "type the roll first");
-        let Analysis { best, verdict, .. } = think(self.console, &mut self.adviser, position)?;
+        let mut request = Request::watched(&self.console.watch);
+        request.explain = position.facts().is_some();
+        let Analysis { best, verdict, details, .. } =
+            think(self.console, &mut self.adviser, position, &request)?;
         let side = self.game.seat_name(position.viewpoint());
-        self.say(&format!("Hint: {best}{}.", score_remark(&side, verdict)))
+        self.say(&format!("Hint: {best}{}.", score_remark(&side, verdict)))?;
+        details.map_or(Ok(()), |details| self.say(details.text()))
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
@@ -210,6 +252,11 @@ fn score_remark(side: &str, verdict: Option<Verdict>) -> String {
     verdict.map(|verdict| format!(": {}", analysis::score_for(side, verdict))).unwrap_or_default()
 }
 
-fn think(console: &Console, player: &mut AnyPlayer, position: &AnyPosition) -> Result<Analysis<String>> {
-    Ok(console.working("thinking", || player.choose(position, &Request::watched(&console.watch)))?)
+fn think(
+    console: &Console,
+    player: &mut AnyPlayer,
+    position: &AnyPosition,
+    request: &Request,
+) -> Result<Analysis<String>> {
+    Ok(console.working("thinking", || player.choose(position, request))?)
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use plyforge_api::parse;
 use plyforge_api::tournament::{Bots, TournamentOptions};
-use plyforge_arena::MOST_GAMES;
 use plyforge_arena::ratings::Sprt;
+use plyforge_arena::{DrawRule, MOST_GAMES, WinRule};
 use plyforge_core::{InputError, ensure, quoted};
 use plyforge_files::text::{Lines, TextEncoding};
 use plyforge_protocols::Protocol;
@@ -20,7 +20,7 @@ type Result<T, E = InputError> = std::result::Result<T, E>;
 #[derive(clap::Args)]
 #[command(mut_arg("ray", |ray| ray.conflicts_with("threads")))]
 pub struct TournamentArguments {
-    /// The game, or a file that describes the absolute tournament
+    /// The game, or a file that describes the whole tournament
     #[arg(value_name = "GAME|FILE.toml")]
     pub(super) game: String,
     /// The players
@@ -57,6 +57,10 @@ struct Description {
     random_plies: Option<u8>,
     time: Option<String>,
     clock: Option<String>,
+    #[serde(alias = "adjudicate_win")]
+    adjudicate_win: Option<String>,
+    #[serde(alias = "adjudicate_draw")]
+    adjudicate_draw: Option<String>,
     threads: Option<std::num::NonZeroU16>,
     sprt: Option<String>,
     db: Option<PathBuf>,
@@ -76,10 +80,8 @@ pub fn apply(arguments: &mut TournamentArguments, encoding: Option<TextEncoding>
     let source = Lines::open(&path, encoding)?.whole()?;
     let file: Description = read_in_any_case(&source).map_err(|error| {
         let line = error.span().map_or(1, |span| source[..span.start].matches('\n').count() + 1);
-        let plain = [
-            ("expected u64", "expected a absolute number"),
-            ("expected a string", "expected text in quotes"),
-        ];
+        let plain =
+            [("expected u64", "expected a whole number"), ("expected a string", "expected text in quotes")];
         let message =
             plain.iter().fold(error.message().to_owned(), |message, it| message.replace(it.0, it.1));
         InputError::new(message).at(format!("{name}, line {line}"))
@@ -106,7 +108,9 @@ fn read_in_any_case(source: &str) -> Result<Description, toml::de::Error> {
 /// Makes the command line's paths absolute, so that they survive the change of folder.
 fn keep_paths(TournamentArguments { options, bots, .. }: &mut TournamentArguments) {
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    for path in [&mut options.db, &mut options.openings, &mut options.log].into_iter().flatten() {
+    for path in
+        [&mut options.db, &mut options.conditions.openings, &mut options.conditions.log].into_iter().flatten()
+    {
         if path != Path::new("-") && path != Path::new("none") {
             *path = absolute(path);
         }
@@ -136,12 +140,17 @@ fn fill_in(arguments: &mut TournamentArguments, file: Description) -> Result<()>
     bots.bot_options = bots.bot_options.take().or(file.bot_options);
     options.seed = options.seed.or(file.seed);
     options.games = options.games.or(file.games);
-    options.openings = options.openings.take().or(file.openings);
-    options.random_plies = options.random_plies.or(file.random_plies.map(u32::from));
-    options.time = options.time.or(read("time", file.time, parse::time)?);
-    options.clock = options.clock.or(read("clock", file.clock, parse::clock)?);
-    options.threads = options.threads.or(file.threads.map(|threads| threads.get().into()));
     options.sprt = options.sprt.or(read("sprt", file.sprt, Sprt::parse)?);
     options.db = options.db.take().or(file.db);
+    let conditions = &mut options.conditions;
+    conditions.openings = conditions.openings.take().or(file.openings);
+    conditions.random_plies = conditions.random_plies.or(file.random_plies.map(u32::from));
+    conditions.time = conditions.time.or(read("time", file.time, parse::time)?);
+    conditions.clock = conditions.clock.or(read("clock", file.clock, parse::clock)?);
+    conditions.threads = conditions.threads.or(file.threads.map(|threads| threads.get().into()));
+    let win = read("adjudicate-win", file.adjudicate_win, WinRule::parse)?;
+    let draw = read("adjudicate-draw", file.adjudicate_draw, DrawRule::parse)?;
+    conditions.adjudicate_win = conditions.adjudicate_win.or(win);
+    conditions.adjudicate_draw = conditions.adjudicate_draw.or(draw);
     Ok(())
 }

@@ -5,11 +5,12 @@ mod arguments;
 use anyhow::Result;
 use plyforge_api::tournament::{TournamentOptions, TournamentRequest, tournament};
 use plyforge_arena::Format;
-use plyforge_registry::{AnyGame, PlayerSpec};
+use plyforge_registry::{AnyGame, PlayerSpec, is_rules_file};
 
 pub use self::arguments::TournamentArguments;
 use crate::console::{Console, Status};
 use crate::ray::Ray;
+use crate::rules_files::{self, OpenRules};
 use crate::show::standings;
 
 #[derive(clap::Args)]
@@ -32,10 +33,17 @@ pub fn run_match(Arguments { game, players, options, ray }: Arguments, console: 
     run(&game, &players, request, &ray, console)
 }
 
-pub fn run_tournament(mut arguments: TournamentArguments, console: &Console) -> Result<Status> {
+pub fn run_tournament(
+    mut arguments: TournamentArguments,
+    console: &Console,
+    open_rules: OpenRules,
+) -> Result<Status> {
     arguments.options.seed = console.seed;
     let is_file = arguments.game.to_lowercase().ends_with(".toml");
     let description = is_file.then(|| arguments::apply(&mut arguments, console.encoding)).transpose()?;
+    if is_file && is_rules_file(&arguments.game) {
+        rules_files::open(&arguments.game, open_rules)?;
+    }
     let TournamentArguments { game, players, bots, gauntlet, options, ray } = arguments;
     let format = if gauntlet { Format::Gauntlet } else { Format::RoundRobin };
     let request = TournamentRequest { format, bots, description, options, ..TournamentRequest::default() };

@@ -1,102 +1,150 @@
-//! A number for each position of a few pieces.
+//! A place for each position of a part.
 //!
-//! Each side sees the board from its own end, so colours do not matter. A piece is an item: a man on
-//! one of the squares that a man can be on, or a king on any. A side's pieces are a set of items,
-//! which has its rank among all sets of its size.
+//! Each of the four sets of pieces has its rank among all sets of its size, and these are the digits of the place,
+//! after the side to move. The kings come last, so their many moves stay close together in memory. Where two pieces
+//! would share a square, a place holds no position.
 
+use super::material::{MOST_PIECES, Material, Sets};
 use crate::State;
-use crate::board::{Board, each};
-use crate::state::Side;
+use crate::board::{Board, Side, each};
+use crate::draws::Countdown;
+use crate::variant::Variant;
 
-/// No position in the tables has more pieces.
-pub(super) const MOST_PIECES: usize = 4;
+const SIZES: usize = MOST_PIECES as usize;
 
-/// The positions with this many pieces for one side and for the other, whichever is to move. A move
-/// that captures nothing stays in its group, and a capture leads to an earlier one.
-pub(super) const GROUPS: [[usize; 2]; 4] = [[1, 1], [2, 1], [2, 2], [3, 1]];
-
-/// The ways to choose `count` of `items`.
-const fn choices(items: usize, count: usize) -> usize {
-    match count {
-        1 => items,
-        2 => items * items.saturating_sub(1) / 2,
-        _ => items * items.saturating_sub(1) * items.saturating_sub(2) / 6,
-    }
+fn choose(squares: u32, count: u32) -> usize {
+    (0..count as usize).fold(1, |ways, taken| ways * (squares as usize).saturating_sub(taken) / (taken + 1))
 }
 
+/// The ranks of sets on one board.
 pub(super) struct Index {
-    /// For each side, for a man and for a king, the item on each bit.
-    items: [[[u8; 64]; 2]; 2],
-    /// White's items, each as its square and whether it is a king.
-    pieces: Vec<(u64, bool)>,
+    /// The squares that each of the four sets may use.
+    squares: Sets,
+    /// For each set and size, the number of sets.
+    counts: [[usize; SIZES]; 4],
+    /// For each set, what its first, second and later pieces add to the rank on each bit.
+    terms: [[[u32; 64]; SIZES]; 4],
 }
 
 impl Index {
     pub fn new(board: &Board) -> Index {
-        let men = each(board.squares & !board.rows[0]).map(|square| (square, false));
-        let pieces = Vec::from_iter(men.chain(each(board.squares).map(|square| (square, true))));
-        let mut items = [[[0; 64]; 2]; 2];
-        for (item, &(square, is_king)) in pieces.iter().enumerate() {
-            for (side, square) in [square, board.turned(square)].into_iter().enumerate() {
-                items[side][usize::from(is_king)][square.trailing_zeros() as usize] = item as u8;
+        let men = |side: Side| board.squares & !side.far_row(board, 0);
+        let squares = [men(Side::White), men(Side::Black), board.squares, board.squares];
+        let term = |squares: u64, piece: usize, bit: usize| {
+            choose((squares & ((1 << bit) - 1)).count_ones(), piece as u32 + 1) as u32
+        };
+        Index {
+            squares,
+            counts: squares.map(|all| std::array::from_fn(|size| choose(all.count_ones(), size as u32))),
+            terms: squares
+                .map(|all| std::array::from_fn(|piece| std::array::from_fn(|bit| term(all, piece, bit)))),
+        }
+    }
+
+    /// The rank of the pieces of one of the four sets.
+    #[inline(always)]
+    pub fn rank(&self, set: usize, pieces: u64) -> usize {
+        let term = |(square, terms): (u64, &[u32; 64])| terms[square.trailing_zeros() as usize % 64] as usize;
+        each(pieces).zip(&self.terms[set]).map(term).sum()
+    }
+
+    /// The number of ranks that each set has.
+    #[inline(always)]
+    fn radices(&self, material: Material) -> [usize; 4] {
+        std::array::from_fn(|set| self.counts[set][material.0[set] as usize])
+    }
+
+    /// The places of a part with one side to move.
+    pub fn half(&self, material: Material) -> usize {
+        self.radices(material).iter().product()
+    }
+
+    /// The places that a part's file has.
+    pub fn places(&self, material: Material) -> usize {
+        material.sides().len() * self.half(material)
+    }
+
+    /// The positions among those.
+    pub fn positions(&self, material: Material) -> u64 {
+        let ([white, black, white_kings, black_kings], area) = (material.0, self.squares[2].count_ones());
+        let row = area - self.squares[0].count_ones();
+        // By the number of White's men on its first row, where Black can have none.
+        let men = |back: u32| {
+            choose(row, back)
+                * choose(area - 2 * row, white - back)
+                * choose(area - row - (white - back), black)
+        };
+        let free = area - white - black;
+        let kings = choose(free, white_kings) * choose(free - white_kings, black_kings);
+        (material.sides().len() * (0..=white).map(men).sum::<usize>() * kings) as u64
+    }
+
+    #[inline(always)]
+    pub fn place(&self, material: Material, sets: Sets, side: Side) -> usize {
+        let radices = self.radices(material);
+        (0..4).fold(side as usize, |place, set| place * radices[set] + self.rank(set, sets[set]))
+    }
+}
+
+/// The way back from a part's places to its pieces.
+pub(super) struct Layout {
+    /// Each set's pieces, by their rank.
+    sets: [Vec<u64>; 4],
+    /// What a step in each set's rank adds to the place.
+    pub strides: [usize; 4],
+    pieces: u32,
+}
+
+impl Layout {
+    pub fn new(index: &Index, material: Material) -> Layout {
+        let sets = std::array::from_fn(|set| {
+            let mut all = vec![0];
+            for _ in 0..material.0[set] {
+                let with =
+                    |square: u64| all.iter().take_while(move |&&it| it < square).map(move |it| it | square);
+                all = each(index.squares[set]).flat_map(with).collect();
+            }
+            all
+        });
+        let radices = index.radices(material);
+        Layout {
+            sets,
+            strides: std::array::from_fn(|set| radices[set + 1..].iter().product()),
+            pieces: material.pieces(),
+        }
+    }
+
+    /// The ranks and the pieces at a place of one half.
+    #[inline(always)]
+    pub fn at(&self, mut place: usize) -> ([usize; 4], Sets) {
+        let ranks = self.strides.map(|stride| {
+            let rank = place / stride;
+            place %= stride;
+            rank
+        });
+        (ranks, std::array::from_fn(|set| self.sets[set][ranks[set]]))
+    }
+
+    /// Visits each position of one half, with its place in that half.
+    #[inline(always)]
+    pub fn positions(&self, variant: &Variant, side: Side, mut visit: impl FnMut(usize, &State)) {
+        let [white_men, black_men, white_kings, black_kings] = &self.sets;
+        let mut place = 0;
+        for men in white_men.iter().flat_map(|&white| black_men.iter().map(move |&black| [white, black])) {
+            for &white in white_kings {
+                for &black in black_kings {
+                    let pieces = [men[0] | white, men[1] | black];
+                    if (pieces[0] | pieces[1]).count_ones() == self.pieces {
+                        let (own, other) = (pieces[side as usize], pieces[side.opponent() as usize]);
+                        let countdown = Countdown::fresh(variant);
+                        visit(
+                            place,
+                            &State { own, other, kings: white | black, side, countdown, given_half_moves: 0 },
+                        );
+                    }
+                    place += 1;
+                }
             }
         }
-        Index { items, pieces }
-    }
-
-    /// The number of sets of this many items.
-    pub fn sets(&self, count: usize) -> usize {
-        choices(self.pieces.len(), count)
-    }
-
-    /// The number of places in a group. Where two pieces share a square, a place holds no position.
-    pub fn size(&self, group: usize) -> usize {
-        let [more, fewer] = GROUPS[group];
-        self.sets(more) * self.sets(fewer) * if more == fewer { 1 } else { 2 }
-    }
-
-    /// The rank of one side's pieces, of which there are one to three.
-    #[inline]
-    pub fn rank(&self, side: Side, pieces: u64, kings: u64) -> usize {
-        let item = |square: u64| {
-            self.items[side as usize][usize::from(square & kings != 0)][square.trailing_zeros() as usize % 64]
-        };
-        let mut set = each(pieces).fold(0u128, |set, square| set | 1 << item(square));
-        let (mut rank, mut count) = (0, 0);
-        while set != 0 {
-            count += 1;
-            rank += choices(set.trailing_zeros() as usize, count);
-            set &= set - 1;
-        }
-        rank
-    }
-
-    /// White's sets of this many items by their rank, each as its squares and its kings.
-    pub fn armies(&self, count: usize) -> Vec<(u64, u64)> {
-        let smaller = if count == 1 { vec![(0, 0)] } else { self.armies(count - 1) };
-        let with = |(item, &(square, is_king)): (usize, &(u64, bool))| {
-            let below = &smaller[..if count == 1 { 1 } else { choices(item, count - 1) }];
-            let king = if is_king { square } else { 0 };
-            below.iter().map(move |&(pieces, kings)| (pieces | square, kings | king))
-        };
-        self.pieces.iter().enumerate().flat_map(with).collect()
-    }
-
-    /// The place in their group of the sides with these numbers of pieces and ranks, the mover's first.
-    #[inline]
-    pub fn join(&self, counts: [usize; 2], ranks: [usize; 2]) -> usize {
-        let half = if counts[0] < counts[1] { self.sets(counts[0]) } else { 0 };
-        (half + ranks[0]) * self.sets(counts[1]) + ranks[1]
-    }
-
-    /// A position's group and its place there, if it has one.
-    #[inline]
-    pub fn locate(&self, state: &State) -> Option<(usize, usize)> {
-        let counts = [state.own, state.other].map(|pieces| pieces.count_ones() as usize);
-        let group =
-            GROUPS.iter().position(|&group| group == [counts[0].max(counts[1]), counts[0].min(counts[1])])?;
-        let own = self.rank(state.side, state.own, state.kings);
-        let other = self.rank(state.side.opponent(), state.other, state.kings);
-        Some((group, self.join(counts, [own, other])))
     }
 }

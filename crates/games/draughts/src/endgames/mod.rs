@@ -1,195 +1,194 @@
-//! Endgame tables: the result of every position of up to four pieces, and the moves that it takes.
-//! They are built when first wanted, and kept in the user's cache.
+//! Endgame tables: the result of every position of a few pieces, and the moves that it takes.
+//!
+//! Those of up to four pieces are built when first wanted, and are held in memory. Larger ones are built on request,
+//! and are read from their files an entry at a time.
 
+mod build;
+mod huffman;
 mod index;
+mod lookup;
+mod material;
+mod packed;
 mod retrograde;
+#[cfg(test)]
+mod tests;
 
-use std::path::{Path, PathBuf};
+use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 
-use etcetera::BaseStrategy;
-use plyforge_core::Notation;
-use plyforge_eval::{Array, Contents, Purpose, read_file};
-use plyforge_files::{Draft, remove_abandoned_drafts};
+use plyforge_core::{Error, Notation, Result, cores};
 use plyforge_search::solve::{Endgames, Ending};
+use plyforge_search::tablebase::{Checked, Part, PartFolder, Progress, Tablebase};
 
-use self::index::{GROUPS, Index, MOST_PIECES};
-use self::retrograde::Tables;
-use crate::variant::VARIANTS;
+use self::index::Index;
+use self::lookup::{Parts, Unpacked, ending};
+use self::material::{MOST_PIECES, Material};
+use self::packed::Packed;
+use crate::variant::{VARIANTS, Variant};
 use crate::{Draughts, State, draws};
 
-const KIND: &str = "endgame table";
+/// The version of what the files' data mean.
+const ENCODING: u32 = 1;
+/// The tables of up to this many pieces are small.
+const SMALL: u32 = 4;
 
-/// For each rule set: whether its tables have been requested, and the tables.
-static TABLES: [(Once, OnceLock<Tables>); VARIANTS.len()] =
+/// For each rule set: whether its small tables have been requested, and the tables.
+static SMALL_TABLES: [(Once, OnceLock<Unpacked>); VARIANTS.len()] =
     [const { (Once::new(), OnceLock::new()) }; VARIANTS.len()];
 
-fn cache() -> Option<PathBuf> {
-    let named = std::env::var_os("PLYFORGE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
-    named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("plyforge")))
+/// The tables of one rule set.
+pub(crate) struct EndgameTables {
+    variant: &'static Variant,
+    folder: PartFolder,
+    small: &'static (Once, OnceLock<Unpacked>),
+    /// The most pieces for which every part has been seen in the folder.
+    pieces: AtomicU32,
+    /// By each material's number, the files of the large tables, which are opened when they are first needed.
+    files: OnceLock<Vec<OnceLock<Box<Packed>>>>,
 }
 
-impl Draughts {
-    fn purpose(&self) -> Purpose {
-        Purpose { game: self.spec(), encoding: 1 }
+impl EndgameTables {
+    pub fn new(game: &Draughts) -> EndgameTables {
+        let variant = &VARIANTS[game.index];
+        EndgameTables {
+            variant,
+            folder: PartFolder::in_cache(&format!("draughts-{}", variant.name), game.spec(), ENCODING),
+            small: &SMALL_TABLES[game.index],
+            pieces: AtomicU32::new(SMALL),
+            files: OnceLock::new(),
+        }
     }
 
-    fn read_tables(&self, path: &Path) -> Option<Tables> {
-        let mut contents = Contents::read(&read_file(path).ok()?, KIND).ok()?;
-        self.purpose().check(&contents.notes).ok()?;
-        let index = Index::new(&self.variant().board);
-        let group = |group: usize| match contents.tensors.remove(&group.to_string())?.1 {
-            Array::Bytes(entries) if entries.len() == index.size(group) => Some(entries),
-            _ => None,
+    fn largest(&self) -> u32 {
+        // Six pieces on the large board have endings that are longer than an entry can count.
+        if self.variant.board.size == 8 { MOST_PIECES } else { MOST_PIECES - 1 }
+    }
+
+    /// The most pieces that the tables hold. It looks for any that have been built since it was last asked.
+    fn pieces(&self) -> u32 {
+        let is_there = |pieces: u32| {
+            // One look settles it for most users.
+            self.folder.has(&Material([pieces - 1, 1, 0, 0]).name())
+                && Material::all(pieces).iter().all(|it| it.pieces() < pieces || self.folder.has(&it.name()))
         };
-        Some(Tables { groups: (0..GROUPS.len()).map(group).collect::<Option<_>>()?, index })
-    }
-
-    /// A file that is damaged is built again, and a cache that cannot be written only costs time.
-    fn load_or_build(&self, cache: Option<&Path>) -> Tables {
-        let Some(cache) = cache else { return Tables::build(self.variant()) };
-        let path = cache.join(format!("draughts-{}-{MOST_PIECES}.safetensors", self.variant().name));
-        self.read_tables(&path).unwrap_or_else(|| {
-            let tables = Tables::build(self.variant());
-            let tensor = |(group, entries): (usize, &Vec<u8>)| {
-                (group.to_string(), (vec![entries.len()], Array::Bytes(entries.clone())))
-            };
-            let tensors = tables.groups.iter().enumerate().map(tensor).collect();
-            let contents = Contents { notes: self.purpose().notes(), tensors };
-            remove_abandoned_drafts(&path);
-            let _ = std::fs::create_dir_all(cache).and_then(|()| Draft::replace(&path, contents.write(KIND)));
-            tables
-        })
+        let known = self.pieces.load(Relaxed);
+        let pieces =
+            (known + 1..=self.largest()).take_while(|&pieces| is_there(pieces)).last().unwrap_or(known);
+        self.pieces.store(pieces, Relaxed);
+        pieces
     }
 }
 
-impl Endgames for Draughts {
-    fn scope(&self) -> String {
-        format!("up to {MOST_PIECES} pieces")
+/// The small tables, with the large ones beside them.
+struct Ready<'a>(&'a Unpacked, &'a EndgameTables);
+
+impl Parts for Ready<'_> {
+    fn variant(&self) -> &Variant {
+        self.1.variant
+    }
+
+    fn index(&self) -> &Index {
+        self.0.index()
     }
 
     #[inline]
+    fn stored(&self, material: Material, place: usize) -> Option<u8> {
+        if material.pieces() <= SMALL {
+            return self.0.stored(material, place);
+        }
+        let files = self.1.files.get_or_init(|| (0..Material::NUMBERS).map(|_| OnceLock::new()).collect());
+        let file = &files[material.number()];
+        if file.get().is_none() {
+            let _ = file.set(Box::new(build::open(&self.1.folder, self.index(), material)?));
+        }
+        file.get()?.entry(place)
+    }
+}
+
+impl Endgames<Draughts> for EndgameTables {
+    fn scope(&self) -> String {
+        match self.pieces() {
+            pieces if pieces == self.largest() => format!("up to {pieces} pieces"),
+            pieces => format!(
+                "up to {pieces} pieces, until `plyforge tables build {} --pieces {}` adds more",
+                self.folder.game,
+                pieces + 1
+            ),
+        }
+    }
+
     fn distance(&self, state: &State) -> u32 {
-        (state.own | state.other).count_ones().saturating_sub(MOST_PIECES as u32)
+        (state.own | state.other).count_ones().saturating_sub(self.pieces())
     }
 
     fn is_ready(&self) -> bool {
-        let ((asked, tables), game) = (&TABLES[self.index], self.clone());
+        let (asked, tables) = self.small;
         asked.call_once(|| {
-            let fetch = move || _ = tables.set(game.load_or_build(cache().as_deref()));
-            if std::thread::Builder::new().spawn(fetch.clone()).is_err() {
-                fetch();
+            let (variant, folder) = (self.variant, self.folder.clone());
+            let fetch = move || _ = tables.set(build::load_or_build(variant, &folder, SMALL));
+            // Rayon's own threads may all be waiting for these tables.
+            match rayon::ThreadPoolBuilder::new().num_threads(cores()).build() {
+                Ok(threads) => threads.spawn(fetch),
+                Err(_) => fetch(),
             }
         });
         tables.get().is_some()
     }
 
+    #[inline]
     fn probe(&self, state: &State) -> Option<Ending> {
         let mut rest = state.own | state.other;
-        (0..MOST_PIECES).for_each(|_| rest &= rest.wrapping_sub(1));
-        if rest == 0 { Some(TABLES[self.index].1.get()?.probe(self.variant(), state)) } else { None }
+        (0..self.pieces.load(Relaxed)).for_each(|_| rest &= rest.wrapping_sub(1));
+        if rest == 0 { Ready(self.small.1.get()?, self).entry(state).map(ending) } else { None }
     }
 
     fn shortest_count(&self) -> u32 {
-        draws::shortest_count(self.variant()).into()
+        draws::shortest_count(self.variant).into()
+    }
+
+    fn has_as_long(&self, state: &State, other: &State) -> bool {
+        state.countdown.is_as_long_as(other.countdown)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::collections::HashMap;
-
-    use plyforge_core::simd::Level;
-    use plyforge_core::{Game, Position, Rng, Turn};
-    use plyforge_search::Clock;
-    use plyforge_search::solve::{ExactSolver, Goal};
-
-    use super::*;
-    use crate::board::each;
-    use crate::state::Side;
-
-    fn ready(index: usize) -> Draughts {
-        let game = Draughts { index, simd: Level::chosen().unwrap() };
-        game.is_ready();
-        TABLES[index].1.wait();
-        game
+impl Tablebase for EndgameTables {
+    fn folder(&self) -> &PartFolder {
+        &self.folder
     }
 
-    fn random_state(game: &Draughts, counts: [usize; 2], rng: &mut Rng) -> State {
-        let board = &game.variant().board;
-        let mut squares = Vec::from_iter(each(board.squares));
-        rng.shuffle(&mut squares);
-        let [white, black]: [u64; 2] =
-            [squares[..counts[0]].iter().sum(), squares[4..][..counts[1]].iter().sum()];
-        let crowned = white & Side::White.far_row(board, 0) | black & Side::Black.far_row(board, 0);
-        let side = [Side::White, Side::Black][rng.below(2)];
-        State::new(game.variant(), [white, black], crowned | (white | black) & rng.bits(), side)
+    fn sizes(&self) -> Result<RangeInclusive<u32>> {
+        Ok(2..=self.largest())
     }
 
-    #[test]
-    fn each_entry_follows_from_those_after_its_moves() {
-        let mut rng = Rng::new(1);
-        for (game, counts) in
-            (0..VARIANTS.len()).flat_map(|index| GROUPS.map(|counts| (ready(index), counts)))
-        {
-            for state in std::iter::repeat_with(|| random_state(&game, counts, &mut rng)).take(20_000) {
-                let merit = |&mv| match game.probe(&game.play(&state, mv)).unwrap() {
-                    Ending::Loss(plies) => (1000 - plies, Ending::Win(plies + 1)),
-                    Ending::Draw => (500, Ending::Draw),
-                    Ending::Win(plies) => (plies, Ending::Loss(plies + 1)),
-                };
-                let best = game.legal_moves(&state).iter().map(merit).max_by_key(|it| it.0);
-                assert_eq!(
-                    game.probe(&state),
-                    Some(best.map_or(Ending::Loss(0), |it| it.1)),
-                    "{}",
-                    game.write_position(&state)
-                );
-            }
-        }
+    fn usual_size(&self) -> u32 {
+        SMALL + 1
     }
 
-    /// Minimax under the whole rules, without the tables.
-    fn brute_force(game: &Draughts, state: &State, known: &mut HashMap<State, i32>) -> i32 {
-        if let Turn::Over(payoffs) = game.turn(state) {
-            return payoffs[game.viewpoint(state)] as i32;
-        }
-        known.get(state).copied().unwrap_or_else(|| {
-            let values = game
-                .legal_moves(state)
-                .into_iter()
-                .map(|mv| -brute_force(game, &game.play(state, mv), known));
-            let value = values.max().unwrap();
-            *known.entry(*state).or_insert(value)
-        })
+    fn parts(&self, pieces: u32) -> Vec<Part> {
+        let index = Index::new(&self.variant.board);
+        let part = |material: Material| {
+            let positions = index.positions(material);
+            let (name, pieces) = (material.name(), material.pieces());
+            Part { name, pieces, positions, bytes: positions / 2, seconds: 2e-7 * positions as f64 }
+        };
+        Material::all(pieces).into_iter().map(part).collect()
     }
 
-    #[test]
-    fn a_win_that_a_count_forestalls_is_solved_as_a_draw() {
-        let (game, mut rng, mut known, mut forestalled) = (ready(2), Rng::new(2), HashMap::new(), 0);
-        let mut solver = ExactSolver::new(&game, 1).unwrap();
-        solver.tables = Some(std::sync::Arc::new(game.clone()));
-        for index in 0..12_000 {
-            let mut state = random_state(&game, [2, 1], &mut rng);
-            for _ in 0..6 + index % 4 {
-                state.countdown = state.countdown.tick(game.variant(), true);
-            }
-            let solved = solver
-                .solve(&Position::from_state(game.clone(), state), Goal::Score, &Clock::unlimited())
-                .unwrap();
-            assert_eq!(solved.score(), Some(brute_force(&game, &state, &mut known).into()), "{state:?}");
-            forestalled +=
-                usize::from(solved.score() == Some(0.0) && game.probe(&state) != Some(Ending::Draw));
-        }
-        assert!(forestalled > 0);
+    fn memory(&self, parts: &[Part], threads: usize) -> u64 {
+        build::memory(
+            &Index::new(&self.variant.board),
+            |name| parts.iter().any(|it| it.name == name),
+            threads,
+        )
     }
 
-    #[test]
-    fn a_damaged_file_in_the_cache_is_built_again() {
-        let (game, cache) = (ready(1), tempfile::tempdir().unwrap());
-        let path = cache.path().join("draughts-english-4.safetensors");
-        std::fs::write(&path, "not tables").unwrap();
-        assert!(game.load_or_build(Some(cache.path())).groups == TABLES[1].1.wait().groups);
-        assert!(game.read_tables(&path).is_some() && ready(2).read_tables(&path).is_none());
+    fn build(&self, progress: &Progress) -> Result<(), Error> {
+        build::build(self.variant, &self.folder, progress)
+    }
+
+    fn check(&self, progress: &Progress) -> Result<Checked, Error> {
+        build::check(self.variant, &self.folder, progress)
     }
 }

@@ -1,152 +1,171 @@
-//! Building the tables backward from the end (Ströhlein, 1970; Thompson, "Retrograde Analysis of Certain
+//! Building a part backward from the end (Ströhlein, 1970; Thompson, "Retrograde Analysis of Certain
 //! Endgames", 1986). A position is won once any move leads to a lost one, and lost once every move
 //! leads to a won one. What is never settled is drawn.
 
-use plyforge_search::solve::Ending;
+use plyforge_search::Watch;
 
-use super::index::{GROUPS, Index};
-use crate::board::{Direction, ahead, each};
-use crate::draws::Countdown;
-use crate::state::Side;
+use super::index::Layout;
+use super::lookup::{BestMove, DRAW, Parts, Unpacked, is_loss};
+use super::material::{Material, Sets};
+use crate::board::{Direction, Side, ahead, each};
+use crate::generator;
 use crate::variant::Variant;
-use crate::{State, generator};
 
-/// For each place of each group: 0 for a draw, or one more than the moves to the end. The side to
-/// move wins if those are odd.
-pub(super) struct Tables {
-    pub index: Index,
-    pub groups: Vec<Vec<u8>>,
+/// In place of a count of open moves: the place has no position, or one in which a capture is due.
+const NOT_STORED: u8 = u8::MAX;
+/// Added to the count where a crowning avoids a loss, so that the count never runs out.
+const CANNOT_LOSE: u8 = 128;
+
+/// The positions with one side to move.
+struct Half {
+    /// While a position is open, this is what its crownings give.
+    entries: Vec<u8>,
+    /// The moves within the part that are not yet known to lose, or 0 once the position is settled.
+    open_moves: Vec<u8>,
 }
 
-fn ending(entry: u8) -> Ending {
-    match u32::from(entry) {
-        0 => Ending::Draw,
-        entry if entry % 2 == 0 => Ending::Win(entry - 1),
-        entry => Ending::Loss(entry - 1),
+#[inline(always)]
+fn is_open(open_moves: u8) -> bool {
+    open_moves != 0 && open_moves != NOT_STORED
+}
+
+/// A part that has been solved.
+pub(super) struct Solved(Vec<Half>);
+
+impl Solved {
+    /// For each place, the entry if it has to be stored.
+    pub fn entries(&self) -> impl Iterator<Item = Option<u8>> {
+        let stored = |(&entry, &open_moves): (&u8, &u8)| (open_moves != NOT_STORED).then_some(entry);
+        self.0.iter().flat_map(move |half| half.entries.iter().zip(&half.open_moves).map(stored))
     }
 }
 
-impl Tables {
-    pub fn build(variant: &Variant) -> Tables {
-        let mut tables = Tables { index: Index::new(&variant.board), groups: Vec::new() };
-        for group in 0..2 {
-            tables.groups.push(tables.solve(variant, group));
+/// Why a part was not solved.
+#[derive(Debug)]
+pub(super) enum Unsolved {
+    Stopped,
+    /// An ending has more moves than an entry can count.
+    TooLong,
+}
+
+/// Solves a part. `earlier` has every part that a capture or a crowning leads to.
+pub(super) fn solve(earlier: &Unpacked, material: Material, watch: &Watch) -> Result<Solved, Unsolved> {
+    let layout = Layout::new(earlier.index(), material);
+    let mut halves = Vec::new();
+    for side in [Side::White, Side::Black] {
+        halves.push(first_pass(earlier, material, &layout, side, watch)?);
+    }
+    let mut last = halves.iter().filter_map(|half| half.entries.iter().copied().max()).max().unwrap_or(DRAW);
+    let mut entry = 0;
+    while entry < last {
+        entry += 1;
+        if watch.is_stopped() || last == u8::MAX {
+            return Err(if last == u8::MAX { Unsolved::TooLong } else { Unsolved::Stopped });
         }
-        // Neither of the last two leads to the other.
-        let last = std::thread::scope(|scope| {
-            let helper = std::thread::Builder::new().spawn_scoped(scope, || tables.solve(variant, 3));
-            let own = tables.solve(variant, 2);
-            let other = helper.ok().and_then(|helper| helper.join().ok());
-            [own, other.unwrap_or_else(|| tables.solve(variant, 3))]
-        });
-        tables.groups.extend(last);
-        tables
-    }
-
-    /// The ending of a position of no more pieces than the tables have.
-    #[inline]
-    pub fn probe(&self, variant: &Variant, state: &State) -> Ending {
-        match self.index.locate(state) {
-            Some((group, place)) => ending(self.groups[group][place]),
-            None if generator::has_move(variant, state) => Ending::Win(1),
-            None => Ending::Loss(0),
-        }
-    }
-
-    /// The entry of a position in which a capture is due.
-    fn after_captures(&self, variant: &Variant, state: &State) -> u8 {
-        let (mut quickest_win, mut slowest_loss, mut can_draw) = (None::<u32>, 0, false);
-        generator::moves(variant, state, |mv| match self.probe(variant, &state.after(variant, mv)) {
-            Ending::Loss(plies) => quickest_win = Some(quickest_win.map_or(plies, |least| least.min(plies))),
-            Ending::Draw => can_draw = true,
-            Ending::Win(plies) => slowest_loss = slowest_loss.max(plies),
-        });
-        quickest_win.or((!can_draw).then_some(slowest_loss)).map_or(0, |plies| plies as u8 + 2)
-    }
-
-    fn solve(&self, variant: &Variant, group: usize) -> Vec<u8> {
-        let (index, board, [more, fewer]) = (&self.index, &variant.board, GROUPS[group]);
-        let halves = &[[more, fewer], [fewer, more]][..if more == fewer { 1 } else { 2 }];
-        let armies = Vec::from_iter(halves.iter().map(|&[own, other]| {
-            let turned = |(pieces, kings)| (board.turned(pieces), board.turned(kings));
-            (index.armies(own), Vec::from_iter(index.armies(other).into_iter().map(turned)))
-        }));
-        let rows = || {
-            halves.iter().zip(&armies).flat_map(|(&counts, (whites, blacks))| {
-                let row = move |(rank, &white)| (counts, rank, white, blacks, index.join(counts, [rank, 0]));
-                whites.iter().enumerate().map(row)
-            })
-        };
-        let state = |(own, own_kings): (u64, u64), (other, kings): (u64, u64)| State {
-            given_half_moves: 0,
-            own,
-            other,
-            kings: own_kings | kings,
-            side: Side::White,
-            countdown: Countdown::fresh(variant),
-        };
-
-        // Step 1: settle the positions with a capture or without a move, and count the others' moves.
-        let (mut entries, mut open) = (vec![0u8; index.size(group)], vec![0u8; index.size(group)]);
-        for (_, _, white, blacks, first) in rows() {
-            for (place, &black) in (first..).zip(blacks) {
-                let state = state(white, black);
-                if (state.own | state.other).count_ones() as usize != more + fewer {
-                    continue;
-                } else if generator::capturers(variant, &state) != 0 {
-                    entries[place] = self.after_captures(variant, &state);
-                } else {
-                    generator::steps(variant, &state, |_| open[place] += 1);
-                    entries[place] = u8::from(open[place] == 0);
-                }
+        for side in [Side::White, Side::Black] {
+            let [half, before] =
+                halves.get_disjoint_mut([side, side.opponent()].map(|it| it as usize)).expect("two halves");
+            if pass_back(earlier, &layout, entry, (side, half), before) {
+                last = last.max(entry + 1);
             }
         }
-
-        // Step 2: from the nearest to the end outward, update each settled position's predecessors.
-        let (mut entry, mut last) = (1, entries.iter().copied().max().unwrap_or(0));
-        while entry <= last {
-            assert!(entry < u8::MAX, "no ending of so few pieces is so long");
-            for ([whites, blacks_count], rank, white, blacks, first) in rows() {
-                if !entries[first..][..blacks.len()].contains(&entry) {
-                    continue;
-                }
-                for (place, &black) in (first..).zip(blacks) {
-                    if entries[place] != entry {
-                        continue;
-                    }
-                    steps_back(variant, &state(white, black), |pieces, kings| {
-                        let before = index
-                            .join([blacks_count, whites], [index.rank(Side::Black, pieces, kings), rank]);
-                        if open[before] > 0 {
-                            open[before] = if entry % 2 == 1 { 0 } else { open[before] - 1 };
-                            if open[before] == 0 {
-                                (entries[before], last) = (entry + 1, last.max(entry + 1));
-                            }
-                        }
-                    });
-                }
-            }
-            entry += 1;
-        }
+    }
+    halves.truncate(material.sides().len());
+    for Half { entries, open_moves } in &mut halves {
         entries
+            .iter_mut()
+            .zip(open_moves)
+            .for_each(|(entry, open)| *entry = if is_open(*open) { DRAW } else { *entry });
     }
+    Ok(Solved(halves))
 }
 
-/// Visits Black's pieces and kings as they may have been before its last move, if that captured nothing.
-#[inline]
-fn steps_back(variant: &Variant, state: &State, mut visit: impl FnMut(u64, u64)) {
-    let (empty, kings) = (state.empty(&variant.board), state.other & state.kings);
-    let reach = if variant.kings_fly { 9 } else { 1 };
-    for to in each(state.other) {
-        if to & kings == 0 || to & Side::Black.far_row(&variant.board, 0) != 0 {
-            each(ahead(to, Direction::UP) & empty)
-                .for_each(|from| visit(state.other ^ to ^ from, kings & !to));
+/// Settles the positions whose moves all leave the part, and counts the others' moves.
+fn first_pass(
+    earlier: &Unpacked,
+    material: Material,
+    layout: &Layout,
+    side: Side,
+    watch: &Watch,
+) -> Result<Half, Unsolved> {
+    const KNOWN: &str = "the earlier parts are there";
+    let (variant, places) = (earlier.variant(), earlier.index().half(material));
+    let mut half = Half { entries: vec![DRAW; places], open_moves: vec![NOT_STORED; places] };
+    layout.positions(variant, side, |place, state| {
+        if watch.is_stopped() {
+            return;
         }
-        if to & kings != 0 {
-            for direction in Direction::ALL {
-                let origins = direction.ray(to, empty).take(reach);
-                origins.for_each(|from| visit(state.other ^ to ^ from, kings ^ to ^ from));
+        if generator::capturers(variant, state) != 0 {
+            half.entries[place] = earlier.backed_up(state).expect(KNOWN);
+            return;
+        }
+        let (mut crownings, mut steps) = (BestMove::default(), 0);
+        generator::steps(variant, state, |mv| match state.crowns(variant, mv) {
+            true => crownings.add(earlier.entry(&state.after(variant, mv)).expect(KNOWN)),
+            false => steps += 1,
+        });
+        half.entries[place] = crownings.entry();
+        half.open_moves[place] =
+            if steps == 0 || is_loss(crownings.entry()) { steps } else { steps + CANNOT_LOSE };
+    });
+    if watch.is_stopped() { Err(Unsolved::Stopped) } else { Ok(half) }
+}
+
+/// Tells the predecessors of each position of a half that is settled with this entry. Says whether there was any.
+fn pass_back(
+    earlier: &Unpacked,
+    layout: &Layout,
+    entry: u8,
+    (side, half): (Side, &mut Half),
+    before: &mut Half,
+) -> bool {
+    const CHUNK: usize = 64;
+    let mut has_found = false;
+    for (chunk, entries) in half.entries.chunks(CHUNK).enumerate() {
+        // Without a branch, this is vectorised.
+        if !entries.iter().fold(false, |has, &it| has | (it == entry)) {
+            continue;
+        }
+        for place in (chunk * CHUNK..).zip(entries).filter(|it| *it.1 == entry).map(|it| it.0) {
+            if is_open(half.open_moves[place]) {
+                // A loss by the crownings waits for the other moves. A win by one has found no quicker win.
+                if is_loss(entry) {
+                    continue;
+                }
+                half.open_moves[place] = 0;
             }
+            has_found = true;
+            let (ranks, sets) = layout.at(place);
+            steps_back(earlier.variant(), sets, side.opponent(), |set, pieces| {
+                let stride = layout.strides[set];
+                let place = place - ranks[set] * stride + earlier.index().rank(set, pieces) * stride;
+                let open_moves = &mut before.open_moves[place];
+                if is_open(*open_moves) {
+                    *open_moves = if is_loss(entry) { 0 } else { *open_moves - 1 };
+                    if *open_moves == 0 {
+                        let slowest = if is_loss(entry) { 0 } else { before.entries[place] };
+                        before.entries[place] = slowest.max(entry + 1);
+                    }
+                }
+            });
+        }
+    }
+    has_found
+}
+
+/// Visits each way in which one set of `mover` may have stood before a move that neither captured nor crowned.
+#[inline(always)]
+fn steps_back(variant: &Variant, sets: Sets, mover: Side, mut visit: impl FnMut(usize, u64)) {
+    let empty = variant.board.squares & !(sets[0] | sets[1] | sets[2] | sets[3]);
+    let (men, kings) = (mover as usize, mover as usize + 2);
+    for to in each(sets[men]) {
+        each(ahead(to, mover.opponent().forward()) & empty)
+            .for_each(|from| visit(men, sets[men] ^ to ^ from));
+    }
+    for to in each(sets[kings]) {
+        for direction in Direction::ALL {
+            let origins = direction.ray(to, empty).take(if variant.kings_fly { 9 } else { 1 });
+            origins.for_each(|from| visit(kings, sets[kings] ^ to ^ from));
         }
     }
 }

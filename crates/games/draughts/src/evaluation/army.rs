@@ -28,6 +28,13 @@ impl Army {
         [army(white, black, kings), army(board.turned(black), board.turned(white), turned_kings)]
     }
 
+    /// That of the side to move, and the other.
+    #[inline(always)]
+    pub fn by_role(board: &Board, state: &State) -> [Army; 2] {
+        let [white, black] = Army::both(board, state);
+        if state.side == Side::White { [white, black] } else { [black, white] }
+    }
+
     #[inline(always)]
     pub fn empty(&self, board: &Board) -> u64 {
         board.squares & !(self.men | self.kings | self.enemy)

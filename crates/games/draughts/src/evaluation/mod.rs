@@ -1,6 +1,8 @@
 //! Evaluations, in men.
 
 mod army;
+mod features;
+mod nnue;
 mod patterns;
 mod positional;
 
@@ -11,6 +13,8 @@ use plyforge_files::read_weights;
 use plyforge_search::patterns::open;
 use plyforge_search::{Playable, SharedEvaluation};
 
+use self::nnue::Nnue;
+pub(crate) use self::nnue::learn_nnue;
 use self::positional::Positional;
 use crate::{ABOUT, Draughts, State};
 
@@ -21,7 +25,13 @@ impl Playable for Draughts {
     }
 
     fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
-        match name.unwrap_or("patterns") {
+        // A `model` by itself names pattern tables.
+        let has_model = spec.clone().text("model").is_some();
+        match name.unwrap_or(if has_model { "patterns" } else { "nnue" }) {
+            "nnue" => match spec.text("model") {
+                Some(path) => plyforge_search::nnue::open(self, path.as_ref()),
+                None => Ok(Nnue::shipped(self)?),
+            },
             "patterns" => Ok(open(self, spec)?),
             "positional" => Ok(Arc::new(Positional::new(self, spec)?)),
             "material" => {
@@ -36,6 +46,10 @@ impl Playable for Draughts {
             }
             name => Err(ABOUT.unknown_evaluation(name)),
         }
+    }
+
+    fn nnue(&self, file: &[u8]) -> Result<Option<SharedEvaluation<Self>>> {
+        Ok(Some(Arc::new(Nnue::read(self, file)?)))
     }
 }
 
@@ -58,7 +72,7 @@ mod tests {
     #[test]
     fn each_evaluation_is_the_same_for_both_colours() {
         for (game, name) in
-            variants().flat_map(|game| ["patterns", "positional"].map(|name| (game.clone(), name)))
+            variants().flat_map(|game| ["nnue", "patterns", "positional"].map(|name| (game.clone(), name)))
         {
             let (evaluation, board) =
                 (game.evaluation(Some(name), &mut Spec::parse("x").unwrap()).unwrap(), game.variant().board);

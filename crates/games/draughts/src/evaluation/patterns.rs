@@ -1,5 +1,4 @@
-//! `patterns`: a learned weight for the men in each overlapping window of 4x4 squares, and for the kings,
-//! the material and a few counts. Both sides share them, each seeing the board from its own end.
+//! `patterns`: a learned weight for each [feature](super::features), which changes as the pieces go.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,32 +8,15 @@ use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, Patterns};
 use plyforge_search::{CompiledSearch, Evaluation, Evaluator};
 
-use super::army::Army;
-use crate::board::{Board, Direction, ahead, each};
-use crate::variant::{RuleSet, VARIANTS, Variant, with_rules};
-use crate::{Draughts, State, generator};
+use super::features::{self, KINGS, MEN, features};
+use crate::board::Board;
+use crate::variant::{RuleSet, VARIANTS, with_rules};
+use crate::{Draughts, State};
 
 /// The value of one point.
 const RESOLUTION: f32 = 2048.0;
 /// There is a stage, with its own weights, for every two pieces on the board.
 const STAGES: usize = 21;
-/// With no more pieces than this, the exact material has a weight.
-const ENDING: u32 = 14;
-
-// Where each kind of feature begins. Those that differ for the side to move have two halves.
-const TO_MOVE: usize = 0;
-const MEN: usize = TO_MOVE + 1;
-const KINGS: usize = MEN + 1;
-const HAS_KING: usize = KINGS + 1;
-const THREATENED: usize = HAS_KING + 1;
-const OPPOSITION: usize = THREATENED + 3;
-const SKEW: usize = OPPOSITION + 2;
-const SAFE_STEPS: usize = SKEW + 15;
-const RUNAWAY: usize = SAFE_STEPS + 2 * 16;
-const KING_SQUARE: usize = RUNAWAY + 2 * 8;
-const KING_REACH: usize = KING_SQUARE + 64;
-const MATERIAL: usize = KING_REACH + 3 * 16;
-const WINDOWS: usize = MATERIAL + 32 * 32;
 
 /// The tables that come with the game, in the order of the rule sets.
 static SHIPPED: [&[u8]; VARIANTS.len()] = [
@@ -45,28 +27,6 @@ static SHIPPED: [&[u8]; VARIANTS.len()] = [
     include_bytes!("../../learned/pool.safetensors"),
 ];
 
-/// The dark squares of the window in the top left corner, and the ways to fill them.
-const WINDOW: u64 = 0b11 | 0b11 << 5 | 0b11 << 11 | 0b11 << 16;
-const CONTENTS: usize = 3usize.pow(8);
-
-/// A window's squares, folded into nine bits, as a ternary number.
-static TERNARY: [u16; 512] = {
-    let (mut numbers, mut bits) = ([0; 512], 1usize);
-    while bits < 512 {
-        let low = bits.trailing_zeros();
-        // Bit 4 is no square.
-        numbers[bits] = numbers[bits & (bits - 1)] + 3u16.pow(if low > 4 { low - 1 } else { low });
-        bits += 1;
-    }
-    numbers
-};
-
-/// The windows in a row, and those that each side looks through: the other side sees the rest.
-const fn windows(board: &Board) -> (usize, usize) {
-    let across = board.size / 2 - 1;
-    (across, (across * across).div_ceil(2))
-}
-
 #[inline(always)]
 fn stage_of(state: &State) -> usize {
     ((state.own | state.other).count_ones() as usize / 2).min(STAGES - 1)
@@ -76,68 +36,18 @@ fn phase(board: &Board, stage: usize) -> f32 {
     1.0 - (stage as f32 - 2.0) / (board.army() - 2) as f32
 }
 
-/// Visits one side's features with their counts. `role` is 0 for the side to move and 1 for the other.
-#[inline(always)]
-fn army_features(variant: &Variant, army: Army, role: usize, mut visit: impl FnMut(usize, i32)) {
-    let (Army { men, kings, enemy, enemy_men }, board) = (army, &variant.board);
-    let (count, (across, windows)) = (|squares: u64| squares.count_ones() as usize, windows(board));
-    for window in 0..windows {
-        let number = |squares: u64| {
-            let inside = squares >> (11 * (window / across) + window % across) & WINDOW;
-            usize::from(TERNARY[(inside | inside >> 9) as usize % 512])
-        };
-        visit(WINDOWS + window * CONTENTS + number(men) + 2 * number(enemy_men), 1);
-    }
-    let wing = |first: usize| {
-        count(men & (board.columns[first] | board.columns[first + 1] | board.columns[first + 2]))
-    };
-    visit(MEN, count(men) as i32);
-    visit(SKEW + (7 + wing(0)).saturating_sub(wing(board.size - 3)).min(14), 1);
-    visit(SAFE_STEPS + 16 * role + army.safe_steps(board).min(15) as usize, 1);
-    visit(RUNAWAY + 8 * role + 4 * usize::from(enemy != enemy_men) + army.steps_to_crown(board), 1);
-    if (men | kings | enemy).count_ones() <= ENDING {
-        let material = |men: u64, kings: u64| 4 * count(men).min(7) + count(kings).min(3);
-        visit(MATERIAL + 32 * material(men, kings) + material(enemy_men, enemy ^ enemy_men), 1);
-    }
-    if kings == 0 {
-        return;
-    }
-    visit(HAS_KING, 1);
-    visit(KINGS, count(kings) as i32);
-    let (empty, lead) = (army.empty(board), (count(men | kings).cmp(&count(enemy)) as i32 + 1) as usize);
-    let safe = !ahead(enemy, Direction::UP) & !ahead(enemy, Direction::DOWN);
-    for king in each(kings) {
-        // A flying king wants room, and one that walks has to get near the enemy.
-        let reach = match variant.kings_fly {
-            true => {
-                count(Direction::ALL.into_iter().flat_map(|way| way.ray(king, empty)).sum::<u64>() & safe)
-            }
-            false => Board::distance(king, enemy),
-        };
-        visit(KING_SQUARE + king.trailing_zeros() as usize, 1);
-        visit(KING_REACH + 16 * lead + reach.min(15), 1);
-    }
-}
-
 /// Visits the features with their counts, which are negative for the side that is not to move.
 #[inline(always)]
-fn features(rules: impl RuleSet, state: &State, mut visit: impl FnMut(usize, i32)) {
-    let (variant, board) = (rules.variant(), &rules.variant().board);
-    let (armies, mover) = (Army::both(board, state), state.side as usize);
-    army_features(variant, armies[mover], 0, &mut visit);
-    army_features(
-        variant,
-        armies[1 - mover],
-        1,
+fn counted_features(rules: impl RuleSet, state: &State, mut visit: impl FnMut(usize, i32)) {
+    features(
+        rules,
+        state,
         #[inline(always)]
-        |feature, count| visit(feature, -count),
+        |feature, role| visit(feature, 1 - 2 * role as i32),
     );
-    visit(TO_MOVE, 1);
-    let passed = State { own: state.other, other: state.own, side: state.side.opponent(), ..*state };
-    visit(THREATENED + generator::capturers(rules, &passed).count_ones().min(2) as usize, 1);
-    if state.own.count_ones() == state.other.count_ones() {
-        let every_other_row = board.rows[0] | board.rows[2] | board.rows[4] | board.rows[6] | board.rows[8];
-        visit(OPPOSITION + ((state.own | state.other) & every_other_row).count_ones() as usize % 2, 1);
+    for (pieces, sign) in [(state.own, 1), (state.other, -1)] {
+        visit(MEN, sign * (pieces & !state.kings).count_ones() as i32);
+        visit(KINGS, sign * (pieces & state.kings).count_ones() as i32);
     }
 }
 
@@ -161,7 +71,7 @@ impl PatternEvaluation {
     fn for_mover(&self, rules: impl RuleSet, state: &State) -> i32 {
         let (stage, mut sum) = (stage_of(state), 0);
         let weights = &**self.stages[stage].get_or_init(|| self.interpolate(&rules.variant().board, stage));
-        features(
+        counted_features(
             rules,
             state,
             #[inline(always)]
@@ -203,12 +113,12 @@ impl Learned<Draughts> for PatternEvaluation {}
 
 impl Patterns for Draughts {
     fn layout(&self) -> Option<Layout> {
-        let features = WINDOWS + windows(&self.variant().board).1 * CONTENTS;
-        Some(Layout { version: 1, features, knots: 4, resolution: RESOLUTION, is_final_score: false })
+        let features = features::count(&self.variant().board);
+        Some(Layout { version: 1, features, knots: 4, resolution: RESOLUTION, unit: Some(1.0) })
     }
 
     fn features(&self, state: &State, found: &mut Inputs) -> f32 {
-        features(self.variant(), state, |feature, count| found.set(feature, count as f32));
+        counted_features(self.variant(), state, |feature, count| found.set(feature, count as f32));
         phase(&self.variant().board, stage_of(state))
     }
 

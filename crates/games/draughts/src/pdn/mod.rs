@@ -12,13 +12,14 @@ pub const PDN: Format = Format {
     read: read::games,
     begins_game: PortableGame::begins,
     writer: || Box::new(write::game),
+    left_out: |_| Vec::new(),
 };
 
 #[cfg(test)]
 mod tests {
     use plyforge_core::conformance::random_game;
     use plyforge_core::{Notation, Position};
-    use plyforge_records::Record;
+    use plyforge_records::{Line, Record};
 
     use super::*;
     use crate::Draughts;
@@ -36,7 +37,7 @@ mod tests {
         let (spec, start) = (position.game().spec(), position.game().write_position(&position.states()[0]));
         let tags = [("Game", &spec[..]), ("Position", &start)].into_iter().chain(more.iter().copied());
         let tags = tags.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        (PDN.writer)()(&Record { tags, moves: position.move_names().join(" "), ..Record::default() }).unwrap()
+        (PDN.writer)()(&Record { tags, moves: Line::of(position.move_names()), ..Record::default() }).unwrap()
     }
 
     #[test]
@@ -46,7 +47,7 @@ mod tests {
             let text = write(&played, &[("Name1", "A \"B\""), ("Payoffs", "1 -1")]);
             let [Ok(record)] = &read("draughts", &text)[..] else { panic!("{text}") };
             let mut again = Position::new(game.clone());
-            again.play_text(&record.moves).unwrap();
+            again.play_text(&record.moves.text()).unwrap();
             assert_eq!(again.moves(), played.moves());
             assert_eq!((record.tag("Game"), record.tag("Name1")), (Some(&game.spec()[..]), Some("A \"B\"")));
             assert_eq!((record.payoffs(), &record.warnings[..]), (Some(vec![1.0, -1.0]), &[][..]));
@@ -86,7 +87,7 @@ mod tests {
         let record = read("draughts", "[Result \"4-6\"]\n01. 32 - 28* 19- 23 02. 28x19 ( 2. 33-29 ) 4-6")
             .remove(0)
             .unwrap();
-        assert_eq!((&record.moves[..], record.warnings.len()), ("32-28 19-23 28x19", 1));
+        assert_eq!((&*record.moves.text(), record.warnings.len()), ("32-28 19-23 28x19", 1));
         let record = read("draughts", "[FEN \"?:W28:B1\"] 1... 1-6 *").remove(0).unwrap();
         assert_eq!(record.tag("Position"), Some("B:W28:B1"));
     }
@@ -94,7 +95,7 @@ mod tests {
     #[test]
     fn jumps_written_as_moves_are_joined_and_later_moves_settle_a_route() {
         let moves = |text: &str| {
-            read("draughts", &format!("[FEN \"W:WK4:B13,20,32,37\"] {text}")).remove(0).unwrap().moves
+            read("draughts", &format!("[FEN \"W:WK4:B13,20,32,37\"] {text}")).remove(0).unwrap().moves.text()
         };
         assert_eq!(moves("1. 4x27 27x38 2. 38x15 37-41"), "4x27x38x15 37-41");
         assert_eq!(moves("1. 4x15 32-37"), "4x31x42x15 32-37");
@@ -106,7 +107,7 @@ mod tests {
         let record = read("draughts", "[Variant \"American/English\"][P1 \"A\"] 1. c3-d4 b6-c5 1-0")
             .remove(0)
             .unwrap();
-        assert_eq!((&record.moves[..], record.tag("Name1")), ("11-15 24-19", Some("A")));
+        assert_eq!((&*record.moves.text(), record.tag("Name1")), ("11-15 24-19", Some("A")));
         let unified = "[GameType \"23,W,8,8,A0,0\"][White \"A\"][FEN \"W:Wc3:Bd4\"] 1. c3xe5 1-0";
         let record = read("draughts", unified).remove(0).unwrap();
         assert_eq!(
@@ -119,10 +120,10 @@ mod tests {
     fn calling_the_first_player_white_does_not_change_the_numbers_of_the_squares() {
         let read = |text: &str| read("draughts", &format!("[white \"A\"]{text}")).remove(0).unwrap();
         for text in ["[GameType \"21,W,8,8,N1,0\"] 1. 11-15 *", "[GameType \"21,w,8,8,N1,0\"] 1. 22-18 *"] {
-            assert_eq!((&read(text).moves[..], read(text).tag("Name1")), ("11-15", Some("A")), "{text}");
+            assert_eq!((&*read(text).moves.text(), read(text).tag("Name1")), ("11-15", Some("A")), "{text}");
         }
         let record = read("[GameType \"21,W,8,8,N1,0\"][FEN \"W:W1:B32\"] 1. 1-5 *");
-        assert_eq!((&record.moves[..], record.tag("Position")), ("1-5", Some("B:W32:B1")));
+        assert_eq!((&*record.moves.text(), record.tag("Position")), ("1-5", Some("B:W32:B1")));
     }
 
     #[test]

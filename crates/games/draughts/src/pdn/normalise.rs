@@ -1,38 +1,51 @@
 //! Turning what people and other programs write into one legal move a word.
 
 use plyforge_core::{Game, Notation, Result, quoted};
-use plyforge_records::{PortableGame, Word};
+use plyforge_records::{Line, Node, PortableGame};
 
 use crate::board::Board;
 use crate::state::Side;
 use crate::written::Written;
-use crate::{Draughts, State};
+use crate::{Draughts, Move, State};
 
 /// Joins `1- 7`, `32 - 28` and the jumps of one capture that some sites write as moves of their own.
 /// Drops bare move numbers, and a closing result of an unusual kind.
 pub(super) fn join_words(game: &mut PortableGame) {
-    let is_sign = |letter| matches!(letter, '-' | 'x' | ':');
-    let mut words: Vec<Word> = Vec::new();
-    for word in std::mem::take(&mut game.words) {
-        match words.last_mut() {
-            Some(last) if last.text.ends_with(is_sign) && last.number == word.number => {
-                last.text += &word.text
-            }
-            Some(last) if word.text.starts_with(is_sign) && !last.text.contains(is_sign) => {
-                last.text += &word.text
-            }
-            _ => words.push(word),
-        }
-    }
-    words.pop_if(|last| Some(last.text.as_str()) == game.tag("Result"));
-    // No reply begins where a move has ended.
-    words.dedup_by(|word, before| {
-        let (end, jump) = (before.text.rsplit_once('x').map(|it| it.1), word.text.split_once('x'));
-        let rest = jump.filter(|jump| Some(jump.0) == end).map(|jump| jump.1);
-        rest.map(|rest| before.text.extend(["x", rest])).is_some()
-    });
-    game.words = words;
+    game.moves.change_lines(&mut |line| line.moves.dedup_by(join_halves));
+    game.take_closing_result();
+    game.moves.change_lines(&mut |line| line.moves.dedup_by(join_jumps));
     game.drop_bare_numbers(0);
+}
+
+/// Adds a word to the one before it, if the two are parts of one move.
+fn join_halves(word: &mut Node, before: &mut Node) -> bool {
+    let is_sign = |letter| matches!(letter, '-' | 'x' | ':');
+    let is_null = |node: &Node| node.text == "--";
+    let joins = before.text.ends_with(is_sign) && before.place.number == word.place.number
+        || word.text.starts_with(is_sign) && !before.text.contains(is_sign);
+    let joins = joins && !is_null(before) && !is_null(word);
+    if joins {
+        let rest = word.text.clone();
+        absorb(before, word, &rest);
+    }
+    joins
+}
+
+/// The same for two jumps. No reply begins where a move has ended.
+fn join_jumps(word: &mut Node, before: &mut Node) -> bool {
+    let (end, jump) = (before.text.rsplit_once('x').map(|it| it.1), word.text.split_once('x'));
+    let Some((_, rest)) = jump.filter(|jump| Some(jump.0) == end) else { return false };
+    let rest = format!("x{rest}");
+    absorb(before, word, &rest);
+    true
+}
+
+fn absorb(before: &mut Node, word: &mut Node, rest: &str) {
+    before.text += rest;
+    if !word.place.written.is_empty() {
+        before.place.written.extend([" ", &word.place.written]);
+    }
+    before.annotations.append(std::mem::take(&mut word.annotations));
 }
 
 /// How a game's colours and squares differ from ours.
@@ -49,7 +62,7 @@ impl View {
     pub(super) fn of(rules: &Draughts, game: &PortableGame) -> View {
         let variant = rules.variant();
         let has_fen = game.tag("FEN").is_some_and(|fen| !fen.trim().is_empty());
-        let opening = if has_fen { None } else { game.words.first() };
+        let opening = if has_fen { None } else { game.moves.moves.first() };
         let is_below = |written: Written| Board::place(written.from).0 >= variant.board.size / 2;
         let starts_below = opening.and_then(|word| read_whole(rules, word)).map(is_below);
         let is_lettered = opening.is_some_and(|word| word.text.starts_with(char::is_alphabetic));
@@ -70,7 +83,7 @@ pub(super) fn game_type(game: &PortableGame, place: usize) -> Option<&str> {
 }
 
 /// A move whose first square is given in full.
-fn read_whole(rules: &Draughts, word: &Word) -> Option<Written> {
+fn read_whole(rules: &Draughts, word: &Node) -> Option<Written> {
     Written::read(rules.variant(), &word.text).ok().filter(|it| it.from.is_power_of_two())
 }
 
@@ -80,13 +93,14 @@ pub(super) fn turn_game(rules: &Draughts, view: View, game: &mut PortableGame) {
     if view == View::Usual {
         return;
     }
-    for word in &mut game.words {
+    let turn = |word: &mut Node| {
         if let (View::Turned, Some(Written { from, rest })) = (view, read_whole(rules, word)) {
             let number = |square| board.number(board.turned(square)).to_string();
             let numbers: Vec<String> = [from].into_iter().chain(rest).map(number).collect();
             word.text = numbers.join(if word.text.contains('-') { "-" } else { "x" });
         }
-    }
+    };
+    game.moves.change_lines(&mut |line| line.moves.iter_mut().for_each(turn));
     for (name, _) in &mut game.tags {
         let (colour, rest) = name.split_at_checked("White".len()).unwrap_or_default();
         let side =
@@ -114,32 +128,48 @@ pub(super) fn read_fen(rules: &Draughts, view: View, fen: &str) -> Result<State>
     }
 }
 
-/// The number of these words that can be played, and the state after them.
-pub(super) fn follow(rules: &Draughts, mut state: State, words: &[Word]) -> (usize, State) {
+/// The number of these words that can be played.
+pub(super) fn follow(rules: &Draughts, mut state: State, words: &[Node]) -> usize {
     let play =
-        |word: &&Word| rules.read_move(&state, &word.text).map(|mv| state = rules.play(&state, mv)).is_ok();
-    (words.iter().take_while(play).count(), state)
+        |word: &&Node| rules.read_move(&state, &word.text).map(|mv| state = rules.play(&state, mv)).is_ok();
+    words.iter().take_while(play).count()
 }
 
-/// Gives an ambiguous capture its route, if the later moves fit one route better than any other.
-pub(super) fn resolve_ambiguous_captures(rules: &Draughts, mut state: State, game: &mut PortableGame) {
-    let (variant, mut next) = (rules.variant(), 0);
-    loop {
-        let (count, stuck) = follow(rules, state, &game.words[next..]);
-        let Some((word, later)) = game.words[next + count..].split_first_mut() else { return };
-        let meanings = Written::read(variant, &word.text)
-            .map(|it| it.meanings(variant, &stuck, &rules.legal_moves(&stuck)));
-        let fit = |mv| (follow(rules, rules.play(&stuck, mv), later).0, mv);
-        let mut fits: Vec<_> = meanings.unwrap_or_default().into_iter().map(fit).collect();
-        fits.sort_by_key(|fit| fit.0);
-        let [.., (second, _), (most, mv)] = fits[..] else { return };
-        if second == most {
-            return;
-        }
-        let written = std::mem::replace(&mut word.text, rules.write_move(&stuck, mv));
-        let (line, fault) =
-            (word.line, format!("{} is ambiguous; the later moves fit {}", quoted(&written), word.text));
-        game.warn(line, &fault);
-        (state, next) = (rules.play(&stuck, mv), next + count + 1);
+/// Gives an ambiguous capture its route, if the later moves fit one route better than any other. The answer has the
+/// line and the warning for each such capture.
+pub(super) fn resolve_ambiguous_captures(
+    rules: &Draughts,
+    mut state: State,
+    line: &mut Line,
+) -> Vec<(usize, String)> {
+    let in_each = |variations: &mut [Line], state: State| {
+        Vec::from_iter(variations.iter_mut().flat_map(|it| resolve_ambiguous_captures(rules, state, it)))
+    };
+    let mut warnings = in_each(&mut line.before.variations, state);
+    let mut rest = &mut line.moves[..];
+    while let [word, later @ ..] = rest {
+        warnings.extend(in_each(&mut word.annotations.variations, state));
+        let mv = match rules.read_move(&state, &word.text) {
+            Ok(mv) => mv,
+            Err(_) => {
+                let Some(mv) = best_route(rules, &state, &word.text, later) else { break };
+                let written = std::mem::replace(&mut word.text, rules.write_move(&state, mv));
+                let fault = format!("{} is ambiguous; the later moves fit {}", quoted(&written), word.text);
+                warnings.push((word.place.line, fault));
+                mv
+            }
+        };
+        (state, rest) = (rules.play(&state, mv), later);
     }
+    warnings
+}
+
+fn best_route(rules: &Draughts, state: &State, text: &str, later: &[Node]) -> Option<Move> {
+    let variant = rules.variant();
+    let meanings = Written::read(variant, text).ok()?.meanings(variant, state, &rules.legal_moves(state));
+    let mut fits =
+        Vec::from_iter(meanings.into_iter().map(|mv| (follow(rules, rules.play(state, mv), later), mv)));
+    fits.sort_by_key(|fit| fit.0);
+    let [.., (second, _), (most, mv)] = fits[..] else { return None };
+    (second < most).then_some(mv)
 }

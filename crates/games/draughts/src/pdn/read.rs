@@ -14,6 +14,10 @@ use crate::{Draughts, State};
 const RESULTS: [&str; 4] = ["2-0", "0-2", "1-1", "0-0"];
 /// The games of a file that its rules are guessed from.
 const SAMPLE: usize = 50;
+/// So many positions that all fit the small board are not from the large one.
+const MANY_PROBLEMS: usize = 3;
+/// The `GameType` that lidraughts gives an international game that begins in a position of its own.
+const FROM_POSITION: usize = 99;
 
 fn rule_sets() -> impl DoubleEndedIterator<Item = Draughts> {
     (0..VARIANTS.len()).map(|index| Draughts { index, simd: Level::Portable(Portable) })
@@ -28,20 +32,35 @@ pub(super) fn games(spec: &str, passage: Passage) -> Option<Games> {
         Some(games)
     };
     // One guess serves the whole file, unless its beginning has nothing to guess about.
-    let (games, beginning) = (scan(passage)?, scan(passage.beginning.into())?);
+    let (games, beginning) = (scan(passage)?, scan(Passage { text: passage.beginning, line: 1, ..passage })?);
     let is_unnamed = |game: &&PortableGame| matches!(named_rules(game), Ok(None));
     let asked = Draughts::from_spec(&mut Spec::parse(spec).ok()?, Level::Portable(Portable)).ok()?;
     let sample = if beginning.iter().flatten().any(|game| is_unnamed(&game)) { &beginning } else { &games };
     let unnamed = || sample.iter().flatten().filter(is_unnamed).take(SAMPLE);
     let total = |rules: &Draughts| unnamed().map(|game| fit(rules, game.clone())).sum::<usize>();
     let guessed = if spec.contains(':') { None } else { rule_sets().rev().max_by_key(total) };
+    let problems = unnamed().filter(|game| game.tag("FEN").is_some()).count();
+    let best_fit = guessed.as_ref().filter(|_| problems > 0).map(total).filter(|&fit| fit > 0);
     let usual = guessed.unwrap_or(asked.clone());
+    let fits_as_well = |rules: &Draughts| {
+        rules.variant().board.size != usual.variant().board.size && Some(total(rules)) == best_fit
+    };
+    let (usual, other_board) = match best_fit.and_then(|_| rule_sets().find(fits_as_well)) {
+        Some(small) if problems >= MANY_PROBLEMS => (small, Some(usual)),
+        other => (usual, other),
+    };
 
     let read = |game: PortableGame| {
         let named = named_rules(&game)?;
-        let guess = (named.is_none() && usual.index != asked.index).then(|| {
-            format!("games without a GameType are read as {}, which fits them best", usual.variant().title)
-        });
+        let read_as = format!("games without a GameType are read as {}", usual.variant().title);
+        let guess = match &other_board {
+            _ if named.is_some() => None,
+            Some(other) if game.tag("FEN").is_some() => {
+                let (title, spec) = (other.variant().title, other.spec());
+                Some(format!("{read_as}, but {title} fits them as well; name the rules, as in {spec}"))
+            }
+            _ => (usual.index != asked.index).then(|| format!("{read_as}, which fits them best")),
+        };
         let mut record = record(&named.unwrap_or(usual.clone()), game)?;
         record.warnings.splice(..0, guess);
         Ok(record)
@@ -71,7 +90,8 @@ fn named_rules(game: &PortableGame) -> Result<Option<Draughts>> {
     };
     let field = |place| normalise::game_type(game, place).and_then(|field| field.parse::<usize>().ok());
     let fits = |it: &Draughts| {
-        field(0) == Some(it.variant().game_type as usize)
+        (field(0) == Some(it.variant().game_type as usize)
+            || field(0) == Some(FROM_POSITION) && it.index == by_name.as_ref().map_or(0, |named| named.index))
             && [2, 3].into_iter().filter_map(field).all(|size| size == it.variant().board.size)
     };
     rule_sets().find(fits).map(Some).ok_or_else(|| refusal("GameType", game_type))
@@ -91,24 +111,37 @@ fn read_fen(rules: &Draughts, view: View, fen: &str, game: &PortableGame) -> Res
     let with = |side: Side| normalise::read_fen(rules, view, &format!("{}{pieces}", side.letter()));
     let starts = if view == View::Usual { rules.variant().starts } else { Side::White };
     let (usual, other) = (with(starts)?, with(starts.opponent())?);
-    let is_others = game.words.first().is_some_and(|word| rules.read_move(&other, &word.text).is_ok());
+    let is_others = game.moves.moves.first().is_some_and(|word| rules.read_move(&other, &word.text).is_ok());
     Ok(if is_others { other } else { usual })
 }
 
 /// How well the game fits these rules: one for a legal start, and one for each legal move. A few
 /// moves before an illegal one are chance.
 fn fit(rules: &Draughts, mut game: PortableGame) -> usize {
-    let is_lettered = game.words.first().is_some_and(|word| word.text.starts_with(char::is_alphabetic));
+    let has_letters =
+        |fen: &str| fen.as_bytes().windows(2).any(|it| matches!(it, [b'a' | b'c'..=b'g', b'1'..=b'9']));
+    let is_lettered = game.moves.moves.first().is_some_and(|word| word.text.starts_with(char::is_alphabetic))
+        || game.tag("FEN").is_some_and(|fen| has_letters(&fen.to_lowercase()));
     let Ok(first) = start(rules, &mut game) else { return 0 };
-    let (legal, _) = normalise::follow(rules, first, &game.words);
+    let legal = normalise::follow(rules, first, &game.moves.moves);
     let has_notation = !is_lettered || rules.variant().is_algebraic;
-    if has_notation && legal >= game.words.len().min(4) { 1 + legal } else { 0 }
+    if has_notation && legal >= game.moves.moves.len().min(4) { 1 + legal } else { 0 }
 }
 
 fn record(rules: &Draughts, mut game: PortableGame) -> Result<Record> {
     let first = start(rules, &mut game).map_err(|error| game.at_tag("FEN", error))?;
-    normalise::resolve_ambiguous_captures(rules, first, &mut game);
+    for (line, fault) in normalise::resolve_ambiguous_captures(rules, first, &mut game.moves) {
+        game.warn(line, &fault);
+    }
     game.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType"));
     let position = (first != rules.start()).then(|| rules.write_position(&first));
+    // A position has no move number, and comments may refer to the author's.
+    let number = game
+        .moves
+        .moves
+        .first()
+        .and_then(|word| word.place.number)
+        .filter(|&it| it > 1 && position.is_some());
+    game.tags.extend(number.map(|number| (Record::FIRST_MOVE.to_owned(), number.to_string())));
     Ok(game.into_record(rules.spec(), position, player_tags(rules)))
 }

@@ -3,16 +3,18 @@
 pub(crate) mod mix;
 mod squares;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Encoding, Result, Seat, Spec, with_simd};
+use plyforge_core::{Encoding, Result, Seat, Spec, bail, with_simd};
+use plyforge_eval::Contents;
 use plyforge_files::read_weights;
-use plyforge_search::{Playable, SharedEvaluation, patterns};
+use plyforge_search::{Playable, SharedEvaluation, nnue, patterns};
 
 use crate::board::{count, each};
 use crate::kernel::Kernel;
-use crate::nnue::Nnue;
+use crate::nnue::{KIND, Nnue};
 use crate::solver::Discs;
 use crate::{ABOUT, Othello, State};
 
@@ -20,6 +22,12 @@ impl Playable for Othello {
     #[inline]
     fn encoding(&self) -> Option<&dyn Encoding<Self>> {
         Some(self)
+    }
+
+    /// The standard game has a kind of network of its own, beside the one that `train` makes.
+    fn nnue(&self, file: &[u8]) -> Result<Option<SharedEvaluation<Self>>> {
+        let is_own = self.is_standard() && Contents::holds(file, KIND);
+        Ok(if is_own { Some(Arc::new(Nnue::read(file)?)) } else { None })
     }
 
     fn evaluation(&self, name: Option<&str>, spec: &mut Spec) -> Result<SharedEvaluation<Self>> {
@@ -30,7 +38,11 @@ impl Playable for Othello {
             (false, _) => "mix",
         };
         let weights = match name.unwrap_or(usual) {
-            "nnue" => return Ok(Nnue::open(self, spec)?),
+            "nnue" if let Some(path) = spec.text("model") => return nnue::open(self, Path::new(&path)),
+            "nnue" if self.is_standard() => return Ok(Nnue::shipped()),
+            "nnue" => {
+                bail!("a network comes with the standard game only; train one, and give it as model=FILE")
+            }
             "patterns" => return Ok(patterns::open(self, spec)?),
             "discs" => Weights::Discs(read_weights(spec, [("disc", 1.0)])?[0]),
             "mobility" => Weights::Mobility(read_weights(spec, [("move", 1.0)])?[0]),

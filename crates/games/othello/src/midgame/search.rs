@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use plyforge_core::{Value, mix};
+use plyforge_search::solve::{Bounds, ExactTable};
 use plyforge_search::{Entry, Meter, Stopped, TranspositionTable};
 
 use super::estimator::{DISC, Estimator};
@@ -21,6 +22,11 @@ const LOOK_AHEAD: u32 = 7;
 
 /// The least depth at which a helper searches the moves in an order of its own.
 const HELPER_DEPTH: u32 = 6;
+
+/// The solver is told the best move of a node with at least this many empty squares, unless the search stopped
+/// further than this from the end. Its own ranking does as well with the others.
+const FEWEST_ADVISED_EMPTIES: i32 = 13;
+const LARGEST_TRUSTED_GAP: i32 = 10;
 
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
@@ -50,11 +56,13 @@ pub(super) struct Search<'a, 'm, K, E> {
     killers: [u8; 64],
     /// Not zero for a thread that only helps another through the table.
     pub helper: usize,
+    /// The exact solver's table, if this search prepares a solve.
+    pub solver_table: Option<&'a ExactTable>,
 }
 
 impl<'a, 'm, K: Kernel, E: Estimator> Search<'a, 'm, K, E> {
     pub fn new(shared: &'a Shared<K, E>, table: &'a TranspositionTable, meter: &'a mut Meter<'m>) -> Self {
-        Search { shared, table, meter, killers: [0; _], helper: 0 }
+        Search { shared, table, meter, killers: [0; _], helper: 0, solver_table: None }
     }
 
     /// The value if it lies inside the window, and otherwise a bound.
@@ -175,6 +183,16 @@ impl<'a, 'm, K: Kernel, E: Estimator> Search<'a, 'm, K, E> {
         Ok(-value - reply * count(child.moves))
     }
 
+    /// Leaves a node's best move in the solver's table, without any bound.
+    #[inline(always)]
+    fn advise_solver(&self, discs: Discs, depth: i32, best: Option<usize>) {
+        if let Some((table, best)) = self.solver_table.zip(best)
+            && (FEWEST_ADVISED_EMPTIES..=depth + LARGEST_TRUSTED_GAP).contains(&empties(discs))
+        {
+            table.put(discs.key(), Bounds { best: best as u8, ..Bounds::UNKNOWN }, empties(discs) as u32);
+        }
+    }
+
     #[inline(always)]
     fn inner(&mut self, node: &Node, depth: u32, first_alpha: i32, beta: i32) -> Result<i32, Stopped> {
         self.meter.tick()?;
@@ -246,6 +264,7 @@ impl<'a, 'm, K: Kernel, E: Estimator> Search<'a, 'm, K, E> {
             let entry =
                 Entry { score, at_least: best > first_alpha, at_most: best < beta, depth, best: square };
             self.table.put(key, entry);
+            self.advise_solver(node.discs, depth.into(), square);
         }
         Ok(best)
     }

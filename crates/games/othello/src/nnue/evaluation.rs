@@ -26,11 +26,11 @@ impl Evaluator<Othello> for Nnue {
     }
 
     #[inline(always)]
-    fn update(&self, indices: &Indices, before: &State, after: &State) -> Indices {
-        match after.other & !(before.own | before.other) {
+    fn update(&self, indices: &Indices, (before, after): (&State, &State), next: &mut Indices) {
+        *next = match after.other & !(before.own | before.other) {
             0 => indices.passed(),
             disc => indices.after(&STEPS, disc.trailing_zeros(), before.other & after.other),
-        }
+        };
     }
 
     fn value(&self, game: &Othello, state: &State, indices: &Indices, seat: Seat) -> Value {

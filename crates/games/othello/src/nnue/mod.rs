@@ -10,25 +10,22 @@ mod games;
 mod inputs;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use plyforge_core::simd::Portable;
-use plyforge_core::{InputError, Result, Spec, bail};
-use plyforge_eval::{Array, Contents, Purpose, read_file};
-use plyforge_files::quoted_path;
+use plyforge_core::{InputError, Result};
+use plyforge_eval::{Array, Contents, Purpose};
 
 pub use self::fit::fit_nnue;
 pub use self::games::{Example, play_nnue_games};
 use self::inputs::{Inputs, ROWS, STEPS, WORDS};
-use crate::Othello;
 use crate::board::{Board, count, each};
 use crate::indices::{Indices, Steps};
 use crate::kernel::{INPUTS, Kernel, OutputWeights, Row, UNITS, VIEWS};
 use crate::midgame::{DISC, Estimator};
 use crate::solver::Discs;
 
-const KIND: &str = "nnue";
+pub(crate) const KIND: &str = "nnue";
 /// A stage of the game, which has its own output weights, spans this many empty squares.
 const STAGE: usize = 4;
 const STAGES: usize = 64 / STAGE;
@@ -56,16 +53,6 @@ fn purpose() -> Purpose {
 }
 
 impl Nnue {
-    /// The network that a spec's `model` names, or else the one that comes with the game.
-    pub(crate) fn open(game: &Othello, spec: &mut Spec) -> Result<Arc<Nnue>> {
-        if !game.is_standard() {
-            bail!("eval=nnue is for the standard game only");
-        }
-        let Some(path) = spec.text("model") else { return Ok(Nnue::shipped()) };
-        let network = read_file(Path::new(&path)).and_then(|file| Nnue::read(&file));
-        network.map(Arc::new).map_err(|error| error.at(quoted_path(Path::new(&path))))
-    }
-
     /// The network that comes with the game. All players share it.
     pub(crate) fn shipped() -> Arc<Nnue> {
         static SHIPPED: OnceLock<Arc<Nnue>> = OnceLock::new();
@@ -88,7 +75,7 @@ impl Nnue {
         self.weights[self.start..].first_chunk().expect("the table is whole")
     }
 
-    fn read(file: &[u8]) -> Result<Nnue> {
+    pub(crate) fn read(file: &[u8]) -> Result<Nnue> {
         let mut contents = Contents::read(file, KIND)?;
         purpose().check(&contents.notes)?;
         let spreads = contents.reals("spreads")?.1;
@@ -177,11 +164,12 @@ impl Estimator for Nnue {
 #[cfg(test)]
 mod tests {
     use plyforge_core::simd::Level;
-    use plyforge_core::{Encoding, Game, Position, Rng, Seat, Turn};
+    use plyforge_core::{Encoding, Game, Position, Rng, Seat, Spec, Turn};
     use plyforge_search::solve::{Goal, SolverSettings};
     use plyforge_search::{Clock, Evaluation, Evaluator, Playable};
 
     use super::*;
+    use crate::Othello;
     use crate::tests::game;
 
     fn random_game(seed: u64) -> Position<Othello> {
@@ -211,7 +199,9 @@ mod tests {
         for position in (0..40).map(random_game) {
             for pair in position.states().windows(2) {
                 let [before, after] = [0, 1].map(|it| network.accumulator(position.game(), &pair[it]));
-                assert_eq!(network.update(&before, &pair[0], &pair[1]), after);
+                let mut next = before;
+                network.update(&before, (&pair[0], &pair[1]), &mut next);
+                assert_eq!(next, after);
             }
         }
     }

@@ -43,7 +43,7 @@ impl Learned<Othello> for PatternEvaluation {
 impl Patterns for Othello {
     fn layout(&self) -> Option<Layout> {
         let features = FEATURES.1 + 3 * COUNTS;
-        let layout = Layout { version: 1, features, knots: 8, resolution: DISC as f32, is_final_score: true };
+        let layout = Layout { version: 1, features, knots: 8, resolution: DISC as f32, unit: None };
         self.is_standard().then_some(layout)
     }
 

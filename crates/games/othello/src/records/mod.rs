@@ -3,15 +3,18 @@
 
 mod ggf;
 mod pgn;
+mod quest;
 mod transcript;
 mod wthor;
 
 use plyforge_core::simd::Level;
 use plyforge_core::{Position, Result, Seat, Spec, Turn};
 use plyforge_records::Record;
+use plyforge_records::result::is_dash;
 
 pub use self::ggf::GGF;
 pub use self::pgn::PGN;
+pub use self::quest::quest_game;
 pub use self::transcript::TRANSCRIPT;
 pub use self::wthor::WTHOR;
 use crate::{ABOUT, Move, Othello};
@@ -22,7 +25,7 @@ fn tag(name: &str, value: impl ToString) -> (String, String) {
 
 /// Black's and White's discs, from text such as `28-36`.
 fn read_score(text: &str) -> Option<[i32; 2]> {
-    let (black, white) = text.split_once(['-', '–', ':'])?;
+    let (black, white) = text.split_once(|letter| is_dash(letter) || letter == ':')?;
     let discs = |text: &str| text.trim().parse().ok().filter(|discs| (0..=64).contains(discs));
     // `1-0` only says who won.
     Some([discs(black)?, discs(white)?]).filter(|[black, white]| black + white > 2)
@@ -94,7 +97,7 @@ fn is_pgn(text: &str) -> bool {
 impl Played {
     fn new(record: &Record) -> Result<Played> {
         let mut position = first_position(record)?;
-        position.play_text(&record.moves)?;
+        position.play_text(&record.moves.text())?;
         let (board, state) = (position.game().board, position.state());
         let margin = board.final_margin(state.discs(Seat::FIRST), state.discs(Seat::SECOND));
         let is_over = matches!(position.turn(), Turn::Over(_));

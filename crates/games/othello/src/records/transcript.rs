@@ -3,6 +3,7 @@
 
 use plyforge_core::{Result, bail, quoted};
 use plyforge_files::table;
+use plyforge_records::result::normalised;
 use plyforge_records::{Format, Games, Passage, Record};
 
 use super::{Played, is_pgn, payoffs_tag, read_score, score_tags, tag};
@@ -10,13 +11,14 @@ use crate::notation::is_only_moves;
 
 /// The format.
 pub const TRANSCRIPT: Format =
-    Format { name: "transcript", read, begins_game: |_| true, writer: || Box::new(write) };
+    Format { name: "transcript", read, begins_game: |_| true, writer: || Box::new(write), left_out };
 
 /// The results that do not give the discs, with Black's payoff.
 const OUTCOMES: [(&str, i32); 3] = [("1-0", 1), ("0-1", -1), ("1/2-1/2", 0)];
 
 fn result_tags(result: &str) -> Option<Vec<(String, String)>> {
-    let outcome = || OUTCOMES.iter().find(|it| it.0 == result).map(|it| vec![payoffs_tag(it.1.into())]);
+    let outcome =
+        || OUTCOMES.iter().find(|it| it.0 == normalised(result)).map(|it| vec![payoffs_tag(it.1.into())]);
     read_score(result).map(|score| score_tags(score).to_vec()).or_else(outcome)
 }
 
@@ -62,6 +64,14 @@ fn split(line: &str) -> (String, Record) {
 /// It takes lines of nothing but moves too, since a later line may have fields.
 fn read(_: &str, passage: Passage) -> Option<Games> {
     (!is_pgn(passage.beginning)).then(|| Record::parse_each_line(passage, split))
+}
+
+fn left_out(record: &Record) -> Vec<String> {
+    let is_player = |name: &str| ["Name1", "Name2", "Player1", "Player2"].contains(&name);
+    let mut left_out =
+        record.beyond_moves_and(|name| is_player(name) || ["Game", "Payoffs", "Score"].contains(&name));
+    left_out.extend(record.players().next().map(|_| "the players' names".to_owned()));
+    left_out
 }
 
 fn write(record: &Record) -> Result<String> {
@@ -124,7 +134,7 @@ mod tests {
         for line in ["f5d6,Ann,Bo,20-44,Open", "f5d6, Ann, Bo, 20-44", "f5d6\tAnn\t20-44"] {
             let record = (TRANSCRIPT.read)("othello", line.into()).unwrap().remove(0).unwrap();
             assert_eq!(
-                (&record.moves[..], record.player(0), record.tag("Score")),
+                (&*record.moves.text(), record.player(0), record.tag("Score")),
                 ("f5d6", Some("Ann"), Some("20-44"))
             );
         }

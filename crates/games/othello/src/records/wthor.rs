@@ -1,20 +1,19 @@
 //! WTHOR, the French Othello Federation's base: a file of games for each year, which names players and
 //! tournaments by their places in `WTHOR.JOU` and `WTHOR.TRN`.
 
-use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
 use plyforge_core::{InputError, Result, bail, input_error};
 use plyforge_eval::read_file;
-use plyforge_files::{folder, quoted_path};
-use plyforge_records::{Archive, Record, Stream};
+use plyforge_files::folder;
+use plyforge_records::{Archive, Line, Record, Stream};
 
 use super::{score_tags, tag};
 use crate::ABOUT;
 
 /// The format.
-pub const WTHOR: Archive = Archive { ending: "wtb", read };
+pub const WTHOR: Archive = Archive { ending: "wtb", recognises, read };
 
 // The sizes of its parts, in bytes.
 const HEADER: usize = 16;
@@ -37,10 +36,14 @@ fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
     file.get(HEADER..).unwrap_or_default().chunks_exact(width).map(name).collect()
 }
 
-fn read(path: &Path) -> Result<Stream> {
-    let file = File::open(path).map_err(unreadable);
-    let found = file.and_then(|file| games(file, names(path, "jou", PLAYER), names(path, "trn", TOURNAMENT)));
-    found.map_err(|error| error.at(quoted_path(path)))
+/// The header has the day on which the file was made, and counts its games but no names.
+fn recognises(head: &[u8]) -> bool {
+    matches!(head, [19..=21, 0..=99, 1..=12, 1..=31, _, _, _, _, 0, 0, _, 7 | 8, 0 | 8 | 10, 0, _, _, ..])
+}
+
+fn read(file: Box<dyn Read + Send>, path: Option<&Path>) -> Result<Stream> {
+    let beside = |ending, width| path.map(|path| names(path, ending, width)).unwrap_or_default();
+    games(file, beside("jou", PLAYER), beside("trn", TOURNAMENT))
 }
 
 fn unreadable(error: std::io::Error) -> InputError {
@@ -63,35 +66,42 @@ fn games(file: impl Read + Send + 'static, players: Vec<String>, tournaments: Ve
         _ => bail!("it is not a WTHOR file of games"),
     }
     let promised = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
-    let year = u16::from_le_bytes([header[10], header[11]]);
-    let solved_empties = if header[14] == 0 { USUAL_EMPTIES } else { header[14] };
+    let year = u16::from_le_bytes([header[10], header[11]]).to_string();
+    let solved_empties = if header[14] == 0 { USUAL_EMPTIES } else { header[14] }.to_string();
+    // The tags for each number of black discs.
+    let scores = Vec::from_iter((0..=64).map(|black| score_tags([black, 64 - black])));
     let game = move |bytes: &[u8]| {
         let name = |tag_name: &str, names: &[String], at: usize| {
             let name = names.get(usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]])))?.trim();
             (!name.trim_matches('?').is_empty()).then(|| tag(tag_name, name))
         };
-        let mut tags = vec![tag("Game", ABOUT.name)];
+        let mut tags = Vec::with_capacity(10);
+        tags.push(tag("Game", ABOUT.name));
         if bytes[6] <= 64 {
-            tags.extend(score_tags([bytes[6].into(), 64 - i32::from(bytes[6])]));
+            tags.extend(scores[usize::from(bytes[6])].clone());
         }
         tags.extend(name("Name1", &players, 2));
         tags.extend(name("Name2", &players, 4));
         tags.extend(name("Event", &tournaments, 0));
-        tags.push(tag("Date", year));
+        tags.push(("Date".to_owned(), year.clone()));
         if bytes[7] <= 64 {
-            tags.push(tag("TheoreticalScore", format!("{}-{}", bytes[7], 64 - bytes[7])));
-            tags.push(tag("TheoreticalEmpties", solved_empties));
+            tags.push(("TheoreticalScore".to_owned(), scores[usize::from(bytes[7])][1].1.clone()));
+            tags.push(("TheoreticalEmpties".to_owned(), solved_empties.clone()));
         }
-        let mut moves = String::new();
+        let mut moves = Vec::with_capacity(2 * GAME);
         // Zeros fill up a game that ended early. One among the moves is refused like any other bad byte.
         let length = bytes[8..].iter().rposition(|&square| square != 0).map_or(0, |last| last + 1);
         for (&square, number) in bytes[8..][..length].iter().zip(1..) {
             let (row @ 1..=8, column @ 1..=8) = (square / 10, square % 10) else {
                 bail!("move {number}: the byte {square} is no square");
             };
-            moves.extend([b'a' + column - 1, b'0' + row].map(char::from));
+            moves.extend_from_slice(&[b'a' + column - 1, b'0' + row]);
         }
-        Ok(Record { tags, moves, ..Record::default() })
+        Ok(Record {
+            tags,
+            moves: Line::unsplit(String::from_utf8(moves).unwrap_or_default()),
+            ..Record::default()
+        })
     };
     let (mut whole, mut has_ended) = (0, false);
     let next = move || {
@@ -124,7 +134,7 @@ mod tests {
             [&[20, 26, 1, 1, 1, 0, 0, 0, 0, 0, 0xcd, 0x07, 8, 0, 22, 0][..], &[0; 8], moves].concat();
         file.resize(HEADER + GAME, 0);
         let found = games(std::io::Cursor::new([&file, tail].concat()), Vec::new(), Vec::new()).unwrap();
-        found.map(|game| game.map(|it| it.moves).map_err(|error| error.to_string())).collect()
+        found.map(|game| game.map(|it| it.moves.text()).map_err(|error| error.to_string())).collect()
     }
 
     #[test]

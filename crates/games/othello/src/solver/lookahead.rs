@@ -1,10 +1,9 @@
 //! A small alpha-beta search with the `mix` evaluation. It advises the solver where the network cannot: in the
 //! variants, and for a problem too small to repay reading the network.
 
-use plyforge_search::solve::{Goal, SolverThreads};
-use plyforge_search::{Clock, Meter, Stopped};
+use plyforge_search::{Meter, Stopped};
 
-use super::adviser::{Adviser, REACH};
+use super::adviser::{Adviser, GuessContext, REACH};
 use super::ordering::{Candidate, Candidates};
 use super::rules::{Discs, Rules};
 use crate::board::{count, each};
@@ -17,16 +16,10 @@ impl<K: Kernel> Adviser for Rules<K> {
         &mut self,
         discs: Discs,
         _: u64,
-        _: Goal,
-        _: &SolverThreads,
-        clock: &Clock,
+        GuessContext { clock, .. }: &GuessContext,
     ) -> Result<i32, Stopped> {
         let depth = (count(self.empty(discs)) as u32 / 3).clamp(1, 8);
         Ok((self.value(discs, depth, (f32::MIN, f32::MAX), &mut clock.meter())? / 2.0).round() as i32 * 2)
-    }
-
-    fn table_move(&self, _: Discs, _: u64) -> Option<u8> {
-        None
     }
 
     fn value_moves(

@@ -19,7 +19,7 @@ use plyforge_core::{Moves, Result, with_simd};
 use plyforge_search::solve::{ExactTable, Goal, Narrowing, Prover, Solver, SolverSettings};
 use plyforge_search::{Clock, Stopped};
 
-pub(crate) use self::adviser::{Adviser, REACH};
+pub(crate) use self::adviser::{Adviser, GuessContext, REACH};
 pub(crate) use self::finisher::Finisher;
 pub(crate) use self::ordering::Candidate;
 use self::ordering::Candidates;
@@ -48,7 +48,7 @@ pub(crate) fn new(game: &Othello, settings: &SolverSettings) -> Result<Option<Bo
     Ok(with_simd!(game.simd, kernel => {
         let finisher = Finisher::new(game, kernel)?;
         let adviser = Box::new(*finisher.rules());
-        let prover = OthelloProver { game: game.clone(), finisher, table, workers, adviser, bytes, most_empties: None };
+        let prover = OthelloProver { game: game.clone(), finisher, table, workers, adviser, bytes, most_empties: None, children: Vec::new(), guess: 0 };
         Some(Box::new(Narrowing::new(game.clone(), prover)))
     }))
 }
@@ -63,11 +63,25 @@ struct OthelloProver<K> {
     bytes: usize,
     /// The most empty squares of any root since it was cleared.
     most_empties: Option<i32>,
+    /// The positions after the root's moves, in their order, and the guess at its value.
+    children: Vec<Discs>,
+    guess: i32,
 }
 
 impl<K: Kernel> OthelloProver<K> {
     fn empties(&self, state: &State) -> i32 {
         self.game.board.area - count(state.own | state.other)
+    }
+
+    /// The probes that will probably follow this one, the next of them last. Once the first move has its value, each
+    /// of the others has to be shown to be no better.
+    fn upcoming(&self, discs: Discs, threshold: i32) -> Vec<(Discs, i32)> {
+        let Some(place) = self.children.iter().position(|child| child.key() == discs.key()) else {
+            return Vec::new();
+        };
+        let is_expected_to_reach = place == 0 && 1 - threshold <= self.guess;
+        let threshold = if is_expected_to_reach { threshold - 2 } else { threshold };
+        self.children[place + 1..].iter().rev().map(|&child| (child, threshold)).collect()
     }
 
     /// Enlarges the table, and calls on the network, as far as that pays for a root with this many empty squares.
@@ -101,12 +115,14 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
         let mut rules = *self.finisher.rules();
         let adviser: &mut dyn Adviser =
             if empties >= NETWORK_EMPTIES { &mut *self.adviser } else { &mut rules };
-        let guess = adviser.guess(discs, state.moves, goal, &self.workers.threads, clock)?;
+        let context = GuessContext { goal, table: &self.table, threads: &self.workers.threads, clock };
+        let guess = adviser.guess(discs, state.moves, &context)?;
         let (meter, mut candidates) = (&mut clock.meter(), Candidates::new());
         candidates.fill(self.finisher.rules(), discs, state.moves, 0);
         adviser.value_moves(discs, &mut candidates.0, (empties as u32 / 5).min(6), guess, meter)?;
-        let first = adviser.table_move(discs, state.moves);
-        candidates.0.sort_by_key(|candidate| (Some(candidate.square) != first, -candidate.value));
+        let first = self.table.get(discs.key()).best;
+        candidates.0.sort_by_key(|candidate| (candidate.square != first, -candidate.value));
+        (self.children, self.guess) = (candidates.0.iter().map(|it| it.child).collect(), guess);
         let moves: Moves<Move> = candidates.0.iter().map(|candidate| Move(candidate.square)).collect();
         Ok((if moves.is_empty() { Moves::from_elem(Move::PASS, 1) } else { moves }, guess))
     }
@@ -126,9 +142,10 @@ impl<K: Kernel> Prover<Othello> for OthelloProver<K> {
         if self.empties(state) <= MOST_EMPTIES_DEPTH_FIRST {
             return self.finisher.probe(discs, state.moves, threshold, &mut clock.meter());
         }
+        let upcoming = self.upcoming(discs, threshold);
         let context =
             Context { rules: *self.finisher.rules(), table: &self.table, adviser: &*self.adviser, clock };
-        self.workers.probe(&context, discs, threshold)
+        self.workers.probe(&context, discs, threshold, upcoming)
     }
 
     fn is_within_reach(&self, state: &State, nodes: u64) -> bool {

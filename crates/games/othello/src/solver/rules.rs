@@ -29,7 +29,7 @@ impl Discs {
     }
 
     #[inline(always)]
-    pub(super) fn key(self) -> [u64; 2] {
+    pub(crate) fn key(self) -> [u64; 2] {
         [self.own, self.other]
     }
 

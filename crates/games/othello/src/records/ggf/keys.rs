@@ -21,12 +21,8 @@ pub(super) const TAGS: [(&str, &str); 13] = [
 pub(super) const MATCH_TYPE: &str = "MatchType";
 /// The tag for the number in `RE`, where that does not give the discs.
 pub(super) const MARGIN: &str = "Margin";
-/// The tags for the fields after each move. They have a word for each move, passes included.
-pub(super) const MOVE_FIELDS: [&str; 2] = ["MoveScores", "MoveTimes"];
-/// The tag for comments and unknown properties, each after the number of moves before it: `2 CO[a note]`.
-pub(super) const OTHER_PROPERTIES: &str = "OtherProperties";
-/// The tags that mean nothing to the programs that read PGN, and are too long for them.
-pub(in crate::records) const LONG_TAGS: [&str; 3] = [MOVE_FIELDS[0], MOVE_FIELDS[1], OTHER_PROPERTIES];
+/// What a comment begins with that holds annotations for which GGF has no property.
+pub(super) const MOVETEXT: &str = "Movetext";
 
 /// Stands for a value that is not known.
 pub(super) const UNKNOWN: &str = "?";
@@ -38,11 +34,27 @@ pub(super) const ADJOURNED: &str = "adjourned";
 pub(super) const ENDINGS: [(&str, &str); 4] =
     [("r", "resignation"), ("t", "time forfeit"), ("s", "agreement"), ("l", ADJOURNED)];
 
-/// Whether a tag of this name may travel as a comment. The rules, the players and the result never do.
-pub(super) fn fits_comment(name: &str) -> bool {
+/// Whether a tag of this name holds the rules, the players or the result.
+pub(super) fn is_ours(name: &str) -> bool {
     let ours =
         ["Game", "Position", "Name1", "Name2", "Player1", "Player2", "Payoffs", "Result", "Score", MARGIN];
+    ours.iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
+/// Whether a tag of this name may travel as a comment.
+pub(super) fn fits_comment(name: &str) -> bool {
     name.starts_with(|letter: char| letter.is_ascii_uppercase())
         && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        && !ours.iter().chain(&LONG_TAGS).any(|it| it.eq_ignore_ascii_case(name))
+        && !is_ours(name)
+        && name != MOVETEXT
+}
+
+/// The tag that a comment such as `Event "Club night"` stands for.
+pub(super) fn tag_in_comment(comment: &str) -> Option<(&str, &str)> {
+    comment.strip_suffix('"')?.split_once(" \"").filter(|(name, _)| fits_comment(name))
+}
+
+/// Whether a key has a meaning of its own to us.
+pub(super) fn is_known_key(key: &str) -> bool {
+    ["", "GM", "TY", "RE", "BO", "CO", "B", "W"].contains(&key) || TAGS.iter().any(|it| it.0 == key)
 }

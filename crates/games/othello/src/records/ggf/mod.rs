@@ -1,10 +1,11 @@
 //! The Generic Game Format of the game server GGS, which NBoard also saves.
 //!
-//! Everything in a game becomes a tag or a move of our record, so that it can be written back. The
+//! Everything in a game becomes a tag, a move or an annotation of our record, so that it can be written back. The
 //! readers of NTest and NBoard refuse a key that they do not know, so a tag for which GGF has no key
 //! is written as a comment: `CO[Event "Club night"]`.
 
-pub(super) mod keys;
+mod annotations;
+mod keys;
 mod read;
 mod write;
 
@@ -16,13 +17,13 @@ pub const GGF: Format = Format {
     read: read::games,
     begins_game: |line_break| line_break.before.ends_with(";)"),
     writer: || Box::new(write::game),
+    left_out: write::left_out,
 };
 
 #[cfg(test)]
 mod tests {
     use plyforge_records::Record;
 
-    use super::keys::OTHER_PROPERTIES;
     use super::*;
     use crate::records::tests::read;
 
@@ -89,6 +90,6 @@ mod tests {
     #[test]
     fn a_comment_cannot_set_the_result() {
         let record = record(&format!("CO[Payoffs \"1 -1\"]{START}"));
-        assert_eq!((record.payoffs(), record.tag(OTHER_PROPERTIES)), (None, Some("0 CO[Payoffs \"1 -1\"]")));
+        assert_eq!((record.payoffs(), &*record.moves.to_string()), (None, "{Payoffs \"1 -1\"}"));
     }
 }

@@ -1,12 +1,13 @@
 //! Reading GGF.
 
-use plyforge_core::{InputError, Notation, Position, Result, Seat, Turn, input_error, quoted};
-use plyforge_records::ggf::{COLOURS, check_game, next_game, properties};
-use plyforge_records::{Games, Passage, Record};
+use std::collections::HashMap;
 
-use super::keys::{
-    ADJOURNED, ENDINGS, MARGIN, MATCH_TYPE, MOVE_FIELDS, OTHER_PROPERTIES, TAGS, UNKNOWN, fits_comment,
-};
+use plyforge_core::{InputError, Notation, Position, Result, Seat, Turn, ensure, input_error, quoted};
+use plyforge_records::ggf::{COLOURS, check_game, next_game, properties};
+use plyforge_records::{Comment, Games, MOST_ITEMS, Node, Passage, Record};
+
+use super::annotations;
+use super::keys::{ADJOURNED, ENDINGS, MARGIN, MATCH_TYPE, TAGS, UNKNOWN, is_known_key, tag_in_comment};
 use crate::records::{first_position, komi, number, payoffs_tag, score_tags, settle_komi, tag};
 use crate::{ABOUT, Move, Othello};
 
@@ -28,15 +29,20 @@ pub(super) fn games(_: &str, passage: Passage) -> Option<Games> {
         line += lines(&rest[..rest.len() - after.len() - game.len()]);
         let record =
             if is_closed { record(game) } else { Err(InputError::new("the game breaks off before its ;)")) };
-        games.push(record.map_err(|error| error.at(format!("line {line}"))));
+        games.push(
+            record.map(|record| Record { line, ..record }).map_err(|error| error.at(format!("line {line}"))),
+        );
         (rest, line) = (after, line + lines(game));
     }
     Some(games)
 }
 
 fn record(game: &str) -> Result<Record> {
-    let properties = Vec::from_iter(properties(game).map(|(key, value)| (key.to_uppercase(), value)));
-    let value = |key: &str| properties.iter().find(|it| it.0 == key).map(|it| it.1);
+    let properties = properties(game).take(MOST_ITEMS + 1).map(|(key, value)| (key.to_uppercase(), value));
+    let properties = Vec::from_iter(properties);
+    ensure!(properties.len() <= MOST_ITEMS, "a game has at most {MOST_ITEMS} moves, comments and marks");
+    let first: HashMap<&str, &str> = properties.iter().rev().map(|(key, value)| (&**key, *value)).collect();
+    let value = |key: &str| first.get(key).copied();
     let refusal = |what: &str, value: &str| Err(input_error!("{} is {what}", quoted(value)));
     check_game(value("GM"), &["othello", "reversi"])?;
     if let Some(kind) = value("TY").filter(|kind| kind.contains(['a', 'A'])) {
@@ -59,7 +65,30 @@ fn record(game: &str) -> Result<Record> {
     }
     read_moves(&mut record, &properties)?;
     settle_komi(&mut record);
+    if let Some(text) = stray_text(game) {
+        record.warnings.push(format!("{} is outside any property, and is left out", quoted(text)));
+    }
+    let is_overruled = |(key, given): &&(String, &str)| {
+        !["", "CO"].contains(&&**key)
+            && !COLOURS.contains(&&**key)
+            && is_known_key(key)
+            && value(key) != Some(given)
+    };
+    if let Some((key, given)) = properties.iter().find(is_overruled) {
+        record.warnings.push(format!("{key} is given again as {}, which is left out", quoted(given)));
+    }
     Ok(record)
+}
+
+/// The first text that is neither a key nor a value, such as the rest of a comment after a `]`.
+fn stray_text(game: &str) -> Option<&str> {
+    game.split(']').find_map(|property| {
+        let outside = match property.split_once('[') {
+            Some((before, _)) => before.trim_end().trim_end_matches(|it: char| it.is_ascii_alphabetic()),
+            None => property,
+        };
+        outside.contains(char::is_alphanumeric).then(|| outside.trim())
+    })
 }
 
 /// The tags for a result, which is Black's lead less the komi, and then perhaps why the game ended.
@@ -82,51 +111,41 @@ fn result_tags(result: &str, area: i32, komi: f64) -> Vec<(String, String)> {
     tags
 }
 
-/// Gives the record its moves with their scores and times, and the properties that have no tag of their
-/// own. An illegal move is the last, and is left for the rules to explain.
+/// Gives the record its moves with their annotations, and the tags that stand in comments. An illegal move is the
+/// last, and is left for the rules to explain.
 fn read_moves(record: &mut Record, properties: &[(String, &str)]) -> Result<()> {
     let mut position = first_position(record).map_err(|error| error.at("BO"))?;
-    let mut names = Vec::new();
-    // For each move of the position, its whole value.
-    let mut values = Vec::new();
-    let mut others = Vec::new();
     let mut count = 0;
     for (key, value) in properties {
         if let Some(seat) = COLOURS.iter().position(|colour| colour == key) {
             count += 1;
-            let name = value.split('/').next().unwrap_or_default().trim();
+            let mut fields = value.split('/');
+            let name = fields.next().unwrap_or_default().trim();
             let is_due = take_turn(&mut position, Seat::new(seat), name);
             if !is_due.map_err(|fault| input_error!("move {count}: {} {fault}", quoted(name)))? {
                 continue;
             }
-            names.push(name);
-            values.resize(position.moves().len(), "");
-            values.push(*value);
+            let (mut node, nodes) = (Node::new(name), &mut record.moves.moves);
+            node.annotations.comments.extend(annotations::comment_of_fields(fields));
+            if let Some(rest) =
+                value.splitn(4, '/').nth(3).filter(|rest| rest.contains(char::is_alphanumeric))
+            {
+                node.annotations.comments.push(Comment::new(rest));
+            }
+            nodes.resize(position.moves().len(), Node::new("pass"));
+            nodes.push(node);
             if position.play_text(name).is_err() {
                 break;
             }
         } else if key == "CO"
-            && let Some(tag) = tag_in_comment(value)
-            && record.tag(&tag.0).is_none()
+            && let Some((name, value)) = tag_in_comment(value)
+            && record.tag(name).is_none()
             && record.tags.len() < MOST_TAGS
         {
-            record.tags.push(tag);
-        } else if !["", "GM", "TY", "RE", "BO"].contains(&key.as_str()) && TAGS.iter().all(|it| it.0 != key) {
-            others.push(format!("{} {key}[{value}]", position.moves().len()));
+            record.tags.push(tag(name, value));
+        } else if key == "CO" || !is_known_key(key) {
+            annotations::read(key, value, record.moves.last_annotations());
         }
-    }
-    record.moves = names.join(" ");
-    for (name, place) in MOVE_FIELDS.into_iter().zip(1..) {
-        let field =
-            |value: &&str| value.split('/').nth(place).unwrap_or_default().replace(char::is_whitespace, "");
-        let fields = Vec::from_iter(values.iter().map(field));
-        if fields.iter().any(|field| !field.is_empty()) {
-            let words = fields.iter().map(|field| if field.is_empty() { UNKNOWN } else { field });
-            record.tags.push(tag(name, Vec::from_iter(words).join(" ")));
-        }
-    }
-    if !others.is_empty() {
-        record.tags.push(tag(OTHER_PROPERTIES, others.join(" ")));
     }
     Ok(())
 }
@@ -149,10 +168,4 @@ fn take_turn(position: &mut Position<Othello>, seat: Seat, name: &str) -> Result
         }
         _ => Ok(true),
     }
-}
-
-/// The tag that a comment such as `Event "Club night"` stands for.
-fn tag_in_comment(comment: &str) -> Option<(String, String)> {
-    let (name, value) = comment.strip_suffix('"')?.split_once(" \"")?;
-    fits_comment(name).then(|| tag(name, value))
 }

@@ -1,14 +1,11 @@
 //! Writing GGF.
 
-use std::collections::BTreeMap;
-
 use plyforge_core::{Notation, Result, ensure};
 use plyforge_records::Record;
 use plyforge_records::ggf::{COLOURS, property};
 
-use super::keys::{
-    ADJOURNED, ENDINGS, MARGIN, MATCH_TYPE, MOVE_FIELDS, OTHER_PROPERTIES, TAGS, UNKNOWN, fits_comment,
-};
+use super::annotations;
+use super::keys::{ADJOURNED, ENDINGS, MARGIN, MATCH_TYPE, TAGS, UNKNOWN, fits_comment, is_ours};
 use crate::Move;
 use crate::records::{Played, lead, number, payoff};
 
@@ -92,35 +89,22 @@ fn result(record: &Record, played: &Played) -> (String, bool) {
     }
 }
 
-/// Each move with its score and its time, and the other properties in their places among them.
+/// Each move with its annotations.
 fn moves(record: &Record, Played { position, .. }: &Played) -> String {
-    let mut others = other_properties(record);
-    let mut fields = MOVE_FIELDS.map(|name| record.tag(name).unwrap_or_default().split_whitespace());
-    let mut text = String::new();
-    for (index, (state, &mv)) in position.states().iter().zip(position.moves()).enumerate() {
-        text.extend(others.remove(&index));
+    let mut text = annotations::write(&record.moves.before, 0);
+    for ((state, &mv), node) in position.states().iter().zip(position.moves()).zip(&record.moves.moves) {
         let name = if mv == Move::PASS { "PA".to_owned() } else { position.game().write_move(state, mv) };
-        let [score, time] =
-            fields.each_mut().map(|words| words.next().filter(|&word| word != UNKNOWN).unwrap_or_default());
-        text +=
-            &property(COLOURS[state.seat.index()], format!("{name}/{score}/{time}").trim_end_matches('/'));
+        text += &annotations::write_move(COLOURS[state.seat.index()], &name, &node.annotations);
     }
-    text.extend(others.into_values());
     text
 }
 
-/// The comments and unknown properties, by the number of moves before them.
-fn other_properties(record: &Record) -> BTreeMap<usize, String> {
-    let mut others = BTreeMap::<usize, String>::new();
-    for entry in record.tag(OTHER_PROPERTIES).unwrap_or_default().split(']') {
-        if let Some((before, value)) = entry.split_once('[')
-            && let Some((place, key)) = before.trim().split_once(' ')
-            && let Ok(place) = place.parse()
-            && key.chars().all(|letter| letter.is_ascii_uppercase())
-            && !COLOURS.contains(&key)
-        {
-            *others.entry(place).or_default() += &property(key, value);
-        }
-    }
-    others
+pub(super) fn left_out(record: &Record) -> Vec<String> {
+    let tags = record.tags.iter().filter(|(_, value)| is_known(value));
+    let lost = |(name, value): &(String, String)| match name {
+        _ if value.contains(['[', ']']) => Some(format!("the square brackets in the tag {name}")),
+        _ if !fits_comment(name) && !is_ours(name) => Some(format!("the tag {name}")),
+        _ => None,
+    };
+    tags.filter_map(lost).collect()
 }

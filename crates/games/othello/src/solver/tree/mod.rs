@@ -40,14 +40,18 @@ impl Workers {
         Ok(Workers { threads: SolverThreads::new(threads)?, trees })
     }
 
-    /// A lower bound of at least `threshold`, or an upper bound below it.
+    /// A lower bound of at least `threshold`, or an upper bound below it. What spare time proves of the `upcoming`
+    /// searches, each a position with its threshold, is left in the table.
     pub fn probe<K: Kernel>(
         &self,
         context: &Context<K>,
         discs: Discs,
         threshold: i32,
+        upcoming: Vec<(Discs, i32)>,
     ) -> Result<i32, Stopped> {
-        let (root, queue) = (Task::new(discs, threshold), TaskQueue::default());
+        // One thread is never idle, and would only waste work whenever the expectation is wrong.
+        let upcoming = if self.trees.len() > 1 { upcoming } else { Vec::new() };
+        let (root, queue) = (Task::new(discs, threshold), TaskQueue::new(upcoming));
         queue.offer(root.clone());
         self.threads.on_each(&|thread| {
             let mut tree = self.trees[thread].lock().unwrap_or_else(PoisonError::into_inner);
@@ -55,7 +59,7 @@ impl Workers {
             tree.batch.forget();
             let walk = Walk { tree: &mut tree, context, meter: context.clock.meter() };
             let _stop = CancelOnDrop(&root);
-            let _ = Worker { walk, queue: &queue, tasks: Vec::new() }.work(&root);
+            let _ = Worker { walk, queue: &queue, tasks: Vec::new(), upcoming: Vec::new() }.work(&root);
         });
         root.answer.get().map(|&(score, _)| score).ok_or(Stopped)
     }
@@ -76,6 +80,8 @@ struct Worker<'a, K> {
     queue: &'a TaskQueue,
     /// The tasks that it has taken, oldest first, each with its node.
     tasks: Vec<(Arc<Task>, Id)>,
+    /// The nodes of the upcoming searches that it has begun.
+    upcoming: Vec<Id>,
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -84,9 +90,9 @@ impl<K: Kernel> Worker<'_, K> {
         let mut is_wanting = false;
         while root.answer.get().is_none() && !root.is_cancelled() {
             self.fill_batch()?;
-            let leaves = self.walk.tree.batch.len();
-            self.queue.set_wanting(&mut is_wanting, leaves < FEW_LEAVES);
-            if leaves == 0 {
+            self.queue.set_wanting(&mut is_wanting, self.walk.tree.batch.len() < FEW_LEAVES);
+            self.add_upcoming_leaves()?;
+            if self.walk.tree.batch.len() == 0 {
                 self.queue.wait(root);
                 continue;
             }
@@ -94,6 +100,11 @@ impl<K: Kernel> Worker<'_, K> {
             for index in (0..self.tasks.len()).rev() {
                 if let Some(score) = self.walk.ascend(self.tasks[index].1) {
                     self.close(index, Some(score));
+                }
+            }
+            for index in (0..self.upcoming.len()).rev() {
+                if self.walk.ascend(self.upcoming[index]).is_some() {
+                    self.walk.tree.nodes.remove(self.upcoming.remove(index));
                 }
             }
             for _ in 0..self.queue.demand(is_wanting) {
@@ -113,8 +124,7 @@ impl<K: Kernel> Worker<'_, K> {
             if index == self.tasks.len() {
                 let is_short = self.walk.tree.batch.len() < FEW_LEAVES;
                 let Some(task) = is_short.then(|| self.queue.take()).flatten() else { break };
-                let empties = count(self.walk.context.rules.empty(task.discs));
-                let id = self.walk.tree.nodes.add(task.discs, empties, task.threshold, Choice::ROOT);
+                let id = self.add_root(task.discs, task.threshold);
                 self.tasks.push((task, id));
             }
             let (task, id) = &self.tasks[index];
@@ -127,6 +137,28 @@ impl<K: Kernel> Worker<'_, K> {
             }
         }
         Ok(())
+    }
+
+    /// Fills up a small batch with leaves of the upcoming searches.
+    fn add_upcoming_leaves(&mut self) -> Result<(), Stopped> {
+        let mut index = 0;
+        while self.walk.tree.batch.len() < FEW_LEAVES {
+            if index == self.upcoming.len() {
+                let Some((discs, threshold)) = self.queue.take_upcoming() else { break };
+                let id = self.add_root(discs, threshold);
+                self.upcoming.push(id);
+            }
+            match self.walk.descend(self.upcoming[index], 1.0)? {
+                Some(_) => self.walk.tree.nodes.remove(self.upcoming.remove(index)),
+                None => index += 1,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_root(&mut self, discs: Discs, threshold: i32) -> Id {
+        let empties = count(self.walk.context.rules.empty(discs));
+        self.walk.tree.nodes.add(discs, empties, threshold, Choice::ROOT)
     }
 
     /// Drops a task, and passes on its score if it has one.

@@ -39,12 +39,23 @@ impl Task {
 #[derive(Default)]
 pub(super) struct TaskQueue {
     tasks: Mutex<VecDeque<Arc<Task>>>,
+    /// Searches that will probably be asked for later. They are worked on only for lack of other work.
+    upcoming: Mutex<Vec<(Discs, i32)>>,
     news: Condvar,
     /// The threads that are short of work.
     wanting: AtomicUsize,
 }
 
 impl TaskQueue {
+    /// A queue with the positions and thresholds of the `upcoming` searches, of which the last is taken first.
+    pub fn new(upcoming: Vec<(Discs, i32)>) -> TaskQueue {
+        TaskQueue { upcoming: Mutex::new(upcoming), ..TaskQueue::default() }
+    }
+
+    pub fn take_upcoming(&self) -> Option<(Discs, i32)> {
+        self.upcoming.lock().unwrap_or_else(PoisonError::into_inner).pop()
+    }
+
     fn tasks(&self) -> MutexGuard<'_, VecDeque<Arc<Task>>> {
         self.tasks.lock().unwrap_or_else(PoisonError::into_inner)
     }

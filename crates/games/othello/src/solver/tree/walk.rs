@@ -15,8 +15,6 @@ const LEAF: i32 = MOST_EMPTIES as i32;
 const LEAST_NEED: f32 = 0.75;
 /// The chance, in 255ths, that a move fails although an earlier search found it best.
 const KNOWN_MOVE_FAILS: u8 = 100;
-/// The fewest empty squares at which the adviser's table is asked for a move.
-const TABLE_MOVE_EMPTIES: i32 = 13;
 /// The fewest empty squares of a position that is offered to another thread.
 const SMALLEST_TASK: i32 = 12;
 /// The positions that one walk can recognise when it meets them again.
@@ -193,7 +191,7 @@ impl<K: Kernel> Walk<'_, K> {
     #[inline(always)]
     fn open(&mut self, id: Id) -> Result<Option<i32>, Stopped> {
         self.meter.tick()?;
-        let (Context { rules, table, adviser, .. }, node) = (self.context, &mut self.tree.nodes[id]);
+        let (Context { rules, table, .. }, node) = (self.context, &mut self.tree.nodes[id]);
         node.unranked = rules.moves(node.discs);
         if node.unranked == 0 {
             if let Some(score) = rules.ending(node.discs) {
@@ -205,16 +203,9 @@ impl<K: Kernel> Walk<'_, K> {
         let known = table.get(node.discs.key());
         let score =
             known.answer(node.threshold).or(rules.stability_cutoff(node.discs, node.empties, node.threshold));
-        let first = match known.best {
-            Bounds::NO_MOVE if node.empties >= TABLE_MOVE_EMPTIES => {
-                adviser.table_move(node.discs, node.unranked)
-            }
-            Bounds::NO_MOVE => None,
-            square => Some(square),
-        };
-        if let Some(square) = first {
-            node.unranked ^= 1 << square;
-            node.ranked.push(Choice { square, fail_chance: KNOWN_MOVE_FAILS });
+        if known.best != Bounds::NO_MOVE {
+            node.unranked ^= 1 << known.best;
+            node.ranked.push(Choice { square: known.best, fail_chance: KNOWN_MOVE_FAILS });
         }
         Ok(score)
     }
