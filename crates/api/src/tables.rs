@@ -119,8 +119,8 @@ impl<'a> Table<'a> {
             "the tables of {} have {least} to {most} pieces, not {pieces}",
             game.spec()
         );
-        let parts = tablebase.parts(pieces);
-        let fits = |&threads: &usize| tablebase.memory(&parts, threads) <= available_memory();
+        let (parts, available) = (tablebase.parts(pieces), available_memory());
+        let fits = |&threads: &usize| tablebase.memory(&parts, threads) <= available;
         let threads = options.threads.or_else(|| (1..=cores()).rev().find(fits)).unwrap_or(1);
         Ok(Table { tablebase, pieces, threads })
     }
@@ -245,4 +245,29 @@ pub fn list() -> Vec<TableListing> {
         BTreeSet::from_iter(cache().iter().flat_map(|cache| inside(cache)).filter_map(|it| game_of(&it)));
     let listed = |spec: &String| listing(&**tablebase(&AnyGame::new(spec).ok()?).ok()?).ok();
     games.iter().filter_map(listed).filter(|listing| listing.parts > 0).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_does_not_fit_the_disk_or_the_memory_is_refused() {
+        let folder = std::env::temp_dir().join("not/yet/there");
+        let refusal = |disk, memory| {
+            let estimate = Estimate {
+                game: String::new(),
+                pieces: 5,
+                parts: 1,
+                positions: 1,
+                disk,
+                memory,
+                seconds: 1.0,
+            };
+            check_room(&estimate, &folder).err().map(|error| error.to_string())
+        };
+        assert_eq!(refusal(1, 1), None);
+        assert!(refusal(1 << 60, 1).unwrap().contains("of disk"));
+        assert!(refusal(1, 1 << 60).unwrap().contains("of memory"));
+    }
 }

@@ -23,6 +23,9 @@ pub(crate) const BACKLOG: usize = 64;
 /// On a game's clock, a forced move is searched only for its score, and its time is divided by this.
 pub(crate) const FORCED_MOVE_DIVISOR: u32 = 16;
 
+/// So much of a game's clock is kept for the time that moves take to reach the other program.
+const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
+
 /// What another program allows a search.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SearchLimits {
@@ -34,6 +37,8 @@ pub(crate) struct SearchLimits {
     pub increment: Duration,
     pub moves_to_go: Option<u32>,
     pub is_infinite: bool,
+    /// Whether a win within the depth has to be found.
+    pub seeks_mate: bool,
     pub ponders: bool,
     /// The moves to choose among, unless it is all of them.
     pub only: Vec<String>,
@@ -45,7 +50,8 @@ impl SearchLimits {
     /// The clock, if it alone limits the time. The player then shares it out itself.
     fn game_clock(&self) -> Option<GameClock> {
         let is_alone = self.time.is_none() && self.moves_to_go.is_none();
-        if is_alone { self.left.map(|left| GameClock::new(left, self.increment)) } else { None }
+        let left = self.left.filter(|_| is_alone)?;
+        Some(GameClock::new(left.saturating_sub(MOVE_OVERHEAD), self.increment))
     }
 
     fn budget(&self, is_forced: bool) -> Option<Duration> {
@@ -180,6 +186,7 @@ impl Inbox {
                 _ => request.time = budget,
             }
             request.explain = limits.is_infinite;
+            request.exhaustive = limits.seeks_mate;
             request.score_forced_move = true;
             request.root_moves = &limits.only;
             // A player that searches the other moves too has to say which of these is best.

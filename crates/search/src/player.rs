@@ -8,6 +8,8 @@ use crate::{Analysis, DepthRow, Limits, Watch};
 
 /// A clock's time is shared out as if this many moves were always still to come.
 const MOVES_AHEAD: u32 = 16;
+/// A player keeps more in hand if nothing is ever added to its clock, and the game's length has no limit.
+const MOVES_AHEAD_WITHOUT_INCREMENT: u32 = 32;
 /// In a game of limited length, this many moves at the end take next to no time.
 const QUICK_ENDING: u32 = 18;
 
@@ -50,6 +52,8 @@ pub struct Request<'a> {
     /// With `all_moves`, only this many of the best moves are wanted. The tuned search then scores no others, and
     /// other players may.
     pub lines: Option<usize>,
+    /// Skip and reduce no move, so that no win within the depth is missed. The tuned search heeds this.
+    pub exhaustive: bool,
     /// Search a forced move like any other, for the sake of its score.
     pub score_forced_move: bool,
     /// The names of the only moves to choose among, unless it is empty. The tuned search keeps to them,
@@ -112,8 +116,9 @@ impl<'a, G: Hints> MoveTask<'a, G> {
     pub(crate) fn new(position: &'a Position<G>, request: &'a Request<'a>, own: Limits) -> Self {
         // Where the game's length is known, a clock is shared among the moves that need thought.
         let left = position.game().moves_left(position.state());
-        let ahead =
-            left.map_or(MOVES_AHEAD, |left| (3 + left.saturating_sub(QUICK_ENDING) / 3).min(MOVES_AHEAD));
+        let is_sudden_death = request.clock.is_some_and(|clock| clock.increment.is_zero());
+        let usual = if is_sudden_death { MOVES_AHEAD_WITHOUT_INCREMENT } else { MOVES_AHEAD };
+        let ahead = left.map_or(usual, |left| (3 + left.saturating_sub(QUICK_ENDING) / 3).min(MOVES_AHEAD));
         MoveTask { position, request, limits: request.limits_over(ahead, own), moves: position.legal_moves() }
     }
 

@@ -4,6 +4,7 @@
 use std::sync::OnceLock;
 
 use plyforge_plugin::OpeningIndex;
+use plyforge_search::tablebase::choose;
 
 use crate::{Bits, Board, ConnectFour, State};
 
@@ -16,13 +17,9 @@ pub(crate) struct Openings<B: Board> {
     shapes: [OnceLock<Vec<B::Bits>>; MOST_STONES + 1],
 }
 
-fn choose(items: usize, count: usize) -> usize {
-    (0..count).fold(1, |ways, taken| ways * items.saturating_sub(taken) / (taken + 1))
-}
-
 /// The ways in which the side to move can own half of so many stones, rounded down.
 fn colourings(stones: usize) -> usize {
-    choose(stones, stones / 2)
+    choose(stones as u32, stones as u32 / 2)
 }
 
 fn each<W: Bits>(mut squares: W) -> impl Iterator<Item = W> {
@@ -68,7 +65,7 @@ impl<B: Board> OpeningIndex<ConnectFour<B>> for Openings<B> {
         let (all, own) =
             (state.all, state.own).min((self.board.mirror(state.all), self.board.mirror(state.own)));
         let owned = each(all).enumerate().filter(|&(_, stone)| (stone & own).any());
-        let colouring: usize = owned.zip(1..).map(|((index, _), count)| choose(index, count)).sum();
+        let colouring: usize = owned.zip(1..).map(|((index, _), count)| choose(index as u32, count)).sum();
         let shape = self.shapes(stones).binary_search(&all).ok()?;
         Some(self.places_below(stones) + shape * colourings(stones) + colouring)
     }

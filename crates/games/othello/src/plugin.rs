@@ -28,6 +28,7 @@ pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin> {
         book: game.is_standard().then_some(include_bytes!("../learned/book.safetensors")),
         named_openings: if game.board.size == 8 { OPENINGS } else { &[] },
         best: |best| Ok(best.with_mistakes(best.solver_before(solver::new, best.selective_search()?)?)),
+        lower_levels_evaluation: game.is_standard().then_some("patterns"),
         solver: solver::new,
         learn_patterns,
         ..Plugin::new(game)

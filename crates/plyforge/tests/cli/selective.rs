@@ -56,6 +56,19 @@ fn uci_reports_each_of_several_lines_at_each_depth() {
 }
 
 #[test]
+fn uci_finds_a_mate_by_a_quiet_sacrifice_even_after_a_selective_search() {
+    for (fen, key) in [
+        ("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w", "g3g6"),
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w", "a1a6"),
+    ] {
+        let input = format!("position fen {fen}\ngo depth 7\ngo mate 2\n");
+        let said = finish(&mut plyforge(&["engine", "chess", "--protocol", "uci"]), input).out;
+        let [last, score] = [0, 1].map(|index| said.lines().nth_back(index).unwrap());
+        assert!(last.starts_with(&format!("bestmove {key}")) && score.contains("score mate 2 "), "{said}");
+    }
+}
+
+#[test]
 fn aspiration_windows_and_histories_change_the_nodes_and_not_the_score() {
     let search = |options: &str| {
         analyse("chess", SPANISH, &format!("alphabeta:depth=6,reduce=no,hash=0{options}"), &[])

@@ -124,7 +124,8 @@ fn read_limits(position: &AnyPosition, words: &[&str], lines: usize) -> SearchLi
     let listed = between(words, "searchmoves", "");
     only.retain(|name| listed.split(' ').any(|wanted| wanted == name));
     SearchLimits {
-        depth: count("depth").or(count("mate").map(|moves| moves.saturating_mul(2).saturating_add(2))),
+        depth: count("depth").or(count("mate").map(|moves| moves.saturating_mul(2))),
+        seeks_mate: count("mate").is_some(),
         nodes: value("nodes").and_then(|nodes| nodes.parse().ok()),
         time: time("movetime"),
         left: time(left),

@@ -54,28 +54,30 @@ impl<G: Playable> BestSettings<'_, G> {
         self.hash.map(|hash| self.level_limits().usable_hash(hash, self.threads))
     }
 
-    /// The search's table gets a quarter of the memory, and so does a network's tree. A solver gets the rest.
-    fn search_settings(&self) -> TunedSettings {
-        let hash = self.usable_hash().map(|hash| hash.div_ceil(4));
-        let (limits, techniques) = (self.level_limits(), Techniques::default());
+    fn search_settings(&self, hash: Option<usize>) -> TunedSettings {
         TunedSettings {
-            limits,
+            limits: self.level_limits(),
             threads: self.threads,
             hash,
-            techniques,
+            techniques: Techniques::default(),
             selectivity: self.selectivity,
             varied: true,
         }
     }
 
-    /// The tuned search.
+    /// Beside a solver, the search's table gets a quarter of the memory, and so does a network's tree.
+    fn settings_beside_solver(&self) -> TunedSettings {
+        self.search_settings(self.usable_hash().map(|hash| hash.div_ceil(4)))
+    }
+
+    /// The tuned search, with all the memory.
     pub fn search(&self) -> Result<Tuned<G>> {
-        Tuned::new(self.evaluation.clone(), self.search_settings())
+        Tuned::new(self.evaluation.clone(), self.search_settings(self.hash))
     }
 
     /// The game's own selective search at the high levels, if the evaluation has one. Otherwise the tuned search.
     pub fn selective_search(&self) -> Result<Box<dyn MoveSearch<G>>> {
-        let mut search = self.search()?;
+        let mut search = Tuned::new(self.evaluation.clone(), self.settings_beside_solver())?;
         if Level::new(self.level).is_high {
             search.selective = self.evaluation.clone().selective(self.game)?;
         }
@@ -84,10 +86,12 @@ impl<G: Playable> BestSettings<'_, G> {
 
     /// The tuned search for forced results, and the network's search for the rest if there is a network.
     pub fn guided_search(&self) -> Result<Box<dyn MoveSearch<G>>> {
-        let Some(model) = self.network.clone() else { return Ok(Box::new(self.search()?)) };
-        let tree = self.search_settings().hash.unwrap_or(USUAL_TREE);
+        let settings = self.settings_beside_solver();
+        let search = Tuned::new(self.evaluation.clone(), settings)?;
+        let Some(model) = self.network.clone() else { return Ok(Box::new(search)) };
+        let tree = settings.hash.unwrap_or(USUAL_TREE);
         let net = Net::new(self.game, model, self.level_limits(), None, tree);
-        Ok(Box::new(Guided { search: self.search()?, net }))
+        Ok(Box::new(Guided { search, net }))
     }
 
     /// At the high levels, a solver wherever the end is within its reach. Elsewhere `search`.
@@ -101,7 +105,7 @@ impl<G: Playable> BestSettings<'_, G> {
         }
         let left =
             |hash: usize| hash.saturating_sub(hash.div_ceil(4) * (1 + usize::from(self.network.is_some())));
-        let search_megabytes = self.search_settings().table_bytes() as f64 / f64::from(1 << 20);
+        let search_megabytes = self.settings_beside_solver().table_bytes() as f64 / f64::from(1 << 20);
         let hash = self.usable_hash().map_or((2.0 * search_megabytes) as usize, left).max(1);
         Ok(match solver(self.game, &SolverSettings { threads: self.threads, hash })? {
             Some(solver) => Box::new(SolverFirst { solver, threads: self.threads, search, rng: Rng::new(0) }),
@@ -121,7 +125,7 @@ impl<G: Playable> BestSettings<'_, G> {
     /// At the strongest level, and unless the spec names an evaluation, a table of expected payoffs wherever it holds
     /// the position. Elsewhere `player`.
     pub fn values_before(&self, table: Arc<dyn ValueTable<G>>, player: BoxedPlayer<G>) -> BoxedPlayer<G> {
-        if self.level == STRONGEST_LEVEL && self.network.is_some() {
+        if self.level == STRONGEST_LEVEL && !self.has_evaluation {
             Box::new(ValuesFirst { table, player })
         } else {
             player

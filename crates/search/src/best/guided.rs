@@ -4,7 +4,9 @@
 use super::move_search::{MoveSearch, rest};
 use crate::net::Net;
 use crate::ranking::Ranking;
-use crate::{Analysis, Assessment, Clock, Limits, MoveRow, MoveTask, Playable, Player, Tuned, Unit, Verdict};
+use crate::{
+    Analysis, Assessment, Clock, Limits, MoveRow, MoveTask, Playable, Player, Request, Tuned, Unit, Verdict,
+};
 
 /// The share of the time that goes to looking for a forced result.
 const PROOF_SHARE: f64 = 0.2;
@@ -23,7 +25,9 @@ impl<G: Playable> MoveSearch<G> for Guided<G> {
         }
         let clock = Clock::start(&Limits::default(), &request.watch);
         let share = Limits { time: limits.time.map(|time| time.mul_f64(PROOF_SHARE)), ..*limits };
-        let searched = self.search.search(MoveTask { limits: share, moves: moves.clone(), ..task }, None);
+        let timed = Request { watch: request.watch.clone(), time: share.time, ..*request };
+        let proof = MoveTask { position, request: &timed, limits: share, moves: moves.clone() };
+        let searched = self.search.search(proof, None);
         let is_proven = searched.verdict.and_then(Verdict::proof).is_some();
         if is_proven || moves.len() == 1 || request.watch.is_stopped() {
             return searched;

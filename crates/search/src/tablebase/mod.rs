@@ -15,6 +15,12 @@ pub use self::file::{PartFile, PartNotes, PartWriter};
 pub use self::folder::{PartFolder, cache};
 use crate::Watch;
 
+/// The ways to choose `count` of so many items, from which tables number their positions.
+#[inline]
+pub fn choose(items: u32, count: u32) -> usize {
+    (0..count).fold(1, |ways, taken| ways * items.saturating_sub(taken) as usize / (taken as usize + 1))
+}
+
 /// One part of a tablebase, with estimates of what it costs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {

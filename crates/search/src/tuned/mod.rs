@@ -1,13 +1,11 @@
 //! The tuned alpha-beta player: iterative deepening over a principal variation search. [`node`] lists the steps of
 //! that search, and a game's [`Selectivity`] says which of them it takes.
-//!
-//! Further threads search the same position in other orders and at other depths. They help only
-//! through the table ("lazy SMP").
 
 mod candidate;
 mod depth;
 mod evaluator;
 mod frame;
+mod helpers;
 mod history;
 mod memory;
 mod move_picker;
@@ -23,11 +21,13 @@ mod time;
 mod transpositions;
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use plyforge_core::{Game, Position, Result, Rng, Scale, Score, Selectivity};
 
 use self::evaluator::Dynamic;
 pub use self::evaluator::Evaluator;
+use self::helpers::Helpers;
 use self::memory::ThreadMemory;
 use self::root::{Root, RootSearch};
 use self::search::Search;
@@ -37,7 +37,7 @@ use self::shared::Shared;
 pub use self::shared::{CompiledSearch, Techniques};
 pub use self::table::{Entry, TranspositionTable};
 use self::time::TimeBudget;
-use crate::deepening::Deepening;
+use crate::deepening::{Deepening, Iteration};
 use crate::player::minimax_chooser;
 use crate::ranking::Ranking;
 use crate::solve::Endgames;
@@ -80,6 +80,7 @@ pub struct Tuned<G: Game> {
     evaluation: SharedEvaluation<G>,
     settings: TunedSettings,
     table: Option<TranspositionTable>,
+    table_bytes: usize,
     /// One for each thread, from the game's first search on.
     memories: Vec<ThreadMemory>,
     /// The game's own search, which takes its place below the root, and keeps no trace.
@@ -89,17 +90,30 @@ pub struct Tuned<G: Game> {
 
 impl<G: Playable> Tuned<G> {
     /// The player, unless its table does not fit in memory.
-    pub fn new(evaluation: SharedEvaluation<G>, mut settings: TunedSettings) -> Result<Self> {
-        if !settings.techniques.reductions {
-            let Selectivity { aspiration, continuation, evaluation_cache, .. } = settings.selectivity;
-            settings.selectivity =
-                Selectivity { aspiration, continuation, evaluation_cache, ..Selectivity::default() };
-        }
+    pub fn new(evaluation: SharedEvaluation<G>, settings: TunedSettings) -> Result<Self> {
         crate::memory::check(settings.hash.unwrap_or(0))?;
-        let table = (settings.hash != Some(0))
-            .then(|| TranspositionTable::new(settings.table_bytes()))
-            .transpose()?;
-        Ok(Tuned { evaluation, settings, table, memories: Vec::new(), selective: None, rng: Rng::new(0) })
+        let table_bytes = settings.table_bytes();
+        let table = (settings.hash != Some(0)).then(|| TranspositionTable::new(table_bytes)).transpose()?;
+        let (memories, rng) = (Vec::new(), Rng::new(0));
+        Ok(Tuned { evaluation, settings, table, table_bytes, memories, selective: None, rng })
+    }
+
+    /// A player without limits of its own may be asked for a search that can use more of its `hash`.
+    fn grow_table(&mut self, limits: Limits) {
+        let bytes = TunedSettings { limits, ..self.settings }.table_bytes();
+        if self.settings.hash.is_some()
+            && bytes > self.table_bytes + self.table_bytes / 2
+            && let Ok(table) = TranspositionTable::new(bytes)
+        {
+            (self.table, self.table_bytes) = (Some(table), bytes);
+        }
+    }
+
+    /// How a move's share of the game's clock is used, if that is what limits the time.
+    fn time_budget(&self, request: &Request, share: Option<Duration>) -> Option<TimeBudget> {
+        let (clock, own) = (request.clock?, self.settings.limits.time);
+        let is_shared = request.time.is_none() && own.is_none_or(|own| own > clock.budget());
+        Some(TimeBudget::new(share?, clock, own.is_some())).filter(|_| is_shared)
     }
 
     /// Chooses among the task's moves. Any `endgames` are ready.
@@ -110,12 +124,10 @@ impl<G: Playable> Tuned<G> {
     ) -> Analysis<G::Move> {
         let MoveTask { position, request, mut limits, ref mut moves } = task;
         let (game, state) = (position.game(), position.state());
-        let budget = match (request.clock, request.time, limits.time) {
-            (Some(clock), None, Some(share)) => {
-                Some(TimeBudget::new(share, clock, self.settings.limits.time.is_some()))
-            }
-            _ => None,
-        };
+        if limits.time.is_some() {
+            self.grow_table(limits);
+        }
+        let budget = self.time_budget(request, limits.time);
         limits.time = budget.map(|budget| budget.most).or(limits.time);
         let is_prompt = self.settings.threads <= 1 && self.selective.is_none();
         let clock = if is_prompt { Clock::for_prompt_search } else { Clock::start }(&limits, &request.watch);
@@ -129,7 +141,17 @@ impl<G: Playable> Tuned<G> {
             moves.rank_by_key(|&mv| Reverse(game.promise(state, mv)));
         }
         let deepest = if task.is_forced() { 1 } else { limits.deepest() };
-        let TunedSettings { techniques, selectivity, threads, .. } = self.settings;
+        let TunedSettings { mut techniques, mut selectivity, threads, .. } = self.settings;
+        techniques.reductions &= !request.exhaustive;
+        if !techniques.reductions {
+            let Selectivity { aspiration, continuation, evaluation_cache, .. } = selectivity;
+            selectivity =
+                Selectivity { aspiration, continuation, evaluation_cache, ..Selectivity::default() };
+        }
+        if request.exhaustive {
+            // What a selective search has left there could hide a win.
+            self.table.iter_mut().for_each(TranspositionTable::clear);
+        }
         // Without a table, each search stands by itself.
         match &mut self.table {
             Some(table) => table.new_search(),
@@ -156,27 +178,29 @@ impl<G: Playable> Tuned<G> {
         };
 
         let mut deepening = Deepening::new(position, request, &clock);
+        let helpers = &Helpers::new();
         let (first, others) = self.memories.split_first_mut().expect("there is a thread");
         std::thread::scope(|scope| {
             for (memory, helper) in others.iter_mut().zip(1..) {
                 let root = &root;
                 // A thread that the system refuses only leaves the others more to do.
                 let _ = std::thread::Builder::new()
-                    .spawn_scoped(scope, move || help(root(memory, None), deepest, helper));
+                    .spawn_scoped(scope, move || helpers.help(root(memory, None), deepest, helper));
             }
             let allows_depth =
                 |steady| budget.is_none_or(|budget| budget.allows_depth(clock.seconds(), steady));
-            lead(root(first, request.trace), &mut deepening, request, deepest, &allows_depth);
+            lead(root(first, request.trace), helpers, &mut deepening, request, deepest, &allows_depth);
             clock.halt();
         });
         deepening.finish()
     }
 }
 
-/// The main thread's search, whose answer is the one given. `allows_depth` is told for how many depths the best move has
-/// stayed the same.
+/// The main thread's search, which gives the answer unless a helper has got deeper. `allows_depth` is told for how many
+/// depths the best move has stayed the same.
 fn lead<G: Playable>(
     mut root: Root<G::Move>,
+    helpers: &Helpers<G::Move>,
     deepening: &mut Deepening<G>,
     request: &Request,
     deepest: u32,
@@ -185,6 +209,7 @@ fn lead<G: Playable>(
     let wanted = if request.all_moves { request.lines.unwrap_or(usize::MAX).max(1) } else { 1 };
     let (mut has_looked_again, mut steady) = (false, 0);
     for depth in 1..=deepest {
+        helpers.follow(depth);
         let Ok(mut found) = root.deepen(depth, wanted) else { break };
         found.moves.retain(|_| request.all_moves);
         steady = if found.pv[0] == deepening.analysis.best { steady + 1 } else { 0 };
@@ -200,21 +225,20 @@ fn lead<G: Playable>(
     // also has no use for a move whose line is not known yet.
     let analysis = &mut deepening.analysis;
     let is_settled = request.all_moves || analysis.trace.is_some();
+    let is_estimate = analysis.verdict.is_some_and(|it| it.proof().is_none());
+    if is_estimate
+        && !is_settled
+        && !request.explain
+        && let Some((depth, found)) = helpers.deeper_than(analysis.depth)
+    {
+        deepening.record(depth, Iteration { moves: Vec::new(), ..found });
+        return;
+    }
     let is_news = |(_, pv): &(Score, Vec<G::Move>)| {
         !is_settled && pv[0] != analysis.best && (pv.len() > 1 || !request.explain)
     };
     if let Some((score, pv)) = root.improvement.filter(is_news) {
         (analysis.best, analysis.verdict, analysis.pv) = (pv[0], Some(Verdict::of(score, false)), pv);
-    }
-}
-
-fn help<M: Copy + PartialEq>(mut root: Root<M>, deepest: u32, helper: usize) {
-    let count = root.moves.len();
-    for depth in (2..=deepest).step_by(1 + helper % 2) {
-        root.moves[1..].rotate_left(helper % count.saturating_sub(1).max(1));
-        if root.deepen(depth, 1).is_err() {
-            break;
-        }
     }
 }
 

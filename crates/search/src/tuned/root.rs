@@ -81,7 +81,7 @@ impl<'a, M: Copy + PartialEq> Root<'a, M> {
                     continue;
                 }
                 guess = Some(probed.value);
-                if has_former && wanted == 1 && !floor.is_decided() && !probed.value.is_decided() {
+                if has_former && wanted == 1 && !probed.value.is_decided() {
                     self.improvement = Some((scale.score(probed.value), vec![mv]));
                 }
             }

@@ -4,6 +4,8 @@
 //! after the side to move. The kings come last, so their many moves stay close together in memory. Where two pieces
 //! would share a square, a place holds no position.
 
+use plyforge_search::tablebase::choose;
+
 use super::material::{MOST_PIECES, Material, Sets};
 use crate::State;
 use crate::board::{Board, Side, each};
@@ -11,10 +13,6 @@ use crate::draws::Countdown;
 use crate::variant::Variant;
 
 const SIZES: usize = MOST_PIECES as usize;
-
-fn choose(squares: u32, count: u32) -> usize {
-    (0..count as usize).fold(1, |ways, taken| ways * (squares as usize).saturating_sub(taken) / (taken + 1))
-}
 
 /// The ranks of sets on one board.
 pub(super) struct Index {

@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::sync::{LazyLock, OnceLock};
 
+use plyforge_search::tablebase::choose;
+
 use crate::rules::{LAP, PIECES, TRACK, each, rotate};
 
 /// The goal squares that a side has filled, as four bits.
@@ -61,22 +63,18 @@ pub(super) fn as_opponent_sees(pieces: u32) -> u32 {
     rotate(pieces, LAP / 2)
 }
 
-fn choose(squares: u32, count: usize) -> usize {
-    (0..count).fold(1, |ways, taken| ways * (squares as usize).saturating_sub(taken) / (taken + 1))
-}
-
 /// The number of sets of up to `most` of so many squares.
 pub(super) fn count_sets(squares: u32, most: usize) -> usize {
-    (0..=most).map(|count| choose(squares, count)).sum()
+    (0..=most).map(|count| choose(squares, count as u32)).sum()
 }
 
 /// A set's rank among the sets of track squares that avoid `taken`: the smaller sets first, and then in colex order.
 fn rank(track: u32, taken: u32) -> usize {
     let squares = LAP - taken.count_ones();
-    let term = |(index, square): (usize, u32)| {
+    let term = |(square, index): (u32, u32)| {
         choose(squares, index) + choose(square - (taken & ((1 << square) - 1)).count_ones(), index + 1)
     };
-    each(track).enumerate().map(term).sum()
+    each(track).zip(0..).map(term).sum()
 }
 
 /// The ways to have up to so many pieces on the track, and the rest in the base.
