@@ -38,7 +38,13 @@ pub trait Notation: Game {
     }
 
     /// A move that is not among the legal ones, but that people have made and gone on from. Only records may have it.
-    fn read_irregular_move(&self, _state: &Self::State, _text: &str) -> Option<Self::Move> {
+    /// `last` is the move that led to the state.
+    fn read_irregular_move(
+        &self,
+        _state: &Self::State,
+        _last: Option<Self::Move>,
+        _text: &str,
+    ) -> Option<Self::Move> {
         None
     }
 

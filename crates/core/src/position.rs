@@ -203,7 +203,7 @@ impl<G: Notation> Position<G> {
             self.play(self.game.read_move(self.state(), word)?);
             return Ok(true);
         }
-        match self.game.read_irregular_move(self.state(), word) {
+        match self.game.read_irregular_move(self.state(), self.moves.last().copied(), word) {
             Some(mv) => self.check_length().map(|()| self.play_recorded(mv))?,
             None => self.play_word(word)?,
         }

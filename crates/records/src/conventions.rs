@@ -59,8 +59,8 @@ pub struct Conventions<G: Game> {
     pub move_number: fn(&Position<G>) -> MoveNumber,
     /// The phase that a state is in. The default is by thirds: of the longest game if there is one, or else of this game.
     pub phase: fn(&G, &G::State) -> Option<Phase>,
-    /// What its evaluation counts, such as `pawns`.
-    pub unit: Option<&'static str>,
+    /// What the evaluation of a state counts, such as `pawns`.
+    pub unit: fn(&G::State) -> Option<&'static str>,
     /// Whether a search of games for one state should find the other.
     pub is_same_position: fn(&G, &G::State, &G::State) -> bool,
     /// The sign on a piece in a diagram, if it has one.
@@ -92,7 +92,7 @@ impl<G: Hints> Default for Conventions<G> {
             phase: |game, state| {
                 progress(game, state).map(|(played, length)| Phase::of_thirds(played, length))
             },
-            unit: None,
+            unit: |_| None,
             is_same_position: G::is_same_position,
             symbol: |piece| Some(piece.letter),
             position_warning: |_| None,

@@ -29,7 +29,7 @@ pub trait RecordRules: Send + Sync {
     fn phase(&self, position: &AnyPosition) -> Result<Option<Phase>>;
 
     /// See [`Conventions::unit`].
-    fn unit(&self) -> Option<&'static str>;
+    fn unit(&self, position: &AnyPosition) -> Option<&'static str>;
 
     /// See [`Conventions::symbol`].
     fn symbol(&self, piece: Piece) -> Option<char>;
@@ -71,8 +71,8 @@ impl<G: Playable> RecordRules for Conventions<G> {
         position.typed::<G>().map(|position| (self.phase)(position.game(), position.state()))
     }
 
-    fn unit(&self) -> Option<&'static str> {
-        self.unit
+    fn unit(&self, position: &AnyPosition) -> Option<&'static str> {
+        (self.unit)(position.typed::<G>().ok()?.state())
     }
 
     fn symbol(&self, piece: Piece) -> Option<char> {

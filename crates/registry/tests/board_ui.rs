@@ -68,7 +68,7 @@ fn every_move_has_a_way_and_any_offered_pick_leads_to_a_move() {
 fn the_pieces_of_a_scene_set_up_the_same_board() {
     each_choice(|game, position, _| {
         let pieces = tokens(game, position, &[]);
-        let again = game.plugin.board.arrange(&pieces, position.viewpoint()).unwrap();
+        let again = game.plugin.board.arrange(&pieces, position.viewpoint(), &[], &game.start()).unwrap();
         assert_eq!((tokens(game, &again, &[]), again.viewpoint()), (pieces, position.viewpoint()));
     });
 }

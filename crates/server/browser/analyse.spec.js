@@ -145,6 +145,15 @@ test("Set up keeps the castling rights, counts the pieces, and outlasts a reload
   await expectPosition(page, "r3k2r/8/8/8/8/8/P7/R3K2R w kq - 0 1");
 });
 
+test("Set up keeps backgammon's cube and score", async ({ page }) => {
+  await paste(page, "backgammon", "XGID=-b----E-C---eE---c-e----B-:1:1:1:00:1:3:0:5:10");
+  await expectPosition(page, "4HPwATDgc/ABMA:UQmgADAACAAA");
+  await press(page, "Set up");
+  await page.getByLabel("To move").selectOption("Black");
+  await press(page, "Done");
+  await expectPosition(page, "4HPwATDgc/ABMA:EQGgADAACAAA");
+});
+
 test.describe("when the server is away", () => {
   test.use({ outages: true });
 

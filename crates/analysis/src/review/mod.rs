@@ -53,7 +53,7 @@ fn choice(
         1.0.. => Some("mistake"),
         _ => None,
     };
-    let is_in_evaluation = matches!(unit, Unit::Outcome { .. }) && rules.unit().is_some();
+    let is_in_evaluation = matches!(unit, Unit::Outcome { .. }) && rules.unit(position).is_some();
     let roll = index.checked_sub(1).filter(|&before| position.state_at(before).turn() == Turn::Chance);
     let roll = roll.map(|before| format!("{}: ", names[before])).unwrap_or_default();
     let label = |name: &str| game.plugin.board.label(position, name);
@@ -134,7 +134,7 @@ impl Review {
             choices.push(Choice { exact, line, ..choice(game, &position, &names, seat, comparison)? });
         }
         choices.reverse();
-        Ok(Review { unit, shown_unit: rules.unit(), choices, ratings: Vec::new() })
+        Ok(Review { unit, shown_unit: rules.unit(last), choices, ratings: Vec::new() })
     }
 
     /// The review that a game's own reviewer has made of the moves that led to a position.
@@ -150,7 +150,7 @@ impl Review {
             choices.push(Choice { kind: Some(kind), ..choice(game, &position, &names, *seat, comparison)? });
         }
         choices.reverse();
-        Ok(Review { unit: game.plugin.unit, shown_unit: game.plugin.records.unit(), choices, ratings })
+        Ok(Review { unit: game.plugin.unit, shown_unit: game.plugin.records.unit(last), choices, ratings })
     }
 
     /// The value of a choice's move for the seat that made it.

@@ -49,7 +49,7 @@ impl RecordReview {
 
 /// The totals of a game's reviews, before the first.
 pub fn no_totals(game: &AnyGame) -> Totals {
-    Totals::new(game.plugin.unit, game.plugin.records.unit())
+    Totals::new(game.plugin.unit, game.plugin.records.unit(&game.start()))
 }
 
 /// Reviews a recorded game, which has been replayed without an error.

@@ -107,7 +107,7 @@ fn as_text(explored: &Exploration) -> String {
     let unit = game
         .plugin
         .records
-        .unit()
+        .unit(position)
         .map(|unit| format!(", and the engine counts in {unit}"))
         .unwrap_or_default();
     format!(

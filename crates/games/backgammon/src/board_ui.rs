@@ -195,4 +195,8 @@ impl BoardUi<Backgammon> for Backgammon {
         });
         format!("{} {}", position_id::write(&own, &other), self.seat_name(mover))
     }
+
+    fn carry_over(&self, arranged: State, earlier: &State) -> State {
+        State::on_roll([arranged.own, arranged.other], arranged.seat, earlier.stakes)
+    }
 }

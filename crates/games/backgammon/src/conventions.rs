@@ -5,17 +5,16 @@ use plyforge_records::{Conventions, MoveNumber, Phase};
 
 use crate::board::have_contact;
 use crate::rules::Backgammon;
-use crate::stakes::Scoring;
 use crate::state::{Move, Stage, State};
 
 /// The opening lasts until a side has fewer pips than this, of the 167 that it begins with.
 const OPENING_PIPS: u32 = 140;
 
-pub(crate) fn conventions(scoring: Scoring) -> Conventions<Backgammon> {
+pub(crate) fn conventions() -> Conventions<Backgammon> {
     Conventions {
         move_number,
         phase: |_, state| Some(phase(state)),
-        unit: Some(if scoring == Scoring::Cubeless { "points" } else { "normalised equity" }),
+        unit: |state| Some(if state.stakes.has_cube() { "normalised equity" } else { "points" }),
         is_same_position: |_, a, b| essence(a) == essence(b),
         symbol: |_| None,
         ..Conventions::default()

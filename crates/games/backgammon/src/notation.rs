@@ -58,16 +58,15 @@ impl Notation for Backgammon {
     }
 
     /// An illegal play that is marked as one, a double of a dead cube, or a raccoon.
-    fn read_irregular_move(&self, state: &State, text: &str) -> Option<Move> {
+    fn read_irregular_move(&self, state: &State, last: Option<Move>, text: &str) -> Option<Move> {
         if state.dice.is_some() {
             return steps::read_illegal(state, text.strip_prefix(steps::ILLEGAL)?).map(Move::Illegal);
         }
-        let cube = state.stakes.cube;
-        let is_beavered = state.stakes.scoring.has_beavers() && cube.owner == Some(state.seat.opponent());
+        let is_beavered = matches!(last, Some(Move::Beaver | Move::Raccoon));
         read_cube_move(text).filter(|&mv| match mv {
             _ if state.stage != Stage::Dice || state.result().is_some() => false,
             Move::Double => !state.stakes.may_double(state.seat) && state.doubled().is_ok(),
-            Move::Raccoon => is_beavered && cube.level < HIGHEST_LIMIT,
+            Move::Raccoon => is_beavered && state.stakes.cube.level < HIGHEST_LIMIT,
             _ => false,
         })
     }
@@ -147,6 +146,16 @@ mod tests {
             PLAIN.split_moves("31: 8/5 6/5 6-4 pass, 2 1, 13-11 6/5 double take"),
             ["31:", "8/5 6/5", "6-4", "pass", "2 1", "13-11 6/5", "double", "take"]
         );
+    }
+
+    #[test]
+    fn a_raccoon_answers_only_a_beaver() {
+        for (answer, is_allowed) in [("beaver", true), ("take", false)] {
+            let text = "XGID=-b---BD-B---eE---c-e----B-:1:1:1:D:0:0:2:0:10";
+            let mut position = Position::parse(PLAIN, text).unwrap();
+            position.play_on(answer).unwrap();
+            assert_eq!(position.play_on("raccoon").is_ok(), is_allowed, "{answer}");
+        }
     }
 
     #[test]

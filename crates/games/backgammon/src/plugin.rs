@@ -22,7 +22,7 @@ pub fn open(spec: &mut Spec) -> Result<AnyPlugin> {
         board_ui: Some(Arc::new(game)),
         lines: Arc::new(IdLines),
         formats: &[SGF, MAT],
-        conventions: conventions(game.scoring),
+        conventions: conventions(),
         analyses_before_rolls: true,
         reviewer: Some(Arc::new(MatchReviewer)),
         network_misfit: Some(|state| state.stakes.has_cube().then_some(NETWORK_MISFIT)),

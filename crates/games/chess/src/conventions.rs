@@ -12,7 +12,7 @@ pub(crate) fn conventions() -> Conventions<Chess> {
     Conventions {
         move_number: |position| MoveNumber::of_pair(pgn::plies(position.state())),
         phase: |_, board| Some(phase(board)),
-        unit: Some("pawns"),
+        unit: |_| Some("pawns"),
         symbol: |piece| {
             "pnbrqk".find(piece.letter.to_ascii_lowercase()).and_then(|at| "♟♞♝♜♛♚".chars().nth(at))
         },

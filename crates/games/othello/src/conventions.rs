@@ -6,5 +6,5 @@ use crate::Othello;
 use crate::records::quest_game;
 
 pub(crate) fn conventions() -> Conventions<Othello> {
-    Conventions { unit: Some("discs"), symbol: |_| None, read_json: quest_game, ..Conventions::default() }
+    Conventions { unit: |_| Some("discs"), symbol: |_| None, read_json: quest_game, ..Conventions::default() }
 }

@@ -40,6 +40,11 @@ pub trait BoardUi<G: Game>: Send + Sync {
     fn revoke(&self, text: String, _rights: &[String]) -> String {
         text
     }
+
+    /// A state that has been arranged, with what it keeps of the one that it was made from, such as a match's score.
+    fn carry_over(&self, arranged: G::State, _earlier: &G::State) -> G::State {
+        arranged
+    }
 }
 
 /// A position, with a move entered in part.
@@ -66,13 +71,15 @@ pub trait AnyBoard: Send + Sync {
     /// The position after these spots have been picked.
     fn pick(&self, position: &AnyPosition, picks: &[usize]) -> Result<PartialMove>;
 
-    /// The position that has these pieces and this seat to move.
-    fn arrange(&self, tokens: &[Token], mover: Seat) -> Result<AnyPosition> {
-        self.arrange_without(tokens, mover, &[])
-    }
-
-    /// The same without some of the rights that the pieces allow.
-    fn arrange_without(&self, tokens: &[Token], mover: Seat, rights: &[String]) -> Result<AnyPosition>;
+    /// The position that has these pieces and this seat to move, and lacks some `rights` that the pieces allow. It
+    /// keeps what else the `earlier` position has.
+    fn arrange(
+        &self,
+        tokens: &[Token],
+        mover: Seat,
+        rights: &[String],
+        earlier: &AnyPosition,
+    ) -> Result<AnyPosition>;
 
     /// What people call a legal move.
     fn label(&self, position: &AnyPosition, name: &str) -> String;
@@ -99,7 +106,13 @@ impl<G: Playable> AnyBoard for Board<G> {
         Ok(PartialMove { scene: scene(picks), obligation, rights, ..entry })
     }
 
-    fn arrange_without(&self, tokens: &[Token], mover: Seat, rights: &[String]) -> Result<AnyPosition> {
+    fn arrange(
+        &self,
+        tokens: &[Token],
+        mover: Seat,
+        rights: &[String],
+        earlier: &AnyPosition,
+    ) -> Result<AnyPosition> {
         let no_ui = || input_error!("a position of {} has to be typed", quoted(&self.game.spec()));
         let ui = self.ui.as_ref().ok_or_else(no_ui)?;
         let scene = ui.scene(&self.game.start(), &[]);
@@ -110,8 +123,9 @@ impl<G: Playable> AnyBoard for Board<G> {
         if let Some(token) = tokens.iter().find(|token| !fits(token)) {
             bail!("no {} can stand on spot {}", quoted(&token.kind), token.spot);
         }
-        Position::parse(self.game.clone(), &ui.revoke(ui.arrange(tokens, mover), rights))
-            .map(AnyPosition::erase)
+        let arranged = Position::parse(self.game.clone(), &ui.revoke(ui.arrange(tokens, mover), rights))?;
+        let state = ui.carry_over(arranged.state().clone(), earlier.typed::<G>()?.state());
+        Ok(AnyPosition::erase(Position::from_state(self.game.clone(), state)))
     }
 
     fn label(&self, position: &AnyPosition, name: &str) -> String {

@@ -43,6 +43,31 @@ fn a_match_comes_back_with_its_header_its_score_and_its_doubles() {
 }
 
 #[test]
+fn a_dropped_beaver_is_a_loss_and_a_session_for_money_keeps_its_score() {
+    let file = "; [Jacoby \"Off\"]
+; [Beaver \"On\"]
+ 0 point match
+
+ Game 1
+ Alpha : 7                             Beta : 3
+  1) 31: 8/5 6/5                        Doubles => 2
+  2)  Beavers => 4                      Drops
+      Wins 2 points
+
+";
+    let unfinished = file.replace("      Wins 2 points\n", "");
+    assert_eq!(replayed(&unfinished)[0]["payoffs"], json!([2, -2]));
+    assert_eq!(converted(&unfinished, "mat"), file);
+    assert_eq!(converted(&converted(file, "sgf"), "mat"), file);
+}
+
+#[test]
+fn a_review_counts_in_the_unit_of_the_game_s_first_position() {
+    let record = "[Position \"XGID=-b---BD-B---eE---c-e----B-:0:0:1:00:1:3:0:5:10\"]\n\ndouble drop";
+    assert!(text(&words("review backgammon - --depth 1"), record).contains("normalised equity"));
+}
+
+#[test]
 fn a_game_after_the_crawford_game_stays_one_when_it_is_written_alone() {
     let file = format!("{}{}", REDOUBLE.replace("Alpha : 2", "Alpha : 3").replace("Beta : 1", "Beta : 2"), {
         let game =

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::error::JsonBody;
 use crate::limits::at_most;
-use crate::position_request::{self, PositionRequest};
+use crate::position_request::PositionRequest;
 use crate::state::Shared;
 use crate::work::{Answer, run_short};
 
@@ -55,13 +55,14 @@ pub struct Arrangement {
     to_move: usize,
     #[serde(default)]
     without: Vec<String>,
+    position: Option<String>,
 }
 
 pub async fn arrange(
-    JsonBody(Arrangement { game, pieces, to_move, without }): JsonBody<Arrangement>,
+    JsonBody(Arrangement { game, pieces, to_move, without, position }): JsonBody<Arrangement>,
 ) -> Answer {
     run_short(move || {
-        let game = position_request::game(&game)?;
+        let (game, earlier) = PositionRequest::new(game, position, Vec::new()).open()?;
         let seat = |index: usize| match index < game.seats() {
             true => Ok(Seat::new(index)),
             false => Err(input_error!("there is no seat {index}")),
@@ -69,7 +70,8 @@ pub async fn arrange(
         at_most(pieces.len(), MOST_PIECES, "pieces")?;
         let token = |it: Piece| Ok(Token { spot: it.spot, seat: seat(it.seat)?, kind: it.kind });
         let tokens = pieces.into_iter().map(token).collect::<Result<Vec<_>>>()?;
-        Ok(json!(Subject::new(&game.plugin.board.arrange_without(&tokens, seat(to_move)?, &without)?, None)))
+        let arranged = game.plugin.board.arrange(&tokens, seat(to_move)?, &without, &earlier)?;
+        Ok(json!(Subject::new(&arranged, None)))
     })
     .await
 }

@@ -32,7 +32,7 @@ export class Editor {
    * @param {Scene} scene
    * @param {(position?: string) => void} done Is given nothing if the user cancels or changes nothing.
    */
-  constructor(ui, id, { game, seats, viewpoint, rights }, scene, done) {
+  constructor(ui, id, { game, position: earlier, seats, viewpoint, rights }, scene, done) {
     this.ui = ui;
     this.id = id;
     this.seats = seats;
@@ -68,7 +68,7 @@ export class Editor {
     const finish = () =>
       JSON.stringify(this.draft) === JSON.stringify(first)
         ? end(undefined)
-        : api.call("arrange", { game, ...this.draft }).then(
+        : api.call("arrange", { game, position: earlier, ...this.draft }).then(
             ({ position }) => end(position),
             (error) => (problem.textContent = api.message(error)),
           );

@@ -5,7 +5,7 @@ use plyforge_records::{Comment, Record};
 
 use super::transcript::{LENGTH, SCORE_AFTER, SCORE_BEFORE};
 use crate::rules::Backgammon;
-use crate::stakes::Scoring;
+use crate::stakes::{Scoring, Stakes};
 use crate::state::{Move, Stage, State};
 use crate::view::side_name;
 
@@ -32,6 +32,15 @@ pub(super) fn name(record: &Record, seat: Seat) -> &str {
     record.player(seat.index()).unwrap_or(side_name(seat))
 }
 
+/// The points before a game: those of its match, or else those that its record gives for a session for money.
+pub(super) fn score_before(record: &Record, stakes: Stakes) -> Option<[u32; 2]> {
+    if stakes.scoring.length().is_some() {
+        return Some(stakes.score.map(u32::from));
+    }
+    let (white, black) = record.tag(SCORE_BEFORE)?.split_once('-')?;
+    Some([white.parse().ok()?, black.parse().ok()?])
+}
+
 /// A roll with its play, or a cube action.
 pub(super) struct Step<'a> {
     /// Who made it.
@@ -41,6 +50,12 @@ pub(super) struct Step<'a> {
     /// None for a roll that was never played.
     pub mv: Option<Move>,
     pub comments: Vec<&'a Comment>,
+}
+
+impl Step<'_> {
+    pub fn is_redouble(&self) -> bool {
+        matches!(self.mv, Some(Move::Beaver | Move::Raccoon))
+    }
 }
 
 pub(super) struct PlayedGame<'a> {
@@ -105,8 +120,15 @@ pub(super) fn games(record: &Record) -> Result<Vec<PlayedGame<'_>>> {
         && (current.result.is_some() || !games.is_empty() || record.tag("Forfeit").is_some());
     let recorded = record.payoffs().and_then(|payoffs| payoffs.first().copied());
     if let Some(payoff) = recorded.filter(|payoff| !is_whole_match && (1.0..1e6).contains(&payoff.abs())) {
-        current.is_resigned = current.result.is_none();
-        current.result = Some((Seat::new(usize::from(payoff < 0.0)), payoff.abs() as u32));
+        let result = (Seat::new(usize::from(payoff < 0.0)), payoff.abs() as u32);
+        let is_redoubler = |step: &Step| step.is_redouble() && step.seat == result.0;
+        if current.steps.last().is_some_and(is_redoubler) && 2 * result.1 == last.stakes.cube.value() {
+            let (seat, comments) = (result.0.opponent(), Vec::new());
+            current.steps.push(Step { seat, state: last, mv: Some(Move::Drop), comments });
+        } else {
+            current.is_resigned = current.result.is_none();
+        }
+        current.result = Some(result);
     }
     games.push(current);
     Ok(games)

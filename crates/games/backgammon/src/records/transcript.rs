@@ -5,7 +5,7 @@ use plyforge_records::{Comment, Line, Node, Record};
 
 use crate::board::{BAR, OFF, Side};
 use crate::rules::Backgammon;
-use crate::stakes::Scoring;
+use crate::stakes::{HIGHEST_LIMIT, Scoring};
 use crate::state::{Move, Stage, State};
 use crate::steps;
 use crate::view::{points, side_name};
@@ -48,6 +48,8 @@ pub(super) struct Transcript {
     pub entries: Vec<Entry>,
     /// The winner and the points, if the file gives them.
     pub result: Option<(Seat, u32)>,
+    /// Each seat's points before the game. In a session for money they are no part of its rules.
+    pub score: [u32; 2],
 }
 
 /// The steps that take the side on roll to one of these boards.
@@ -77,9 +79,15 @@ struct Scribe {
     game: Backgammon,
     state: State,
     record: Record,
+    /// The winner and the points, once a beaver or a raccoon has been dropped. The rules have no such move.
+    conceded: Option<(Seat, u32)>,
 }
 
 impl Scribe {
+    fn result(&self) -> Option<(Seat, u32)> {
+        self.conceded.or(self.state.result())
+    }
+
     fn name(&self, seat: Seat) -> &str {
         self.record.player(seat.index()).unwrap_or(side_name(seat))
     }
@@ -97,14 +105,18 @@ impl Scribe {
     /// Says whether the game can go on. A move that cannot be made is written as it stands, for the rules to refuse.
     fn enter(&mut self, Entry { seat, action, place, .. }: &Entry, is_last: bool) -> Result<bool> {
         let State { stage, stakes, .. } = self.state;
-        ensure!(self.state.result().is_none(), "{place}: play goes on after the game has ended");
+        ensure!(self.result().is_none(), "{place}: play goes on after the game has ended");
         let was_redoubled =
             matches!(self.record.moves.moves.last().map(|it| &*it.text), Some("beaver" | "raccoon"));
         let is_own_turn = *seat == self.game.viewpoint(&self.state);
         let mv = match action {
-            // Some programs write the answer to a beaver down, and a drop of one is then a result like any other.
-            Action::Take | Action::Drop if was_redoubled => return Ok(true),
-            Action::Double if was_redoubled => self.game.read_irregular_move(&self.state, "raccoon"),
+            // Some programs write the answer to a beaver down.
+            Action::Take if was_redoubled => return Ok(true),
+            Action::Drop if was_redoubled => {
+                self.conceded = Some((seat.opponent(), stakes.cube.value() / 2));
+                return Ok(true);
+            }
+            Action::Double if was_redoubled => (stakes.cube.level < HIGHEST_LIMIT).then_some(Move::Raccoon),
             _ if !is_own_turn && !self.state.rolls_for_the_start() => {
                 bail!("{place}: a turn of {} is missing", self.name(seat.opponent()))
             }
@@ -171,7 +183,7 @@ impl Scribe {
 
     /// The recorded result stands. Sites cap a match's last game at the points that were needed, or at its length.
     fn conclude(&mut self, recorded: Option<(Seat, u32)>) {
-        let (stakes, on_board) = (self.state.stakes, self.state.result());
+        let (stakes, on_board) = (self.state.stakes, self.result());
         let Some((winner, won)) = recorded.or(on_board) else { return };
         let payoff = f64::from(won) * if winner == Seat::FIRST { 1.0 } else { -1.0 };
         self.record.tags.push(Record::payoffs_tag(&[payoff, -payoff]));
@@ -200,7 +212,7 @@ impl Transcript {
 
     /// The record of the game, which begins in `first`. If that is an opening, whoever has the first entry begins.
     pub fn into_record(self, mut first: State) -> Result<Record> {
-        let Transcript { mut record, entries, result } = self;
+        let Transcript { mut record, entries, result, score } = self;
         let (stakes, game) = (first.stakes, Backgammon { scoring: first.stakes.scoring });
         if first.stage == Stage::Opening && entries.first().is_some_and(|entry| entry.seat == Seat::SECOND) {
             match stakes.scoring {
@@ -213,13 +225,13 @@ impl Transcript {
         record
             .tags
             .extend((first != game.start()).then(|| ("Position".to_owned(), game.write_position(&first))));
-        if let Some(length) = stakes.scoring.length() {
-            let [white, black] = stakes.score;
-            record.tags.push((LENGTH.to_owned(), length.to_string()));
-            record.tags.push((SCORE_BEFORE.to_owned(), format!("{white}-{black}")));
+        let length = stakes.scoring.length();
+        record.tags.extend(length.map(|length| (LENGTH.to_owned(), length.to_string())));
+        if length.is_some() || score != [0, 0] {
+            record.tags.push((SCORE_BEFORE.to_owned(), format!("{}-{}", score[0], score[1])));
         }
         record.moves = Line { before: record.moves.before, ..Line::default() };
-        let (mut scribe, count) = (Scribe { game, state: first, record }, entries.len());
+        let (mut scribe, count) = (Scribe { game, state: first, record, conceded: None }, entries.len());
         for (index, entry) in entries.into_iter().enumerate() {
             if !scribe.enter(&entry, index + 1 == count)? {
                 break;

@@ -5,7 +5,7 @@ use plyforge_records::{Comment, Games, Passage, Record};
 
 use super::header::{self, Header};
 use super::rows;
-use crate::records::transcript::{SCORE_BEFORE, Transcript};
+use crate::records::transcript::Transcript;
 use crate::stakes::{Scoring, Stakes};
 use crate::state::State;
 
@@ -50,10 +50,10 @@ pub(super) fn games(spec: &str, passage: Passage) -> Option<Games> {
         }
         let read = |game: &Written| game.error.clone().map_or_else(|| rows::read(&game.lines), Err);
         let transcripts = Vec::from_iter(games_of_match.iter().map(read));
-        session.has_double |= transcripts.iter().flatten().any(|game| game.0.has_double());
-        session.has_beaver |= transcripts.iter().flatten().any(|game| game.0.has_beaver());
+        session.has_double |= transcripts.iter().flatten().any(Transcript::has_double);
+        session.has_beaver |= transcripts.iter().flatten().any(Transcript::has_beaver);
         for (game, read) in games_of_match.iter().zip(transcripts) {
-            games.push(read.and_then(|(transcript, score)| session.record(game, transcript, score, asked)));
+            games.push(read.and_then(|transcript| session.record(game, transcript, asked)));
         }
     }
     passage.memory.inspect(|memory| _ = memory.replace(Some(Box::new(session))));
@@ -137,17 +137,10 @@ impl Session {
         Ok(Scoring::Money { jacoby: jacoby.unwrap_or(asked.has_jacoby()), beavers })
     }
 
-    fn record(
-        &mut self,
-        game: &Written,
-        mut transcript: Transcript,
-        score: Option<[u32; 2]>,
-        asked: Scoring,
-    ) -> Result<Record> {
+    fn record(&mut self, game: &Written, mut transcript: Transcript, asked: Scoring) -> Result<Record> {
         let at_line = |error: InputError| error.at(format!("line {}", transcript.record.line.max(1)));
         let mut stakes = Stakes::new(self.scoring(asked).map_err(at_line)?);
-        let score = score.unwrap_or_default();
-        // The score of a session for money is no part of a game.
+        let score = transcript.score;
         if stakes.scoring.length().is_some() {
             let is_said_to_be_later = game.heading.replace(' ', "-").contains(&AFTER_CRAWFORD.to_lowercase());
             let is_first = match self.last_stakes {
@@ -168,9 +161,6 @@ impl Session {
         }
         let record = &mut transcript.record;
         self.header.describe(record);
-        if stakes.scoring.length().is_none() && self.header.length.is_none() && score != [0, 0] {
-            record.tags.push((SCORE_BEFORE.to_owned(), format!("{}-{}", score[0], score[1])));
-        }
         let opening =
             opening_plies(&game.heading).map(|plies| (Record::OPENING_PLIES.to_owned(), plies.to_string()));
         record.tags.extend(opening);

@@ -18,15 +18,14 @@ const LONGEST_NAMES: usize = 1000;
 /// eXtreme Gammon writes this in place of a play, and then in brackets the position that was reached.
 const ILLEGAL_PLAY: &str = "Illegal play (";
 
-/// A game's transcript, and the score beside its names.
-pub(super) fn read(lines: &[(&str, usize)]) -> Result<(Transcript, Option<[u32; 2]>)> {
-    let (mut transcript, mut score) = (Transcript::default(), None);
+pub(super) fn read(lines: &[(&str, usize)]) -> Result<Transcript> {
+    let mut transcript = Transcript::default();
     transcript.record.line = lines.first().map_or(0, |line| line.1);
     for (index, &(line, number)) in lines.iter().enumerate() {
         let line = line.replace('\t', "        ");
         match (index == 0 && line.len() <= LONGEST_NAMES).then(|| names(&line)).flatten() {
             Some((names, points)) => {
-                score = Some(points);
+                transcript.score = points;
                 let tags = ["Name1", "Name2"].map(String::from).into_iter().zip(names);
                 transcript.record.tags.extend(tags.filter(|tag| !tag.1.is_empty()));
             }
@@ -34,7 +33,7 @@ pub(super) fn read(lines: &[(&str, usize)]) -> Result<(Transcript, Option<[u32; 
                 .map_err(|error| error.at(format!("line {number}")))?,
         }
     }
-    Ok((transcript, score))
+    Ok(transcript)
 }
 
 /// Reads `Ann : 0    Bo : 2`. A name may be missing.

@@ -9,7 +9,7 @@ use plyforge_records::{Record, Writer};
 use super::header::written_name;
 use super::read::AFTER_CRAWFORD;
 use crate::board::{POINTS, mirrored};
-use crate::records::played::{PlayedGame, Step, games, is_held, name};
+use crate::records::played::{PlayedGame, Step, games, is_held, name, score_before};
 use crate::stakes::{Scoring, Stakes};
 use crate::state::Move;
 use crate::view::points;
@@ -101,10 +101,14 @@ fn rows<'a>(game: &'a PlayedGame<'a>, column: impl Fn(Seat) -> usize) -> Vec<[Op
 }
 
 impl Session {
-    fn continues(&self, header: &str, stakes: Stakes, names: &[String; 2]) -> bool {
+    /// Whether a game with this header and any score is the next one.
+    fn continues(&self, header: &str, stakes: Stakes, score: Option<[u32; 2]>, names: &[String; 2]) -> bool {
         let scores = names.each_ref().map(|name| self.scores.get(name).copied());
-        let is_next = scores == stakes.score.map(|points| Some(points.into())) && stakes.score != [0, 0];
-        self.games > 0 && self.header == header && (stakes.scoring.length().is_none() || is_next)
+        let begins_match = stakes.scoring.length().is_some() && stakes.score == [0, 0];
+        self.games > 0
+            && self.header == header
+            && !begins_match
+            && score.is_none_or(|it| scores == it.map(Some))
     }
 
     /// One game of a record, which `is_first` of that record's games or not.
@@ -119,9 +123,10 @@ impl Session {
             names.clone()
         };
         let header = header(record, stakes);
-        let is_new = !self.continues(&header, stakes, &keys);
+        let score = score_before(record, stakes);
+        let is_new = !self.continues(&header, stakes, score, &keys);
         if is_new {
-            let scores = keys.iter().cloned().zip(stakes.score.map(u32::from)).collect();
+            let scores = keys.iter().cloned().zip(score.unwrap_or_default()).collect();
             *self = Session { header, games: 0, left: keys[0].clone(), scores };
         }
         self.games += 1;

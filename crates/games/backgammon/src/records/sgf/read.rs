@@ -31,25 +31,26 @@ fn comments(node: &Node) -> impl Iterator<Item = Comment> {
     node.values("GC").chain(node.values("C")).map(Comment::new).filter(|comment| !comment.text().is_empty())
 }
 
-fn stakes(root: &Node, has_beaver: bool) -> Result<Stakes> {
-    let number = |key: &str| {
-        let value =
-            root.values("MI").find_map(|value| value.strip_prefix(key)?.strip_prefix(':')).unwrap_or("0");
-        value.parse::<u32>().map_err(|_| input_error!("MI's {key} is a number, not {}", quoted(value)))
-    };
+/// One of the numbers that describe the match.
+fn match_number(root: &Node, key: &str) -> Result<u32> {
+    let value = root.values("MI").find_map(|value| value.strip_prefix(key)?.strip_prefix(':')).unwrap_or("0");
+    value.parse().map_err(|_| input_error!("MI's {key} is a number, not {}", quoted(value)))
+}
+
+fn stakes(root: &Node, score: [u32; 2], has_beaver: bool) -> Result<Stakes> {
     let rules = Vec::from_iter(root.value("RU").unwrap_or_default().split(':'));
     if let Some(variant) = rules.iter().find(|rule| rule.starts_with("Hypergammon") || **rule == "Nackgammon")
     {
         bail!("{} is not ordinary backgammon", quoted(variant));
     }
     let has = |rule: &str| rules.contains(&rule);
-    match number("length")? {
+    match match_number(root, "length")? {
         0 if has("NoCube") => Ok(Stakes::new(Scoring::Cubeless)),
         0 => Ok(Stakes::new(Scoring::Money { jacoby: has("Jacoby"), beavers: has_beaver || has("Beavers") })),
         length => {
             let stakes = Stakes::new(Scoring::of_length(length)?);
             Stakes { limit: if has("NoCube") { 0 } else { stakes.limit }, ..stakes }
-                .at_score([number("ws")?, number("bs")?], has("CrawfordGame"))
+                .at_score(score, has("CrawfordGame"))
         }
     }
 }
@@ -156,6 +157,7 @@ fn read(game: &MainLine) -> Result<Record> {
     let mut transcript = Transcript {
         record: Record { tags, line: root.line, ..Record::default() },
         result: root.value("RE").and_then(result),
+        score: [match_number(root, "ws").map_err(at_root)?, match_number(root, "bs").map_err(at_root)?],
         ..Transcript::default()
     };
     transcript.record.warnings.extend(game.has_variations.then(|| "its variations are not read".to_owned()));
@@ -176,7 +178,8 @@ fn read(game: &MainLine) -> Result<Record> {
     let next = transcript.entries.last().map(|entry| entry.seat.opponent());
     let first_mover =
         transcript.entries.first().map(|entry| entry.seat).or(setup.seat).unwrap_or(Seat::FIRST);
-    let mut first = setup.first_state(stakes(root, transcript.has_beaver()).map_err(at_root)?, first_mover);
+    let stakes = stakes(root, transcript.score, transcript.has_beaver()).map_err(at_root)?;
+    let mut first = setup.first_state(stakes, first_mover);
     if let Some(&Entry { action: Action::Turn(dice, _), .. }) = transcript.entries.first()
         && setup.has_first_roll
         && setup.board.is_some()

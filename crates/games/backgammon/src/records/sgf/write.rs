@@ -7,7 +7,7 @@ use plyforge_records::{Comment, Record, Writer};
 
 use super::syntax::{COLOURS, TAGS, escaped, letter};
 use crate::board::BAR;
-use crate::records::played::{PlayedGame, Step, games, is_held, name};
+use crate::records::played::{PlayedGame, Step, games, is_held, name, score_before};
 use crate::stakes::{Cube, Scoring};
 use crate::state::{Move, State};
 
@@ -19,7 +19,8 @@ pub(super) fn writer() -> Writer {
             let stakes = game.first.stakes;
             number = if stakes.scoring.length().is_some() && stakes.score == [0, 0] { 1 } else { number + 1 };
             let comments = if index == 0 { &record.moves.before.comments[..] } else { &[] };
-            let nodes = String::from_iter(game.steps.iter().map(step));
+            let node = |index: usize| step(&game.steps[index], game.steps.get(index + 1));
+            let nodes = String::from_iter((0..game.steps.len()).map(node));
             format!(
                 "(;{}{}{}{nodes})\n",
                 root(record, game, number - 1, index == 0),
@@ -44,7 +45,8 @@ fn comment<'a>(property: &str, comments: impl IntoIterator<Item = &'a Comment>) 
 
 fn root(record: &Record, game: &PlayedGame, number: u32, is_first: bool) -> String {
     let stakes = game.first.stakes;
-    let ([white, black], length) = (stakes.score, stakes.scoring.length());
+    let ([white, black], length) =
+        (score_before(record, stakes).unwrap_or_default(), stakes.scoring.length());
     let generator = record
         .tag(Record::GENERATOR)
         .filter(|_| is_first)
@@ -97,7 +99,7 @@ fn setup(game: &PlayedGame) -> String {
     [owner, value, (!game.is_from_the_start()).then(|| board(first) + &dice)].into_iter().flatten().collect()
 }
 
-fn step(Step { seat, state, mv, comments }: &Step) -> String {
+fn step(Step { seat, state, mv, comments }: &Step, next: Option<&Step>) -> String {
     let ([high, low], colour) = (state.dice.unwrap_or_default(), COLOURS[seat.index()]);
     let turn = |steps: &mut dyn Iterator<Item = (u8, u8)>| {
         let letters =
@@ -110,7 +112,7 @@ fn step(Step { seat, state, mv, comments }: &Step) -> String {
         Some(Move::Illegal(play)) => turn(&mut play.steps()),
         Some(Move::Take) => format!("{colour}[take]"),
         Some(Move::Drop) => format!("{colour}[drop]"),
-        Some(Move::Beaver | Move::Raccoon) => {
+        Some(Move::Beaver | Move::Raccoon) if next.is_none_or(|next| next.mv != Some(Move::Drop)) => {
             format!("{colour}[double]\n;{}[take]", COLOURS[seat.opponent().index()])
         }
         Some(_) => format!("{colour}[double]"),
