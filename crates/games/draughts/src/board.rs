@@ -125,7 +125,9 @@ impl Board {
 
     /// The square with this number.
     pub fn numbered(&self, number: usize) -> Option<u64> {
-        each(self.squares).nth(number.checked_sub(1)?)
+        let (index, in_row) = (number.checked_sub(1)?, self.size / 2);
+        let row = index / in_row;
+        (row < self.size).then(|| self.at(row, 2 * (index % in_row) + 1 - row % 2))
     }
 
     /// The squares as they are seen from the other side of the board.

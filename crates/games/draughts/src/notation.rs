@@ -10,8 +10,8 @@ use crate::{ABOUT, Draughts, Move, State, fen, illegal, route, squares};
 impl Draughts {
     /// The squares of a move, joined by its sign.
     pub(crate) fn join(&self, mv: Move, route: &[u64]) -> String {
-        let names: Vec<String> = route.iter().map(|&square| squares::name(self.variant(), square)).collect();
-        names.join(if mv.captured() == 0 { "-" } else { self.variant().capture_sign })
+        let sign = if mv.captured() == 0 { "-" } else { self.variant().capture_sign };
+        squares::names(self.variant(), route, sign)
     }
 }
 

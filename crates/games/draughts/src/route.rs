@@ -1,24 +1,29 @@
 //! The squares that a move lands on. A move is known by its ends and what it takes, so its routes
 //! are found again when it is written or read.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::board::Direction;
 use crate::state::{Move, State};
 use crate::variant::{FarRow, Variant};
+
+/// The squares of a move, in order.
+pub(crate) type Route = SmallVec<[u64; 4]>;
 
 /// Whether a route is the one that is sought.
 pub(crate) type Filter<'a> = &'a dyn Fn(&[u64]) -> bool;
 
 /// The route that PDN prescribes: where a king goes straight on, it lands just behind the piece.
-pub(crate) fn usual(variant: &Variant, state: &State, mv: Move) -> Vec<u64> {
-    find(variant, state, mv, &|_| true).unwrap_or_else(|| vec![mv.from(), mv.to()])
+pub(crate) fn usual(variant: &Variant, state: &State, mv: Move) -> Route {
+    find(variant, state, mv, &|_| true).unwrap_or_else(|| smallvec![mv.from(), mv.to()])
 }
 
 /// The first route that is `wanted`, from the move's first square to its last.
-pub(crate) fn find(variant: &Variant, state: &State, mv: Move, wanted: Filter) -> Option<Vec<u64>> {
+pub(crate) fn find(variant: &Variant, state: &State, mv: Move, wanted: Filter) -> Option<Route> {
     if mv.captured() == 0 {
-        return Some(vec![mv.from(), mv.to()]).filter(|route| wanted(route));
+        return Some(smallvec![mv.from(), mv.to()]).filter(|route: &Route| wanted(route));
     }
-    let mut walk = Walk { variant, state, mv, wanted, route: vec![mv.from()] };
+    let mut walk = Walk { variant, state, mv, wanted, route: smallvec![mv.from()] };
     walk.extend(mv.from(), mv.captured(), state.kings & mv.from() != 0).then_some(walk.route)
 }
 
@@ -27,7 +32,7 @@ struct Walk<'a> {
     state: &'a State,
     mv: Move,
     wanted: Filter<'a>,
-    route: Vec<u64>,
+    route: Route,
 }
 
 impl Walk<'_> {

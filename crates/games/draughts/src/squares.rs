@@ -1,15 +1,28 @@
 //! Squares as text: `32` or `c3`.
 
+use std::borrow::Cow;
+use std::fmt::Write;
+
 use crate::board::Board;
 use crate::variant::Variant;
 
 /// A square's name, as its rule set writes it.
 pub(crate) fn name(variant: &Variant, square: u64) -> String {
-    let (row, column) = Board::place(square);
-    match variant.is_algebraic {
-        true => format!("{}{}", char::from(b'a' + column as u8), variant.board.size - row),
-        false => variant.board.number(square).to_string(),
+    names(variant, &[square], "")
+}
+
+/// The names of some squares, with a sign between them.
+pub(crate) fn names(variant: &Variant, squares: &[u64], sign: &str) -> String {
+    let mut text = String::with_capacity(3 * squares.len());
+    for &square in squares {
+        text += if text.is_empty() { "" } else { sign };
+        let (row, column) = Board::place(square);
+        let _ = match variant.is_algebraic {
+            true => write!(text, "{}{}", char::from(b'a' + column as u8), variant.board.size - row),
+            false => write!(text, "{}", variant.board.number(square)),
+        };
     }
+    text
 }
 
 /// The column that a letter names.
@@ -38,7 +51,10 @@ pub(crate) fn read(variant: &Variant, text: &str) -> Result<u64, String> {
 
 /// The text in lower case and without spaces, with Cyrillic letters and typographic signs replaced
 /// by the plain ones that they look like.
-pub(crate) fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|letter| letter.is_ascii_graphic() && !letter.is_ascii_uppercase()) {
+        return text.into();
+    }
     let replace = |letter| match letter {
         'а' => 'a',
         'с' => 'c',
