@@ -19,7 +19,7 @@ pub fn open(_: &mut Spec) -> Result<AnyPlugin> {
         conventions: crate::conventions::conventions(),
         named_openings: crate::names::OPENINGS,
         book_text,
-        best: |best| Ok(best.with_mistakes(Box::new(best.search()?))),
+        best: |best| Ok(best.with_mistakes(Box::new(best.with_half_the_nodes().search()?))),
         lower_levels_evaluation: Some("squares"),
         learn_patterns,
         ..Plugin::new(Chess)

@@ -24,6 +24,7 @@ use crate::{
 pub type BoxedPlayer<G> = Box<dyn Player<G>>;
 
 /// What a spec asks of `best`.
+#[derive(Clone)]
 pub struct BestSettings<'a, G> {
     /// The game.
     pub game: &'a G,
@@ -48,6 +49,14 @@ pub struct BestSettings<'a, G> {
 impl<G: Playable> BestSettings<'_, G> {
     fn level_limits(&self) -> Limits {
         Level::new(self.level).limits.within(self.limits)
+    }
+
+    /// The same with half the budget at the levels that only nodes limit, for a game whose search does more with each.
+    #[must_use]
+    pub fn with_half_the_nodes(&self) -> Self {
+        let level = Level::new(self.level);
+        let nodes = level.limits.nodes.filter(|_| level.is_high).map(|nodes| nodes / 2);
+        BestSettings { limits: self.limits.within(Limits { nodes, ..Limits::default() }), ..self.clone() }
     }
 
     fn usable_hash(&self) -> Option<usize> {
