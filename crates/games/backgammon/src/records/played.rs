@@ -32,6 +32,10 @@ pub(super) fn name(record: &Record, seat: Seat) -> &str {
     record.player(seat.index()).unwrap_or(side_name(seat))
 }
 
+pub(super) fn scoring(record: &Record) -> Result<Scoring> {
+    Scoring::of_spec(&mut Spec::parse(record.tag("Game").unwrap_or_default())?)
+}
+
 /// The points before a game: those of its match, or else those that its record gives for a session for money.
 pub(super) fn score_before(record: &Record, stakes: Stakes) -> Option<[u32; 2]> {
     if stakes.scoring.length().is_some() {
@@ -80,8 +84,7 @@ impl PlayedGame<'_> {
 
 /// The games of a record whose moves have been checked.
 pub(super) fn games(record: &Record) -> Result<Vec<PlayedGame<'_>>> {
-    let game =
-        Backgammon { scoring: Scoring::of_spec(&mut Spec::parse(record.tag("Game").unwrap_or_default())?)? };
+    let game = Backgammon { scoring: scoring(record)? };
     let mut position =
         record.tag("Position").map_or(Ok(Position::new(game)), |text| Position::parse(game, text))?;
     let begin =

@@ -7,7 +7,7 @@ use plyforge_records::{Comment, Record, Writer};
 
 use super::syntax::{COLOURS, TAGS, escaped, letter};
 use crate::board::BAR;
-use crate::records::played::{PlayedGame, Step, games, is_held, name, score_before};
+use crate::records::played::{PlayedGame, Step, games, is_held, name, score_before, scoring};
 use crate::stakes::{Cube, Scoring};
 use crate::state::{Move, State};
 
@@ -33,7 +33,10 @@ pub(super) fn writer() -> Writer {
 }
 
 pub(super) fn left_out(record: &Record) -> Vec<String> {
-    let mut parts = record.beyond_moves_and(|tag| is_held(tag) || TAGS.iter().any(|known| known.1 == tag));
+    let is_money = matches!(scoring(record), Ok(Scoring::Money { .. }));
+    let is_rule = |tag: &str| is_money && ["Jacoby", "Beaver"].contains(&tag);
+    let mut parts = record
+        .beyond_moves_and(|tag| is_held(tag) || is_rule(tag) || TAGS.iter().any(|known| known.1 == tag));
     parts.retain(|part| !["comments", "clocks"].contains(&part.as_str()));
     parts
 }
