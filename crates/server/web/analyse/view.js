@@ -38,6 +38,8 @@ export default class Analyse {
   #problems = [];
   /** An address with a slip stays as it was typed, until the user does something. */
   #keepsAddress = false;
+  /** When the board last went to another move. */
+  #steppedAt = -Infinity;
   #opening = new api.Aborter();
   #showing = new api.Aborter();
   /** @type {Editor | undefined} */
@@ -175,7 +177,8 @@ export default class Analyse {
     // Neither the boxes nor the tabs wait for the server.
     this.#notes.show(study);
     this.tabs.show(this.#layout.tab);
-    if (study.node !== this.#shown?.node) this.#ui.close();
+    const isStep = study.node !== this.#shown?.node;
+    if (isStep) this.#ui.close();
     let problem = "";
     try {
       const [position] = await Promise.all([api.position(study.request, signal), study.label(signal)]);
@@ -196,7 +199,13 @@ export default class Analyse {
       hasLabels,
     ]);
     this.source.show(entry.game);
+    const { board } = this.#ui;
+    board.isHurried = isStep && performance.now() - this.#steppedAt < board.duration;
+    if (isStep) this.#steppedAt = performance.now();
     if (this.#shown?.node === node) this.#showPosition(study, this.#shown.position);
+    board.isHurried = false;
+    // The next step then needs no request. If this one fails, that step reports it.
+    if (isStep && !problem && node.next) api.position({ ...study.request, moves: node.next.moves }).catch(() => {});
     if (problem) this.#status.textContent = problem;
     this.#status.classList.toggle("problem", Boolean(problem));
     const address = addressOf(study);

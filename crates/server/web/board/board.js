@@ -30,6 +30,8 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export class Board {
   isFlipped = false;
   hasCoordinates = true;
+  /** Whether scenes follow one another too quickly for the pieces to slide. */
+  isHurried = false;
   /** Of a slide, in milliseconds. */
   duration = 190;
   #ground = svg("g.ground");
@@ -80,9 +82,11 @@ export class Board {
       this.#pieces.show({ ...scene, pieces: [] }, [], 0, -1);
     }
     this.#shape = shape;
-    const duration = isNew || isStill || reducedMotion.matches ? 0 : this.duration;
+    const duration = isNew || isStill || this.isHurried || reducedMotion.matches ? 0 : this.duration;
     this.#pieces.show(scene, last, duration, dropped);
-    fill(this.#labels, this.hasCoordinates || look.showsText ? coordinates(scene) : []);
+    // Text is slow to lay out, and seldom changes.
+    const labels = svg("g", this.hasCoordinates || look.showsText ? coordinates(scene) : []);
+    if (!labels.isEqualNode(this.#labels.firstChild)) fill(this.#labels, labels);
 
     const shade = (/** @type {string} */ kind) => (/** @type {number} */ index) => {
       const spot = scene.spots[index];
