@@ -1,8 +1,12 @@
 import json
+import signal
 import subprocess
 import sys
 
 import pytest
+
+# A shell's background job ignores Ctrl-C, and so would every program that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

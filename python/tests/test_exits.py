@@ -98,7 +98,6 @@ def interrupted(function, role):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
     ) as program:
         try:
             assert program.stdout.readline() == "started\n"

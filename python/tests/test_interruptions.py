@@ -35,11 +35,7 @@ def test_another_thread_can_interrupt_endless_work(name):
             time.sleep(0.01)
         signal.raise_signal(signal.SIGINT)
 
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            threading.Thread(target=interrupt).start()
-            ENDLESS[name]()
-    finally:
-        signal.signal(signal.SIGINT, before)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Thread(target=interrupt).start()
+        ENDLESS[name]()
     assert plyforge.solve("tictactoe").score == 0
