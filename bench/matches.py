@@ -18,6 +18,10 @@ CHESS_START = "--random-plies=4"
 # These end a game once both players agree on its result. Both have to count in pawns, or in men.
 CHESS_ADJUDICATION = ("--adjudicate-win=4,4", "--adjudicate-draw=0.1,8,30")
 DRAUGHTS_ADJUDICATION = ("--adjudicate-win=3,4", "--adjudicate-draw=0.08,8,30")
+# GuiNN's scores stay further from zero in a drawn ending.
+CHECKERS_ADJUDICATION = ("--adjudicate-win=3,4", "--adjudicate-draw=0.3,5,22")
+# A match that needs the whole machine ends its games sooner.
+THREADS_ADJUDICATION = ("--adjudicate-win=2,3", "--adjudicate-draw=0.25,4,20")
 
 
 def tally(answer: Answer) -> str:
@@ -139,7 +143,7 @@ def kestog(bench: Bench) -> Iterator[Row]:
 
 def guinn(bench: Bench) -> Iterator[Row]:
     """English draughts against GuiNN Checkers 2.06."""
-    answer = against(bench, "checkers", 100, f"protocol=hub,time=100ms,{command('guinn')}", *DRAUGHTS_ADJUDICATION)
+    answer = against(bench, "checkers", 100, f"protocol=hub,time=100ms,{command('guinn')}", *CHECKERS_ADJUDICATION)
     yield Row("100 ms a move", tally(answer), answer["players"][0]["score"] >= 0.5)
 
 
@@ -154,7 +158,7 @@ def glaurung(bench: Bench) -> Iterator[Row]:
 def chess_threads(bench: Bench) -> Iterator[Row]:
     """Chess on two threads against chess on one, a game at a time."""
     players = [f"best:time=100ms,book=no,threads={threads}" for threads in (2, 1)]
-    rules = ["--games=400", "--threads=1", CHESS_START, *CHESS_ADJUDICATION, SEED]
+    rules = ["--games=400", "--threads=1", CHESS_START, *THREADS_ADJUDICATION, SEED]
     [answer] = bench.run("match", "chess", *players, *rules)
     elo = without_forfeits(answer)["elo"]
     gain = f"{elo['difference']:+.0f} Elo ({elo['low']:+.0f} to {elo['high']:+.0f})"

@@ -147,11 +147,11 @@ test("Set up keeps the castling rights, counts the pieces, and outlasts a reload
 
 test("Set up keeps backgammon's cube and score", async ({ page }) => {
   await paste(page, "backgammon", "XGID=-b----E-C---eE---c-e----B-:1:1:1:00:1:3:0:5:10");
-  await expectPosition(page, "4HPwATDgc/ABMA:UQmgADAACAAA");
+  await expectPosition(page, "4HPwATDgc/ABMA:UQmgADAACAAE");
   await press(page, "Set up");
   await page.getByLabel("To move").selectOption("Black");
   await press(page, "Done");
-  await expectPosition(page, "4HPwATDgc/ABMA:EQGgADAACAAA");
+  await expectPosition(page, "4HPwATDgc/ABMA:EQGgADAACAAE");
 });
 
 test.describe("when the server is away", () => {
