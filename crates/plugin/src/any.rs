@@ -101,6 +101,9 @@ pub trait AnyRules: Send + Sync {
     /// An exact solver.
     fn solver(&self, settings: &SolverSettings) -> Result<AnySolver>;
 
+    /// So many solvers of one thread, which have `hash` megabytes among them: one table, if it can be shared.
+    fn solvers(&self, count: usize, hash: usize) -> Result<Vec<AnySolver>>;
+
     /// A position's key in a book: the least hash of the texts of its symmetric images. Stored books depend on it.
     fn book_key(&self, position: &AnyPosition) -> Result<u64>;
 
@@ -152,6 +155,19 @@ impl<G: Playable> AnyRules for Plugin<G> {
         exact.game_solver = (self.solver)(&self.game, settings)?;
         (exact.tables, exact.values) = (self.endgames.clone(), self.values.clone());
         Ok(AnySolver::erase(&self.game, exact))
+    }
+
+    fn solvers(&self, count: usize, hash: usize) -> Result<Vec<AnySolver>> {
+        let mut owner = (self.solver)(&self.game, &SolverSettings { threads: 1, hash })?;
+        let solver = |_| match owner.as_mut().and_then(|owner| owner.share_table()) {
+            None => AnyRules::solver(self, &SolverSettings { threads: 1, hash: hash.div_ceil(count) }),
+            game_solver => {
+                let mut exact = ExactSolver::new(&self.game, 1)?;
+                exact.game_solver = game_solver;
+                Ok(AnySolver::erase(&self.game, exact))
+            }
+        };
+        (0..count).map(solver).collect()
     }
 
     fn book_key(&self, position: &AnyPosition) -> Result<u64> {

@@ -68,7 +68,10 @@ impl Limits {
 /// assert!(watch.is_stopped());
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Watch(Arc<Watched>);
+pub struct Watch {
+    shared: Arc<Watched>,
+    drops_notes: bool,
+}
 
 #[derive(Debug, Default)]
 struct Watched {
@@ -80,36 +83,44 @@ struct Watched {
 impl Watch {
     /// Makes the searches return their best answer so far.
     pub fn stop(&self) {
-        self.0.stopped.store(true, Relaxed);
+        self.shared.stopped.store(true, Relaxed);
     }
 
     /// Lets searches run again, with the node count at zero and no note.
     #[doc(hidden)]
     pub fn reset(&self) {
-        self.0.stopped.store(false, Relaxed);
-        self.0.nodes.store(0, Relaxed);
+        self.shared.stopped.store(false, Relaxed);
+        self.shared.nodes.store(0, Relaxed);
         self.set_note(String::new());
     }
 
     /// Whether [`stop`](Self::stop) was called.
     pub fn is_stopped(&self) -> bool {
-        self.0.stopped.load(Relaxed)
+        self.shared.stopped.load(Relaxed)
     }
 
     /// The nodes searched so far.
     pub fn nodes(&self) -> u64 {
-        self.0.nodes.load(Relaxed)
+        self.shared.nodes.load(Relaxed)
     }
 
     /// A few words on how far the search has come.
     pub fn note(&self) -> String {
-        self.0.note.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.shared.note.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Replaces the note.
     #[doc(hidden)]
     pub fn set_note(&self, note: String) {
-        *self.0.note.lock().unwrap_or_else(PoisonError::into_inner) = note;
+        if !self.drops_notes {
+            *self.shared.note.lock().unwrap_or_else(PoisonError::into_inner) = note;
+        }
+    }
+
+    /// The same watch for the searches of a larger job, whose own note they are not to replace.
+    #[doc(hidden)]
+    pub fn without_notes(&self) -> Watch {
+        Watch { drops_notes: true, ..self.clone() }
     }
 }
 
@@ -259,7 +270,7 @@ impl<'a> Meter<'a> {
     pub fn report(&mut self) {
         let fresh = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
         self.clock.nodes.fetch_add(fresh, Relaxed);
-        self.clock.watch.0.nodes.fetch_add(fresh, Relaxed);
+        self.clock.watch.shared.nodes.fetch_add(fresh, Relaxed);
     }
 
     #[cold]

@@ -11,8 +11,9 @@ use rayon::prelude::*;
 
 /// The positions that each thread solves between two checkpoints.
 const BATCH: usize = 2048;
-/// Each thread keeps its solver, since positions that follow each other have much of their searches in common.
-const SOLVER_MEGABYTES: usize = 128;
+/// The most that the solvers' table takes. The proofs of different positions have most of their lines in common, so
+/// a table that keeps them all saves far more than it does for one position.
+const MOST_MEGABYTES: usize = 8 << 10;
 /// About the bytes of memory that a place takes while the book is made.
 const BYTES_FOR_A_PLACE: usize = 64;
 
@@ -85,8 +86,9 @@ pub fn solve_every_position(
     let mut scores =
         unfinished.filter(|it| it.places() == places).unwrap_or_else(|| ExactScores::new(plies, places));
     let unsolved = Pass::over(game, &mut scores);
-    let solver = |_| game.solver(1, SOLVER_MEGABYTES).map(Mutex::new);
-    let solvers: Vec<_> = (0..rayon::current_num_threads()).map(solver).collect::<Result<_>>()?;
+    let hash = memory::available_mb().map_or(256, |available| available / 2).clamp(1, MOST_MEGABYTES);
+    let solvers = game.plugin.rules.solvers(rayon::current_num_threads(), hash)?;
+    let (solvers, quiet) = (Vec::from_iter(solvers.into_iter().map(Mutex::new)), &watch.without_notes());
     let solve = |unsolved: &Unsolved| {
         let mut position = game.start();
         unsolved
@@ -95,7 +97,7 @@ pub fn solve_every_position(
             .try_for_each(|&index| position.play_index(index.into()))
             .expect("the path is legal");
         let solver = &solvers[rayon::current_thread_index().unwrap_or(0)];
-        let solution = solver.lock().unwrap_or_else(PoisonError::into_inner).solve(&position, watch)?;
+        let solution = solver.lock().unwrap_or_else(PoisonError::into_inner).solve(&position, quiet)?;
         Ok(solution.score().map(|score| (unsolved.place, score)))
     };
     let size = BATCH * solvers.len();

@@ -9,7 +9,7 @@ use crate::{Clock, Stopped};
 
 /// A game's own null-window search. Scores are whole numbers for the side to move, and the states
 /// that it is given are not over.
-pub trait Prover<G: Hints>: Send {
+pub trait Prover<G: Hints>: Send + Sized + 'static {
     /// The least and the most that the state can be worth.
     fn range(&self, state: &G::State) -> (i32, i32);
 
@@ -33,6 +33,11 @@ pub trait Prover<G: Hints>: Send {
 
     /// Forgets every earlier search.
     fn clear(&mut self);
+
+    /// See [`Solver::share_table`].
+    fn share_table(&mut self) -> Option<Self> {
+        None
+    }
 }
 
 /// Makes a [`Solver`] of a [`Prover`].
@@ -167,5 +172,9 @@ impl<G: Hints, P: Prover<G>> Solver<G> for Narrowing<G, P> {
 
     fn clear(&mut self) {
         self.prover.clear();
+    }
+
+    fn share_table(&mut self) -> Option<Box<dyn Solver<G>>> {
+        Some(Box::new(Narrowing::new(self.game.clone(), self.prover.share_table()?)))
     }
 }

@@ -100,6 +100,12 @@ pub trait Solver<G: Game>: Send {
 
     /// Forgets every earlier search.
     fn clear(&mut self);
+
+    /// Another solver with this one's table, if it can be shared. The table then keeps its costliest results
+    /// whichever search found them, which suits a great many related positions.
+    fn share_table(&mut self) -> Option<Box<dyn Solver<G>>> {
+        None
+    }
 }
 
 /// Makes a game's own solver, if it has one under these rules.

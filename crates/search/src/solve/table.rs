@@ -89,6 +89,11 @@ impl ExactTable {
         self.lines = (bytes / size_of::<Line>()).clamp(1, self.memory.len());
     }
 
+    /// Lets several threads use it from now on.
+    pub fn share(&mut self) {
+        self.shared = true;
+    }
+
     /// Empties the table.
     pub fn clear(&mut self) {
         self.memory.clear();

@@ -14,18 +14,15 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use plyforge_core::{Game, Hints, Moves, Result, with_simd};
-use plyforge_search::solve::{Cancel, Goal, Narrowing, Prover, Solver, SolverSettings, SolverThreads};
+use plyforge_search::solve::{Cancel, Goal, Narrowing, Prover, Solver, SolverSettings};
 use plyforge_search::{Clock, Stopped};
 
 use self::guide::Training;
 use self::node::Node;
-use self::search::{Search, Shared};
+use self::search::{Search, Shared, key_bits};
 use self::table::SolverTable;
 use crate::lanes::Kernel;
 use crate::{Bits, Board, Column, ConnectFour, State};
-
-/// The bytes of the table that each thread has to itself.
-const SMALL_TABLE: usize = 512 << 10;
 
 pub(crate) fn new<B: Board>(
     game: &ConnectFour<B>,
@@ -40,14 +37,10 @@ fn with_guide<B: Board>(
     training: Option<Arc<Training>>,
 ) -> Result<Box<dyn Solver<ConnectFour<B>>>> {
     let (board, SolverSettings { threads, hash }) = (game.board, *settings);
-    let key_bits = board.width() * (board.height() + 1);
-    let (table, workers) =
-        (SolverTable::new(hash << 20, key_bits, threads > 1)?, SolverThreads::new(threads)?);
-    let small_tables =
-        (0..threads).map(|_| SolverTable::new(SMALL_TABLE, key_bits, false)).collect::<Result<_, _>>()?;
+    let table = Arc::new(SolverTable::new(hash << 20, key_bits(board), threads > 1)?);
     Ok(with_simd!(game.simd, kernel => {
-        let shared = Shared { board, kernel, table, small_tables, workers, training };
-        let prover = ConnectFourProver { game: game.clone(), shared, used: false };
+        let shared = Shared::new(board, kernel, table, threads, training)?;
+        let prover = ConnectFourProver { game: game.clone(), shared, used: false, has_own_table: true };
         Box::new(Narrowing::new(game.clone(), prover))
     }))
 }
@@ -56,11 +49,14 @@ struct ConnectFourProver<B, K> {
     game: ConnectFour<B>,
     shared: Shared<B, K>,
     used: bool,
+    has_own_table: bool,
 }
 
 impl<B, K> ConnectFourProver<B, K> {
+    /// The tables that no other solver uses.
     fn tables(&mut self) -> impl Iterator<Item = &mut SolverTable> {
-        self.shared.small_tables.iter_mut().chain([&mut self.shared.table])
+        let large = if self.has_own_table { Arc::get_mut(&mut self.shared.table) } else { None };
+        self.shared.small_tables.iter_mut().chain(large)
     }
 }
 
@@ -113,5 +109,15 @@ impl<B: Board, K: Kernel> Prover<ConnectFour<B>> for ConnectFourProver<B, K> {
         if std::mem::take(&mut self.used) {
             self.tables().for_each(SolverTable::clear);
         }
+    }
+
+    fn share_table(&mut self) -> Option<Self> {
+        if let Some(table) = Arc::get_mut(&mut self.shared.table) {
+            table.share();
+        }
+        self.has_own_table = false;
+        let Shared { board, kernel, ref table, ref training, .. } = self.shared;
+        let shared = Shared::new(board, kernel, table.clone(), 1, training.clone()).ok()?;
+        Some(ConnectFourProver { game: self.game.clone(), shared, ..*self })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyforge_core::Moves;
+use plyforge_core::{Moves, Result};
 use plyforge_search::solve::{Bounds, Cancel, SolverThreads};
 use plyforge_search::{Meter, Stopped};
 
@@ -19,17 +19,37 @@ const TABLE: i32 = 6;
 const GUIDE: i32 = 14;
 /// Nearer the end a position recurs soon or never, so a table that fits in the cache does as well, and faster.
 const SHARED_TABLE: i32 = 15;
+/// The bytes of the table that each thread has to itself.
+const SMALL_TABLE: usize = 512 << 10;
 
 /// What all threads of a search have in common.
 pub(super) struct Shared<B, K> {
     pub board: B,
     pub kernel: K,
-    pub table: SolverTable,
+    pub table: Arc<SolverTable>,
     /// One for each thread.
     pub small_tables: Vec<SolverTable>,
     pub workers: SolverThreads,
     /// Takes the guide's place while one is being fitted.
     pub training: Option<Arc<Training>>,
+}
+
+pub(super) fn key_bits(board: impl Board) -> u32 {
+    board.width() * (board.height() + 1)
+}
+
+impl<B: Board, K> Shared<B, K> {
+    pub(super) fn new(
+        board: B,
+        kernel: K,
+        table: Arc<SolverTable>,
+        threads: usize,
+        training: Option<Arc<Training>>,
+    ) -> Result<Self> {
+        let small_table = |_| SolverTable::new(SMALL_TABLE, key_bits(board), false);
+        let small_tables = (0..threads).map(small_table).collect::<Result<_>>()?;
+        Ok(Shared { board, kernel, table, small_tables, workers: SolverThreads::new(threads)?, training })
+    }
 }
 
 pub(super) struct Search<'a, 'm, B, K> {

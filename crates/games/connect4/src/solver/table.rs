@@ -54,6 +54,13 @@ impl SolverTable {
         Ok(SolverTable::Compact(table))
     }
 
+    /// Lets several threads use it from now on.
+    pub(super) fn share(&mut self) {
+        if let SolverTable::Wide(table) = self {
+            table.share();
+        }
+    }
+
     pub(super) fn clear(&mut self) {
         match self {
             SolverTable::Compact(table) => {
