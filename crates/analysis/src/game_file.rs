@@ -4,7 +4,7 @@ use std::path::Path;
 
 use plyforge_core::Result;
 use plyforge_files::text::{Bytes, Lines, TextEncoding, head_of, open_bytes};
-use plyforge_records::{Line, Record, Stream};
+use plyforge_records::{Line, Neighbours, Record, Stream};
 use plyforge_registry::AnyGame;
 
 use crate::identify::{archive_of, game_of_text, named_rules};
@@ -35,21 +35,21 @@ impl GameFile {
     /// Opens a file, or standard input if the path is `-`.
     pub fn open(path: &Path, expected: Expected, encoding: Option<TextEncoding>) -> Result<GameFile> {
         let (bytes, name) = open_bytes(path)?;
-        GameFile::read(bytes, &name, Some(path), expected, encoding)
+        GameFile::read(bytes, &name, Neighbours::Of(path), expected, encoding)
     }
 
     /// Reads the bytes of a file that errors call `name`.
     pub fn read(
         bytes: Bytes,
         name: &str,
-        path: Option<&Path>,
+        neighbours: Neighbours,
         expected: Expected,
         encoding: Option<TextEncoding>,
     ) -> Result<GameFile> {
         let (head, bytes) = head_of(bytes, name)?;
-        match archive_of(&head, path, name, expected)? {
+        match archive_of(&head, neighbours.own_ending(), name, expected)? {
             Some((game, archive)) => {
-                let records = (archive.read)(bytes, path).map_err(|error| error.at(name))?;
+                let records = (archive.read)(bytes, neighbours).map_err(|error| error.at(name))?;
                 Ok(GameFile::new(game, records, expected))
             }
             None => GameFile::of_lines(Lines::new(bytes, name, encoding)?, expected),

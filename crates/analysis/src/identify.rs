@@ -3,7 +3,7 @@
 //! The first games of the file are played under the rules that were asked for. If none is legal, the other
 //! registered games try. A game's own format then settles the variant, from its tags or its moves.
 
-use std::path::Path;
+use std::ffi::OsStr;
 
 use plyforge_core::{Result, bail};
 use plyforge_files::text::Lines;
@@ -132,11 +132,10 @@ pub(crate) fn game_of_text(beginning: &str, name: &str, expected: Expected) -> R
 /// The game and the format of a file that is not text, if it is one of games.
 pub(crate) fn archive_of(
     head: &[u8],
-    path: Option<&Path>,
+    ending: Option<&OsStr>,
     name: &str,
     expected: Expected,
 ) -> Result<Option<(AnyGame, Archive)>> {
-    let ending = path.and_then(Path::extension);
     let find = |game: AnyGame| {
         let fits = |it: &&Archive| {
             (it.recognises)(head) || ending.is_some_and(|own| own.eq_ignore_ascii_case(it.ending))

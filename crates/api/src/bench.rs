@@ -1,10 +1,8 @@
 //! The fixed work of `plyforge bench`. Its node counts add up to a signature, which is the same on
 //! every vector path and changes only when a search does.
 
-use std::time::Instant;
-
 use plyforge_core::simd::Level;
-use plyforge_core::{Result, Rng};
+use plyforge_core::{Instant, Result, Rng};
 use plyforge_registry::AnyGame;
 use plyforge_search::Request;
 use serde::Serialize;

@@ -2,23 +2,18 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::sync_channel;
 
 use plyforge_analysis::names::NameFilter;
 use plyforge_analysis::{Expected, GameFile};
-use plyforge_arena::report::{Archive, Selection};
-use plyforge_core::{Error, InputError, Result, input_error, quoted};
-use plyforge_files::text::{TextEncoding, head_of, open_bytes};
-use plyforge_files::{kind, quoted_path};
-use plyforge_records::{Record, Stream};
+use plyforge_core::{InputError, Result, input_error, quoted};
+use plyforge_files::quoted_path;
+use plyforge_files::text::{TextEncoding, open_bytes};
+use plyforge_records::{Neighbours, Record, Stream};
 use plyforge_registry::AnyGame;
-use plyforge_search::Watch;
 use serde::Serialize;
 
 use crate::Context;
 
-/// The games of a results file that are read before their turn.
-const AHEAD: usize = 64;
 /// Progress is noted after so many games.
 const STRIDE: u64 = 1024;
 
@@ -95,23 +90,13 @@ impl fmt::Display for Fault {
 /// Opens a file of games in any format, or a results file.
 pub fn open(path: &Path, expected: Expected, encoding: Option<TextEncoding>) -> Result<GameFile> {
     let (bytes, name) = open_bytes(path)?;
-    let (head, bytes) = head_of(bytes, &name)?;
-    if !kind::is_database(&head) || !path.is_file() {
-        return GameFile::read(bytes, &name, Some(path), expected, encoding);
+    #[cfg(not(target_family = "wasm"))]
+    let (head, bytes) = plyforge_files::text::head_of(bytes, &name)?;
+    #[cfg(not(target_family = "wasm"))]
+    if plyforge_files::kind::is_database(&head) && path.is_file() {
+        return crate::results_file::open(path, &name, expected);
     }
-    let as_input = |error: Error| InputError::new(error.to_string());
-    let game = expected.accept(Archive::open(path).map_err(as_input)?.game, &name)?;
-    let (path, (sender, records)) = (path.to_owned(), sync_channel(AHEAD));
-    // A results file shows its games to a visitor, so a thread hands them over. It ends when they are no longer taken.
-    let hand_over = move || {
-        let send = |record| sender.send(record).map_err(|_| Error::Failed(String::new()));
-        let (all, watch) = (Selection::default(), Watch::default());
-        let read =
-            Archive::open(&path).and_then(|it| it.read(&all, &watch, &mut |game| send(Ok(game.to_record()))));
-        read.map(drop).or_else(|error| send(Err(as_input(error))))
-    };
-    std::thread::Builder::new().spawn(hand_over).map_err(|error| as_input(error.into()))?;
-    Ok(GameFile::new(game, Box::new(records.into_iter()), expected))
+    GameFile::read(bytes, &name, Neighbours::Of(path), expected, encoding)
 }
 
 /// The chosen games of some files, in order. If none is chosen, or a name never occurs, the last item says so.

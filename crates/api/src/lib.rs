@@ -4,17 +4,22 @@
 //! comments are the help of the command. The function gives them their defaults. An answer serialises to the JSON that users see. Progress and
 //! warnings go through a [`Context`].
 //!
+//! The jobs that need processes, SQLite or threads are left out of WebAssembly.
+//!
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 pub mod analyse;
 pub mod bench;
 pub mod board;
+#[cfg(not(target_family = "wasm"))]
 pub mod book;
 pub mod collection;
+#[cfg(not(target_family = "wasm"))]
 pub mod conditions;
 mod context;
 pub mod depths;
 pub mod drawing;
+#[cfg(not(target_family = "wasm"))]
 pub mod engine;
 pub mod explore;
 pub mod find;
@@ -22,39 +27,36 @@ pub mod games;
 pub mod json;
 pub mod lead;
 pub mod lesson;
+#[cfg(not(target_family = "wasm"))]
 pub mod outputs;
 pub mod parse;
 pub mod perft;
 pub mod players;
 pub mod position;
+#[cfg(not(target_family = "wasm"))]
 pub mod rate;
 pub mod records;
+#[cfg(not(target_family = "wasm"))]
 pub mod report;
+#[cfg(not(target_family = "wasm"))]
+mod results_file;
+#[cfg(not(target_family = "wasm"))]
 pub mod results_sheet;
 pub mod review;
+#[cfg(not(target_family = "wasm"))]
 pub mod solve;
 pub mod study;
+#[cfg(not(target_family = "wasm"))]
 pub mod tables;
+#[cfg(not(target_family = "wasm"))]
+mod tasks;
+#[cfg(not(target_family = "wasm"))]
 pub mod tournament;
 #[cfg(feature = "train")]
 pub mod train;
+#[cfg(not(target_family = "wasm"))]
 pub mod tune;
 
-use plyforge_cluster::{WorkerContext, Workload};
-use plyforge_core::Error;
-
 pub use self::context::{Context, Notice};
-
-/// Does a task that a job has sent to a cluster, and gives the reply.
-pub fn perform(workload: &[u8], part: &[u8], worker: &WorkerContext) -> Result<Vec<u8>, Error> {
-    let kinds = [
-        plyforge_arena::TournamentWorkload::perform,
-        solve::SolveWorkload::perform,
-        #[cfg(feature = "train")]
-        plyforge_train::SelfPlayWorkload::perform,
-    ];
-    let reply = kinds.iter().find_map(|perform| perform(workload, part, worker).transpose());
-    reply.unwrap_or_else(|| {
-        Err(Error::Failed("a node of the cluster does not know this kind of task".to_owned()))
-    })
-}
+#[cfg(not(target_family = "wasm"))]
+pub use self::tasks::perform;

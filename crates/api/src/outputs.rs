@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
+use plyforge_core::Error;
 use plyforge_files::{Draft, Mark, Outputs};
-
-use crate::Error;
 
 #[derive(clap::Args, Clone, Copy, Default)]
 #[allow(missing_docs)]

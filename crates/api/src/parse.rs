@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use plyforge_arena::MOST_GAMES;
 use plyforge_core::{InputError, MAX_THREADS, Result, input_error, parse_duration};
 use plyforge_search::{GameClock, MAX_DEPTH};
 
@@ -40,8 +39,9 @@ pub fn megabytes(text: &str) -> Result<usize> {
 }
 
 /// The number of a tournament's games.
+#[cfg(not(target_family = "wasm"))]
 pub fn games(text: &str) -> Result<u64> {
-    whole_number(text, 1..=MOST_GAMES)
+    whole_number(text, 1..=plyforge_arena::MOST_GAMES)
 }
 
 /// A seed for random choices.

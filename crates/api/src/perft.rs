@@ -1,7 +1,6 @@
 //! Counting the positions at a depth.
 
-use std::time::Instant;
-
+use plyforge_core::Instant;
 use plyforge_search::AnyPosition;
 use serde::Serialize;
 

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use plyforge_arena::Standings;
 use plyforge_arena::report::{Archive, Export, GameRecord, Pairings, Selection, html};
-use plyforge_core::ensure;
+use plyforge_core::{Error, ensure};
 use plyforge_files::Mark;
 use plyforge_registry::AnyGame;
 
 use self::feedback::FeedbackFolder;
 use crate::outputs::{Force, marked_draft};
 use crate::records::LeftOut;
-use crate::{Context, Error, parse};
+use crate::{Context, parse};
 
 #[derive(clap::Args, Clone, Default)]
 #[allow(missing_docs)]

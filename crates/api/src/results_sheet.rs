@@ -8,7 +8,7 @@ use plyforge_arena::ratings::Sheet;
 use plyforge_core::{Payoffs, Result};
 use plyforge_files::kind;
 use plyforge_files::text::{Lines, head_of, open_bytes};
-use plyforge_records::Record;
+use plyforge_records::{Neighbours, Record};
 use plyforge_registry::AnyGame;
 
 use crate::{Context, collection};
@@ -21,7 +21,10 @@ pub fn read(path: &Path, header: bool, context: &Context) -> Result<Sheet> {
         return of_games(collection::open(path, expected, context.encoding)?, context);
     }
     if is_archive(&head) {
-        return of_games(GameFile::read(bytes, &name, Some(path), expected, context.encoding)?, context);
+        return of_games(
+            GameFile::read(bytes, &name, Neighbours::Of(path), expected, context.encoding)?,
+            context,
+        );
     }
     let mut lines = Lines::new(bytes, &name, context.encoding)?.with_whole_beginning()?;
     let beginning = lines.beginning()?;

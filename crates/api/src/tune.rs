@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use plyforge_arena::Settings;
 use plyforge_arena::tune::{Parameter, StateFile, TuneAnswer, TunedPlayer, Tuning};
+use plyforge_core::Error;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
 
 use crate::conditions::Conditions;
 use crate::outputs::Force;
-use crate::{Context, Error, parse};
+use crate::{Context, parse};
 
 #[derive(clap::Args, Default)]
 #[allow(missing_docs)]

@@ -16,8 +16,11 @@ impl Lock {
         let name = quoted_path(path);
         let mut lock = path.canonicalize().unwrap_or(path.into()).into_os_string();
         lock.push("-lock");
+        // Windows cannot lock a file that is open only for appending.
         let file =
-            File::options().create(true).append(true).open(&lock).map_err(|error| match error.kind() {
+            File::options().create(true).read(true).append(true).open(&lock).map_err(|error| match error
+                .kind()
+            {
                 std::io::ErrorKind::StorageFull => Error::Failed(format!("cannot write {name}: {error}")),
                 _ => input_error!("cannot write {name}: {error}").into(),
             })?;

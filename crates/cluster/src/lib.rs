@@ -8,9 +8,8 @@ mod packed;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
-use std::time::Instant;
 
-use plyforge_core::{Error, InputError, Result};
+use plyforge_core::{Error, InputError, Instant, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

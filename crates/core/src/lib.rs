@@ -3,6 +3,8 @@
 //! This crate is internal to plyforge and may change in any release. Depend on `plyforge`.
 
 mod about;
+#[cfg(target_family = "wasm")]
+pub mod browser;
 pub mod conformance;
 pub mod elo;
 mod encoding;
@@ -15,6 +17,7 @@ mod rng;
 mod score;
 mod seat;
 mod selectivity;
+mod shipped;
 pub mod simd;
 mod spec;
 mod threads;
@@ -22,7 +25,12 @@ pub mod toys;
 mod value;
 mod view;
 
+#[cfg(not(target_family = "wasm"))]
+pub use std::time::Instant;
+
 pub use about::About;
+#[cfg(target_family = "wasm")]
+pub use browser::Instant;
 pub use encoding::{Encoding, Inputs, square_symmetry};
 pub use error::{Error, InputError, Result, first_success, printable, quoted};
 pub use game::{Game, Moves, Turn, perft};

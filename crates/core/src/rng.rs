@@ -1,7 +1,5 @@
 //! Seeded randomness that is the same on every machine.
 
-use std::hash::{BuildHasher, RandomState};
-
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
@@ -37,7 +35,10 @@ impl Rng {
     /// A seed that differs from run to run, short enough to type again.
     #[doc(hidden)]
     pub fn fresh_seed() -> u64 {
-        RandomState::new().hash_one(0) % 1_000_000_000
+        cfg_select! {
+            target_family = "wasm" => (crate::browser::random() * 1e9) as u64,
+            _ => std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % 1_000_000_000,
+        }
     }
 
     /// 64 random bits.

@@ -65,6 +65,19 @@ x86_token! {
     Avx512: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512vl", "avx512cd", "avx512bw", "avx512dq", "avx512vpopcntdq"
 }
 
+/// Arm's vector instructions, which every 64-bit Arm has. The compiler may use them on the portable path too.
+#[cfg(target_arch = "aarch64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Neon;
+
+#[cfg(target_arch = "aarch64")]
+impl Simd for Neon {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
 /// One of the paths, with its token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -74,6 +87,8 @@ pub enum Level {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 /// Evaluates an expression with `$token` bound to the token of a [`Level`].
@@ -86,6 +101,8 @@ macro_rules! with_simd {
             $crate::simd::Level::Avx2($token) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Level::Avx512($token) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Level::Neon($token) => $body,
         }
     };
 }
@@ -99,6 +116,8 @@ impl Level {
             Avx2::detect().map(Level::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Level::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Some(Level::Neon(Neon)),
         ];
         levels.into_iter().flatten().collect()
     }
@@ -111,7 +130,7 @@ impl Level {
     }
 
     fn pick(name: &str, available: &[Level]) -> Result<Level> {
-        const NAMES: [&str; 3] = ["portable", "avx2", "avx512"];
+        const NAMES: [&str; 4] = ["portable", "avx2", "avx512", "neon"];
         match available.iter().rfind(|level| name.is_empty() || level.name() == name) {
             Some(&level) => Ok(level),
             None if NAMES.contains(&name) => Err(input_error!("this processor cannot run {name}")),
@@ -119,7 +138,7 @@ impl Level {
         }
     }
 
-    /// `portable`, `avx2` or `avx512`.
+    /// `portable`, `avx2`, `avx512` or `neon`.
     pub fn name(self) -> &'static str {
         match self {
             Level::Portable(_) => "portable",
@@ -127,6 +146,8 @@ impl Level {
             Level::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Level::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon(_) => "neon",
         }
     }
 }

@@ -37,7 +37,7 @@ pub struct AnyPlugin {
     pub formats: &'static [Format],
     pub archives: &'static [Archive],
     pub records: Box<dyn RecordRules>,
-    pub book: Option<&'static [u8]>,
+    pub book: Option<fn() -> &'static [u8]>,
     pub named_openings: &'static [(&'static str, &'static str)],
     pub tablebase: Option<Arc<dyn Tablebase>>,
     pub interpreted: Option<Interpreted>,

@@ -34,7 +34,7 @@ pub struct Plugin<G: Playable> {
     /// How its players number their moves and speak of their games.
     pub conventions: Conventions<G>,
     /// The file of the opening book that comes with it.
-    pub book: Option<&'static [u8]>,
+    pub book: Option<fn() -> &'static [u8]>,
     /// The text by which books know a position. It leaves out what does not matter, such as the move's number.
     pub book_text: fn(&G, &G::State) -> String,
     /// A number for each position of the opening, if a book can hold them all.

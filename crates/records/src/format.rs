@@ -1,12 +1,11 @@
 //! Other programs' formats, as translations to and from our own records.
 
 use std::io::Read;
-use std::path::Path;
 
 use plyforge_core::Result;
 
 use crate::tag::split_tag;
-use crate::{Games, Passage, Record};
+use crate::{Games, Neighbours, Passage, Record};
 
 /// The games of a file, as they are read. If the file cannot be read further, the last says why.
 pub type Stream = Box<dyn Iterator<Item = Result<Record>> + Send>;
@@ -57,8 +56,8 @@ pub struct Archive {
     pub ending: &'static str,
     /// Whether a file that begins with these bytes is in it.
     pub recognises: fn(&[u8]) -> bool,
-    /// Reads a file. If that has a path, others beside it may belong to it.
-    pub read: fn(Box<dyn Read + Send>, Option<&Path>) -> Result<Stream>,
+    /// Reads a file. Others beside it may belong to it.
+    pub read: fn(Box<dyn Read + Send>, Neighbours) -> Result<Stream>,
 }
 
 /// Our own, which takes any text.

@@ -117,9 +117,10 @@ impl AnyGame {
     /// # Ok::<(), plyforge_core::InputError>(())
     /// ```
     pub fn solver(&self, threads: usize, hash: usize) -> Result<AnySolver> {
-        self.plugin
-            .rules
-            .solver(&SolverSettings { threads: threads.clamp(1, MAX_THREADS), hash: hash.clamp(1, 1 << 40) })
+        self.plugin.rules.solver(&SolverSettings {
+            threads: threads.clamp(1, MAX_THREADS),
+            hash: hash.clamp(1, usize::MAX >> 21),
+        })
     }
 }
 

@@ -6,8 +6,10 @@ use plyforge_core::simd::Level;
 use plyforge_core::{About, InputError, Result, Spec, bail, ensure, quoted};
 use plyforge_plugin::{AnyPlugin, Open};
 
-static GAMES: LazyLock<RwLock<Vec<(About, Open)>>> = LazyLock::new(|| {
-    RwLock::new(vec![
+/// Our own games. A browser has a small program for each, which registers it.
+const BUILT_IN: &[(About, Open)] = cfg_select! {
+    target_family = "wasm" => &[],
+    _ => &[
         (plyforge_tictactoe::ABOUT, plyforge_tictactoe::open),
         (plyforge_connect4::ABOUT, plyforge_connect4::open),
         (plyforge_othello::ABOUT, plyforge_othello::open),
@@ -16,8 +18,10 @@ static GAMES: LazyLock<RwLock<Vec<(About, Open)>>> = LazyLock::new(|| {
         (plyforge_backgammon::ABOUT, plyforge_backgammon::open),
         (plyforge_chess::ABOUT, plyforge_chess::open),
         (plyforge_tree::ABOUT, plyforge_tree::open),
-    ])
-});
+    ],
+};
+
+static GAMES: LazyLock<RwLock<Vec<(About, Open)>>> = LazyLock::new(|| RwLock::new(BUILT_IN.to_vec()));
 
 /// A game whose rules an interpreter runs.
 #[derive(Clone)]

@@ -6,6 +6,8 @@ pub mod book;
 mod formats;
 mod game;
 mod games;
+#[cfg(target_family = "wasm")]
+mod no_bots;
 mod player_spec;
 mod players;
 

@@ -8,10 +8,13 @@ use plyforge_core::{InputError, Result, Spec, bail, input_error, quoted};
 use plyforge_files::quoted_path;
 use plyforge_plugin::options::{evaluation_name, hash, threads};
 use plyforge_plugin::{CALLBACK, Callback};
+#[cfg(not(target_family = "wasm"))]
 use plyforge_protocols::BotSpec;
 use sha2::{Digest, Sha256};
 
 use crate::games;
+#[cfg(target_family = "wasm")]
+use crate::no_bots::BotSpec;
 
 /// Each player's name, and what it is.
 pub const PLAYERS: &[(&str, &str)] = &[

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use plyforge_core::{InputError, Result, Spec, bail, cores, input_error, quoted};
 use plyforge_plugin::{CALLBACK, Callback, Chooser, missing_callback};
-use plyforge_protocols::Bot;
 use plyforge_search::{
     Analysis, AnyPlayer, AnyPosition, ErasedPlayer, Request, STRONGEST_LEVEL, seat_to_choose,
 };
@@ -34,9 +33,10 @@ impl AnyGame {
     #[doc(hidden)]
     pub fn build(&self, given: &PlayerSpec, cores: usize) -> Result<AnyPlayer> {
         let (name, callback, spec) = (given.name(), given.callback.as_ref(), &mut given.spec.clone());
+        #[cfg(not(target_family = "wasm"))]
         if let Some(bot) = given.bot() {
             bot.protocol.check_game(self.spec())?;
-            return Ok(AnyPlayer::new(name, Bot::new(bot.clone())));
+            return Ok(AnyPlayer::new(name, plyforge_protocols::Bot::new(bot.clone())));
         }
         let book = match spec.text("book") {
             Some(name) if is_no_book(&name) => None,

@@ -3,7 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use plyforge_core::Instant;
 
 use crate::running_time;
 
@@ -78,9 +80,19 @@ struct Watched {
     stopped: AtomicBool,
     nodes: AtomicU64,
     note: Mutex<String>,
+    should_stop: Option<fn() -> bool>,
 }
 
 impl Watch {
+    /// One that asks whether to stop, for where no other thread could tell it.
+    #[doc(hidden)]
+    pub fn polling(should_stop: fn() -> bool) -> Watch {
+        Watch {
+            shared: Arc::new(Watched { should_stop: Some(should_stop), ..Watched::default() }),
+            drops_notes: false,
+        }
+    }
+
     /// Makes the searches return their best answer so far.
     pub fn stop(&self) {
         self.shared.stopped.store(true, Relaxed);
@@ -96,7 +108,7 @@ impl Watch {
 
     /// Whether [`stop`](Self::stop) was called.
     pub fn is_stopped(&self) -> bool {
-        self.shared.stopped.load(Relaxed)
+        self.shared.stopped.load(Relaxed) || self.shared.should_stop.is_some_and(|ask| ask())
     }
 
     /// The nodes searched so far.

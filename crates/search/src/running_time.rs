@@ -9,7 +9,9 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use plyforge_core::Instant;
 
 /// A detector looks this often.
 const PERIOD: Duration = Duration::from_millis(10);

@@ -1,8 +1,6 @@
 //! The two players that do not search: `random` and `greedy`.
 
-use std::time::Instant;
-
-use plyforge_core::{Game, Hints, Position, Result, Rng, Score, Turn};
+use plyforge_core::{Game, Hints, Instant, Position, Result, Rng, Score, Turn};
 
 use crate::player::chooser;
 use crate::ranking::Ranking;

@@ -5,7 +5,8 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use plyforge_core::{InputError, input_error};
+use plyforge_core::InputError;
+use plyforge_routes::parse_json;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -58,9 +59,4 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
             Bytes::from_request(request, state).await.map_err(|it| ApiError(it.status(), it.body_text()))?;
         Ok(JsonBody(parse_json(&bytes)?))
     }
-}
-
-pub fn parse_json<T: DeserializeOwned>(body: &[u8]) -> Result<T, InputError> {
-    serde_json::from_slice(body)
-        .map_err(|error| input_error!("the request is not the JSON that this route takes: {error}"))
 }

@@ -1,16 +1,14 @@
-//! The players that a request may have: ours within the limits, and any that the command line gave, by name.
+//! The players that the command line gave, and the processes of those that are bots.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use plyforge_api::Context;
-use plyforge_api::players::try_out;
-use plyforge_core::{InputError, Result, Spec, Turn, bail, ensure, first_success, quoted};
+use plyforge_core::{Result, Turn, bail, first_success, quoted};
 use plyforge_registry::{AnyGame, PlayerSpec, games};
+use plyforge_routes::seeded;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Request};
 
 use crate::audience::Audience;
-use crate::limits::{self, HASH, MOVE_TIME, SPEC_BYTES, at_most};
 use crate::work::lock;
 
 /// A bot's process is kept this long for its next move.
@@ -74,26 +72,6 @@ impl Players {
         players.find(|(spec, original)| spec.name() == name || *original == name).map(|(spec, _)| spec)
     }
 
-    /// The player of that name, or else the one of that spec if a request may have it.
-    pub fn admit(&self, text: &str) -> Result<PlayerSpec> {
-        if let Some(named) = self.find(text) {
-            return Ok(named.clone());
-        }
-        at_most(text.len(), SPEC_BYTES, "bytes in a spec")?;
-        let advice = "give that player to plyforge serve, and use its name";
-        // Even reading a bot's spec looks at files.
-        let mut options = Spec::parse(text)?;
-        ensure!(options.name() != "bot", "a request cannot start a program; {advice}");
-        let spec = PlayerSpec::parse(text)?;
-        ensure!(spec.files()?.is_empty(), "a request cannot name a file; {advice}");
-        let (threads, hash) = spec.demands()?;
-        at_most(threads.unwrap_or(1), 1, "thread for a player")?;
-        at_most(hash.unwrap_or(0), HASH, "MB for a player")?;
-        let time = options.duration("time")?.unwrap_or_default();
-        limits::seconds(time.as_secs_f64(), MOVE_TIME, "for a move")?;
-        Ok(spec)
-    }
-
     /// A new player. Only the owner is told what is wrong with its files.
     pub fn build(&self, game: &AnyGame, spec: &PlayerSpec) -> Result<AnyPlayer> {
         game.build(spec, 1).map_err(|error| {
@@ -102,12 +80,6 @@ impl Players {
             }
             self.audience.summary(error, &format!("{} cannot play {}", quoted(spec.name()), game.spec()))
         })
-    }
-
-    /// Says why the player of this name or spec cannot play a game, if it cannot.
-    pub fn check(&self, game: &AnyGame, text: &str, context: &Context) -> Result<()> {
-        let spec = self.admit(text)?;
-        try_out(game, &spec, self.build(game, &spec)?, context)
     }
 
     /// A player's move. A built-in player is made anew for each move, and seeded by `seed` and the ply.
@@ -121,11 +93,10 @@ impl Players {
     ) -> Result<Analysis<String>> {
         let key = (spec.name().to_owned(), position.game_spec(), seed, position.viewpoint().index());
         let kept = lock(&self.idle).extract_if(.., |idle| idle.key == key).next();
-        let mut player = kept.map(|idle| Ok(idle.player)).unwrap_or_else(|| {
-            let mut player = self.build(game, spec)?;
-            player.new_game(seed.wrapping_add((position.plies() as u64) << 32));
-            Ok::<_, InputError>(player)
-        })?;
+        let mut player = match kept {
+            Some(idle) => idle.player,
+            None => seeded(self.build(game, spec)?, seed, position),
+        };
         let analysis = player.choose(position, request).map_err(|error| {
             if spec.bot().is_none() || !matches!(position.turn(), Turn::Seat(_)) {
                 return error;

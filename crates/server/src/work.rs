@@ -2,6 +2,7 @@
 //! time is up or its client has gone.
 
 use std::convert::Infallible;
+use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -12,7 +13,6 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use plyforge_core::InputError;
 use plyforge_search::Watch;
-use serde::Serialize;
 use serde_json::Value;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::{JoinError, JoinHandle, spawn_blocking};
@@ -43,8 +43,15 @@ fn panicked(error: JoinError) -> ApiError {
 }
 
 /// Runs work that is too short to need a time limit or a place in a [`Pool`].
+pub async fn run_blocking<T: Send + 'static>(
+    work: impl FnOnce() -> WorkResult<T> + Send + 'static,
+) -> WorkResult<T> {
+    spawn_blocking(work).await.map_err(panicked)?
+}
+
+/// The same, to answer with its result.
 pub async fn run_short(work: impl FnOnce() -> WorkResult + Send + 'static) -> Answer {
-    spawn_blocking(work).await.map_err(panicked)?.map(Json)
+    run_blocking(work).await.map(Json)
 }
 
 /// Work that has begun. Dropping this stops it.
@@ -118,19 +125,10 @@ impl Pool {
         self.start(time, work).await?.result().await.map(Json)
     }
 
-    /// The same for a result that may be large, which is written on the work's own thread.
-    pub async fn answer_large<T: Serialize>(
-        &self,
-        time: Duration,
-        work: impl FnOnce(&Watch) -> WorkResult<T> + Send + 'static,
-    ) -> Result<Response, ApiError> {
-        self.start(time, |watch| Ok(Json(work(watch)?).into_response())).await?.result().await
-    }
-
     /// Answers with JSON Lines: first the lines of progress that the work sends, and last its result.
-    pub async fn stream<W>(&self, time: Duration, work: W) -> Streamed
+    pub async fn stream<T: Display + Send + 'static, W>(&self, time: Duration, work: W) -> Streamed
     where
-        W: FnOnce(&Watch, SendLine) -> WorkResult + Send + 'static,
+        W: FnOnce(&Watch, SendLine) -> WorkResult<T> + Send + 'static,
     {
         let (sender, mut progress) = mpsc::channel(16);
         let job = self.start(time, move |watch| work(watch, &|line| drop(sender.try_send(line)))).await?;
@@ -139,8 +137,13 @@ impl Pool {
             None => Body::from(format!("{}\n", job.result().await?)),
             Some(first) => {
                 let rest = stream::poll_fn(move |context| progress.poll_recv(context));
-                let last = stream::once(async { job.result().await.unwrap_or_else(|error| error.json()) });
-                let lines = stream::iter([first]).chain(rest).chain(last);
+                let last = async {
+                    job.result().await.map_or_else(|error| error.json().to_string(), |it| it.to_string())
+                };
+                let lines = stream::iter([first])
+                    .chain(rest)
+                    .map(|line: Value| line.to_string())
+                    .chain(stream::once(last));
                 Body::from_stream(lines.map(|line| Ok::<_, Infallible>(format!("{line}\n"))))
             }
         };

@@ -1,4 +1,4 @@
-/** Talking to the server. */
+/** Talking to the server or, on the static site, to the workers that take its place. */
 
 /** @import { PositionRequest, Position } from "./types.js" */
 
@@ -16,14 +16,27 @@ export class ApiError extends Error {
 
 const KEPT_POSITIONS = 200;
 
+export const hasServer = !("site" in document.documentElement.dataset);
+
+/**
+ * @param {string} route
+ * @param {object | undefined} body
+ * @param {AbortSignal | undefined} signal
+ */
+function askServer(route, body, signal) {
+  const sent = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+  return fetch(`api/v1/${route}`, { ...sent, signal }).catch(unreachable);
+}
+
+const ask = hasServer ? askServer : (await import("./site/answers.js")).answer;
+
 /**
  * @param {string} route
  * @param {object | undefined} body
  * @param {AbortSignal | undefined} signal
  */
 async function send(route, body, signal) {
-  const sent = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(`api/v1/${route}`, { ...sent, signal }).catch(unreachable);
+  const response = await ask(route, body, signal);
   if (response.ok) return response;
   const refusal = await response.json().catch(() => undefined);
   signal?.throwIfAborted();

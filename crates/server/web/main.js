@@ -2,7 +2,7 @@
 
 /** @import { Catalogue, View } from "./types.js" */
 
-import { ApiError, call } from "./api.js";
+import { ApiError, call, hasServer } from "./api.js";
 import { flushAddress, handOverAddress, prefer } from "./memory.js";
 import { tell } from "./trouble.js";
 
@@ -13,7 +13,7 @@ const MODULES = {
   games: () => import("./games/view.js"),
   practice: () => import("./practice/view.js"),
   learn: () => import("./learn/view.js"),
-  arena: () => import("./arena/view.js"),
+  arena: () => (hasServer ? import("./arena/view.js") : import("./site/no-arena.js")),
 };
 
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));

@@ -4,6 +4,7 @@ mod candidates;
 mod choice;
 mod rating;
 mod totals;
+mod words;
 
 use plyforge_core::{Result, Seat, Turn, bail};
 use plyforge_plugin::{Decision, Finding};
@@ -15,6 +16,7 @@ use self::candidates::{Analyst, Comparison};
 pub use self::choice::{Choice, Summary};
 pub use self::rating::{Rates, Rating};
 pub use self::totals::{PlayerTotals, Totals, WorstMove};
+pub use self::words::{decimals, loss_unit};
 
 /// The expected payoff of a lead that decides the game.
 const DECISIVE: f64 = 0.7;

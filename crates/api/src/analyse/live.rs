@@ -1,8 +1,8 @@
 //! Analysis beside a board, which answers at once and then again as it sees further.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use plyforge_core::Result;
+use plyforge_core::{Instant, Result};
 use plyforge_registry::AnyGame;
 use plyforge_search::{Analysis, AnyPlayer, AnyPosition, Details, MoveRow};
 use serde::Serialize;

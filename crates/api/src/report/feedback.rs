@@ -9,13 +9,13 @@ use std::time::Duration;
 use plyforge_analysis::review::Review;
 use plyforge_arena::Standings;
 use plyforge_arena::report::{Archive, Feedback, GameRecord, ShownGame};
-use plyforge_core::{Result, ensure};
+use plyforge_core::{Error, Result, ensure};
 use plyforge_files::{Draft, Mark, Outputs, quoted_path};
 use plyforge_registry::AnyGame;
 use plyforge_search::Watch;
 use rayon::prelude::*;
 
-use crate::{Context, Error};
+use crate::Context;
 
 /// Ctrl-C is passed on to the searches this soon.
 const POLL_PERIOD: Duration = Duration::from_millis(50);

@@ -1,7 +1,7 @@
 //! Writing a review into its game, beside the author's own annotations.
 
 use plyforge_analysis::Replayed;
-use plyforge_arena::report::ReviewReport;
+use plyforge_analysis::review::Review;
 use plyforge_core::Result;
 use plyforge_records::{Comment, Line, Mark, Record};
 
@@ -10,12 +10,12 @@ const LONGEST_LINE: usize = 8;
 
 /// The game's record, in which each move that lost anything has a comment, and each mistake a mark and the better line.
 /// What the record has already is not added again, and its author's own judgement of a move stands.
-pub(super) fn annotated(replayed: &Replayed, report: &ReviewReport) -> Result<Record> {
+pub(super) fn annotated(replayed: &Replayed, review: &Review) -> Result<Record> {
     let mut record = replayed.record.clone();
-    let turning_point = report.review.turning_point().map(|choice| choice.ply);
-    for choice in &report.review.choices {
+    let turning_point = review.turning_point().map(|choice| choice.ply);
+    for choice in &review.choices {
         let is_notable = choice.judgement.is_some() || turning_point == Some(choice.ply);
-        let comment = report.comment(choice).filter(|_| is_notable || choice.lost > 0.0);
+        let comment = review.comment(choice).filter(|_| is_notable || choice.lost > 0.0);
         let Some((node, comment)) = record.moves.moves.get_mut(choice.ply - 1).zip(comment) else { continue };
         let (annotations, comment) = (&mut node.annotations, Comment::new(&comment));
         if !annotations.comments.contains(&comment) {

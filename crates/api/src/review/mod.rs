@@ -1,12 +1,15 @@
 //! What each move of a game lost.
 
+#[cfg(not(target_family = "wasm"))]
 mod annotate;
 mod answer;
 mod options;
+#[cfg(not(target_family = "wasm"))]
 mod page;
+#[cfg(not(target_family = "wasm"))]
 mod recorded;
 
-use plyforge_arena::report::ReviewReport;
+use plyforge_analysis::review::{decimals, loss_unit};
 use plyforge_core::Result;
 use plyforge_registry::AnyGame;
 use plyforge_search::AnyPosition;
@@ -15,7 +18,9 @@ use serde::{Deserialize, Serialize};
 pub use self::answer::SummaryAnswer;
 use self::answer::{Annotation, ReviewAnswer};
 pub use self::options::ReviewOptions;
+#[cfg(not(target_family = "wasm"))]
 pub use self::page::ReviewPage;
+#[cfg(not(target_family = "wasm"))]
 pub use self::recorded::{RecordReview, ReviewedGame, no_totals, review_games, review_record};
 use crate::Context;
 
@@ -54,14 +59,13 @@ pub fn review_position(
     let mut review = options.review(game, last, opening_plies, &context.watch, on_move)?;
     review.choices.iter_mut().for_each(|choice| choice.number.number += usize::from(earlier_moves));
     let mut answer = ReviewAnswer::new(&review, &game.seat_names());
-    let report = ReviewReport::new(String::new(), game.seat_names(), review);
-    for (row, choice) in answer.moves.iter_mut().zip(&report.review.choices) {
+    for (row, choice) in answer.moves.iter_mut().zip(&review.choices) {
         let lead = game.plugin.unit.lead(choice.played.1);
         let [label, best_label] = choice.labels.clone();
-        let (comment, number_label) = (report.comment(choice), choice.number.to_string());
+        let (comment, number_label) = (review.comment(choice), choice.number.to_string());
         let shown_loss = choice.shown_loss;
         row.annotation = Some(Annotation { lead, comment, number_label, label, best_label, shown_loss });
     }
-    let (loss_unit, decimals) = report.loss_unit();
-    Ok(BoardReview { answer, summary: report.turning_point(), loss_unit, decimals })
+    let (loss_unit, decimals) = (loss_unit(review.unit, review.shown_unit), decimals(review.unit));
+    Ok(BoardReview { answer, summary: review.turning_point_text(&game.seat_names()), loss_unit, decimals })
 }

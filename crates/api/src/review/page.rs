@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use plyforge_analysis::Replayed;
 use plyforge_analysis::review::Totals;
 use plyforge_arena::report::{ReviewReport, TotalsReport, review_html};
+use plyforge_core::Error;
 use plyforge_files::{Draft, Mark};
 use plyforge_registry::AnyGame;
 
 use super::recorded::{RecordReview, no_totals};
-use crate::Error;
 use crate::outputs::{Force, marked_draft};
 
 /// A page of reviews, whose file is claimed before the work starts.

@@ -101,7 +101,7 @@ pub struct ReviewedGame {
 impl ReviewedGame {
     /// Its record, with the review as comments, marks and variations beside its author's own.
     pub fn annotated(&self) -> Result<Record> {
-        annotated(&self.replayed, &self.review.report)
+        annotated(&self.replayed, &self.review.report.review)
     }
 }
 

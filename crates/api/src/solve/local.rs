@@ -5,11 +5,10 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use plyforge_core::Result;
+use plyforge_core::{Error, Result};
 use plyforge_search::{AnyPosition, AnySolver, Watch};
 
 use super::pool::{Answer, Index, PositionSolver, SolveSettings, SolverPool, Upcoming, not_yet_started};
-use crate::Error;
 
 /// With fewer positions waiting for each thread, most threads would end up waiting for the hardest.
 const MANY: usize = 16;

@@ -5,7 +5,7 @@ mod pool;
 mod remote;
 
 use plyforge_analysis::Entry;
-use plyforge_core::{InputError, Result, cores};
+use plyforge_core::{Error, InputError, Result, cores};
 use plyforge_registry::AnyGame;
 use plyforge_search::solve::Solution;
 use plyforge_search::{AnyPosition, memory};
@@ -17,7 +17,7 @@ use self::pool::{SolveSettings, SolverPool};
 use self::remote::ClusterPool;
 pub(crate) use self::remote::SolveWorkload;
 use crate::position::Subject;
-use crate::{Context, Error, parse};
+use crate::{Context, parse};
 
 /// The table's size in megabytes, unless that is more than half of the memory available.
 const DEFAULT_HASH: usize = 256;

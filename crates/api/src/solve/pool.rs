@@ -4,14 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plyforge_analysis::Entry;
-use plyforge_core::Result;
+use plyforge_core::{Error, Result};
 use plyforge_registry::AnyGame;
 use plyforge_registry::book::Reader;
 use plyforge_search::solve::Solution;
 use plyforge_search::{AnyPosition, AnySolver, Watch};
 use serde::{Deserialize, Serialize};
-
-use crate::Error;
 
 /// The entries of a file after the one that is being answered.
 pub type Upcoming = VecDeque<Result<Entry>>;

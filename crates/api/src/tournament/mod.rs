@@ -10,12 +10,13 @@ use std::path::PathBuf;
 use plyforge_arena::{
     Entrant, Format, ResultsFile, Settings, Standings, Submission, Tournament, roster_names,
 };
+use plyforge_core::Error;
 use plyforge_registry::{AnyGame, PlayerSpec};
 use plyforge_search::AnyPosition;
 
 pub use self::bots::Bots;
 pub use self::options::{TournamentOptions, USUAL_SPRT};
-use crate::{Context, Error};
+use crate::Context;
 
 /// A match or a tournament to be played.
 #[derive(Default)]

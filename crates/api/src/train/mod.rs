@@ -4,14 +4,14 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use plyforge_core::{Rng, bail, cores, input_error};
+use plyforge_core::{Error, Rng, bail, cores, input_error};
 use plyforge_files::Draft;
 use plyforge_train::{Entry, Folder, Run, Source};
 use serde::Serialize;
 
 pub use self::settings::TrainSettings;
 use crate::outputs::Force;
-use crate::{Context, Error, parse};
+use crate::{Context, parse};
 
 /// A shard is held in memory whole.
 const MOST_IN_SHARD: u64 = 10_000;

@@ -1,7 +1,7 @@
 //! Backgammon for a network: four inputs for each side's checkers on each point, as in Tesauro's
 //! TD-Gammon, a few counts that a player would make, and the dice.
 
-use plyforge_core::{Encoding, Inputs, Payoffs};
+use plyforge_core::{Encoding, Inputs, Payoffs, shipped};
 
 use crate::board::{BAR, CHECKERS, HOME, OFF, POINTS, Side, each, mirrored};
 use crate::rules::Backgammon;
@@ -115,7 +115,7 @@ impl Encoding for Backgammon {
     }
 
     fn shipped(&self) -> Option<&'static [u8]> {
-        Some(include_bytes!("../network.safetensors"))
+        Some(shipped!("network.safetensors"))
     }
 }
 

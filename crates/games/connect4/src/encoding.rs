@@ -1,12 +1,11 @@
 //! Connect Four for a network. It sees each side's stones, the playable squares, the squares that would
 //! give each side four in a line or three in an open one, and who would move last. An action is a column.
 
-use plyforge_core::{Encoding, Inputs};
+use plyforge_core::{Encoding, Inputs, shipped};
 
 use crate::{Bits, Board, Column, ConnectFour, State};
 
 const PLANES: usize = 7;
-static NETWORK: &[u8] = include_bytes!("../learned/7x6.safetensors");
 
 impl<B: Board> ConnectFour<B> {
     /// The empty squares of the lines that hold two of these stones and nothing else.
@@ -75,6 +74,6 @@ impl<B: Board> Encoding for ConnectFour<B> {
     }
 
     fn shipped(&self) -> Option<&'static [u8]> {
-        ((self.board.width(), self.board.height()) == (7, 6)).then_some(NETWORK)
+        ((self.board.width(), self.board.height()) == (7, 6)).then(|| shipped!("learned/7x6.safetensors"))
     }
 }

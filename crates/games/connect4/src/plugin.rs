@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{Result, Spec};
+use plyforge_core::{Result, Spec, shipped};
 use plyforge_plugin::{AnyPlugin, Plugin};
 
 use crate::opening_index::Openings;
@@ -27,7 +27,7 @@ fn plugin<B: Board>(game: ConnectFour<B>) -> AnyPlugin {
     let plugin = Plugin {
         board_ui: Some(Arc::new(game.clone())),
         lines: Arc::new(game.clone()),
-        book: B::IS_STANDARD.then_some(include_bytes!("../learned/7x6-book.safetensors")),
+        book: B::IS_STANDARD.then_some(|| shipped!("learned/7x6-book.safetensors")),
         opening_index: Some(Arc::new(Openings::new(game.board))),
         best: |best| Ok(best.with_mistakes(best.solver_before(solver::new, best.guided_search()?)?)),
         solver: solver::new,

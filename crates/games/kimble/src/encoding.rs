@@ -1,6 +1,6 @@
 //! Kimble for a network: each side's pieces and the danger that they are in, from the mover on, and the die.
 
-use plyforge_core::{Encoding, Inputs};
+use plyforge_core::{Encoding, Inputs, shipped};
 
 use crate::rules::{LAP, PIECES, TRACK, attackers, each};
 use crate::{Kimble, Move, State};
@@ -66,12 +66,12 @@ impl Encoding for Kimble {
     /// There is one for each number of players, with and without the mine. Each serves for either die.
     fn shipped(&self) -> Option<&'static [u8]> {
         Some(match (self.players, self.mine) {
-            (2, false) => include_bytes!("../networks/2.safetensors"),
-            (3, false) => include_bytes!("../networks/3.safetensors"),
-            (_, false) => include_bytes!("../networks/4.safetensors"),
-            (2, true) => include_bytes!("../networks/2-mine.safetensors"),
-            (3, true) => include_bytes!("../networks/3-mine.safetensors"),
-            (_, true) => include_bytes!("../networks/4-mine.safetensors"),
+            (2, false) => shipped!("networks/2.safetensors"),
+            (3, false) => shipped!("networks/3.safetensors"),
+            (_, false) => shipped!("networks/4.safetensors"),
+            (2, true) => shipped!("networks/2-mine.safetensors"),
+            (3, true) => shipped!("networks/3-mine.safetensors"),
+            (_, true) => shipped!("networks/4-mine.safetensors"),
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plyforge_core::simd::Level;
-use plyforge_core::{Result, Spec};
+use plyforge_core::{Result, Spec, shipped};
 use plyforge_plugin::{AnyPlugin, Plugin};
 use plyforge_selfplay::learn_patterns;
 
@@ -25,7 +25,7 @@ pub fn open_on(spec: &mut Spec, simd: Level) -> Result<AnyPlugin> {
         formats: &[GGF, TRANSCRIPT, PGN],
         archives: &[WTHOR],
         conventions: crate::conventions::conventions(),
-        book: game.is_standard().then_some(include_bytes!("../learned/book.safetensors")),
+        book: game.is_standard().then_some(|| shipped!("learned/book.safetensors")),
         named_openings: if game.board.size == 8 { OPENINGS } else { &[] },
         best: |best| Ok(best.with_mistakes(best.solver_before(solver::new, best.selective_search()?)?)),
         lower_levels_evaluation: game.is_standard().then_some("patterns"),

@@ -1,4 +1,4 @@
-//! Runs that are killed, interrupted or out of disk.
+//! Runs that get signals or run out of disk.
 
 use std::path::Path;
 use std::process::Command;
@@ -6,30 +6,8 @@ use std::time::Duration;
 
 use crate::bots::FAULTY;
 use crate::common::finish;
+use crate::killed::{TOURNAMENT, wait_until};
 use crate::{WorkFolder, timeless};
-
-const TOURNAMENT: &str = "tournament connect4 random greedy mcts:sims=10 --games 60000 --seed 7";
-
-fn wait_until(condition: impl Fn() -> bool) {
-    let met = (0..6000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        condition()
-    });
-    assert!(met);
-}
-
-#[test]
-fn a_run_killed_at_any_point_resumes_to_the_standings_of_an_unbroken_one() {
-    let (work, line) = (WorkFolder::new(), format!("{TOURNAMENT} --db r.db"));
-    for millis in (0..12).chain([30, 100, 250, 260, 270, 280, 300, 400, 520]) {
-        let mut run = work.command(&line).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(millis));
-        run.kill().and_then(|()| run.wait()).unwrap();
-    }
-    let unbroken = timeless(work.answer(TOURNAMENT));
-    assert_eq!(timeless(work.answer(&line)), unbroken);
-    assert_eq!(timeless(work.answer("report r.db")), unbroken);
-}
 
 #[test]
 fn a_run_that_runs_out_of_space_says_so_and_resumes() {
@@ -69,17 +47,6 @@ fn a_run_that_is_suspended_charges_no_player_for_the_pause() {
     assert!(run.wait_with_output().unwrap().status.success());
     let report = work.answer("report r.db");
     assert_eq!((&report["games"], crate::column(&report, "forfeits")), (&4.into(), [0, 0].into()));
-}
-
-#[test]
-fn a_second_run_is_kept_off_a_file_and_a_report_is_not() {
-    let (work, line) =
-        (WorkFolder::new(), "match connect4 mcts:sims=500 random --games 1000000 --threads 1 --db r.db");
-    let mut first = work.command(line).spawn().unwrap();
-    wait_until(|| work.run("report r.db --json").json().first().is_some_and(|report| report["games"] != 0));
-    let second = work.refusal(line);
-    first.kill().and_then(|()| first.wait()).unwrap();
-    assert!(second.contains("another run is writing"));
 }
 
 #[test]

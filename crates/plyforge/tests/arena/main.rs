@@ -13,6 +13,7 @@ mod classroom;
 mod engine_scores;
 mod engines;
 mod fairness;
+mod killed;
 mod nboard;
 mod ratings;
 mod reports;

@@ -98,8 +98,20 @@ fn each_level_of_best_beats_the_one_two_below() {
 
 #[test]
 fn the_signature_is_the_same_on_every_vector_path() {
-    for path in Level::available().into_iter().map(Level::name) {
-        let found = &finish(plyforge(&words("bench --json")).env("PLYFORGE_SIMD", path), "").json()[0];
+    // The command may be an emulated one, whose paths are not this processor's.
+    let on = |path: &str| finish(plyforge(&words("bench --json")).env("PLYFORGE_SIMD", path), "");
+    let runs = ["portable", "avx2", "avx512", "neon"].map(|path| (path, on(path)));
+    let runs = Vec::from_iter(runs.into_iter().filter(|(_, run)| !run.errors.contains("cannot run")));
+    assert_eq!(
+        runs.len(),
+        if std::env::var_os("PLYFORGE_BINARY").is_some() {
+            runs.len().max(2)
+        } else {
+            Level::available().len()
+        }
+    );
+    for (path, run) in runs {
+        let found = &run.json()[0];
         assert_eq!([&found["simd"], &found["signature"]], [&json!(path), &json!(SIGNATURE)]);
     }
 }

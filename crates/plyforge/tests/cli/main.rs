@@ -34,9 +34,9 @@ mod serve;
 mod served;
 mod slow_clients;
 mod solving;
-#[cfg(unix)]
 mod study;
 mod tables;
+#[cfg(target_os = "linux")]
 mod termination;
 
 use common::{finish, plyforge};

@@ -12,9 +12,10 @@ pub struct Run {
     pub errors: String,
 }
 
-/// The command with these arguments, its output piped.
+/// The command with these arguments, its output piped. `PLYFORGE_BINARY` names another build, such as an emulated one.
 pub fn plyforge(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plyforge"));
+    let binary = std::env::var_os("PLYFORGE_BINARY");
+    let mut command = Command::new(binary.unwrap_or(env!("CARGO_BIN_EXE_plyforge").into()));
     command.args(arguments).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

@@ -6,8 +6,8 @@ use std::process::Command;
 use plyforge_core::{Result, bail, input_error, quoted};
 use plyforge_files::quoted_path;
 
-/// On Windows, `python3` is usually only a link to the Store.
-const PYTHONS: [&str; 2] = if cfg!(windows) { ["python", "python3"] } else { ["python3", "python"] };
+/// Python's installer for Windows puts only its launcher, `py`, on the PATH unless it is asked for more.
+const PYTHONS: &[&str] = if cfg!(windows) { &["python", "py", "python3"] } else { &["python3", "python"] };
 /// A word with one of these endings is a file that has to exist.
 const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "rb", "pl", "sh", "jar", "lua", "jl"];
 
@@ -87,8 +87,10 @@ impl CommandLine {
         }
         let program = if has_ending(&first, &["py"]) && folder.join(&first).is_file() {
             words.insert(0, "-u".to_owned());
-            let python = PYTHONS.iter().find_map(|name| find_program(name, &folder));
-            python.ok_or_else(|| cannot_start(&first, "python3 is not on the PATH"))?
+            let pythons = PYTHONS.iter().filter_map(|name| find_program(name, &folder));
+            // Windows has one there from the start, which only opens the Store unless Python came from it.
+            let python = pythons.min_by_key(|path| path.iter().any(|part| part == "WindowsApps"));
+            python.ok_or_else(|| cannot_start(&first, &format!("{} is not on the PATH", PYTHONS[0])))?
         } else {
             let exists = folder.join(&first).exists();
             let why = if exists { "it is not executable" } else { "there is no such program" };
@@ -104,7 +106,9 @@ impl CommandLine {
 
     pub(super) fn build(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).current_dir(&self.folder).env("PYTHONUNBUFFERED", "1");
+        command.args(&self.arguments).current_dir(&self.folder);
+        // On Windows, Python would otherwise talk in the system's code page.
+        command.env("PYTHONUNBUFFERED", "1").env("PYTHONIOENCODING", "utf-8");
         command
     }
 

@@ -1,6 +1,8 @@
 //! A bot's process. Whatever it does, a read ends by its deadline, a write never blocks, and
 //! nothing that it started is left running afterwards.
 
+#[cfg(windows)]
+mod job;
 mod log;
 mod output;
 #[cfg(unix)]
@@ -15,8 +17,13 @@ use std::time::{Duration, Instant};
 
 use plyforge_search::Watch;
 
+#[cfg(windows)]
+use self::job as system;
 pub use self::log::Log;
 use self::output::{ErrorTail, Output};
+#[cfg(unix)]
+use self::supervisor as system;
+pub use self::system::usable_cores;
 use crate::{Cause, Fault};
 
 /// The most that a bot may write, and be sent, for one answer.
@@ -42,8 +49,8 @@ struct Exchange {
 
 pub(crate) struct Process {
     child: Child,
-    /// When this closes, as it does even if we are killed, the supervisor ends the bot.
-    lifeline: Option<io::PipeWriter>,
+    /// When this closes, as it does even if we are killed, the bot is ended.
+    lifeline: Option<system::Lifeline>,
     input: Option<Sender<String>>,
     /// Its standard input, which stays open while it talks over a socket.
     idle_input: Option<Sender<String>>,
@@ -51,14 +58,6 @@ pub(crate) struct Process {
     tail: Option<ErrorTail>,
     log: Option<Log>,
     exchange: Exchange,
-}
-
-/// The numbers of the cores that bots can be given, where the system lets us choose.
-pub fn usable_cores() -> Vec<usize> {
-    #[cfg(target_os = "linux")]
-    return supervisor::own_cores();
-    #[cfg(not(target_os = "linux"))]
-    Vec::new()
 }
 
 /// Starts the threads that write to a bot and read from it.
@@ -82,16 +81,20 @@ impl Process {
         log: Option<Log>,
     ) -> io::Result<Process> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        let (mut child, lifeline) =
-            supervisor::spawn(command, megabytes, cores.to_vec()).map(|(child, line)| (child, Some(line)))?;
-        #[cfg(not(unix))]
-        let (mut child, lifeline, _) = (command.spawn()?, None, (megabytes, cores));
+        let (mut child, lifeline) = system::spawn(command, megabytes, cores)?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (output, exchange) = (sync_channel(0).1, Exchange::default());
         // From here on, an error drops the process and so ends the bot.
-        let mut process =
-            Process { child, lifeline, input: None, idle_input: None, output, tail: None, log, exchange };
+        let mut process = Process {
+            child,
+            lifeline: Some(lifeline),
+            input: None,
+            idle_input: None,
+            output,
+            tail: None,
+            log,
+            exchange,
+        };
 
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
@@ -155,6 +158,10 @@ impl Process {
                     self.exchange.skipped += 1;
                 }
                 Ok(Output::Endless) => break,
+                // Something that the bot started may be keeping its output open.
+                Err(RecvTimeoutError::Timeout) if self.exit_within(Duration::ZERO).is_some() => {
+                    self.lifeline = None
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
             }
@@ -163,13 +170,8 @@ impl Process {
     }
 
     fn crash(&mut self) -> Fault {
-        let ending = match self.exit_within(Duration::from_millis(500)).and_then(|status| status.code()) {
-            // The supervisor passes a signal on as a shell does.
-            Some(code @ 129..=192) if cfg!(unix) => format!("it was ended by signal {}", code - 128),
-            Some(code) => format!("it exited with status {code}"),
-            None => "it closed its output".to_owned(),
-        };
-        Fault::new(Cause::Crash, ending)
+        let code = self.exit_within(Duration::from_millis(500)).and_then(|status| status.code());
+        Fault::new(Cause::Crash, code.map_or_else(|| "it closed its output".to_owned(), system::ending))
     }
 
     /// Fails if the bot ends within `time`.
@@ -202,9 +204,7 @@ impl Process {
     }
 
     fn end(&mut self) {
-        if self.lifeline.take().is_none() {
-            let _ = self.child.kill();
-        }
+        self.lifeline = None;
         let _ = self.child.wait();
     }
 }

@@ -1,7 +1,8 @@
 //! The supervisor: a small process between us and each bot, which ends the bot and all that it started
 //! when the bot exits or our end of a pipe closes. The system closes that even if we are killed.
 //!
-//! On Linux the supervisor adopts orphans, so it also finds those that left the bot's process group.
+//! On Linux the supervisor adopts orphans, so it also finds those that left the bot's process group. On macOS it finds
+//! those whose parents still run.
 //! It is forked from a program with threads, and so may only make plain system calls.
 #![allow(unsafe_code)]
 
@@ -12,13 +13,12 @@ use std::process::{Child, Command};
 
 use libc::{c_int, pid_t};
 
+pub(super) type Lifeline = PipeWriter;
+
 /// Starts the command under a supervisor. The child that is returned is the supervisor, whose exit status
 /// is the bot's, or 128 plus the signal that ended it.
-pub(super) fn spawn(
-    mut command: Command,
-    megabytes: u64,
-    cores: Vec<usize>,
-) -> io::Result<(Child, PipeWriter)> {
+pub(super) fn spawn(mut command: Command, megabytes: u64, cores: &[usize]) -> io::Result<(Child, Lifeline)> {
+    let cores = cores.to_vec();
     let (watched, lifeline) = io::pipe()?;
     let descriptor = watched.as_raw_fd();
     let fork = move || {
@@ -86,6 +86,8 @@ fn supervise(bot: pid_t, lifeline: c_int) -> ! {
             let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
             libc::waitid(libc::P_PID, bot as libc::id_t, &mut exit, options);
         }
+        #[cfg(target_os = "macos")]
+        kill_family(bot, GENERATIONS);
         libc::kill(-bot, libc::SIGKILL);
         libc::kill(bot, libc::SIGKILL);
         let mut status = 0;
@@ -113,6 +115,25 @@ unsafe fn close_all_but_input() {
     }
 }
 
+#[cfg(target_os = "macos")]
+const GENERATIONS: u32 = 16;
+
+/// Kills a process and so many generations of its descendants.
+#[cfg(target_os = "macos")]
+fn kill_family(parent: pid_t, generations: u32) {
+    let mut children: [pid_t; 256] = [0; 256];
+    // SAFETY: no more is written than the buffer holds, and the other calls take no pointers.
+    unsafe {
+        // While it is stopped it starts no more, and reaps none whose number could then be given to another.
+        libc::kill(parent, libc::SIGSTOP);
+        libc::proc_listchildpids(parent, children.as_mut_ptr().cast(), size_of_val(&children) as c_int);
+        for child in children.into_iter().filter(|&child| child > 0 && generations > 0) {
+            kill_family(child, generations - 1);
+        }
+        libc::kill(parent, libc::SIGKILL);
+    }
+}
+
 /// Kills the orphans that the supervisor has adopted, and says whether there were any.
 fn kill_children() -> bool {
     let mut list = [0u8; 4096];
@@ -133,11 +154,25 @@ fn kill_children() -> bool {
 
 /// The cores that this process may run on.
 #[cfg(target_os = "linux")]
-pub(super) fn own_cores() -> Vec<usize> {
+pub fn usable_cores() -> Vec<usize> {
     // SAFETY: an all-zero `cpu_set_t` is the empty set, its size is given, and it is read within that.
     unsafe {
         let mut cores = std::mem::zeroed();
         libc::sched_getaffinity(0, size_of::<libc::cpu_set_t>(), &mut cores);
         (0..libc::CPU_SETSIZE as usize).filter(|&core| libc::CPU_ISSET(core, &cores)).collect()
+    }
+}
+
+/// Other systems do not let us choose a bot's cores.
+#[cfg(not(target_os = "linux"))]
+pub fn usable_cores() -> Vec<usize> {
+    Vec::new()
+}
+
+/// How a bot ended. The supervisor passes a signal on as a shell does.
+pub(super) fn ending(code: i32) -> String {
+    match code {
+        129..=192 => format!("it was ended by signal {}", code - 128),
+        _ => format!("it exited with status {code}"),
     }
 }

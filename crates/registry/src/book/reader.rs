@@ -68,7 +68,7 @@ impl Reader {
         let none = || input_error!("no book comes with {}; book build makes one", game.spec());
         let book = match path {
             Some(path) => Book::open(game.spec(), path)?,
-            None => Book::read(game.spec(), game.plugin.book.ok_or_else(none)?)?,
+            None => Book::read(game.spec(), game.plugin.book.ok_or_else(none)?())?,
         };
         Ok(Reader { game: game.clone(), book })
     }

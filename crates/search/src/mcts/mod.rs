@@ -42,7 +42,8 @@ impl<G: Playable> Mcts<G> {
     fn plant(&mut self, position: &Position<G>, clock: &Clock) -> Vec<Tree<G>> {
         let earlier = self.searched.replace(position.clone());
         let earlier = earlier.filter(|earlier| position.states().starts_with(earlier.states()));
-        let capacity = (self.settings.hash << 20) / size_of::<Node<G::Move>>() / self.settings.threads;
+        let capacity =
+            memory::granted(self.settings.hash << 20) / size_of::<Node<G::Move>>() / self.settings.threads;
         self.kept.resize(self.settings.threads, Vec::new());
         let plant = |mut nodes: Vec<Node<G::Move>>| {
             match &earlier {

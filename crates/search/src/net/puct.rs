@@ -81,7 +81,8 @@ impl<G: Playable> Puct<G> {
             evaluator,
             depth: 0,
             nodes: Vec::new(),
-            capacity: ((megabytes << 20) / size_of::<Node<G::Move>>()).min(u32::MAX as usize / 2),
+            capacity: (crate::memory::granted(megabytes << 20) / size_of::<Node<G::Move>>())
+                .min(u32::MAX as usize / 2),
             branches: Vec::new(),
             steps: Vec::new(),
             path: Path::default(),

@@ -4,7 +4,7 @@
 //! The file holds the data, the CRC-32 of each 4 KB of them, the notes as JSON, the data's length in eight bytes, and
 //! the CRC-32 of the notes and the length. Numbers are little-endian.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -12,11 +12,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crc32fast::{Hasher, hash};
-use memmap2::Mmap;
 use plyforge_files::{Draft, remove_abandoned_drafts};
 use serde::{Deserialize, Serialize};
 
-use crate::memory::map_file;
+use crate::memory::{FileBytes, map_file};
 
 const CHUNK: usize = 4096;
 
@@ -90,7 +89,7 @@ impl PartWriter {
 pub struct PartFile {
     /// What it says of itself.
     pub notes: PartNotes,
-    map: Mmap,
+    map: FileBytes,
     length: usize,
     /// A bit for each chunk whose checksum has been found right.
     verified: Box<[AtomicU64]>,
@@ -99,7 +98,7 @@ pub struct PartFile {
 impl PartFile {
     /// Opens a file, unless it is missing, cut short or of another kind.
     pub fn open(path: &Path) -> Option<PartFile> {
-        let map = path.is_file().then(|| map_file(&File::open(path)?))?.ok()?;
+        let map = map_file(path)?;
         let (signed, checksum) = map.split_last_chunk()?;
         let length = usize::try_from(u64::from_le_bytes(*signed.last_chunk()?)).ok()?;
         let chunks = length.div_ceil(CHUNK);

@@ -7,8 +7,12 @@ use etcetera::BaseStrategy;
 
 use super::file::{PartFile, PartNotes, PartWriter};
 
-/// The folder `PLYFORGE_CACHE`, or else `plyforge` in the user's cache folder, if the user has one.
+/// The folder `PLYFORGE_CACHE`, or else `plyforge` in the user's cache folder, if the user has one. In a browser it
+/// is the site's tables.
 pub fn cache() -> Option<PathBuf> {
+    if cfg!(target_family = "wasm") {
+        return Some(PathBuf::from("tables"));
+    }
     let named = std::env::var_os("PLYFORGE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
     named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("plyforge")))
 }

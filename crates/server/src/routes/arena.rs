@@ -8,13 +8,13 @@ use plyforge_arena::Standings;
 use plyforge_arena::report::{self, Archive, Selection};
 use plyforge_core::{Error, InputError};
 use plyforge_files::Outputs;
+use plyforge_routes::limits::JOB_TIME;
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::audience::Audience;
 use crate::error::ApiError;
-use crate::limits::JOB_TIME;
 use crate::results::Results;
 use crate::state::Shared;
 use crate::temporary::TemporaryFolder;

@@ -1,11 +1,7 @@
 //! Version 1 of the HTTP API.
 
 mod arena;
-mod boards;
-mod catalogue;
-mod records;
-mod searches;
-mod study;
+mod shared;
 mod tournaments;
 
 use std::sync::Arc;
@@ -14,6 +10,7 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::routing::{get, post};
+use plyforge_routes::{FILE_ROUTES, GAME_ROUTES, Route};
 
 use crate::error::ApiError;
 use crate::state::Server;
@@ -21,26 +18,12 @@ use crate::state::Server;
 pub fn all() -> Router<Arc<Server>> {
     let wrong_method =
         async || ApiError(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned());
-    let routes = Router::new()
-        .route("/catalogue", get(catalogue::catalogue))
-        .route("/position", post(boards::position))
-        .route("/arrange", post(boards::arrange))
-        .route("/book", post(boards::book))
-        .route("/move", post(searches::choose))
-        .route("/analyse", post(searches::analyse))
-        .route("/trace", post(searches::trace))
-        .route("/lesson", post(searches::lesson))
-        .route("/lead", post(searches::lead))
-        .route("/check", post(searches::check))
-        .route("/review", post(records::review))
-        .route("/import", post(records::import))
-        .route("/export", post(records::export))
-        .route("/study/read", post(study::read))
-        .route("/study/paste", post(study::paste))
-        .route("/study/labels", post(study::labels))
-        .route("/study/write", post(study::write))
-        .route("/study/find", post(study::find))
-        .route("/study/explore", post(study::explore))
+    let add =
+        |routes: Router<_>, route: &Route| routes.route(&format!("/{}", route.path), shared::handler(*route));
+    let routes = GAME_ROUTES
+        .iter()
+        .chain(FILE_ROUTES)
+        .fold(Router::new(), add)
         .route("/tournament", post(tournaments::stream))
         .route("/results", post(tournaments::start))
         .route("/results/{id}/stop", post(tournaments::stop))

@@ -12,6 +12,8 @@ use plyforge_api::{Context, Notice};
 use plyforge_arena::{Format, Standings};
 use plyforge_core::{Error, InputError, Result, quoted};
 use plyforge_registry::AnyGame;
+use plyforge_routes::Host;
+use plyforge_routes::limits::{self, JOB_TIME, MOVE_TIME, at_most};
 use plyforge_search::Watch;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -20,8 +22,7 @@ use tokio::time::sleep;
 use super::arena::{open, read, standings_json};
 use crate::audience::Audience;
 use crate::error::{ApiError, JsonBody};
-use crate::limits::{self, JOB_TIME, MOVE_TIME, TOURNAMENT_GAMES, at_most};
-use crate::position_request;
+use crate::limits::{TOURNAMENT_GAMES, TOURNAMENT_SPECS};
 use crate::results::Results;
 use crate::state::{Server, Shared};
 use crate::work::{Answer, SendLine, Streamed, lock, run_short, while_polling};
@@ -43,11 +44,10 @@ pub struct TournamentPlan {
 impl TournamentPlan {
     /// The tournament, if it is within the server's limits.
     fn admit(&self, server: &Server) -> Result<(AnyGame, TournamentRequest)> {
-        let game = position_request::game(&self.game)?;
+        let game = plyforge_routes::game(&self.game)?;
         at_most(self.players.len(), limits::TOURNAMENT_PLAYERS, "players in a tournament")?;
-        at_most(self.specs(server), limits::TOURNAMENT_SPECS, "players by their specs in a tournament")?;
-        let players =
-            self.players.iter().map(|player| server.players.admit(player)).collect::<Result<_>>()?;
+        at_most(self.specs(server), TOURNAMENT_SPECS, "players by their specs in a tournament")?;
+        let players = self.players.iter().map(|player| server.admit(player)).collect::<Result<_>>()?;
         let options = TournamentOptions {
             games: Some(at_most(
                 self.games.unwrap_or(100).max(1),
@@ -143,7 +143,7 @@ pub async fn start(State(server): Shared, JsonBody(plan): JsonBody<TournamentPla
     let work = move |watch: &Watch| {
         let (failed, started) = (|error| audience.without_paths(error, FAILURE), Instant::now());
         for player in &plan.players {
-            let checked = shared.players.check(&game, player, &Context::new(watch, drop));
+            let checked = shared.check(&game, player, &Context::new(watch, drop));
             checked.map_err(|error| failed(error.at(quoted(player)).into()))?;
         }
         let mut results = shared.registry.new_kept(&game).map_err(failed)?;

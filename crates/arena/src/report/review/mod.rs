@@ -6,14 +6,14 @@ mod units;
 
 use itertools::{Itertools, chain};
 use maud::{Markup, PreEscaped, html};
-use plyforge_analysis::review::{Choice, Review, least_mistake};
+use plyforge_analysis::review::{Choice, Review, decimals, least_mistake, loss_unit};
 use plyforge_core::Seat;
 use plyforge_registry::AnyGame;
-use plyforge_search::{AnyPosition, Assessment, Unit};
+use plyforge_search::AnyPosition;
 
 use self::diagram::Diagram;
 pub use self::totals::TotalsReport;
-use self::units::{SUMS, decimals, loss_unit, rate_headings, rates, sums};
+use self::units::{SUMS, rate_headings, rates, sums};
 use super::charts::{Axis, chart, line, shortened};
 use super::html::{grid, page};
 use super::public_names;
@@ -61,41 +61,12 @@ impl ReviewReport {
         self
     }
 
-    /// An estimate is written with decimals, and an exact score without. Where the estimates are expected
-    /// outcomes, an exact score also names its outcome, and is only that word if no win has a margin.
-    fn score(&self, assessment: Assessment) -> String {
-        let unit = self.review.unit;
-        match assessment {
-            Assessment::Estimated(estimate) => format!("{:+.2}", unit.evaluation(estimate)),
-            Assessment::Proven(proof) if !proof.is_exact() => proof.outcome().name().to_owned(),
-            Assessment::Proven(proof) if unit.proven_outcome(assessment).is_none() => {
-                format!("{:+.3}", proof.score())
-            }
-            Assessment::Proven(proof) => {
-                let score =
-                    if proof.score() == 0.0 { "0".to_owned() } else { format!("{:+}", proof.score()) };
-                let scores = self.review.choices.iter().flat_map(|it| [it.played.1, it.best.1]);
-                let has_margins = || scores.filter_map(Assessment::proof).any(|it| it.score().abs() > 1.0);
-                match unit {
-                    Unit::Outcome { .. } if !has_margins() => proof.outcome().name().to_owned(),
-                    Unit::Outcome { .. } => format!("{} {score}", proof.outcome().name()),
-                    _ => score,
-                }
-            }
-        }
-    }
-
     fn name(&self, choice: &Choice) -> &str {
         &self.names[choice.seat.index()]
     }
 
     fn decimals(&self) -> i32 {
         decimals(self.review.unit)
-    }
-
-    /// What the losses are in, and the decimals that they are written with.
-    pub fn loss_unit(&self) -> (&'static str, i32) {
-        (loss_unit(self.review.unit, self.review.shown_unit), self.decimals())
     }
 
     /// What the numbers mean.
@@ -108,37 +79,23 @@ impl ReviewReport {
 
     /// The turning point, in a sentence.
     pub fn turning_point(&self) -> String {
-        let Some(choice @ Choice { number, labels, played, best, .. }) = self.review.turning_point() else {
-            return "No move was found to lose anything.".to_owned();
-        };
-        let (name, certainty) = (self.name(choice), if choice.exact { "exact" } else { "estimated" });
-        let [played, best] = [(&labels[0], played.1), (&labels[1], best.1)]
-            .map(|(mv, it)| format!("{mv} ({})", self.score(it)));
-        format!("The turning point is move {number}: {name} played {played} in place of {best}, {certainty}.")
-    }
-
-    /// What to say of a choice in a record, if there was a better one.
-    pub fn comment(
-        &self,
-        choice @ Choice { played, best, labels, judgement, .. }: &Choice,
-    ) -> Option<String> {
-        let turns = self.review.turning_point().is_some_and(|turn| turn.ply == choice.ply);
-        let marks = [*judgement, turns.then_some("the turning point"), choice.exact.then_some("exact")];
-        let marks = String::from_iter(marks.into_iter().flatten().map(|mark| format!("; {mark}")));
-        let [played_score, best_score] = [played.1, best.1].map(|assessment| self.score(assessment));
-        (played.0 != best.0)
-            .then(|| format!("{} scores {played_score}, and {} {best_score}{marks}", labels[0], labels[1]))
+        self.review.turning_point_text(&self.names)
     }
 
     /// A row for each move that was a choice.
     pub fn moves(&self) -> Table {
         let row = |choice: &Choice| {
             let Choice { number, labels, played, best, shown_loss, judgement, .. } = choice;
-            let made = [text(self.name(choice)), text(&labels[0]), Cell::Number(self.score(played.1))];
+            let made =
+                [text(self.name(choice)), text(&labels[0]), Cell::Number(self.review.score_text(played.1))];
             let better = if played.0 == best.0 {
                 [text(""), Cell::NO_NUMBER, Cell::NO_NUMBER]
             } else {
-                [text(&labels[1]), Cell::Number(self.score(best.1)), rounded(*shown_loss, self.decimals())]
+                [
+                    text(&labels[1]),
+                    Cell::Number(self.review.score_text(best.1)),
+                    rounded(*shown_loss, self.decimals()),
+                ]
             };
             let notes = chain!(*judgement, choice.exact.then_some("exact")).join(", ");
             chain!([Cell::Number(number.to_string())], made, better, [text(notes)])
@@ -170,7 +127,7 @@ impl ReviewReport {
                         (diagram.draw())
                         figcaption {
                             b { "Move " (choice.number) ", " (self.name(choice)) ": " }
-                            (self.comment(choice).unwrap_or_default())
+                            (self.review.comment(choice).unwrap_or_default())
                         }
                     }
                 } }
@@ -214,7 +171,7 @@ impl ReviewReport {
                         polyline points=(points.clone().map(|(_, (x, y))| format!("{x},{y}")).join(" ")) {}
                         @for (it, (x, y)) in points {
                             circle.exact[it.played.1.is_exact()] cx=(x) cy=(y) r="3" {
-                                @let (mv, score) = (&it.labels[0], self.score(it.played.1));
+                                @let (mv, score) = (&it.labels[0], self.review.score_text(it.played.1));
                                 title { (format!("Move {}: {} {mv} ({score})", it.number, self.name(it))) }
                             }
                         }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use itertools::chain;
-use plyforge_analysis::review::{PlayerTotals, Totals, WorstMove};
+use plyforge_analysis::review::{PlayerTotals, Totals, WorstMove, decimals, loss_unit};
 
-use super::units::{SUMS, decimals, loss_unit, rate_headings, rates, sums};
+use super::units::{SUMS, rate_headings, rates, sums};
 use crate::report::public_names::public_names;
 use crate::report::tables::{Cell, Table, count, rounded, text};
 

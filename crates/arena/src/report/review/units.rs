@@ -1,7 +1,7 @@
 //! How a review's losses are shown.
 
 use itertools::chain;
-use plyforge_analysis::review::{Rates, Rating, Summary};
+use plyforge_analysis::review::{Rates, Rating, Summary, decimals};
 use plyforge_search::Unit;
 
 use crate::report::tables::{Cell, count, rounded};
@@ -26,13 +26,4 @@ pub(super) fn rates(rating: Option<Rating>) -> Vec<Cell> {
         chain!(rates, [Cell::Number(format!("{:+.3}", it.luck))]).collect()
     };
     rating.map(Rates::from).map(cells).unwrap_or_default()
-}
-
-/// What they are in, given the game's own word for that if it has one.
-pub(super) fn loss_unit(unit: Unit, shown: Option<&'static str>) -> &'static str {
-    shown.unwrap_or(if matches!(unit, Unit::Score { .. }) { "final score" } else { "expected payoff" })
-}
-
-pub(super) fn decimals(unit: Unit) -> i32 {
-    if unit == Unit::Payoff { 3 } else { 2 }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use cozy_chess::{BitBoard, Board, Color, Piece};
 use plyforge_core::simd::{Level, Simd};
-use plyforge_core::{Result, Scale, Seat, Spec, Value, with_simd};
+use plyforge_core::{Result, Scale, Seat, Spec, Value, shipped, with_simd};
 use plyforge_eval::{Nnue, Row};
 use plyforge_search::{CompiledSearch, Evaluation, Evaluator, nnue};
 
@@ -32,9 +32,8 @@ impl NnueEvaluation {
 
     /// The network that comes with the game. All players share it.
     pub fn shipped() -> Result<Arc<NnueEvaluation>> {
-        static SHIPPED: LazyLock<Result<Arc<NnueEvaluation>>> = LazyLock::new(|| {
-            NnueEvaluation::read(include_bytes!("../../learned/nnue.safetensors")).map(Arc::new)
-        });
+        static SHIPPED: LazyLock<Result<Arc<NnueEvaluation>>> =
+            LazyLock::new(|| NnueEvaluation::read(shipped!("learned/nnue.safetensors")).map(Arc::new));
         SHIPPED.clone()
     }
 

@@ -38,3 +38,14 @@ impl Kernel for Portable {
         bits
     }
 }
+
+/// Its two lanes are too few.
+#[cfg(target_arch = "aarch64")]
+impl Kernel for plyforge_core::simd::Neon {
+    type Vector = u64;
+
+    #[inline(always)]
+    fn splat(self, bits: u64) -> u64 {
+        bits
+    }
+}

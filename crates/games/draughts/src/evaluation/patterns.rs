@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Inputs, Scale, Seat, Value, with_simd};
+use plyforge_core::{Inputs, Scale, Seat, Value, shipped, with_simd};
 use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, Patterns};
 use plyforge_search::{CompiledSearch, Evaluation, Evaluator};
@@ -19,12 +19,12 @@ const RESOLUTION: f32 = 2048.0;
 const STAGES: usize = 21;
 
 /// The tables that come with the game, in the order of the rule sets.
-static SHIPPED: [&[u8]; VARIANTS.len()] = [
-    include_bytes!("../../learned/international.safetensors"),
-    include_bytes!("../../learned/english.safetensors"),
-    include_bytes!("../../learned/russian.safetensors"),
-    include_bytes!("../../learned/brazilian.safetensors"),
-    include_bytes!("../../learned/pool.safetensors"),
+static SHIPPED: [fn() -> &'static [u8]; VARIANTS.len()] = [
+    || shipped!("learned/international.safetensors"),
+    || shipped!("learned/english.safetensors"),
+    || shipped!("learned/russian.safetensors"),
+    || shipped!("learned/brazilian.safetensors"),
+    || shipped!("learned/pool.safetensors"),
 ];
 
 #[inline(always)]
@@ -127,6 +127,6 @@ impl Patterns for Draughts {
     }
 
     fn shipped_tables(&self) -> Option<&'static [u8]> {
-        Some(SHIPPED[self.index])
+        Some(SHIPPED[self.index]())
     }
 }

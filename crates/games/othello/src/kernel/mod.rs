@@ -1,20 +1,9 @@
 //! The two operations that Othello spends its time in, for each vector path: finding the legal
 //! moves, and the discs that a move flips.
 
-/// Defines methods whose bodies call intrinsics.
-#[cfg(target_arch = "x86_64")]
-macro_rules! unsafe_methods {
-    ($($visibility:vis fn $name:ident($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {$(
-        #[inline(always)]
-        #[allow(unused_unsafe)]
-        $visibility fn $name($($parameters)*) $(-> $result)? {
-            // SAFETY: each method takes a token, or a vector that was made from one, which proves that the processor
-            // has the instructions.
-            // Loads and stores stay within the arrays that they are given.
-            unsafe { $body }
-        }
-    )*};
-}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[macro_use]
+mod macros;
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -22,10 +11,12 @@ mod avx2;
 mod avx512;
 mod lanes;
 mod last;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod network;
 mod one_lane;
 mod portable;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86_lanes;

@@ -8,7 +8,7 @@ const ANTIDIAGONAL: u64 = 0x0102_0408_1020_4080;
 
 /// The instructions that these rules need beside those of [`Lanes`].
 pub(super) trait Vector: Lanes {
-    /// As `shift_up`, toward the low bits. In both, a distance of 64 or more leaves nothing.
+    /// As `shift_up`, toward the low bits. In both, a distance of 64, or a negative one, leaves nothing.
     fn shift_down(self, distances: Self) -> Self;
     /// Replaces each byte, which is below 16, with that entry of the table.
     fn look_up(self, table: [u8; 16]) -> Self;
@@ -36,6 +36,11 @@ pub(super) trait Vector: Lanes {
     fn look_up_halves(self, [low, high]: [[u8; 16]; 2]) -> [Self; 2] {
         [self.within(0x0f * LEFT_EDGE).look_up(low), (self >> 4).within(0x0f * LEFT_EDGE).look_up(high)]
     }
+}
+
+/// A byte shuffle works on 128 bits, so the second lane's places are eight higher.
+pub(super) const fn in_both_lanes(places: u64) -> [u8; 16] {
+    (places as u128 | ((places + 0x0808_0808_0808_0808) as u128) << 64).to_le_bytes()
 }
 
 #[inline(always)]

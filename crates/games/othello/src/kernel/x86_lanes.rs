@@ -7,7 +7,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 use plyforge_core::simd::{Avx2, Avx512};
 
 use super::lanes::{Lanes, MOST_LANES};
-use super::vector::{self, Vector};
+use super::vector::{self, Vector, in_both_lanes};
 
 /// Four boards.
 #[derive(Clone, Copy)]
@@ -17,50 +17,10 @@ pub(crate) struct Four(__m256i);
 #[derive(Clone, Copy)]
 pub(crate) struct Eight(__m512i);
 
-/// Defines the operators, and the methods that are the same for both widths.
-macro_rules! operators {
-    ($type:ident: $($trait:ident $name:ident $intrinsic:ident),*) => {
-        $(impl $trait for $type {
-            type Output = Self;
-            unsafe_methods! { fn $name(self, other: Self) -> Self { $type($intrinsic(self.0, other.0)) } }
-        })*
-
-        impl Not for $type {
-            type Output = Self;
-            unsafe_methods! { fn not(self) -> Self { self ^ self.splat(u64::MAX) } }
-        }
-
-        impl Shl<u32> for $type {
-            type Output = Self;
-            unsafe_methods! { fn shl(self, distance: u32) -> Self { self.shift_up(self.splat(distance.into())) } }
-        }
-
-        impl Shr<u32> for $type {
-            type Output = Self;
-            unsafe_methods! { fn shr(self, distance: u32) -> Self { self.shift_down(self.splat(distance.into())) } }
-        }
-    };
-}
-
-macro_rules! rules {
-    () => {
-        unsafe_methods! {
-            fn moves(self, other: Self) -> Self { vector::moves(self, other) }
-            fn flips(self, other: Self, square: Self) -> Self { vector::flips(self, other, square) }
-            fn last_flips(self, other: Self, square: Self) -> [Self; 2] { vector::last_flips(self, other, square) }
-        }
-    };
-}
-
 operators!(Four: Add add _mm256_add_epi64, Sub sub _mm256_sub_epi64, BitAnd bitand _mm256_and_si256,
     BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
 operators!(Eight: Add add _mm512_add_epi64, Sub sub _mm512_sub_epi64, BitAnd bitand _mm512_and_si512,
     BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
-
-/// A byte shuffle works on 128 bits, so the second lane's places are eight higher.
-const fn in_both_lanes(places: u64) -> [u8; 16] {
-    (places as u128 | ((places + 0x0808_0808_0808_0808) as u128) << 64).to_le_bytes()
-}
 
 /// For each choice of lanes, the 32-bit permutation that moves them to the front.
 static COMPRESSIONS: [[u32; 8]; 16] = {

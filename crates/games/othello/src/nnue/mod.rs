@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use plyforge_core::simd::Portable;
-use plyforge_core::{InputError, Result};
+use plyforge_core::{InputError, Result, shipped};
 use plyforge_eval::{Array, Contents, Purpose};
 
 pub use self::fit::fit_nnue;
@@ -56,9 +56,7 @@ impl Nnue {
     /// The network that comes with the game. All players share it.
     pub(crate) fn shipped() -> Arc<Nnue> {
         static SHIPPED: OnceLock<Arc<Nnue>> = OnceLock::new();
-        let read = || {
-            Nnue::read(include_bytes!("../../learned/nnue.safetensors")).expect("the shipped network reads")
-        };
+        let read = || Nnue::read(shipped!("learned/nnue.safetensors")).expect("the shipped network reads");
         SHIPPED.get_or_init(|| Arc::new(read())).clone()
     }
 

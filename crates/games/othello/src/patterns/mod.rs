@@ -7,7 +7,7 @@ mod shapes;
 use std::sync::Arc;
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Inputs, Result, Seat, with_simd};
+use plyforge_core::{Inputs, Result, Seat, shipped, with_simd};
 use plyforge_eval::Tables;
 use plyforge_search::patterns::{Layout, Learned, Patterns};
 use plyforge_search::{Evaluation, Selective};
@@ -64,7 +64,7 @@ impl Patterns for Othello {
     }
 
     fn shipped_tables(&self) -> Option<&'static [u8]> {
-        Some(include_bytes!("../../learned/patterns.safetensors"))
+        Some(shipped!("learned/patterns.safetensors"))
     }
 }
 

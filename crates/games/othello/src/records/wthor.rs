@@ -2,12 +2,9 @@
 //! tournaments by their places in `WTHOR.JOU` and `WTHOR.TRN`.
 
 use std::io::{BufReader, Read};
-use std::path::Path;
 
 use plyforge_core::{InputError, Result, bail, input_error};
-use plyforge_eval::read_file;
-use plyforge_files::folder;
-use plyforge_records::{Archive, Line, Record, Stream};
+use plyforge_records::{Archive, Line, Neighbours, Record, Stream};
 
 use super::{score_tags, tag};
 use crate::ABOUT;
@@ -25,10 +22,8 @@ const TOURNAMENT: usize = 26;
 const USUAL_EMPTIES: u8 = 22;
 
 /// The names in the file with this ending that lies beside the games, if one does.
-fn names(games: &Path, ending: &str, width: usize) -> Vec<String> {
-    let files = folder(games).read_dir().into_iter().flatten().flatten().map(|file| file.path());
-    let path = files.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))).min();
-    let file = path.and_then(|path| read_file(&path).ok()).unwrap_or_default();
+fn names(neighbours: Neighbours, ending: &str, width: usize) -> Vec<String> {
+    let file = neighbours.read(ending).unwrap_or_default();
     // They are in Latin-1, and end at a zero.
     let name = |bytes: &[u8]| {
         String::from_iter(bytes.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)))
@@ -41,9 +36,8 @@ fn recognises(head: &[u8]) -> bool {
     matches!(head, [19..=21, 0..=99, 1..=12, 1..=31, _, _, _, _, 0, 0, _, 7 | 8, 0 | 8 | 10, 0, _, _, ..])
 }
 
-fn read(file: Box<dyn Read + Send>, path: Option<&Path>) -> Result<Stream> {
-    let beside = |ending, width| path.map(|path| names(path, ending, width)).unwrap_or_default();
-    games(file, beside("jou", PLAYER), beside("trn", TOURNAMENT))
+fn read(file: Box<dyn Read + Send>, neighbours: Neighbours) -> Result<Stream> {
+    games(file, names(neighbours, "jou", PLAYER), names(neighbours, "trn", TOURNAMENT))
 }
 
 fn unreadable(error: std::io::Error) -> InputError {

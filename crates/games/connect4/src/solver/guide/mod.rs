@@ -10,6 +10,7 @@ mod training;
 
 use std::sync::OnceLock;
 
+use plyforge_core::shipped;
 use plyforge_eval::{Array, Contents};
 
 use self::features::{FEATURES, Lines, threat_features};
@@ -51,7 +52,7 @@ impl Guide {
     pub(super) fn shipped() -> &'static Guide {
         static SHIPPED: OnceLock<Guide> = OnceLock::new();
         SHIPPED.get_or_init(|| {
-            let file = Contents::read(include_bytes!("../../../learned/7x6-guide.safetensors"), KIND);
+            let file = Contents::read(shipped!("learned/7x6-guide.safetensors"), KIND);
             match file.ok().and_then(|mut file| file.tensors.remove("weights")) {
                 Some((_, Array::Shorts(weights))) => Guide::new(&weights),
                 _ => unreachable!("the tests solve with the guide that is built in"),

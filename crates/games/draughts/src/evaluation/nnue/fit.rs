@@ -217,7 +217,7 @@ mod tests {
     fn on_every_path_the_search_sees_the_value_that_was_fitted() {
         for game in variants() {
             let mut model = NnueModel::new(&game, 1, 16);
-            model.adopt(SHIPPED[game.index]).unwrap();
+            model.adopt(SHIPPED[game.index]()).unwrap();
             let network = model.evaluation().unwrap();
             for state in random_states(&game) {
                 let value =

@@ -11,7 +11,7 @@ mod fit;
 use std::sync::{Arc, OnceLock};
 
 use plyforge_core::simd::Simd;
-use plyforge_core::{Result, Scale, Seat, Value, with_simd};
+use plyforge_core::{Result, Scale, Seat, Value, shipped, with_simd};
 use plyforge_search::{CompiledSearch, Evaluation, Evaluator};
 
 use self::file::{OUTPUT_ONE, Row, STAGES, SUM_ONE, WIDTH, Weights, squares_of};
@@ -25,12 +25,12 @@ use crate::{Draughts, State};
 const RESOLUTION: i32 = 2048;
 
 /// The networks that come with the game, in the order of the rule sets.
-static SHIPPED: [&[u8]; VARIANTS.len()] = [
-    include_bytes!("../../../learned/international-nnue.safetensors"),
-    include_bytes!("../../../learned/english-nnue.safetensors"),
-    include_bytes!("../../../learned/russian-nnue.safetensors"),
-    include_bytes!("../../../learned/brazilian-nnue.safetensors"),
-    include_bytes!("../../../learned/pool-nnue.safetensors"),
+static SHIPPED: [fn() -> &'static [u8]; VARIANTS.len()] = [
+    || shipped!("learned/international-nnue.safetensors"),
+    || shipped!("learned/english-nnue.safetensors"),
+    || shipped!("learned/russian-nnue.safetensors"),
+    || shipped!("learned/brazilian-nnue.safetensors"),
+    || shipped!("learned/pool-nnue.safetensors"),
 ];
 
 pub(super) struct Nnue {
@@ -55,7 +55,7 @@ impl Nnue {
     /// The network that comes with the game. All players share it.
     pub fn shipped(game: &Draughts) -> Result<Arc<Nnue>> {
         static READ: [OnceLock<Result<Arc<Nnue>>>; VARIANTS.len()] = [const { OnceLock::new() }; _];
-        READ[game.index].get_or_init(|| Nnue::read(game, SHIPPED[game.index]).map(Arc::new)).clone()
+        READ[game.index].get_or_init(|| Nnue::read(game, SHIPPED[game.index]()).map(Arc::new)).clone()
     }
 
     #[inline(always)]

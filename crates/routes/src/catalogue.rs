@@ -1,15 +1,12 @@
 //! What there is to choose from.
 
-use axum::extract::State;
 use plyforge_api::json::merged;
 use plyforge_core::{About, Result};
 use plyforge_registry::{AnyGame, games};
 use plyforge_search::STRONGEST_LEVEL;
 use serde_json::{Value, json};
 
-use crate::limits;
-use crate::state::Shared;
-use crate::work::{Answer, run_short};
+use crate::call::{Answer, Call, answer};
 
 fn game(about: &About) -> Result<Value> {
     let option = |&(name, values): &(&str, &[&str])| {
@@ -28,17 +25,11 @@ fn game(about: &About) -> Result<Value> {
     }))
 }
 
-pub async fn catalogue(State(server): Shared) -> Answer {
-    run_short(move || {
-        let choices = json!({
-            "version": env!("CARGO_PKG_VERSION"),
-            "games": games().iter().map(game).collect::<Result<Value, _>>()?,
-            "levels": STRONGEST_LEVEL,
-            "players": server.players.names(),
-            "game_files": server.games.json(),
-            "limits": limits::json(),
-        });
-        Ok(merged([choices, server.registry.json(server.audience)]))
-    })
-    .await
+pub fn catalogue(call: &Call) -> Answer {
+    let choices = json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "games": games().iter().map(game).collect::<Result<Value, _>>()?,
+        "levels": STRONGEST_LEVEL,
+    });
+    answer(merged([choices, call.host.catalogue()]))
 }

@@ -1,0 +1,51 @@
+/** The site's programs, weights and tables, which are downloaded when they are needed and then kept by the browser. */
+
+/** @import { Manifest } from "./types.js" */
+
+export const ROOT = new URL("..", import.meta.url);
+
+/** @type {Manifest} */
+export const manifest = await (await fetch(new URL("site.json", ROOT))).json();
+
+/** The packs that are ready for use. @type {Map<string, Blob>} */
+export const unpacked = new Map();
+
+/** A page that is not served securely has no cache, and works only online. The service worker prunes it. */
+const cache = await self.caches?.open(`plyforge ${ROOT} packs`).catch(() => undefined);
+
+export const canKeep = cache !== undefined;
+
+/** @type {Map<string, Promise<Blob>>} */
+const underWay = new Map();
+
+export const isKept = async (/** @type {string} */ pack) => (await cache?.match(new URL(pack, ROOT))) !== undefined;
+
+/** @param {string} pack */
+async function fetchPack(pack) {
+  const address = new URL(pack, ROOT);
+  const kept = await cache?.match(address);
+  const compressed = await (kept ?? (await fetch(address))).blob();
+  // This also rejects a host's page of apology, and a download that was cut short.
+  const blob = await new Response(compressed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+  if (!kept) await cache?.put(address, new Response(compressed)).catch(() => {});
+  return blob;
+}
+
+/** @param {string} pack */
+function download(pack) {
+  const started = underWay.get(pack) ?? fetchPack(pack).finally(() => underWay.delete(pack));
+  underWay.set(pack, started);
+  return started;
+}
+
+/** Makes a pack ready for use. */
+export async function load(/** @type {string} */ pack) {
+  const blob = unpacked.get(pack) ?? (await download(pack));
+  unpacked.set(pack, blob);
+  return blob;
+}
+
+/** Has the browser keep a pack, for use offline. */
+export async function keep(/** @type {string} */ pack) {
+  if (!(await isKept(pack))) await download(pack);
+}

@@ -1,0 +1,4 @@
+//! The program for one game.
+#![no_main]
+
+plyforge_wasm::program!(plyforge_connect4; &[]);
