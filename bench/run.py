@@ -27,6 +27,7 @@ from package import ray, stepping
 from python_rules import kalah, net_kalah
 from serving import page
 from solvers import boards, connect4, connect4_hard, empty_board, footprint, perfect, repeats
+from static_site import site
 from tables import draughts_tables
 
 
@@ -181,6 +182,7 @@ SELF_CONTAINED = [
     arena,
     growth,
     page,
+    site,
     kimble,
     pruning,
     levels,

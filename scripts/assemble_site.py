@@ -20,6 +20,8 @@ PAGE = ROOT / "crates/server/web"
 POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'"
 # The tables that the command would build when it first wanted them.
 DRAUGHTS_PIECES = 4
+# The line of the service worker that lists the site's files.
+BUILD = re.compile(r"^const BUILD = (.*);", re.MULTILINE)
 
 
 def read_catalogue(binary: Path) -> dict[str, Any]:
@@ -71,7 +73,7 @@ def add_downloads(packs: Packs, binary: Path, programs: Path, catalogue: dict[st
         packs.add(program.stem, None, {program.name: program})
     for game in catalogue["games"]:
         crate = ROOT / "crates/games" / game["name"]
-        rule_sets = next((option["values"] for option in game["options"] if option["name"] == "rules"), [])
+        rule_sets = [value for option in game["options"] if option["name"] == "rules" for value in option["values"]]
         for path in sorted(crate.rglob("*.safetensors")):
             rules = next((rules for rules in rule_sets if path.name.startswith(rules)), None)
             packs.add(game["name"], rules, {f"plyforge-{game['name']}/{path.relative_to(crate).as_posix()}": path})
@@ -91,7 +93,7 @@ def add_service_worker(site: Path, packs: list[str]) -> None:
         for digest in [hashlib.sha256(path.read_bytes()).digest()]
     }
     build = {"version": hashlib.sha256(json.dumps(page).encode()).hexdigest()[:16], "page": page, "packs": packs}
-    script = re.sub(r"^const BUILD = .*", lambda _: f"const BUILD = {json.dumps(build)};", script, flags=re.MULTILINE)
+    script = BUILD.sub(lambda _: f"const BUILD = {json.dumps(build)};", script)
     (site / "service-worker.js").write_text(script, encoding="utf-8")
 
 
@@ -113,7 +115,7 @@ def is_replaceable(folder: Path) -> bool:
     """Whether a folder is empty, or holds nothing but an earlier site."""
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
     worker = folder / "service-worker.js"
-    found = re.search(r"^const BUILD = (.*);", worker.read_text(encoding="utf-8"), re.M) if worker.is_file() else None
+    found = BUILD.search(worker.read_text(encoding="utf-8")) if worker.is_file() else None
     build = json.loads(found[1]) if found else None
     return files <= ({worker.name, *build["page"], *build["packs"]} if build else set())
 

@@ -6,6 +6,11 @@ const onPath = (name) =>
     .map((folder) => join(folder, name))
     .find(existsSync);
 
+const { PLYFORGE_CHROMIUM, PLYFORGE_FIREFOX } = process.env;
+const browser = PLYFORGE_FIREFOX
+  ? { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: PLYFORGE_FIREFOX } }
+  : { launchOptions: { executablePath: PLYFORGE_CHROMIUM ?? onPath("chromium") ?? onPath("google-chrome") } };
+
 export default {
   testDir: "browser",
   timeout: 300_000,
@@ -16,6 +21,10 @@ export default {
   use: {
     viewport: { width: 1280, height: 800 },
     actionTimeout: 30_000,
-    launchOptions: { executablePath: process.env.PLYFORGE_CHROMIUM ?? onPath("chromium") ?? onPath("google-chrome") },
+    ...browser,
   },
+  projects: [
+    { name: "server", testIgnore: "site.spec.js" },
+    { name: "site", grep: /@site/, use: { isSite: true } },
+  ],
 };

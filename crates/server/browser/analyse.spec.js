@@ -36,7 +36,7 @@ async function expectPosition(page, position) {
   await expect(page.getByLabel("This position")).toHaveValue(position);
 }
 
-test("a pasted position gets exact scores on the board, and is in the address", async ({ page }) => {
+test("a pasted position gets exact scores on the board, and is in the address @site", async ({ page }) => {
   await paste(page, "connect4", "226744515337");
   await expect(page.locator(".note.exact")).toHaveCount(7);
   await expect(page.locator(".note.best").first()).toHaveText("= +7");
@@ -45,7 +45,7 @@ test("a pasted position gets exact scores on the board, and is in the address", 
   await expect(page.locator(".table .pieces .piece")).toHaveCount(12);
 });
 
-test("the book's moves and names stand beside the scores", async ({ page }) => {
+test("the book's moves and names stand beside the scores @site", async ({ page }) => {
   await page.goto("/#/analyse?game=othello&moves=f5");
   await expect(page.locator(".scores tr", { hasText: /^d6/ })).toContainText(/perpendicular/i);
 });
@@ -73,7 +73,7 @@ test("the best lines are arrows, as many as the user wants", async ({ page }) =>
   await expect(page.locator(".arrow")).toHaveCount(5);
 });
 
-test("a dropped file decides its game and its rules, whatever was chosen", async ({ page }) => {
+test("a dropped file decides its game and its rules, whatever was chosen @site", async ({ page }) => {
   for (const [files, name, first] of [
     [{ "a.pgn": PGN }, "chess", "e4!"],
     [{ "a.mat": MAT }, "backgammon", "31"],
@@ -198,7 +198,7 @@ test.describe("a slip leaves the open game and the paste alone", () => {
 test.describe("what is wrong is said", () => {
   test.use({ refusals: 1 });
 
-  test("of a position that is being set up, until it is possible", async ({ page }) => {
+  test("of a position that is being set up, until it is possible @site", async ({ page }) => {
     await page.goto("/#/analyse?game=chess");
     await expect(pieces(page)).toHaveCount(32);
     for (const name of ["Set up", "Empty the board"]) await press(page, name);

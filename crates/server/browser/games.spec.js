@@ -33,7 +33,11 @@ test("games outlast a reload, and are found by player and by position", async ({
   await expect(listed(page)).toHaveCount(1);
 });
 
-test("games of every kind are exported whole, and come back in another browser", async ({ page, browser, server }) => {
+test("games of every kind are exported whole, and come back in another browser @site", async ({
+  page,
+  browser,
+  server,
+}) => {
   await fill(page);
   const first = await saved(page, "Export all");
   const other = await browser.newPage();

@@ -10,7 +10,7 @@ const open = (page, query) => page.goto(`/#/learn?${new URLSearchParams(query)}`
 const story = (page) => pane(page).locator(".story");
 const root = (page) => pane(page).locator(".node .value").first();
 
-test("alpha-beta is stepped through, to its cut and back", async ({ page }) => {
+test("alpha-beta is stepped through, to its cut and back @site", async ({ page }) => {
   await page.goto("/#/learn");
   await expect(summary(page)).toHaveText("11 nodes visited, 2 branches cut.");
   for (let step = 0; step < 8; step += 1) await press(pane(page), "Forward");
@@ -50,7 +50,7 @@ test("a chance node is cut by its bounds", async ({ page }) => {
   await expect(pane(page).locator(".node.cut")).not.toHaveCount(0);
 });
 
-test("MCTS goes through its four phases, and its visits add up", async ({ page }) => {
+test("MCTS goes through its four phases, and its visits add up @site", async ({ page }) => {
   await page.goto("/#/learn?game=kimble&search=mcts&sims=30");
   for (const phase of ["Select", "Expand", "Simulate", "Back up"]) {
     await expect(pane(page).locator(".phases [aria-current]")).toHaveText(phase);

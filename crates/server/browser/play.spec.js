@@ -43,7 +43,7 @@ for (const [title, seats, options] of [
   });
 }
 
-test("a game survives a reload, and has undo, a hint and resignation", async ({ page }) => {
+test("a game survives a reload, and has undo, a hint and resignation @site", async ({ page }) => {
   await page.goto("/");
   await pick(page, "column 4");
   await expect(moves(page)).toHaveCount(2);

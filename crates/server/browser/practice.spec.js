@@ -60,9 +60,11 @@ test("the user's own mistakes come back, the missed one sooner, until they are l
   await expect(task(page)).toHaveText("You have learned them all.");
 });
 
-test("a game that was played here is the user's own", async ({ page }) => {
+test("a game that was played here is the user's own @site", async ({ page }) => {
   await beginAt(page, "tictactoe", "");
-  await pick(page, "b2", "b1");
+  await pick(page, "b2");
+  await expect(pieces(page)).toHaveCount(1);
+  await pick(page, "b1");
   await expect(moves(page)).toHaveCount(2);
   await view(page, "Practice");
   await press(page, "Review 1 new game");

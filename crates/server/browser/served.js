@@ -1,4 +1,7 @@
-/** Tests of the page against a real server. Any console error, and any request to another address, fails them. */
+/**
+ * Tests of the page against a real server, and those with the tag `@site` against the static site too. Any console
+ * error, and any request to another address, fails them.
+ */
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,6 +11,8 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 import { test as base, expect } from "@playwright/test";
+
+import { host } from "./static-host.js";
 
 const TARGET = resolve(import.meta.dirname, "../../../target");
 const BINARY = process.env.PLYFORGE_BINARY ?? join(TARGET, "debug/plyforge");
@@ -43,8 +48,14 @@ export const test = base.extend({
     },
     { scope: "worker" },
   ],
+  /** Whether the static site takes the server's place. */
+  isSite: [false, { option: true, scope: "worker" }],
   server: [
-    async ({ folder }, use) => {
+    async ({ folder, isSite }, use) => {
+      if (isSite) {
+        const { url, stop } = await host();
+        return use(url).finally(stop);
+      }
       run(folder, "new-bot", "connect4");
       run(folder, "match", "othello", `greedy:name=${MARKUP}`, "random", "--games=40", "--seed=1", "--db=cup.db");
       run(folder, "train", "tictactoe", "--games=200", "--trials=10", "--opponent=random", "--out=lessons");
@@ -72,9 +83,11 @@ export const test = base.extend({
   refusals: [0, { option: true }],
   /** Whether the test means to have the server go away. */
   outages: [false, { option: true }],
-  context: async ({ context, refusals, outages }, use) => {
+  context: async ({ context, refusals, outages, isSite }, use) => {
     const errors = [];
-    const isMeant = (text) => outages && /net::ERR_|status of 502/.test(text);
+    // The site stops a search by revoking a blob that the worker keeps reading.
+    const isMeant = (text) =>
+      (outages && /net::ERR_|status of 502/.test(text)) || (isSite && /net::ERR_FILE_NOT_FOUND/.test(text));
     context.on(
       "console",
       (message) => message.type() === "error" && !isMeant(message.text()) && errors.push(message.text()),
@@ -82,7 +95,7 @@ export const test = base.extend({
     context.on("weberror", (error) => errors.push(error.error().stack));
     context.on("request", (request) => request.url().includes("http://127.0.0.1:") || errors.push(request.url()));
     await use(context);
-    expect(errors).toEqual(Array(refusals).fill(expect.stringContaining("status of 400")));
+    expect(errors).toEqual(Array(isSite ? 0 : refusals).fill(expect.stringContaining("status of 400")));
   },
 });
 

@@ -121,7 +121,7 @@ test("two tabs edit one game, and neither loses what the other wrote", async ({ 
   await expect(second.locator(".moves")).toHaveText(/b2 The centre.*a1/);
 });
 
-test("a review lists the mistakes in the game's own terms, is kept, and is downloaded", async ({ page }) => {
+test("a review lists the mistakes in the game's own terms, is kept, and is downloaded @site", async ({ page }) => {
   await page.goto("/#/analyse");
   await drop(page, { "a.pgn": '[White "Al"]\n[Black "Bo"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n[White "Cy"]\n\n1. e4 *\n' });
   await expect(listed(page)).toHaveCount(2);

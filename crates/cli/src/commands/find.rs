@@ -21,7 +21,7 @@ pub struct Arguments {
     games: GamesFiles,
     #[command(flatten)]
     typed: PositionOptions,
-    /// Write the games in this format: record, or the game's own ggf, transcript, pdn, pgn or mat
+    /// Write the games in this format: record, or the game's own ggf, transcript, pdn, pgn, mat or sgf
     #[arg(long, value_name = "FORMAT", conflicts_with = "json")]
     to: Option<String>,
 }

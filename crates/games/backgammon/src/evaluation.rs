@@ -101,7 +101,8 @@ fn gammon_risk(loser: &Side, winner: &Side, doubt: f32) -> f32 {
 }
 
 fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
+    // Each system's own `exp` rounds in its own way, and the last bit decides some of Star2's cuts.
+    1.0 / (1.0 + libm::expf(-log_odds))
 }
 
 /// The expected payoff of the side on roll.

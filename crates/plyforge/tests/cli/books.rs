@@ -166,6 +166,26 @@ fn best_keeps_connect_fours_win_with_every_move_from_its_book_and_its_solver() {
 }
 
 #[test]
+fn connect_fours_book_has_every_column_of_any_opening_as_the_solver_finds_it() {
+    let (work, game) = (WorkFolder::new(), AnyGame::new("connect4").unwrap());
+    let openings = (0..12).map(|seed| {
+        let mut position = game.start();
+        position.play_randomly(9, &mut plyforge::Rng::new(seed));
+        position
+    });
+    for position in openings.filter(|it| matches!(it.turn(), Turn::Seat(_))) {
+        let line = format!("solve connect4 --moves {} --all-moves", position.move_names().concat());
+        let [book, solver] = ["", " --no-book --threads 1"].map(|option| work.answer(&format!("{line}{option}")));
+        assert_eq!((&book["moves"], &book["nodes"]), (&solver["moves"], &json!(0)), "{line}");
+    }
+    // These follow from all the others by minimax, and are the published values of the first move.
+    let first = work.answer("book show connect4");
+    let mut scores = Vec::from_iter(rows(&first).iter().map(|row| (row[0].to_string(), row[2].as_f64().unwrap())));
+    scores.sort_by(|a, b| a.0.cmp(&b.0));
+    assert_eq!(Vec::from_iter(scores.into_iter().map(|it| it.1)), [-2.0, -1.0, 0.0, 1.0, 0.0, -1.0, -2.0]);
+}
+
+#[test]
 fn scoring_every_move_does_not_lose_the_books_proof() {
     let found = WorkFolder::new().answer("analyse connect4 --moves 45 --all-moves -p best:depth=4");
     let proven = WorkFolder::new().answer("solve connect4 --moves 45");

@@ -5,7 +5,7 @@ use crate::common::{answer, answers, finish, plyforge};
 use crate::{text, words};
 
 /// A change to any search changes this. A refactoring must not.
-const SIGNATURE: u64 = 358_582_042;
+const SIGNATURE: u64 = 358_582_045;
 
 #[test]
 fn games_lists_games_options_evaluations_and_players() {
