@@ -47,7 +47,7 @@ def build_tables(binary: Path, rules: str) -> dict[str, Path]:
 
 
 class Packs:
-    """The downloads. Each is compressed here, since a host may not, and is named by its content."""
+    """The downloads. Each is compressed here, since a host may not, and has its hash in its name."""
 
     def __init__(self, site: Path) -> None:
         self.site = site
@@ -55,11 +55,11 @@ class Packs:
         self.packs: dict[str, dict[str, object]] = {}
         (site / "packs").mkdir()
 
-    def add(self, game: str, rules: str | None, files: dict[str, Path]) -> None:
+    def add(self, game: str, rules: str | None, label: str, files: dict[str, Path]) -> None:
         contents = {name: files[name].read_bytes() for name in sorted(files)}
         compressed = gzip.compress(b"".join(contents.values()), mtime=0)
         # A host would unpack a file that ended in .gz on its way to the browser.
-        pack = f"packs/{game}-{hashlib.sha256(compressed).hexdigest()[:16]}.bin"
+        pack = f"packs/{game}-{label}-{hashlib.sha256(compressed).hexdigest()[:16]}.bin"
         (self.site / pack).write_bytes(compressed)
         self.packs[pack] = {"bytes": len(compressed), "game": game, "rules": rules}
         start = 0
@@ -70,29 +70,34 @@ class Packs:
 
 def add_downloads(packs: Packs, binary: Path, programs: Path, catalogue: dict[str, Any]) -> None:
     for program in sorted(programs.glob("*.wasm")):
-        packs.add(program.stem, None, {program.name: program})
+        packs.add(program.stem, None, "program", {program.name: program})
     for game in catalogue["games"]:
         crate = ROOT / "crates/games" / game["name"]
         rule_sets = [value for option in game["options"] if option["name"] == "rules" for value in option["values"]]
         for path in sorted(crate.rglob("*.safetensors")):
             rules = next((rules for rules in rule_sets if path.name.startswith(rules)), None)
-            packs.add(game["name"], rules, {f"plyforge-{game['name']}/{path.relative_to(crate).as_posix()}": path})
+            name = f"plyforge-{game['name']}/{path.relative_to(crate).as_posix()}"
+            packs.add(game["name"], rules, path.stem, {name: path})
         if game["name"] == "draughts":
             for rules in rule_sets:
-                packs.add("draughts", rules, build_tables(binary, rules))
+                packs.add("draughts", rules, f"{rules}-tables", build_tables(binary, rules))
 
 
 def add_service_worker(site: Path, packs: list[str]) -> None:
     source = site / "site/service-worker.js"
     script = source.read_text(encoding="utf-8")
     source.unlink()
-    page = {
+    hashes = {
         path.relative_to(site).as_posix(): "sha256-" + base64.b64encode(digest).decode()
         for path in sorted(site.rglob("*"))
-        if path.is_file() and path.parent.name != "packs"
+        if path.is_file()
         for digest in [hashlib.sha256(path.read_bytes()).digest()]
     }
-    build = {"version": hashlib.sha256(json.dumps(page).encode()).hexdigest()[:16], "page": page, "packs": packs}
+    build = {
+        "version": hashlib.sha256(json.dumps(hashes).encode()).hexdigest()[:16],
+        "page": {path: digest for path, digest in hashes.items() if path not in packs},
+        "packs": {path: hashes[path] for path in packs},
+    }
     script = BUILD.sub(lambda _: f"const BUILD = {json.dumps(build)};", script)
     (site / "service-worker.js").write_text(script, encoding="utf-8")
 
@@ -100,7 +105,7 @@ def add_service_worker(site: Path, packs: list[str]) -> None:
 def assemble(binary: Path, programs: Path, site: Path) -> None:
     shutil.copytree(PAGE, site, ignore=shutil.ignore_patterns("types.js"))
     for licence in ROOT.glob("LICENSE*"):
-        shutil.copy(licence, site)
+        shutil.copy(licence, site / f"{licence.name}.txt")
     index = (site / "index.html").read_text(encoding="utf-8").replace("<html ", "<html data-site ")
     index = index.replace("<title>", f'<meta http-equiv="Content-Security-Policy" content="{POLICY}" />\n    <title>')
     (site / "index.html").write_text(index, encoding="utf-8")

@@ -32,7 +32,12 @@ jobs:
         with:
           python-version: "3.11"
       - name: Build the command, and test it
-        run: cargo test --release --locked --no-fail-fast --test cli --test arena --test formats --test train
+        env:
+          # The command then needs no Visual C++ runtime.
+          CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+        run: |
+          [[ "$RUNNER_OS" != macOS ]] || ulimit -n 4096
+          cargo test --release --locked --no-fail-fast --test cli --test arena --test formats --test train
       - name: Build the wheel, and test it
         run: |
           python -m pip install maturin pytest pettingzoo

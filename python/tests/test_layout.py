@@ -11,7 +11,7 @@ ITEM = re.compile(
 
 
 def code(path):
-    return re.sub(r"//.*", "", path.read_text().split("#[cfg(test)]")[0])
+    return re.sub(r"//.*", "", path.read_text(encoding="utf-8").split("#[cfg(test)]")[0])
 
 
 def expand(tree):
@@ -57,7 +57,7 @@ def rust_imports(source):
 
 def script_imports(paths, pattern, target):
     return {
-        path: {(target(path, name), name) for name in re.findall(pattern, path.read_text(), re.MULTILINE)}
+        path: {(target(path, name), name) for name in re.findall(pattern, path.read_text(encoding="utf-8"), re.MULTILINE)}
         for path in paths
     }
 

@@ -88,9 +88,9 @@ fn open_log(path: &Path, outputs: &mut Outputs, context: &Context) -> Result<Log
     let refusal = |error| input_error!("cannot log to {}: {error}", quoted_path(path));
     let has_log =
         outputs.claim(path, "a log of bots", |path| is_standard_stream(path) || Log::is_one(path))?;
-    let file = File::options().create(true).append(true).open(path).map_err(refusal)?;
     if !has_log && path.is_file() {
-        file.set_len(0).map_err(refusal)?;
+        File::create(path).map_err(refusal)?;
     }
+    let file = File::options().create(true).append(true).open(path).map_err(refusal)?;
     Ok(Log::new(move |line| drop((&file).write_all(format!("{line}\n").as_bytes()))))
 }

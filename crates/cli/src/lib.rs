@@ -13,6 +13,7 @@ mod show;
 #[cfg(unix)]
 mod termination;
 mod usage;
+mod wildcards;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -155,8 +156,9 @@ pub fn main_with_rules(
     connect: Option<Connect>,
     open_rules: OpenRules,
 ) -> u8 {
-    let matches =
-        Arguments::command().try_get_matches_from([OsString::from("plyforge")].into_iter().chain(words));
+    let words = Vec::from_iter([OsString::from("plyforge")].into_iter().chain(words));
+    let words = if cfg!(windows) { wildcards::expanded(Arguments::command(), words) } else { words };
+    let matches = Arguments::command().try_get_matches_from(words);
     let game_file = matches.as_ref().ok().and_then(rules_files::game_file);
     let arguments = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         // A script that forgot its command should not be left waiting for a server.

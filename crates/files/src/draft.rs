@@ -54,6 +54,29 @@ fn locked_temporary(folder: &Path) -> io::Result<(File, TempPath)> {
     }
 }
 
+/// Renames a finished draft. If that fails, the draft is kept under a name of its own, which the error gives.
+fn put_in_place(mut draft: TempPath, target: &Path) -> io::Result<()> {
+    let mut renamed = fs::rename(&draft, target);
+    // Windows refuses while another program has either file open, as a virus scanner does for a moment.
+    for _ in 0..40 {
+        if renamed.is_err() && cfg!(windows) {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            renamed = fs::rename(&draft, target);
+        }
+    }
+    draft.disable_cleanup(renamed.is_ok());
+    let Err(error) = renamed else { return Ok(()) };
+    let mut kept = target.as_os_str().to_owned();
+    kept.push(draft.with_extension("").file_name().unwrap_or_default());
+    match fs::rename(&draft, &kept) {
+        Ok(()) => Err(io::Error::new(
+            error.kind(),
+            format!("{error}; it is in {} instead", quoted_path(kept.as_ref())),
+        )),
+        Err(_) => Err(error),
+    }
+}
+
 /// Removes the drafts that killed runs have left beside a file.
 pub fn remove_abandoned_drafts(beside: &Path) {
     for entry in fs::read_dir(folder(&resolved(beside))).into_iter().flatten().flatten() {
@@ -127,7 +150,7 @@ impl Draft {
                 mark.sign(self.writer.get_mut())?;
             }
             self.writer.get_ref().sync_all()?;
-            Ok(temporary.persist(&self.target)?)
+            put_in_place(temporary, &self.target)
         };
         finish().map_err(|error| cannot_write(&self.name, &error))
     }
@@ -136,6 +159,21 @@ impl Draft {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_draft_that_cannot_take_its_place_is_kept_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("book");
+        let mut draft = Draft::new(&target).unwrap();
+        draft.write("hours of work").unwrap();
+        fs::create_dir(&target).unwrap();
+        let error = draft.finish().unwrap_err().to_string();
+        remove_abandoned_drafts(&target);
+        let files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        let [kept] = Vec::from_iter(files.filter(|path| path.is_file())).try_into().unwrap();
+        assert!(error.contains("instead"), "{error}");
+        assert_eq!(fs::read_to_string(kept).unwrap(), "hours of work");
+    }
 
     #[test]
     fn a_killed_run_s_draft_is_removed_and_one_in_progress_is_not() {

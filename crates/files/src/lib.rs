@@ -30,3 +30,8 @@ pub fn quoted_path(path: &Path) -> String {
 pub fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
+
+/// Whether a file is one that macOS or Windows leaves in a folder that it has shown.
+pub fn is_folder_settings(name: &std::ffi::OsStr) -> bool {
+    [".DS_Store", "desktop.ini", "Thumbs.db"].iter().any(|known| name.eq_ignore_ascii_case(known))
+}

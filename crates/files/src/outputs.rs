@@ -82,5 +82,12 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
     if a.is_file() && b.is_file() {
         return same_file::is_same_file(a, b).unwrap_or(false);
     }
-    a.file_name() == b.file_name() && same_file::is_same_file(folder(a), folder(b)).unwrap_or(false)
+    // The usual file systems of macOS and Windows ignore case.
+    let name = |path: &Path| match path.file_name() {
+        Some(name) if cfg!(any(windows, target_os = "macos")) => {
+            Some(name.to_string_lossy().to_lowercase().into())
+        }
+        name => name.map(std::ffi::OsStr::to_owned),
+    };
+    name(a) == name(b) && same_file::is_same_file(folder(a), folder(b)).unwrap_or(false)
 }

@@ -79,10 +79,9 @@ pub fn solve<G: Playable>(position: &Position<G>) -> Result<Solution<G::Move>, I
 
 /// Runs the `plyforge` command with this program's arguments. It knows the games that have been [`register`]ed.
 pub fn run_command() -> std::process::ExitCode {
-    // Windows leaves it to a program to expand `*.pgn`.
-    let run = || plyforge_cli::main(wild::args_os().skip(1), None);
+    let run = || plyforge_cli::main(std::env::args_os().skip(1), None);
     if cfg!(windows) {
-        // Its main thread has an eighth of the stack that a deep search has elsewhere.
+        // There the main thread has an eighth of the stack that a deep search has elsewhere.
         let thread =
             std::thread::Builder::new().stack_size(8 << 20).spawn(run).expect("a first thread starts");
         return thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).into();

@@ -1,9 +1,13 @@
 /** What only the static site does. */
 
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
 import { expect } from "@playwright/test";
 
-import { moves, pick, press, run, test as base, view } from "./served.js";
-import { ask, host } from "./static-host.js";
+import { control, moves, pick, press, run, test as base, view } from "./served.js";
+import { SITE, ask, host } from "./static-host.js";
 
 /** Each test has a host of its own, with the site in a folder. */
 const test = base.extend({
@@ -59,6 +63,36 @@ test.describe("offline", () => {
     await view(page, "Learn");
     await expect(page.locator(".pane .summary").first()).toHaveText("11 nodes visited, 2 branches cut.");
     await expect(ask(page, "position", { game: "chess" })).rejects.toThrow("has not been downloaded");
+  });
+
+  test("a new version is offered, and brings its own packs for the games that were kept @site", async ({ page }) => {
+    // The old version has other names for its packs, and so another hash for their list.
+    let isOld = true;
+    const read = (path) => readFileSync(join(SITE, path));
+    const aged = (path) => read(path).toString().replaceAll(".bin", "0ld.bin");
+    const hash = (bytes) => createHash("sha256").update(bytes).digest("base64");
+    const site = await host("/", (path, bytes) => {
+      if (!isOld) return bytes;
+      if (path.endsWith("0ld.bin")) return read(path.replace("0ld.bin", ".bin"));
+      if (path === "site.json") return aged(path);
+      if (path !== "service-worker.js") return bytes;
+      return aged(path)
+        .replace(hash(read("site.json")), hash(aged("site.json")))
+        .replace('"version": "', "$&old");
+    });
+    await page.goto(site.url);
+    await pick(page, "column 4");
+    await expect(page.locator("footer")).toContainText("Connect Four works offline.");
+    isOld = false;
+    await page.reload();
+    await expect(control(page, "Update plyforge")).toBeVisible();
+    site.stop();
+
+    await Promise.all([page.waitForEvent("load"), press(page, "Update plyforge")]);
+    await expect(page.locator("footer")).toContainText("Connect Four works offline.");
+    await expect(control(page, "Update plyforge")).toBeHidden();
+    await pick(page, "column 4");
+    await expect(moves(page)).toHaveCount(4);
   });
 });
 

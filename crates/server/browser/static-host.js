@@ -9,13 +9,13 @@ export const SITE = process.env.PLYFORGE_SITE ?? resolve(import.meta.dirname, ".
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** Serves the site at a path. `sent` gets the path and the bytes of each file that it has given. */
-export async function host(root = "/") {
+/** Serves the site at a path. `sent` gets the path and the bytes of each file that it has given, after any `edit`. */
+export async function host(root = "/", edit = (path, bytes) => bytes) {
   const sent = [];
   const server = createServer(async ({ url }, response) => {
     const { pathname } = new URL(url, "http://127.0.0.1");
     const path = pathname.slice(root.length) || "index.html";
-    const bytes = pathname.startsWith(root) && (await readFile(join(SITE, path)).catch(() => false));
+    const bytes = pathname.startsWith(root) && edit(path, await readFile(join(SITE, path)).catch(() => false));
     if (!bytes) return response.writeHead(404).end();
     sent.push({ path, bytes });
     response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes);

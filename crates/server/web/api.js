@@ -28,7 +28,11 @@ function askServer(route, body, signal) {
   return fetch(`api/v1/${route}`, { ...sent, signal }).catch(unreachable);
 }
 
-const ask = hasServer ? askServer : (await import("./site/answers.js")).answer;
+const site = hasServer ? undefined : await import("./site/answers.js");
+const ask = site?.answer ?? askServer;
+
+/** Waits until no search of this game would have to wait for a download. */
+export const prepare = async (/** @type {string} */ game) => site?.prepare(game);
 
 /**
  * @param {string} route
@@ -96,7 +100,7 @@ export async function* stream(route, body, signal) {
     rest = lines.pop() ?? "";
     for (const line of lines.map(parse)) {
       signal.throwIfAborted();
-      if (line.error) throw new ApiError(line.error);
+      if (line.error) throw new ApiError(line.error, line.status);
       yield line;
       if (line.done) return;
     }

@@ -1,6 +1,7 @@
 //! A run's folder. Every file is replaced whole, and the log is written after the checkpoint that
 //! it names, so a run that is killed leaves one that it can go on from.
 
+use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -59,7 +60,11 @@ impl Folder {
             return text::read(&self.file(SETTINGS))?.parse().map(Some).map_err(bad);
         }
         remove_abandoned_drafts(&self.file(SETTINGS));
-        match self.path.read_dir().map(|mut files| files.all(|it| it.is_ok_and(|it| it.file_name() == LOCK)))
+        let is_no_content = |name: &OsStr| name == LOCK || plyforge_files::is_folder_settings(name);
+        match self
+            .path
+            .read_dir()
+            .map(|mut files| files.all(|it| it.is_ok_and(|it| is_no_content(&it.file_name()))))
         {
             Ok(true) => Ok(None),
             Err(_) if !self.path.exists() => Ok(None),

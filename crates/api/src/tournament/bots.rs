@@ -201,6 +201,12 @@ fn warn_of(found: &Found, verdict: &Verdict, context: &Context) {
     }
 }
 
+/// A path as a bot that runs in its folder would give it. Only on Windows does a bot not see through links.
+pub(super) fn path_in_tracebacks(path: &Path) -> String {
+    let whole = if cfg!(windows) { std::path::absolute(path) } else { path.canonicalize() };
+    whole.as_deref().unwrap_or(path).to_string_lossy().into_owned()
+}
+
 /// Everything that was found, but for the helper modules that the bots import.
 fn submissions(found: &[Found], verdicts: &[Verdict]) -> Vec<Submission> {
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -215,7 +221,7 @@ fn submissions(found: &[Found], verdicts: &[Verdict]) -> Vec<Submission> {
         };
         let (path, failures) = (real(&found.path), verdict.as_ref().err().cloned().unwrap_or_default());
         let is_no_bot = found.candidates.is_empty() || !failures.is_empty() && failures.iter().all(is_helper);
-        let (is_used, path) = (used.contains(&path), path.to_string_lossy().into_owned());
+        let (is_used, path) = (used.contains(&path), path_in_tracebacks(&found.path));
         (!(is_no_bot && is_used)).then_some(Submission { name, path, failures })
     };
     found.iter().zip(verdicts).filter_map(submission).collect()

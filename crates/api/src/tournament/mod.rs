@@ -85,6 +85,6 @@ pub fn tournament(
 
 /// A script that is entered by its spec is somebody's work too, whose lines nobody else's feedback may show.
 fn submission(spec: &PlayerSpec, name: String) -> Option<Submission> {
-    let path = spec.bot()?.script()?.canonicalize().ok()?.to_string_lossy().into_owned();
+    let path = bots::path_in_tracebacks(&spec.bot()?.script()?);
     Some(Submission { name, path, failures: Vec::new() })
 }

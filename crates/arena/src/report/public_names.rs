@@ -34,7 +34,9 @@ fn without_folders(name: &str) -> String {
     // One path may be the end of another.
     paths.sort_by_key(|path| std::cmp::Reverse(path.as_os_str().len()));
     paths.iter().fold(name.to_owned(), |name, path| {
-        name.replace(&*path.to_string_lossy(), &path.file_name().unwrap_or_default().to_string_lossy())
+        // The games may have been played on another system.
+        let path = path.to_string_lossy();
+        name.replace(&*path, path.rsplit(['/', '\\']).next().unwrap_or_default())
     })
 }
 

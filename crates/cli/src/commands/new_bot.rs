@@ -35,9 +35,15 @@ pub fn run(Arguments { game, file, force }: &Arguments, console: &Console) -> an
     draft.write(source)?;
     draft.make_executable()?;
     draft.finish()?;
-    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "._-/".contains(letter));
+    let is_plain = name
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || "._-".contains(letter) || std::path::is_separator(letter));
     let spec = if is_plain { format!("bot:cmd={name}") } else { format!("bot:cmd=\"{name}\"") };
-    let word = if is_plain { spec.clone() } else { format!("'{}'", spec.replace('\'', r"'\''")) };
+    let word = match is_plain {
+        true => spec.clone(),
+        false if cfg!(windows) => format!("\"{}\"", spec.replace('"', "\"\"")),
+        false => format!("'{}'", spec.replace('\'', r"'\''")),
+    };
     let command = format!("plyforge match {game} {} random --games 20", printable(&word));
     let text = format!("Wrote {}. Try it:\n  {command}", printable(&name));
     console.answer(json!({ "file": name, "player": spec }), || text)?;

@@ -20,7 +20,7 @@ fn faulty(options: &str, fault: &str) -> Value {
 fn a_fault_loses_that_game_and_its_cause_is_recorded() {
     for (options, fault, cause, words) in [
         ("", "crash", "crash", "my last words"),
-        ("", "signal", "crash", "signal 11"),
+        ("", "signal", "crash", if cfg!(windows) { "status 11" } else { "signal 11" }),
         ("time=50ms,", "hang", "time", "within 50ms"),
         ("", "lines", "flood", "flooded"),
         ("", "endless", "flood", "flooded"),
@@ -155,7 +155,11 @@ fn classroom_bots_in_one_folder_play_100_games_and_their_helpers_are_skipped() {
         [column(standings, "name"), column(standings, "games"), column(standings, "forfeits")],
         [json!(["ann", "bo b"]), json!([100, 100]), json!([0, 0])]
     );
-    assert!(run.errors.contains("skipped 'class/rules.py'") && run.errors.contains("skipped 'class/gui.py'"));
+    let errors = run.errors.replace(std::path::MAIN_SEPARATOR, "/");
+    assert!(
+        errors.contains("skipped 'class/rules.py'") && errors.contains("skipped 'class/gui.py'"),
+        "{errors}"
+    );
 }
 
 #[test]

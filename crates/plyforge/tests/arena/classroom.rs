@@ -71,12 +71,12 @@ fn two_commands_turn_a_mixed_class_into_a_report_five_pages_and_five_marks() {
         assert_eq!(found, [number("rank"), number("rating").round(), margin.round()]);
     }
 
-    let folder = work.path("").canonicalize().unwrap();
+    let folder = work.path("");
     for name in marks.keys() {
         let page = work.read(&format!("out/{name}.html"));
         assert_eq!(page.contains("dees_own_secret"), name == "dee", "{name}");
         assert_eq!(page.contains("eves_own_secret"), name == "eve", "{name}");
-        assert!(!page.contains(folder.to_str().unwrap()), "{name}");
+        assert!(!page.contains(folder.file_name().unwrap().to_str().unwrap()), "{name}");
     }
     // Its slow move is the one on a board of eight or nine discs.
     let slowest = work.read("out/bo.html");
@@ -122,7 +122,7 @@ fn a_bot_without_a_limit_is_given_a_depth_or_is_named_and_keeps_it_when_the_run_
         "'class/bo' may search without",
         "bots expect othello:passes=no",
     ] {
-        assert!(run.errors.contains(warning), "{}", run.errors);
+        assert!(run.errors.replace(std::path::MAIN_SEPARATOR, "/").contains(warning), "{}", run.errors);
     }
     assert_eq!(column(&work.run(&format!("{line} --games 7")).json()[0], "forfeits")[1], 0);
     let single =
@@ -140,8 +140,8 @@ fn an_entry_whose_name_is_taken_keeps_its_depth_and_sees_its_own_lines() {
     work.answer(&format!("{line} --games 13"));
     work.answer("report c.db --feedback out");
     assert_eq!(marks(&work)["random (2)"]["forfeits"], "0");
-    let (page, folder) = (work.read("out/greedy--2.html"), work.path("").canonicalize().unwrap());
-    assert!(page.contains("own_line") && !page.contains(folder.to_str().unwrap()));
+    let (page, folder) = (work.read("out/greedy--2.html"), work.path(""));
+    assert!(page.contains("own_line") && !page.contains(folder.file_name().unwrap().to_str().unwrap()));
 }
 
 #[test]
@@ -289,10 +289,7 @@ fn an_engine_s_protocol_is_found_too() {
             protocol,
             "--player=random"
         ]);
-        work.write(
-            &format!("{protocol}/ann.py"),
-            &format!("import os\nwords = {engine}\nos.execv(words[0], words)\n"),
-        );
+        work.write(&format!("{protocol}/ann.py"), &format!("import subprocess\nsubprocess.call({engine})\n"));
         let run = work.run(&format!("tournament {game} random --bots {protocol}/* --games 2 --log --json"));
         // A classroom protocol would wait ten seconds for a GTP engine to speak first.
         assert!(protocol != "gtp" || !run.errors.contains("did not answer within"), "{}", run.errors);

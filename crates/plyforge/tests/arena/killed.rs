@@ -49,7 +49,7 @@ if sys.argv[1:] == ["child"]:
     print(flush=True)
     time.sleep(600)
 else:
-    apart = {"creationflags": subprocess.DETACHED_PROCESS} if os.name == "nt" else {"start_new_session": True}
+    apart = {"creationflags": subprocess.DETACHED_PROCESS} if os.name == "nt" else {"start_new_session": sys.platform == "linux"}
     subprocess.Popen([sys.executable, __file__, "child"], stdout=subprocess.PIPE, **apart).stdout.readline()
     sys.argv.append("none")
     runpy.run_path("bot.py", run_name="__main__")

@@ -175,12 +175,14 @@ fn connect_fours_book_has_every_column_of_any_opening_as_the_solver_finds_it() {
     });
     for position in openings.filter(|it| matches!(it.turn(), Turn::Seat(_))) {
         let line = format!("solve connect4 --moves {} --all-moves", position.move_names().concat());
-        let [book, solver] = ["", " --no-book --threads 1"].map(|option| work.answer(&format!("{line}{option}")));
+        let [book, solver] =
+            ["", " --no-book --threads 1"].map(|option| work.answer(&format!("{line}{option}")));
         assert_eq!((&book["moves"], &book["nodes"]), (&solver["moves"], &json!(0)), "{line}");
     }
     // These follow from all the others by minimax, and are the published values of the first move.
     let first = work.answer("book show connect4");
-    let mut scores = Vec::from_iter(rows(&first).iter().map(|row| (row[0].to_string(), row[2].as_f64().unwrap())));
+    let mut scores =
+        Vec::from_iter(rows(&first).iter().map(|row| (row[0].to_string(), row[2].as_f64().unwrap())));
     scores.sort_by(|a, b| a.0.cmp(&b.0));
     assert_eq!(Vec::from_iter(scores.into_iter().map(|it| it.1)), [-2.0, -1.0, 0.0, 1.0, 0.0, -1.0, -2.0]);
 }

@@ -25,6 +25,8 @@ mod othello_records;
 mod outputs;
 mod play;
 mod proofs;
+// Windows does not bind the spelling of loopback that these use.
+#[cfg(unix)]
 mod public_server;
 mod recorded_results;
 mod review;
@@ -38,6 +40,8 @@ mod study;
 mod tables;
 #[cfg(target_os = "linux")]
 mod termination;
+#[cfg(windows)]
+mod windows;
 
 use common::{finish, plyforge};
 

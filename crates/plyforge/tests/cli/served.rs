@@ -27,7 +27,10 @@ impl Served {
 
     /// Runs a command that serves with `--json`. Its temporary files and tournaments go into the test's folder.
     pub fn start(work: &WorkFolder, mut command: Command) -> Served {
-        command.env("XDG_DATA_HOME", work.path("data"));
+        command
+            .env("XDG_DATA_HOME", work.path("data"))
+            .env("APPDATA", work.path("data"))
+            .env("TMP", work.path(""));
         let (mut process, mut line) = (command.env("TMPDIR", work.path("")).spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();

@@ -71,7 +71,8 @@ pub fn discover(patterns: &[String]) -> Result<Vec<Found>> {
 }
 
 fn is_clutter(path: &Path) -> bool {
-    path.iter().any(|part| part == "__pycache__" || part == "__MACOSX")
+    path.iter()
+        .any(|part| part == "__pycache__" || part == "__MACOSX" || plyforge_files::is_folder_settings(part))
 }
 
 /// Whether a part of the path begins with a dot, and the pattern does not spell that part out.

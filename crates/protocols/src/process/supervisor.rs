@@ -18,6 +18,12 @@ pub(super) type Lifeline = PipeWriter;
 /// Starts the command under a supervisor. The child that is returned is the supervisor, whose exit status
 /// is the bot's, or 128 plus the signal that ended it.
 pub(super) fn spawn(mut command: Command, megabytes: u64, cores: &[usize]) -> io::Result<(Child, Lifeline)> {
+    // There a new pipe can be inherited for a moment, by a bot that another thread starts.
+    #[cfg(target_os = "macos")]
+    let _one_at_a_time = {
+        static SPAWNING: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        SPAWNING.lock()
+    };
     let cores = cores.to_vec();
     let (watched, lifeline) = io::pipe()?;
     let descriptor = watched.as_raw_fd();

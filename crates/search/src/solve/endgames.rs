@@ -205,7 +205,9 @@ impl<'a, G: Hints> TableProof<'a, G> {
             }
             holds = self.holds(&child, ending)?;
         }
-        if self.known.len() == MOST_KNOWN {
+        // A map that has just grown holds its old and its new buckets, and those are half empty.
+        let room = crate::memory::granted(usize::MAX) / size_of::<(u64, Searched<G::State>)>() / 4;
+        if self.known.len() >= MOST_KNOWN.min(room) {
             let kept = self.meter.nodes() % 64;
             self.known.retain(|key, _| key >> kept & 1 == 1);
         }

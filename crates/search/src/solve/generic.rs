@@ -24,7 +24,7 @@ impl<G: Hints> GenericSolver<G> {
     /// A solver that remembers about `megabytes` of states.
     pub fn new(game: G, megabytes: usize) -> Self {
         // A map that has just grown holds its old and its new buckets, and those are half empty.
-        let capacity = (megabytes << 20) / size_of::<(G::State, Interval)>() / 4;
+        let capacity = crate::memory::granted(megabytes << 20) / size_of::<(G::State, Interval)>() / 4;
         GenericSolver { game, known: HashMap::new(), capacity }
     }
 

@@ -182,6 +182,8 @@ export default class Play {
     this.#now = undefined;
     try {
       const now = await api.position(game.request(), signal);
+      // No clock runs during a download.
+      if (game.state.terms.seconds > 0) await api.prepare(now.game).then(() => signal.throwIfAborted());
       [this.#now, this.#remark, this.#isStalled] = [now, "", false];
       const goesOn = !now.over && !game.state.ending && (!game.state.isPaused || isStepping);
       if (game.isDriver) game.runClock(goesOn && !now.must_pass ? now.viewpoint : undefined);

@@ -1,6 +1,6 @@
 /** Answering the page's requests without a server, as `fetch` would with one. */
 
-import { load, manifest, unpacked } from "./downloads.js";
+import { load, manifest, packsOf, unpacked } from "./downloads.js";
 import { keepGame } from "./offline.js";
 import { WorkerPool } from "./pool.js";
 
@@ -15,12 +15,15 @@ const KEEP_DELAY = 20_000;
 const FILE_BYTES = 8 << 20;
 
 const UNREACHABLE =
-  "This needs a file that has not been downloaded yet, and the site does not give it. Go online and reload the page.";
+  "This needs a file that has not been downloaded yet, and the site does not give it. Go online, or update plyforge at the foot of the page.";
 
 /** @type {Map<string, Promise<WebAssembly.Module>>} */
 const modules = new Map();
 
 const loadPack = (/** @type {string} */ pack) => load(pack).catch(() => Promise.reject(new Error(UNREACHABLE)));
+
+/** Loads all that a game's searches may need. What cannot be had is reported if it is needed. */
+export const prepare = (/** @type {string} */ spec) => Promise.allSettled(packsOf(spec).map(load));
 
 /** @param {string} program */
 function compiled(program) {
@@ -92,6 +95,8 @@ export function answer(route, body, signal) {
     };
     if (signal?.aborted) return abort();
     signal?.addEventListener("abort", abort, { signal: ended.signal });
-    run(route, body, onLine, signal).catch((error) => onLine(503, JSON.stringify({ error: error.message })));
+    run(route, body, onLine, signal).catch((error) =>
+      onLine(503, JSON.stringify({ error: error.message, status: 503 })),
+    );
   });
 }

@@ -1,6 +1,6 @@
 /** The site's programs, weights and tables, which are downloaded when they are needed and then kept by the browser. */
 
-/** @import { Manifest } from "./types.js" */
+/** @import { Manifest, Pack } from "./types.js" */
 
 export const ROOT = new URL("..", import.meta.url);
 
@@ -19,6 +19,15 @@ export const canKeep = cache !== undefined;
 const underWay = new Map();
 
 export const isKept = async (/** @type {string} */ pack) => (await cache?.match(new URL(pack, ROOT))) !== undefined;
+
+/** The packs of a game under the rules that a spec gives. `all` has the program that reads and writes files. */
+export function packsOf(/** @type {string} */ spec) {
+  const name = spec.split(":")[0];
+  const options = manifest.catalogue.games.find((about) => about.name === name)?.options;
+  const rules = /rules=(\w+)/.exec(spec)?.[1] ?? options?.find((option) => option.name === "rules")?.values[0];
+  const fits = (/** @type {Pack} */ pack) => pack.game === name && [rules, null].includes(pack.rules);
+  return Object.keys(manifest.packs).filter((path) => fits(manifest.packs[path]));
+}
 
 /** @param {string} pack */
 async function fetchPack(pack) {

@@ -1,7 +1,7 @@
 /** Keeping the site for use offline, and the footer that says how much of it is kept. */
 
 import { fill, html } from "../dom.js";
-import { ROOT, canKeep, isKept, keep, manifest } from "./downloads.js";
+import { ROOT, canKeep, isKept, keep, manifest, packsOf } from "./downloads.js";
 
 /** The games whose files have been asked for. @type {Set<string>} */
 const chosen = new Set();
@@ -9,16 +9,34 @@ const state = html("span", { role: "status" });
 const button = html("button", { hidden: true, onclick: () => keepPacks(Object.keys(manifest.packs)) });
 let busy = 0;
 
-/** Whether the page itself has been kept. */
-const hasPage = canKeep
-  ? navigator.serviceWorker
-      ?.register(new URL("service-worker.js", ROOT))
-      .then(() => navigator.serviceWorker.ready)
-      .catch(() => undefined)
-  : undefined;
+const update = html("button", { hidden: true }, "Update plyforge");
+
+/** Has the service worker keep the page, and says whether it has. It offers any newer version. */
+async function keepPage() {
+  const workers = navigator.serviceWorker;
+  const registration = await workers.register(new URL("service-worker.js", ROOT));
+  /** @type {(worker: ServiceWorker | null) => Promise<unknown> | null} */
+  const installation = (worker) => worker && new Promise((resolve) => worker.addEventListener("statechange", resolve));
+  if (!registration.active) await installation(registration.installing);
+  if (!registration.active && !registration.waiting) return false;
+  await workers.ready;
+  const offer = async () => {
+    await installation(registration.installing);
+    update.hidden = !registration.waiting;
+  };
+  registration.addEventListener("updatefound", offer);
+  offer();
+  update.addEventListener("click", () => registration.waiting?.postMessage("take over"));
+  // Every tab of the old version has to go with it.
+  const own = registration.active;
+  workers.addEventListener("controllerchange", () => workers.controller !== own && location.reload());
+  return true;
+}
+
+const hasPage = canKeep && keepPage().catch(() => false);
 
 async function show() {
-  if (!(await hasPage)) return fill(state, "This browser does not keep it for use offline.");
+  if (!(await hasPage)) return fill(state, "It could not be kept for use offline.");
   const all = Object.entries(manifest.packs);
   const kept = await Promise.all(all.map(([path]) => isKept(path)));
   const missing = all.filter((_, index) => !kept[index]).map(([, pack]) => pack);
@@ -58,13 +76,8 @@ async function keepPacks(packs) {
 export async function keepGame(/** @type {string} */ spec) {
   if (chosen.has(spec)) return;
   chosen.add(spec);
-  const about = manifest.catalogue.games.find(({ name }) => name === spec.split(":")[0]);
-  const rules = /rules=(\w+)/.exec(spec)?.[1] ?? about?.options.find(({ name }) => name === "rules")?.values[0];
-  const packs = Object.entries(manifest.packs).filter(
-    ([, pack]) => [about?.name, "all"].includes(pack.game) && [rules, null].includes(pack.rules),
-  );
-  if (!(await keepPacks(packs.map(([path]) => path)))) chosen.delete(spec);
+  if (!(await keepPacks([...packsOf("all"), ...packsOf(spec)]))) chosen.delete(spec);
 }
 
-document.body.append(html("footer.quiet", html("span", "plyforge is running in your browser."), state, button));
+document.body.append(html("footer.quiet", html("span", "plyforge is running in your browser."), state, button, update));
 show();

@@ -11,15 +11,15 @@ const LEFT_OUT: &str = "  (A file of another entry is left out.)";
 const FRAME: &str = "File \"";
 
 /// Knows which files are one entrant's own.
-pub(super) struct Redactor<'a> {
-    own: Option<&'a Path>,
-    others: Vec<&'a Path>,
+pub(super) struct Redactor {
+    own: Option<PathBuf>,
+    others: Vec<PathBuf>,
 }
 
-/// The path with its `..` resolved. The files need not exist any more.
+/// The path with its `..` resolved. The files need not exist any more, and may have been on another system.
 fn normalised(path: &str) -> PathBuf {
     let mut normal = PathBuf::new();
-    for part in Path::new(path).components() {
+    for part in Path::new(&path.replace('\\', "/")).components() {
         if part == Component::ParentDir {
             normal.pop();
         } else {
@@ -34,29 +34,33 @@ fn path_of_frame(line: &str) -> Option<&str> {
     Some(line.trim_start_matches([' ', '|']).strip_prefix(FRAME)?.rsplit_once("\", line ")?.0)
 }
 
-impl<'a> Redactor<'a> {
+impl Redactor {
     /// For the submission with this index.
-    pub fn new(submissions: &'a [Submission], own: Option<usize>) -> Redactor<'a> {
-        let paths = submissions.iter().map(|submission| Path::new(&submission.path));
-        let own = own.map(|index| Path::new(&submissions[index].path));
-        Redactor { own, others: paths.filter(|&path| Some(path) != own).collect() }
+    pub fn new(submissions: &[Submission], own: Option<usize>) -> Redactor {
+        let paths = submissions.iter().map(|submission| normalised(&submission.path));
+        let own = own.map(|index| normalised(&submissions[index].path));
+        Redactor { others: paths.filter(|path| Some(path) != own.as_ref()).collect(), own }
     }
 
     fn is_foreign(&self, path: &str) -> bool {
-        let path = normalised(path);
-        let holds_own = |folder: &Path| self.own.is_some_and(|own| own.starts_with(folder));
+        let (path, own) = (normalised(path), self.own.as_deref());
+        let holds_own = |folder: &Path| own.is_some_and(|own| own.starts_with(folder));
         // An entry that is one file in a folder of its own has its modules there too.
-        let belongs_to = |other: &&Path| {
+        let belongs_to = |other: &PathBuf| {
             path.starts_with(other.parent().filter(|folder| !holds_own(folder)).unwrap_or(other))
         };
-        !self.own.is_some_and(|own| path.starts_with(own)) && self.others.iter().any(belongs_to)
+        !own.is_some_and(|own| path.starts_with(own)) && self.others.iter().any(belongs_to)
     }
 
     /// The text without the folder that holds the submissions.
     pub fn without_folders(&self, text: &str) -> String {
-        let folder = self.own.and_then(Path::parent).filter(|folder| folder.parent().is_some());
+        let folder = self.own.as_deref().and_then(Path::parent).filter(|folder| folder.parent().is_some());
         let Some(folder) = folder.map(Path::to_string_lossy) else { return text.to_owned() };
-        text.replace(&format!("{folder}{}", std::path::MAIN_SEPARATOR), "").replace(&*folder, ".")
+        // Python doubles the backslashes of a path that it quotes.
+        ["/", r"\", r"\\"].into_iter().fold(text.to_owned(), |text, separator| {
+            let folder = folder.replace('\\', "/").replace('/', separator);
+            text.replace(&format!("{folder}{separator}"), "").replace(&folder, ".")
+        })
     }
 
     /// The error output without other entries' lines, and with each file called by its name alone.
@@ -135,6 +139,16 @@ mod tests {
              OSError: ann/w.txt"
         );
         assert_eq!(for_ann(errors), shown);
+    }
+
+    #[test]
+    fn the_paths_of_windows_are_understood_on_any_system() {
+        let errors = "Traceback (most recent call last):\n  File \"C:\\class\\ann\\..\\bo\\bo.py\", line 9, in f\n    secret\n\
+            OSError: 'C:\\\\class\\\\w.txt'";
+        assert_eq!(
+            for_the_first_of([r"C:\class\ann", r"C:\class\bo"], errors),
+            format!("Traceback (most recent call last):\n{LEFT_OUT}\nOSError: 'w.txt'")
+        );
     }
 
     #[test]

@@ -46,7 +46,9 @@ fn is_handed_in(member: &Member) -> bool {
 
 /// A name for the page of each, which differs from the others even where case is ignored.
 fn name_files(entrants: &mut [Entrant]) {
-    let mut taken = HashSet::new();
+    // Windows takes these for devices, whatever their ending.
+    let ports = (0..10).flat_map(|number| [format!("com{number}"), format!("lpt{number}")]);
+    let mut taken = HashSet::<_>::from_iter(ports.chain(["con", "prn", "aux", "nul"].map(str::to_owned)));
     for entrant in entrants {
         let plain = |letter: char| if letter.is_alphanumeric() || letter == '_' { letter } else { '-' };
         let stem = String::from_iter(entrant.name.chars().take(LONGEST_FILE_NAME).map(plain));

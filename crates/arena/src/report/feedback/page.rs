@@ -23,7 +23,7 @@ const WORST_MOVES: usize = 3;
 pub(super) struct Page<'a> {
     pub entrant: &'a Entrant,
     pub failures: &'a [FailedStart],
-    pub redactor: Redactor<'a>,
+    pub redactor: Redactor,
     pub game: &'a AnyGame,
     /// Those of the roster.
     pub names: &'a [String],
