@@ -81,7 +81,10 @@ fn a_command_that_cannot_start_is_reported_before_anything_is_played_or_written(
         ("cmd=python3~gone.py", "'gone.py': there is no such file"),
         ("dir=nowhere,cmd=python3", "no folder 'nowhere'"),
         ("protocol=gpt,cmd=python3", "did you mean 'gtp'?"),
-        ("protocol=gtp,cmd=python3", "is for Othello"),
+        (
+            if cfg!(windows) { "protocol=gtp,cmd=python" } else { "protocol=gtp,cmd=python3" },
+            "is for Othello",
+        ),
     ] {
         assert!(
             work.refusal(&format!("match connect4 bot:{bot} random --db r.db")).contains(message),
