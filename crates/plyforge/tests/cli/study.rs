@@ -80,6 +80,7 @@ fn a_tournament_outlasts_its_request_and_its_server_until_it_is_deleted() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_public_gets_no_results_file_that_may_hold_the_owners_secrets() {
     let work = WorkFolder::new();
     work.answer("match tictactoe random greedy --games 2 --db mine.db");
