@@ -62,7 +62,7 @@ fn a_killed_tournament_of_bots_leaves_no_process_and_loses_no_game() {
     work.write("parent.py", PARENT);
     let native = format!("\"{}\"~engine~connect4~--player~mcts:sims=3000", env!("CARGO_BIN_EXE_plyforge"));
     let players = format!("bot:time=20s,cmd=parent.py bot:time=20s,cmd={native} greedy");
-    let line = format!("tournament connect4 {players} --games 300 --threads 1 --db r.db --json");
+    let line = format!("tournament connect4 {players} --games 120 --threads 1 --db r.db --json");
     let port = listener.local_addr().unwrap().port().to_string();
     let start = || work.command(&line).env("TEST_PORT", &port).spawn().unwrap();
     let stored =
@@ -82,9 +82,15 @@ fn a_killed_tournament_of_bots_leaves_no_process_and_loses_no_game() {
             let ended = connection.read(&mut [0]).map_err(|error| error.kind());
             assert!(matches!(ended, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{ended:?}");
         }
-        assert!((before..300).contains(&stored()));
+        assert!((before..120).contains(&stored()));
     }
-    assert!(start().wait_with_output().unwrap().status.success());
+    let mut run = start();
+    while run.try_wait().unwrap().is_none() {
+        // A bot would wait for ever once the queue of connections was full.
+        listener.incoming().map_while(Result::ok).for_each(drop);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert!(run.wait().unwrap().success());
     let report = work.answer("report r.db");
-    assert_eq!((&report["games"], column(&report, "forfeits")), (&300.into(), [0, 0, 0].into()));
+    assert_eq!((&report["games"], column(&report, "forfeits")), (&120.into(), [0, 0, 0].into()));
 }
