@@ -52,7 +52,7 @@ async function memory(game) {
     const drain = async (route, body) => {
       for await (const line of api.stream(route, body, signal)) void line;
     };
-    let early = 13;
+    let early = Math.min(13, moves.length >> 1);
     while ((await api.position({ game, moves: moves.slice(0, early) })).to_move === null) early += 1;
     const request = { game, moves: moves.slice(0, early) };
     await Promise.all([

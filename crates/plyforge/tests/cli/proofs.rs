@@ -74,7 +74,7 @@ fn every_move_of_a_lost_position_is_a_loss_in_the_solver_s_unit() {
 #[test]
 fn a_table_with_proofs_and_estimates_has_one_unit_and_one_order() {
     for line in [
-        "analyse connect4 --moves 44 -p best:depth=6,book=no",
+        "analyse connect4 --moves 4455 -p best:depth=4,book=no",
         "analyse connect4 --moves 4455 -p alphabeta:depth=4",
         "analyse connect4 --moves 445566 -p greedy",
         "analyse chess --moves f2f3,e7e5 -p alphabeta:depth=3",

@@ -33,8 +33,9 @@ export class WorkerPool {
       signal?.throwIfAborted();
       const worker = this.#take(task.module);
       const ending = await work(worker, task, onLine, signal);
-      if ("failure" in ending) worker.terminate();
-      else this.#keep({ worker, module: task.module, bytes: "bytes" in ending ? ending.bytes : 0 });
+      // A program that was cut short is of no more use, and only ending its worker is sure to free its memory.
+      if ("bytes" in ending) this.#keep({ worker, module: task.module, bytes: ending.bytes });
+      else worker.terminate();
       return ending;
     } finally {
       const next = this.#waiting.shift();

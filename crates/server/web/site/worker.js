@@ -63,7 +63,6 @@ function answer({ module, request, files, packs, wanted }) {
     program.answer({ file, send: (status, json) => post({ status, json }), isAbandoned: abandonment(wanted) });
     post({ bytes: program.bytes });
   } catch (error) {
-    program = undefined;
     post(error instanceof Missing ? { missing: error.message } : { failure: String(error) });
   }
 }
