@@ -57,7 +57,9 @@ def rust_imports(source):
 
 def script_imports(paths, pattern, target):
     return {
-        path: {(target(path, name), name) for name in re.findall(pattern, path.read_text(encoding="utf-8"), re.MULTILINE)}
+        path: {
+            (target(path, name), name) for name in re.findall(pattern, path.read_text(encoding="utf-8"), re.MULTILINE)
+        }
         for path in paths
     }
 
