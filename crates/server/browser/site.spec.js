@@ -29,13 +29,14 @@ test("every game's strongest player answers as the command's does @site", async 
   for (const [game, position] of [
     ["tictactoe", "xo......."],
     ["connect4", "444444333355"],
-    ["othello", "f5d6c3d3c4b3c5b4a3a2"],
+    ["othello", "f5d6c3d3c4b3c5b4a2"],
     ["draughts:rules=english", "W:WK1,K2:BK32"],
     ["chess", "r3k2r/1P4p1/8/5P2/2p5/8/1P4p1/R3K2R w KQkq - 0 1"],
     ["kimble:players=2", "3,9/20 red rolled=5"],
     ["backgammon:cube=yes", "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"],
   ]) {
-    const player = "best:depth=2";
+    // Asked only for a move, backgammon's player goes no deeper once its choice is clear.
+    const player = `best:depth=${game.startsWith("backgammon") ? 1 : 2}`;
     const { score, exact } = JSON.parse(run(folder, "analyse", game, "--position", position, "-p", player, "--json"));
     expect(await ask(page, "move", { game, position, player }), game).toMatchObject({
       score: expect.closeTo(score, 4),
