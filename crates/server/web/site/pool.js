@@ -68,7 +68,7 @@ export class WorkerPool {
  * @returns {Promise<Ending>}
  */
 async function work(worker, task, onLine, signal) {
-  const [wanted, ended] = [URL.createObjectURL(new Blob(["wanted"])), new AbortController()];
+  const [wanted, ended] = [URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" })), new AbortController()];
   const until = { signal: ended.signal };
   /** @type {Promise<Ending>} */
   const ending = new Promise((resolve) => {
