@@ -46,6 +46,11 @@ def build_tables(binary: Path, rules: str) -> dict[str, Path]:
     return {f"tables/draughts-{rules}/{path.name}": path for path in (cache / f"draughts-{rules}").glob("*.table")}
 
 
+def integrity(content: bytes) -> str:
+    """The hash by which a browser checks a download."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(content).digest()).decode()
+
+
 class Packs:
     """The downloads. Each is compressed here, since a host may not, and has its hash in its name."""
 
@@ -61,7 +66,7 @@ class Packs:
         # A host would unpack a file that ended in .gz on its way to the browser.
         pack = f"packs/{game}-{label}-{hashlib.sha256(compressed).hexdigest()[:16]}.bin"
         (self.site / pack).write_bytes(compressed)
-        self.packs[pack] = {"bytes": len(compressed), "game": game, "rules": rules}
+        self.packs[pack] = {"bytes": len(compressed), "integrity": integrity(compressed), "game": game, "rules": rules}
         start = 0
         for name, content in contents.items():
             self.files[name] = (pack, start, start + len(content))
@@ -88,10 +93,9 @@ def add_service_worker(site: Path, packs: list[str]) -> None:
     script = source.read_text(encoding="utf-8")
     source.unlink()
     hashes = {
-        path.relative_to(site).as_posix(): "sha256-" + base64.b64encode(digest).decode()
+        path.relative_to(site).as_posix(): integrity(path.read_bytes())
         for path in sorted(site.rglob("*"))
         if path.is_file()
-        for digest in [hashlib.sha256(path.read_bytes()).digest()]
     }
     build = {
         "version": hashlib.sha256(json.dumps(hashes).encode()).hexdigest()[:16],
@@ -130,7 +134,7 @@ def main() -> None:
     for name in ["binary", "programs", "out"]:
         parser.add_argument(name, type=Path)
     arguments = parser.parse_args()
-    out: Path = arguments.out
+    out: Path = arguments.out.resolve()
     if out.exists() and not (out.is_dir() and is_replaceable(out)):
         parser.exit(1, f"{out} holds files that are not the site's; name a new folder\n")
     out.parent.mkdir(parents=True, exist_ok=True)

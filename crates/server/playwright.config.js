@@ -8,7 +8,14 @@ const onPath = (name) =>
 
 const { PLYFORGE_CHROMIUM, PLYFORGE_FIREFOX } = process.env;
 const browser = PLYFORGE_FIREFOX
-  ? { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: PLYFORGE_FIREFOX } }
+  ? {
+      browserName: "firefox",
+      channel: "moz-firefox",
+      launchOptions: {
+        executablePath: PLYFORGE_FIREFOX,
+        downloadsPath: join(import.meta.dirname, "test-results/downloads"),
+      },
+    }
   : { launchOptions: { executablePath: PLYFORGE_CHROMIUM ?? onPath("chromium") ?? onPath("google-chrome") } };
 
 export default {

@@ -28,6 +28,9 @@ use crate::commands::*;
 use crate::console::{Console, Status};
 pub use crate::rules_files::OpenRules;
 
+/// As many as Linux allows by default.
+const OPEN_FILES: u64 = 1024;
+
 /// Plays, analyses and solves board games.
 ///
 /// Games and players are written name:key=value,key=value. `plyforge games` lists them.
@@ -173,6 +176,8 @@ pub fn main_with_rules(
     let connect = connect.map(termination::keeping_handler);
     let console = Console::new(arguments.json, arguments.seed, arguments.encoding, connect);
     console.take_over_terminal();
+    // macOS starts a process with 256, fewer than a server's connections or a large tournament's pipes.
+    let _ = rlimit::increase_nofile_limit(OPEN_FILES);
     let open_and_run = || {
         arguments.rules.iter().chain(&game_file).try_for_each(|file| rules_files::open(file, open_rules))?;
         catch_rules_failure(|| run(arguments.command, &console, open_rules))?

@@ -119,6 +119,7 @@ impl Nnue {
 }
 
 /// The first product is made in 16 bits, which lets the compiler use one instruction for the second and the sum.
+#[cfg(not(target_feature = "simd128"))]
 #[inline(always)]
 fn weighted_total(sums: &Row, weights: &Row) -> i64 {
     let mut total = 0i32;
@@ -127,6 +128,21 @@ fn weighted_total(sums: &Row, weights: &Row) -> i64 {
         total = total.wrapping_add(i32::from(clipped.wrapping_mul(weights.0[unit])) * i32::from(clipped));
     }
     total.into()
+}
+
+/// In WebAssembly the compiler does not find that instruction by itself.
+#[cfg(target_feature = "simd128")]
+fn weighted_total(sums: &Row, weights: &Row) -> i64 {
+    use std::arch::wasm32::*;
+
+    let vector = |&[a, b, c, d, e, f, g, h]: &[i16; 8]| i16x8(a, b, c, d, e, f, g, h);
+    let mut totals = i32x4_splat(0);
+    for (sums, weights) in sums.0.as_chunks().0.iter().zip(weights.0.as_chunks().0) {
+        let clipped = i16x8_min(i16x8_max(vector(sums), i16x8_splat(0)), i16x8_splat(255));
+        totals = i32x4_add(totals, i32x4_dot_i16x8(i16x8_mul(clipped, vector(weights)), clipped));
+    }
+    let pairs = i64x2_add(i64x2_extend_low_i32x4(totals), i64x2_extend_high_i32x4(totals));
+    i64x2_extract_lane::<0>(pairs) + i64x2_extract_lane::<1>(pairs)
 }
 
 #[cfg(test)]

@@ -73,7 +73,9 @@ impl Outputs {
 /// Whether a path such as `/dev/stderr` leads to a file that this process's own output is sent to.
 pub fn is_standard_stream(path: &Path) -> bool {
     let streams = [Handle::stdout(), Handle::stderr()];
-    path.is_file() && Handle::from_path(path).is_ok_and(|file| streams.iter().flatten().any(|it| *it == file))
+    // macOS opens such a path only as the stream itself was opened, which is for writing.
+    let open = || std::fs::File::options().append(true).open(path).and_then(Handle::from_file);
+    path.is_file() && open().is_ok_and(|file| streams.iter().flatten().any(|it| *it == file))
 }
 
 /// Whether two paths lead to one file, which need not exist yet.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use plyforge_core::{Inputs, Position, Result, Seat, Spec, mix};
 use plyforge_records::{Archive, Format, RecordRules};
 use plyforge_search::net::{ModelSignature, encoding};
-use plyforge_search::solve::{ExactSolver, SolverSettings};
+use plyforge_search::solve::{ExactSolver, Solver, SolverSettings};
 use plyforge_search::tablebase::Tablebase;
 use plyforge_search::{AnyPlayer, AnyPosition, AnySolver, BoxedPlayer, Playable, Unit};
 use plyforge_selfplay::{Learning, Method, NetworkGames, Settings};
@@ -117,6 +117,17 @@ pub trait AnyRules: Send + Sync {
     fn learn_evaluation(&self, settings: &Settings, checkpoint: Option<&Path>) -> Result<Box<dyn Learning>>;
 }
 
+impl<G: Playable> Plugin<G> {
+    /// The game's own solver if it has one, with the endgame tables and a generic solver of `hash` megabytes.
+    fn solver_around(&self, game_solver: Option<Box<dyn Solver<G>>>, hash: usize) -> Result<AnySolver> {
+        let overhead = if self.interpreted.is_some() { Interpreted::STATE_OVERHEAD } else { 1 };
+        let mut exact = ExactSolver::new(&self.game, hash.div_ceil(overhead))?;
+        (exact.game_solver, exact.tables, exact.values) =
+            (game_solver, self.endgames.clone(), self.values.clone());
+        Ok(AnySolver::erase(&self.game, exact))
+    }
+}
+
 impl<G: Playable> AnyRules for Plugin<G> {
     fn position(&self, text: &str) -> Result<AnyPosition> {
         Position::parse(self.game.clone(), text).map(AnyPosition::erase)
@@ -150,22 +161,14 @@ impl<G: Playable> AnyRules for Plugin<G> {
     }
 
     fn solver(&self, settings: &SolverSettings) -> Result<AnySolver> {
-        let overhead = if self.interpreted.is_some() { Interpreted::STATE_OVERHEAD } else { 1 };
-        let mut exact = ExactSolver::new(&self.game, settings.hash.div_ceil(overhead))?;
-        exact.game_solver = (self.solver)(&self.game, settings)?;
-        (exact.tables, exact.values) = (self.endgames.clone(), self.values.clone());
-        Ok(AnySolver::erase(&self.game, exact))
+        self.solver_around((self.solver)(&self.game, settings)?, settings.hash)
     }
 
     fn solvers(&self, count: usize, hash: usize) -> Result<Vec<AnySolver>> {
         let mut owner = (self.solver)(&self.game, &SolverSettings { threads: 1, hash })?;
         let solver = |_| match owner.as_mut().and_then(|owner| owner.share_table()) {
             None => AnyRules::solver(self, &SolverSettings { threads: 1, hash: hash.div_ceil(count) }),
-            game_solver => {
-                let mut exact = ExactSolver::new(&self.game, 1)?;
-                exact.game_solver = game_solver;
-                Ok(AnySolver::erase(&self.game, exact))
-            }
+            sharing => self.solver_around(sharing, 1),
         };
         (0..count).map(solver).collect()
     }

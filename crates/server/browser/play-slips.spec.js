@@ -15,6 +15,7 @@ import {
   press,
   spot,
   status,
+  tap,
   test,
   type,
   view,
@@ -237,7 +238,8 @@ test.describe("when the server fails", () => {
 test.describe("on a phone", () => {
   test.use(PHONE);
 
-  test("a finger drags a piece, and the page stays where it is", async ({ page, context }) => {
+  test("a finger drags a piece, and the page stays where it is", async ({ page, context, browserName }) => {
+    test.skip(browserName === "firefox", "Playwright has no fingers in Firefox");
     await beginAt(page, "chess", "");
     await page.setViewportSize({ width: 360, height: 560 });
     const { x, y, width } = await spot(page, "e2").boundingBox();
@@ -259,10 +261,7 @@ test.describe("on a phone", () => {
       if ((await page.locator(".moves li").count()) > 5 && (await control(page, "Roll").isEnabled())) return true;
       await page.evaluate(() => document.querySelector(".actions button").click());
       const open = await page.locator(".table .open").all();
-      await open
-        .at(-1)
-        ?.tap({ timeout: 1000 })
-        .catch(() => {});
+      if (open.length > 0) await tap(open.at(-1), { timeout: 1000 }).catch(() => {});
       return false;
     };
     await expect.poll(turn, { intervals: [150], timeout: 200_000 }).toBe(true);

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 
 import { begin, beginAt } from "./playing.js";
-import { MARKUP, moves, pick, press, spot, status, test } from "./served.js";
+import { MARKUP, moves, pick, press, spot, status, tap, test } from "./served.js";
 
 /** Clicks whatever the board offers, until the game is over. */
 async function clickToTheEnd(page) {
@@ -147,7 +147,7 @@ test.describe("on a phone", () => {
 
   test("a move is made by touch, and no view is wider than the screen", async ({ page }) => {
     await beginAt(page, "chess", "");
-    for (const name of ["g1", "f3"]) await spot(page, name).tap();
+    for (const name of ["g1", "f3"]) await tap(spot(page, name));
     await expect(moves(page)).toHaveText(["Nf3"]);
     for (const [address, sign] of [
       ["play", ".moves"],
@@ -161,6 +161,25 @@ test.describe("on a phone", () => {
       await expect(page.locator(sign).first()).toBeVisible();
       expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(360);
     }
+  });
+});
+
+test.describe("where the system is dark", () => {
+  test.use({ colorScheme: "dark" });
+
+  test("the page is dark, until the user asks for light", async ({ page }) => {
+    const background = () =>
+      page.evaluate(() => {
+        const canvas = document.createElement("canvas").getContext("2d");
+        canvas.fillStyle = getComputedStyle(document.body).backgroundColor;
+        canvas.fillRect(0, 0, 1, 1);
+        return [...canvas.getImageData(0, 0, 1, 1).data];
+      });
+    await page.goto("/");
+    await expect(status(page)).toHaveText("Red to move.");
+    expect(await background()).toEqual([0x17, 0x18, 0x1b, 0xff]);
+    await press(page, "Light or dark");
+    expect(await background()).toEqual([0xef, 0xed, 0xe8, 0xff]);
   });
 });
 

@@ -12,6 +12,7 @@ import { createInterface } from "node:readline";
 
 import { test as base, expect } from "@playwright/test";
 
+import * as firefox from "./firefox.js";
 import { host } from "./static-host.js";
 
 const TARGET = resolve(import.meta.dirname, "../../../target");
@@ -79,27 +80,35 @@ export const test = base.extend({
     { scope: "worker" },
   ],
   baseURL: ({ server }, use) => use(server),
-  /** How many requests the test means to have refused. The browser logs each as an error. */
+  /** How many requests the test means to have refused. */
   refusals: [0, { option: true }],
   /** Whether the test means to have the server go away. */
   outages: [false, { option: true }],
-  context: async ({ context, refusals, outages, isSite }, use) => {
-    const errors = [];
+  context: async ({ context, refusals, outages, isSite, browserName }, use) => {
+    const [errors, refused] = [[], []];
     // The site stops a search by revoking a blob that the worker keeps reading.
     const isMeant = (text) =>
-      (outages && /net::ERR_|status of 502/.test(text)) || (isSite && /net::ERR_FILE_NOT_FOUND/.test(text));
+      (!isSite && /status of 400/.test(text)) ||
+      (outages && /net::ERR_|status of 502/.test(text)) ||
+      (isSite && /net::ERR_FILE_NOT_FOUND/.test(text));
     context.on(
       "console",
       (message) => message.type() === "error" && !isMeant(message.text()) && errors.push(message.text()),
     );
-    context.on("weberror", (error) => errors.push(error.error().stack));
+    // Firefox reports a rejection even if the page has dealt with it, as it does with every aborted request.
+    const isAborted = ({ message, stack }) => browserName === "firefox" && /^AbortError/.test(stack ?? message);
+    context.on("weberror", (error) => isAborted(error.error()) || errors.push(error.error().stack));
     context.on("request", (request) => request.url().includes("http://127.0.0.1:") || errors.push(request.url()));
+    context.on("response", (response) => response.status() === 400 && refused.push(response.url()));
     await use(context);
-    expect(errors).toEqual(Array(isSite ? 0 : refusals).fill(expect.stringContaining("status of 400")));
+    expect(errors).toEqual([]);
+    expect(refused).toHaveLength(isSite ? 0 : refusals);
   },
 });
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
+
+const isFirefox = (page) => page.context().browser().browserType().name() === "firefox";
 
 export const control = (page, name) => page.getByRole("button", { name, exact: true });
 
@@ -108,12 +117,16 @@ export const press = (page, name) => control(page, name).click();
 /** Clicks twice at one place, whatever is there by the second time. */
 export async function clickTwice(page, target) {
   await target.hover();
+  if (isFirefox(page)) return firefox.clickTwice(page, target);
   for (const clickCount of [1, 2]) {
     await page.mouse.down({ clickCount });
     await page.mouse.up({ clickCount });
     await page.waitForTimeout(150);
   }
 }
+
+/** Playwright has no fingers in Firefox, where this clicks. */
+export const tap = (target, options) => (isFirefox(target.page()) ? target.click(options) : target.tap(options));
 
 /** Clicks the board's spots, by their names. */
 export async function pick(page, ...names) {
@@ -163,6 +176,7 @@ export async function drop(page, files) {
 
 /** Presses a button that saves a file, and gives the file. */
 export async function saved(page, name) {
+  if (isFirefox(page)) return firefox.saved(() => press(page, name));
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
   const path = await download.path();
   return { name: download.suggestedFilename(), path, text: readFileSync(path, "utf8") };

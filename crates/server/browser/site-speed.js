@@ -52,14 +52,21 @@ async function memory(game) {
     const drain = async (route, body) => {
       for await (const line of api.stream(route, body, signal)) void line;
     };
-    let early = Math.min(13, moves.length >> 1);
-    while ((await api.position({ game, moves: moves.slice(0, early) })).to_move === null) early += 1;
-    const request = { game, moves: moves.slice(0, early) };
-    await Promise.all([
-      drain("review", { game, moves, time: 8 / moves.length }),
-      drain("analyse", { ...request, time: 8 }),
-      api.call("move", { ...request, player: "best:time=8s" }),
-    ]);
+    // The workers stay from one round to the next, with what their heaps have grown to.
+    for (const [share, player] of [
+      [0.2, "best:time=8s"],
+      [0.6, "best:time=8s"],
+      [0.2, "mcts:time=8s"],
+    ]) {
+      let ply = Math.floor(share * moves.length);
+      while ((await api.position({ game, moves: moves.slice(0, ply) })).to_move === null) ply += 1;
+      const request = { game, moves: moves.slice(0, ply) };
+      await Promise.all([
+        drain("review", { game, moves, time: 8 / moves.length }),
+        drain("analyse", { ...request, time: 8 }),
+        api.call("move", { ...request, player }),
+      ]);
+    }
   }, game);
   clearInterval(sampling);
   await page.context().close();

@@ -118,6 +118,12 @@ test("searches leave the board free, and make room when they are stopped @site",
   expect(packs(site)).toContain("tictactoe");
 });
 
+test("a browser that is too old is told so @site", async ({ page, site }) => {
+  await page.addInitScript(() => delete window.DecompressionStream);
+  await page.goto(`${site.url}?again`);
+  await expect(page.locator("body")).toContainText("This browser is too old");
+});
+
 test("what needs a server says so @site", async ({ page, site }) => {
   await page.goto(`${site.url}#/arena`);
   await expect(page.locator("main")).toContainText("plyforge serve");

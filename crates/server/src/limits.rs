@@ -16,7 +16,7 @@ pub const KEPT_TOURNAMENTS: usize = 500;
 /// Nor are any once those in temporary folders, as visitors' are, take so much room.
 pub const TEMPORARY_BYTES: u64 = 1 << 30;
 
-/// A browser opens up to six. Most systems allow a process 1,024 open files.
+/// A browser opens up to six. The command may have 1,024 open files.
 pub const CONNECTIONS: usize = 512;
 /// Above this many connections, a new one is closed after its first answer.
 pub const KEEP_ALIVE_CONNECTIONS: usize = 384;

@@ -60,12 +60,17 @@ fn any_amount_of_error_output_is_no_fault() {
     assert_eq!(faulty("", "chatty")["forfeits"], 0);
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 #[test]
-fn a_bot_has_a_memory_cap_and_one_core() {
+fn a_bot_has_a_memory_cap() {
     assert!(
         faulty("memory=200,", "greedy")["faults"][0]["errors"].as_str().unwrap().ends_with("MemoryError")
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_bot_has_one_core() {
     let errors = faulty("", "cores")["faults"][0]["errors"].as_str().unwrap().to_owned();
     assert!(
         errors.rsplit_once("ValueError: [").unwrap().1.trim_end_matches(']').parse::<usize>().is_ok(),

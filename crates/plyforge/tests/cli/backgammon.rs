@@ -117,9 +117,14 @@ fn a_rollout_depends_on_its_seed_and_not_on_its_threads() {
 
 #[test]
 fn a_rollout_that_runs_out_of_time_gives_the_trials_so_far() {
+    let within = |seconds| {
+        let player = format!("rollout:trials=1e6,time={seconds}s,plays=2");
+        analysis("XGID=-BBBB--A----------a-bbbb--:0:0:1:21:0:0:0:3:10", &player)
+    };
+    // A slow machine needs longer for the three trials that give a margin.
     let found =
-        analysis("XGID=-BBBB--A----------a-bbbb--:0:0:1:21:0:0:0:3:10", "rollout:trials=1e6,time=1s,plays=2");
-    assert!((3.0..1e6).contains(&number(&found["rollout"]["trials"])), "{found}");
+        [1, 8, 64].into_iter().map(within).find(|it| it["rollout"]["trials"].as_u64() >= Some(3)).unwrap();
+    assert!(number(&found["rollout"]["trials"]) < 1e6, "{found}");
     assert!(
         found["moves"].as_array().unwrap().len() == 2 && found["moves"][1]["rollout"]["margin"].is_number()
     );

@@ -10,7 +10,7 @@ use crate::words;
 
 /// Starts endless work, and presses Ctrl-C when its progress shows.
 fn interrupted(line: &str) -> (Option<i32>, Value) {
-    let mut child = plyforge(&words(line)).arg("--json").spawn().unwrap();
+    let mut child = start(plyforge(&words(line)).arg("--json"));
     let mut progress = String::new();
     let mut errors = BufReader::new(child.stderr.take().unwrap());
     errors.read_line(&mut progress).unwrap();
@@ -20,10 +20,25 @@ fn interrupted(line: &str) -> (Option<i32>, Value) {
     (output.status.code(), serde_json::from_slice(&output.stdout).unwrap())
 }
 
+/// On Windows, Ctrl-C goes to every process of a console, so the command gets a hidden one of its own.
+fn start(command: &mut Command) -> Child {
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
+    }
+    command.spawn().unwrap()
+}
+
 fn press_ctrl_c(child: &Child) {
-    assert!(
-        Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap().success()
-    );
+    const IN_ITS_CONSOLE: &str = "import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+assert kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)";
+    let (program, script) = if cfg!(windows) { ("python", IN_ITS_CONSOLE) } else { ("sh", "kill -INT $0") };
+    assert!(Command::new(program).args(["-c", script, &child.id().to_string()]).status().unwrap().success());
 }
 
 #[test]
@@ -54,7 +69,7 @@ fn an_interrupted_tuning_run_gives_the_values_that_it_has_reached() {
 
 #[test]
 fn ctrl_c_at_the_prompt_prints_the_moves() {
-    let mut child = plyforge(&words("play connect4 --moves 45")).spawn().unwrap();
+    let mut child = start(&mut plyforge(&words("play connect4 --moves 45")));
     let (_keyboard, mut out) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()));
     out.skip_until(b'>').unwrap();
     press_ctrl_c(&child);

@@ -18,7 +18,6 @@ mod dice;
 mod draughts;
 mod files;
 mod finding;
-#[cfg(unix)]
 mod interruptions;
 mod networks;
 mod othello_records;

@@ -125,6 +125,19 @@ fn a_client_that_never_reads_is_disconnected() {
     ask_for_a_move(&server);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_that_starts_with_as_few_open_files_as_on_macos_gets_enough_for_its_connections() {
+    let work = WorkFolder::new();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -Sn 256; exec \"$0\" serve --port 0 --no-open --json"]);
+    shell.arg(work.command("serve").get_program()).stdout(std::process::Stdio::piped());
+    let server = Served::start(&work, shell);
+    let limits = std::fs::read_to_string(format!("/proc/{}/limits", server.process.id())).unwrap();
+    let line = limits.lines().find_map(|line| line.strip_prefix("Max open files")).unwrap();
+    assert_eq!(line.split_whitespace().next(), Some("1024"));
+}
+
 #[test]
 fn a_connection_above_the_limit_waits_until_another_is_closed() {
     let _turn = MANY_CONNECTIONS.lock().unwrap_or_else(PoisonError::into_inner);

@@ -44,7 +44,7 @@ impl<G: Playable> Mcts<G> {
         let earlier = earlier.filter(|earlier| position.states().starts_with(earlier.states()));
         let capacity =
             memory::granted(self.settings.hash << 20) / size_of::<Node<G::Move>>() / self.settings.threads;
-        self.kept.resize(self.settings.threads, Vec::new());
+        self.kept.resize_with(self.settings.threads, || memory::empty_tree(capacity));
         let plant = |mut nodes: Vec<Node<G::Move>>| {
             match &earlier {
                 Some(earlier) => {

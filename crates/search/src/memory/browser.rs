@@ -25,6 +25,11 @@ pub(super) fn zeroed(bytes: usize) -> Result<Pages, TryReserveError> {
     Ok(pages)
 }
 
+/// A tree that grew by doubling would leave each of its smaller sizes behind in the heap.
+pub(crate) fn empty_tree<Node>(most_nodes: usize) -> Vec<Node> {
+    Vec::with_capacity(most_nodes)
+}
+
 pub(crate) fn map_file(path: &Path) -> Option<FileBytes> {
     plyforge_core::browser::file(path.to_str()?)
 }

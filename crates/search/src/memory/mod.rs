@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use plyforge_core::{Result, input_error};
 
 pub use self::system::available_mb;
-pub(crate) use self::system::{FileBytes, map_file};
+pub(crate) use self::system::{FileBytes, empty_tree, map_file};
 
 /// One cache line.
 pub type Line = [AtomicU64; 8];
@@ -28,7 +28,7 @@ pub fn limit_each_table(megabytes: usize) {
 }
 
 /// The bytes that a table or a tree gets if it asks for so many.
-pub(crate) fn granted(bytes: usize) -> usize {
+pub fn granted(bytes: usize) -> usize {
     bytes.min(MOST_BYTES.load(Relaxed))
 }
 

@@ -42,6 +42,11 @@ pub(super) fn zeroed(bytes: usize) -> io::Result<Pages> {
     Ok(pages)
 }
 
+/// The system moves a large allocation without copying it, so a tree can start small.
+pub(crate) fn empty_tree<Node>(_most_nodes: usize) -> Vec<Node> {
+    Vec::new()
+}
+
 /// A file's bytes, which the system reads as they are touched. The file has to be one that is only ever replaced.
 pub(crate) fn map_file(path: &Path) -> Option<FileBytes> {
     let file = path.is_file().then(|| File::open(path))?.ok()?;

@@ -11,6 +11,7 @@ use plyforge_core::{Payoffs, Position, Rng, Seat, Turn};
 
 use super::{NetworkEvaluator, OutcomeProbabilities, Shares};
 use crate::Playable;
+use crate::memory::{empty_tree, granted};
 use crate::path::Path;
 use crate::ranking::Ranking;
 
@@ -75,14 +76,15 @@ pub struct Puct<G: Playable> {
 impl<G: Playable> Puct<G> {
     /// A search whose tree stops growing at this many megabytes.
     pub fn new(evaluator: NetworkEvaluator<G>, megabytes: usize) -> Puct<G> {
+        let capacity = (granted(megabytes << 20) / size_of::<Node<G::Move>>()).min(u32::MAX as usize / 2);
         Puct {
             exploration: evaluator.model.exploration,
             root: evaluator.game.start(),
             evaluator,
             depth: 0,
-            nodes: Vec::new(),
-            capacity: (crate::memory::granted(megabytes << 20) / size_of::<Node<G::Move>>())
-                .min(u32::MAX as usize / 2),
+            // The last expansion may pass the capacity.
+            nodes: empty_tree(capacity + usize::from(u16::MAX)),
+            capacity,
             branches: Vec::new(),
             steps: Vec::new(),
             path: Path::default(),

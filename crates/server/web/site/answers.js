@@ -16,6 +16,7 @@ const FILE_BYTES = 8 << 20;
 
 const UNREACHABLE =
   "This needs a file that has not been downloaded yet, and the site does not give it. Go online, or update plyforge at the foot of the page.";
+const TOO_OLD = "This browser is too old to run plyforge, which needs Safari 16.4, Chrome 111, Firefox 121 or later.";
 
 /** @type {Map<string, Promise<WebAssembly.Module>>} */
 const modules = new Map();
@@ -28,9 +29,10 @@ export const prepare = (/** @type {string} */ spec) => Promise.allSettled(packsO
 /** @param {string} program */
 function compiled(program) {
   const compile = async () => {
+    if (!("DecompressionStream" in self)) throw new Error(TOO_OLD);
     const bytes = await (await loadPack(manifest.files[program][0])).arrayBuffer();
     return WebAssembly.compile(bytes).catch((error) => {
-      throw new Error(`This browser is too old to run plyforge: ${error.message}`);
+      throw new Error(`${TOO_OLD} ${error.message}`);
     });
   };
   const module = modules.get(program) ?? compile();
@@ -70,8 +72,8 @@ async function run(address, body, onLine, signal) {
  */
 export function answer(route, body, signal) {
   const { catalogue } = manifest;
-  if (route === "catalogue")
-    return Promise.resolve(Response.json({ ...catalogue, limits: { ...catalogue.limits, games_bytes: FILE_BYTES } }));
+  const limits = { ...catalogue.limits, games_bytes: FILE_BYTES };
+  if (route === "catalogue") return Promise.resolve(new Response(JSON.stringify({ ...catalogue, limits })));
   return new Promise((resolve, reject) => {
     const ended = new AbortController();
     /** @type {ReadableStreamDefaultController<Uint8Array>} */

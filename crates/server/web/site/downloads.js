@@ -29,15 +29,14 @@ export function packsOf(/** @type {string} */ spec) {
   return Object.keys(manifest.packs).filter((path) => fits(manifest.packs[path]));
 }
 
-/** @param {string} pack */
+/** A pack, still compressed. @param {string} pack */
 async function fetchPack(pack) {
   const address = new URL(pack, ROOT);
   const kept = await cache?.match(address);
-  const compressed = await (kept ?? (await fetch(address))).blob();
-  // This also rejects a host's page of apology, and a download that was cut short.
-  const blob = await new Response(compressed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+  // The hash rejects a host's page of apology, and a download that was cut short.
+  const compressed = await (kept ?? (await fetch(address, { integrity: manifest.packs[pack].integrity }))).blob();
   if (!kept) await cache?.put(address, new Response(compressed)).catch(() => {});
-  return blob;
+  return compressed;
 }
 
 /** @param {string} pack */
@@ -47,9 +46,12 @@ function download(pack) {
   return started;
 }
 
+const unzip = (/** @type {Blob} */ compressed) =>
+  new Response(compressed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+
 /** Makes a pack ready for use. */
 export async function load(/** @type {string} */ pack) {
-  const blob = unpacked.get(pack) ?? (await download(pack));
+  const blob = unpacked.get(pack) ?? (await unzip(await download(pack)));
   unpacked.set(pack, blob);
   return blob;
 }

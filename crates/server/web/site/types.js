@@ -8,7 +8,7 @@
  * @property {Record<string, Pack>} packs What is downloaded, by its path: one or more files, compressed together.
  */
 
-/** @typedef {{ bytes: number, game: string, rules: string | null }} Pack */
+/** @typedef {{ bytes: number, integrity: string, game: string, rules: string | null }} Pack */
 
 /**
  * A request, as a worker gets it.

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use plyforge_core::Result;
-use plyforge_search::memory::{SharedMemory, load, prefetch};
+use plyforge_search::memory::{SharedMemory, granted, load, prefetch};
 use plyforge_search::solve::{Bounds, ExactTable};
 
 use crate::Bits;
@@ -44,7 +44,7 @@ pub(super) struct Compact {
 impl SolverTable {
     /// A table of at most `bytes` for keys of `key_bits` bits.
     pub(super) fn new(bytes: usize, key_bits: u32, shared: bool) -> Result<SolverTable> {
-        let index_bits = (bytes / 16).max(4).ilog2().min(key_bits);
+        let index_bits = (granted(bytes) / 16).max(4).ilog2().min(key_bits);
         if key_bits > 60 || key_bits > index_bits + KEPT_BITS {
             return ExactTable::new(bytes, shared).map(SolverTable::Wide);
         }

@@ -16,6 +16,7 @@ mod tests;
 mod tree;
 
 use plyforge_core::{Moves, Result, with_simd};
+use plyforge_search::memory::granted;
 use plyforge_search::solve::{ExactTable, Goal, Narrowing, Prover, Solver, SolverSettings};
 use plyforge_search::{Clock, Stopped};
 
@@ -42,7 +43,7 @@ pub(crate) fn new(game: &Othello, settings: &SolverSettings) -> Result<Option<Bo
     if game.board.size == 4 {
         return Ok(None);
     }
-    let (threads, bytes) = (settings.threads, settings.hash << 20);
+    let (threads, bytes) = (settings.threads, granted(settings.hash << 20));
     let (table, workers) =
         (ExactTable::new(bytes - bytes / ADVISERS_PART, threads > 1)?, Workers::new(threads)?);
     Ok(with_simd!(game.simd, kernel => {
