@@ -31,6 +31,8 @@ test("every game's strongest player answers as the command's does @site", async 
     ["connect4", "444444333355"],
     ["othello", "f5d6c3d3c4b3c5b4a2"],
     ["draughts:rules=english", "W:WK1,K2:BK32"],
+    ["draughts:rules=international", "W:WK46,K47,K48:BK2"],
+    ["draughts:rules=russian", "W:Wc3,Kh2:Bf6,d8"],
     ["chess", "r3k2r/1P4p1/8/5P2/2p5/8/1P4p1/R3K2R w KQkq - 0 1"],
     ["kimble:players=2", "3,9/20 red rolled=5"],
     ["backgammon:cube=yes", "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"],

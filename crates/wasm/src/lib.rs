@@ -16,7 +16,7 @@ use plyforge_search::{Watch, memory};
 use serde_json::{Value, json};
 
 /// A player has up to three tables or trees, and two players may think at once, on a phone.
-const MEGABYTES_FOR_A_TABLE: usize = 16;
+const MEGABYTES_FOR_A_TABLE: usize = 8;
 
 #[link(wasm_import_module = "plyforge")]
 unsafe extern "C" {

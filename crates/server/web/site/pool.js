@@ -5,7 +5,7 @@
 /** A worker that has not stopped this many milliseconds after its request was abandoned is ended by force. */
 const GRACE = 1500;
 /** The most memory that the idle workers of a pool may keep. */
-const IDLE_BYTES = 96 << 20;
+const IDLE_BYTES = 72 << 20;
 
 export class WorkerPool {
   /** The latest last. @type {{ worker: Worker, module: WebAssembly.Module, bytes: number }[]} */

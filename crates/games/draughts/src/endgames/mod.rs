@@ -33,6 +33,8 @@ use crate::{Draughts, State, draws};
 const ENCODING: u32 = 1;
 /// The tables of up to this many pieces are small.
 const SMALL: u32 = 4;
+/// Those of up to this many are unpacked in memory. Four would take 35 MB in each of a browser's workers.
+const UNPACKED: u32 = if cfg!(target_family = "wasm") { SMALL - 1 } else { SMALL };
 
 /// For each rule set: whether its small tables have been requested, and the tables.
 static SMALL_TABLES: [(Once, OnceLock<Unpacked>); VARIANTS.len()] =
@@ -95,7 +97,7 @@ impl Parts for Ready<'_> {
 
     #[inline]
     fn stored(&self, material: Material, place: usize) -> Option<u8> {
-        if material.pieces() <= SMALL {
+        if material.pieces() <= UNPACKED {
             return self.0.stored(material, place);
         }
         let files = self.1.files.get_or_init(|| (0..Material::NUMBERS).map(|_| OnceLock::new()).collect());
@@ -127,7 +129,7 @@ impl Endgames<Draughts> for EndgameTables {
         let (asked, tables) = self.small;
         asked.call_once(|| {
             let (variant, folder) = (self.variant, self.folder.clone());
-            let fetch = move || _ = tables.set(build::load_or_build(variant, &folder, SMALL));
+            let fetch = move || _ = tables.set(build::load_or_build(variant, &folder, UNPACKED));
             // Rayon's own threads may all be waiting for these tables.
             match rayon::ThreadPoolBuilder::new().num_threads(cores()).build() {
                 Ok(threads) => threads.spawn(fetch),
