@@ -38,7 +38,8 @@ assert kernel.AttachConsole(int(sys.argv[1]))
 assert kernel.SetConsoleCtrlHandler(None, True)
 assert kernel.GenerateConsoleCtrlEvent(0, 0)";
     let (program, script) = if cfg!(windows) { ("python", IN_ITS_CONSOLE) } else { ("sh", "kill -INT $0") };
-    assert!(Command::new(program).args(["-c", script, &child.id().to_string()]).status().unwrap().success());
+    let pressed = Command::new(program).args(["-c", script, &child.id().to_string()]).output().unwrap();
+    assert!(pressed.status.success(), "{pressed:?}");
 }
 
 #[test]
