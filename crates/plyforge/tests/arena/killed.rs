@@ -41,6 +41,22 @@ fn a_second_run_is_kept_off_a_file_and_a_report_is_not() {
     assert!(second.contains("another run is writing"));
 }
 
+/// Windows does not delete a program while there is a process of it, even one that has yet to run.
+#[cfg(windows)]
+#[test]
+fn a_run_killed_while_it_starts_a_bot_leaves_no_process() {
+    let work = WorkFolder::new();
+    std::fs::copy(env!("CARGO_BIN_EXE_plyforge"), work.path("bot.exe")).unwrap();
+    let bot = "bot:cmd=./bot.exe~engine~tictactoe~--player~random";
+    for millis in (0..40).map(|round| 500 + 13 * round) {
+        let mut run = work.command(&format!("match tictactoe {bot} random --games 1000000")).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(millis));
+        assert!(run.try_wait().unwrap().is_none());
+        run.kill().and_then(|()| run.wait()).unwrap();
+    }
+    wait_until(|| std::fs::remove_file(work.path("bot.exe")).is_ok());
+}
+
 /// It starts a process that would go on for ever. Both hold a connection to the test for as long as they live.
 const PARENT: &str = r#"
 import os, runpy, socket, subprocess, sys, time

@@ -6,6 +6,7 @@ use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
+use std::sync::{Mutex, PoisonError};
 
 use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS};
 use windows_sys::Win32::System::JobObjects::*;
@@ -25,35 +26,68 @@ fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-fn new_job(megabytes: u64, cores: &[usize]) -> io::Result<OwnedHandle> {
+fn new_job() -> io::Result<OwnedHandle> {
+    // SAFETY: the new handle is ours alone.
+    let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(std::ptr::null(), std::ptr::null())) };
+    job.try_into().map_err(|_| io::Error::last_os_error())
+}
+
+/// Gives a job these limits, and has its processes ended when it is closed.
+fn set_limits(job: &OwnedHandle, mut limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION) -> io::Result<()> {
+    limits.BasicLimitInformation.LimitFlags |= JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+    // SAFETY: the handle is open, and the limits are of the class and the size that are given.
+    check(unsafe { SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size) })
+}
+
+fn bot_limits(megabytes: u64, cores: &[usize]) -> JOBOBJECT_EXTENDED_LIMIT_INFORMATION {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION {
         ProcessMemoryLimit: usize::try_from(megabytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX),
         ..Default::default()
     };
     let basic = &mut limits.BasicLimitInformation;
-    // Without the second, a bot that crashed would wait for somebody to close a dialog.
-    basic.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-        | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
-        | JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+    // Without the first, a bot that crashed would wait for somebody to close a dialog.
+    basic.LimitFlags = JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION | JOB_OBJECT_LIMIT_PROCESS_MEMORY;
     if !cores.is_empty() {
         basic.LimitFlags |= JOB_OBJECT_LIMIT_AFFINITY;
         basic.Affinity = cores.iter().fold(0, |mask, core| mask | 1 << core);
     }
-    // SAFETY: the new handle is ours alone, and the limits are of the class and the size that are given.
-    unsafe {
-        let job = HandleOrNull::from_raw_handle(CreateJobObjectW(std::ptr::null(), std::ptr::null()));
-        let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
-        check(SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size))?;
-        Ok(job)
-    }
+    limits
+}
+
+/// Starts a process that ends with ours, even if we are killed before it has a job of its own.
+///
+/// A process is born into its parent's job, so we put ourselves in one. At all other times that job lets new processes
+/// go, since a browser or a Python program's own children must outlive us.
+fn spawn_in_own_job(command: &mut Command) -> io::Result<Child> {
+    static OWN_JOB: Mutex<Option<OwnedHandle>> = Mutex::new(None);
+    let keeping = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    let mut releasing = keeping;
+    releasing.BasicLimitInformation.LimitFlags =
+        JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_BREAKAWAY_OK;
+
+    let mut own_job = OWN_JOB.lock().unwrap_or_else(PoisonError::into_inner);
+    let job = match &mut *own_job {
+        Some(job) => job,
+        none => {
+            let job = new_job()?;
+            set_limits(&job, releasing)?;
+            // SAFETY: both handles are open. Closing the job would now end us, so it is kept for good.
+            check(unsafe { AssignProcessToJobObject(job.as_raw_handle(), GetCurrentProcess()) })?;
+            none.insert(job)
+        }
+    };
+    set_limits(job, keeping)?;
+    let child = command.spawn();
+    set_limits(job, releasing).and(child)
 }
 
 /// Starts the command in a job of its own.
 pub(super) fn spawn(mut command: Command, megabytes: u64, cores: &[usize]) -> io::Result<(Child, Lifeline)> {
-    let job = new_job(megabytes, cores)?;
+    let job = new_job()?;
+    set_limits(&job, bot_limits(megabytes, cores))?;
     // It does not run until it is in the job. With a hidden console of its own, it does not get our Ctrl-C.
-    let mut child = command.creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW).spawn()?;
+    let mut child = spawn_in_own_job(command.creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW))?;
     // SAFETY: both handles are open.
     let started = unsafe {
         check(AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle())).and_then(|()| {
