@@ -19,7 +19,10 @@ pub trait Simd: Copy + Send + Sync + 'static {
 pub struct Portable;
 
 impl Simd for Portable {
-    #[inline(always)]
+    // A browser optimises a function while it is in use. A search with all its kernels inlined would take long, and
+    // tens of megabytes.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }

@@ -1,4 +1,4 @@
-/** For the benchmark: the static site's `bench`, the downloads for a first move, or a tab's memory in each game. */
+/** For the benchmark: the static site's `bench`, one search, the downloads for a first move, or a tab's memory. */
 
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
@@ -74,7 +74,13 @@ async function memory(game) {
   return peak;
 }
 
-const parts = { bench: async () => ask(await open(), "bench", {}), downloads, memory };
-console.log(JSON.stringify(await parts[process.argv[2]](process.argv[3])));
+const parts = {
+  bench: async () => ask(await open(), "bench", {}),
+  move: async (game, player) => ask(await open(), "move", { game, player }),
+  downloads,
+  memory,
+};
+const [part, ...words] = process.argv.slice(2);
+console.log(JSON.stringify(await parts[part](...words)));
 await browser.close();
 site.stop();

@@ -60,9 +60,7 @@ impl NnueEvaluation {
     }
 
     /// Every square that a move changes gains or loses a piece of one colour, in castling and en passant too.
-    // A browser optimises a function only when it has run for a while, and a small one much sooner.
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn follow(&self, colour: Color, mut sums: Row, before: &Board, after: &Board) -> Row {
         let view = View::of(after, colour);
         if view != View::of(before, colour) {
