@@ -4,8 +4,8 @@
 
 import { Program } from "./program.js";
 
-/** The milliseconds between two looks at whether a request is still wanted. */
-const LOOK_PERIOD = 40;
+/** The milliseconds between two looks at whether a request is still wanted. A look takes about four. */
+const LOOK_PERIOD = 200;
 
 /** @type {Program | undefined} */
 let program;
