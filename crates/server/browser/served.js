@@ -89,7 +89,7 @@ export const test = base.extend({
     // The site stops a search by revoking a blob that the worker keeps reading.
     const isMeant = (text) =>
       (!isSite && /status of 400/.test(text)) ||
-      (outages && /net::ERR_|status of 502/.test(text)) ||
+      (outages && /net::ERR_|status of 502|integrity/.test(text)) ||
       (isSite && /net::ERR_FILE_NOT_FOUND/.test(text));
     context.on(
       "console",

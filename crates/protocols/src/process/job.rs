@@ -58,13 +58,16 @@ fn bot_limits(megabytes: u64, cores: &[usize]) -> JOBOBJECT_EXTENDED_LIMIT_INFOR
 /// Starts a process that ends with ours, even if we are killed before it has a job of its own.
 ///
 /// A process is born into its parent's job, so we put ourselves in one. At all other times that job lets new processes
-/// go, since a browser or a Python program's own children must outlive us.
+/// go, since a browser or a Python program's own children must outlive us. One that another thread starts at the very
+/// time of a bot's start stays in the job, unless it asks to break away.
 fn spawn_in_own_job(command: &mut Command) -> io::Result<Child> {
     static OWN_JOB: Mutex<Option<OwnedHandle>> = Mutex::new(None);
-    let keeping = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    let mut releasing = keeping;
-    releasing.BasicLimitInformation.LimitFlags =
-        JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_BREAKAWAY_OK;
+    let with_flags = |flags| {
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK | flags;
+        limits
+    };
+    let (keeping, releasing) = (with_flags(0), with_flags(JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK));
 
     let mut own_job = OWN_JOB.lock().unwrap_or_else(PoisonError::into_inner);
     let job = match &mut *own_job {

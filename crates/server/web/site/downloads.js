@@ -15,8 +15,20 @@ const cache = await self.caches?.open(`plyforge ${ROOT} packs`).catch(() => unde
 
 export const canKeep = cache !== undefined;
 
-/** @type {Map<string, Promise<Blob>>} */
-const underWay = new Map();
+/**
+ * Has those who ask for the same pack at the same time share the work.
+ * @param {(pack: string) => Promise<Blob>} work
+ * @returns {(pack: string) => Promise<Blob>}
+ */
+function shared(work) {
+  /** @type {Map<string, Promise<Blob>>} */
+  const underWay = new Map();
+  return (pack) => {
+    const started = underWay.get(pack) ?? work(pack).finally(() => underWay.delete(pack));
+    underWay.set(pack, started);
+    return started;
+  };
+}
 
 export const isKept = async (/** @type {string} */ pack) => (await cache?.match(new URL(pack, ROOT))) !== undefined;
 
@@ -29,32 +41,25 @@ export function packsOf(/** @type {string} */ spec) {
   return Object.keys(manifest.packs).filter((path) => fits(manifest.packs[path]));
 }
 
-/** A pack, still compressed. @param {string} pack */
-async function fetchPack(pack) {
+/** Gives a pack, still compressed. */
+const download = shared(async (pack) => {
   const address = new URL(pack, ROOT);
   const kept = await cache?.match(address);
   // The hash rejects a host's page of apology, and a download that was cut short.
   const compressed = await (kept ?? (await fetch(address, { integrity: manifest.packs[pack].integrity }))).blob();
   if (!kept) await cache?.put(address, new Response(compressed)).catch(() => {});
   return compressed;
-}
-
-/** @param {string} pack */
-function download(pack) {
-  const started = underWay.get(pack) ?? fetchPack(pack).finally(() => underWay.delete(pack));
-  underWay.set(pack, started);
-  return started;
-}
+});
 
 const unzip = (/** @type {Blob} */ compressed) =>
   new Response(compressed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 
 /** Makes a pack ready for use. */
-export async function load(/** @type {string} */ pack) {
+export const load = shared(async (pack) => {
   const blob = unpacked.get(pack) ?? (await unzip(await download(pack)));
   unpacked.set(pack, blob);
   return blob;
-}
+});
 
 /** Has the browser keep a pack, for use offline. */
 export async function keep(/** @type {string} */ pack) {
