@@ -159,7 +159,7 @@ test.describe("on a phone", () => {
     ]) {
       await page.goto(`/#/${address}`);
       await expect(page.locator(sign).first()).toBeVisible();
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(360);
+      expect(await page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth), address).toBe(0);
     }
   });
 });
@@ -167,7 +167,7 @@ test.describe("on a phone", () => {
 test.describe("where the system is dark", () => {
   test.use({ colorScheme: "dark" });
 
-  test("the page is dark, until the user asks for light", async ({ page }) => {
+  test("the page is dark, until the user asks for light", async ({ page, browserName }) => {
     const background = () =>
       page.evaluate(() => {
         const canvas = document.createElement("canvas").getContext("2d");
@@ -177,6 +177,8 @@ test.describe("where the system is dark", () => {
       });
     await page.goto("/");
     await expect(status(page)).toHaveText("Red to move.");
+    // Playwright cannot make Firefox's system dark.
+    if (browserName === "firefox") await press(page, "Light or dark");
     expect(await background()).toEqual([0x17, 0x18, 0x1b, 0xff]);
     await press(page, "Light or dark");
     expect(await background()).toEqual([0xef, 0xed, 0xe8, 0xff]);

@@ -97,7 +97,10 @@ export const test = base.extend({
     );
     // Firefox reports a rejection even if the page has dealt with it, as it does with every aborted request.
     const isAborted = ({ message, stack }) => browserName === "firefox" && /^AbortError/.test(stack ?? message);
-    context.on("weberror", (error) => isAborted(error.error()) || errors.push(error.error().stack));
+    context.on("weberror", (event) => {
+      const error = event.error();
+      if (!isAborted(error) && !(outages && /integrity/.test(error.stack))) errors.push(error.stack);
+    });
     context.on("request", (request) => request.url().includes("http://127.0.0.1:") || errors.push(request.url()));
     context.on("response", (response) => response.status() === 400 && refused.push(response.url()));
     await use(context);

@@ -130,9 +130,9 @@ test("searches leave the board free, and make room when they are stopped @site",
   expect(packs(site)).toContain("tictactoe");
 });
 
-test("a browser that is too old is told so @site", async ({ page, site }) => {
+test("a browser that is too old is told so @site", async ({ page }) => {
   await page.addInitScript(() => delete window.DecompressionStream);
-  await page.goto(`${site.url}?again`);
+  await page.goto("/");
   await expect(page.locator("body")).toContainText("This browser is too old");
 });
 
