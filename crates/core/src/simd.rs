@@ -19,8 +19,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
 pub struct Portable;
 
 impl Simd for Portable {
-    // A browser optimises a function while it is in use. A search with all its kernels inlined would take long, and
-    // tens of megabytes.
+    // A browser optimises each function while the program runs. With all its kernels inlined, a search is so large
+    // that optimising it is slow and takes much memory.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {

@@ -84,23 +84,24 @@ export const test = base.extend({
   refusals: [0, { option: true }],
   /** Whether the test means to have the server go away. */
   outages: [false, { option: true }],
-  context: async ({ context, refusals, outages, isSite, browserName }, use) => {
+  /** Whether the test means to have a download fail its hash. */
+  damage: [false, { option: true }],
+  context: async ({ context, refusals, outages, damage, isSite, browserName }, use) => {
     const [errors, refused] = [[], []];
-    // The site stops a search by revoking a blob that the worker keeps reading.
     const isMeant = (text) =>
       (!isSite && /status of 400/.test(text)) ||
-      (outages && /net::ERR_|status of 502|integrity/.test(text)) ||
+      (outages && /net::ERR_|status of 502/.test(text)) ||
+      (damage && /integrity/.test(text)) ||
+      // The site stops a search by revoking a blob that the worker keeps reading.
       (isSite && /net::ERR_FILE_NOT_FOUND/.test(text));
     context.on(
       "console",
       (message) => message.type() === "error" && !isMeant(message.text()) && errors.push(message.text()),
     );
-    // Firefox reports a rejection even if the page has dealt with it, as it does with every aborted request.
-    const isAborted = ({ message, stack }) => browserName === "firefox" && /^AbortError/.test(stack ?? message);
-    context.on("weberror", (event) => {
-      const error = event.error();
-      if (!isAborted(error) && !(outages && /integrity/.test(error.stack))) errors.push(error.stack);
-    });
+    // Firefox raises these even if the page has dealt with them, as it does with every aborted request.
+    const isHandled = (text) =>
+      browserName === "firefox" && (/^AbortError/.test(text) || (damage && /integrity/.test(text)));
+    context.on("weberror", (error) => isHandled(error.error().stack) || errors.push(error.error().stack));
     context.on("request", (request) => request.url().includes("http://127.0.0.1:") || errors.push(request.url()));
     context.on("response", (response) => response.status() === 400 && refused.push(response.url()));
     await use(context);

@@ -68,16 +68,6 @@ test.describe("offline", () => {
     await expect(ask(page, "position", { game: "chess" })).rejects.toThrow("has not been downloaded");
   });
 
-  test("a host's page of apology is not kept in a pack's place @site", async ({ page }) => {
-    let isDown = true;
-    const site = await host("/", (path, bytes) => (isDown && path.startsWith("packs/chess") ? "Sorry" : bytes));
-    await page.goto(site.url);
-    await expect(ask(page, "position", { game: "chess" })).rejects.toThrow("has not been downloaded");
-    isDown = false;
-    expect((await ask(page, "position", { game: "chess" })).moves).toHaveLength(20);
-    site.stop();
-  });
-
   test("a new version is offered, and brings its own packs for the games that were kept @site", async ({ page }) => {
     // The old version has other names for its packs, and so another hash for their list.
     let isOld = true;
@@ -106,6 +96,20 @@ test.describe("offline", () => {
     await expect(control(page, "Update plyforge")).toBeHidden();
     await pick(page, "column 4");
     await expect(moves(page)).toHaveCount(4);
+  });
+});
+
+test.describe("from a faulty host", () => {
+  test.use({ damage: true });
+
+  test("a page of apology is not kept in a pack's place @site", async ({ page }) => {
+    let isDown = true;
+    const site = await host("/", (path, bytes) => (isDown && path.startsWith("packs/chess") ? "Sorry" : bytes));
+    await page.goto(site.url);
+    await expect(ask(page, "position", { game: "chess" })).rejects.toThrow("has not been downloaded");
+    isDown = false;
+    expect((await ask(page, "position", { game: "chess" })).moves).toHaveLength(20);
+    site.stop();
   });
 });
 

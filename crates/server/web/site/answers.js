@@ -71,9 +71,10 @@ async function run(address, body, onLine, signal) {
  * @returns {Promise<Response>}
  */
 export function answer(route, body, signal) {
-  const { catalogue } = manifest;
-  const limits = { ...catalogue.limits, games_bytes: FILE_BYTES };
-  if (route === "catalogue") return Promise.resolve(new Response(JSON.stringify({ ...catalogue, limits })));
+  if (route === "catalogue") {
+    const limits = { ...manifest.catalogue.limits, games_bytes: FILE_BYTES };
+    return Promise.resolve(new Response(JSON.stringify({ ...manifest.catalogue, limits })));
+  }
   return new Promise((resolve, reject) => {
     const ended = new AbortController();
     /** @type {ReadableStreamDefaultController<Uint8Array>} */

@@ -33,7 +33,7 @@ use crate::{Draughts, State, draws};
 const ENCODING: u32 = 1;
 /// The tables of up to this many pieces are small.
 const SMALL: u32 = 4;
-/// Those of up to this many are unpacked in memory. Four would take 35 MB in each of a browser's workers.
+/// Those of up to this many are unpacked in memory. Four would take over 40 MB more in each of a browser's workers.
 const UNPACKED: u32 = if cfg!(target_family = "wasm") { SMALL - 1 } else { SMALL };
 
 /// For each rule set: whether its small tables have been requested, and the tables.
